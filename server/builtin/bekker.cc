@@ -9,6 +9,7 @@
 #include "soil/bekker/presets.h"
 #include "terrain/files/elevation.h"
 #include "wire/geometry.h"
+#include "wire/soil_preset.h"
 
 namespace rodasolo {
 namespace {
@@ -77,14 +78,6 @@ absl::Status AddMap(const v1::SoilMap& map, BekkerSettings& settings) {
     settings.map.soils.push_back(found == index_of.end() ? 0 : found->second);
   }
   return absl::OkStatus();
-}
-
-// The preset that a soil starts from.
-std::string PresetNameOf(const v1::BekkerSoil& soil) {
-  if (!soil.has_preset()) return "dry_sand";
-  // Format 1's calibrated soils name no `textbook`, and its grc3 had the values of grc3_scm.
-  const bool format_1 = soil.has_shear_modulus() && !soil.has_textbook();
-  return format_1 && soil.preset() == "grc3" ? "grc3_scm" : soil.preset();
 }
 
 }  // namespace

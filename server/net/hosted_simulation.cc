@@ -7,6 +7,7 @@
 #include "net/rpc/call_watch.h"
 #include "net/soil_key.h"
 #include "wire/deformation.h"
+#include "wire/soil_preset.h"
 
 namespace rodasolo {
 namespace {
@@ -38,9 +39,9 @@ HostedSimulation::HostedSimulation(std::unique_ptr<Simulation> simulation, const
   info_.set_simulation(id);
   info_.set_name(name);
   info_.set_rate(simulation_->scenario().rate());
-  info_.set_soil(simulation_->SoilName());
+  DescribeSoil();
   for (const v1::Rover& rover : simulation_->scenario().rovers()) info_.add_rovers(rover.name());
-  LeaseRestoredCommands();
+  LeaseCommandsInForce();
   Post();
 }
 
@@ -95,15 +96,20 @@ absl::Status HostedSimulation::CheckMayStep(const v1::StepRequest& request) cons
   return absl::OkStatus();
 }
 
-absl::Status HostedSimulation::TakeCommands(const RoverCommands& commands) {
+absl::Status HostedSimulation::TakeCommands(const RoverCommands& commands, CommandKind kind) {
   if (commands.empty()) return absl::OkStatus();
-  RODASOLO_RETURN_IF_ERROR(simulation_->SetCommands(commands));
+  RODASOLO_RETURN_IF_ERROR(simulation_->SetCommands(commands, kind));
   leases_.Grant(simulation_->scenario(), commands, simulation_->step());
   return absl::OkStatus();
 }
 
-// The client that gave a snapshot's command may be long gone.
-void HostedSimulation::LeaseRestoredCommands() {
+void HostedSimulation::DescribeSoil() {
+  info_.set_soil(simulation_->SoilName());
+  info_.set_soil_preset(PresetNameOf(simulation_->scenario().soil()));
+}
+
+// The client that gave a command that is restored or handed back may be long gone.
+void HostedSimulation::LeaseCommandsInForce() {
   leases_.Clear();
   for (int i = 0; i < info_.rovers_size(); ++i) {
     if (simulation_->FollowsClient(i)) leases_.Grant(i, simulation_->step());
@@ -146,7 +152,7 @@ absl::Status HostedSimulation::Tick() {
   do {
     const RoverCommands brakes = leases_.TakeLapsed(
         simulation_->scenario(), info_.pacing().command_timeout(), simulation_->step());
-    if (!brakes.empty()) status = simulation_->SetCommands(brakes);
+    if (!brakes.empty()) status = simulation_->SetCommands(brakes, CommandKind::kTemporary);
     waits_on_solver_ = simulation_->soil_pace() == SoilPace::kWaits;
     if (status.ok()) status = Guarded([this] { return StepOnce(); });
     waits_on_solver_ = false;
@@ -167,9 +173,17 @@ absl::Status HostedSimulation::Tick() {
 }
 
 absl::StatusOr<uint64_t> HostedSimulation::SendCommands(const Call& call,
-                                                        const RoverCommands& commands) {
+                                                        const v1::SendCommandsRequest& request) {
   RODASOLO_ASSIGN_OR_RETURN(const Turns::Turn turn, turns_.Take(call));
-  RODASOLO_RETURN_IF_ERROR(TakeCommands(commands));
+  if (request.hand_back()) {
+    if (!request.commands().empty()) {
+      return Invalid("hand_back cannot be given with commands; send them in a call of their own");
+    }
+    RODASOLO_RETURN_IF_ERROR(simulation_->HandBack());
+    LeaseCommandsInForce();
+  }
+  RODASOLO_RETURN_IF_ERROR(TakeCommands(
+      request.commands(), request.temporary() ? CommandKind::kTemporary : CommandKind::kStanding));
   return simulation_->step();
 }
 
@@ -192,7 +206,7 @@ absl::Status HostedSimulation::Rewind() {
 absl::StatusOr<Posting> HostedSimulation::SetSoil(const Call& call, const v1::Soil& soil) {
   return Change(call, [&] {
     RODASOLO_RETURN_IF_ERROR(simulation_->SetSoil(soil));
-    info_.set_soil(simulation_->SoilName());
+    DescribeSoil();
     info_.clear_error();
     return absl::OkStatus();
   });
@@ -227,8 +241,8 @@ absl::Status HostedSimulation::Restore(const Call& call, const Snapshot& snapsho
   const auto restore = [&]() -> absl::Status {
     RODASOLO_ASSIGN_OR_RETURN(const auto warnings, simulation_->Restore(snapshot, solver));
     for (const std::string& warning : warnings) response->add_warnings(warning);
-    LeaseRestoredCommands();
-    info_.set_soil(simulation_->SoilName());
+    LeaseCommandsInForce();
+    DescribeSoil();
     info_.clear_error();
     return absl::OkStatus();
   };

@@ -30,7 +30,7 @@ class HostedSimulation {
 
   absl::Status Step(Call& call, const v1::StepRequest& request, v1::StepResponse* response);
   BatchOutcome StepInBatch(const Call& call, const BatchOrder& order);
-  absl::StatusOr<uint64_t> SendCommands(const Call& call, const RoverCommands& commands);
+  absl::StatusOr<uint64_t> SendCommands(const Call& call, const v1::SendCommandsRequest& request);
   absl::StatusOr<Posting> SetState(const Call& call, const v1::SetStateRequest& request);
   absl::StatusOr<Posting> Reset(const Call& call);
   absl::StatusOr<Posting> SetSoil(const Call& call, const v1::Soil& soil);
@@ -69,8 +69,10 @@ class HostedSimulation {
   };
 
   absl::Status CheckMayStep(const v1::StepRequest& request) const;
-  absl::Status TakeCommands(const RoverCommands& commands);
-  void LeaseRestoredCommands();
+  absl::Status TakeCommands(const RoverCommands& commands,
+                            CommandKind kind = CommandKind::kStanding);
+  void LeaseCommandsInForce();
+  void DescribeSoil();
   absl::Status RunSteps(const Call& call, uint32_t steps, uint32_t& done);
   absl::Status StepOnce();
   bool IsQuick(uint32_t steps) const;

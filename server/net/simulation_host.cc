@@ -159,7 +159,7 @@ absl::Status SimulationHost::SetSoil(Call& call, const v1::SetSoilRequest& reque
 absl::Status SimulationHost::SendCommands(Call& call, const v1::SendCommandsRequest& request,
                                           v1::SendCommandsResponse* response) {
   RODASOLO_ASSIGN_OR_RETURN(const Hosted hosted, Find(request.simulation()));
-  RODASOLO_ASSIGN_OR_RETURN(const uint64_t step, hosted->SendCommands(call, request.commands()));
+  RODASOLO_ASSIGN_OR_RETURN(const uint64_t step, hosted->SendCommands(call, request));
   response->set_step(step);
   return absl::OkStatus();
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include "contact/confinement.h"
@@ -144,7 +145,7 @@ void Simulation::Parts::ConnectSoil(SoilTraits traits) {
 void Simulation::Parts::Rewind() {
   step = 0;
   events = Events(starts.size());
-  follows_client.assign(starts.size(), false);
+  client_control.assign(starts.size(), {});
   soil_awaits_jump = false;
   for (size_t i = 0; i < starts.size(); ++i) {
     world->rovers()[i].state = starts[i];
@@ -161,7 +162,7 @@ void Simulation::Parts::FollowTimelines() {
     Rover& rover = world->rovers()[i];
     for (; next < entries.size() && entries[next].first <= static_cast<double>(step); ++next) {
       entries[next].second.Apply(*rover.model, rover.state);
-      follows_client[i] = false;
+      client_control[i] = {};
     }
   }
 }
@@ -214,8 +215,8 @@ absl::Status Simulation::Step() {
 }
 
 absl::Status Simulation::SetCommands(
-    const google::protobuf::RepeatedPtrField<v1::RoverCommand>& commands) {
-  std::vector<std::pair<Rover*, Orders>> checked;
+    const google::protobuf::RepeatedPtrField<v1::RoverCommand>& commands, CommandKind kind) {
+  std::vector<std::tuple<Rover*, Orders, const v1::Command*>> checked;
   for (int i = 0; i < commands.size(); ++i) {
     const v1::RoverCommand& command = commands[i];
     const std::string path = ItemPath("", "commands", i);
@@ -233,15 +234,39 @@ absl::Status Simulation::SetCommands(
     for (Rover& rover : rovers) {
       RODASOLO_ASSIGN_OR_RETURN(Orders orders,
                                 Orders::Build(command.command(), *rover.model, path + ".command"));
-      checked.emplace_back(&rover, std::move(orders));
+      checked.emplace_back(&rover, std::move(orders), &command.command());
     }
   }
-  for (const auto& [rover, orders] : checked) {
+  for (const auto& [rover, orders, command] : checked) {
     orders.Apply(*rover->model, rover->state);
-    parts_->follows_client[rover - parts_->world->rovers().data()] = true;
+    ClientControl& control = parts_->client_control[rover - parts_->world->rovers().data()];
+    control.active = true;
+    if (kind == CommandKind::kStanding) control.standing = *command;
   }
   parts_->Record(
       [&](v1::RecordingEntry& entry) { *entry.mutable_commands()->mutable_commands() = commands; });
+  return absl::OkStatus();
+}
+
+absl::Status Simulation::HandBack() {
+  google::protobuf::RepeatedPtrField<v1::RoverCommand> commands;
+  for (int i = 0; i < scenario().rovers_size(); ++i) {
+    const ClientControl& control = parts_->client_control[i];
+    if (!control.active) continue;
+    const v1::Rover& rover = scenario().rovers(i);
+    v1::RoverCommand& command = *commands.Add();
+    command.set_rover(rover.name());
+    if (control.standing) {
+      *command.mutable_command() = *control.standing;
+    } else if (const auto given = static_cast<int>(parts_->timelines[i].next); given > 0) {
+      *command.mutable_command() = rover.commands(given - 1);
+      command.mutable_command()->clear_time();
+    }
+  }
+  if (commands.empty()) return absl::OkStatus();
+  RODASOLO_RETURN_IF_ERROR(SetCommands(commands, CommandKind::kTemporary));
+  for (ClientControl& control : parts_->client_control)
+    control.active = control.standing.has_value();
   return absl::OkStatus();
 }
 
@@ -331,7 +356,7 @@ Scene Simulation::MakeScene() const { return Scene(*parts_->world); }
 uint64_t Simulation::step() const { return parts_->step; }
 uint64_t Simulation::epoch() const { return parts_->epoch; }
 double Simulation::time() const { return parts_->time(); }
-bool Simulation::FollowsClient(int rover) const { return parts_->follows_client[rover]; }
+bool Simulation::FollowsClient(int rover) const { return parts_->client_control[rover].active; }
 std::string Simulation::SoilName() const { return parts_->soil->Name(); }
 SoilPace Simulation::soil_pace() const { return parts_->soil->Pace(); }
 const World& Simulation::world() const { return *parts_->world; }

@@ -24,6 +24,9 @@ struct Snapshot;
 // Takes the next bytes of a recording, and says whether it wants more. `last` marks its end.
 using RecordingSink = std::function<bool(std::string_view bytes, bool last)>;
 
+// A temporary command holds like any other, but HandBack undoes it.
+enum class CommandKind : uint8_t { kStanding, kTemporary };
+
 // One thread at a time may use it, but for Cancel. A call that fails changes nothing, and each call
 // checks the messages that it is given.
 class Simulation {
@@ -42,7 +45,10 @@ class Simulation {
   absl::Status Step();
 
   // They act from the next step, until another command or the scenario's next.
-  absl::Status SetCommands(const google::protobuf::RepeatedPtrField<v1::RoverCommand>& commands);
+  absl::Status SetCommands(const google::protobuf::RepeatedPtrField<v1::RoverCommand>& commands,
+                           CommandKind kind = CommandKind::kStanding);
+  // Returns each rover that follows a client to its latest command that was not temporary.
+  absl::Status HandBack();
 
   // Each of these raises the epoch.
   absl::Status SetState(const google::protobuf::RepeatedPtrField<v1::RoverChange>& changes);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -21,6 +22,12 @@ namespace rodasolo {
 struct Timeline {
   std::vector<std::pair<double, Orders>> entries;  // Each with the first step in which it acts.
   size_t next = 0;
+};
+
+// What clients have told a rover since the scenario's last command for it.
+struct ClientControl {
+  bool active = false;                  // The command in force is a client's.
+  std::optional<v1::Command> standing;  // The latest that was not temporary.
 };
 
 struct Simulation::Parts {
@@ -73,8 +80,8 @@ struct Simulation::Parts {
   Events events{0};
   uint64_t step = 0;
   uint64_t epoch = 0;
-  std::vector<bool> follows_client;  // By rover.
-  bool soil_awaits_jump = false;     // The epoch has risen since the soil last heard of it.
+  std::vector<ClientControl> client_control;  // By rover.
+  bool soil_awaits_jump = false;  // The epoch has risen since the soil last heard of it.
 
   // Cancel reads these from another thread.
   std::mutex soil_mutex;

@@ -135,7 +135,9 @@ void Simulation::Parts::SaveBodySide(v1::SavedState* out) const {
   for (size_t i = 0; i < rovers.size(); ++i) {
     v1::SavedRover* rover = out->add_rovers();
     SaveRover(*rovers[i].model, rovers[i].state, rover->mutable_motion());
-    rover->set_follows_client(follows_client[i]);
+    rover->set_follows_client(client_control[i].active);
+    if (const auto& standing = client_control[i].standing)
+      *rover->mutable_client_command() = *standing;
   }
   events.Save(out);
 
@@ -259,10 +261,13 @@ absl::StatusOr<std::vector<std::string>> Simulation::Restore(const Snapshot& sna
   if (parts.soil_awaits_jump) ++parts.epoch;
   parts.step = saved.step();
   parts.events = std::move(body->events);
-  parts.follows_client.resize(saved.rovers_size());
+  parts.client_control.assign(saved.rovers_size(), {});
   for (int i = 0; i < saved.rovers_size(); ++i) {
     parts.world->rovers()[i].state = std::move(body->rovers[i]);
-    parts.follows_client[i] = saved.rovers(i).follows_client();
+    parts.client_control[i].active = saved.rovers(i).follows_client();
+    if (saved.rovers(i).has_client_command()) {
+      parts.client_control[i].standing = saved.rovers(i).client_command();
+    }
     auto& [entries, next] = parts.timelines[i];
     next = std::ranges::count_if(entries, [step = static_cast<double>(parts.step)](auto& entry) {
       return entry.first <= step;
