@@ -25,7 +25,7 @@ def report(states: list[v1.SimulationState], seconds: float) -> None:
     slips = sorted(abs(wheel.slip) for wheel in wheels)
     events = [
         f"{v1.EventKind.Name(event.kind).removeprefix('EVENT_KIND_').lower()} at step {event.step}"
-        for event in last.events
+        for event in (tally.first for tally in rover.event_tallies)
     ]
     print(f"""
 {rover.name} drove {rover.distance:.1f} m in {last.time:.0f} s

@@ -112,6 +112,7 @@ absl::StatusOr<int> CalibrateToWheel(const LoadedRig& rig, const CalibrateOption
   RODASOLO_ASSIGN_OR_RETURN(const Measurements measurements,
                             ReadMeasurementsFile(options.measured, rig.rig));
   PrintWarnings(measurements.warnings);
+  RODASOLO_RETURN_IF_ERROR(CheckNoOutputIsAnInput());
   if (!options.tidy.empty()) RODASOLO_RETURN_IF_ERROR(WriteTidy(options.tidy, measurements.rows));
   RODASOLO_ASSIGN_OR_RETURN(const Calibration calibration,
                             Calibrate(rig, measurements.rows, options.fit));
@@ -135,6 +136,7 @@ absl::StatusOr<int> CalibrateToRover(const v1::Scenario& written, const Calibrat
   RODASOLO_ASSIGN_OR_RETURN(const SlopeMeasurements measurements,
                             ReadSlopeMeasurements(*bytes, options.measured));
   PrintWarnings(measurements.warnings);
+  RODASOLO_RETURN_IF_ERROR(CheckNoOutputIsAnInput());
   if (!options.tidy.empty()) RODASOLO_RETURN_IF_ERROR(WriteTidy(options.tidy, measurements.rows));
   const StopSignals signals;
   const absl::StatusOr<RoverCalibration> calibration =
@@ -152,10 +154,6 @@ bool IsSlopeTable(const std::string& path) {
 }
 
 absl::StatusOr<int> CalibrateFiles(const CalibrateOptions& options) {
-  RODASOLO_RETURN_IF_ERROR(CheckFilesDiffer({{"the rig file", options.rig},
-                                             {"the measured file", options.measured},
-                                             {"--out", options.out},
-                                             {"--tidy", options.tidy}}));
   RODASOLO_RETURN_IF_ERROR(CheckOutput("--out", options.out));
   const absl::StatusOr<LoadedRig> rig = LoadRigFile(options.rig);
   v1::Scenario written;
@@ -184,16 +182,15 @@ Examples:
   rodasolo calibrate wheel.yaml measured.csv --out fitted.yaml
   rodasolo calibrate wheel.yaml measured.csv --out fitted.yaml --fit shear_modulus,cohesion
   rodasolo calibrate rover.yaml slopes.csv --out fitted.yaml)",
-      .options = {{"RIG", "A rig file or a scenario, with the soil to start from", &options->rig,
-                   "", true},
-                  {"MEASURED", "A CSV file", &options->measured, "", true},
-                  {"--out", "Write that file with the fitted soil", &options->out, "FITTED"},
-                  {"--tidy", "Write the measurements as they were read, in the rig's columns",
-                   &options->tidy, "OUT"},
-                  {"--fit", "The parameters to fit, in place of the usual ones", &options->fit,
-                   "A,B,..."},
-                  {"--speed", "m/s of a rover's rims, as for `rodasolo slope`", &options->speed,
-                   "SPEED"}},
+      .options =
+          {{"RIG", "A rig file or a scenario, with the soil to start from", &options->rig, "",
+            true},
+           {"MEASURED", "A CSV file", &options->measured, "", true},
+           OutputOption("--out", "Write that file with the fitted soil", &options->out, "FITTED"),
+           OutputOption("--tidy", "Write the measurements as they were read, in the rig's columns",
+                        &options->tidy, "OUT"),
+           {"--fit", "The parameters to fit, in place of the usual ones", &options->fit, "A,B,..."},
+           {"--speed", "m/s of a rover's rims, as for `rodasolo slope`", &options->speed, "SPEED"}},
       .run = [options] { return CalibrateFiles(*options); },
   };
 }

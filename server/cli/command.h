@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -25,7 +26,14 @@ struct Option {
       value;
   std::string value_name;  // As the help shows it: "ADDR".
   bool required = false;
+  bool is_output = false;  // It names a file to write, which must be none of the command's inputs.
 };
+
+inline Option OutputOption(std::string name, std::string help, std::string* path,
+                           std::string value_name) {
+  return {std::move(name),       std::move(help),    path,
+          std::move(value_name), /*required=*/false, /*is_output=*/true};
+}
 
 struct Command {
   std::string name;

@@ -1,5 +1,7 @@
 #include "cli/csv_file.h"
 
+#include <unistd.h>
+
 #include <array>
 #include <cerrno>
 #include <charconv>
@@ -7,6 +9,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "cli/outputs.h"
+#include "cli/spreadsheet.h"
+#include "contact/status.h"
 
 namespace rodasolo::cli {
 namespace {
@@ -26,9 +31,21 @@ void AppendCell(Value value, std::string& row) {
 
 }  // namespace
 
-absl::StatusOr<CsvFile> CsvFile::Create(const std::string& path) {
+std::string CsvNumber(double value) {
+  std::string cell;
+  AppendCell(value, cell);
+  cell.pop_back();
+  return cell;
+}
+
+absl::StatusOr<CsvFile> CsvFile::Create(const std::string& path, uint64_t kept_bytes) {
+  RODASOLO_RETURN_IF_ERROR(CheckNoOutputIsAnInput());
+  if (kept_bytes > 0 && truncate(path.c_str(), static_cast<off_t>(kept_bytes)) != 0) {
+    return CannotWrite(path);
+  }
+  const char* mode = kept_bytes > 0 ? "ae" : "we";
   File file =
-      path == "-" ? File(stdout, std::fflush) : File(std::fopen(path.c_str(), "we"), std::fclose);
+      path == "-" ? File(stdout, std::fflush) : File(std::fopen(path.c_str(), mode), std::fclose);
   if (file == nullptr) return CannotWrite(path);
   return CsvFile(path, std::move(file));
 }
@@ -38,10 +55,11 @@ void CsvFile::Number(double value) { AppendCell(value, row_); }
 void CsvFile::Integer(uint64_t value) { AppendCell(value, row_); }
 
 void CsvFile::Text(const std::string& text) {
+  const char* mark = SpreadsheetKeepsAsText(text) ? "" : "'";
   if (text.find_first_of(",\"\r\n") == std::string::npos) {
-    absl::StrAppend(&row_, text, ",");
+    absl::StrAppend(&row_, mark, text, ",");
   } else {
-    absl::StrAppend(&row_, "\"", absl::StrReplaceAll(text, {{"\"", "\"\""}}), "\",");
+    absl::StrAppend(&row_, "\"", mark, absl::StrReplaceAll(text, {{"\"", "\"\""}}), "\",");
   }
 }
 
@@ -51,6 +69,13 @@ absl::Status CsvFile::EndRow() {
   const bool written = std::fwrite(row_.data(), 1, row_.size(), file_.get()) == row_.size();
   row_.clear();
   return written ? absl::OkStatus() : CannotWrite(path_);
+}
+
+absl::Status CsvFile::Sync() {
+  // A pipe or a terminal has no disk to wait for.
+  const bool synced =
+      std::fflush(file_.get()) == 0 && (fsync(fileno(file_.get())) == 0 || errno == EINVAL);
+  return synced ? absl::OkStatus() : CannotWrite(path_);
 }
 
 absl::Status CsvFile::Close() {

@@ -9,16 +9,23 @@
 
 namespace rodasolo::cli {
 
+// The shortest text that reads back as the same bits.
+std::string CsvNumber(double value);
+
 // A CSV file, written a whole row at a time. Rows that were ended are kept, whatever follows.
 class CsvFile {
  public:
-  // The path "-" is stdout.
-  static absl::StatusOr<CsvFile> Create(const std::string& path);
+  // The path "-" is stdout. The rows follow the first `kept_bytes` of the file that is there.
+  static absl::StatusOr<CsvFile> Create(const std::string& path, uint64_t kept_bytes = 0);
 
-  void Number(double value);  // The shortest text that reads back as the same bits.
+  void Number(double value);  // As CsvNumber.
   void Integer(uint64_t value);
-  void Text(const std::string& text);  // Quoted if need be.
+  // Quoted if need be, and with a ' in front if a spreadsheet would run or convert it.
+  void Text(const std::string& text);
   absl::Status EndRow();
+
+  // Waits until the rows so far are on the disk.
+  absl::Status Sync();
 
   // Only this finds a failure to write the last rows.
   absl::Status Close();

@@ -7,6 +7,7 @@
 #include "absl/strings/str_replace.h"
 #include "cli/command.h"
 #include "cli/outputs.h"
+#include "contact/status.h"
 
 namespace rodasolo::cli {
 namespace {
@@ -58,6 +59,16 @@ void AddCommand(CLI::App& app, const Command& command, bool chosen) {
   add(SharedOptions(command), chosen);
 }
 
+absl::StatusOr<int> Run(const Command& command) {
+  std::vector<OutputFile> outputs;
+  for (const Option& option : command.options) {
+    if (option.is_output) outputs.push_back({option.name, *std::get<std::string*>(option.value)});
+  }
+  RODASOLO_RETURN_IF_ERROR(DeclareOutputs(std::move(outputs)));
+  RODASOLO_RETURN_IF_ERROR(ApplySharedOptions());
+  return command.run();
+}
+
 int Main(int argc, char** argv) {
   const std::vector<Command> commands = AllCommands();
   CLI::App app("Rodasolo: a co-simulation server for rovers, on any soil.", "rodasolo");
@@ -79,8 +90,7 @@ int Main(int argc, char** argv) {
 
   for (const Command& command : commands) {
     if (!app.got_subcommand(command.name)) continue;
-    const absl::Status shared = ApplySharedOptions();
-    const absl::StatusOr<int> code = shared.ok() ? command.run() : shared;
+    const absl::StatusOr<int> code = Run(command);
     const absl::Status status = code.ok() ? FlushStdout() : code.status();
     if (status.ok()) return *code;
     std::fprintf(stderr, "error: %s\n", std::string(status.message()).c_str());

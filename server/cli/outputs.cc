@@ -3,15 +3,62 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <mutex>
 #include <system_error>
+#include <utility>
 
+#include "contact/file_reads.h"
 #include "contact/status.h"
 #include "wire/disk.h"
 
 namespace rodasolo::cli {
 namespace {
 
-// Neither need exist yet.
+// Files are read on any thread.
+class Conflict {
+ public:
+  void Note(const absl::Status& status) {
+    const std::lock_guard lock(mutex_);
+    first_.Update(status);
+  }
+
+  absl::Status first() {
+    const std::lock_guard lock(mutex_);
+    return first_;
+  }
+
+ private:
+  std::mutex mutex_;
+  absl::Status first_;
+};
+
+Conflict& InputConflict() {
+  static Conflict conflict;
+  return conflict;
+}
+
+}  // namespace
+
+absl::Status DeclareOutputs(std::vector<OutputFile> outputs) {
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    for (size_t k = 0; k < i; ++k) {
+      if (!IsSameFile(outputs[k].path, outputs[i].path)) continue;
+      return Invalid(outputs[i].flag, " names the file of ", outputs[k].flag, ", ", outputs[i].path,
+                     "; choose another file");
+    }
+  }
+  ObserveFileReads([outputs = std::move(outputs)](const std::filesystem::path& input) {
+    for (const auto& [flag, path] : outputs) {
+      if (!IsSameFile(path, input)) continue;
+      InputConflict().Note(
+          Invalid(flag, " names a file that this command reads, ", path, "; choose another file"));
+    }
+  });
+  return absl::OkStatus();
+}
+
+absl::Status CheckNoOutputIsAnInput() { return InputConflict().first(); }
+
 bool IsSameFile(const std::string& a, const std::string& b) {
   namespace fs = std::filesystem;
   if (a.empty() || b.empty() || a == "-" || b == "-") return false;
@@ -23,28 +70,13 @@ bool IsSameFile(const std::string& a, const std::string& b) {
   return resolved(a) == resolved(b) && !error;
 }
 
-}  // namespace
-
-absl::Status CheckFilesDiffer(const std::vector<std::pair<std::string, std::string>>& files) {
-  for (size_t i = 0; i < files.size(); ++i) {
-    if (!files[i].first.starts_with("--")) continue;
-    for (size_t k = 0; k < i; ++k) {
-      if (!IsSameFile(files[k].second, files[i].second)) continue;
-      const std::string& first = files[k].first;
-      return Invalid(files[i].first, " names ",
-                     first.starts_with("--") ? "the file of " + first : first + " itself", ", ",
-                     files[i].second, "; choose another file");
-    }
-  }
-  return absl::OkStatus();
-}
-
 absl::Status CheckOutput(const std::string& flag, const std::string& path) {
   if (path == "-") return Invalid(flag, " cannot write to stdout; name a file");
   return path.empty() ? absl::OkStatus() : CheckReplaceable(path);
 }
 
 absl::Status WriteOutput(const std::string& path, const std::string& bytes) {
+  RODASOLO_RETURN_IF_ERROR(CheckNoOutputIsAnInput());
   return ReplaceFile(path, [&bytes](const ByteSink& write) { return write(bytes); });
 }
 

@@ -2,16 +2,26 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 
 namespace rodasolo::cli {
 
-// So that no output overwrites an input or another output; inputs come first, and an output is
-// called by its flag. Each is what to call it, and its path; an empty path and "-" are skipped.
-absl::Status CheckFilesDiffer(const std::vector<std::pair<std::string, std::string>>& files);
+struct OutputFile {
+  std::string flag;
+  std::string path;  // An empty one and "-" are skipped.
+};
+
+// Call it once, before the subcommand reads anything. It refuses two outputs in one file.
+absl::Status DeclareOutputs(std::vector<OutputFile> outputs);
+
+// Fails if the program has read any of those files. Whatever opens one of them asks this first, so
+// a subcommand need only read all its inputs before it writes.
+absl::Status CheckNoOutputIsAnInput();
+
+// Neither need exist yet.
+bool IsSameFile(const std::string& a, const std::string& b);
 
 // For a file that is written whole, at the end. The first finds out before the work whether the
 // second could, and passes over an empty path.

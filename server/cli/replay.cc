@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "cli/command.h"
-#include "cli/outputs.h"
 #include "cli/run_report.h"
+#include "contact/file_reads.h"
 #include "contact/status.h"
 #include "net/rpc/signals.h"
 #include "sim/saved/build.h"
@@ -46,8 +46,7 @@ std::string Verdict(const Replay& replay, uint64_t steps) {
 }
 
 absl::StatusOr<int> ReplayFile(const ReplayOptions& options) {
-  RODASOLO_RETURN_IF_ERROR(
-      CheckFilesDiffer({{"the recording", options.recording}, {"--csv", options.csv}}));
+  NoteFileRead(options.recording);
   RODASOLO_ASSIGN_OR_RETURN(ByteSource source, ReadFromFile(options.recording));
   const absl::StatusOr<std::unique_ptr<Replay>> opened =
       Replay::Open(std::move(source), options.strict);
@@ -92,7 +91,8 @@ Example:
   rodasolo replay cart.rec --csv cart.csv)",
       .options = {{"RECORDING", "From `rodasolo run --record`, or from a client",
                    &options->recording, "", true},
-                  {"--csv", "Write a row per rover per step; - is stdout", &options->csv, "OUT"},
+                  OutputOption("--csv", "Write a row per rover per step; - is stdout",
+                               &options->csv, "OUT"),
                   {"--strict", "Fail at a step that differs, even if another build recorded it",
                    &options->strict}},
       .run = [options] { return ReplayFile(*options); },

@@ -1,7 +1,6 @@
 #include <memory>
 
 #include "cli/command.h"
-#include "cli/outputs.h"
 #include "cli/soils.h"
 #include "cli/table.h"
 #include "contact/status.h"
@@ -42,8 +41,6 @@ absl::Status SweepRig(const v1::Rig& rig, Soil& soil, const std::stop_token& sto
 }
 
 absl::StatusOr<int> RunRigFile(const RigOptions& options) {
-  RODASOLO_RETURN_IF_ERROR(
-      CheckFilesDiffer({{"the rig file", options.file}, {"--csv", options.csv}}));
   RODASOLO_ASSIGN_OR_RETURN(const LoadedRig loaded, LoadRigFile(options.file));
   const StopSignals signals;
   const absl::StatusOr<std::unique_ptr<Soil>> soil = AllSoils(signals.token())(loaded.rig.soil());
@@ -81,7 +78,7 @@ A rig file:
   slips: [-0.2, 0, 0.1, 0.2, 0.4, 0.8]
   slip_angle_deg: 0)",
       .options = {{"RIG", "A YAML or JSON file", &options->file, "", true},
-                  {"--csv", "Write a row per slip; - is stdout", &options->csv, "OUT"}},
+                  OutputOption("--csv", "Write a row per slip; - is stdout", &options->csv, "OUT")},
       .run = [options] { return RunRigFile(*options); },
       .has_links = true,
   };

@@ -1,15 +1,23 @@
+#include <sys/stat.h>
+
+#include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <cstdio>
 #include <memory>
 #include <optional>
 #include <variant>
 
+#include "absl/time/time.h"
+#include "cli/checkpoint.h"
 #include "cli/command.h"
+#include "cli/continuation.h"
 #include "cli/outputs.h"
 #include "cli/progress.h"
-#include "cli/run_files.h"
+#include "cli/run_recording.h"
 #include "cli/run_report.h"
 #include "cli/soils.h"
+#include "contact/file_reads.h"
 #include "contact/status.h"
 #include "net/rpc/signals.h"
 #include "sim/saved/snapshot.h"
@@ -25,8 +33,13 @@ struct RunOptions {
   std::string listen;
   std::optional<double> duration;
   std::string solver;
-  RunFiles::Options files;
+  std::string save;
+  std::optional<double> save_every;  // s of wall time.
+  std::string record;
+  bool force = false;
 };
+
+constexpr double kDefaultSaveInterval = 60;  // s of wall time.
 
 using RunInput = std::variant<LoadedScenario, Snapshot>;
 
@@ -35,29 +48,21 @@ uint64_t LastStep(const v1::Scenario& scenario) {
 }
 
 absl::Status CheckRunOptions(const RunOptions& options, bool resumes) {
-  const RunFiles::Options& files = options.files;
   if (options.duration) {
     v1::Scenario scenario;
     scenario.set_duration(*options.duration);
     RODASOLO_RETURN_IF_ERROR(Prefixed(CheckRules(scenario), "--"));
   }
-  if (files.save_every && files.save.empty()) return Invalid("--save-every needs --save FILE");
-  if (!(files.save_every.value_or(1) > 0)) {
-    return Invalid("--save-every is ", *files.save_every, "; it must be above 0 (seconds)");
+  if (options.save_every && options.save.empty()) return Invalid("--save-every needs --save FILE");
+  if (!(options.save_every.value_or(1) > 0)) {
+    return Invalid("--save-every is ", *options.save_every, "; it must be above 0 (seconds)");
   }
-  if (files.save == "-" || files.record == "-") return Invalid("only --csv can write to stdout");
+  if (options.save == "-" || options.record == "-")
+    return Invalid("only --csv can write to stdout");
   if (!resumes && !options.solver.empty()) {
     return Invalid("--solver is for a snapshot; a scenario names its own, under soil.remote");
   }
-  const std::pair<std::string, std::string> input(resumes ? "the snapshot" : "the scenario",
-                                                  options.scenario);
-  RODASOLO_RETURN_IF_ERROR(
-      CheckFilesDiffer({input, {"--csv", options.csv}, {"--record", files.record}}));
-  // A checkpoint may replace the one that it went on from.
-  return CheckFilesDiffer({{input.first, resumes ? "" : input.second},
-                           {"--csv", options.csv},
-                           {"--record", files.record},
-                           {"--save", files.save}});
+  return absl::OkStatus();
 }
 
 absl::StatusOr<RunInput> LoadRunInput(const RunOptions& options) {
@@ -68,6 +73,8 @@ absl::StatusOr<RunInput> LoadRunInput(const RunOptions& options) {
     if (options.duration) loaded.scenario.set_duration(*options.duration);
     return RunInput(std::move(loaded));
   }
+  // A checkpoint may replace the one that it went on from.
+  if (!IsSameFile(options.scenario, options.save)) NoteFileRead(options.scenario);
   RODASOLO_ASSIGN_OR_RETURN(Snapshot snapshot, LoadSnapshotFile(options.scenario));
   const auto scenario = std::make_shared<v1::Scenario>(*snapshot.scenario);
   if (options.duration) scenario->set_duration(*options.duration);
@@ -92,19 +99,72 @@ absl::StatusOr<std::unique_ptr<Simulation>> StartRun(RunInput input, const RunOp
   has_port ? solver.set_address(options.solver) : solver.set_name(options.solver);
   absl::StatusOr<std::unique_ptr<Simulation>> resumed =
       Simulation::Resume(std::get<Snapshot>(input), soils, RandomId("run-"),
-                         options.solver.empty() ? nullptr : &solver);
+                         options.solver.empty() ? nullptr : &solver, ResumeEpoch::kSame);
   RODASOLO_RETURN_IF_ERROR(Prefixed(resumed.status(), options.scenario, ": "));
   return resumed;
 }
 
-absl::Status RunToTheEnd(Simulation& simulation, RunReport& report, RunFiles& files,
-                         const StopSignals& signals) {
+// What a run that goes on from a snapshot keeps of its files.
+struct KeptFiles {
+  Continuation csv;
+  Continuation recording;
+};
+
+absl::StatusOr<KeptFiles> FindKeptFiles(const RunOptions& options, const Simulation& simulation) {
+  const uint64_t last = LastStep(simulation.scenario());
+  const auto check =
+      [&](const std::string& path,
+          const absl::StatusOr<Continuation>& found) -> absl::StatusOr<Continuation> {
+    if (options.force) return found.value_or(Continuation{});
+    if (!found.ok()) {
+      return Invalid(
+          path, " ", found.status().message(),
+          ", so it cannot be continued; choose another file, or add --force to replace it");
+    }
+    if (found->last_step <= last) return found;
+    return Invalid(path, " goes on to step ", found->last_step, ", and this run ends at step ",
+                   last, "; choose another file, or add --force to cut it there");
+  };
+  KeptFiles kept;
+  RODASOLO_ASSIGN_OR_RETURN(kept.csv,
+                            check(options.csv, FindCsvContinuation(options.csv, simulation)));
+  RODASOLO_ASSIGN_OR_RETURN(
+      kept.recording, check(options.record, FindRecordingContinuation(options.record, simulation)));
+  return kept;
+}
+
+void SayWhereItGoesOn(const std::string& snapshot, const Simulation& simulation,
+                      const KeptFiles& kept) {
+  std::string line =
+      absl::StrCat("going on from step ", simulation.step(), " (", simulation.time(), " s)");
+  if (struct stat file = {}; stat(snapshot.c_str(), &file) == 0) {
+    line += absl::FormatTime(", saved at %Y-%m-%d %H:%M:%S UTC", absl::FromTimeT(file.st_mtime),
+                             absl::UTCTimeZone());
+  }
+  if (const uint64_t reached = std::max(kept.csv.last_step, kept.recording.last_step);
+      reached > simulation.step()) {
+    absl::StrAppend(&line, "; the last run had reached step ", reached);
+  }
+  std::fprintf(stderr, "%s\n", line.c_str());
+}
+
+absl::Status RunToTheEnd(Simulation& simulation, RunReport& report, RunRecording& recording,
+                         Checkpoint& checkpoint, const StopSignals& signals) {
   const uint64_t last = LastStep(simulation.scenario());
   ProgressBar bar;
   while (simulation.step() < last && signals.signal() == 0) {
     RODASOLO_RETURN_IF_ERROR(simulation.Step());
     RODASOLO_RETURN_IF_ERROR(report.Stepped(simulation.step()));
-    RODASOLO_RETURN_IF_ERROR(files.Stepped());
+    RODASOLO_RETURN_IF_ERROR(recording.status());
+    if (checkpoint.IsDue()) {
+      // Neither file may be behind the checkpoint, or it could not be continued.
+      RODASOLO_RETURN_IF_ERROR(report.Sync());
+      RODASOLO_RETURN_IF_ERROR(recording.Sync());
+      if (const absl::Status saved = checkpoint.Save(); !saved.ok()) {
+        PrintWarnings(
+            {absl::StrCat("step ", simulation.step(), " is not saved: ", saved.message())});
+      }
+    }
     bar.Show(static_cast<double>(simulation.step()) / static_cast<double>(last));
   }
   return absl::OkStatus();
@@ -112,6 +172,7 @@ absl::Status RunToTheEnd(Simulation& simulation, RunReport& report, RunFiles& fi
 
 absl::StatusOr<int> RunScenario(const RunOptions& options) {
   RODASOLO_ASSIGN_OR_RETURN(RunInput input, LoadRunInput(options));
+  const bool resumes = std::holds_alternative<Snapshot>(input);
   const StopSignals signals;
   // A solver whose state is to be saved must finish its step first.
   std::atomic<bool> saves = false;
@@ -123,7 +184,7 @@ absl::StatusOr<int> RunScenario(const RunOptions& options) {
       const SoilFactory soils,
       SoilsListeningOn(options.listen, cancel.get_token(), options.csv == "-" ? stderr : stdout));
   absl::StatusOr<std::unique_ptr<Simulation>> started = StartRun(std::move(input), options, soils);
-  saves = !options.files.save.empty();
+  saves = !options.save.empty();
   if (signals.signal() != 0) {
     return Interrupted(signals.signal(), started.ok() ? (*started)->step() : 0);
   }
@@ -131,27 +192,38 @@ absl::StatusOr<int> RunScenario(const RunOptions& options) {
   Simulation& simulation = **started;
   PrintWarnings(simulation.warnings());
 
-  // Only now, so that a bad scenario does not wipe an earlier run's files.
-  RunFiles files(simulation, options.files);
-  RODASOLO_RETURN_IF_ERROR(files.CheckSaving());
-  RODASOLO_RETURN_IF_ERROR(files.BeginRecording());
+  // Nothing is written until every check has passed, so that a mistake costs no earlier run's
+  // files.
+  RODASOLO_RETURN_IF_ERROR(CheckNoOutputIsAnInput());
+  Checkpoint checkpoint(simulation, options.save,
+                        options.save_every.value_or(kDefaultSaveInterval));
+  RODASOLO_RETURN_IF_ERROR(
+      checkpoint.Check(LastStep(simulation.scenario()),
+                       options.force || IsSameFile(options.scenario, options.save)));
+  KeptFiles kept;
+  if (resumes) {
+    RODASOLO_ASSIGN_OR_RETURN(kept, FindKeptFiles(options, simulation));
+    SayWhereItGoesOn(options.scenario, simulation, kept);
+  }
+
+  RunRecording recording(simulation);
+  RODASOLO_RETURN_IF_ERROR(recording.Begin(options.record, kept.recording.kept_bytes));
   RODASOLO_ASSIGN_OR_RETURN(
       RunReport report,
       RunReport::Begin([&simulation](v1::SimulationState* out) { simulation.ReadState(out); },
-                       simulation.scenario().rate(), options.csv));
+                       simulation.scenario().rate(), options.csv, kept.csv.kept_bytes));
 
-  absl::Status status = RunToTheEnd(simulation, report, files, signals);
+  absl::Status status = RunToTheEnd(simulation, report, recording, checkpoint, signals);
   if (signals.signal() != 0 && absl::IsCancelled(status)) status = absl::OkStatus();
   // After a failure, the last checkpoint is worth more than the state that failed.
   const bool ran = status.ok();
+  if (saves) status.Update(report.Sync());
   status.Update(report.End());
-  status.Update(files.EndRecording());
-  if (ran) status.Update(files.Save());
+  status.Update(recording.End());
+  if (ran) status.Update(checkpoint.Save());
   RODASOLO_RETURN_IF_ERROR(status);
 
-  report.Print(simulation.SoilName(), saves ? absl::StrCat("saved step ", simulation.step(), " in ",
-                                                           options.files.save, "\n")
-                                            : "");
+  report.Print(simulation.SoilName(), checkpoint.InWords());
   return signals.signal() == 0 ? 0 : Interrupted(signals.signal(), simulation.step());
 }
 
@@ -164,12 +236,13 @@ Command RunCommand() {
       .summary = "Run a scenario to its end, or go on from a snapshot, in this process",
       .details =
           R"(It prints a summary at the end. After a failure or a signal, the CSV keeps its rows so far.
+A run that goes on from a snapshot continues the CSV and the recording of the run that saved it.
 
 Examples:
   rodasolo run cart.yaml
   rodasolo run cart.yaml --csv cart.csv --record cart.rec
-  rodasolo run cart.yaml --save cart.snap --save-every 60
-  rodasolo run cart.snap --duration 20
+  rodasolo run cart.yaml --save cart.snap
+  rodasolo run cart.snap --save cart.snap --duration 20
 
 A whole scenario can be this short:
   soil: {bekker: {preset: dry_sand}}
@@ -177,17 +250,23 @@ A whole scenario can be this short:
       .options = {{"SCENARIO", "A YAML or JSON file, or a snapshot", &options->scenario, "", true},
                   {"--listen", "Where a solver dials in, for `soil: {remote: {name: NAME}}`",
                    &options->listen, "HOST:PORT"},
-                  {"--csv", "Write a row per rover per step; - is stdout", &options->csv, "OUT"},
+                  OutputOption("--csv", "Write a row per rover per step; - is stdout",
+                               &options->csv, "OUT"),
                   {"--duration", "End at this simulated time, counted from step 0",
                    &options->duration, "SECONDS"},
-                  {"--save", "Write a snapshot at the end, or at SIGINT or SIGTERM",
-                   &options->files.save, "FILE"},
-                  {"--save-every", "Write it this often too, by the wall clock",
-                   &options->files.save_every, "SECONDS"},
+                  OutputOption(
+                      "--save",
+                      "Write a snapshot every minute, at the end, and at SIGINT, SIGTERM or SIGHUP",
+                      &options->save, "FILE"),
+                  {"--save-every", "Write it this often instead, by the wall clock",
+                   &options->save_every, "SECONDS"},
                   {"--solver", "Where a snapshot's solver is now", &options->solver,
                    "HOST:PORT|NAME"},
-                  {"--record", "Write a recording, for `rodasolo replay`", &options->files.record,
-                   "FILE"}},
+                  OutputOption("--record", "Write a recording, for `rodasolo replay`",
+                               &options->record, "FILE"),
+                  {"--force",
+                   "Replace a later checkpoint, or a CSV or a recording that cannot be continued",
+                   &options->force}},
       .run = [options] { return RunScenario(*options); },
       .has_links = true,
   };

@@ -32,8 +32,9 @@ void WriteXyz(const Vector& vector, CsvFile& file) {
 
 }  // namespace
 
-absl::StatusOr<RunCsv> RunCsv::Create(const std::string& path, const v1::SimulationState& start) {
-  RODASOLO_ASSIGN_OR_RETURN(CsvFile file, CsvFile::Create(path));
+absl::StatusOr<RunCsv> RunCsv::Create(const std::string& path, const v1::SimulationState& start,
+                                      uint64_t kept_bytes) {
+  RODASOLO_ASSIGN_OR_RETURN(CsvFile file, CsvFile::Create(path, kept_bytes));
   RunCsv csv(std::move(file));
 
   std::vector<std::string> names;
@@ -48,11 +49,13 @@ absl::StatusOr<RunCsv> RunCsv::Create(const std::string& path, const v1::Simulat
   }
   for (std::vector<int>& wheel_of : csv.wheel_of_) wheel_of.resize(names.size(), -1);
 
-  for (const char* column : kRoverColumns) csv.file_.Text(column);
-  for (const std::string& name : names) {
-    for (const WheelColumn& column : kWheelColumns) csv.file_.Text(name + column.suffix);
+  if (kept_bytes == 0) {
+    for (const char* column : kRoverColumns) csv.file_.Text(column);
+    for (const std::string& name : names) {
+      for (const WheelColumn& column : kWheelColumns) csv.file_.Text(name + column.suffix);
+    }
+    RODASOLO_RETURN_IF_ERROR(csv.file_.EndRow());
   }
-  RODASOLO_RETURN_IF_ERROR(csv.file_.EndRow());
   RODASOLO_RETURN_IF_ERROR(csv.Add(start));
   return csv;
 }

@@ -12,10 +12,12 @@ namespace rodasolo::cli {
 // the order first met; a rover leaves empty those of wheels that it lacks.
 class RunCsv {
  public:
-  // Writes the header, and the rows of `start`.
-  static absl::StatusOr<RunCsv> Create(const std::string& path, const v1::SimulationState& start);
+  // Writes the header, unless the kept bytes have it, and the rows of `start`.
+  static absl::StatusOr<RunCsv> Create(const std::string& path, const v1::SimulationState& start,
+                                       uint64_t kept_bytes);
 
   absl::Status Add(const v1::SimulationState& state);
+  absl::Status Sync() { return file_.Sync(); }
   absl::Status Close() { return file_.Close(); }
 
  private:

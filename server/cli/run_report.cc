@@ -13,7 +13,8 @@ constexpr double kSampleRate = 10;  // Of the summary, per simulated second.
 
 }  // namespace
 
-absl::StatusOr<RunReport> RunReport::Begin(StateReader read, double rate, const std::string& csv) {
+absl::StatusOr<RunReport> RunReport::Begin(StateReader read, double rate, const std::string& csv,
+                                           uint64_t kept_bytes) {
   RunReport report;
   report.read_ = std::move(read);
   report.rate_ = rate;
@@ -21,7 +22,7 @@ absl::StatusOr<RunReport> RunReport::Begin(StateReader read, double rate, const 
   report.csv_on_stdout_ = csv == "-";
   if (!csv.empty()) {
     report.read_(&report.state_);
-    RODASOLO_ASSIGN_OR_RETURN(report.csv_, RunCsv::Create(csv, report.state_));
+    RODASOLO_ASSIGN_OR_RETURN(report.csv_, RunCsv::Create(csv, report.state_, kept_bytes));
   }
   report.start_ = WallClock::now();
   return report;

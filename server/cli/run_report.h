@@ -16,13 +16,18 @@ class RunReport {
  public:
   using StateReader = std::function<void(v1::SimulationState*)>;
 
-  // `csv` is a path, "-" or empty. The clock starts here.
-  static absl::StatusOr<RunReport> Begin(StateReader read, double rate, const std::string& csv);
+  // `csv` is a path, "-" or empty, and its kept bytes hold the steps before this one. The clock
+  // starts here.
+  static absl::StatusOr<RunReport> Begin(StateReader read, double rate, const std::string& csv,
+                                         uint64_t kept_bytes = 0);
 
   // `step` counts those done.
   absl::Status Stepped(uint64_t step);
   // After a reset or a restore.
   absl::Status Jumped();
+
+  // Waits until the CSV's rows so far are on the disk.
+  absl::Status Sync() { return csv_ ? csv_->Sync() : absl::OkStatus(); }
 
   // Stops the clock, and closes the CSV.
   absl::Status End();

@@ -13,8 +13,6 @@
 namespace rodasolo::cli {
 namespace {
 
-constexpr int kEventsListed = 5;
-
 // "EVENT_KIND_LEFT_TERRAIN" reads "left terrain".
 std::string EnumInWords(const std::string& name) {
   return absl::AsciiStrToLower(
@@ -45,6 +43,13 @@ std::string GuardsInWords(const v1::RoverState& rover, const std::set<int>& seen
   return absl::StrCat("acted in ", steps, " wheel-steps", seen.empty() ? "" : " (" + names + ")");
 }
 
+uint64_t StepsSimulated(const v1::RoverState& rover, uint64_t steps) {
+  for (const v1::EventTally& tally : rover.event_tallies()) {
+    if (tally.first().kind() == v1::EVENT_KIND_OUT_OF_BOUNDS) return tally.first().step();
+  }
+  return steps;
+}
+
 std::string CouplingInWords(const v1::CouplingReport& coupling, uint64_t steps) {
   const double per_step =
       static_cast<double>(coupling.substeps()) / static_cast<double>(std::max<uint64_t>(steps, 1));
@@ -54,25 +59,19 @@ std::string CouplingInWords(const v1::CouplingReport& coupling, uint64_t steps) 
                       coupling.warning());
 }
 
-std::string EventsInWords(const v1::SimulationState& end, const std::string& rover) {
-  std::vector<std::string> events;
-  for (const v1::Event& event : end.events()) {
-    if (event.rover() != rover) continue;
-    const double share =
-        static_cast<double>(event.step()) / static_cast<double>(std::max<uint64_t>(end.step(), 1));
-    events.push_back(absl::StrCat(EnumInWords(v1::EventKind_Name(event.kind())),
-                                  event.other().empty() ? "" : " (" + event.other() + ")", " at ",
-                                  Fixed(share * end.time(), 2), " s"));
-  }
-  if (events.size() > kEventsListed) {
-    const size_t more = events.size() - kEventsListed;
-    events.resize(kEventsListed);
-    events.push_back(absl::StrCat("and ", more, " more"));
-  }
-  std::string list = events.empty() ? "none" : absl::StrJoin(events, ", ");
-  if (end.event_count() == static_cast<uint64_t>(end.events_size())) return list;
-  return absl::StrCat(list, ", among the run's last ", end.events_size(), " of ",
-                      end.event_count());
+// Each kind's first, in the order in which they came.
+std::string EventsInWords(const v1::RoverState& rover, double rate) {
+  std::vector<v1::EventTally> tallies(rover.event_tallies().begin(), rover.event_tallies().end());
+  if (tallies.empty()) return "none";
+  std::ranges::stable_sort(tallies, {},
+                           [](const v1::EventTally& each) { return each.first().step(); });
+  return absl::StrJoin(tallies, ", ", [rate](std::string* out, const v1::EventTally& tally) {
+    const v1::Event& first = tally.first();
+    absl::StrAppend(out, EnumInWords(v1::EventKind_Name(first.kind())),
+                    first.other().empty() ? "" : " (" + first.other() + ")", " at ",
+                    Fixed(static_cast<double>(first.step()) / rate, 2), " s");
+    if (tally.count() > 1) absl::StrAppend(out, " and ", tally.count() - 1, " more");
+  });
 }
 
 std::string FallbackInWords(const v1::Fallback& fallback, double rate) {
@@ -148,10 +147,12 @@ std::string RunSummary::Text(const v1::SimulationState& end, const std::string& 
                                  Fixed(1000 * tally.deepest, 1), " mm"));
     line("guards", GuardsInWords(rover, tally.guards));
     line("solver misses", absl::StrCat(rover.solver_misses()));
-    line("events", EventsInWords(end, rover.name()));
+    line("events", EventsInWords(rover, work.rate));
+    if (rover.out_of_bounds())
+      line("stopped", "it fell off the terrain, and was not simulated after that");
     const std::string impulses = ImpulseTable(rover);
     if (!impulses.empty() || !rover.coupling().warning().empty()) {
-      line("coupling", CouplingInWords(rover.coupling(), end.step()));
+      line("coupling", CouplingInWords(rover.coupling(), StepsSimulated(rover, end.step())));
     }
     text += impulses;
   }

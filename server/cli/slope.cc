@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "cli/command.h"
-#include "cli/outputs.h"
 #include "cli/soils.h"
 #include "cli/table.h"
 #include "contact/status.h"
@@ -26,8 +25,7 @@ absl::Status CheckSlopeOptions(const SlopeOptions& options) {
     if (!(std::abs(slope) <= 60))
       return Invalid("--slopes has ", slope, "; each must be within ±60 (degrees)");
   }
-  RODASOLO_RETURN_IF_ERROR(Prefixed(CheckSlopeSpeed(options.speed), "--speed "));
-  return CheckFilesDiffer({{"the scenario", options.scenario}, {"--csv", options.csv}});
+  return Prefixed(CheckSlopeSpeed(options.speed), "--speed ");
 }
 
 const char* WarningFor(SlopeOutcome outcome) {
@@ -87,7 +85,8 @@ Example:
                   {"--slopes", "Degrees, positive uphill; 0 to 30 if absent", &options->slopes,
                    "A,B,..."},
                   {"--speed", "m/s of the rims, without their grousers", &options->speed, "SPEED"},
-                  {"--csv", "Write a row per slope; - is stdout", &options->csv, "OUT"}},
+                  OutputOption("--csv", "Write a row per slope; - is stdout", &options->csv,
+                               "OUT")},
       .run = [options] { return RunSlopes(*options); },
       .has_links = true,
   };

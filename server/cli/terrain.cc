@@ -187,8 +187,6 @@ std::string SurveyAsText(const Survey& survey) {
 }
 
 absl::StatusOr<int> DescribeTerrain(const TerrainOptions& options) {
-  RODASOLO_RETURN_IF_ERROR(
-      CheckFilesDiffer({{"the terrain's file", options.file}, {"--png", options.png}}));
   RODASOLO_RETURN_IF_ERROR(CheckOutput("--png", options.png));
   RODASOLO_ASSIGN_OR_RETURN(const Survey survey,
                             IsMeshFile(options.file) ? SurveyMesh(options) : SurveyGrid(options));
@@ -217,7 +215,8 @@ Examples:
   rodasolo terrain moon.img --window 20000,8000,4096,4096)",
       .options = {{"FILE", "An elevation or mesh file", &options->file, "", true},
                   {"--json", "Print one JSON object", &options->json},
-                  {"--png", "Draw a shaded map, north up; blue is no ground", &options->png, "OUT"},
+                  OutputOption("--png", "Draw a shaded map, north up; blue is no ground",
+                               &options->png, "OUT"),
                   {"--size", "Metres of ground that all the pixels cover", &options->size, "X,Y"},
                   {"--cell", "Metres between pixels", &options->cell, "X,Y"},
                   {"--scale", "Multiplies a grid's heights, or a whole mesh", &options->scale,

@@ -1,4 +1,5 @@
 #include "contact/confinement.h"
+#include "contact/file_reads.h"
 #include "contact/status.h"
 
 #include <algorithm>
@@ -32,6 +33,7 @@ std::stop_token Confinement::Stop() {
 }
 
 absl::Status Confinement::CheckFile(const std::filesystem::path& path) {
+  NoteFileRead(path);
   if (innermost == nullptr || !innermost->rules_.check_file) return absl::OkStatus();
   std::error_code error;
   // One that cannot be resolved becomes empty, which is inside no folder.

@@ -29,7 +29,10 @@ void Neighbours::ForEachNearPair(std::span<const Rover> rovers, const Indices& c
   }
   const int axis = all.sizes().y() > all.sizes().x() ? 1 : 0;
   starts_.clear();
-  for (const int i : chosen) starts_.emplace_back(extents_[i].center[axis] - extents_[i].radius, i);
+  for (const int i : chosen) {
+    if (rovers[i].state.out_of_bounds) continue;
+    starts_.emplace_back(extents_[i].center[axis] - extents_[i].radius, i);
+  }
   std::ranges::sort(starts_);
   for (auto a = starts_.begin(); a != starts_.end(); ++a) {
     const Extent& first = extents_[a->second];

@@ -122,7 +122,8 @@ struct RoverState {
   // m/s², less gravity's, in the chassis's frame: the mean over the last step, if there was one.
   std::optional<Vec3> felt_acceleration;
   Odometry odometry;
-  double motor_energy = 0;  // J that its motors and servos have put in.
+  double motor_energy = 0;     // J that its motors and servos have put in.
+  bool out_of_bounds = false;  // It has fallen off the terrain, and no step moves it.
 };
 
 }  // namespace rodasolo

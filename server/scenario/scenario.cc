@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "absl/strings/ascii.h"
 #include "contact/confinement.h"
 #include "contact/status.h"
 #include "scenario/overrides.h"
@@ -157,11 +158,24 @@ absl::StatusOr<LoadedScenario> Completed(LoadedScenario loaded) {
   return loaded;
 }
 
+// An empty file is the default scenario only where its name says that it is one. Under any other,
+// it is most likely a snapshot that a full disk or a failed copy has left with no bytes.
+absl::Status CheckMayBeEmpty(const std::filesystem::path& path) {
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  if (path.empty() || extension == ".yaml" || extension == ".yml" || extension == ".json") {
+    return absl::OkStatus();
+  }
+  return Invalid(path.string(),
+                 " is empty. If it was a snapshot, use another copy; for the default ",
+                 "scenario, write {} in it, or end its name in .yaml");
+}
+
 }  // namespace
 
 absl::StatusOr<LoadedScenario> LoadScenario(const v1::ScenarioSource& source) {
   LoadedScenario loaded;
   if (source.has_text()) {
+    if (source.text().empty()) RODASOLO_RETURN_IF_ERROR(CheckMayBeEmpty(source.path()));
     RODASOLO_ASSIGN_OR_RETURN(loaded.source,
                               ReadYaml(source.text(), source.path(), loaded.scenario));
   } else {
@@ -175,6 +189,10 @@ absl::StatusOr<LoadedScenario> LoadScenario(const v1::ScenarioSource& source) {
 
 absl::StatusOr<LoadedScenario> LoadScenarioFile(const std::filesystem::path& path) {
   LoadedScenario loaded;
+  // A pipe or a device has no size, which this gives as the largest.
+  if (std::error_code error; std::filesystem::file_size(path, error) == 0) {
+    RODASOLO_RETURN_IF_ERROR(CheckMayBeEmpty(path));
+  }
   RODASOLO_ASSIGN_OR_RETURN(loaded.source, ReadYamlFile(path, loaded.scenario));
   return Completed(std::move(loaded));
 }

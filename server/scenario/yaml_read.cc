@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 #include "contact/confinement.h"
+#include "contact/file_reads.h"
 #include "contact/status.h"
 #include "scenario/fields.h"
 #include "scenario/text.h"
@@ -196,6 +197,7 @@ std::string AbsolutePath(const std::string& file, std::string written) {
     if (written.starts_with("~/") && home != nullptr) written.replace(0, 1, home);
   }
   const fs::path path = fs::absolute(Confinement::Locate(folder / written), error);
+  NoteFileRead(path);  // It is an input even to a command that has no use for it.
   // The file itself may be a link, with its side files beside the link.
   const fs::path parent = fs::weakly_canonical(path.parent_path(), error);
   return error ? path : parent / path.filename();

@@ -56,6 +56,9 @@ Events::News Events::Update(const World& world, const Rover& rover, uint64_t ste
   const Terrain& terrain = world.terrain();
   const Vec3& position = rover.state.chassis.position;
   News news;
+  const bool was_out = std::exchange(watch.out_of_bounds, rover.state.out_of_bounds);
+  if (was_out && watch.out_of_bounds) return news;
+  news.out_of_bounds = watch.out_of_bounds;
   if (rover.state.chassis_contact) {
     const std::optional<uint64_t> last = std::exchange(watch.last_touch, step);
     news.touched = !last || static_cast<double>(step - *last - 1) > kTouchPause * rate;
@@ -80,7 +83,7 @@ void Events::Observe(const World& world, uint64_t step, double rate) {
   });
   for (size_t i = 0; i < news_.size(); ++i) {
     const auto add = [&](v1::EventKind kind, std::optional<Obstacle> other = std::nullopt) {
-      ring_[count_++ % kKept] = {kind, step, i, other};
+      Add({kind, step, i, other});
     };
     const News& news = news_[i];
     if (news.touched) add(v1::EVENT_KIND_CHASSIS_CONTACT, world.rovers()[i].state.chassis_contact);
@@ -89,7 +92,21 @@ void Events::Observe(const World& world, uint64_t step, double rate) {
     if (news.entered_sensor)
       add(v1::EVENT_KIND_ENTERED_SENSOR, Obstacle{.id = *watches_[i].sensor});
     if (news.stuck) add(v1::EVENT_KIND_STUCK);
+    if (news.out_of_bounds) add(v1::EVENT_KIND_OUT_OF_BOUNDS);
   }
+}
+
+void Events::Add(const Entry& entry) {
+  ring_[count_++ % kKept] = entry;
+  ++tallies_[entry.rover].try_emplace(entry.kind, Tally{entry}).first->second.count;
+}
+
+void Events::ReportEntry(const World& world, const Entry& entry, v1::Event* out) {
+  out->set_kind(entry.kind);
+  out->set_step(entry.step);
+  if (!entry.other) return;
+  out->set_other(entry.other->is_rover ? world.rovers()[entry.other->id].model->name
+                                       : world.terrain().NameOf(entry.other->id));
 }
 
 void Events::Report(const World& world, v1::SimulationState* out) const {
@@ -97,28 +114,36 @@ void Events::Report(const World& world, v1::SimulationState* out) const {
   for (uint64_t i = count_ - std::min<uint64_t>(count_, kKept); i < count_; ++i) {
     const Entry& entry = ring_[i % kKept];
     v1::Event* event = out->add_events();
-    event->set_kind(entry.kind);
-    event->set_step(entry.step);
+    ReportEntry(world, entry, event);
     event->set_rover(world.rovers()[entry.rover].model->name);
-    if (!entry.other) continue;
-    event->set_other(entry.other->is_rover ? world.rovers()[entry.other->id].model->name
-                                           : world.terrain().NameOf(entry.other->id));
   }
+  for (const auto& tallies : tallies_) {
+    v1::RoverState* rover = out->add_rovers();
+    for (const auto& [kind, tally] : tallies) {
+      v1::EventTally* reported = rover->add_event_tallies();
+      ReportEntry(world, tally.first, reported->mutable_first());
+      reported->set_count(tally.count);
+    }
+  }
+}
+
+void Events::SaveEntry(const Entry& entry, v1::SavedEvent* out) {
+  const auto& [kind, step, rover, other] = entry;
+  out->set_kind(kind);
+  out->set_step(step);
+  out->set_rover(static_cast<uint32_t>(rover));
+  if (other) SaveObstacle(*other, out->mutable_other());
 }
 
 void Events::Save(v1::SavedState* out) const {
   out->set_event_count(count_);
   for (uint64_t i = count_ - std::min<uint64_t>(count_, kKept); i < count_; ++i) {
-    const auto& [kind, step, rover, other] = ring_[i % kKept];
-    v1::SavedEvent* event = out->add_events();
-    event->set_kind(kind);
-    event->set_step(step);
-    event->set_rover(static_cast<uint32_t>(rover));
-    if (other) SaveObstacle(*other, event->mutable_other());
+    SaveEntry(ring_[i % kKept], out->add_events());
   }
   for (int i = 0; i < out->rovers_size(); ++i) {
-    const auto& [overturned, off_terrain, stuck, last_touch, sensor, driving_time, asked, made] =
-        watches_[i];
+    // The rover's own state has `out_of_bounds`.
+    const auto& [overturned, off_terrain, stuck, out_of_bounds, last_touch, sensor, driving_time,
+                 asked, made] = watches_[i];
     v1::SavedWatch* watch = out->mutable_rovers(i)->mutable_watch();
     watch->set_overturned(overturned);
     watch->set_off_terrain(off_terrain);
@@ -128,7 +153,47 @@ void Events::Save(v1::SavedState* out) const {
     watch->set_driving_time(driving_time);
     watch->set_asked(asked);
     watch->set_made(made);
+    for (const auto& [kind, tally] : tallies_[i]) {
+      v1::SavedEventTally* saved = watch->add_event_tallies();
+      SaveEntry(tally.first, saved->mutable_first());
+      saved->set_count(tally.count);
+    }
   }
+}
+
+absl::StatusOr<Events::Entry> Events::LoadEntry(const v1::SavedEvent& in, const WorldSize& size,
+                                                const std::string& path) {
+  if (in.rover() >= size.rovers) return Invalid(path, ".rover is not there");
+  Entry entry{in.kind(), in.step(), in.rover()};
+  if (in.has_other()) {
+    RODASOLO_ASSIGN_OR_RETURN(entry.other, LoadObstacle(in.other(), size, path + ".other"));
+  }
+  return entry;
+}
+
+absl::Status Events::LoadWatch(const v1::SavedRover& in, size_t rover, const WorldSize& size) {
+  const v1::SavedWatch& saved = in.watch();
+  const std::string path = ItemPath("", "rovers", static_cast<int>(rover)) + ".watch";
+  RODASOLO_RETURN_IF_ERROR(CheckRules(saved, path));
+  auto& [overturned, off_terrain, stuck, out_of_bounds, last_touch, sensor, driving_time, asked,
+         made] = watches_[rover];
+  overturned = saved.overturned();
+  off_terrain = saved.off_terrain();
+  stuck = saved.stuck();
+  out_of_bounds = in.motion().out_of_bounds();
+  if (saved.has_last_touch()) last_touch = saved.last_touch();
+  if (saved.has_sensor()) sensor = saved.sensor();
+  driving_time = saved.driving_time();
+  asked = saved.asked();
+  made = saved.made();
+  for (int i = 0; i < saved.event_tallies_size(); ++i) {
+    const v1::SavedEventTally& tally = saved.event_tallies(i);
+    RODASOLO_ASSIGN_OR_RETURN(
+        const Entry first,
+        LoadEntry(tally.first(), size, ItemPath(path, "event_tallies", i) + ".first"));
+    tallies_[rover][first.kind] = {first, tally.count()};
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Events> Events::Load(const v1::SavedState& in, const WorldSize& size) {
@@ -137,29 +202,15 @@ absl::StatusOr<Events> Events::Load(const v1::SavedState& in, const WorldSize& s
   if (listed != std::min<uint64_t>(in.event_count(), kKept)) {
     return Invalid("events lists ", listed, " of ", in.event_count());
   }
+  // The listed events are tallied, for a file that has no tallies; those that it has replace these.
   events.count_ = in.event_count() - listed;
   for (int i = 0; i < in.events_size(); ++i) {
-    const v1::SavedEvent& event = in.events(i);
-    const std::string path = ItemPath("", "events", i);
-    if (event.rover() >= size.rovers) return Invalid(path, ".rover is not there");
-    Entry& entry = events.ring_[events.count_++ % kKept];
-    entry = {event.kind(), event.step(), event.rover()};
-    if (!event.has_other()) continue;
-    RODASOLO_ASSIGN_OR_RETURN(entry.other, LoadObstacle(event.other(), size, path + ".other"));
+    RODASOLO_ASSIGN_OR_RETURN(const Entry entry,
+                              LoadEntry(in.events(i), size, ItemPath("", "events", i)));
+    events.Add(entry);
   }
   for (int i = 0; i < in.rovers_size(); ++i) {
-    const v1::SavedWatch& saved = in.rovers(i).watch();
-    RODASOLO_RETURN_IF_ERROR(CheckRules(saved, ItemPath("", "rovers", i) + ".watch"));
-    auto& [overturned, off_terrain, stuck, last_touch, sensor, driving_time, asked, made] =
-        events.watches_[i];
-    overturned = saved.overturned();
-    off_terrain = saved.off_terrain();
-    stuck = saved.stuck();
-    if (saved.has_last_touch()) last_touch = saved.last_touch();
-    if (saved.has_sensor()) sensor = saved.sensor();
-    driving_time = saved.driving_time();
-    asked = saved.asked();
-    made = saved.made();
+    RODASOLO_RETURN_IF_ERROR(events.LoadWatch(in.rovers(i), i, size));
   }
   return events;
 }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "rodasolo/v1/state.pb.h"
@@ -20,7 +21,7 @@ class Events {
     bool stuck = false;
   };
 
-  explicit Events(size_t rovers) : watches_(rovers), news_(rovers) {}
+  explicit Events(size_t rovers) : watches_(rovers), news_(rovers), tallies_(rovers) {}
 
   // Call it after each step. `step` counts those done.
   void Observe(const World& world, uint64_t step, double rate);
@@ -29,6 +30,7 @@ class Events {
     return {watches_[rover].overturned, watches_[rover].off_terrain, watches_[rover].stuck};
   }
 
+  // Also adds the state's rovers, with nothing but their tallies.
   void Report(const World& world, v1::SimulationState* out) const;
 
   // Both take a state whose `rovers` are as many as the world's.
@@ -45,10 +47,16 @@ class Events {
     std::optional<Obstacle> other;
   };
 
+  struct Tally {
+    Entry first;
+    uint64_t count = 0;
+  };
+
   struct Watch {
     bool overturned = false;
     bool off_terrain = false;
     bool stuck = false;
+    bool out_of_bounds = false;
     std::optional<uint64_t> last_touch;  // The step in which the chassis last touched.
     std::optional<uint32_t> sensor;
     // Since it was first told to drive, or last judged.
@@ -64,15 +72,24 @@ class Events {
     bool left_terrain = false;
     bool entered_sensor = false;
     bool stuck = false;
+    bool out_of_bounds = false;
   };
 
   static News Update(const World& world, const Rover& rover, uint64_t step, double rate,
                      Watch& watch);
   static bool BecameStuck(const Rover& rover, double dt, Watch& watch);
+  static void ReportEntry(const World& world, const Entry& entry, v1::Event* out);
+  static void SaveEntry(const Entry& entry, v1::SavedEvent* out);
+  static absl::StatusOr<Entry> LoadEntry(const v1::SavedEvent& in, const WorldSize& size,
+                                         const std::string& path);
+
+  void Add(const Entry& entry);
+  absl::Status LoadWatch(const v1::SavedRover& in, size_t rover, const WorldSize& size);
 
   std::vector<Watch> watches_;
   std::vector<News> news_;
-  std::array<Entry, kKept> ring_;
+  std::vector<std::map<v1::EventKind, Tally>> tallies_;  // By rover.
+  std::array<Entry, kKept> ring_;                        // The latest.
   uint64_t count_ = 0;
 };
 

@@ -90,6 +90,7 @@ void ReportRover(const Rover& rover, double gravity, const Terrain& terrain, dou
   out->set_distance(rover.state.distance);
   out->set_energy(rover.kinematics.Energy(model, rover.state, gravity));
   out->set_solver_misses(rover.state.solver_misses);
+  out->set_out_of_bounds(rover.state.out_of_bounds);
 
   ToProto(FeltAcceleration(rover.state, gravity), out->mutable_imu()->mutable_acceleration());
   ToProto(FeltSpin(rover.state), out->mutable_imu()->mutable_angular_velocity());

@@ -40,6 +40,7 @@ absl::Status ApplyChange(const v1::RoverChange& change, const RoverModel& model,
                          const std::string& path, RoverState& state) {
   RODASOLO_RETURN_IF_ERROR(CheckSettings(change, path));
   Merge(change.chassis(), state.chassis);
+  state.out_of_bounds = false;
   for (int i = 0; i < change.wheels_size(); ++i) {
     RODASOLO_RETURN_IF_ERROR(
         ChangeWheel(change.wheels(i), model, ItemPath(path, "wheels", i), state));

@@ -12,6 +12,7 @@
 #include "dynamics/placement.h"
 #include "sim/fallback_soil.h"
 #include "sim/names.h"
+#include "sim/out_of_bounds.h"
 #include "sim/report.h"
 #include "sim/rover_change.h"
 #include "sim/simulation_parts.h"
@@ -200,6 +201,7 @@ absl::Status Simulation::Step() {
   if (status.ok()) {
     ++parts.step;
     parts.soil_awaits_jump = false;
+    StopFallenRovers(*parts.world, parts.time());
     parts.events.Observe(*parts.world, parts.step, parts.rate());
     parts.FollowTimelines();
   } else {
@@ -330,13 +332,14 @@ void Simulation::Cancel() {
 }
 
 void Simulation::ReadState(v1::SimulationState* out) const {
-  ReadAllButRovers(out);
-  for (const Rover& rover : world().rovers()) {
-    ReportRover(rover, world().settings().gravity, world().terrain(), time(), out->add_rovers());
+  ReadAllButMotion(out);
+  for (int i = 0; i < out->rovers_size(); ++i) {
+    ReportRover(world().rovers()[i], world().settings().gravity, world().terrain(), time(),
+                out->mutable_rovers(i));
   }
 }
 
-void Simulation::ReadAllButRovers(v1::SimulationState* out) const {
+void Simulation::ReadAllButMotion(v1::SimulationState* out) const {
   out->Clear();
   out->set_epoch(parts_->epoch);
   out->set_step(parts_->step);

@@ -27,6 +27,10 @@ using RecordingSink = std::function<bool(std::string_view bytes, bool last)>;
 // A temporary command holds like any other, but HandBack undoes it.
 enum class CommandKind : uint8_t { kStanding, kTemporary };
 
+// The epoch after the snapshot's tells clients of the jump. A run that has none can stay in the
+// same.
+enum class ResumeEpoch : uint8_t { kNext, kSame };
+
 // One thread at a time may use it, but for Cancel. A call that fails changes nothing, and each call
 // checks the messages that it is given.
 class Simulation {
@@ -34,11 +38,11 @@ class Simulation {
   // `id` names it to its soil, so it must be unique among all the servers that share a solver.
   static absl::StatusOr<std::unique_ptr<Simulation>> Create(LoadedScenario scenario,
                                                             SoilFactory soils, std::string id);
-  // Goes on from a snapshot, in the epoch after its own. A `solver` says where the snapshot's is
-  // now.
+  // Goes on from a snapshot. A `solver` says where the snapshot's is now.
   static absl::StatusOr<std::unique_ptr<Simulation>> Resume(const Snapshot& snapshot,
                                                             SoilFactory soils, std::string id,
-                                                            const v1::RemoteSoil* solver = nullptr);
+                                                            const v1::RemoteSoil* solver = nullptr,
+                                                            ResumeEpoch epoch = ResumeEpoch::kNext);
   ~Simulation();
 
   // One whole step. The error names the step, the soil and the wheel.
@@ -77,7 +81,8 @@ class Simulation {
 
   // Replaces all of `out`.
   void ReadState(v1::SimulationState* out) const;
-  void ReadAllButRovers(v1::SimulationState* out) const;
+  // The same, but each rover has only its events, and is left for ReportRover to fill.
+  void ReadAllButMotion(v1::SimulationState* out) const;
 
   // The ruts and berms that have changed since that version, in this epoch.
   absl::StatusOr<Deformation> ReadDeformation(uint64_t since);
@@ -100,6 +105,9 @@ class Simulation {
  private:
   struct Parts;
   explicit Simulation(std::unique_ptr<Parts> parts);
+
+  absl::StatusOr<std::vector<std::string>> RestoreInEpoch(uint64_t epoch, const Snapshot& snapshot,
+                                                          const v1::RemoteSoil* solver);
 
   std::unique_ptr<Parts> parts_;
 };

@@ -51,7 +51,7 @@ struct Simulation::Parts {
   void SaveBodySide(v1::SavedState* out) const;
   absl::Status CheckSameScenario(const Snapshot& snapshot);
   absl::Status RestoreSoil(const Snapshot& snapshot, const v1::RemoteSoil* solver,
-                           std::vector<std::string>& warnings);
+                           uint64_t new_epoch, std::vector<std::string>& warnings);
   const std::shared_ptr<const v1::Scenario>& SavedScenario();
   // If it is recording, `fill` says what has just been done.
   template <typename Fill>

@@ -177,6 +177,7 @@ absl::Status Simulation::Parts::CheckSameScenario(const Snapshot& snapshot) {
 }
 
 absl::Status Simulation::Parts::RestoreSoil(const Snapshot& snapshot, const v1::RemoteSoil* solver,
+                                            uint64_t new_epoch,
                                             std::vector<std::string>& warnings) {
   RODASOLO_ASSIGN_OR_RETURN(v1::Soil settings, WithSolver(snapshot.soil.soil(), solver));
   const v1::SoilTraits& declared = snapshot.soil.traits();
@@ -185,8 +186,8 @@ absl::Status Simulation::Parts::RestoreSoil(const Snapshot& snapshot, const v1::
   if (soil != nullptr && MessageDifferencer::Equals(settings, loaded.scenario.soil()) &&
       (soil_files == snapshot.soil_files || *soil_files == *snapshot.soil_files) &&
       DeclaresTheSame(world->traits(), declared)) {
-    absl::Status status = LoadSoilState(snapshot, epoch + 1, *soil, world->traits());
-    if (status.ok()) ++epoch;
+    absl::Status status = LoadSoilState(snapshot, new_epoch, *soil, world->traits());
+    if (status.ok()) epoch = new_epoch;
     if (status.ok() || !settings.has_remote() || absl::IsFailedPrecondition(status) ||
         world->traits().memory == SoilMemory::kStateless) {
       return status;
@@ -198,8 +199,8 @@ absl::Status Simulation::Parts::RestoreSoil(const Snapshot& snapshot, const v1::
   RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> fresh,
                             MakeSoilFromFiles(soils, settings, *snapshot.soil_files));
   RODASOLO_RETURN_IF_ERROR(
-      ChangeSoil(std::move(fresh), epoch + 1, [&](Soil& arrived, const SoilTraits& traits) {
-        return LoadSoilState(snapshot, epoch + 1, arrived, traits);
+      ChangeSoil(std::move(fresh), new_epoch, [&](Soil& arrived, const SoilTraits& traits) {
+        return LoadSoilState(snapshot, new_epoch, arrived, traits);
       }));
   if (!DeclaresTheSame(world->traits(), declared)) {
     warnings.push_back(absl::StrCat("soil ", soil->Name(), " declares other traits than the ",
@@ -226,23 +227,31 @@ void Simulation::Parts::DropRecorder() {
 
 absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Resume(const Snapshot& snapshot,
                                                                SoilFactory soils, std::string id,
-                                                               const v1::RemoteSoil* solver) {
+                                                               const v1::RemoteSoil* solver,
+                                                               ResumeEpoch epoch) {
   std::unique_ptr<Simulation> simulation(new Simulation(std::make_unique<Parts>()));
   Parts& parts = *simulation->parts_;
   parts.loaded.scenario = *snapshot.scenario;
   parts.saved_scenario = snapshot.scenario;
   parts.soils = std::move(soils);
   parts.id = std::move(id);
-  parts.epoch = snapshot.state.epoch();
   RODASOLO_RETURN_IF_ERROR(Prefixed(parts.Build(snapshot.terrain.get()), "the saved scenario's "));
-  RODASOLO_ASSIGN_OR_RETURN(const std::vector<std::string> warnings,
-                            simulation->Restore(snapshot, solver));
+  RODASOLO_ASSIGN_OR_RETURN(
+      const std::vector<std::string> warnings,
+      simulation->RestoreInEpoch(snapshot.state.epoch() + (epoch == ResumeEpoch::kNext ? 1 : 0),
+                                 snapshot, solver));
   parts.loaded.warnings.insert(parts.loaded.warnings.end(), warnings.begin(), warnings.end());
   return simulation;
 }
 
 absl::StatusOr<std::vector<std::string>> Simulation::Restore(const Snapshot& snapshot,
                                                              const v1::RemoteSoil* solver) {
+  return RestoreInEpoch(parts_->epoch + 1, snapshot, solver);
+}
+
+absl::StatusOr<std::vector<std::string>> Simulation::RestoreInEpoch(uint64_t epoch,
+                                                                    const Snapshot& snapshot,
+                                                                    const v1::RemoteSoil* solver) {
   Parts& parts = *parts_;
   const v1::SavedState& saved = snapshot.state;
   RODASOLO_RETURN_IF_ERROR(parts.CheckSameScenario(snapshot));
@@ -254,7 +263,7 @@ absl::StatusOr<std::vector<std::string>> Simulation::Restore(const Snapshot& sna
         "the snapshot is from another build (", BuildInWords(snapshot.header.build()), "; this is ",
         BuildInWords(ThisBuild()), "), so the run may differ from the first"));
   }
-  RODASOLO_RETURN_IF_ERROR(parts.RestoreSoil(snapshot, solver, warnings));
+  RODASOLO_RETURN_IF_ERROR(parts.RestoreSoil(snapshot, solver, epoch, warnings));
 
   // The soil takes the epoch that it was just given as the one that it was saved in.
   parts.soil_awaits_jump = saved.soil_awaits_jump();

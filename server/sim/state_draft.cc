@@ -6,7 +6,7 @@
 namespace rodasolo {
 
 void StateDraft::Take(const Simulation& simulation) {
-  simulation.ReadAllButRovers(&all_but_rovers_);
+  simulation.ReadAllButMotion(&all_but_motion_);
   const World& world = simulation.world();
   gravity_ = world.settings().gravity;
   rovers_.resize(world.rovers().size());
@@ -14,12 +14,13 @@ void StateDraft::Take(const Simulation& simulation) {
 }
 
 void StateDraft::Finish(const Scene& scene, v1::SimulationState* out) const {
-  *out = all_but_rovers_;
+  *out = all_but_motion_;
   for (size_t i = 0; i < rovers_.size(); ++i) {
     Rover rover(scene.rovers()[i]);
     rover.state = rovers_[i];
     rover.UpdateKinematics();
-    ReportRover(rover, gravity_, scene.terrain(), out->time(), out->add_rovers());
+    ReportRover(rover, gravity_, scene.terrain(), out->time(),
+                out->mutable_rovers(static_cast<int>(i)));
   }
 }
 

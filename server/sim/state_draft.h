@@ -18,7 +18,7 @@ class StateDraft {
   void Finish(const Scene& scene, v1::SimulationState* out) const;
 
  private:
-  v1::SimulationState all_but_rovers_;
+  v1::SimulationState all_but_motion_;
   std::vector<RoverState> rovers_;
   double gravity_ = 0;  // m/s².
 };

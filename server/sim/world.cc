@@ -305,7 +305,8 @@ void World::PlanSubstep(double time, double dt) {
     }
     if (settings_.raycast) HoldJoints(rover);
     Look(rover, time, dt);
-    schedule_.Limit(due[k], splits ? LongestSubstep(rover, dt, settings_.gravity, most) : most);
+    const bool may_split = splits && !rover.state.out_of_bounds;
+    schedule_.Limit(due[k], may_split ? LongestSubstep(rover, dt, settings_.gravity, most) : most);
   });
   LookAtEachOther(due, dt);
   if (traits_.AcceptsPartialQueries()) {
@@ -334,6 +335,10 @@ void World::Advance(double dt, bool may_retry) {
     for (const int member : members) {
       Rover& rover = rovers_[member];
       if (may_retry) before_attempt_[member] = rover.state;
+      if (rover.state.out_of_bounds) {  // It touches no other, so it is an island by itself.
+        rover.state.step_time += dt;
+        return;
+      }
       HandOutContacts(rover, dt);
       NoteSubstep(share, rover);
     }

@@ -81,9 +81,18 @@ BodySet::BodySet(std::vector<TerrainBody> bodies) : bodies_(std::move(bodies)) {
       max_speed_ = std::max(max_speed_, speed);
     } else {
       fixed.push_back({WorldBounds(body), index});
+      fixed_bottom_ = std::min(fixed_bottom_, fixed.back().bounds.low.z());
     }
   }
   fixed_ = BoundsTree(std::move(fixed));
+}
+
+double BodySet::BottomAt(double time) const {
+  double bottom = fixed_bottom_;
+  for (const uint32_t index : moving_) {
+    bottom = std::min(bottom, OriginAt(bodies_[index], time).z() - radii_[index]);
+  }
+  return bottom;
 }
 
 void BodySet::Probe(double time, Search& search) const {

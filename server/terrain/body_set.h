@@ -19,6 +19,9 @@ class BodySet {
   const std::vector<TerrainBody>& all() const { return bodies_; }
   double max_speed() const { return max_speed_; }
 
+  // m; no point of a solid body is below this height. Infinite if there is none.
+  double BottomAt(double time) const;
+
   void Probe(double time, Search& search) const;
 
   // The surface id of the body that now ends the ray, if one does.
@@ -37,7 +40,8 @@ class BodySet {
   BoundsTree fixed_;
   std::vector<uint32_t> moving_;
   std::vector<uint32_t> sensors_;
-  double max_speed_ = 0;  // m/s.
+  double max_speed_ = 0;             // m/s.
+  double fixed_bottom_ = kInfinity;  // m.
 };
 
 }  // namespace rodasolo

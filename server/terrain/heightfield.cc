@@ -53,7 +53,11 @@ void SmoothDeepGaps(const HeightGrid& grid, size_t first, Search& search) {
 }  // namespace
 
 Heightfield::Heightfield(std::shared_ptr<const HeightGrid> grid)
-    : grid_(std::move(grid)), pyramid_(*grid_) {}
+    : grid_(std::move(grid)), pyramid_(*grid_) {
+  for (const double height : grid_->heights) {
+    if (height < bottom_) bottom_ = height;  // A hole's NaN is never less.
+  }
+}
 
 bool Heightfield::IsClearOf(const OrientedBox& box, double reach) const {
   const Vec3 extent = box.axes.cwiseAbs() * box.half_size + Vec3::Constant(reach);

@@ -14,6 +14,8 @@ class Heightfield {
  public:
   explicit Heightfield(std::shared_ptr<const HeightGrid> grid);
 
+  double bottom() const { return bottom_; }  // m; the height of its lowest node.
+
   void Probe(Search& search) const;
 
   // A quick test, which may miss: whether all the ground is beyond reach of the box.
@@ -28,6 +30,7 @@ class Heightfield {
 
   std::shared_ptr<const HeightGrid> grid_;
   Pyramid pyramid_;
+  double bottom_ = kInfinity;
 };
 
 }  // namespace rodasolo

@@ -1,5 +1,6 @@
 #include "terrain/terrain.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -60,6 +61,13 @@ std::optional<double> Terrain::TopAt(const Vec2& point, double time) const {
           .direction = -Vec3::UnitZ(),
           .end = surface ? kSky : 2 * kSky};
   return bodies_->Cast(time, ray) ? ray.origin.z() - ray.end : surface;
+}
+
+std::optional<double> Terrain::BottomAt(const Vec2& point, double time) const {
+  const double surface =
+      heightfield_ ? heightfield_->bottom() : HeightAt(point).value_or(kInfinity);
+  const double bottom = std::min(surface, bodies_->BottomAt(time));
+  return bottom < kInfinity ? std::optional(bottom) : std::nullopt;
 }
 
 void Terrain::ProbeWheel(const WheelProbe& probe, double time, GroundList& out) const {

@@ -30,6 +30,10 @@ class Terrain {
   // m; world z of the highest ground at `time` (s), bodies included. Sensors are skipped.
   std::optional<double> TopAt(const Vec2& point, double time) const;
 
+  // m; world z below which something that falls at that point can meet no ground, bodies included.
+  // Absent if there is no ground at all.
+  std::optional<double> BottomAt(const Vec2& point, double time) const;
+
   // Appends what is within reach at `time` (s), nearest first. The surface has id 0 and no
   // friction; a body has its index plus 1, its friction and its velocity. Sensors are skipped.
   void ProbeWheel(const WheelProbe& probe, double time, GroundList& out) const;

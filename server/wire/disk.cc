@@ -47,8 +47,10 @@ absl::StatusOr<ByteSource> ReadFromFile(const std::string& path) {
   });
 }
 
-absl::StatusOr<GrowingFile> GrowingFile::Create(const std::string& path) {
-  return Open(path, "wbe", path);
+absl::StatusOr<GrowingFile> GrowingFile::Create(const std::string& path, uint64_t kept_bytes) {
+  if (kept_bytes == 0) return Open(path, "wbe", path);
+  if (truncate(path.c_str(), static_cast<off_t>(kept_bytes)) != 0) return WriteFailed(path);
+  return Open(path, "abe", path);
 }
 
 absl::StatusOr<GrowingFile> GrowingFile::Open(const std::string& path, const char* mode,
@@ -64,9 +66,13 @@ absl::Status GrowingFile::Write(std::string_view bytes) {
   return written ? absl::OkStatus() : WriteFailed(name_);
 }
 
-absl::Status GrowingFile::Close() {
+absl::Status GrowingFile::Sync() {
   // A pipe or a device has no disk to wait for.
-  if (fsync(fileno(file_.get())) != 0 && errno != EINVAL) return WriteFailed(name_);
+  return fsync(fileno(file_.get())) == 0 || errno == EINVAL ? absl::OkStatus() : WriteFailed(name_);
+}
+
+absl::Status GrowingFile::Close() {
+  RODASOLO_RETURN_IF_ERROR(Sync());
   return std::fclose(file_.release()) == 0 ? absl::OkStatus() : WriteFailed(name_);
 }
 

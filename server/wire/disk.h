@@ -1,6 +1,7 @@
 // Files on disk, as sources and sinks of bytes.
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <functional>
@@ -23,10 +24,12 @@ absl::StatusOr<ByteSource> ReadFromFile(const std::string& path);
 // Each write reaches the system at once, so that it outlives this process. Errors name the file.
 class GrowingFile {
  public:
-  static absl::StatusOr<GrowingFile> Create(const std::string& path);
+  // What is written follows the first `kept_bytes` of the file that is there.
+  static absl::StatusOr<GrowingFile> Create(const std::string& path, uint64_t kept_bytes = 0);
 
   absl::Status Write(std::string_view bytes);
-  // Waits until all of it is on the disk.
+  // Both wait until all of it is on the disk.
+  absl::Status Sync();
   absl::Status Close();
 
  private:

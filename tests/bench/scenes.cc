@@ -76,7 +76,7 @@ absl::StatusOr<std::unique_ptr<Simulation>> OnTheHills(const std::string& rover,
 
 absl::Status CheckStillDriving(const Simulation& simulation) {
   v1::SimulationState state;
-  simulation.ReadAllButRovers(&state);
+  simulation.ReadAllButMotion(&state);
   return state.event_count() == 0 ? absl::OkStatus()
                                   : absl::InternalError(state.events(0).ShortDebugString());
 }

@@ -19,6 +19,15 @@ def in_godot(vector):
     return [vector.x, vector.z, -vector.y]
 
 
+def test_it_signals_each_rovers_event_when_more_come_at_once_than_the_state_lists(godot):
+    names = [f"r{i}" for i in range(70)]
+    field = {"box": [9, 999, 9], "sensor": True, "name": "field"}
+    rovers = [{"name": name, "start": {"y": 2 * i}} for i, name in enumerate(names)]
+    text = json.dumps({"terrain": {"bodies": [field]}, "rovers": rovers})
+    drawn = godot("simulation.scenario", text=text, steps=3, points=[])
+    assert drawn["events"] == [["entered_sensor", name, "field"] for name in names]
+
+
 def test_it_draws_the_rover_the_bodies_and_the_ruts_that_python_reads(godot, server):
     scenario = {
         "gravity": "mars",

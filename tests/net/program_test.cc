@@ -66,7 +66,7 @@ TEST(Program, EachMistakeGetsOneLineThatNamesIt) {
   ExpectOneLineOfError({"run", "absent.yaml"}, 1, "absent.yaml");
   ExpectOneLineOfError({"run", WriteTempFile("typo.yaml", "\nrat: 3")}, 1, "typo.yaml:2");
   ExpectOneLineOfError({"run", sand, "--csv", sand + "/out.csv"}, 1, "cannot write " + sand);
-  ExpectOneLineOfError({"run", sand, "--csv", sand}, 1, "the scenario itself");
+  ExpectOneLineOfError({"run", sand, "--csv", sand}, 1, "this command reads");
   ExpectOneLineOfError({"soil", WriteTempFile("none.yaml", "rate: 3")}, 1, "no `soil` key");
   ExpectOneLineOfError({"soil", WriteTempFile("cheese.yaml", "soil: {bekker: {preset: cheese}}")},
                        1, "cheese.yaml:1");

@@ -89,7 +89,7 @@ def test_a_labs_file_is_fitted_and_the_result_runs(tmp_path):
     assert again["drawbar"] == pytest.approx(table["drawbar"], abs=2)
     kept = lab.read_text(), fitted.read_text()
     for outputs, refusal in [
-        (["--out", lab], "--out names the measured file itself"),
+        (["--out", lab], "--out names a file that this command reads"),
         (["--out", fitted, "--tidy", fitted], "--tidy names the file of --out"),
         (["--out", "-"], "--out cannot write to stdout"),
     ]:

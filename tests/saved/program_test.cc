@@ -138,8 +138,9 @@ TEST(Checkpoint, EachMistakeIsNamedBeforeTheRunAndLosesNothing) {
   Succeed({"run", scenario, "--save", saved, "--record", recording});
   const std::string before = ReadFile(saved) + ReadFile(recording);
 
-  ExpectRefusal({"run", scenario, "--save", scenario}, "--save names the scenario itself");
-  ExpectRefusal({"run", saved, "--record", saved}, "--record names the snapshot itself");
+  ExpectRefusal({"run", scenario, "--save", scenario},
+                "--save names a file that this command reads");
+  ExpectRefusal({"run", saved, "--record", saved}, "--record names a file that this command reads");
   ExpectRefusal({"run", scenario, "--csv", saved, "--save", saved}, "the file of --csv");
   ExpectRefusal({"run", scenario, "--record", recording, "--save", saved + "/x"}, "cannot write");
   ExpectRefusal({"run", scenario, "--save-every", "1"}, "needs --save");
@@ -152,7 +153,7 @@ TEST(Checkpoint, EachMistakeIsNamedBeforeTheRunAndLosesNothing) {
   ExpectRefusal({"replay", saved}, "is a snapshot, not a recording");
   ExpectRefusal({"replay", scenario}, scenario + " is not a Rodasolo recording");
   ExpectRefusal({"replay", scenario + ".absent"}, "No such file");
-  ExpectRefusal({"replay", recording, "--csv", recording}, "the recording itself");
+  ExpectRefusal({"replay", recording, "--csv", recording}, "this command reads");
   EXPECT_TRUE(ReadFile(saved) + ReadFile(recording) == before);
 }
 

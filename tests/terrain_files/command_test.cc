@@ -59,7 +59,7 @@ TEST(TerrainCommand, NamesTheFlagOrTheFileToMendAndOverwritesNoInput) {
   EXPECT_THAT(Output({MoundFile(), "--window", "1,2"}, 1), HasSubstr("--window takes four"));
   EXPECT_THAT(Output({MoundFile(), "--size", "0"}, 1), HasSubstr("--size.x is 0"));
   EXPECT_THAT(Output({MoundFile(), "--png", MoundFile()}, 1),
-              HasSubstr("--png names the terrain's file itself"));
+              HasSubstr("--png names a file that this command reads"));
   EXPECT_THAT(Output({MoundFile(), "--png", "-"}, 1), HasSubstr("--png cannot write to stdout"));
   EXPECT_THAT(Output({MoundFile(), "--body-radius", "0"}, 1), HasSubstr("--body-radius is 0"));
   EXPECT_THAT(Output({MoundFile(), "--png", "/no/such/out.png"}, 1),

@@ -35,6 +35,9 @@ class FrameReader {
 
   absl::StatusOr<bool> AtEnd();
 
+  // The bytes of the file that have been read.
+  uint64_t offset() const { return offset_; }
+
  private:
   // The next bytes, which stay unread; fewer only at the end.
   absl::StatusOr<std::string_view> Peek(size_t count);

@@ -305,7 +305,7 @@ absl::StatusOr<Obstacle> LoadObstacle(const v1::SavedObstacle& in, const WorldSi
 void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion* out) {
   const auto& [chassis, positions, rates, servo_targets, wheels, rows, last_change, energy_credit,
                step_time, chassis_contact, missed, solver_misses, coupling, budget, distance,
-               felt_acceleration, odometry, motor_energy] = state;
+               felt_acceleration, odometry, motor_energy, out_of_bounds] = state;
   MotionToProto(chassis, out->mutable_chassis());
   for (int j = 0; j < model.link_count; ++j) SaveJoint(state, j, out->add_links());
   for (size_t w = 0; w < wheels.size(); ++w) {
@@ -324,6 +324,7 @@ void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion
   if (felt_acceleration) ToProto(*felt_acceleration, out->mutable_felt_acceleration());
   ReportOdometry(odometry, out->mutable_odometry());
   out->set_motor_energy(motor_energy);
+  out->set_out_of_bounds(out_of_bounds);
 
   v1::RoverHints* hints = out->mutable_hints();
   for (const auto& [key, mode, impulse] : rows) {
@@ -352,7 +353,7 @@ absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMot
   RoverState state;
   auto& [chassis, positions, rates, servo_targets, wheels, rows, last_change, energy_credit,
          step_time, chassis_contact, missed, solver_misses, coupling, budget, distance,
-         felt_acceleration, odometry, motor_energy] = state;
+         felt_acceleration, odometry, motor_energy, out_of_bounds] = state;
   Merge(in.chassis(), chassis);
   RODASOLO_RETURN_IF_ERROR(LoadJoints(model, in, path, state));
   for (int w = 0; w < in.wheels_size(); ++w) {
@@ -371,6 +372,7 @@ absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMot
   const v1::Odometry& reckoned = in.odometry();
   odometry = {{reckoned.x(), reckoned.y()}, reckoned.heading(), reckoned.distance()};
   motor_energy = in.motor_energy();
+  out_of_bounds = in.out_of_bounds();
 
   const v1::RoverHints& hints = in.hints();
   for (const v1::RowHint& row : hints.rows()) {

@@ -68,6 +68,7 @@ var _unread: PackedByteArray = []  # The latest response that has a state, until
 var _last_step: RodasoloClient.ServerCall
 var _epoch: int = 0
 var _event_count: int = 0
+var _event_step: int = 0  # The step up to which events have been emitted.
 var _first_rover: String = ""
 var _request: PackedByteArray = []  # Of the last step.
 var _steps: int = 0  # In that request.
@@ -210,6 +211,7 @@ func _begin_afresh() -> void:
 	_is_placed = false
 	_is_driven = false
 	_event_count = 0
+	_event_step = 0
 
 
 func _create() -> bool:
@@ -356,9 +358,24 @@ func _end_tick(answer: RodasoloClient.ServerCall) -> void:
 			ground._push_back(view.wheels)
 	if news <= 0:
 		return
-	for event: Dictionary in state.events.slice(-news):
+	var events: Array = state.events.slice(-news)
+	if events.size() < news:
+		events = _unlisted_first_events(events) + events
+	_event_step = state.step
+	for event: Dictionary in events:
 		var kind: String = str(_Pb.ENUMS.EventKind.find_key(event.kind))
 		event_happened.emit(kind.trim_prefix("EVENT_KIND_").to_lower(), event.rover, event.other)
+
+
+# Each rover's first event of a kind, where it is new and the state's list had no room for it.
+func _unlisted_first_events(listed: Array) -> Array:
+	var events: Array = []
+	for rover: Dictionary in state.rovers:
+		for tally: Dictionary in rover.event_tallies:
+			var event: Dictionary = tally.first.merged({&"rover": rover.name}, true)
+			if event.step > _event_step and not event in listed:
+				events.append(event)
+	return events
 
 
 # Any response whose first field is a state. Returns how many events there have been.

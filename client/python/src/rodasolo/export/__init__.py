@@ -75,20 +75,33 @@ def _write(source: RecordingFile, file: IO[bytes]) -> int:
         writer.write_message("/state", moment.state, now, now)
         for log in _news(moment, None if moment.jump else told):
             writer.write_message("/events", log, now, now)
-        told = moment.state.event_count
+        told = moment.state
     writer.finish()  # type: ignore[no-untyped-call]
     return len(places)
 
 
-def _news(moment: Moment, told: int | None) -> list[Log]:
-    """The jump that led here, or the events beyond the count that has been told."""
+def _events_between(before: v1.SimulationState, after: v1.SimulationState) -> list[v1.Event]:
+    """Those that are listed, and each rover's first of a kind that the list has no room for."""
+    listed = [event for event in after.events if event.step > before.step]
+    if len(listed) == after.event_count - before.event_count:
+        return listed
+    firsts = [
+        v1.Event(rover=rover.name, kind=first.kind, step=first.step, other=first.other)
+        for rover in after.rovers
+        for first in (tally.first for tally in rover.event_tallies)
+        if first.step > before.step
+    ]
+    return sorted([e for e in firsts if e not in listed] + listed, key=lambda event: event.step)
+
+
+def _news(moment: Moment, told: v1.SimulationState | None) -> list[Log]:
+    """The jump that led here, or the events since the last state that was told."""
     time, state = stamp(moment.time), moment.state
     if moment.jump:
         words = f"{moment.jump}: it goes on from step {state.step}"
         return [Log(timestamp=time, level=Log.INFO, name="simulation", message=words)]
-    fresh = 0 if told is None else state.event_count - told
     logs = []
-    for event in state.events[-fresh:] if fresh > 0 else []:
+    for event in _events_between(told, state) if told else []:
         kind = v1.EventKind.Name(event.kind).removeprefix("EVENT_KIND_").lower()
         words = f"{kind}{f' ({event.other})' if event.other else ''} at step {event.step}"
         logs.append(Log(timestamp=time, level=Log.WARNING, name=event.rover, message=words))

@@ -14,6 +14,7 @@ import numpy as np
 from rodasolo._client.messages import read_text
 from rodasolo._client.recording_file import Moment
 from rodasolo._errors import InvalidInputError
+from rodasolo._spreadsheet import from_text
 from rodasolo._terrain import Array
 
 READINGS = ("slip", "sinkage", "load", "spin", "torque")
@@ -60,7 +61,7 @@ def read_trace(path: Path, rover: int | str) -> Trace:
         table = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
     except csv.Error as error:
         raise InvalidInputError(f"{path}:{reader.line_num}: {error}") from None
-    header = [name.strip() for name in table.pop(0)[1]] if table else []
+    header = [from_text(name.strip()) for name in table.pop(0)[1]] if table else []
     wheels = [name.removesuffix(".slip") for name in header if name.endswith(".slip")]
     needed = [
         "time",
@@ -83,9 +84,10 @@ def read_trace(path: Path, rover: int | str) -> Trace:
         raise InvalidInputError(f"{path} has no rows to plot")
 
     column = {name: index for index, name in enumerate(header)}
-    rovers = list(dict.fromkeys(row[column["rover"]].strip() for _, row in table))
+    names = [from_text(row[column["rover"]].strip()) for _, row in table]
+    rovers = list(dict.fromkeys(names))
     name = rovers[_find(rovers, rover)]
-    table = [(line, row) for line, row in table if row[column["rover"]].strip() == name]
+    table = [entry for entry, each in zip(table, names, strict=True) if each == name]
     wheels = [w for w in wheels if any(row[column[f"{w}.slip"]].strip() for _, row in table)]
     wanted = [
         column[n] for n in ("time", "x", "y", *(f"{w}.{n}" for w in wheels for n in READINGS))

@@ -41,6 +41,7 @@ MEASURES = {
     **{f"{name}_time": Measure(f"first {name.replace('_', ' ')}, s") for name in EVENTS},
     "guarded_steps": Measure("guarded wheel-steps", kind=int),
     "solver_misses": Measure("solver misses", kind=int),
+    "inaccurate_steps": Measure("inaccurate steps", kind=int),
     "fallback_time": Measure("fallback took over, s"),
 }
 
@@ -66,13 +67,11 @@ def measure(simulation: Simulation, sampling: Sampling) -> list[Row]:
     for state in states:
         for rover in state.rovers:
             tallies[rover.name].see(rover, state.time, counts=state.time > sampling.start)
-        for event in state.events:
-            tallies[event.rover].events.setdefault(event.kind, event.step / rate)
-        if any(event.kind in stops for event in state.events):
+        if any(each.first.kind in stops for rover in state.rovers for each in rover.event_tallies):
             break
     fallback = simulation.fallback.since_step / rate if simulation.fallback else None
     return [
-        tallies[rover.name].row(rover, state.time) | {"fallback_time": fallback}
+        tallies[rover.name].row(rover, state.time, rate) | {"fallback_time": fallback}
         for rover in state.rovers
     ]
 
@@ -88,7 +87,6 @@ def check_sampling(simulation: Simulation, sampling: Sampling) -> None:
 
 class _Tally:
     def __init__(self, rover: v1.RoverState) -> None:
-        self.events: dict[int, float] = {}  # s at which each kind first happened.
         self._first_z = rover.chassis.position.z
         self._since = 0.0, rover.distance  # The last time that did not count, and the distance.
         self._slips: list[float] = []
@@ -106,7 +104,8 @@ class _Tally:
                 self._slips.append(abs(wheel.slip))
                 self._sinkages.append(wheel.sinkage)
 
-    def row(self, rover: v1.RoverState, time: float) -> Row:
+    def row(self, rover: v1.RoverState, time: float, rate: float) -> Row:
+        firsts = {each.first.kind: each.first.step / rate for each in rover.event_tallies}
         at, (since, distance) = rover.chassis.position, self._since
         return {
             "rover": rover.name,
@@ -123,10 +122,11 @@ class _Tally:
             "max_sinkage": max(self._sinkages, default=None),
             "max_tilt_deg": max(self._tilts, default=None),
             "motor_energy": rover.motor_energy,
-            **{name: int(kind in self.events) for name, kind in EVENTS.items()},
-            **{f"{name}_time": self.events.get(kind) for name, kind in EVENTS.items()},
+            **{name: int(kind in firsts) for name, kind in EVENTS.items()},
+            **{f"{name}_time": firsts.get(kind) for name, kind in EVENTS.items()},
             "guarded_steps": sum(wheel.guarded_steps for wheel in rover.wheels),
             "solver_misses": rover.solver_misses,
+            "inaccurate_steps": rover.coupling.inaccurate_steps,
         }
 
 

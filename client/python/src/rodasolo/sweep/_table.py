@@ -4,23 +4,16 @@ from __future__ import annotations
 
 import csv
 import io
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from rodasolo._extras import require
+from rodasolo._spreadsheet import as_text
 from rodasolo.sweep._axes import Cell
 from rodasolo.sweep._design import Design
 from rodasolo.sweep._measures import MEASURES, Row
 from rodasolo.sweep._runner import Outcome
-
-_MONTHS = (
-    "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
-    "|nov(ember)?|dec(ember)?"
-)
-# Of text that starts with a letter, what a spreadsheet takes for a truth value or a date.
-_MISREAD = re.compile(rf"(true|false)\s*|({_MONTHS})[\s./-]*\d[\d\s.,:/-]*", re.IGNORECASE)
 
 
 @dataclass
@@ -45,7 +38,7 @@ class Table:
         text = io.StringIO()
         writer = csv.writer(text)
         for row in (self.columns, *zip(*self.columns.values(), strict=True)):
-            writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in row)
+            writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in row)
         # Without the mark, Excel misreads all but ASCII.
         return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 
@@ -76,8 +69,3 @@ def tabulate(study: Design, outcomes: Mapping[int, Outcome]) -> Table:
             for name, cells in columns.items():
                 cells.append(row.get(name))
     return Table(columns)
-
-
-def _as_text(text: str) -> str:
-    safe = not text or ((text[0].isalpha() or text[0] in "_[{") and not _MISREAD.fullmatch(text))
-    return text if safe else f"'{text}"

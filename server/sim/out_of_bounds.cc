@@ -1,0 +1,46 @@
+#include "sim/out_of_bounds.h"
+
+#include <algorithm>
+
+namespace rodasolo {
+namespace {
+
+// m that all of a rover must be below the lowest ground. No rut is that deep.
+constexpr double kClearance = 1;
+// A solver's own ground may lie anywhere below the scenario's terrain, so there a rover must also
+// have the speed of a free fall from this height (m).
+constexpr double kFallOnUnknownGround = 200;
+
+bool IsAirborne(const RoverState& state) {
+  return !state.chassis_contact && std::ranges::none_of(state.wheels, [](const WheelRecord& wheel) {
+    return wheel.impulses.normal > 0;
+  });
+}
+
+bool HasFallenOff(const World& world, const Rover& rover, double time) {
+  const Motion& chassis = rover.state.chassis;
+  const double falling = -chassis.linear_velocity.z();
+  const double gravity = world.settings().gravity;
+  if (falling <= 0 || gravity <= 0 || !IsAirborne(rover.state)) return false;
+  if (world.traits().owns_geometry && Square(falling) < 2 * gravity * kFallOnUnknownGround) {
+    return false;
+  }
+  const std::optional<double> bottom = world.terrain().BottomAt(chassis.position.head<2>(), time);
+  return bottom && chassis.position.z() + rover.model->radius + kClearance < *bottom;
+}
+
+}  // namespace
+
+void StopFallenRovers(World& world, double time) {
+  for (Rover& rover : world.rovers()) {
+    if (!HasFallenOff(world, rover, time)) continue;
+    RoverState& state = rover.state;
+    state.out_of_bounds = true;
+    state.chassis.linear_velocity = state.chassis.angular_velocity = Vec3::Zero();
+    std::ranges::fill(state.rates, 0);
+    rover.ForgetContacts();
+    rover.UpdateKinematics();
+  }
+}
+
+}  // namespace rodasolo
