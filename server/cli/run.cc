@@ -75,6 +75,7 @@ absl::StatusOr<RunInput> LoadRunInput(const RunOptions& options) {
   }
   // A checkpoint may replace the one that it went on from.
   if (!IsSameFile(options.scenario, options.save)) NoteFileRead(options.scenario);
+  RODASOLO_RETURN_IF_ERROR(CheckNoOutputIsAnInput());
   RODASOLO_ASSIGN_OR_RETURN(Snapshot snapshot, LoadSnapshotFile(options.scenario));
   const auto scenario = std::make_shared<v1::Scenario>(*snapshot.scenario);
   if (options.duration) scenario->set_duration(*options.duration);

@@ -33,7 +33,7 @@ std::string SoilAt(const std::string& address, const std::string& more = "") {
 std::string Succeed(const std::vector<std::string>& arguments) {
   Process process("rodasolo", arguments);
   EXPECT_EQ(process.Wait(), 0) << process.err();
-  EXPECT_EQ(process.err(), "");
+  EXPECT_THAT(process.err(), MatchesRegex("(going on from step [^\n]*\n)?"));
   return process.out();
 }
 
@@ -223,9 +223,11 @@ TEST(Replay, AFallbackTakesOverAtTheSameStepInAReplayAndStaysInACheckpoint) {
   told({"run", scenario, "--duration", "3", "--csv", whole, "--record", file});
   told({"replay", file, "--csv", again});
   EXPECT_TRUE(ReadFile(again) == ReadFile(whole));
-  told({"run", scenario, "--duration", "2", "--save", file});
-  told({"run", file, "--duration", "3", "--csv", again});
-  EXPECT_TRUE(RowsOf(again) == RowsOf(whole, 200));
+  const std::string saved = NewFile();
+  const std::string rest = NewFile();
+  told({"run", scenario, "--duration", "2", "--save", saved});
+  told({"run", saved, "--duration", "3", "--csv", rest});
+  EXPECT_TRUE(RowsOf(rest) == RowsOf(whole, 200));
 }
 
 TEST(Summary, OnSoilEachWheelsImpulseCarriesItsShareOfTheWeightAndRigidGroundHasNone) {
