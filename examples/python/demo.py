@@ -48,7 +48,7 @@ def drive_live(simulation: rodasolo.Simulation) -> None:
     simulation.reset()
     simulation.pace()
     with contextlib.suppress(KeyboardInterrupt):
-        print("The rover is driving there now; W, A, S and D take it over. Ctrl-C ends the demo.")
+        print("The rover is driving there; choose Take control to steer it. Ctrl-C ends the demo.")
         while True:
             time.sleep(60)
 

@@ -8,6 +8,8 @@ import shutil
 from matplotlib.image import imread
 from support import PATIENCE, eventually
 
+from rodasolo import v1
+
 FLAGS = ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 NO_WEBGL = """{
     const { getContext } = HTMLCanvasElement.prototype;
@@ -36,6 +38,9 @@ class Viewer:
         self.expected = [] if draws else ["WebGL"]  # Words of errors that it may log.
         self.page.set_default_timeout(1000 * PATIENCE)
         self.faults = []
+        self.calls = []  # The method of each call that the page has made.
+        self.calls_ended = []  # The same, of those that the server has ended.
+        self.page.on("websocket", self._listen)
         self.page.on("pageerror", lambda error: self.faults.append(error))
         self.page.on("console", self._log)
         self.page.on("request", lambda request: self._request(request.url, server))
@@ -57,6 +62,23 @@ class Viewer:
         if message.type == "error" and not any(words in message.text for words in self.expected):
             self.faults.append(message.text)
 
+    def _listen(self, socket):
+        methods = {}
+
+        def sent(data):
+            frame = v1.GatewayFrame.FromString(data)
+            if frame.method:
+                methods[frame.call] = frame.method.rpartition("/")[2]
+                self.calls.append(methods[frame.call])
+
+        def received(data):
+            frame = v1.GatewayFrame.FromString(data)
+            if frame.HasField("status"):
+                self.calls_ended.append(methods.pop(frame.call))
+
+        socket.on("framesent", sent)
+        socket.on("framereceived", received)
+
     def _request(self, url, server):
         if not url.startswith(server.url):
             self.faults.append(f"an outside request, for {url}")
@@ -65,6 +87,26 @@ class Viewer:
         self.page.locator(f"a[href='#{simulation.id}']").click()
         self.until(f"app.session?.simulation === '{simulation.id}' && !!world")
         return simulation
+
+    def control(self, simulation):
+        self.show(simulation)
+        self.click("Take control")
+        return simulation
+
+    def hand_back(self):
+        self.click("Hand back")
+        self.reads("#control", "Take control")
+
+    def answer(self, *, yes):
+        """Answers the browser's next question. The list gets its text."""
+        asked = []
+
+        def reply(question):
+            asked.append(question.message)
+            question.accept() if yes else question.dismiss()
+
+        self.page.once("dialog", reply)
+        return asked
 
     def click(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
@@ -92,6 +134,16 @@ class Viewer:
         step = str(simulation.state().step)
         eventually(lambda: self.text("#steps") == step)
         self.await_frame()
+
+    def await_end(self, method):
+        # Playwright tells of frames only while it is called.
+        eventually(lambda: self.await_frame() or method in self.calls_ended)
+
+    def await_list(self):
+        """Returns once the page has shown a list of simulations that it asked for after now."""
+        self.await_frame()
+        asked = self.calls.count("ListSimulations")
+        eventually(lambda: self.await_frame() or self.calls.count("ListSimulations") > asked + 1)
 
     def await_frame(self):
         self.page.evaluate("new Promise(requestAnimationFrame)")

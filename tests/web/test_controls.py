@@ -18,11 +18,12 @@ def rover_of(simulation, index=0):
 
 
 def test_a_newcomer_creates_a_simulation_from_the_menus_and_deletes_it(server, viewer):
-    viewer.click("Create one…")
+    viewer.click("Create a simulation…")
     dialog = viewer.page.locator("#create")
     dialog.get_by_label("Scenario").fill("gravty: mars")
     viewer.click("Create")
     viewer.reads("#create .problem", "gravity")
+    viewer.answer(yes=True)
     dialog.get_by_label("Terrain").select_option(label="level")
     dialog.get_by_label("Rover").select_option(label="leo")
     dialog.get_by_label("Name").press_sequentially("wasd p.")  # No shortcut takes these.
@@ -31,7 +32,7 @@ def test_a_newcomer_creates_a_simulation_from_the_menus_and_deletes_it(server, v
     [info] = server.simulations()
     assert "wasd p." in info.name
     assert info.rovers == ["leo"]
-    viewer.page.once("dialog", lambda question: question.accept())
+    viewer.answer(yes=True)
     viewer.click("Delete")
     viewer.page.locator("#empty").wait_for()
     assert not server.simulations()
@@ -52,7 +53,7 @@ def test_the_menus_offer_each_of_the_servers_presets(server, viewer, menu, unkno
 
 
 def test_it_runs_pauses_steps_and_resets(server, viewer):
-    simulation = viewer.show(server.create(pacing=v1.Pacing(paused=True, command_timeout=7)))
+    simulation = viewer.control(server.create(pacing=v1.Pacing(paused=True, command_timeout=7)))
     viewer.page.get_by_label("Simulated seconds per second").select_option("0.1")
     eventually(lambda: simulation.info().pacing.speed == 0.1)
     viewer.click("Run")
@@ -71,7 +72,7 @@ def test_it_runs_pauses_steps_and_resets(server, viewer):
 
 def test_keys_and_buttons_drive_the_chosen_rover_alone_and_it_brakes_when_let_go(server, viewer):
     rovers = [{"name": "a", "start": {"y": -1000}}, {"name": "b"}]  # However far b goes.
-    simulation = viewer.show(server.create({"rovers": rovers}))
+    simulation = viewer.control(server.create({"rovers": rovers}))
     viewer.page.get_by_label("Rover to follow").select_option("b")
 
     def spins():
@@ -84,7 +85,7 @@ def test_keys_and_buttons_drive_the_chosen_rover_alone_and_it_brakes_when_let_go
     viewer.page.keyboard.up("ArrowLeft")
     viewer.page.keyboard.up("w")
     eventually(lambda: spins() == approx(0, abs=1e-6))
-    viewer.page.get_by_role("button", name="Back").hover()
+    viewer.page.get_by_role("button", name="Back", exact=True).hover()
     viewer.page.mouse.down()
     eventually(lambda: spins() == approx(-0.5 / 0.1, rel=0.01))
     viewer.page.evaluate("dispatchEvent(new Event('blur'))")  # As when the user changes windows.
@@ -94,24 +95,25 @@ def test_keys_and_buttons_drive_the_chosen_rover_alone_and_it_brakes_when_let_go
 
 
 def test_changes_that_are_made_in_one_instant_all_take_effect_in_their_order(server, viewer):
-    simulation = viewer.show(server.create(pacing=v1.Pacing(paused=True)))
-    viewer.evaluate("""await Promise.all([
-        app.session.pace({speed: 0.01}), app.session.pace({paused: true}),
-        app.session.drive("cart", {speed: 1}), app.session.drive("cart", {speed: 0.2})])""")
+    simulation = viewer.control(server.create(pacing=v1.Pacing(paused=True)))
+    viewer.evaluate("""await ((control) => Promise.all([
+        control.pace({speed: 0.01}), control.pace({paused: true}),
+        control.drive("cart", {speed: 1}), control.drive("cart", {speed: 0.2}),
+    ]))(app.toolbar.control)""")
     assert simulation.info().pacing.speed == 0.01
     assert simulation.step(60).rovers[0].wheels[0].spin == approx(0.2 / 0.1, rel=0.01)
 
 
 def test_keys_work_the_throttle_of_the_prototype_soil(server, viewer):
     scenario = {"soil": {"prototype": {}}, "rovers": [{"preset": "prototype"}]}
-    simulation = viewer.show(server.create(scenario))
+    simulation = viewer.control(server.create(scenario))
     viewer.page.keyboard.down("w")
     eventually(lambda: simulation.step(30).rovers[0].chassis.linear_velocity.x > 1)
     viewer.page.keyboard.up("w")
 
 
 def test_a_held_key_outlasts_the_commands_timeout(server, viewer):
-    simulation = viewer.show(server.create())
+    simulation = viewer.control(server.create())
     viewer.page.keyboard.down("w")
     simulation.pace(command_timeout=0.2)  # One command alone would take it 0.1 m.
     eventually(lambda: rover_of(simulation).distance > 0.4)
@@ -119,7 +121,7 @@ def test_a_held_key_outlasts_the_commands_timeout(server, viewer):
 
 
 def test_the_plots_and_the_table_give_a_spring_soils_load_and_sinkage(server, viewer):
-    simulation = viewer.show(server.create())
+    simulation = viewer.control(server.create())
     with rodasolo.SoilSolver(spring) as solver:
         viewer.page.locator("#soil").click()
         yaml = viewer.page.get_by_label("Soil's YAML")
@@ -160,7 +162,7 @@ def test_a_failed_soil_is_told_and_so_is_its_fallback(server, viewer):
     with reserved_port() as address:
         with rodasolo.SoilSolver(spring, address) as solver:
             stops, falls_back = create(), create(fallback={"rigid": {}})
-        viewer.show(stops)
+        viewer.control(stops)
         viewer.click("Run")
         viewer.reads("#notices", "has stopped")
         assert address in viewer.text("#notices")

@@ -75,7 +75,7 @@ def test_a_large_grid_is_exact_near_the_rover_and_decimated_far_away(server, vie
 
 def test_ruts_finer_than_the_terrain_form_show_and_go_at_a_reset(server, viewer):
     terrain = heightfield(np.tile(0.05 * np.arange(-4, 5.0), (9, 1)), [1, 1])
-    simulation = viewer.show(server.create({"terrain": terrain, "soil": {"bekker": {}}}))
+    simulation = viewer.control(server.create({"terrain": terrain, "soil": {"bekker": {}}}))
     across = np.arange(0.11, 0.4, 0.02)  # The left wheels run along y = 0.25.
 
     def shows_the_soils_ruts(x):

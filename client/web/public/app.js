@@ -1,16 +1,26 @@
-// Joins the page's parts: which simulation is shown, and what each control does to it.
-import { Code, Connection, hasCode } from "./connection.js";
+// Joins the page's parts, and decides which simulation is shown.
+import { CallError, Code, Connection, hasCode } from "./connection.js";
+import { createSimulation } from "./create.js";
 import { View } from "./scene/view.js";
 import { Session } from "./session.js";
 import { GRAVITIES, ROVERS, SOILS, TERRAINS } from "./ui/choices.js";
-import { byId, messageOf, sleep } from "./ui/dom.js";
-import { Driver, isShortcut } from "./ui/driver.js";
+import { Clock, PATIENCE } from "./ui/clock.js";
+import { byId, messageOf, setText, sleep } from "./ui/dom.js";
 import { Editor } from "./ui/editor.js";
 import { SimulationList, titleOf } from "./ui/list.js";
 import { Notices } from "./ui/notices.js";
-import { couplingWarning, showEvents, showInfo, showPicked, showState } from "./ui/status.js";
+import {
+  inaccuracy,
+  outOfBounds,
+  roverWarning,
+  showEvents,
+  showInfo,
+  showPicked,
+  showState,
+} from "./ui/status.js";
 import { Telemetry } from "./ui/telemetry.js";
 import { Token } from "./ui/token.js";
+import { Toolbar } from "./ui/toolbar.js";
 
 /** @import * as v1 from "./wire.js" */
 
@@ -23,11 +33,14 @@ export class App {
   #telemetry = new Telemetry();
   #roverMenu = byId("rover", HTMLSelectElement);
   #grains = byId("grains", HTMLLabelElement);
-  #driver = new Driver(() => this.#driven());
+  #clock = new Clock();
   /** @type {v1.SimulationInfo[]} */
   #simulations = [];
   #listsAsked = 0;
   #listShown = 0;
+  #listedAt = 0; // ms.
+  /** @type {Map<string, string>} The title of each simulation that has been shown, by its id. */
+  #titles = new Map();
   /** @type {Connection | undefined} */
   #connection;
   /** @type {v1.SimulationState | undefined} */
@@ -36,6 +49,7 @@ export class App {
   session;
   /** @type {View | undefined} */
   view;
+  toolbar = new Toolbar(this.#notices, () => this.#connected());
 
   constructor() {
     try {
@@ -43,12 +57,14 @@ export class App {
     } catch (error) {
       this.#notices.set("webgl", `This browser cannot draw the scene: ${messageOf(error)}`);
     }
-    this.#bindActions();
+    this.#bindCreation();
     this.#bindView();
     addEventListener("hashchange", () => {
       this.#token.takeFromAddress();
-      this.#choose();
+      // The address may name a simulation that is newer than the list. `run` tells of a failure.
+      this.#refreshList().catch(() => {});
     });
+    setInterval(() => this.#showInfo(), POLL);
   }
 
   /** Keeps connected, for as long as the page is open. */
@@ -80,6 +96,11 @@ export class App {
     }
   }
 
+  #connected() {
+    if (this.#connection && !this.#connection.closed) return this.#connection;
+    throw new CallError(Code.CANCELLED, "there is no connection to the server");
+  }
+
   async #refreshList() {
     if (!this.#connection) return;
     const number = ++this.#listsAsked;
@@ -87,53 +108,59 @@ export class App {
     // An older list may come after a newer, and lack a simulation that has just been created.
     if (number < this.#listShown) return;
     this.#listShown = number;
+    this.#listedAt = performance.now();
     this.#simulations = simulations;
     this.#choose();
   }
 
   // The address names the simulation, so that it can be shared, and survives a reload.
   #choose() {
-    const find = (/** @type {string | undefined} */ id) =>
-      this.#simulations.find((info) => info.simulation === id);
-    const info =
-      find(location.hash.slice(1)) ?? find(this.session?.simulation) ?? this.#simulations.at(0);
-    this.#list.show(this.#simulations, info?.simulation);
-    const { session } = this;
-    if (!session || session.simulation !== info?.simulation || session.connection.closed) {
+    const named = location.hash.slice(1);
+    const id = named || (this.session ?? this.#simulations.at(0))?.simulation;
+    if (id && !named) history.replaceState(null, "", `#${id}`);
+    const info = this.#simulations.find(({ simulation }) => simulation === id);
+    this.#list.show(this.#simulations, id);
+    if (!info) {
+      this.#close();
+      this.toolbar.show(undefined);
+      this.#showAbsence(id);
+    } else if (this.session?.simulation !== id || this.session?.connection.closed) {
+      this.#close();
       this.#open(info);
-    } else {
-      showInfo(session.info);
     }
   }
 
-  /** @param {v1.SimulationInfo | undefined} info */
+  /** @param {string | undefined} id Of the simulation that the address names, if it names one. */
+  #showAbsence(id) {
+    document.body.dataset.shows = "nothing";
+    const title = this.#titles.get(id ?? "");
+    let words = "This server has no simulations yet.";
+    if (title) words = `“${title}” has been deleted from this server.`;
+    else if (id)
+      words = `This server has no simulation ${id}. It was deleted, or the link is wrong.`;
+    setText(byId("absence", HTMLElement), words);
+  }
+
+  #close() {
+    if (!this.session) return;
+    this.session.close();
+    this.session = this.#state = undefined;
+    this.view?.show(undefined);
+    this.#telemetry.clear();
+    this.#notices.clear("session", "failure", "fallback", "coupling", "bounds", "ruts", "warnings");
+    showPicked(undefined);
+    this.#grains.hidden = true;
+  }
+
+  /** @param {v1.SimulationInfo} info */
   #open(info) {
-    document.body.dataset.shows = info ? "loading" : "nothing";
-    if (this.session) {
-      this.#driver.releaseAll();
-      this.session.close();
-      this.session = this.#state = undefined;
-      this.view?.show(undefined);
-      this.#telemetry.clear();
-      this.#notices.clear(
-        "session",
-        "action",
-        "failure",
-        "fallback",
-        "coupling",
-        "ruts",
-        "warnings",
-      );
-      showPicked(undefined);
-      this.#grains.hidden = true;
-    }
-    if (!info || !this.#connection) return;
-    showInfo(info);
+    document.body.dataset.shows = "loading";
+    this.#titles.set(info.simulation, titleOf(info));
     this.#roverMenu.replaceChildren(...info.rovers.map((name) => new Option(name)));
     this.#roverMenu.hidden = info.rovers.length < 2;
     const progress = byId("progress", HTMLProgressElement);
     progress.removeAttribute("value");
-    const session = new Session(this.#connection, info, {
+    const session = new Session(this.#connected(), info, {
       loading: (share) => (progress.value = share),
       loaded: (world) => {
         document.body.dataset.shows = "simulation";
@@ -149,10 +176,21 @@ export class App {
       },
     });
     this.session = session;
+    this.#clock = new Clock();
+    this.#showInfo();
+    this.toolbar.show(session);
     session.follow().catch((error) => {
       if (session.closed || hasCode(error, Code.CANCELLED, Code.NOT_FOUND)) return;
       this.#notices.set("session", `Cannot show this simulation: ${messageOf(error)}`);
     });
+  }
+
+  #showInfo() {
+    if (!this.session) return;
+    const { info, world } = this.session;
+    // No states arrive while the terrain is loading, which is no fault of the solver's.
+    const clock = world ? this.#clock : new Clock();
+    showInfo(info, clock, performance.now() - this.#listedAt < 1000 * PATIENCE - POLL);
   }
 
   /** @param {v1.SimulationState} state */
@@ -161,7 +199,7 @@ export class App {
     const { info, world, connection } = this.session;
     const index = this.#roverMenu.selectedIndex;
     this.#state = state;
-    showInfo(info);
+    this.#showInfo();
     showEvents(state, info.rate, (kind) => connection.words("EventKind", kind));
     if (index >= 0) {
       showState(state, state.rovers[index], world.rovers[index].newtonsPerMetre);
@@ -173,89 +211,34 @@ export class App {
       fallback &&
       `The fallback soil, ${fallback.soil}, has answered since step ${fallback.sinceStep}: ${fallback.reason}`;
     this.#notices.set("fallback", instead ?? "", "warning");
-    this.#notices.set("coupling", couplingWarning(state, index), "warning");
+    this.#notices.set("coupling", roverWarning(state, index, inaccuracy), "warning");
+    this.#notices.set("bounds", roverWarning(state, index, outOfBounds), "warning");
     this.view?.redraw();
   }
 
   /**
-   * Does something to the simulation, and tells of its failure.
-   * @param {(session: Session) => Promise<void>} action
-   */
-  async #act(action) {
-    const { session } = this;
-    if (!session) return;
-    try {
-      await action(session);
-      this.#notices.clear("action");
-    } catch (error) {
-      if (session.closed || hasCode(error, Code.CANCELLED)) return;
-      this.#notices.clear("action"); // Or one that was dismissed would not come back.
-      this.#notices.set("action", messageOf(error));
-    }
-  }
-
-  #driven() {
-    const rover = this.session?.world?.rovers[this.#roverMenu.selectedIndex];
-    if (!this.session || !rover) return undefined;
-    const { soil, pacing, rovers } = this.session.info;
-    const name = rovers[this.#roverMenu.selectedIndex];
-    return {
-      size: rover.size,
-      byThrottle: soil === "prototype",
-      timeout: pacing?.commandTimeout ?? 1,
-      send: (/** @type {import("./ui/driver.js").Drive} */ command) =>
-        void this.#act((session) => session.drive(name, command)),
-    };
-  }
-
-  /**
    * @param {string} text
-   * @param {string} name
+   * @param {AbortSignal} signal
    */
-  async #create(text, name) {
-    if (!this.#connection) throw new Error("there is no connection to the server");
-    const scenario = { source: { case: /** @type {const} */ ("text"), value: text } };
-    const { info, warnings } = await this.#connection.call("createSimulation", {
-      scenario,
-      name,
-      pacing: {},
-    });
-    location.hash = info?.simulation ?? "";
-    await this.#refreshList();
+  async #create(text, signal) {
+    const name = byId("create-name", HTMLInputElement).value;
+    const { info, warnings } = await createSimulation(this.#connected(), { text, name }, signal);
+    // It is shown at once, and a list that is already on its way may lack it.
+    this.#listShown = ++this.#listsAsked;
+    this.#simulations.push(info);
+    location.hash = info.simulation;
+    this.#choose();
+    this.toolbar.takeControl(true);
     this.#notices.set("warnings", warnings.join("\n"), "warning");
   }
 
-  #bindActions() {
+  #bindCreation() {
     const creator = new Editor(
       "create",
       { Gravity: GRAVITIES, Terrain: TERRAINS, Soil: SOILS, Rover: ROVERS },
-      (text, form) => this.#create(text, String(form.get("name"))),
+      (text, signal) => this.#create(text, signal),
     );
-    const soil = new Editor("swap", { Soil: SOILS }, async (text) => this.session?.setSoil(text));
-    const pace = byId("pace", HTMLSelectElement);
-    pace.onchange = () => {
-      pace.blur();
-      void this.#act((session) => session.pace({ speed: Number(pace.value) }));
-    };
-    const actions = {
-      new: () => creator.open(),
-      first: () => creator.open(),
-      soil: () => soil.open(),
-      run: () => this.#act((session) => session.pace({ paused: session.running })),
-      step: () => this.#act((session) => session.step()),
-      reset: () => this.#act((session) => session.reset()),
-      delete: () =>
-        this.#act(async (session) => {
-          if (!confirm(`Delete ${titleOf(session.info)} from the server?`)) return;
-          await session.delete();
-          await this.#refreshList();
-        }),
-    };
-    for (const [id, action] of Object.entries(actions))
-      byId(id, HTMLButtonElement).onclick = action;
-    /** @type {Record<string, (() => unknown) | undefined>} */
-    const shortcuts = { p: actions.run, ".": actions.step };
-    addEventListener("keydown", (event) => isShortcut(event) && shortcuts[event.key]?.());
+    for (const id of ["new", "first"]) byId(id, HTMLButtonElement).onclick = () => creator.open();
   }
 
   #bindView() {
@@ -263,12 +246,11 @@ export class App {
       this.view?.follow(this.session?.world?.rovers[this.#roverMenu.selectedIndex]);
     byId("recentre", HTMLButtonElement).onclick = follow;
     this.#roverMenu.onchange = () => {
-      this.#roverMenu.blur();
+      this.toolbar.selectRover(this.#roverMenu.selectedIndex);
       this.#telemetry.clear();
       follow();
       if (this.#state) this.#show(this.#state);
     };
-    this.#roverMenu.onfocus = () => this.#driver.releaseAll();
     for (const part of /** @type {const} */ (["forces", "particles"])) {
       const box = byId(part, HTMLInputElement);
       box.onchange = () => {

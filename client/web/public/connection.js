@@ -111,20 +111,22 @@ export class Connection {
   }
 
   /**
+   * If `signal` aborts, the server is asked to give up. The call succeeds if that comes too late.
    * @template {v1.Method} M
    * @param {M} name
    * @param {v1.Request<M>} request
+   * @param {AbortSignal} [signal]
    * @returns {Promise<v1.Response<M>>}
    */
-  async call(name, request) {
+  async call(name, request, signal) {
     /** @type {v1.Response<M>[]} */
     const responses = [];
-    await this.stream(name, request, (response) => responses.push(response));
+    await this.stream(name, request, (response) => responses.push(response), signal);
     return responses[0];
   }
 
   /**
-   * Settles when the call ends. Nothing is received after `signal` aborts.
+   * Settles when the call ends. A stream of responses ends as soon as `signal` aborts.
    * @template {v1.Method} M
    * @param {M} name
    * @param {v1.Request<M>} request
@@ -152,7 +154,8 @@ export class Connection {
         this.#send({ call, cancel: true });
         end(error);
       };
-      const onAbort = () => giveUp(cancelled());
+      const onAbort = () =>
+        method.methodKind === "unary" ? this.#send({ call, cancel: true }) : giveUp(cancelled());
       signal?.addEventListener("abort", onAbort);
       this.#calls.set(call, {
         end,

@@ -1,4 +1,4 @@
-// One simulation, as long as the page shows it: what is fetched of it, and what is asked of it.
+// One simulation, as long as the page shows it: what is fetched of it. It changes nothing.
 import { Code, hasCode } from "./connection.js";
 import { GridSurface, PlaneSurface } from "./scene/surface.js";
 import { World } from "./scene/world.js";
@@ -28,9 +28,6 @@ export class Session {
   #smoothEpoch;
   #rutsStale = false;
   #fetchingRuts = false;
-  #lastInTurn = Promise.resolve();
-  /** @type {Map<string, import("./ui/driver.js").Drive>} Each rover's newest, until it is sent. */
-  #unsent = new Map();
   /** @type {World | undefined} */
   world;
 
@@ -73,59 +70,6 @@ export class Session {
 
   get running() {
     return this.info.pacing?.paused === false;
-  }
-
-  /** @param {{paused?: boolean, speed?: number}} change */
-  pace(change) {
-    return this.#inTurn(async () => {
-      const { simulation } = this;
-      const { speed, commandTimeout } = this.info.pacing ?? {};
-      const pacing = { speed, commandTimeout, paused: !this.running, ...change };
-      const { info } = await this.connection.call("setPacing", { simulation, pacing });
-      this.info = info ?? this.info;
-    });
-  }
-
-  async step() {
-    if (this.running) await this.pace({ paused: true });
-    await this.connection.call("step", { simulation: this.simulation });
-  }
-
-  async reset() {
-    await this.connection.call("reset", { simulation: this.simulation });
-  }
-
-  async delete() {
-    await this.connection.call("deleteSimulation", { simulation: this.simulation });
-  }
-
-  /** @param {string} text YAML with a `soil` key. */
-  async setSoil(text) {
-    const { simulation } = this;
-    await this.connection.call("setSoil", { simulation, source: { case: "text", value: text } });
-  }
-
-  /**
-   * @param {string} rover
-   * @param {import("./ui/driver.js").Drive} command
-   */
-  drive(rover, command) {
-    this.#unsent.set(rover, command);
-    return this.#inTurn(async () => {
-      const { simulation } = this;
-      const commands = [...this.#unsent].map(([rover, command]) => ({ rover, command }));
-      this.#unsent.clear();
-      if (commands.length > 0) await this.connection.call("sendCommands", { simulation, commands });
-    });
-  }
-
-  /**
-   * The server takes open calls in any order, so a brake could come before the command that it
-   * ends. This holds a call back until the one before it has been answered.
-   * @param {() => Promise<void>} call
-   */
-  #inTurn(call) {
-    return (this.#lastInTurn = this.#lastInTurn.then(call, call));
   }
 
   /**

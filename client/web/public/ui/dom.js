@@ -34,6 +34,15 @@ export function setText(target, text) {
 }
 
 /**
+ * A name as nodes that wrap after its separators. Names often differ only at their ends, so they are
+ * never cut short.
+ * @param {string} name
+ */
+export function wrapped(name) {
+  return name.split(/(?<=[_/.:])/).flatMap((part) => [part, element("wbr", "")]);
+}
+
+/**
  * With no sign on a zero.
  * @param {number} value
  * @param {number} decimals

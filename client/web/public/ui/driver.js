@@ -1,5 +1,4 @@
-// The keyboard and the pad of buttons. Nothing is sent until one is held, so that watching a rover
-// never takes it from the program that drives it.
+// Turns the keys and the pad's buttons that are held into commands for a rover.
 import { byId, setText } from "./dom.js";
 
 /** @import * as v1 from "../wire.js" */
@@ -12,19 +11,6 @@ import { byId, setText } from "./dom.js";
  * @property {(command: Drive) => void} send
  */
 
-/** @type {Record<string, string | undefined>} By place on the keyboard, whatever its layout. */
-const KEYS = {
-  KeyW: "forward",
-  ArrowUp: "forward",
-  KeyS: "back",
-  ArrowDown: "back",
-  KeyA: "left",
-  ArrowLeft: "left",
-  KeyD: "right",
-  ArrowRight: "right",
-  Space: "brake",
-};
-
 export class Driver {
   #driven;
   #speed = byId("speed", HTMLInputElement);
@@ -33,23 +19,15 @@ export class Driver {
   #held = new Map();
   #timer = 0;
 
-  /** @param {() => Driven | undefined} driven */
+  /** @param {() => Driven | undefined} driven Gives nothing while there is no rover to drive. */
   constructor(driven) {
     this.#driven = driven;
-    addEventListener("keydown", (event) => {
-      const action = KEYS[event.code];
-      if (!action || !isShortcut(event)) return;
-      event.preventDefault();
-      this.#press(event.code, action);
-    });
-    addEventListener("keyup", (event) => this.#release(event.code));
-    addEventListener("blur", () => this.releaseAll());
     for (const button of this.#buttons) {
       button.onpointerdown = ({ pointerId }) => {
         button.setPointerCapture(pointerId);
-        this.#press(`pointer ${pointerId}`, button.value);
+        this.press(`pointer ${pointerId}`, button.value);
       };
-      button.onlostpointercapture = ({ pointerId }) => this.#release(`pointer ${pointerId}`);
+      button.onlostpointercapture = ({ pointerId }) => this.release(`pointer ${pointerId}`);
     }
     const showSpeed = () =>
       setText(byId("speed-value", HTMLElement), `${this.#metresPerSecond} m/s`);
@@ -63,6 +41,13 @@ export class Driver {
     this.#send();
   }
 
+  /** Lets go of everything, and sends nothing. */
+  forget() {
+    clearTimeout(this.#timer);
+    this.#held.clear();
+    for (const button of this.#buttons) button.classList.remove("held");
+  }
+
   // The slider is logarithmic, since rovers go at centimetres a second and buggies at ten metres.
   get #metresPerSecond() {
     return Number((10 ** this.#speed.valueAsNumber).toPrecision(2));
@@ -72,23 +57,23 @@ export class Driver {
    * @param {string} source
    * @param {string} action
    */
-  #press(source, action) {
+  press(source, action) {
     if (this.#held.has(source)) return;
     this.#held.set(source, action);
     this.#send();
   }
 
   /** @param {string} source */
-  #release(source) {
+  release(source) {
     if (this.#held.delete(source)) this.#send();
   }
 
   #send() {
     clearTimeout(this.#timer);
     const actions = new Set(this.#held.values());
-    for (const button of this.#buttons) button.classList.toggle("held", actions.has(button.value));
     const driven = this.#driven();
-    if (!driven) return;
+    if (!driven) return this.forget();
+    for (const button of this.#buttons) button.classList.toggle("held", actions.has(button.value));
     driven.send(this.#command(actions, driven));
     if (actions.size === 0) return;
     this.#timer = setTimeout(() => this.#send(), Math.min(200, (1000 * driven.timeout) / 4));
@@ -108,15 +93,4 @@ export class Driver {
     // In reverse the turn is a car's. With no speed it is on the spot, for those that can.
     return { speed: ahead * speed, yawRate: left * (ahead || 1.5) * Math.min(speed / size, 1) };
   }
-}
-
-/**
- * Whether a key is for the page, and not for the browser or the control that has the focus.
- * @param {KeyboardEvent} event
- */
-export function isShortcut({ target, code, ctrlKey, metaKey, altKey }) {
-  if (ctrlKey || metaKey || altKey || !(target instanceof Element)) return false;
-  if (target.closest("dialog, select")) return false;
-  if (code === "Space") return !target.matches("button:focus-visible, input:focus-visible");
-  return !code.startsWith("Arrow") || !target.matches("input");
 }

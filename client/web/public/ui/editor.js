@@ -1,52 +1,112 @@
 // A dialog whose menus write YAML, which the user may then change. The server judges it.
 import { byId, element, messageOf } from "./dom.js";
 
+/**
+ * Matches a top-level key of YAML, with the lines that belong to it.
+ * @param {string} key
+ */
+function sectionOf(key) {
+  return new RegExp(`^${key}:.*(\\n+(#.*\\n+)*[ -].*)*`, "m");
+}
+
 export class Editor {
   #dialog;
+  #text;
   #problem = element("p", "problem");
+  /** @type {Map<HTMLSelectElement, string>} The YAML that each menu last wrote. */
+  #written = new Map();
+  /** @type {AbortController | undefined} Of the submission that is under way. */
+  #pending;
 
   /**
-   * @param {string} id Of a <dialog> with a form, a textarea named "text" and a footer.
-   * @param {Record<string, Record<string, string>>} menus The YAML of each choice, by menu.
-   * @param {(text: string, form: FormData) => Promise<void>} submit
+   * @param {string} id Of a <dialog> with a form, a textarea and two buttons.
+   * @param {Record<string, Record<string, string>>} menus The YAML of each choice, by menu. All the
+   *   choices of one menu set the same top-level key.
+   * @param {(text: string, signal: AbortSignal) => Promise<void>} submit The signal aborts if the
+   *   user cancels.
    */
   constructor(id, menus, submit) {
     this.#dialog = byId(id, HTMLDialogElement);
+    this.#text = byId(`${id}-text`, HTMLTextAreaElement);
     const form = byId(`${id}-form`, HTMLFormElement);
-    const text = byId(`${id}-text`, HTMLTextAreaElement);
-    const selects = Object.entries(menus).map(([label, choices]) => {
+    for (const [label, choices] of Object.entries(menus)) {
       const options = Object.entries(choices).map(([name, yaml]) => new Option(name, yaml));
       const select = element("select", "", ...options);
       select.ariaLabel = label;
+      select.onchange = () => this.#choose(select);
       form.querySelector(".menus")?.append(element("label", "", label, select));
-      return select;
-    });
-    const write = () => (text.value = `${selects.map((select) => select.value).join("\n")}\n`);
-    for (const select of selects) select.onchange = write;
-    write();
+      this.#written.set(select, select.value);
+    }
+    this.#text.value = this.#menusText;
 
     this.#problem.role = "alert";
-    text.after(this.#problem);
+    this.#text.after(this.#problem);
     form.onsubmit = async (event) => {
-      const { submitter } = event;
-      if (!(submitter instanceof HTMLButtonElement)) return;
       event.preventDefault();
-      submitter.disabled = true;
+      if (this.#pending) return;
+      const { signal } = (this.#pending = new AbortController());
+      this.#problem.textContent = "";
+      this.#dialog.ariaBusy = "true";
       try {
-        await submit(text.value, new FormData(form));
+        await submit(this.#text.value, signal);
+        if (signal.aborted) return;
+        this.#settle();
         this.#dialog.close();
       } catch (error) {
+        if (signal.aborted) return;
+        this.#settle();
         this.#problem.textContent = messageOf(error);
-        this.#dialog.showModal();
-      } finally {
-        submitter.disabled = false;
       }
     };
-    byId(`${id}-cancel`, HTMLButtonElement).onclick = () => this.#dialog.close();
+    byId(`${id}-cancel`, HTMLButtonElement).onclick = () => this.cancel();
+    this.#dialog.oncancel = () => this.cancel(); // Escape.
   }
 
-  open() {
+  /** @param {string} [choice] The menu that has it starts there, unless the text has been edited. */
+  open(choice) {
+    if (this.#text.value === this.#menusText) {
+      for (const select of this.#written.keys()) {
+        const option = [...select.options].find(({ text }) => text === choice);
+        if (option) this.#written.set(select, (select.value = option.value));
+      }
+      this.#text.value = this.#menusText;
+    }
     this.#problem.textContent = "";
     this.#dialog.showModal();
+  }
+
+  cancel() {
+    this.#pending?.abort();
+    this.#settle();
+    this.#dialog.close();
+  }
+
+  #settle() {
+    this.#pending = undefined;
+    this.#dialog.ariaBusy = null;
+  }
+
+  get #menusText() {
+    return `${[...this.#written.values()].join("\n")}\n`;
+  }
+
+  /**
+   * Rewrites a menu's own section of the text, and asks first if that would lose an edit.
+   * @param {HTMLSelectElement} select
+   */
+  #choose(select) {
+    const text = this.#text.value;
+    const before = this.#written.get(select) ?? "";
+    const [key] = before.split(":");
+    const section = sectionOf(key).exec(text)?.[0];
+    const question = section
+      ? `You have edited "${key}:". Replace that part with the menu's choice?`
+      : `Your text has no "${key}:" line. Replace all of it with what the menus write?`;
+    if (section !== before && text.trim() && !confirm(question)) {
+      select.value = before;
+      return;
+    }
+    this.#written.set(select, select.value);
+    this.#text.value = section ? text.replace(sectionOf(key), select.value) : this.#menusText;
   }
 }

@@ -1,5 +1,6 @@
 // The server's simulations.
-import { byId, element, fixed, setText } from "./dom.js";
+import { Clock } from "./clock.js";
+import { byId, element, fixed, setText, wrapped } from "./dom.js";
 
 /** @import * as v1 from "../wire.js" */
 
@@ -8,24 +9,20 @@ export function titleOf(info) {
   return info.name || info.simulation;
 }
 
-/** @param {v1.SimulationInfo} info */
-export function clockOf({ error, pacing }) {
-  if (error) return "failed";
-  if (!pacing) return "lock-step";
-  return pacing.paused ? "paused" : "running";
-}
-
 /**
  * The server's name for a soil is made to follow that word: "soil at HOST:PORT".
  * @param {v1.SimulationInfo} info
  */
-export function soilOf({ soil }) {
-  return soil.replace(/^at /, "");
+export function soilOf({ soil, soilPreset }) {
+  return soilPreset ? `${soil} (${soilPreset})` : soil.replace(/^at /, "");
 }
 
 export class SimulationList {
   #list = byId("simulations", HTMLElement);
-  /** @type {Map<string, HTMLAnchorElement>} Rows stay, so that a refresh loses no click or focus. */
+  /**
+   * Rows stay, so that a refresh loses no click or focus.
+   * @type {Map<string, {row: HTMLAnchorElement, clock: Clock}>}
+   */
   #rows = new Map();
 
   /**
@@ -33,18 +30,21 @@ export class SimulationList {
    * @param {string | undefined} chosen
    */
   show(simulations, chosen) {
-    for (const [id, row] of this.#rows) {
+    for (const [id, { row }] of this.#rows) {
       if (simulations.some((info) => info.simulation === id)) continue;
       row.remove();
       this.#rows.delete(id);
     }
     for (const info of simulations) {
-      const row = this.#rows.get(info.simulation) ?? this.#add(info);
+      const { row, clock } = this.#rows.get(info.simulation) ?? this.#add(info);
+      const status = clock.read(info);
       const time = fixed(Number(info.step) / info.rate, 0);
       setText(row.children[1], `${info.rovers.join(", ")} on ${soilOf(info)}`);
-      setText(row.children[2], `${clockOf(info)} · ${time} s`);
-      row.dataset.clock = clockOf(info);
-      row.ariaCurrent = String(info.simulation === chosen);
+      setText(row.children[2], `${status} · ${time} s`);
+      row.dataset.clock = status;
+      const isChosen = info.simulation === chosen;
+      if (isChosen && row.ariaCurrent !== "true") row.scrollIntoView({ block: "nearest" });
+      row.ariaCurrent = String(isChosen);
     }
   }
 
@@ -53,13 +53,14 @@ export class SimulationList {
     const row = element(
       "a",
       "",
-      element("b", "", titleOf(info)),
+      element("b", "", ...wrapped(titleOf(info))),
       element("span", ""),
       element("span", "clock"),
     );
     row.href = `#${info.simulation}`;
-    this.#rows.set(info.simulation, row);
+    const entry = { row, clock: new Clock() };
+    this.#rows.set(info.simulation, entry);
     this.#list.append(row);
-    return row;
+    return entry;
   }
 }

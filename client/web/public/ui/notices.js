@@ -38,6 +38,17 @@ export class Notices {
     }
   }
 
+  /**
+   * As `set`, for an answer to what the user has just done: it comes back even if it was dismissed.
+   * @param {string} topic
+   * @param {string} text
+   * @param {"error" | "warning" | "info"} [kind]
+   */
+  repeat(topic, text, kind) {
+    this.#dismissed.delete(topic);
+    this.set(topic, text, kind);
+  }
+
   /** @param {...string} topics */
   clear(...topics) {
     for (const topic of topics) this.set(topic, "");

@@ -1,19 +1,31 @@
 // What the page says of the simulation that it shows.
+import { realTime } from "./clock.js";
 import { byId, element, fixed, setText } from "./dom.js";
-import { clockOf, soilOf, titleOf } from "./list.js";
+import { soilOf, titleOf } from "./list.js";
 
 /** @import * as v1 from "../wire.js" */
 
 const text = (/** @type {string} */ id, /** @type {string} */ words) =>
   setText(byId(id, HTMLElement), words);
 
-/** @param {v1.SimulationInfo} info */
-export function showInfo(info) {
-  const clock = clockOf(info);
+/**
+ * @param {v1.SimulationInfo} info
+ * @param {import("./clock.js").Clock} clock
+ * @param {boolean} serverAnswers If it does not, the solver is not to blame for a wait.
+ */
+export function showInfo(info, clock, serverAnswers) {
+  const status = clock.read(info);
+  const culprit = serverAnswers ? "solver" : "server";
+  /** @type {Record<string, string | undefined>} */
+  const details = {
+    running: realTime(info.realTimeFactor),
+    waiting: `waiting on the ${culprit} for ${fixed(clock.secondsStill, 0)} s`,
+  };
   text("title", titleOf(info));
   text("soil-name", soilOf(info));
-  text("clock", clock === "running" ? `${fixed(info.realTimeFactor, 1)}× real time` : clock);
-  text("run", clock === "running" ? "Pause" : "Run");
+  text("clock", details[status] ?? status);
+  byId("readings", HTMLElement).dataset.clock = status;
+  text("run", info.pacing?.paused === false ? "Pause" : "Run");
   const pace = byId("pace", HTMLSelectElement);
   const speed = String(info.pacing?.speed ?? 1);
   // Only when it changes, or the menu could not be used while states arrive.
@@ -38,16 +50,27 @@ export function showState(state, rover, newtonsPerMetre) {
 }
 
 /**
- * The coupling's warning about the selected rover, or else about the first that has one, or "".
+ * Tells of the selected rover if it has a problem, or else of the first that has; or gives "".
  * @param {v1.SimulationState} state
  * @param {number} selected The index of a rover.
+ * @param {(rover: v1.RoverState) => string | false | undefined} problemOf The rest of a sentence.
  */
-export function couplingWarning({ rovers }, selected) {
-  const warned = rovers.filter(({ coupling }) => coupling?.warning);
+export function roverWarning({ rovers }, selected, problemOf) {
+  const warned = rovers.filter(problemOf);
   if (!warned.length) return "";
-  const { name, coupling } = warned.includes(rovers[selected]) ? rovers[selected] : warned[0];
+  const rover = warned.includes(rovers[selected]) ? rovers[selected] : warned[0];
   const others = warned.length > 1 ? ` (and ${warned.length - 1} more)` : "";
-  return `Rover ${name}${others} may be inaccurate: ${coupling?.warning}`;
+  return `Rover ${rover.name}${others} ${problemOf(rover)}`;
+}
+
+/** @param {v1.RoverState} rover */
+export function inaccuracy({ coupling }) {
+  return coupling?.warning && `may be inaccurate: ${coupling.warning}`;
+}
+
+/** @param {v1.RoverState} rover */
+export function outOfBounds(rover) {
+  return rover.outOfBounds && "fell off the terrain, and is not simulated until a reset.";
 }
 
 /**

@@ -1,6 +1,6 @@
 // One rover's slip, sinkage and load: plotted, and in a table that is the plots' legend.
 import { wheelColor } from "./colors.js";
-import { byId, element, fixed, setText } from "./dom.js";
+import { byId, element, fixed, setText, wrapped } from "./dom.js";
 import { WINDOW, drawPlot } from "./plot.js";
 
 /** @import * as v1 from "../wire.js" */
@@ -73,7 +73,7 @@ function row({ name }, index) {
   return element(
     "tr",
     "",
-    element("th", "", swatch, name),
+    element("th", "", swatch, ...wrapped(name)),
     ...QUANTITIES.map(() => element("td", "")),
   );
 }
