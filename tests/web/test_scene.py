@@ -101,6 +101,19 @@ def test_ruts_finer_than_the_terrain_form_show_and_go_at_a_reset(server, viewer)
     eventually(lambda: viewer.ground([(0.51, 0.25)])[0][0] == approx(0.05 * 0.51, abs=1e-6))
 
 
+def test_a_level_ruts_floor_is_shaded_as_level_across_the_edges_of_tiles(server, viewer):
+    terrain = heightfield(np.zeros((9, 9)), [3, 3])  # Its tiles are out of step with the patches.
+    scenario = {"terrain": terrain, "soil": {"bekker": {}}, "rovers": [{"preset": "tracked"}]}
+    simulation = server.create(scenario)
+    y = simulation.step(420, speed=0.6).rovers[0].wheels[0].hub.position.y
+    viewer.show(simulation)
+    along = np.arange(1, 2.7, 0.01)
+    assert np.ptp(simulation.deformation().offset(along, y)) < 1e-4
+    eventually(lambda: viewer.ground([(2, y)])[0][0] < -0.008)
+    tilts = [normal[0] for _, normal in viewer.ground([(x, y) for x in along])]
+    assert np.abs(tilts).max() < 0.01
+
+
 def test_the_ground_on_the_screen_can_be_picked_until_the_frame_that_replaces_it(server, viewer):
     simulation = server.create({"soil": {"bekker": {}}})
     simulation.step(120, speed=0.3)

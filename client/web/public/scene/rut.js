@@ -1,4 +1,5 @@
 import { Vector2 } from "../vendor/three.js";
+import { SEGMENTS } from "./tile.js";
 
 /** @import { Surface } from "./surface.js" */
 /** @import * as v1 from "../wire.js" */
@@ -39,9 +40,19 @@ export class Rut {
     this.#high = new Vector2(this.#columns - 1, this.#rows - 1).multiply(this.#step).add(this.#low);
   }
 
-  /** @param {{u: number, v: number, span: number}} square */
+  /**
+   * Whether it reaches a tile, or the samples one segment beyond it that give the slope at its rim.
+   * @param {{u: number, v: number, span: number}} tile
+   */
   touches({ u, v, span }) {
-    return this.#low.x < u + span && this.#high.x > u && this.#low.y < v + span && this.#high.y > v;
+    const before = span / SEGMENTS;
+    const after = span + before;
+    return (
+      this.#low.x < u + after &&
+      this.#high.x > u - before &&
+      this.#low.y < v + after &&
+      this.#high.y > v - before
+    );
   }
 
   /**
