@@ -22,7 +22,8 @@ foreach(name client solver rpc wire contact stubs messages)
           INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${headers})
 endforeach()
 install(DIRECTORY client/cpp/rodasolo/ server/contact server/wire DESTINATION ${headers}
-        COMPONENT libraries FILES_MATCHING PATTERN *.h PATTERN connection.h EXCLUDE)
+        COMPONENT libraries FILES_MATCHING PATTERN *.h PATTERN connection.h EXCLUDE
+        PATTERN recording_alarms.h EXCLUDE)
 install(DIRECTORY server/net/rpc server/net/solver DESTINATION ${headers}/net
         COMPONENT libraries FILES_MATCHING PATTERN *.h)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/rodasolo/v1 DESTINATION ${headers}

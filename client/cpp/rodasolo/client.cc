@@ -44,13 +44,21 @@ absl::Status RemoteSimulation::Step(uint32_t steps, const std::vector<v1::RoverC
   request.set_steps(steps);
   request.mutable_commands()->Add(commands.begin(), commands.end());
   request.set_request_id(RandomId(""));
-  auto response = connection_->Ask(&Simulations::Step, request, kUntilAnswered);
+  RecordingAlarms& alarms = connection_->alarms();
+  RODASOLO_RETURN_IF_ERROR(alarms.Take(id()));
+  auto response = connection_->Ask(&Simulations::Step, request, kUntilAnswered, alarms.Token(id()));
   if (response.ok()) {
     Take(response->mutable_state());
-  } else if (!absl::IsAborted(response.status()) && connection_->IsUp()) {
-    std::ignore = Refresh();  // Some steps may stand. The caller wants the first error.
+    return absl::OkStatus();
   }
-  return response.status();
+  absl::Status status = absl::IsCancelled(response.status()) ? alarms.Take(id()) : absl::OkStatus();
+  // A call that takes its turn and changes nothing ends only after the cancelled one has.
+  if (!status.ok() && connection_->IsUp())
+    std::ignore = SendCommands(std::vector<v1::RoverCommand>());
+  status.Update(response.status());
+  // Some steps may stand. The caller wants the first error.
+  if (!absl::IsAborted(status) && connection_->IsUp()) std::ignore = ReadState();
+  return status;
 }
 
 absl::Status RemoteSimulation::Step(uint32_t steps, const v1::Command& every_rover) {
@@ -58,6 +66,11 @@ absl::Status RemoteSimulation::Step(uint32_t steps, const v1::Command& every_rov
 }
 
 absl::Status RemoteSimulation::Refresh() {
+  RODASOLO_RETURN_IF_ERROR(connection_->alarms().Take(id()));
+  return ReadState();
+}
+
+absl::Status RemoteSimulation::ReadState() {
   RODASOLO_ASSIGN_OR_RETURN(
       auto response,
       connection_->Ask(&Simulations::GetState, Naming<v1::GetStateRequest>(), kUntilAnswered));
@@ -67,6 +80,7 @@ absl::Status RemoteSimulation::Refresh() {
 }
 
 absl::Status RemoteSimulation::SendCommands(const std::vector<v1::RoverCommand>& commands) {
+  RODASOLO_RETURN_IF_ERROR(connection_->alarms().Take(id()));
   auto request = Naming<v1::SendCommandsRequest>();
   request.mutable_commands()->Add(commands.begin(), commands.end());
   return connection_->Ask(&Simulations::SendCommands, request, kUntilAnswered).status();
@@ -106,7 +120,7 @@ absl::Status RemoteSimulation::SetSoil(const std::string& text) {
 
 absl::Status RemoteSimulation::ChangeSoil(const v1::SetSoilRequest& request) {
   RODASOLO_RETURN_IF_ERROR(connection_->Ask(&Simulations::SetSoil, request, kOnce).status());
-  return Refresh();  // For the soil's name.
+  return ReadState();  // For the soil's name.
 }
 
 absl::Status RemoteSimulation::SetPacing(const std::optional<v1::Pacing>& pacing) {
@@ -114,7 +128,7 @@ absl::Status RemoteSimulation::SetPacing(const std::optional<v1::Pacing>& pacing
   if (pacing) *request.mutable_pacing() = *pacing;
   RODASOLO_RETURN_IF_ERROR(
       connection_->Ask(&Simulations::SetPacing, request, kUntilAnswered).status());
-  return Refresh();  // So that Step can go on from where the clock stopped.
+  return ReadState();  // So that Step can go on from where the clock stopped.
 }
 
 absl::Status RemoteSimulation::Delete() {

@@ -85,6 +85,7 @@ class RemoteSimulation {
   absl::Status Restore(const std::string& snapshot,
                        const std::optional<v1::RemoteSoil>& solver = std::nullopt);
   // Every step after it returns goes into the file, on this machine, for `rodasolo replay`.
+  // If the recording fails, the Step under way or the next Step, Refresh or SendCommands says so.
   absl::StatusOr<Recording> Record(const std::filesystem::path& path) const;
 
   absl::StatusOr<Surface> GetTerrain() const;
@@ -102,6 +103,7 @@ class RemoteSimulation {
   template <typename Request>
   Request Naming() const;
   absl::Status ChangeSoil(const v1::SetSoilRequest& request);
+  absl::Status ReadState();
   void Take(v1::SimulationState* state);
 
   std::shared_ptr<Connection> connection_;

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "net/rpc/grpc.h"
 #include "rodasolo/client.h"
+#include "rodasolo/recording_alarms.h"
 #include "rodasolo/v1/simulation_service.grpc.pb.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
 
@@ -44,19 +45,23 @@ class Connection {
 
   template <typename Stub, typename Request, typename Response>
   absl::StatusOr<Response> Ask(Method<Stub, Request, Response> method, const Request& request,
-                               Tries tries) {
+                               Tries tries, const std::stop_token& stop = {}) {
     for (int retry = 0;; ++retry) {
       if (absl::Status connected = Await(); !connected.ok()) return connected;
-      grpc::ClientContext context;
+      StoppableCall call(stop);
+      grpc::ClientContext& context = *call.context();
       Limit(context);
       Response response;
       absl::Status status = FromGrpc((stub<Stub>().*method)(&context, request, &response));
       if (status.ok()) return response;
-      if (tries == Tries::kOnce || retry >= settings_.retries || !WasLost(status, context)) {
+      if (tries == Tries::kOnce || stop.stop_requested() || retry >= settings_.retries ||
+          !WasLost(status, context)) {
         return status;
       }
     }
   }
+
+  RecordingAlarms& alarms() { return alarms_; }
 
   template <typename Stub>
   Stub& stub() {
@@ -81,6 +86,7 @@ class Connection {
   const std::shared_ptr<grpc::Channel> channel_;
   Simulations simulations_;
   Soils soils_;
+  RecordingAlarms alarms_;
 };
 
 }  // namespace rodasolo

@@ -53,6 +53,7 @@ absl::Status Recording::Stop() {
   if (!ends) parts_->context.TryCancel();
   parts_->thread.join();
   if (!ends && absl::IsCancelled(parts_->outcome)) parts_->outcome = asked;
+  parts_->connection->alarms().Disarm(parts_->stop.simulation(), parts_->outcome);
   return parts_->outcome;
 }
 
@@ -79,10 +80,17 @@ absl::StatusOr<Recording> RemoteSimulation::Record(const std::filesystem::path& 
   parts->connection = connection_;
   parts->stop.set_simulation(id());
   parts->stop.set_recording(first.recording());
-  parts->thread = std::thread([&held = *parts, file = *std::move(file)]() mutable {
-    held.outcome = WriteStream(held.context, *held.reader,
-                               [&file](std::string_view bytes) { return file.Write(bytes); });
-    held.outcome.Update(file.Close());
+  connection_->alarms().Arm(id());
+  parts->thread = std::thread([&held = *parts, path, file = *std::move(file)]() mutable {
+    absl::Status status = WriteStream(
+        held.context, *held.reader, [&file](std::string_view bytes) { return file.Write(bytes); });
+    status.Update(file.Close());
+    if (status.ok()) return;
+    held.outcome =
+        Prefixed(status, path.string(), " was cut short, and opens up to its last whole step: ");
+    // Only Stop cancels it, and that reports the outcome itself.
+    if (!absl::IsCancelled(status))
+      held.connection->alarms().Raise(held.stop.simulation(), held.outcome);
   });
   return Recording(std::move(parts));
 }
@@ -107,7 +115,7 @@ absl::Status RemoteSimulation::Restore(const std::string& snapshot,
                             connection_->Ask(&Connection::Simulations::RestoreSnapshot, request,
                                              Connection::Tries::kOnce));
   warnings_.assign(response.warnings().begin(), response.warnings().end());
-  return Refresh();  // For the soil's name.
+  return ReadState();  // For the soil's name.
 }
 
 absl::StatusOr<RemoteSimulation> Client::CreateFromSnapshot(

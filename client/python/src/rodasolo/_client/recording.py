@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import logging
 import os
 import threading
 from collections.abc import Generator
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from rodasolo import v1
+from rodasolo._client.alarms import RecordingAlarm
 from rodasolo._client.rpc import Connection
 from rodasolo._errors import NotFoundError, RodasoloError
 from rodasolo._files import cannot_write
@@ -21,7 +23,9 @@ if TYPE_CHECKING:
 class Recording:
     """From `Simulation.record`. It runs until `close`, or until its simulation is deleted.
 
-    If either side is killed, `rodasolo replay` opens the file up to its last whole step.
+    If either side is killed, `rodasolo replay` opens the file up to its last whole step. If the
+    recording fails, that is logged at once, and raised by the call that is stepping or watching its
+    simulation, or else by the next one; and again by `close`.
 
     Attributes:
         path: Its file, on this machine.
@@ -32,7 +36,7 @@ class Recording:
     ) -> None:
         self.path = Path(path).expanduser()
         self._connection = connection
-        self._failure: RodasoloError | None = None
+        self._alarm = RecordingAlarm(simulation)
         request = v1.RecordRequest(simulation=simulation)
         parts = connection.stream(connection.simulations.Record, request)
         first = next(parts)  # Before the file is opened, so that a refusal leaves an earlier one.
@@ -42,6 +46,7 @@ class Recording:
         except OSError as error:
             parts.close()
             raise cannot_write(self.path, error) from None
+        connection.alarms.add(self._alarm)
         self._writer = threading.Thread(
             target=self._write, args=(file, first.data, parts), name="rodasolo-record", daemon=True
         )
@@ -56,10 +61,11 @@ class Recording:
             except NotFoundError:  # It has just ended by itself, and the rest is on its way.
                 pass
             except RodasoloError as error:
-                raise self._failure or self._cut_short(error) from None
+                raise self._alarm.failure or self._cut_short(error) from None
             self._writer.join()
-        if self._failure:
-            raise self._failure
+        self._connection.alarms.discard(self._alarm)
+        if self._alarm.failure:
+            raise self._alarm.failure
 
     def __enter__(self) -> Self:
         return self
@@ -82,9 +88,15 @@ class Recording:
                 if self.path.is_file():  # A pipe cannot be synchronised.
                     os.fsync(file.fileno())
         except OSError as error:
-            self._failure = cannot_write(self.path, error)
+            self._fail(cannot_write(self.path, error))
         except RodasoloError as error:
-            self._failure = self._cut_short(error)
+            self._fail(self._cut_short(error))
+        else:
+            self._connection.alarms.discard(self._alarm)
+
+    def _fail(self, failure: RodasoloError) -> None:
+        self._alarm.fail(failure)
+        logging.getLogger("rodasolo").error("%s", failure)
 
     def _cut_short(self, error: RodasoloError) -> RodasoloError:
         message = f"{self.path} was cut short, and opens up to its last whole step: {error}"

@@ -1,5 +1,6 @@
 """Calls to the server: its channel, retries, and errors as the package's exceptions."""
 
+import contextlib
 import queue
 import time
 from collections.abc import Generator, Iterator
@@ -8,8 +9,10 @@ from typing import Any, TypeVar
 import grpc
 
 from rodasolo import _errors as errors
+from rodasolo import v1
 from rodasolo._access import Access
 from rodasolo._channel import open_channel
+from rodasolo._client.alarms import RecordingAlarm, takes_many_steps
 from rodasolo.v1.simulation_service_pb2_grpc import SimulationServiceStub
 from rodasolo.v1.wheel_contact_service_pb2_grpc import WheelContactServiceStub
 
@@ -51,6 +54,7 @@ class Connection:
         self.closed = False
         self.shares_files = False  # The server can read any file that we can.
         self.keeps_alive: object = None
+        self.alarms: set[RecordingAlarm] = set()  # Of the recordings that run, or failed unheard.
 
     def close(self) -> None:
         """Cancels every call."""
@@ -69,6 +73,8 @@ class Connection:
         pauses = iter(_RETRY_PAUSES if retry else ())
         while True:
             try:
+                if self.alarms:
+                    return self._call_while_recording(method, request)
                 return method(request, timeout=self._timeout)
             except grpc.RpcError as error:
                 lost = error.code() in _LOST and _steps_done(error) is None
@@ -110,11 +116,45 @@ class Connection:
         replies = method(request)
 
         try:
-            yield from replies
+            for reply in replies:
+                self._check_recordings(request)
+                yield reply
         except grpc.RpcError as error:
             raise self._translate(error) from None
         finally:
             replies.cancel()
+
+    def _call_while_recording(
+        self, method: "grpc.UnaryUnaryMultiCallable[Request, Reply]", request: Request
+    ) -> Reply:
+        alarms = self._check_recordings(request)
+        if not alarms or not takes_many_steps(request):
+            return method(request, timeout=self._timeout)
+        call = method.future(request, timeout=self._timeout)
+        try:
+            for alarm in alarms:
+                alarm.guard(call)
+            return call.result()
+        except grpc.FutureCancelledError:
+            failed = next(alarm for alarm in alarms if alarm.failure)
+            # A call that takes its turn and changes nothing ends only after the cancelled one has.
+            with contextlib.suppress(grpc.RpcError):
+                wait = v1.SendCommandsRequest(simulation=failed.simulation)
+                self.simulations.SendCommands(wait, timeout=self._timeout)
+            self.alarms.discard(failed)
+            assert failed.failure is not None
+            raise failed.failure from None
+        finally:
+            call.cancel()
+
+    def _check_recordings(self, request: object) -> list[RecordingAlarm]:
+        """The alarms that concern a request. It raises the failure of any of them, once."""
+        alarms = [alarm for alarm in self.alarms.copy() if alarm.concerns(request)]
+        for alarm in alarms:
+            if alarm.failure:
+                self.alarms.discard(alarm)
+                raise alarm.failure
+        return alarms
 
     def _check_open(self) -> None:
         if self.closed:
