@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
 #include "contact/status.h"
 #include "net/rpc/call.h"
 
@@ -19,7 +20,9 @@ namespace {
 std::string OneLine(const std::string& message) {
   std::string line = SendableMessage(absl::UnknownError(message));
   std::ranges::replace_if(line, absl::ascii_iscntrl, ' ');
-  return line;
+  // Unicode's other line breaks, and the control that starts a terminal's escape sequence.
+  return absl::StrReplaceAll(line,
+                             {{"\u0085", " "}, {"\u2028", " "}, {"\u2029", " "}, {"\u009B", " "}});
 }
 
 std::string JsonField(const char* name, const std::string& text) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
+#include <utility>
 
 #include "cli/command.h"
 #include "cli/log.h"
@@ -13,14 +15,13 @@
 namespace rodasolo::cli {
 namespace {
 
-constexpr double kTimeToSave = 25;  // s; Kubernetes kills a pod 30 s after it has asked it to stop.
-
 struct ServeOptions {
   ServerSettings server{.address = kDefaultServerAddress};
   std::string soil_file;
   std::string data_folder;
   std::vector<std::string> solvers;
   std::string log_format = "text";
+  std::optional<double> stop_timeout;
 };
 
 std::vector<Option> LimitOptions(LimitSettings& most) {
@@ -48,7 +49,26 @@ absl::Status CheckLimits(LimitSettings most) {
       return Invalid(option.name, " must be from ", lowest, " to ", highest);
     }
   }
-  if (!(most.idle_timeout >= 0)) return Invalid("--idle-timeout must be at least 0 (seconds)");
+  return absl::OkStatus();
+}
+
+absl::Status CheckTimes(const ServeOptions& options) {
+  const ServerSettings& server = options.server;
+  for (const auto& [flag, seconds] :
+       {std::pair("--idle-timeout", server.expiry.idle_timeout),
+        std::pair("--disconnect-timeout", server.expiry.disconnect_timeout),
+        std::pair("--save-interval", server.saving.interval)}) {
+    if (!(seconds >= 0)) return Invalid(flag, " must be at least 0 (seconds)");
+  }
+  for (const auto& [flag, seconds] :
+       {std::pair("--record-timeout", server.record_timeout),
+        std::pair("--stop-timeout", options.stop_timeout.value_or(1))}) {
+    if (!(seconds > 0)) return Invalid(flag, " must be above 0 (seconds)");
+  }
+  if (server.state_folder.empty() &&
+      (options.stop_timeout || server.saving.interval != SaveSettings().interval)) {
+    return Invalid("--save-interval and --stop-timeout are for saving; add --state-dir FOLDER");
+  }
   return absl::OkStatus();
 }
 
@@ -67,6 +87,7 @@ absl::StatusOr<ServerSettings> SettingsOf(const ServeOptions& options) {
     return Invalid("--speed is for the simulations of --scenario; add one");
   }
   RODASOLO_RETURN_IF_ERROR(CheckLimits(settings.limits));
+  RODASOLO_RETURN_IF_ERROR(CheckTimes(options));
   const bool local = !IsPublic(settings.address) && !IsPublic(settings.http_address);
   RODASOLO_ASSIGN_OR_RETURN(settings.access,
                             AccessRules::Make(options.data_folder, options.solvers, local));
@@ -104,29 +125,47 @@ void AllowAllDescriptors() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+// Returns whether everything was saved. If the deadline passes first, it ends the process.
+bool StopAndSave(Server& server, const StopSignals& signals, std::optional<double> timeout,
+                 const Log& log) {
+  const StateSaver* saver = server.saver();
+  if (saver == nullptr) return true;
+  const double deadline = timeout.value_or(saver->TimeToStop());
+  log({LogLevel::kInfo, "stopping", "",
+       absl::StrCat("saving before the stop, with a deadline of ", deadline, " s")});
+  absl::Status saved;
+  signals.Run(
+      [&] { saved = server.Stop(); },
+      {.seconds = deadline,
+       .exit_code = 1,
+       .log = [&](const std::string& line) { log({LogLevel::kError, "stopped", "", line}); },
+       .last_words = [saver](const std::string& why) { saver->ReportUnfinished(why); }});
+  if (!saved.ok()) log({LogLevel::kError, "stopped", "", std::string(saved.message())});
+  return saved.ok();
+}
+
 absl::StatusOr<int> Serve(const ServeOptions& options) {
   AllowAllDescriptors();
   const StopSignals signals;
+  // With nowhere to save, SIGHUP keeps its usual effect, which is none under nohup.
+  std::optional<HangUpSignal> hang_up;
+  if (!options.server.state_folder.empty()) hang_up.emplace();
   RODASOLO_ASSIGN_OR_RETURN(ServerSettings settings, SettingsOf(options));
   settings.boot.stop = signals.token();
+  settings.saving.requested = HangUpSignal::Take;
   RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Server> server, Server::Start(settings));
   const std::string http = server->http_address();
   for (const std::string& address : {server->address(), http}) WarnOfExposure(settings, address);
 
-  absl::Status saved;
-  const auto stop = [&] {
-    saved = server->Stop();
-    server.reset();
-  };
   const char* scheme = settings.security.ListensWithTls() ? "https://" : "http://";
-  StopGrace grace = settings.state_folder.empty() ? StopGrace{} : StopGrace{kTimeToSave, 1};
-  grace.log = [&](const std::string& line) {
+  signals.AnnounceAndWait(server->address(),
+                          http.empty() ? "" : absl::StrCat("viewer at ", scheme, http, "/\n"));
+  const int exit_code = StopAndSave(*server, signals, options.stop_timeout, settings.log) ? 0 : 1;
+  const auto warn = [&](const std::string& line) {
     settings.log({LogLevel::kWarning, "stopped", "", line});
   };
-  signals.Serve(server->address(), stop,
-                http.empty() ? "" : absl::StrCat("viewer at ", scheme, http, "/\n"), grace);
-  if (!saved.ok()) settings.log({LogLevel::kError, "stopped", "", std::string(saved.message())});
-  return saved.ok() ? 0 : 1;
+  signals.Run([&] { server.reset(); }, {.exit_code = exit_code, .log = warn});
+  return exit_code;
 }
 
 }  // namespace
@@ -165,10 +204,20 @@ Examples:
             &server.boot.scenarios, "FILE"},
            {"--speed", "Run those by the wall clock, at this many times real time",
             &server.boot.speed, "X"},
-           {"--state-dir", "Save the simulations there at a signal, and restore them at the start",
+           {"--state-dir", "Save simulations and snapshots there, and restore them at the start",
             &server.state_folder, "FOLDER"},
-           {"--idle-timeout", "Delete what no call has used for this long; 0 is never",
-            &server.limits.idle_timeout, "S"},
+           {"--save-interval", "Save this often, as well as at SIGHUP and at the stop; 0 is never",
+            &server.saving.interval, "S"},
+           {"--stop-timeout",
+            "The deadline for saving at the stop (default: from the solvers' timeouts)",
+            &options->stop_timeout, "S"},
+           {"--idle-timeout", "Delete what has been out of use for this long; 0 is never",
+            &server.expiry.idle_timeout, "S"},
+           {"--disconnect-timeout",
+            "Delete a client's bodies this long after it has disconnected; 0 is never",
+            &server.expiry.disconnect_timeout, "S"},
+           {"--record-timeout", "End a recording whose reader has stalled for this long",
+            &server.record_timeout, "S"},
            {"--log-format", "text or json", &options->log_format, "FORMAT"}},
       .run = [options] { return Serve(*options); },
       .has_links = true,

@@ -15,4 +15,4 @@ rodasolo_net_library(solver solver/ PUBLIC rodasolo::rpc rodasolo::wire PRIVATE 
 add_subdirectory(gateway)
 rodasolo_net_library(net ""
   PUBLIC rodasolo::gateway rodasolo::solver rodasolo::sim rodasolo::scenario
-  PRIVATE rodasolo::stubs)
+  PRIVATE rodasolo::stubs absl::time OpenSSL::Crypto)

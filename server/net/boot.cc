@@ -2,11 +2,16 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 #include <utility>
 
+#include "absl/strings/str_join.h"
 #include "contact/confinement.h"
 #include "contact/status.h"
 #include "net/rpc/repeater.h"
+#include "net/scenario_origin.h"
+#include "net/state_saver.h"
+#include "sim/saved/paths.h"
 #include "wire/rules.h"
 
 namespace rodasolo {
@@ -15,7 +20,20 @@ namespace {
 constexpr double kPatienceAtBoot = 10;  // s that solvers may keep the server from being ready.
 constexpr std::chrono::milliseconds kBetweenTries{500};
 
-std::string NameOfScenario(const std::string& file) { return std::filesystem::path(file).stem(); }
+std::string NameOfScenario(const std::string& file) {
+  std::string name = std::filesystem::path(file).stem();
+  MakeReadable(name);
+  return name;
+}
+
+absl::StatusOr<std::optional<v1::Pacing>> PacingAt(std::optional<double> speed) {
+  if (!speed) return std::optional<v1::Pacing>();
+  v1::Pacing pacing;
+  pacing.set_speed(*speed);
+  RODASOLO_RETURN_IF_ERROR(Prefixed(CheckRules(pacing), "--"));
+  FillDefaults(pacing);
+  return std::optional(std::move(pacing));
+}
 
 bool AwaitsSolver(const Snapshot& snapshot) { return snapshot.soil.soil().has_remote(); }
 
@@ -24,23 +42,55 @@ absl::Status AwaitingSolver(const std::string& id, absl::string_view why) {
       absl::StrCat("simulation ", id, " is saved, and is not restored yet: ", why));
 }
 
+// Reads all the files that a simulation of it would, but sets up no soil, and so needs no solver.
+absl::StatusOr<ScenarioFiles> FilesOfScenario(const std::string& file, const SoilFactory& soils) {
+  const SoilFactory rigid = [&](const v1::Soil& soil) -> absl::StatusOr<std::unique_ptr<Soil>> {
+    RODASOLO_RETURN_IF_ERROR(soils(soil).status());
+    v1::Soil standing_in;
+    standing_in.mutable_rigid();
+    FillDefaults(standing_in);
+    return soils(standing_in);
+  };
+  return TraceScenario(file, [&](LoadedScenario scenario) {
+    return Simulation::Create(std::move(scenario), rigid, "").status();
+  });
+}
+
 }  // namespace
 
 absl::Status Boot::Run(const BootSettings& settings) {
   const Confinement interruptible({.stop = settings.stop});
-  std::set<std::string> unmade;
+  std::set<std::string> names;
   for (const std::string& file : settings.scenarios) {
-    if (unmade.insert(NameOfScenario(file)).second) continue;
+    if (names.insert(NameOfScenario(file)).second) continue;
     return Invalid("two of --scenario are named \"", NameOfScenario(file), "\"; rename one's file");
   }
-  if (services_.state != nullptr) {
-    for (const std::string& id : services_.state->Ids()) {
-      if (settings.stop.stop_requested()) break;
-      if (const std::optional<std::string> name = Restore(id, unmade)) unmade.erase(*name);
+  RODASOLO_RETURN_IF_ERROR(PacingAt(settings.speed).status());
+
+  std::set<std::string> restored;  // Files of --scenario.
+  if (services_.saver != nullptr) {
+    std::vector<SavedSimulation> saved =
+        work_.emplace(services_.saver->folder(), services_.log).ListSimulations();
+    // Every scenario is checked first, so that a refusal leaves the folder as it was.
+    std::map<const SavedSimulation*, std::string> files;
+    for (const std::string& file : settings.scenarios) {
+      const absl::StatusOr<SavedSimulation*> match = Match(file, settings, saved);
+      if (settings.stop.stop_requested()) return absl::OkStatus();
+      RODASOLO_RETURN_IF_ERROR(match.status());
+      if (*match != nullptr) files[*match] = file;
     }
+    work_->ReportLastRun();
+    earlier_run_ = NewSnapshotUser();
+    for (const SavedSimulation& each : saved) {
+      if (settings.stop.stop_requested()) break;
+      if (Restore(each) && files.contains(&each)) restored.insert(files[&each]);
+    }
+    RestoreSnapshots(settings.stop);
+    work_.reset();
+    earlier_run_.reset();
   }
   for (const std::string& file : settings.scenarios) {
-    if (settings.stop.stop_requested() || !unmade.contains(NameOfScenario(file))) continue;
+    if (settings.stop.stop_requested() || restored.contains(file)) continue;
     const absl::Status status = StartScenario(file, settings);
     if (!settings.stop.stop_requested()) RODASOLO_RETURN_IF_ERROR(status);
   }
@@ -53,89 +103,156 @@ absl::Status Boot::Run(const BootSettings& settings) {
   return absl::OkStatus();
 }
 
-std::optional<std::string> Boot::Restore(const std::string& id,
-                                         const std::set<std::string>& lasting) {
-  // The snapshot is what matters; without its note it has no name, and is in lock-step.
-  v1::SimulationInfo info = services_.state->ReadInfo(id).value_or(v1::SimulationInfo());
-  info.set_simulation(id);
-  if (info.has_pacing()) FillDefaults(*info.mutable_pacing());
-  const bool lasts = lasting.contains(info.name());
-  absl::StatusOr<Snapshot> snapshot = services_.state->ReadSnapshot(id);
-  absl::Status status = snapshot.status();
-  if (status.ok()) snapshot->state.set_epoch(std::max(snapshot->state.epoch(), info.epoch()));
-  if (status.ok() && AwaitsSolver(*snapshot)) {
-    host_.Expect(id, AwaitingSolver(id, "its solver is awaited"));
-    std::promise<void> tried;
-    first_tries_.push_back(tried.get_future());
-    waiting_.emplace_back([this, info, lasts, saved = *std::move(snapshot),
-                           tried = std::move(tried)](const std::stop_token& stop) mutable {
-      ResumeWhenSolverComes(info, saved, lasts, tried, stop);
-    });
-  } else if (status.ok()) {
-    status = Resume(info, *snapshot, lasts);
+absl::StatusOr<SavedSimulation*> Boot::Match(const std::string& file, const BootSettings& settings,
+                                             std::vector<SavedSimulation>& saved) {
+  constexpr StateFolder::Kind kKind = StateFolder::Kind::kSimulation;
+  const std::string name = NameOfScenario(file);
+  // A client's simulation may have the same name, and one that is damaged is made again.
+  const auto found = std::ranges::find_if(saved, [&](const SavedSimulation& each) {
+    return each.note.name == name &&
+           (each.note.origin || each.from_release_0_1 || !each.note_fault.ok()) &&
+           work_->Load(kKind, each.id).ok();
+  });
+  if (found == saved.end()) return nullptr;
+
+  const absl::StatusOr<ScenarioFiles> now = FilesOfScenario(file, services_.soils);
+  if (!now.ok()) {
+    return WithAdvice(now.status(), absl::StrCat(". To go on with its saved simulation ", found->id,
+                                                 ", leave out this --scenario"));
   }
-  if (status.ok()) return info.name();
-  LogNotRestored(id, status);
-  return std::nullopt;
+  const std::string to_start_afresh =
+      absl::StrCat("To start the scenario afresh, delete ",
+                   services_.saver->folder().SnapshotPath(kKind, found->id).string(),
+                   ", or give the scenario's file another name to keep both");
+  const auto warn = [&](const std::string& text) {
+    services_.log({LogLevel::kWarning, "scenario", found->id, text});
+  };
+  StateNote& note = found->note;
+  if (!note.origin) {
+    warn(absl::StrCat(found->id, " goes on in place of --scenario ", file,
+                      ", but its note does not say what that scenario was, so only later edits "
+                      "will be noticed. ",
+                      to_start_afresh));
+    note.origin = {.files = *now, .speed = settings.speed};
+    if (!found->note_fault.ok()) note.pacing = *PacingAt(settings.speed);
+  } else if (const auto changed = ChangedFiles(note.origin->files, *now); !changed.empty()) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "--scenario ", file, " has changed (in ", absl::StrJoin(changed, ", "),
+        ") since --state-dir saved its simulation ", found->id,
+        ". To go on with the saved simulation, undo the edit or leave out this --scenario. ",
+        to_start_afresh));
+  } else if (note.origin->speed != settings.speed) {
+    warn(absl::StrCat(found->id, " takes its pacing from --speed, which has changed"));
+    note.origin->speed = settings.speed;
+    note.pacing = *PacingAt(settings.speed);
+  }
+  return &*found;
 }
 
-absl::Status Boot::Resume(const v1::SimulationInfo& info, const Snapshot& snapshot, bool lasting) {
+bool Boot::Restore(SavedSimulation saved) {
+  saved.snapshot_user = earlier_run_;
+  absl::StatusOr<Snapshot> snapshot = work_->LoadSimulation(saved);
+  absl::Status status = snapshot.status();
+  if (status.ok() && AwaitsSolver(*snapshot)) {
+    host_.Expect(saved.id, AwaitingSolver(saved.id, "its solver is awaited"));
+    std::promise<void> tried;
+    first_tries_.push_back(tried.get_future());
+    waiting_.emplace_back([this, saved, loaded = *std::move(snapshot),
+                           tried = std::move(tried)](const std::stop_token& stop) mutable {
+      ResumeWhenSolverComes(saved, loaded, tried, stop);
+    });
+  } else if (status.ok()) {
+    status = Resume(saved, *snapshot);
+  }
+  if (!status.ok()) LogNotRestored(saved.id, status);
+  return status.ok();
+}
+
+void Boot::RestoreSnapshots(const std::stop_token& stop) {
+  for (const std::string& id : services_.saver->folder().Ids(StateFolder::Kind::kSnapshot)) {
+    if (stop.stop_requested()) return;
+    const absl::Status status = Guarded([&]() -> absl::Status {
+      RODASOLO_ASSIGN_OR_RETURN(Quota::Share place, services_.limits.AdmitSnapshot());
+      RODASOLO_ASSIGN_OR_RETURN(Snapshot snapshot, work_->Load(StateFolder::Kind::kSnapshot, id));
+      const std::string text = absl::StrCat(id, " is restored, at step ", snapshot.state.step(),
+                                            NameInLog(snapshot.header.name()));
+      RODASOLO_RETURN_IF_ERROR(
+          host_.snapshots().Restore(id, std::move(snapshot), std::move(place), earlier_run_));
+      services_.log({LogLevel::kInfo, "restored", "", text});
+      return absl::OkStatus();
+    });
+    if (!status.ok()) LogNotRestored(id, status);
+  }
+}
+
+absl::Status Boot::Resume(const SavedSimulation& saved, const Snapshot& snapshot) {
   return Guarded([&]() -> absl::Status {
-    RODASOLO_ASSIGN_OR_RETURN(Quota::Share place, services_.limits.AdmitSimulation());
-    RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Simulation> simulation,
-                              Simulation::Resume(snapshot, services_.soils, info.simulation()));
+    const std::string& id = saved.id;
+    SimulationHost::Arrival arrival{.id = id,
+                                    .note = saved.note,
+                                    .restored = true,
+                                    .awaited = AwaitsSolver(snapshot),
+                                    .snapshot_user = saved.snapshot_user};
+    RODASOLO_ASSIGN_OR_RETURN(arrival.place, services_.limits.AdmitSimulation());
+    RODASOLO_ASSIGN_OR_RETURN(arrival.simulation,
+                              Simulation::Resume(snapshot, services_.soils, id));
+    arrival.note.stopped = false;
+    arrival.note.epoch = arrival.simulation->epoch() + StateNote::kReservedEpochs;
     // A full disk is no reason to keep a simulation from its clients.
-    if (const absl::Status noted = services_.state->ReserveEpochs(info, simulation->epoch());
+    if (const absl::Status noted = services_.saver->folder().WriteNote(id, arrival.note);
         !noted.ok()) {
-      services_.log({LogLevel::kWarning, "not_saved", info.simulation(),
-                     absl::StrCat("after a kill, ", info.simulation(),
-                                  " may repeat this run's epochs: ", noted.message())});
+      services_.log(
+          {LogLevel::kWarning, "not_saved", id,
+           absl::StrCat("after a kill, ", id, " may repeat this run's epochs: ", noted.message())});
     }
-    const absl::StatusOr<Posting> adopted = host_.Adopt({.simulation = std::move(simulation),
-                                                         .info = info,
-                                                         .place = std::move(place),
-                                                         .lasting = lasting,
-                                                         .restored = true,
-                                                         .awaited = AwaitsSolver(snapshot)});
+    const absl::Status adopted = host_.Adopt(std::move(arrival)).status();
     // It was deleted meanwhile, and that note must go too.
-    if (absl::IsNotFound(adopted.status())) services_.state->Forget(info.simulation());
-    return adopted.status();
+    if (absl::IsNotFound(adopted)) {
+      services_.saver->Remove(StateFolder::Kind::kSimulation, id).IgnoreError();
+    }
+    // The server is stopping, and no client has seen this run's epochs.
+    if (absl::IsUnavailable(adopted))
+      services_.saver->folder().WriteNote(id, saved.note).IgnoreError();
+    RODASOLO_RETURN_IF_ERROR(adopted);
+    services_.log({saved.note.stopped ? LogLevel::kInfo : LogLevel::kWarning, "restored", id,
+                   absl::StrCat(id, " is restored ", saved.history, NameInLog(saved.note.name))});
+    return absl::OkStatus();
   });
 }
 
-void Boot::ResumeWhenSolverComes(const v1::SimulationInfo& info, const Snapshot& snapshot,
-                                 bool lasting, std::promise<void>& tried,
-                                 const std::stop_token& stop) {
+void Boot::ResumeWhenSolverComes(const SavedSimulation& saved, const Snapshot& snapshot,
+                                 std::promise<void>& tried, const std::stop_token& stop) {
   const Confinement interruptible({.stop = stop});
-  const std::string& id = info.simulation();
-  absl::Status status = Resume(info, snapshot, lasting);
-  if (!status.ok() && !stop.stop_requested()) LogNotRestored(id, status);
+  absl::Status status = Resume(saved, snapshot);
+  if (!status.ok() && !stop.stop_requested()) LogNotRestored(saved.id, status);
   tried.set_value();
-  while (!status.ok() && host_.StillExpect(id, AwaitingSolver(id, status.message())) &&
+  while (!status.ok() && host_.StillExpect(saved.id, AwaitingSolver(saved.id, status.message())) &&
          Rest(kBetweenTries, stop)) {
-    status = Resume(info, snapshot, lasting);
+    status = Resume(saved, snapshot);
   }
 }
 
 absl::Status Boot::StartScenario(const std::string& file, const BootSettings& settings) {
-  v1::SimulationInfo info;
-  info.set_simulation(RandomId("sim-"));
-  info.set_name(NameOfScenario(file));
-  if (settings.speed) {
-    info.mutable_pacing()->set_speed(*settings.speed);
-    RODASOLO_RETURN_IF_ERROR(Prefixed(CheckRules(info.pacing()), "--"));
-    FillDefaults(*info.mutable_pacing());
+  SimulationHost::Arrival arrival{.id = RandomId("sim-")};
+  arrival.note.name = NameOfScenario(file);
+  RODASOLO_ASSIGN_OR_RETURN(arrival.note.pacing, PacingAt(settings.speed));
+  RODASOLO_ASSIGN_OR_RETURN(arrival.place, services_.limits.AdmitSimulation());
+  const auto create = [&](LoadedScenario scenario) -> absl::Status {
+    RODASOLO_ASSIGN_OR_RETURN(arrival.simulation,
+                              Simulation::Create(std::move(scenario), services_.soils, arrival.id));
+    return absl::OkStatus();
+  };
+  arrival.note.origin = {.speed = settings.speed};
+  if (services_.saver != nullptr) {
+    RODASOLO_ASSIGN_OR_RETURN(arrival.note.origin->files, TraceScenario(file, create));
+  } else {
+    RODASOLO_ASSIGN_OR_RETURN(LoadedScenario scenario, LoadScenarioFile(file));
+    RODASOLO_RETURN_IF_ERROR(create(std::move(scenario)));
   }
-  RODASOLO_ASSIGN_OR_RETURN(Quota::Share place, services_.limits.AdmitSimulation());
-  RODASOLO_ASSIGN_OR_RETURN(LoadedScenario scenario, LoadScenarioFile(file));
-  RODASOLO_ASSIGN_OR_RETURN(
-      std::unique_ptr<Simulation> simulation,
-      Simulation::Create(std::move(scenario), services_.soils, info.simulation()));
-  for (const std::string& warning : simulation->warnings()) {
-    services_.log(
-        {LogLevel::kWarning, "scenario", info.simulation(), absl::StrCat(file, ": ", warning)});
+  for (const std::string& warning : arrival.simulation->warnings()) {
+    services_.log({LogLevel::kWarning, "scenario", arrival.id, absl::StrCat(file, ": ", warning)});
   }
-  return host_.Adopt({std::move(simulation), info, std::move(place), /*lasting=*/true}).status();
+  return host_.Adopt(std::move(arrival)).status();
 }
 
 void Boot::LogNotRestored(const std::string& id, const absl::Status& why) const {

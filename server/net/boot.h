@@ -1,13 +1,15 @@
 #pragma once
 
 #include <future>
+#include <map>
+#include <memory>
 #include <optional>
-#include <set>
 #include <stop_token>
 #include <string>
 #include <thread>
 #include <vector>
 
+#include "net/saved_work.h"
 #include "net/simulation_host.h"
 
 namespace rodasolo {
@@ -18,8 +20,8 @@ struct BootSettings {
   std::stop_token stop;                // Gives up the start.
 };
 
-// Gives a server its first simulations: those that its last run saved, and the operator's
-// scenarios. One whose solver is not there yet is tried again for as long as this lives.
+// Gives a server its first simulations and snapshots: those that its last run saved, and the
+// operator's scenarios. One whose solver is not there yet is tried again for as long as this lives.
 class Boot {
  public:
   explicit Boot(SimulationHost& host) : host_(host), services_(host.services()) {}
@@ -28,16 +30,24 @@ class Boot {
   absl::Status Run(const BootSettings& settings);
 
  private:
-  // Gives its name, unless it is given up.
-  std::optional<std::string> Restore(const std::string& id, const std::set<std::string>& lasting);
-  absl::Status Resume(const v1::SimulationInfo& info, const Snapshot& snapshot, bool lasting);
-  void ResumeWhenSolverComes(const v1::SimulationInfo& info, const Snapshot& snapshot, bool lasting,
+  // Finds the saved simulation of a --scenario, if there is one, and checks that it is unedited.
+  absl::StatusOr<SavedSimulation*> Match(const std::string& file, const BootSettings& settings,
+                                         std::vector<SavedSimulation>& saved);
+  // False if it is given up.
+  bool Restore(SavedSimulation saved);
+  void RestoreSnapshots(const std::stop_token& stop);
+  absl::Status Resume(const SavedSimulation& saved, const Snapshot& snapshot);
+  void ResumeWhenSolverComes(const SavedSimulation& saved, const Snapshot& snapshot,
                              std::promise<void>& tried, const std::stop_token& stop);
   absl::Status StartScenario(const std::string& file, const BootSettings& settings);
   void LogNotRestored(const std::string& id, const absl::Status& why) const;
 
   SimulationHost& host_;
   const HostServices& services_;
+  // These two last only while it runs.
+  std::optional<SavedWork> work_;
+  // Which simulation used which snapshot is not saved, so all that are restored count as one user.
+  SnapshotUser earlier_run_;
   std::vector<std::future<void>> first_tries_;
   std::vector<std::jthread> waiting_;
 };

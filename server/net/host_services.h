@@ -2,15 +2,18 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
+#include <string>
 
 #include "net/log.h"
+#include "net/recording_queue.h"
 #include "net/rpc/limits.h"
 #include "sim/soil_factory.h"
 
 namespace rodasolo {
 
 class ClientAccess;
-class StateFolder;
+class StateSaver;
 
 struct ServerCounts {
   std::atomic<uint64_t> steps = 0;
@@ -24,7 +27,10 @@ struct HostServices {
   Limits& limits;
   ClientAccess& access;
   ServerCounts& counts;
-  const StateFolder* state = nullptr;  // Null: simulations end with the server.
+  RecordingLimits& recordings;
+  StateSaver* saver = nullptr;  // Null: simulations end with the server.
+  // Says which simulations and bodies to delete when there is no room for another.
+  std::function<std::string()> unused_simulations = [] { return std::string(); };
 };
 
 }  // namespace rodasolo

@@ -28,10 +28,17 @@ bool IsRetry(const v1::StepRequest& request, const v1::StepRequest& earlier) {
 }  // namespace
 
 HostedSimulation::HostedSimulation(std::unique_ptr<Simulation> simulation, const std::string& id,
-                                   const std::string& name, const HostServices& services)
+                                   const std::string& name, const HostServices& services,
+                                   SnapshotUser snapshot_user)
     : surface_(simulation->surface()),
       scene_(simulation->MakeScene()),
       services_(services),
+      snapshot_user_(std::move(snapshot_user)),
+      first_step_(simulation->step()),
+      board_([this, rate = simulation->scenario().rate()] {
+        const std::optional<double> beats = metronome_.StalledRate();
+        return beats ? std::optional(*beats / rate) : std::nullopt;
+      }),
       simulation_(std::move(simulation)),
       metronome_([this] {
         if (!Guarded([this] { return Tick(); }).ok()) metronome_.Stop();
@@ -48,7 +55,7 @@ HostedSimulation::HostedSimulation(std::unique_ptr<Simulation> simulation, const
 absl::Status HostedSimulation::Step(Call& call, const v1::StepRequest& request,
                                     v1::StepResponse* response) {
   RODASOLO_ASSIGN_OR_RETURN(const Turns::Turn turn, turns_.Take(call));
-  if (call.hurried && !IsQuick(StepsAsked(request))) return WouldWait();
+  if (call.hurried && (!IsQuick(StepsAsked(request)) || LaggingRecording())) return WouldWait();
   const bool retry = stored_ && IsRetry(request, stored_->request);
   const bool resume = retry && absl::IsCancelled(stored_->status) && !metronome_.running() &&
                       stored_->after->info().epoch() == simulation_->epoch() &&
@@ -56,6 +63,7 @@ absl::Status HostedSimulation::Step(Call& call, const v1::StepRequest& request,
   StoredStep reply = retry ? *stored_ : StoredStep{request};
   if (!retry) {
     RODASOLO_RETURN_IF_ERROR(CheckMayStep(request));
+    RODASOLO_RETURN_IF_ERROR(AwaitRecorders(call));
     RODASOLO_RETURN_IF_ERROR(TakeCommands(request.commands()));
   }
   if (!retry || resume) {
@@ -99,13 +107,16 @@ absl::Status HostedSimulation::CheckMayStep(const v1::StepRequest& request) cons
 absl::Status HostedSimulation::TakeCommands(const RoverCommands& commands, CommandKind kind) {
   if (commands.empty()) return absl::OkStatus();
   RODASOLO_RETURN_IF_ERROR(simulation_->SetCommands(commands, kind));
+  ++revision_;
   leases_.Grant(simulation_->scenario(), commands, simulation_->step());
   return absl::OkStatus();
 }
 
 void HostedSimulation::DescribeSoil() {
   info_.set_soil(simulation_->SoilName());
-  info_.set_soil_preset(PresetNameOf(simulation_->scenario().soil()));
+  const v1::Soil& soil = simulation_->scenario().soil();
+  info_.set_soil_preset(PresetNameOf(soil));
+  solver_allowance_ = soil.has_remote() ? SolverAllowance(soil.remote()) : 0;
 }
 
 // The client that gave a command that is restored or handed back may be long gone.
@@ -127,6 +138,8 @@ absl::Status HostedSimulation::RunSteps(const Call& call, uint32_t steps, uint32
         Post();
         if (call.cancelled()) return absl::CancelledError("the call was cancelled");
       }
+      if (!call.hurried) AnswerCheckpointRequest();
+      RODASOLO_RETURN_IF_ERROR(AwaitRecorders(call));
     }
     return absl::OkStatus();
   });
@@ -136,6 +149,7 @@ absl::Status HostedSimulation::StepOnce() {
   const v1::Soil& soil = simulation_->scenario().soil();
   if (soil.has_bekker() || soil.has_hybrid() || soil.remote().has_fallback())
     RODASOLO_RETURN_IF_ERROR(services_.limits.CheckRoomForRuts());
+  ++revision_;  // Even a step that fails leaves a trace in a snapshot.
   RODASOLO_RETURN_IF_ERROR(simulation_->Step());
   services_.counts.steps.fetch_add(1, std::memory_order_relaxed);
   return absl::OkStatus();
@@ -150,12 +164,11 @@ absl::Status HostedSimulation::Tick() {
   absl::Status status;
   if (!metronome_.TakeBeat()) return status;  // It was paused while this waited its turn.
   do {
+    LaggingRecording();  // The clock waits for none, but this gives up those that are hopeless.
     const RoverCommands brakes = leases_.TakeLapsed(
         simulation_->scenario(), info_.pacing().command_timeout(), simulation_->step());
     if (!brakes.empty()) status = simulation_->SetCommands(brakes, CommandKind::kTemporary);
-    waits_on_solver_ = simulation_->soil_pace() == SoilPace::kWaits;
     if (status.ok()) status = Guarded([this] { return StepOnce(); });
-    waits_on_solver_ = false;
   } while (status.ok() && !PostIsDue() && metronome_.TakeBeat());
   RODASOLO_RETURN_IF_ERROR(turns_.WhyClosed());
 
@@ -175,11 +188,13 @@ absl::Status HostedSimulation::Tick() {
 absl::StatusOr<uint64_t> HostedSimulation::SendCommands(const Call& call,
                                                         const v1::SendCommandsRequest& request) {
   RODASOLO_ASSIGN_OR_RETURN(const Turns::Turn turn, turns_.Take(call));
+  RODASOLO_RETURN_IF_ERROR(AwaitRecorders(call));
   if (request.hand_back()) {
     if (!request.commands().empty()) {
       return Invalid("hand_back cannot be given with commands; send them in a call of their own");
     }
     RODASOLO_RETURN_IF_ERROR(simulation_->HandBack());
+    ++revision_;
     LeaseCommandsInForce();
   }
   RODASOLO_RETURN_IF_ERROR(TakeCommands(
@@ -198,6 +213,7 @@ absl::StatusOr<Posting> HostedSimulation::Reset(const Call& call) {
 
 absl::Status HostedSimulation::Rewind() {
   RODASOLO_RETURN_IF_ERROR(simulation_->Reset());
+  ++revision_;
   leases_.Clear();
   info_.clear_error();
   return absl::OkStatus();
@@ -228,13 +244,6 @@ absl::StatusOr<Posting> HostedSimulation::SetPacing(const Call& call,
   });
 }
 
-absl::StatusOr<Snapshot> HostedSimulation::TakeSnapshot(const Call& call) {
-  RODASOLO_ASSIGN_OR_RETURN(const Turns::Turn turn, turns_.Take(call));
-  absl::StatusOr<Snapshot> snapshot = simulation_->TakeSnapshot();
-  if (!snapshot.ok()) RODASOLO_RETURN_IF_ERROR(turns_.WhyClosed());
-  return snapshot;
-}
-
 absl::Status HostedSimulation::Restore(const Call& call, const Snapshot& snapshot,
                                        const v1::RemoteSoil* solver,
                                        v1::RestoreSnapshotResponse* response) {
@@ -249,20 +258,6 @@ absl::Status HostedSimulation::Restore(const Call& call, const Snapshot& snapsho
   RODASOLO_ASSIGN_OR_RETURN(const Posting posting, Change(call, restore));
   *response->mutable_state() = posting->state();
   return absl::OkStatus();
-}
-
-absl::StatusOr<Snapshot> HostedSimulation::StartRecording(const Call& call, const std::string& id,
-                                                          RecordingSink sink) {
-  RODASOLO_ASSIGN_OR_RETURN(const Turns::Turn turn, turns_.Take(call));
-  simulation_->StartRecording(id, std::move(sink));
-  return simulation_->RecordingStart();
-}
-
-absl::Status HostedSimulation::StopRecording(const Call& call, const std::string& id) {
-  RODASOLO_ASSIGN_OR_RETURN(const Turns::Turn turn, turns_.Take(call));
-  if (simulation_->StopRecording(id)) return absl::OkStatus();
-  return absl::NotFoundError(absl::StrCat("no recording with the id \"", id,
-                                          "\" is running; use the one that Record gave"));
 }
 
 absl::Status HostedSimulation::GetDeformation(const Call& call, const v1::DeformationMark& since,
@@ -280,7 +275,10 @@ absl::StatusOr<Posting> HostedSimulation::Change(const Call& call,
                                                  const std::function<absl::Status()>& change) {
   RODASOLO_ASSIGN_OR_RETURN(const Turns::Turn turn, turns_.Take(call));
   step_time_ = kQuickCall;
+  RODASOLO_RETURN_IF_ERROR(AwaitRecorders(call));
+  const uint64_t epoch = simulation_->epoch();
   absl::Status status = change();
+  if (simulation_->epoch() != epoch) ++revision_;
   if (status.ok()) return Post();
   RODASOLO_RETURN_IF_ERROR(turns_.WhyClosed());
   return status;
@@ -307,12 +305,11 @@ Posting HostedSimulation::Post() {
   return posting;
 }
 
-void HostedSimulation::Close(const absl::Status& why, const Keeper& keep) {
+void HostedSimulation::Close(const absl::Status& why) {
   turns_.Close(why);
-  if (!keep) simulation_->Cancel();
-  turns_.AwaitIdle();
+  simulation_->Cancel();
+  const absl::StatusOr<Turns::Turn> turn = turns_.TakeEvenIfClosed(Call{});
   metronome_.Stop();
-  if (keep) keep(info_, *simulation_);
   board_.Close();
   simulation_->StopRecordings();
   simulation_.reset();

@@ -2,15 +2,18 @@
 
 #include <atomic>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "net/batch_turn.h"
+#include "net/checkpoint.h"
 #include "net/command_leases.h"
 #include "net/host_services.h"
 #include "net/metronome.h"
 #include "net/rpc/turns.h"
+#include "net/snapshot_store.h"
 #include "net/state_board.h"
 #include "rodasolo/v1/wheel_contact_service.pb.h"
 #include "sim/saved/snapshot.h"
@@ -22,11 +25,9 @@ namespace rodasolo {
 // Requests come checked against their rules, and a Pacing with its defaults filled in.
 class HostedSimulation {
  public:
-  // Has the last use of a simulation that is being closed.
-  using Keeper = std::function<void(const v1::SimulationInfo&, Simulation&)>;
-
   HostedSimulation(std::unique_ptr<Simulation> simulation, const std::string& id,
-                   const std::string& name, const HostServices& services);
+                   const std::string& name, const HostServices& services,
+                   SnapshotUser snapshot_user);
 
   absl::Status Step(Call& call, const v1::StepRequest& request, v1::StepResponse* response);
   BatchOutcome StepInBatch(const Call& call, const BatchOrder& order);
@@ -40,9 +41,20 @@ class HostedSimulation {
   absl::Status Restore(const Call& call, const Snapshot& snapshot, const v1::RemoteSoil* solver,
                        v1::RestoreSnapshotResponse* response);
 
-  // Gives the snapshot that the sink's bytes follow.
+  // For the state folder. It comes between two steps, even those of one long call.
+  absl::StatusOr<Checkpoint> TakeCheckpoint(const Call& call);
+  // The same after RefuseCalls, once the step under way has ended.
+  absl::StatusOr<Checkpoint> TakeLastCheckpoint(const Call& call,
+                                                std::optional<uint64_t> saved_revision);
+  // It starts at 0, and rises whenever a snapshot would differ.
+  uint64_t revision() const { return revision_; }
+  uint64_t first_step() const { return first_step_; }
+  // SolverAllowance of its soil, or 0 if that is built in.
+  double solver_allowance() const { return solver_allowance_; }
+
+  // Gives the snapshot that the queue's bytes follow.
   absl::StatusOr<Snapshot> StartRecording(const Call& call, const std::string& id,
-                                          RecordingSink sink);
+                                          std::shared_ptr<RecordingQueue> queue);
   absl::Status StopRecording(const Call& call, const std::string& id);
 
   absl::Status GetDeformation(const Call& call, const v1::DeformationMark& since,
@@ -52,12 +64,15 @@ class HostedSimulation {
   const Scene& scene() const { return scene_; }
   const Surface& surface() const { return surface_; }
 
-  // Whether its clock is held up in a step on a solver.
-  bool WaitsOnSolver() const { return waits_on_solver_; }
+  const SnapshotUser& snapshot_user() const { return snapshot_user_; }
 
-  // Ends its calls with `why`, then its watchers and recordings, and tears its soil down. For a
-  // keeper, the step under way is finished, and not cancelled. Call it once.
-  void Close(const absl::Status& why, const Keeper& keep = nullptr);
+  bool ClockIsRunning() const { return metronome_.running(); }
+
+  // Ends its calls with `why`. The step under way is finished, and not cancelled.
+  void RefuseCalls(const absl::Status& why) { turns_.Close(why); }
+  // Ends its calls, even one that waits on a solver, then its watchers and recordings, and tears
+  // its soil down. Call it once.
+  void Close(const absl::Status& why);
 
  private:
   // The latest Step that stepped.
@@ -83,6 +98,14 @@ class HostedSimulation {
   void UpdateInfo();
   Posting Post();
 
+  // These, with the calls for snapshots and recordings, are in hosted_simulation_saving.cc.
+  absl::StatusOr<Checkpoint> MakeCheckpoint(std::optional<uint64_t> saved_revision = {});
+  void AnswerCheckpointRequest();
+  // One whose reader lock-step must wait for, or null. It drops those that have ended.
+  RecordingQueue* LaggingRecording();
+  // Whatever makes an entry in a recording calls this first.
+  absl::Status AwaitRecorders(const Call& call);
+
   // These, with StepInBatch, are in hosted_simulation_batch.cc.
   absl::Status BeginInBatch(const BatchOrder& order);
   void PostDraft();
@@ -90,7 +113,11 @@ class HostedSimulation {
   const Surface surface_;
   const Scene scene_;
   const HostServices& services_;
-  std::atomic<bool> waits_on_solver_ = false;
+  const SnapshotUser snapshot_user_;
+  const uint64_t first_step_;
+  std::atomic<uint64_t> revision_ = 0;
+  std::atomic<double> solver_allowance_ = 0;
+  CheckpointRequest checkpoint_request_;
   Turns turns_;
   StateBoard board_;
 
@@ -100,6 +127,7 @@ class HostedSimulation {
   WallClock::time_point posted_at_;
   std::optional<StoredStep> stored_;
   CommandLeases leases_;
+  std::map<std::string, std::shared_ptr<RecordingQueue>> recordings_;  // By id.
   BatchMemory batch_;
   double step_time_ = kQuickCall;  // s that each step of the last call took.
 

@@ -7,6 +7,7 @@ namespace rodasolo {
 BatchOutcome HostedSimulation::StepInBatch(const Call& call, const BatchOrder& order) {
   const absl::StatusOr<Turns::Turn> turn = turns_.Take(call);
   if (!turn.ok()) return {turn.status()};
+  if (absl::Status status = AwaitRecorders(call); !status.ok()) return {std::move(status)};
   const auto moment = [this] { return std::pair(simulation_->epoch(), simulation_->step()); };
   const auto before = moment();
   const bool retry = !order.request_id.empty() && order.request_id == batch_.request_id;

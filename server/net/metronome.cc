@@ -26,7 +26,7 @@ void Metronome::Start(double beats_per_second) {
   const double period = std::min(1 / beats_per_second, 1e8);
   if (period_ == period) return;
   period_ = period;
-  origin_ = window_start_ = WallClock::now();
+  origin_ = window_start_ = last_beat_ = WallClock::now();
   beats_ = window_beats_ = 0;
   window_was_full_ = false;
   changed_.notify_one();
@@ -58,6 +58,7 @@ bool Metronome::TakeBeat() {
     ++beats_;
   }
 
+  last_beat_ = now;
   const double window = SecondsSince(window_start_);
   ++window_beats_;
   if (window >= kRateWindow || !window_was_full_) {
@@ -74,6 +75,17 @@ bool Metronome::TakeBeat() {
 double Metronome::MeasuredRate() const {
   const std::lock_guard lock(mutex_);
   return measured_rate_;
+}
+
+std::optional<double> Metronome::StalledRate() const {
+  constexpr double kStall = 0.25;  // s.
+  const std::lock_guard lock(mutex_);
+  const double waited = SecondsSince(last_beat_);
+  if (!period_ || waited - *period_ < kStall) return std::nullopt;
+  // The stall fills more and more of the window. A step that is merely slower than the window may
+  // end at any moment, so the rate never falls below one beat in the time waited.
+  const double left = 1 - (waited - *period_) / kRateWindow;
+  return std::max(measured_rate_ * left, 1 / waited);
 }
 
 void Metronome::Run() {

@@ -27,6 +27,8 @@ class Metronome {
 
   // Beats a second that it has lately reached; 0 when stopped, and until the first.
   double MeasuredRate() const;
+  // While a beat is long overdue: what that rate has fallen to.
+  std::optional<double> StalledRate() const;
 
  private:
   WallClock::time_point Due() const;
@@ -39,6 +41,7 @@ class Metronome {
   std::optional<double> period_;  // s; absent when stopped.
   WallClock::time_point origin_;  // Beats are counted from here, so that errors do not add up.
   uint64_t beats_ = 0;
+  WallClock::time_point last_beat_;
   WallClock::time_point window_start_;  // Of the measurement.
   uint64_t window_beats_ = 0;
   bool window_was_full_ = false;

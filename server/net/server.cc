@@ -15,19 +15,21 @@
 namespace rodasolo {
 namespace {
 
-constexpr std::chrono::milliseconds kTidyEvery{250};
+constexpr std::chrono::milliseconds kMeasureMemoryEvery{250};
 
 }  // namespace
 
 Server::Server(const ServerSettings& settings, std::unique_ptr<StateFolder> state)
-    : state_(std::move(state)),
+    : saver_(state ? std::make_unique<StateSaver>(std::move(state), settings.log) : nullptr),
+      recordings_{.stall_timeout = settings.record_timeout},
       limits_(settings.limits),
       access_(settings.access, limits_),
-      services_{settings.soils, settings.log, limits_, access_, counts_, state_.get()},
+      services_{settings.soils, settings.log, limits_,      access_,
+                counts_,        recordings_,  saver_.get(), [this] { return LongestUnused(); }},
       simulations_(services_),
       soils_([soils = settings.soils, soil = settings.soil] { return soils(soil); },
              {BodiesOn(services_), std::bind_front(&SimulationHost::GetDeformation, &simulations_),
-              settings.solvers, limits_}) {}
+              settings.solvers, limits_, services_.unused_simulations}) {}
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerSettings& settings) {
   std::unique_ptr<StateFolder> state;
@@ -38,7 +40,10 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerSettings& sett
   // The ports come first, since a simulation's solver may have to dial in.
   RODASOLO_RETURN_IF_ERROR(server->Listen(settings));
   RODASOLO_RETURN_IF_ERROR(server->boot_.emplace(server->simulations_).Run(settings.boot));
-  server->tidying_.emplace(kTidyEvery, std::bind_front(&Server::Tidy, server.get()));
+  if (server->saver_ != nullptr) server->saver_->Start(settings.saving);
+  server->memory_watch_.emplace(kMeasureMemoryEvery,
+                                std::bind_front(&Limits::MeasureMemory, &server->limits_));
+  server->expiry_.emplace(settings.expiry, server->simulations_, server->soils_);
   server->simulations_.Open();
   server->SetReady(true);
   return server;
@@ -77,33 +82,23 @@ void Server::SetReady(bool ready) {
   if (listener_ != nullptr) listener_->SetReady(ready);
 }
 
-void Server::Tidy() {
-  limits_.MeasureMemory();
-  const double timeout = limits_.settings().idle_timeout;
-  if (timeout == 0) return;
-  const auto note = [&](const std::vector<std::string>& ids, bool are_simulations) {
-    for (const std::string& id : ids) {
-      ++counts_.expired;
-      services_.log({LogLevel::kInfo, "expired", are_simulations ? id : "",
-                     absl::StrCat(id, " is deleted, after ", timeout, " s with no call")});
-    }
-  };
-  note(simulations_.ExpireSimulations(timeout), true);
-  note(soils_.Expire(timeout), true);
-  note(simulations_.ExpireSnapshots(timeout), false);
-  note(access_.uploads().kept().Expire(timeout), false);
+std::string Server::LongestUnused() const {
+  return simulations_.LongestUnused() + soils_.LongestUnused();
 }
 
 absl::Status Server::Stop() {
   SetReady(false);
   access_.ShutDown();
-  tidying_.reset();
-  boot_.reset();
-  absl::Status saved = simulations_.ShutDown();
-  soils_.ShutDown();
-  return saved;
+  // Before the expiry and the boot are waited for, since either may be waiting on a solver.
+  return simulations_.StopAndSave();
 }
 
-Server::~Server() { Stop().IgnoreError(); }
+Server::~Server() {
+  Stop().IgnoreError();
+  expiry_.reset();
+  boot_.reset();
+  simulations_.ShutDown().IgnoreError();
+  soils_.ShutDown();
+}
 
 }  // namespace rodasolo

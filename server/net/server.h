@@ -8,11 +8,13 @@
 
 #include "net/boot.h"
 #include "net/client_access.h"
+#include "net/expiry.h"
 #include "net/gateway/gateway.h"
 #include "net/rpc/listener.h"
 #include "net/rpc/repeater.h"
 #include "net/simulation_host.h"
 #include "net/solver/soil_host.h"
+#include "net/state_saver.h"
 
 namespace rodasolo {
 
@@ -28,6 +30,9 @@ struct ServerSettings {
   AccessRules access;
   LimitSettings limits;
   std::string state_folder;  // Empty: simulations end with the server.
+  SaveSettings saving;
+  ExpirySettings expiry;
+  double record_timeout = RecordingLimits().stall_timeout;  // s.
   BootSettings boot;
 };
 
@@ -38,9 +43,12 @@ class Server {
   static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerSettings& settings);
   ~Server();
 
-  // Ends its simulations, and saves them if it has a state folder. The error says how many it could
-  // not save; the log says why.
+  // Refuses later calls, and saves its work if it has a state folder. The error says how much it
+  // could not save; the log says what, and why. The soils are torn down when it is destroyed.
   absl::Status Stop();
+
+  // Null if it has no state folder.
+  const StateSaver* saver() const { return saver_.get(); }
 
   // "host:port", with the real port.
   const std::string& address() const { return listener_->address(); }
@@ -51,10 +59,11 @@ class Server {
  private:
   Server(const ServerSettings& settings, std::unique_ptr<StateFolder> state);
   absl::Status Listen(const ServerSettings& settings);
+  std::string LongestUnused() const;
   void SetReady(bool ready);
-  void Tidy();
 
-  const std::unique_ptr<StateFolder> state_;
+  const std::unique_ptr<StateSaver> saver_;
+  RecordingLimits recordings_;
   Limits limits_;
   ClientAccess access_;
   ServerCounts counts_;
@@ -65,7 +74,8 @@ class Server {
   std::unique_ptr<Listener> listener_;
   std::unique_ptr<Gateway> gateway_;
   std::optional<Boot> boot_;
-  std::optional<Repeater> tidying_;
+  std::optional<Repeater> memory_watch_;
+  std::optional<Expiry> expiry_;
 };
 
 }  // namespace rodasolo

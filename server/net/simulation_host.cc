@@ -16,7 +16,7 @@ absl::Status NoSuchSimulation(const std::string& id) {
   return absl::NotFoundError(
       absl::StrCat("no simulation has the id \"", id,
                    "\"; use the one that CreateSimulation gave (ListSimulations shows those that "
-                   "exist, and idle ones expire)"));
+                   "exist)"));
 }
 
 template <typename Request>
@@ -37,10 +37,11 @@ absl::Status ReplyWithState(const absl::StatusOr<Posting>& posting, Response* re
 }  // namespace
 
 SimulationHost::SimulationHost(const HostServices& services)
-    : services_(services), simulations_(NoSuchSimulation) {}
+    : services_(services), snapshots_(services, open_), simulations_(NoSuchSimulation) {}
 
 absl::StatusOr<std::unique_ptr<Simulation>> SimulationHost::Build(
-    const Call& call, const v1::CreateSimulationRequest& request, const std::string& id) {
+    const Call& call, const v1::CreateSimulationRequest& request, const Arrival& arrival) {
+  const std::string& id = arrival.id;
   absl::StatusOr<std::unique_ptr<Simulation>> built;
   if (request.snapshot().empty()) {
     if (request.has_solver()) {
@@ -58,7 +59,8 @@ absl::StatusOr<std::unique_ptr<Simulation>> SimulationHost::Build(
       !request.scenario().upload().empty()) {
     return Invalid("the request has both a scenario and a snapshot; give one");
   }
-  RODASOLO_ASSIGN_OR_RETURN(const auto snapshot, snapshots_.Use(request.snapshot()));
+  RODASOLO_ASSIGN_OR_RETURN(const auto snapshot,
+                            snapshots_.Use(request.snapshot(), arrival.snapshot_user));
   RODASOLO_RETURN_IF_ERROR(services_.access.Confine(call, "", [&] {
     built = Simulation::Resume(*snapshot, services_.soils, id,
                                request.has_solver() ? &request.solver() : nullptr);
@@ -70,14 +72,13 @@ absl::StatusOr<std::unique_ptr<Simulation>> SimulationHost::Build(
 absl::Status SimulationHost::CreateSimulation(Call& call,
                                               const v1::CreateSimulationRequest& request,
                                               v1::CreateSimulationResponse* response) {
-  Arrival arrival;
-  arrival.info.set_simulation(RandomId("sim-"));
-  arrival.info.set_name(request.name());
+  Arrival arrival{.id = RandomId("sim-"), .note = {.name = request.name()}};
   RODASOLO_RETURN_IF_ERROR(CheckLabel(request.name()));
-  RODASOLO_ASSIGN_OR_RETURN(const std::optional<v1::Pacing> pacing, PacingOf(request));
-  if (pacing) *arrival.info.mutable_pacing() = *pacing;
-  RODASOLO_ASSIGN_OR_RETURN(arrival.place, services_.limits.AdmitSimulation());
-  RODASOLO_ASSIGN_OR_RETURN(arrival.simulation, Build(call, request, arrival.info.simulation()));
+  RODASOLO_ASSIGN_OR_RETURN(arrival.note.pacing, PacingOf(request));
+  absl::StatusOr<Quota::Share> place = services_.limits.AdmitSimulation();
+  if (!place.ok()) return WithAdvice(place.status(), services_.unused_simulations());
+  arrival.place = *std::move(place);
+  RODASOLO_ASSIGN_OR_RETURN(arrival.simulation, Build(call, request, arrival));
   // No one would know its id.
   if (call.cancelled()) return absl::CancelledError("the call was cancelled");
   *response->mutable_scenario() = arrival.simulation->scenario();
@@ -100,8 +101,7 @@ absl::Status SimulationHost::ListSimulations(Call& /*call*/,
                                              v1::ListSimulationsResponse* response) {
   if (!open_) return Starting();
   RODASOLO_ASSIGN_OR_RETURN(const auto all, simulations_.List());
-  for (const auto& [id, hosted] : all)
-    *response->add_simulations() = hosted->board().Latest()->info();
+  for (const auto& [id, hosted] : all) *response->add_simulations() = hosted->board().Info();
   return absl::OkStatus();
 }
 

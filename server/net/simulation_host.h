@@ -9,7 +9,7 @@
 
 #include "net/hosted_simulation.h"
 #include "net/snapshot_store.h"
-#include "net/state_folder.h"
+#include "net/state_note.h"
 #include "rodasolo/v1/simulation_service.pb.h"
 #include "sim/soil_factory.h"
 
@@ -21,18 +21,21 @@ class SimulationHost {
   using Hosted = std::shared_ptr<HostedSimulation>;
 
   struct Arrival {
+    std::string id;
     std::unique_ptr<Simulation> simulation;
-    v1::SimulationInfo info;  // Its id, its name, and its pacing with the defaults filled in.
+    // Its name, and its pacing with the defaults filled in. One with an origin never expires.
+    StateNote note;
     Quota::Share place;
-    bool lasting = false;  // It never expires.
     bool restored = false;
     bool awaited = false;  // Since Expect; it is refused if a client has deleted it meanwhile.
+    SnapshotUser snapshot_user = NewSnapshotUser();
   };
 
   explicit SimulationHost(const HostServices& services);
   ~SimulationHost() { ShutDown().IgnoreError(); }
 
   const HostServices& services() const { return services_; }
+  SnapshotStore& snapshots() { return snapshots_; }
 
   absl::Status CreateSimulation(Call& call, const v1::CreateSimulationRequest& request,
                                 v1::CreateSimulationResponse* response);
@@ -99,28 +102,30 @@ class SimulationHost {
   void Expect(const std::string& id, const absl::Status& meanwhile);
   bool StillExpect(const std::string& id, const absl::Status& meanwhile);
 
-  // Each deletes those that no call has named for that long, and gives their ids.
-  std::vector<std::string> ExpireSimulations(double seconds);
-  std::vector<std::string> ExpireSnapshots(double seconds) { return snapshots_.Expire(seconds); }
+  // Deletes those that have been out of use for that long. A running clock is a use.
+  std::vector<Expired> ExpireSimulations(double seconds);
+  std::string LongestUnused() const { return simulations_.LongestUnused("DeleteSimulation"); }
 
-  // Closes every simulation, saving it if there is a state folder, and refuses later calls.
+  // Refuses later calls, and saves everything if there is a state folder.
+  absl::Status StopAndSave();
+  // Does that if it is not done yet, and then closes every simulation.
   absl::Status ShutDown();
 
  private:
-  static absl::Status Starting() { return absl::UnavailableError("the server is starting"); }
-
   static absl::Status CheckLabel(const std::string& name);
 
   absl::StatusOr<std::unique_ptr<Simulation>> Build(const Call& call,
                                                     const v1::CreateSimulationRequest& request,
-                                                    const std::string& id);
-  void End(const std::string& id, const Hosted& hosted) const;
+                                                    const Arrival& arrival);
+  absl::Status End(const std::string& id, const Hosted& hosted) const;
 
   const HostServices& services_;
+  std::atomic<bool> open_ = false;
   SnapshotStore snapshots_;
   Registry<HostedSimulation> simulations_;
-  std::atomic<bool> open_ = false;
-  std::mutex mutex_;
+  std::vector<Registry<HostedSimulation>::Item> stopped_;  // From StopAndSave until ShutDown.
+  std::mutex mutex_;  // It also lets the saver learn of each one before anything can take it.
+  int64_t last_created_ = 0;
   std::map<std::string, absl::Status> expected_;  // What each one's calls get meanwhile.
 };
 

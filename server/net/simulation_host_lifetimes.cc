@@ -1,10 +1,12 @@
 // How a SimulationHost's simulations come and go.
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 #include "contact/crew.h"
 #include "contact/status.h"
 #include "net/simulation_host.h"
+#include "net/state_saver.h"
 
 namespace rodasolo {
 namespace {
@@ -18,26 +20,34 @@ void CloseEach(size_t count, absl::FunctionRef<void(int)> close) {
 }  // namespace
 
 absl::StatusOr<Posting> SimulationHost::Adopt(Arrival arrival) {
-  const v1::SimulationInfo& info = arrival.info;
-  const std::string& id = info.simulation();
-  const auto hosted =
-      std::make_shared<HostedSimulation>(std::move(arrival.simulation), id, info.name(), services_);
-  const auto pacing = info.has_pacing() ? std::optional(info.pacing()) : std::nullopt;
-  RODASOLO_ASSIGN_OR_RETURN(Posting start, hosted->SetPacing(Call{}, pacing));
-  absl::Status status;
-  {
-    const std::lock_guard lock(mutex_);
-    status = arrival.awaited && expected_.erase(id) == 0
-                 ? absl::NotFoundError("it has been deleted")
-                 : simulations_.Put(id, hosted, std::move(arrival.place), arrival.lasting).status();
+  const std::string& id = arrival.id;
+  StateNote& note = arrival.note;
+  const auto hosted = std::make_shared<HostedSimulation>(
+      std::move(arrival.simulation), id, note.name, services_, std::move(arrival.snapshot_user));
+  RODASOLO_ASSIGN_OR_RETURN(Posting start, hosted->SetPacing(Call{}, note.pacing));
+  std::unique_lock lock(mutex_);
+  const bool lasting = note.origin.has_value();
+  absl::Status status =
+      arrival.awaited && expected_.erase(id) == 0
+          ? absl::NotFoundError("it has been deleted")
+          : simulations_.Put(id, hosted, std::move(arrival.place), lasting).status();
+  if (status.ok() && services_.saver != nullptr) {
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    if (!arrival.restored) {
+      note.created = std::max<int64_t>(last_created_ + 1, now / std::chrono::microseconds(1));
+    }
+    last_created_ = std::max(last_created_, note.created);
+    services_.saver->AddSimulation(id, hosted, note, arrival.restored);
   }
+  lock.unlock();
   if (!status.ok()) {
     hosted->Close(status);
     return status;
   }
-  const char* event = arrival.restored ? "restored" : "created";
-  services_.log({LogLevel::kInfo, event, id,
-                 absl::StrCat(id, " is ", event, ", on soil ", start->info().soil())});
+  if (!arrival.restored) {
+    services_.log({LogLevel::kInfo, "created", id,
+                   absl::StrCat(id, " is created, on soil ", start->info().soil())});
+  }
   return start;
 }
 
@@ -76,45 +86,47 @@ absl::Status SimulationHost::DeleteSimulation(Call& /*call*/,
       RODASOLO_ASSIGN_OR_RETURN(hosted, simulations_.Take(id));
     }
   }
-  End(id, hosted);
+  absl::Status status = End(id, hosted);
   services_.log({LogLevel::kInfo, "deleted", id, id + " is deleted"});
-  return absl::OkStatus();
+  return status;
 }
 
-void SimulationHost::End(const std::string& id, const Hosted& hosted) const {
-  if (services_.state != nullptr) services_.state->Forget(id);
+absl::Status SimulationHost::End(const std::string& id, const Hosted& hosted) const {
+  absl::Status removed;
+  if (services_.saver != nullptr)
+    removed = services_.saver->Remove(StateFolder::Kind::kSimulation, id);
   if (hosted) hosted->Close(absl::NotFoundError(absl::StrCat("simulation ", id, " was deleted")));
+  return removed;
 }
 
-std::vector<std::string> SimulationHost::ExpireSimulations(double seconds) {
-  const auto idle = simulations_.TakeIdle(seconds, &HostedSimulation::WaitsOnSolver);
-  std::vector<std::string> ids(idle.size());
-  CloseEach(idle.size(), [&](size_t i) { End(ids[i] = idle[i].id, idle[i].thing); });
-  return ids;
+std::vector<Expired> SimulationHost::ExpireSimulations(double seconds) {
+  std::unique_lock lock(mutex_);
+  const auto idle = simulations_.TakeIdle(seconds, &HostedSimulation::ClockIsRunning);
+  lock.unlock();
+  std::vector<Expired> expired(idle.size());
+  CloseEach(idle.size(), [&](size_t i) {
+    expired[i] = {idle[i].id, idle[i].thing->board().Info().name()};
+    End(idle[i].id, idle[i].thing).IgnoreError();  // The saver has logged it.
+  });
+  return expired;
+}
+
+absl::Status SimulationHost::StopAndSave() {
+  {
+    const std::lock_guard lock(mutex_);
+    if (simulations_.closed()) return absl::OkStatus();
+    stopped_ = simulations_.Close();
+  }
+  snapshots_.Close();
+  for (const auto& [id, hosted] : stopped_) hosted->RefuseCalls(ShuttingDown());
+  return services_.saver == nullptr ? absl::OkStatus() : services_.saver->SaveAtStop();
 }
 
 absl::Status SimulationHost::ShutDown() {
-  const auto all = simulations_.Close();
-  std::atomic<int> unsaved = 0;
-  CloseEach(all.size(), [&](size_t i) {
-    const std::string& id = all[i].id;
-    const auto save = [&](const v1::SimulationInfo& info, Simulation& simulation) {
-      const absl::Status status = Guarded([&]() -> absl::Status {
-        RODASOLO_ASSIGN_OR_RETURN(const Snapshot snapshot, simulation.TakeSnapshot());
-        return services_.state->Save(info, snapshot, i);
-      });
-      unsaved += !status.ok();
-      services_.log(status.ok()
-                        ? LogEvent{LogLevel::kInfo, "saved", id,
-                                   absl::StrCat(id, " is saved, at step ", simulation.step())}
-                        : LogEvent{LogLevel::kError, "not_saved", id,
-                                   absl::StrCat(id, " is not saved: ", status.message())});
-    };
-    all[i].thing->Close(ShuttingDown(), services_.state ? HostedSimulation::Keeper(save) : nullptr);
-  });
-  if (unsaved == 0) return absl::OkStatus();
-  return absl::DataLossError(
-      absl::StrCat(unsaved.load(), " of ", all.size(), " simulations could not be saved"));
+  absl::Status saved = StopAndSave();
+  const auto all = std::exchange(stopped_, {});
+  CloseEach(all.size(), [&](size_t i) { all[i].thing->Close(ShuttingDown()); });
+  return saved;
 }
 
 }  // namespace rodasolo

@@ -30,17 +30,19 @@ absl::Status SimulationHost::TakeSnapshot(Call& call, const v1::TakeSnapshotRequ
                                           v1::TakeSnapshotResponse* response) {
   RODASOLO_ASSIGN_OR_RETURN(const Hosted hosted, Find(request.simulation()));
   RODASOLO_RETURN_IF_ERROR(CheckLabel(request.name()));
-  RODASOLO_ASSIGN_OR_RETURN(Quota::Share place, services_.limits.AdmitSnapshot());
+  RODASOLO_ASSIGN_OR_RETURN(Quota::Share place, snapshots_.Admit());
   RODASOLO_ASSIGN_OR_RETURN(Snapshot snapshot, hosted->TakeSnapshot(call));
   RODASOLO_RETURN_IF_ERROR(Sent(!call.cancelled()));  // No one would know its id.
   snapshot.header.set_name(request.name());
-  return snapshots_.Add(std::move(snapshot), std::move(place), response->mutable_info());
+  return snapshots_.Add(std::move(snapshot), std::move(place), hosted->snapshot_user(),
+                        response->mutable_info());
 }
 
 absl::Status SimulationHost::RestoreSnapshot(Call& call, const v1::RestoreSnapshotRequest& request,
                                              v1::RestoreSnapshotResponse* response) {
   RODASOLO_ASSIGN_OR_RETURN(const Hosted hosted, Find(request.simulation()));
-  RODASOLO_ASSIGN_OR_RETURN(const auto snapshot, snapshots_.Use(request.snapshot()));
+  RODASOLO_ASSIGN_OR_RETURN(const auto snapshot,
+                            snapshots_.Use(request.snapshot(), hosted->snapshot_user()));
   return services_.access.Confine(call, "", [&] {
     return hosted->Restore(call, *snapshot, request.has_solver() ? &request.solver() : nullptr,
                            response);
@@ -56,13 +58,13 @@ absl::Status SimulationHost::ListSnapshots(Call& /*call*/,
 absl::Status SimulationHost::DeleteSnapshot(Call& /*call*/,
                                             const v1::DeleteSnapshotRequest& request,
                                             v1::DeleteSnapshotResponse* /*response*/) {
-  return snapshots_.Take(request.snapshot()).status();
+  return snapshots_.Delete(request.snapshot());
 }
 
 absl::Status SimulationHost::DownloadSnapshot(Call& /*call*/,
                                               const v1::DownloadSnapshotRequest& request,
                                               const Sender<v1::DownloadSnapshotResponse>& send) {
-  RODASOLO_ASSIGN_OR_RETURN(const auto snapshot, snapshots_.Use(request.snapshot()));
+  RODASOLO_ASSIGN_OR_RETURN(const auto snapshot, snapshots_.Use(request.snapshot(), nullptr));
   v1::DownloadSnapshotResponse part;
   return WriteSnapshot(*snapshot, FileKind::kSnapshot, SendingAsData(part, send));
 }
@@ -70,7 +72,7 @@ absl::Status SimulationHost::DownloadSnapshot(Call& /*call*/,
 absl::Status SimulationHost::UploadSnapshot(Call& call,
                                             const Receiver<v1::UploadSnapshotRequest>& receive,
                                             v1::UploadSnapshotResponse* response) {
-  RODASOLO_ASSIGN_OR_RETURN(Quota::Share place, services_.limits.AdmitSnapshot());
+  RODASOLO_ASSIGN_OR_RETURN(Quota::Share place, snapshots_.Admit());
   FrameReader frames([&]() -> absl::StatusOr<std::string> {
     RODASOLO_RETURN_IF_ERROR(Prefixed(services_.limits.CheckMemory(), "is too large: "));
     v1::UploadSnapshotRequest part;
@@ -84,7 +86,8 @@ absl::Status SimulationHost::UploadSnapshot(Call& call,
     RODASOLO_RETURN_IF_ERROR(Sent(!call.cancelled()));
     RODASOLO_RETURN_IF_ERROR(Prefixed(snapshot.status(), "the file "));
     RODASOLO_RETURN_IF_ERROR(Prefixed(CheckLabel(snapshot->header.name()), "the file's "));
-    return snapshots_.Add(*std::move(snapshot), std::move(place), response->mutable_info());
+    return snapshots_.Add(*std::move(snapshot), std::move(place), nullptr,
+                          response->mutable_info());
   });
 }
 
@@ -94,14 +97,17 @@ absl::Status SimulationHost::Record(Call& call, const v1::RecordRequest& request
   RODASOLO_ASSIGN_OR_RETURN(const Quota::Share place, services_.limits.AdmitWatcher());
   v1::RecordResponse part;
   part.set_recording(RandomId("rec-"));
-  const auto queue = std::make_shared<RecordingQueue>();
-  RODASOLO_ASSIGN_OR_RETURN(
-      const Snapshot start,
-      hosted->StartRecording(call, part.recording(), std::bind_front(&RecordingQueue::Add, queue)));
+  const auto queue = std::make_shared<RecordingQueue>(services_.recordings);
   const ByteSink write = SendingAsData(part, send);
-  absl::Status status = WriteSnapshot(start, FileKind::kRecording, write);
-  if (status.ok()) status = queue->Drain(call, write);
-  queue->Abandon();
+  const absl::Status status = Guarded([&]() -> absl::Status {
+    RODASOLO_ASSIGN_OR_RETURN(const Snapshot start,
+                              hosted->StartRecording(call, part.recording(), queue));
+    RODASOLO_RETURN_IF_ERROR(
+        WriteSnapshot(start, FileKind::kRecording,
+                      [&](std::string_view bytes) { return queue->Send(bytes, write); }));
+    return queue->Drain(call, write);
+  });
+  queue->Abandon(status);
   return simulations_.closed() ? ShuttingDown() : status;
 }
 

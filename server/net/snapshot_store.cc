@@ -1,9 +1,11 @@
 #include "net/snapshot_store.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "contact/status.h"
 #include "net/rpc/call.h"
+#include "net/state_saver.h"
 
 namespace rodasolo {
 namespace {
@@ -26,19 +28,94 @@ absl::Status NoSuchSnapshot(const std::string& id) {
 
 }  // namespace
 
-SnapshotStore::SnapshotStore() : Registry(NoSuchSnapshot) {}
+void SnapshotStore::Kept::AddUser(const SnapshotUser& user) {
+  if (user == nullptr) return;
+  const std::lock_guard lock(mutex);
+  if (!users.insert(user).second) return;
+  std::erase_if(users, [](const auto& each) { return each.expired(); });
+}
 
-absl::Status SnapshotStore::Add(Snapshot snapshot, Quota::Share place, v1::SnapshotInfo* out) {
+bool SnapshotStore::Kept::HasUser() {
+  const std::lock_guard lock(mutex);
+  return std::ranges::any_of(users, [](const auto& each) { return !each.expired(); });
+}
+
+SnapshotStore::SnapshotStore(const HostServices& services, const std::atomic<bool>& open)
+    : services_(services), open_(open), kept_(NoSuchSnapshot) {}
+
+absl::StatusOr<Quota::Share> SnapshotStore::Admit() const {
+  absl::StatusOr<Quota::Share> place = services_.limits.AdmitSnapshot();
+  if (place.ok()) return place;
+  return WithAdvice(place.status(), kept_.LongestUnused("DeleteSnapshot"));
+}
+
+absl::Status SnapshotStore::Add(Snapshot snapshot, Quota::Share place, const SnapshotUser& user,
+                                v1::SnapshotInfo* out) {
   *out = InfoOf(RandomId("snap-"), snapshot);
-  return Put(out->snapshot(), std::make_shared<const Snapshot>(std::move(snapshot)),
-             std::move(place))
-      .status();
+  return Put(out->snapshot(), std::move(snapshot), std::move(place), user, /*restored=*/false);
+}
+
+absl::Status SnapshotStore::Restore(const std::string& id, Snapshot snapshot, Quota::Share place,
+                                    const SnapshotUser& user) {
+  return Put(id, std::move(snapshot), std::move(place), user, /*restored=*/true);
+}
+
+absl::Status SnapshotStore::Put(const std::string& id, Snapshot snapshot, Quota::Share place,
+                                const SnapshotUser& user, bool restored) {
+  const auto kept = std::make_shared<Kept>();
+  kept->snapshot = std::make_shared<const Snapshot>(std::move(snapshot));
+  kept->AddUser(user);
+  const std::lock_guard lock(mutex_);
+  RODASOLO_RETURN_IF_ERROR(kept_.Put(id, kept, std::move(place)).status());
+  if (services_.saver != nullptr) services_.saver->AddSnapshot(id, kept->snapshot, restored);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::shared_ptr<const Snapshot>> SnapshotStore::Use(const std::string& id,
+                                                                   const SnapshotUser& user) {
+  const bool open = open_;
+  const absl::StatusOr<std::shared_ptr<Kept>> kept = kept_.Use(id);
+  if (!kept.ok()) return open ? kept.status() : Starting();
+  (*kept)->AddUser(user);
+  return std::shared_ptr<const Snapshot>(*kept, (*kept)->snapshot.get());
 }
 
 absl::Status SnapshotStore::Describe(v1::ListSnapshotsResponse* out) const {
-  RODASOLO_ASSIGN_OR_RETURN(const std::vector<Item> all, List());
-  for (const auto& [id, snapshot] : all) *out->add_snapshots() = InfoOf(id, *snapshot);
+  if (!open_) return Starting();
+  RODASOLO_ASSIGN_OR_RETURN(const auto all, kept_.List());
+  for (const auto& [id, kept] : all) *out->add_snapshots() = InfoOf(id, *kept->snapshot);
   return absl::OkStatus();
+}
+
+absl::Status SnapshotStore::Delete(const std::string& id) {
+  if (!open_) return Starting();
+  std::unique_lock lock(mutex_);
+  RODASOLO_ASSIGN_OR_RETURN(const std::shared_ptr<Kept> taken, kept_.Take(id));
+  lock.unlock();
+  return RemoveFile(id);
+}
+
+std::vector<Expired> SnapshotStore::Expire(double seconds) {
+  std::unique_lock lock(mutex_);
+  const auto idle = kept_.TakeIdle(seconds, &Kept::HasUser);
+  lock.unlock();
+  std::vector<Expired> expired;
+  expired.reserve(idle.size());
+  for (const auto& [id, kept] : idle) {
+    RemoveFile(id).IgnoreError();  // The saver has logged it.
+    expired.push_back({id, kept->snapshot->header.name()});
+  }
+  return expired;
+}
+
+absl::Status SnapshotStore::RemoveFile(const std::string& id) const {
+  if (services_.saver == nullptr) return absl::OkStatus();
+  return services_.saver->Remove(StateFolder::Kind::kSnapshot, id);
+}
+
+void SnapshotStore::Close() {
+  const std::lock_guard lock(mutex_);
+  kept_.Close();
 }
 
 }  // namespace rodasolo

@@ -6,13 +6,37 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <fstream>
+#include <regex>
 #include <utility>
 
 #include "contact/status.h"
-#include "scenario/yaml.h"
+#include "scenario/text.h"
 #include "wire/disk.h"
 
 namespace rodasolo {
+namespace {
+
+// None if the folder cannot be read.
+std::vector<std::filesystem::path> FilesMatching(const std::filesystem::path& folder,
+                                                 const char* pattern) {
+  const std::regex name(pattern);
+  std::vector<std::filesystem::path> files;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (std::regex_match(entry.path().filename().string(), name)) files.push_back(entry.path());
+  }
+  return files;
+}
+
+void SyncFolder(const std::filesystem::path& path) {
+  const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0) return;
+  fsync(folder);
+  close(folder);
+}
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<StateFolder>> StateFolder::Open(
     const std::filesystem::path& folder) {
@@ -28,19 +52,38 @@ absl::StatusOr<std::unique_ptr<StateFolder>> StateFolder::Open(
   if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     return absl::FailedPreconditionError(flag + " is in use by another server; give each its own");
   }
+  opened->RemoveDrafts();
   return opened;
 }
 
 StateFolder::~StateFolder() { close(lock_); }
 
-std::vector<std::string> StateFolder::Ids() const {
-  std::vector<std::pair<std::filesystem::file_time_type, std::string>> found;
-  std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(folder_, error)) {
-    const std::filesystem::path& path = entry.path();
-    if (path.extension() != ".snapshot") continue;
-    const std::string id = path.stem();
-    found.emplace_back(std::filesystem::last_write_time(NoteOf(id), error), id);
+void StateFolder::RemoveDrafts() const {
+  std::error_code ignored;
+  for (const Kind kind : {Kind::kSimulation, Kind::kSnapshot}) {
+    for (const std::filesystem::path& draft :
+         FilesMatching(FolderOf(kind), R"((trial|.+\.(snapshot|yaml))\.[0-9a-f]+\.part)")) {
+      std::filesystem::remove(draft, ignored);
+    }
+  }
+}
+
+std::filesystem::path StateFolder::FolderOf(Kind kind) const {
+  return kind == Kind::kSimulation ? folder_ : folder_ / "snapshots";
+}
+
+std::filesystem::path StateFolder::SnapshotPath(Kind kind, const std::string& id) const {
+  return FolderOf(kind) / (id + ".snapshot");
+}
+
+std::vector<std::string> StateFolder::Ids(Kind kind) const {
+  std::vector<std::pair<Time, std::string>> found;
+  std::error_code ignored;
+  for (const std::filesystem::path& file : FilesMatching(FolderOf(kind), R"(.+\.snapshot)")) {
+    const std::string id = file.stem();
+    // Release 0.1 kept the simulations' order in the times of their notes.
+    const std::filesystem::path dated = kind == Kind::kSimulation ? NotePath(id) : file;
+    found.emplace_back(std::filesystem::last_write_time(dated, ignored), id);
   }
   std::ranges::sort(found);
   std::vector<std::string> ids;
@@ -49,50 +92,63 @@ std::vector<std::string> StateFolder::Ids() const {
   return ids;
 }
 
-absl::StatusOr<v1::SimulationInfo> StateFolder::ReadInfo(const std::string& id) const {
-  v1::SimulationInfo info;
-  RODASOLO_RETURN_IF_ERROR(ReadYamlFile(NoteOf(id), info).status());
-  return info;
+std::vector<std::string> StateFolder::UnsavedIds() const {
+  std::vector<std::string> ids;
+  // The folder may hold other YAML files, such as the operator's scenarios.
+  for (const std::filesystem::path& note : FilesMatching(folder_, R"(sim-[0-9a-f]{16}\.yaml)")) {
+    std::error_code error;
+    const bool saved = std::filesystem::exists(SnapshotPath(Kind::kSimulation, note.stem()), error);
+    if (!saved && !error) ids.push_back(note.stem());
+  }
+  return ids;
 }
 
-absl::StatusOr<Snapshot> StateFolder::ReadSnapshot(const std::string& id) const {
-  return LoadSnapshotFile(folder_ / (id + ".snapshot"));
+absl::StatusOr<StateNote> StateFolder::ReadNote(const std::string& id) const {
+  RODASOLO_ASSIGN_OR_RETURN(const std::string text, ReadFileBytes(NotePath(id)));
+  return ParseStateNote(text);
 }
 
-absl::Status StateFolder::Save(const v1::SimulationInfo& info, const Snapshot& snapshot,
-                               size_t place) const {
-  // Several are saved at once, so the time of writing would not keep their order.
-  RODASOLO_RETURN_IF_ERROR(
-      WriteNote(info, snapshot.state.epoch(), opened_ + std::chrono::microseconds(place)));
-  return SaveSnapshotFile(snapshot, folder_ / (info.simulation() + ".snapshot"));
+absl::Status StateFolder::WriteNote(const std::string& id, const StateNote& note) const {
+  return ReplaceFile(NotePath(id), [&](const ByteSink& write) { return write(ToText(note)); });
 }
 
-absl::Status StateFolder::ReserveEpochs(const v1::SimulationInfo& info, uint64_t epoch) const {
-  constexpr uint64_t kEpochsOfARun = 1'000'000'000;
-  std::error_code absent;
-  const auto time = std::filesystem::last_write_time(NoteOf(info.simulation()), absent);
-  return WriteNote(info, epoch + kEpochsOfARun, absent ? opened_ : time);
-}
-
-absl::Status StateFolder::WriteNote(const v1::SimulationInfo& info, uint64_t epoch,
-                                    std::filesystem::file_time_type time) const {
-  v1::SimulationInfo note;
-  note.set_name(info.name());
-  note.set_epoch(epoch);
-  if (info.has_pacing()) *note.mutable_pacing() = info.pacing();
-  const std::filesystem::path file = NoteOf(info.simulation());
-  RODASOLO_RETURN_IF_ERROR(
-      ReplaceFile(file, [&](const ByteSink& write) { return write(ToYaml(note)); }));
-  std::error_code ignored;
-  std::filesystem::last_write_time(file, time, ignored);
+absl::Status StateFolder::WriteSnapshot(Kind kind, const std::string& id, const Snapshot& snapshot,
+                                        Time taken) const {
+  std::error_code ignored;  // Without its folder, the write fails and says so.
+  if (std::filesystem::create_directory(FolderOf(kind), ignored)) SyncFolder(folder_);
+  RODASOLO_RETURN_IF_ERROR(SaveSnapshotFile(snapshot, SnapshotPath(kind, id)));
+  std::filesystem::last_write_time(SnapshotPath(kind, id), taken, ignored);
   return absl::OkStatus();
 }
 
-void StateFolder::Forget(const std::string& id) const {
-  std::error_code ignored;
-  for (const char* extension : {".snapshot", ".yaml"}) {
-    std::filesystem::remove(folder_ / (id + extension), ignored);
+absl::Status StateFolder::Remove(Kind kind, const std::string& id) const {
+  std::error_code error;
+  const std::filesystem::path snapshot = SnapshotPath(kind, id);
+  const bool removed = std::filesystem::remove(snapshot, error);
+  if (error) {
+    return absl::InternalError(absl::StrCat(snapshot.string(), " cannot be removed (",
+                                            error.message(), "), so remove it by hand"));
   }
+  // A note that is left alone restores nothing, and the next start removes it.
+  if (kind == Kind::kSimulation) std::filesystem::remove(NotePath(id), error);
+  if (removed) SyncFolder(FolderOf(kind));
+  return absl::OkStatus();
+}
+
+bool StateFolder::IsMarkedRunning() const {
+  std::error_code ignored;
+  return std::filesystem::exists(folder_ / "running", ignored);
+}
+
+// Only the log depends on the mark, so a failure is no reason to stop.
+void StateFolder::MarkRunning(bool running) const {
+  std::error_code ignored;
+  if (running) {
+    std::ofstream(folder_ / "running", std::ios::app).close();
+  } else {
+    std::filesystem::remove(folder_ / "running", ignored);
+  }
+  SyncFolder(folder_);
 }
 
 }  // namespace rodasolo

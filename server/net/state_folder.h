@@ -5,43 +5,54 @@
 #include <string>
 #include <vector>
 
-#include "rodasolo/v1/simulation_service.pb.h"
+#include "net/state_note.h"
 #include "sim/saved/snapshot.h"
 
 namespace rodasolo {
 
-// Where simulations wait between two runs of a server. Each has ID.snapshot, and the note ID.yaml,
-// a SimulationInfo with its name, its pacing, and an epoch that no run has passed. They stay until
-// it is deleted, so a crash goes back to the last save and loses no more. Any thread may call it.
+// The files in which a server's work waits for its next run:
+//   ID.snapshot            a simulation, as an ordinary snapshot
+//   ID.yaml                its StateNote, which is written before its first snapshot
+//   snapshots/ID.snapshot  a snapshot that a client keeps on the server
+//   running                there from a start until a clean stop
+// Each is replaced whole or not at all. Any thread may call it, but only one at a time for an id.
 class StateFolder {
  public:
-  // Makes the folder if need be, and keeps every other server out of it.
+  using Time = std::filesystem::file_time_type;
+  enum class Kind : uint8_t { kSimulation, kSnapshot };
+
+  // Makes the folder if need be, keeps every other server out of it, and removes the half-written
+  // files of a save that was killed.
   static absl::StatusOr<std::unique_ptr<StateFolder>> Open(const std::filesystem::path& folder);
   ~StateFolder();
 
-  // In the order in which they were noted.
-  std::vector<std::string> Ids() const;
-  absl::StatusOr<v1::SimulationInfo> ReadInfo(const std::string& id) const;
-  absl::StatusOr<Snapshot> ReadSnapshot(const std::string& id) const;
+  std::filesystem::path SnapshotPath(Kind kind, const std::string& id) const;
+  std::filesystem::path NotePath(const std::string& id) const { return folder_ / (id + ".yaml"); }
 
-  // `place` is its place in the server's list.
-  absl::Status Save(const v1::SimulationInfo& info, const Snapshot& snapshot, size_t place) const;
-  // A run that is killed cannot say how far it raised the epoch. So before a restored simulation is
-  // served, this notes one far beyond `epoch`; a save puts the true one back.
-  absl::Status ReserveEpochs(const v1::SimulationInfo& info, uint64_t epoch) const;
-  void Forget(const std::string& id) const;
+  // Those that have a snapshot, oldest first as far as the files' times tell.
+  std::vector<std::string> Ids(Kind kind) const;
+  // The simulations that have a note but no snapshot.
+  std::vector<std::string> UnsavedIds() const;
+
+  absl::StatusOr<StateNote> ReadNote(const std::string& id) const;
+  absl::Status WriteNote(const std::string& id, const StateNote& note) const;
+  // The file gets `taken` as its time.
+  absl::Status WriteSnapshot(Kind kind, const std::string& id, const Snapshot& snapshot,
+                             Time taken) const;
+  // Once it has succeeded, not even a power cut brings the files back.
+  absl::Status Remove(Kind kind, const std::string& id) const;
+
+  bool IsMarkedRunning() const;
+  void MarkRunning(bool running) const;
 
  private:
   StateFolder(std::filesystem::path folder, int lock) : folder_(std::move(folder)), lock_(lock) {}
 
-  std::filesystem::path NoteOf(const std::string& id) const { return folder_ / (id + ".yaml"); }
-  // The note's time keeps its place in the list.
-  absl::Status WriteNote(const v1::SimulationInfo& info, uint64_t epoch,
-                         std::filesystem::file_time_type time) const;
+  std::filesystem::path FolderOf(Kind kind) const;
+  void RemoveDrafts() const;
 
   const std::filesystem::path folder_;
   const int lock_;  // The folder's descriptor.
-  const std::filesystem::file_time_type opened_ = std::filesystem::file_time_type::clock::now();
 };
 
 }  // namespace rodasolo

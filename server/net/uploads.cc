@@ -15,9 +15,9 @@ constexpr size_t kLongestUploadName = 1024;  // Bytes.
 constexpr size_t kBytesOfEntry = 4096;       // That a file or a folder takes on a disk, at least.
 
 absl::Status NoSuchUpload(const std::string& id) {
-  return absl::NotFoundError(
-      absl::StrCat("no upload has the id \"", id,
-                   "\"; use the one that UploadFiles gave, or send the files again if it expired"));
+  return absl::NotFoundError(absl::StrCat("no upload has the id \"", id,
+                                          "\"; use the one that UploadFiles gave, or send the "
+                                          "files again if the server has restarted"));
 }
 
 absl::Status CheckUploadName(const std::string& name) {
@@ -57,7 +57,9 @@ absl::StatusOr<std::string> Uploads::Receive(const Call& call,
     // Even an empty part counts, so that no stream is endless.
     const size_t entries = name.empty() ? 0 : 1 + std::ranges::count(name, '/');
     const size_t bytes = std::max<size_t>(part.data().size() + entries * kBytesOfEntry, 256);
-    RODASOLO_ASSIGN_OR_RETURN(upload->room.emplace_back(), limits_.AdmitUploaded(bytes));
+    absl::StatusOr<Quota::Share> room = limits_.AdmitUploaded(bytes);
+    if (!room.ok()) return WithAdvice(room.status(), kept_.LongestUnused("DeleteUpload"));
+    upload->room.push_back(*std::move(room));
     if (!name.empty()) {
       RODASOLO_ASSIGN_OR_RETURN(file, BeginUploadedFile(upload->folder.path(), name));
     }

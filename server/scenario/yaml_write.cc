@@ -7,6 +7,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "scenario/fields.h"
@@ -41,8 +42,19 @@ std::string StringText(const std::string& text) {
       std::count(kKeywords.begin(), kKeywords.end(), absl::AsciiStrToLower(text)) == 0) {
     return text;
   }
-  const std::string escaped = absl::StrReplaceAll(
-      text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}, {"\u00A0", "\\u00A0"}});
+  // DecodeText changes or refuses each of these where it stands for itself.
+  std::string escaped;
+  for (const char c : absl::StrReplaceAll(text, {{"\\", "\\\\"},
+                                                 {"\"", "\\\""},
+                                                 {"\n", "\\n"},
+                                                 {"\u00A0", "\\u00A0"},
+                                                 {"\u2007", "\\u2007"},
+                                                 {"\u2009", "\\u2009"},
+                                                 {"\u200B", "\\u200B"},
+                                                 {"\u202F", "\\u202F"},
+                                                 {"\uFEFF", "\\uFEFF"}})) {
+    escaped += absl::ascii_iscntrl(c) ? absl::StrFormat("\\u%04X", c) : std::string(1, c);
+  }
   return absl::StrCat("\"", escaped, "\"");
 }
 

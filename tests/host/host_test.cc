@@ -11,6 +11,7 @@
 #include "net/boot.h"
 #include "net/client_access.h"
 #include "net/simulation_host.h"
+#include "net/state_saver.h"
 #include "support/files.h"
 #include "support/status.h"
 
@@ -20,12 +21,17 @@ namespace {
 constexpr const char* kDriveOnSand =
     "{soil: {bekker: {}}, rovers: [{commands: [{time: 0, speed: 0.4}]}]}";
 
+constexpr auto kNoLog = [](const LogEvent& /*event*/) {};
+
 class HostRig {
  public:
-  explicit HostRig(const LimitSettings& settings = {}, const StateFolder* state = nullptr)
-      : limits(settings),
+  explicit HostRig(const LimitSettings& settings = {}, const std::string& folder = "")
+      : saver(folder.empty()
+                  ? nullptr
+                  : std::make_unique<StateSaver>(Must(StateFolder::Open(folder)), kNoLog)),
+        limits(settings),
         access({}, limits),
-        services{MakeBuiltinSoil, [](const LogEvent& /*event*/) {}, limits, access, counts, state},
+        services{MakeBuiltinSoil, kNoLog, limits, access, counts, recordings, saver.get()},
         host(services) {
     Must(Boot(host).Run({}));
     host.Open();
@@ -73,6 +79,8 @@ class HostRig {
     return Must(Step(Must(Create()), steps)).state().rovers(0).SerializeAsString();
   }
 
+  std::unique_ptr<StateSaver> saver;
+  RecordingLimits recordings;
   Limits limits;
   ClientAccess access;
   ServerCounts counts;
@@ -164,10 +172,10 @@ TEST(Host, ExpiryNeverCutsACallShort) {
 }
 
 TEST(Host, SimulationsThatAreStoppedInMidCallGoOnWithTheSameBits) {
-  const auto state = Must(StateFolder::Open(WriteTempFile("mark", "").parent_path() / "state"));
+  const std::string state = WriteTempFile("mark", "").parent_path() / "state";
   std::vector<std::string> ids;
   {
-    HostRig rig({}, state.get());
+    HostRig rig({}, state);
     ids = {Must(rig.Create()), Must(rig.Create())};
     auto pacing = HostRig::About<v1::SetPacingRequest>(ids[0]);
     pacing.mutable_pacing()->set_speed(20);
@@ -178,13 +186,44 @@ TEST(Host, SimulationsThatAreStoppedInMidCallGoOnWithTheSameBits) {
       std::this_thread::yield();
     Must(rig.host.ShutDown());
   }
-  HostRig rig({}, state.get());
+  HostRig rig({}, state);
   for (const std::string& id : ids) {
     Must(rig.Ask(&SimulationHost::SetPacing, HostRig::About<v1::SetPacingRequest>(id)));
     const v1::SimulationState after = Must(rig.Step(id, 10)).state();
     EXPECT_GE(after.step(), 20);
     EXPECT_TRUE(after.rovers(0).SerializeAsString() == rig.CleanRun(after.step()));
   }
+}
+
+TEST(Host, SavesAmidStepsAndDeletionsChangeNoBitAndLeaveOnlyWhatExists) {
+  const std::string state = WriteTempFile("mark", "").parent_path() / "periodic";
+  HostRig rig({}, state);
+  rig.saver->Start({.interval = 1e-3});
+  const std::string kept = Must(rig.Create());
+  const std::filesystem::path file =
+      rig.saver->folder().SnapshotPath(StateFolder::Kind::kSimulation, kept);
+  std::jthread churn([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      const std::string id = Must(rig.Create());
+      Must(rig.Step(id, 500));
+      Must(rig.Ask(&SimulationHost::DeleteSimulation,
+                   HostRig::About<v1::DeleteSimulationRequest>(id)));
+    }
+  });
+  // The call ends only once a save has been made in the middle of it.
+  auto request = HostRig::About<v1::StepRequest>(kept);
+  request.set_steps(10'000'000);
+  Call call{.cancelled = [&] {
+    const absl::StatusOr<Snapshot> saved = LoadSnapshotFile(file);
+    return saved.ok() && saved->state.step() > 0;
+  }};
+  v1::StepResponse response;
+  EXPECT_TRUE(absl::IsCancelled(rig.host.Step(call, request, &response)));
+  churn = {};
+  EXPECT_THAT(rig.saver->folder().Ids(StateFolder::Kind::kSimulation), testing::ElementsAre(kept));
+  EXPECT_THAT(rig.saver->folder().UnsavedIds(), testing::IsEmpty());
+  const v1::SimulationState after = rig.State(kept);
+  EXPECT_TRUE(after.rovers(0).SerializeAsString() == rig.CleanRun(after.step()));
 }
 
 TEST(Host, ScenariosWhoseCostWouldExplodeAreRefused) {

@@ -1,5 +1,10 @@
 // Snapshots and recordings, through a real server.
+#include <sys/stat.h>
+
+#include <csignal>
+#include <fstream>
 #include <future>
+#include <thread>
 
 #include "net/recording_queue.h"
 #include "net/served.h"
@@ -165,22 +170,45 @@ TEST_F(Saving, ARecordingHoldsAllThatClientsDidUntilItIsStoppedOrItsSimulationIs
   EXPECT_THAT(simulation.Record(late), FailsAs(Code::kNotFound, "no simulation"));
 }
 
-TEST(RecordingQueue, AReaderThatFallsBehindDelaysNoStepAndWhatItGetsStillOpens) {
-  const auto simulation = Must(Create("{}"));
-  std::string bytes = BytesOf(simulation->RecordingStart(), FileKind::kRecording);
-  RecordingQueue queue(20'000);
-  simulation->StartRecording("r", std::bind_front(&RecordingQueue::Add, &queue));
-  Advance(*simulation, 200);
-  EXPECT_FALSE(simulation->StopRecording("r"));
-  EXPECT_THAT(queue.Drain({},
-                          [&](std::string_view more) {
-                            bytes += more;
-                            return absl::OkStatus();
-                          }),
-              FailsAs(Code::kResourceExhausted, "behind"));
-  const auto replay = Must(Replay::Open(SourceOf(bytes)));
-  while (Must(replay->Next()) == Replay::Event::kStep) continue;
-  EXPECT_THAT(replay->step(), testing::AllOf(testing::Gt(5), testing::Lt(200)));
+TEST_F(Saving, ARecordingThatCannotBeWrittenEndsTheStepUnderWay) {
+  RemoteSimulation simulation = Create();
+  // A pipe whose reader leaves once it has the start.
+  const std::string pipe = WriteTempFile("mark", "").parent_path() / "pipe.rec";
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  const auto earlier = std::signal(SIGPIPE, SIG_IGN);
+  const std::jthread reader([&] { std::ifstream(pipe).ignore(1 << 20); });
+  Recording recording = Must(simulation.Record(pipe));
+  EXPECT_THAT(simulation.Step(10'000'000), FailsWith("pipe.rec was cut short"));
+  const uint64_t reached = simulation.state().step();
+  EXPECT_LT(reached, 10'000'000);
+  Must(simulation.Step());
+  EXPECT_EQ(simulation.state().step(), reached + 1);
+  EXPECT_THAT(recording.Stop(), FailsWith("cut short"));
+  std::signal(SIGPIPE, earlier);
+}
+
+TEST(RecordingQueue, PacedReadersShareOneBudgetAndTheFurthestBehindIsGivenUp) {
+  RecordingLimits limits{.window = 10, .max_backlog = 1000, .max_total_backlog = 1000};
+  RecordingQueue far(limits);
+  RecordingQueue near(limits);
+  far.Add(std::string(900, 'f'), false);
+  near.Add(std::string(200, 'n'), false);
+  EXPECT_TRUE(Must(far.IsBehind(/*paced=*/false)));
+  EXPECT_FALSE(Must(near.IsBehind(/*paced=*/true)));
+  EXPECT_THAT(far.IsBehind(/*paced=*/true), FailsAs(Code::kResourceExhausted, "behind"));
+  EXPECT_EQ(limits.total_backlog, 200);
+  EXPECT_FALSE(far.Add("more", false));
+
+  std::string read;
+  const ByteSink keep = [&](std::string_view more) {
+    read += more;
+    return absl::OkStatus();
+  };
+  near.Add("end", true);
+  EXPECT_THAT(far.Drain({}, keep), FailsAs(Code::kResourceExhausted, "behind"));
+  Must(near.Drain({}, keep));
+  EXPECT_EQ(read, std::string(200, 'n') + "end");
+  EXPECT_EQ(limits.total_backlog, 0);
 }
 
 }  // namespace

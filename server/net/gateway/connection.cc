@@ -189,6 +189,7 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
     // Neither a browser nor Godot can read the status of a refused handshake.
     if (!admission_.ok()) return Close(kUnauthenticated, admission_.message());
     shared_.visitors.remove(this);
+    boost::system::error_code gone;
     // The work guard keeps the thread running until every cancelled call has ended.
     relay_ = std::make_shared<Relay>(
         *shared_.exchange,
@@ -202,7 +203,8 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
                       .drained =
                           [weak = weak_from_this()] {
                             if (const auto self = weak.lock()) self->ReadFrame();
-                          }});
+                          },
+                      .peer_port = socket().remote_endpoint(gone).port()});
     ReadFrame();
   }
 

@@ -125,7 +125,7 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
   }
 
   bool TakeShortcut(const Shortcut& shortcut) {
-    Call call{.hurried = true};
+    Call call{.hurried = true, .peer_port = relay_->socket_.peer_port};
     std::string response;
     const absl::Status status = shortcut(path_, call, requests_.front(), response);
     if (status == WouldWait()) return false;
@@ -141,6 +141,7 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
     started_ = true;
     // The socket has shown its token.
     context_.emplace().AddMetadata(kAuthorizationKey, exchange.settings.security.Authorization());
+    context_->AddMetadata(kPeerPortKey, absl::StrCat("ipv:", relay_->socket_.peer_port));
     if (unary) {
       // As one operation, which wakes each thread once where a stream would do so five times.
       unary_ = exchange.stub.PrepareUnaryCall(&*context_, path_, TakeRequest(), &exchange.queue);

@@ -49,6 +49,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
     // Queues a frame. Calls `sent`, if there is one, once the frame has left.
     std::function<void(std::string frame, Task sent)> send;
     Task drained;  // backlog() has fallen.
+    uint16_t peer_port = 0;
   };
 
   Relay(Exchange& exchange, Socket socket) : exchange_(exchange), socket_(std::move(socket)) {}

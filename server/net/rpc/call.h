@@ -30,6 +30,9 @@ inline constexpr const char* kStepsDoneTrailer = "rodasolo-steps-done";
 // The header that carries the token.
 inline constexpr const char* kAuthorizationKey = "authorization";
 
+// The header in which the gateway passes on Call::peer_port.
+inline constexpr const char* kPeerPortKey = "rodasolo-peer";
+
 // Bytes; a server may be given another limit.
 inline constexpr int kLargestMessage = 64 << 20;
 
@@ -48,6 +51,7 @@ struct Call {
   std::optional<uint32_t> steps_done;                      // Set by Step, whatever its outcome.
   // Its thread serves others too. A handler that is not sure to be quick gives WouldWait().
   bool hurried = false;
+  uint16_t peer_port = 0;  // Tells its connection from others, as peers.h says; 0 if unknown.
 };
 
 // A hurried call has changed nothing, and must be made again without hurry.
@@ -55,6 +59,9 @@ inline absl::Status WouldWait() { return absl::UnknownError("the call would wait
 
 // s that a hurried call may take, going by the last one like it.
 inline constexpr double kQuickCall = 1e-3;
+
+// What a call gets while its server may yet restore what the call names.
+inline absl::Status Starting() { return absl::UnavailableError("the server is starting"); }
 
 // What a call gets once its server has begun to stop.
 inline absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutting down"); }

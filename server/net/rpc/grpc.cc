@@ -5,11 +5,13 @@
 #include <grpcpp/security/credentials.h>
 #include <grpcpp/support/client_interceptor.h>
 
+#include <limits>
 #include <mutex>
 #include <utility>
 #include <vector>
 
 #include "absl/synchronization/mutex.h"
+#include "net/rpc/peers.h"
 
 namespace rodasolo {
 namespace {
@@ -71,6 +73,8 @@ grpc::ChannelArguments DialArguments() {
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);  // Only the caller knows when one is safe.
   arguments.SetInt(GRPC_ARG_TCP_MIN_READ_CHUNK_SIZE, kReadBuffer);
+  // A server keeps a client's bodies only while it is connected, so an idle channel must stay so.
+  arguments.SetInt(GRPC_ARG_CLIENT_IDLE_TIMEOUT_MS, std::numeric_limits<int>::max());
   arguments.SetMaxReceiveMessageSize(kLargestMessage);
   return arguments;
 }
@@ -111,6 +115,10 @@ grpc::Status Gated::Handle(grpc::ServerContext* context,
   if (const auto found = headers.find(kAuthorizationKey); found != headers.end()) {
     authorization = {found->second.data(), found->second.size()};
   }
+  const auto relayed = headers.find(kPeerPortKey);
+  call.peer_port = PortOfPeer(relayed == headers.end()
+                                  ? context->peer()
+                                  : std::string(relayed->second.data(), relayed->second.size()));
   const absl::Status status = gate_->Pass(method, authorization, [&] { return handler(call); });
   if (call.steps_done) {
     context->AddTrailingMetadata(kStepsDoneTrailer, std::to_string(*call.steps_done));

@@ -23,8 +23,7 @@ struct LimitSettings {
   uint64_t terrain_nodes = 70'000'000;
   uint64_t steps = 10'000'000;
   uint64_t upload_mb = 4096;
-  uint64_t memory_mb = 0;      // 0: most of what the cgroup or the machine has.
-  double idle_timeout = 3600;  // s; 0 is never.
+  uint64_t memory_mb = 0;  // 0: most of what the cgroup or the machine has.
 };
 
 // Any thread may call it.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -11,10 +12,22 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "net/rpc/call.h"
 #include "net/rpc/quota.h"
 
 namespace rodasolo {
+
+// Something that was deleted because it was out of use.
+struct Expired {
+  std::string id;
+  std::string name;  // The one that a client gave it, if any.
+};
+
+// Adds to a refusal what the caller can do about it, such as Registry::LongestUnused gives.
+inline absl::Status WithAdvice(const absl::Status& refusal, const std::string& advice) {
+  return {refusal.code(), absl::StrCat(refusal.message(), advice)};
+}
 
 // The things that a server keeps for its clients, by id, with when each was last used. Any thread
 // may call it, and nothing is destroyed under its lock.
@@ -47,7 +60,7 @@ class Registry {
     const std::lock_guard lock(mutex_);
     if (closed_) return ShuttingDown();
     const auto found = entries_.find(id);
-    if (found == entries_.end()) return missing_(id);
+    if (found == entries_.end()) return Missing(id);
     const Entry& entry = found->second;
     ++entry.usage->users;
     return Held(entry.thing.get(), [thing = entry.thing, usage = entry.usage](Thing* /*same*/) {
@@ -61,29 +74,58 @@ class Registry {
     const std::lock_guard lock(mutex_);
     if (closed_) return ShuttingDown();
     const auto found = entries_.find(id);
-    if (found == entries_.end() || (only && found->second.thing.get() != only)) return missing_(id);
+    if (found == entries_.end() || (only && found->second.thing.get() != only)) return Missing(id);
     return std::move(entries_.extract(found).mapped().thing);
   }
 
-  // Takes those that have not been used for that long, unless they are `busy` by themselves.
-  std::vector<Item> TakeIdle(double seconds, const std::function<bool(const Thing&)>& busy = {}) {
-    std::vector<Item> idle;
-    const std::lock_guard lock(mutex_);
-    std::erase_if(entries_, [&](const auto& pair) {
-      const auto& [id, entry] = pair;
-      const bool stays = entry.lasting || entry.usage->users > 0 ||
-                         SecondsSince(entry.usage->last) < seconds || (busy && busy(*entry.thing));
-      if (!stays) idle.push_back({id, entry.thing});
-      return !stays;
+  // Takes those that have not been used for that long. One that is `busy` by itself counts as being
+  // used now.
+  std::vector<Item> TakeIdle(double seconds, const std::function<bool(Thing&)>& busy = {}) {
+    return TakeIf([&](Thing& thing, Usage& usage) {
+      if (busy && busy(thing)) {
+        usage.last = WallClock::now();
+        return false;
+      }
+      return SecondsSince(usage.last) >= seconds;
     });
-    return idle;
   }
 
-  // Destroys those that have not been used for that long, and gives their ids.
-  std::vector<std::string> Expire(double seconds) {
-    std::vector<std::string> ids;
-    for (Item& idle : TakeIdle(seconds)) ids.push_back(std::move(idle.id));
-    return ids;
+  // Takes those that have been neither used nor `owned` for that long.
+  std::vector<Item> TakeAbandoned(double seconds, const std::function<bool(Thing&)>& owned) {
+    return TakeIf([&](Thing& thing, Usage& usage) {
+      if (owned(thing)) usage.last_owned = WallClock::now();
+      return SecondsSince(std::max(usage.last.load(), usage.last_owned)) >= seconds;
+    });
+  }
+
+  // Destroys those that have not been used for that long.
+  std::vector<Expired> Expire(double seconds) { return Destroy(TakeIdle(seconds)); }
+
+  static std::vector<Expired> Destroy(std::vector<Item> items) {
+    std::vector<Expired> expired;
+    expired.reserve(items.size());
+    for (Item& item : items) expired.push_back({std::move(item.id)});
+    return expired;
+  }
+
+  // A sentence that names a few that no call has used for the longest, and the call that deletes
+  // them; empty if there are none.
+  std::string LongestUnused(const char* delete_call) const {
+    constexpr size_t kNamed = 3;
+    std::multimap<WallClock::time_point, std::string> oldest;
+    const std::lock_guard lock(mutex_);
+    for (const auto& [id, entry] : entries_) {
+      if (entry.lasting || entry.usage->users > 0) continue;
+      oldest.emplace(entry.usage->last, id);
+      if (oldest.size() > kNamed) oldest.erase(std::prev(oldest.end()));
+    }
+    std::string text;
+    for (const auto& [last, id] : oldest) {
+      absl::StrAppend(&text, text.empty() ? "" : ", ", id, " (",
+                      static_cast<int64_t>(SecondsSince(last)), " s)");
+    }
+    return text.empty() ? ""
+                        : absl::StrCat(". Longest with no call, for ", delete_call, ": ", text);
   }
 
   // Oldest first. A look is no use.
@@ -106,6 +148,7 @@ class Registry {
   struct Usage {
     std::atomic<int> users = 0;
     std::atomic<WallClock::time_point> last = WallClock::now();
+    WallClock::time_point last_owned;  // Under the registry's lock.
   };
   struct Entry {
     Held thing;
@@ -114,6 +157,31 @@ class Registry {
     bool lasting = false;
     std::shared_ptr<Usage> usage = std::make_shared<Usage>();
   };
+
+  absl::Status Missing(const std::string& id) const {
+    if (std::ranges::find(expired_, id) == expired_.end()) return missing_(id);
+    return absl::NotFoundError(absl::StrCat(
+        "\"", id, "\" has expired: the server deleted it after its --idle-timeout, or its ",
+        "--disconnect-timeout if its client had gone"));
+  }
+
+  // It asks only about those that are not lasting, and that no call is using.
+  std::vector<Item> TakeIf(const std::function<bool(Thing&, Usage&)>& has_expired) {
+    constexpr size_t kMaxRemembered = 1024;
+    std::vector<Item> taken;
+    const std::lock_guard lock(mutex_);
+    std::erase_if(entries_, [&](const auto& pair) {
+      const auto& [id, entry] = pair;
+      if (entry.lasting || entry.usage->users > 0 || !has_expired(*entry.thing, *entry.usage)) {
+        return false;
+      }
+      taken.push_back({id, entry.thing});
+      expired_.push_back(id);
+      if (expired_.size() > kMaxRemembered) expired_.pop_front();
+      return true;
+    });
+    return taken;
+  }
 
   static std::vector<Item> OldestFirst(const std::map<std::string, Entry>& entries) {
     std::map<uint64_t, Item> numbered;
@@ -127,6 +195,7 @@ class Registry {
   const std::function<absl::Status(const std::string&)> missing_;
   mutable std::mutex mutex_;
   std::map<std::string, Entry> entries_;
+  std::deque<std::string> expired_;  // The latest ids, so that a late caller learns what happened.
   uint64_t count_ = 0;
   std::atomic<bool> closed_ = false;
 };

@@ -12,11 +12,18 @@
 #include <cstdio>
 #include <cstdlib>
 #include <future>
+#include <mutex>
 #include <thread>
 
+#include "absl/strings/str_cat.h"
 #include "net/rpc/call.h"
 
 namespace rodasolo {
+namespace {
+
+std::atomic<bool> hung_up = false;
+
+}  // namespace
 
 struct StopSignals::Parts {
   void AwaitNext() {
@@ -29,12 +36,25 @@ struct StopSignals::Parts {
         stop.request_stop();
       } else if (SecondsSince(first_time) > 1) {
         // A wrapper such as `timeout` sends two at once; only a later one is a person's.
-        std::_Exit(128 + number);
+        Leave(128 + number, "a second signal ended the process");
       }
       AwaitNext();
     });
   }
 
+  void SetLastWords(std::function<void(const std::string&)> words) {
+    const std::lock_guard lock(mutex);
+    last_words = std::move(words);
+  }
+
+  [[noreturn]] void Leave(int exit_code, const std::string& why) {
+    const std::lock_guard lock(mutex);
+    if (last_words) last_words(why);
+    std::_Exit(exit_code);
+  }
+
+  std::mutex mutex;
+  std::function<void(const std::string&)> last_words;
   boost::asio::io_context context;
   boost::asio::signal_set signals{context, SIGINT, SIGTERM};
   std::stop_source stop;
@@ -66,13 +86,18 @@ int StopSignals::signal() const { return parts_->first; }
 
 void StopSignals::Serve(const std::string& address, const std::function<void()>& shut_down,
                         const std::string& more, const StopGrace& grace) const {
-  std::printf("listening on %s\n%s", address.c_str(), more.c_str());
-  std::fflush(stdout);
-  parts_->first.wait(0);
+  AnnounceAndWait(address, more);
   Run(shut_down, grace);
 }
 
+void StopSignals::AnnounceAndWait(const std::string& address, const std::string& more) const {
+  std::printf("listening on %s\n%s", address.c_str(), more.c_str());
+  std::fflush(stdout);
+  parts_->first.wait(0);
+}
+
 void StopSignals::Run(const std::function<void()>& work, const StopGrace& grace) const {
+  parts_->SetLastWords(grace.last_words);
   const std::future<void> done = std::async(std::launch::async, work);
   while (signal() == 0 && done.wait_for(kCancelPoll) == std::future_status::timeout) continue;
   if (done.wait_for(WallDuration(grace.seconds)) == std::future_status::timeout) {
@@ -82,8 +107,21 @@ void StopSignals::Run(const std::function<void()>& work, const StopGrace& grace)
     } else {
       std::fprintf(stderr, "%s\n", kLine);
     }
-    std::_Exit(grace.exit_code);
+    parts_->Leave(grace.exit_code,
+                  absl::StrCat("the deadline of ", grace.seconds, " s ended the process"));
   }
+  parts_->SetLastWords(nullptr);
 }
+
+HangUpSignal::HangUpSignal() {
+  struct sigaction action = {};
+  action.sa_handler = [](int /*number*/) { hung_up = true; };
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGHUP, &action, &earlier_);
+}
+
+HangUpSignal::~HangUpSignal() { sigaction(SIGHUP, &earlier_, nullptr); }
+
+bool HangUpSignal::Take() { return hung_up.exchange(false); }
 
 }  // namespace rodasolo

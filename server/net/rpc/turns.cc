@@ -8,13 +8,13 @@ void Turns::Release::operator()(Turns* turns) const {
   turns->changed_.notify_all();
 }
 
-absl::StatusOr<Turns::Turn> Turns::Take(const Call& call) {
+absl::StatusOr<Turns::Turn> Turns::Await(const Call& call, bool even_if_closed) {
   std::unique_lock lock(mutex_);
   if (call.hurried && !tickets_.empty()) return WouldWait();
   const uint64_t ticket = next_ticket_++;
   tickets_.push_back(ticket);
   bool cancelled = false;
-  while (!closed_ && !cancelled) {
+  while ((!closed_ || even_if_closed) && !cancelled) {
     if (tickets_.front() == ticket) return Turn(this);
     changed_.wait_for(lock, kCancelPoll);
     lock.unlock();
@@ -32,11 +32,6 @@ void Turns::Close(const absl::Status& why) {
   why_ = why;
   closed_ = true;
   changed_.notify_all();
-}
-
-void Turns::AwaitIdle() {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return tickets_.empty(); });
 }
 
 }  // namespace rodasolo

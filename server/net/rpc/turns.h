@@ -21,7 +21,10 @@ class Turns {
   };
   using Turn = std::unique_ptr<Turns, Release>;
 
-  absl::StatusOr<Turn> Take(const Call& call);
+  absl::StatusOr<Turn> Take(const Call& call) { return Await(call, false); }
+
+  // The same even after Close, for the owner's last use of what the lock guards.
+  absl::StatusOr<Turn> TakeEvenIfClosed(const Call& call) { return Await(call, true); }
 
   // From now on, Take fails with `why`. The present holder keeps its turn.
   void Close(const absl::Status& why);
@@ -29,10 +32,9 @@ class Turns {
   // OK until Close. It is cheap enough to ask at every step.
   absl::Status WhyClosed() const { return closed_ ? why_ : absl::OkStatus(); }
 
-  // After Close, waits for the last holder.
-  void AwaitIdle();
-
  private:
+  absl::StatusOr<Turn> Await(const Call& call, bool even_if_closed);
+
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<uint64_t> tickets_;  // The holder's, then those that wait.

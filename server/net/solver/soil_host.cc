@@ -5,6 +5,7 @@
 #include "contact/confinement.h"
 #include "contact/status.h"
 #include "net/rpc/call_watch.h"
+#include "net/rpc/peers.h"
 #include "wire/arena.h"
 #include "wire/deformation.h"
 #include "wire/setup.h"
@@ -50,6 +51,7 @@ SoilHost::SoilHost(SoilMaker make_soil, ServerOffers offers)
 template <typename Use>
 absl::Status SoilHost::WithSession(Call& call, const std::string& simulation, const Use& use) {
   RODASOLO_ASSIGN_OR_RETURN(const Session session, sessions_.Use(simulation));
+  session->owner() = call.peer_port;
   RODASOLO_ASSIGN_OR_RETURN(const Turns::Turn turn, session->turns().Take(call));
   const SoilPace pace = session->soil().Pace();
   if (call.hurried && !(pace == SoilPace::kQuick && session->last_call() < kQuickCall))
@@ -111,11 +113,12 @@ absl::Status SoilHost::SetUp(Call& call, const Receiver<v1::SetUpRequest>& next,
   RODASOLO_RETURN_IF_ERROR(CheckWheels(static_cast<int>(setup.wheels.size())));
   Quota::Share place;
   if (!sessions_.Use(setup.simulation).ok()) {
-    RODASOLO_ASSIGN_OR_RETURN(place, offers_.limits.AdmitSimulation());
+    RODASOLO_ASSIGN_OR_RETURN(place, Admit());
   }
   RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> soil, make_soil_());
   // A new object takes the name, since the old one may be hung in a query.
   const auto session = std::make_shared<ServedSoil>(std::move(soil));
+  session->owner() = call.peer_port;
   RODASOLO_ASSIGN_OR_RETURN(const Turns::Turn turn, session->turns().Take(call));
   RODASOLO_RETURN_IF_ERROR(Add(setup.simulation, session, std::move(place)));
   const absl::StatusOr<Session> in_use = sessions_.Use(setup.simulation);
@@ -182,9 +185,10 @@ absl::Status SoilHost::OpenBody(Call& call, const v1::OpenBodyRequest& request,
                                 v1::OpenBodyResponse* response) {
   if (!offers_.open_body) return absl::UnimplementedError("only `rodasolo serve` offers OpenBody");
   const std::string id = RandomId("body-");
-  RODASOLO_ASSIGN_OR_RETURN(Quota::Share place, offers_.limits.AdmitSimulation());
+  RODASOLO_ASSIGN_OR_RETURN(Quota::Share place, Admit());
   RODASOLO_ASSIGN_OR_RETURN(const Session session, offers_.open_body(call, request, id, response));
   if (call.cancelled()) return absl::CancelledError("the caller went away");
+  session->owner() = call.peer_port;
   return Add(id, session, std::move(place));
 }
 
@@ -197,6 +201,19 @@ absl::Status SoilHost::QueryChassisForces(Call& call, const v1::QueryChassisForc
   return WithSession(call, request.simulation(), [&](SoilSession& session) {
     return session.QueryChassisForces(request, response);
   });
+}
+
+std::vector<Expired> SoilHost::ExpireAbandoned(double seconds) {
+  const std::optional<std::set<uint16_t>> connected = ConnectedPeerPorts();
+  return Registry<SoilSession>::Destroy(sessions_.TakeAbandoned(seconds, [&](SoilSession& session) {
+    return !connected || session.owner() == 0 || connected->contains(session.owner());
+  }));
+}
+
+absl::StatusOr<Quota::Share> SoilHost::Admit() const {
+  absl::StatusOr<Quota::Share> place = offers_.limits.AdmitSimulation();
+  if (place.ok()) return place;
+  return WithAdvice(place.status(), offers_.unused_simulations());
 }
 
 absl::Status SoilHost::CheckWheels(int count) const {

@@ -33,6 +33,8 @@ struct ServerOffers {
   // Where solvers that dial in are kept.
   std::shared_ptr<AttachedSolvers> solvers;
   Limits& limits = Limits::None();
+  // Says which simulations and bodies to delete when there is no room for another.
+  std::function<std::string()> unused_simulations = [] { return std::string(); };
 };
 
 // WheelContactService's handlers. Any thread may call them; one simulation's calls take turns, and
@@ -59,8 +61,13 @@ class SoilHost {
   absl::Status QueryChassisForces(Call& call, const v1::QueryChassisForcesRequest& request,
                                   v1::QueryChassisForcesResponse* response);
 
-  // Tears down the simulations that no call has named for that long, and gives their names.
-  std::vector<std::string> Expire(double seconds) { return sessions_.Expire(seconds); }
+  // Tears down the simulations that no call has named for that long.
+  std::vector<Expired> Expire(double seconds) { return sessions_.Expire(seconds); }
+  // Tears down those whose last caller has been disconnected for that long. It must be called much
+  // more often than that, since it is also what notices that a caller is still there.
+  std::vector<Expired> ExpireAbandoned(double seconds);
+
+  std::string LongestUnused() const { return sessions_.LongestUnused("TearDown"); }
 
   // Cancels every soil, tears down those that are idle, and refuses later calls.
   void ShutDown();
@@ -68,6 +75,7 @@ class SoilHost {
  private:
   using Session = std::shared_ptr<SoilSession>;
 
+  absl::StatusOr<Quota::Share> Admit() const;
   absl::Status CheckWheels(int count) const;
   absl::Status Add(const std::string& simulation, const Session& session, Quota::Share place);
   // If `only` is given, any other session of that name stays.

@@ -1,6 +1,7 @@
 // One named simulation of WheelContactService.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -28,10 +29,13 @@ class SoilSession {
   Turns& turns() { return turns_; }
   // s that the last call took.
   double& last_call() { return last_call_; }
+  // Call::peer_port of the latest call.
+  std::atomic<uint16_t>& owner() { return owner_; }
 
  private:
   Turns turns_;
   double last_call_ = 0;
+  std::atomic<uint16_t> owner_ = 0;
 };
 
 // A soil that a body side set up. It keeps the rules of QueryId, so that the soil need not.

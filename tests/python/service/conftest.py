@@ -1,5 +1,11 @@
+import contextlib
+
 import pytest
-from deployment import TOKEN, make_certificates, serving
+from deployment import TOKEN, Gate, make_certificates, serving
+from support import PATIENCE, remote
+
+import rodasolo
+from rodasolo import SoilSolver
 
 
 @pytest.fixture(scope="session")
@@ -26,3 +32,27 @@ def soil_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("soil") / "sand.yaml"
     path.write_text("soil: {bekker: {preset: dry_sand}}")
     return path
+
+
+@pytest.fixture
+def launch(tmp_path):
+    """Starts servers that share one state folder."""
+
+    def launch(*flags, **options):
+        flags = ["--state-dir", tmp_path / "state", *flags]
+        server = servers.enter_context(rodasolo.launch(*flags, timeout=PATIENCE, **options))
+        servers.callback(server.process._child.kill)  # Or it would wait to save absent solvers.
+        return server
+
+    with contextlib.ExitStack() as servers:
+        yield launch
+
+
+@pytest.fixture
+def gate():
+    """A solver that hangs, until the test ends, once the test shuts it."""
+    gate = Gate()
+    with SoilSolver(gate) as gate.solver:
+        gate.scenario = {"soil": remote(gate.solver, timeout=10 * PATIENCE)}
+        yield gate
+        gate.open.set()

@@ -1,24 +1,13 @@
-"""Cancelled work stops, idle things expire, and nobody waits for somebody else."""
+"""Cancelled work stops, and nobody waits for somebody else."""
 
-import contextlib
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
-from deployment import (
-    ANY_PORT,
-    Code,
-    Gate,
-    http_address,
-    metrics,
-    refused,
-    serving,
-    stubs,
-)
+from deployment import ANY_PORT, metrics, serving, stubs
 from gateway_client import path_of
 from support import PATIENCE, SAND, eventually, remote, spring
 
-import rodasolo
 from rodasolo import SoilSolver, v1
 
 LONG = 10 * PATIENCE  # s; a wait on a solver that only the test ends.
@@ -28,15 +17,6 @@ LONG = 10 * PATIENCE  # s; a wait on a solver that only the test ends.
 def observed():
     with serving("--http", ANY_PORT, "--threads", "1") as server:
         yield server
-
-
-@pytest.fixture
-def gate():
-    gate = Gate()
-    with SoilSolver(gate) as gate.solver:
-        gate.scenario = {"soil": remote(gate.solver, timeout=LONG)}
-        yield gate
-        gate.open.set()
 
 
 def quiet(server):
@@ -122,81 +102,22 @@ def test_hung_solvers_delay_no_one_even_with_one_thread(observed, gate):
         assert [call.result().step for call in calls] == [1] * len(hung)
 
 
-@pytest.fixture(scope="module")
-def forgetful(tmp_path_factory):
-    boot = tmp_path_factory.mktemp("boot") / "boot.yaml"
-    boot.write_text("rate: 30")
-    flags = ["--http", ANY_PORT, "--idle-timeout", "0.5", "--scenario", boot]
-    with rodasolo.launch(*flags, timeout=PATIENCE) as server:
-        server.http = http_address(server.process)
-        yield server
-        assert server.process.close() == 0
-
-
-def in_time(action):
-    """On a loaded machine, a simulation may rightly expire between two calls."""
-    for _ in range(100):
-        with contextlib.suppress(rodasolo.NotFoundError):
-            return action()
-    raise AssertionError("it never happened")
-
-
-def alive(server):
-    return {info.simulation for info in server.simulations()}
-
-
-def outlast_the_timeout(server):
-    for _ in range(2):
-        canary = server.create().id
-        eventually(lambda canary=canary: canary not in alive(server))
-
-
-def test_whatever_is_idle_expires_but_the_operators_scenario(forgetful):
-    simulation, body = forgetful.create(), forgetful.open_body({"soil": SAND})
-    snapshot, files = in_time(lambda: forgetful.create().snapshot()), forgetful.upload({"a": b"{}"})
-    set_up = v1.SetUpRequest(setup={"simulation": "bare", "gravity": 9.81, "dt": 0.01})
-    stubs(forgetful)[1].SetUp(iter([set_up]))
-    forgetful.create(pacing=v1.Pacing())
-    left = {"rodasolo_simulations": 1, "rodasolo_snapshots": 0, "rodasolo_uploaded_bytes": 0}
-    eventually(lambda: left.items() <= metrics(forgetful).items())
-    assert [info.name for info in forgetful.simulations()] == ["boot"]
-    for call in (simulation.step, body.close, snapshot.delete, files.delete):
-        with refused(Code.NOT_FOUND):
-            call()
-    assert forgetful.create().id not in (simulation.id, body.id)
-
-
-def test_a_watched_simulation_is_not_idle(forgetful):
-    def watched():
-        simulation = forgetful.create()
-        watcher = simulation.watch()
+def test_the_real_time_factor_falls_while_a_solver_hangs_and_then_recovers(observed, gate):
+    with observed.create(gate.scenario, pacing=v1.Pacing(speed=0.5)) as simulation:
+        eventually(lambda: simulation.info().real_time_factor > 0.4)
+        watcher = stubs(observed)[0].Watch(
+            v1.WatchRequest(simulation=simulation.id), timeout=PATIENCE
+        )
         next(watcher)
-        return simulation, watcher
-
-    simulation, watcher = in_time(watched)
-    outlast_the_timeout(forgetful)
-    assert simulation.step().step == 1
-    watcher.close()
-    eventually(lambda: simulation.id not in alive(forgetful))
-
-
-def test_one_that_waits_on_its_solver_is_not_idle(forgetful, gate):
-    def waiting():
-        simulation = forgetful.create(gate.scenario, pacing=v1.Pacing())
-        eventually(lambda: gate.waiting.is_set() or simulation.id not in alive(forgetful))
-        simulation.state()
-        return simulation
-
-    gate.open.clear()
-    paced = in_time(waiting)  # No call is open on it.
-    with SoilSolver(slow := Gate()) as solver, ThreadPoolExecutor() as pool:
-        slow.open.clear()
-        scenario = {"soil": remote(solver, timeout=LONG)}
-        call = pool.submit(in_time, lambda: forgetful.create(scenario).step())
-        try:
-            assert slow.waiting.wait(PATIENCE)
-            outlast_the_timeout(forgetful)
-            assert paced.id in alive(forgetful)
-        finally:
-            slow.open.set()
-        assert call.result().step == 1
+        gate.open.clear()
+        assert gate.waiting.wait(PATIENCE)
+        step = simulation.state().step
+        assert any(
+            seen.state.step == step and seen.info.real_time_factor < 0.05 for seen in watcher
+        )
+        watcher.cancel()
+        (listed,) = [info for info in observed.simulations() if info.simulation == simulation.id]
+        assert listed.real_time_factor < 0.05
+        assert simulation.info().real_time_factor < 0.05
+        gate.open.set()
+        eventually(lambda: simulation.info().real_time_factor > 0.4)

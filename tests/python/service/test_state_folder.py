@@ -1,7 +1,7 @@
 """With --state-dir, a signal saves the simulations and the next start restores them."""
 
 import contextlib
-import os
+import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
@@ -18,34 +18,22 @@ from deployment import (
     start,
     write,
 )
-from support import PATIENCE, SAND, bits, eventually, in_time, kill, remote, reserved_port, spring
+from restarts import logged, restored, stop
+from support import (
+    PATIENCE,
+    ROOT,
+    SAND,
+    bits,
+    eventually,
+    in_time,
+    kill,
+    remote,
+    reserved_port,
+    spring,
+)
 
 import rodasolo
 from rodasolo import SoilSolver, v1
-
-
-@pytest.fixture
-def launch(tmp_path):
-    def launch(*flags, **options):
-        flags = ["--state-dir", tmp_path / "state", *flags]
-        server = servers.enter_context(rodasolo.launch(*flags, timeout=PATIENCE, **options))
-        servers.callback(server.process._child.kill)  # Or it would wait to save absent solvers.
-        return server
-
-    with contextlib.ExitStack() as servers:
-        yield launch
-
-
-def stop(server, number=signal.SIGTERM):
-    os.kill(server.process.pid, number)
-    os.waitid(os.P_PID, server.process.pid, os.WEXITED | os.WNOWAIT)
-    return server.process.close()
-
-
-def restored(server, simulation):
-    """Once its solver is back."""
-    eventually(lambda: simulation.id in [info.simulation for info in server.simulations()])
-    return server.attach(simulation.id)
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
@@ -149,6 +137,60 @@ def test_a_damaged_file_is_named_and_kept_and_the_rest_are_restored(launch, tmp_
     assert flipped.id in second.process.log
     stop(second)
     assert {file: file.read_bytes() for file in damaged} == damaged
+
+
+AWKWARD_NAMES = [
+    "two\nlines\n",
+    'a\r\n\t\0\x1a\x1b[2J\x7f "quoted" \\n \\',
+    "\u00a0\u2007\u2009\u200b\u202f\ufeff \U0001f680é",
+    *["null", "~", " ", "“smart”", "# x: [", "a\ncreated: 1", "\x01" * 1000],
+    *[f"x{end}2030-01-01 00:00:00.000 error: forged" for end in "\n\r\x0b\x1c\x85\u2028\u2029"],
+]
+
+
+def test_awkward_names_are_kept_and_forge_no_line_of_the_log(launch):
+    first = launch()
+    for name in AWKWARD_NAMES:
+        first.create(name=name, pacing=v1.Pacing(paused=True)).snapshot(name=name)
+    assert stop(first) == 0
+    second = launch()
+    assert [(info.name, info.pacing.paused) for info in second.simulations()] == [
+        (name, True) for name in AWKWARD_NAMES
+    ]
+    assert [snapshot.name for snapshot in second.snapshots()] == AWKWARD_NAMES
+    for server in (first, second):
+        assert logged(server, "forged")
+        assert not logged(server, "^2030")
+
+
+def test_an_awkward_name_in_a_note_of_the_release_is_read(launch, tmp_path):
+    (note,) = shutil.copytree(ROOT / "tests/saved/format1/state", tmp_path / "state").glob("*.yaml")
+    note.write_bytes(b'name: "two\\nlines\t\r\x01"\npacing: {paused: true}\n')
+    (info,) = launch().simulations()
+    assert (info.name, info.pacing.paused) == ("two\nlines\t\r\x01", True)
+
+
+@pytest.mark.parametrize(
+    "damage", [b"", b"name: [\n", b'name: "cut', b"\0\0\0\0\n", None], ids=repr
+)
+def test_a_damaged_note_is_reported_and_costs_only_the_pacing(launch, tmp_path, damage):
+    server = launch()
+    simulation = server.create(name="yard")
+    simulation.step(5)
+    stop(server)
+    server = launch()
+    seen = server.attach(simulation.id).reset().epoch
+    kill(server.process)
+    note = tmp_path / "state" / f"{simulation.id}.yaml"
+    note.unlink()
+    if damage is not None:
+        note.write_bytes(damage)
+    server = launch()
+    assert logged(server, "error", note.name)
+    (info,) = server.simulations()
+    assert (info.name, info.step) == ("yard", 5)
+    assert info.epoch > seen
+    assert damage is None or note.with_suffix(".yaml.damaged").read_bytes() == damage
 
 
 def test_a_simulation_awaits_its_absent_solver_and_is_not_lost(launch):

@@ -48,6 +48,8 @@ def open_channel(address: str, access: Access) -> grpc.Channel:
         ("grpc.max_receive_message_length", -1),
         # Else it would inherit the failures of any other channel to that address.
         ("grpc.use_local_subchannel_pool", 1),
+        # A server keeps a client's bodies only while it is connected, so an idle channel stays so.
+        ("grpc.client_idle_timeout_ms", 2**31 - 1),
         *KEEP_ALIVE,
     ]
     if credentials := access.channel_credentials(address):

@@ -15,7 +15,7 @@ from rodasolo._channel import refusal
 from rodasolo._client import launching
 from rodasolo._client.body import Body
 from rodasolo._client.messages import Document, build
-from rodasolo._client.process import Process, find_binary
+from rodasolo._client.process import GRACE, Process, find_binary
 from rodasolo._client.rpc import Connection
 from rodasolo._client.scenario_files import reachable
 from rodasolo._client.simulation import Simulation
@@ -274,7 +274,9 @@ def launch(
         words += ["--listen", listen]
     access = launching.access(words, tls_ca)
     command: list[File] = [find_binary(binary), "serve", *words]
-    process = Process(command, environment=launching.environment(words, listen))
+    # A server that saves has a deadline of its own, which follows its solvers' settings.
+    grace = GRACE if launching.flag(words, "state-dir") is None else None
+    process = Process(command, environment=launching.environment(words, listen), grace=grace)
     server = Server(process, _dial(process.address, timeout, access.token, access.tls_ca))
     server._connection.shares_files = launching.shares_files(words, listen)
     if access.tls_ca:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 READY, ATTACHED = "listening on ", "attached to "
-_GRACE = 10.0  # s between SIGTERM and SIGKILL.
+GRACE = 10.0  # s between SIGTERM and SIGKILL.
 
 
 def find_binary(binary: str | os.PathLike[str] | None = None) -> Path:
@@ -51,6 +51,7 @@ class Process:
         command: The program and its arguments.
         timeout: Seconds allowed for it to start.
         environment: All its variables. None: ours.
+        grace: Seconds that `close` allows between SIGTERM and SIGKILL. None: no limit.
 
     Attributes:
         address: Where it listens or dials, as host:port.
@@ -63,6 +64,7 @@ class Process:
         *,
         timeout: float = 30.0,
         environment: Mapping[str, str] | None = None,
+        grace: float | None = GRACE,
     ) -> None:
         name = re.sub(r"(--token[ =])\S+", r"\1***", " ".join(map(str, command)))
         try:
@@ -94,7 +96,7 @@ class Process:
             target=_read_output, args=(self._child.stdout, self._lines, ready), daemon=True
         )
         reader.start()
-        self._stop = weakref.finalize(self, _stop, self._child, guard, reader, os.getpid())
+        self._stop = weakref.finalize(self, _stop, self._child, guard, reader, os.getpid(), grace)
         self.address = ""
         try:
             self.address = ready.get(timeout=timeout)
@@ -137,6 +139,7 @@ def _stop(
     guard: subprocess.Popen[bytes],
     reader: threading.Thread,
     owner: int,
+    grace: float | None,
 ) -> None:
     if os.getpid() != owner:  # A forked worker is leaving; its parent still needs the child.
         return
@@ -144,7 +147,7 @@ def _stop(
         guard.kill()
     child.terminate()
     try:
-        child.wait(_GRACE)
+        child.wait(grace)
     except subprocess.TimeoutExpired:
         child.kill()
         child.wait()

@@ -23,7 +23,7 @@ Uploadable = str | os.PathLike[str] | Mapping[str, str | os.PathLike[str] | byte
 
 
 class Upload:
-    """Files on the server, until `delete`, the end of a `with` block, or its idle timeout.
+    """Files on the server, until `delete`, the end of a `with` block, or the server's end.
 
     Attributes:
         id: Their id on the server.

@@ -1,0 +1,38 @@
+"""What the tests of --state-dir share."""
+
+import os
+import re
+import signal
+
+from support import eventually
+
+
+def stop(server, number=signal.SIGTERM):
+    os.kill(server.process.pid, number)
+    os.waitid(os.P_PID, server.process.pid, os.WEXITED | os.WNOWAIT)
+    return server.process.close()
+
+
+def restored(server, simulation):
+    """Once its solver is back."""
+    eventually(lambda: simulation.id in [info.simulation for info in server.simulations()])
+    return server.attach(simulation.id)
+
+
+def logged(server, *words):
+    """The lines of the log that have all the words."""
+    lines = server.process.log.splitlines()
+    return [line for line in lines if all(re.search(word, line) for word in words)]
+
+
+def save_now(server, *things):
+    """Sends SIGHUP, and waits until those simulations and snapshots are saved."""
+    before = {thing.id: len(logged(server, f"{thing.id} is saved")) for thing in things}
+    os.kill(server.process.pid, signal.SIGHUP)
+    eventually(lambda: all(len(logged(server, f"{id} is saved")) > n for id, n in before.items()))
+
+
+def files_in(folder):
+    """Each file's inode and time, which both change when it is written again."""
+    files = [file for file in folder.rglob("*") if file.is_file()]
+    return {file.name: (file.stat().st_ino, file.stat().st_mtime_ns) for file in files}
