@@ -1,7 +1,7 @@
 """One client of the soak. It steps its simulations, and writes down each acknowledgement at once.
 
-It may be killed at any moment, so all that it knows is on the server or in its journals. A line of
-a journal is a step, and the hash of the state there or "-". It ends only on finding a fault.
+It may be killed at any moment, so all that it knows is on the server or in its journals. It ends
+only on finding a fault.
 """
 
 import contextlib
@@ -11,13 +11,15 @@ import random
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import rodasolo
-from rodasolo import ConflictError, StepError, UnavailableError
+from rodasolo import ConflictError, NotFoundError, StepError, UnavailableError
 
 BLOCK = 10  # Steps under one command.
 PAUSE = 0.2  # s between calls.
 CHECKPOINT = 200  # Steps between the snapshots of a soil that has memory.
+RESTART = 10**8  # An epoch rises by more than this only when a killed server starts again.
 RAMP = b"ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 20\n0 1\n0 1\n"
 
 
@@ -31,8 +33,18 @@ def digest(state):
     return hashlib.sha256(state.rovers[0].SerializeToString()).hexdigest()[:16]
 
 
+class Entry(NamedTuple):
+    """A line of a journal."""
+
+    step: int
+    seen: str  # The hash of the state there; or "-", or "rewind" before a return to a checkpoint.
+    epoch: int
+    time: float
+
+
 def read_journal(path):
-    return [(int(step), seen) for step, seen in map(str.split, path.read_text().splitlines())]
+    lines = map(str.split, path.read_text().rpartition("\n")[0].splitlines())
+    return [Entry(int(step), seen, int(epoch), float(at)) for step, seen, epoch, at in lines]
 
 
 class Job:
@@ -42,22 +54,32 @@ class Job:
         self.client = client
         self.checkpoint = folder / f"{number}.snapshot"
         self.journal = (folder / f"{number}.journal").open("ab", buffering=0)
-        self.acknowledged = read_journal(folder / f"{number}.journal")[-1][0]
+        self.acknowledged, _, self.epoch, _ = read_journal(folder / f"{number}.journal")[-1]
 
     def note(self, step, seen):
-        self.journal.write(f"{step} {seen}\n".encode())
+        self.journal.write(f"{step} {seen} {self.epoch} {time.monotonic()}\n".encode())
         self.acknowledged = step
+
+    def look(self):
+        """Its state. Only a kill of the server may take it back, and none repeats an epoch."""
+        state = self.simulation.state()
+        assert state.epoch >= self.epoch, f"{self.number} is back in epoch {state.epoch}"
+        assert state.step >= self.acknowledged or state.epoch > self.epoch + RESTART, (
+            f"{self.number} is at {state.step}, not {self.acknowledged}"
+        )
+        self.epoch = state.epoch
+        self.note(state.step, digest(state))
+        return state
 
     def advance(self):
         """To the end of the block."""
-        state = self.simulation.state()
-        start = state.step
-        assert start >= self.acknowledged, f"{self.number} is at {start}, not {self.acknowledged}"
-        self.note(start, digest(state))
+        start = self.look().step
         steps = BLOCK - start % BLOCK
         try:
             state = self.simulation.step(steps, **command(self.number, start))
-        except ConflictError:  # The call of a killed client was still running.
+        except (
+            ConflictError
+        ):  # The call of a killed client was still running, or the server restarted.
             return
         except StepError as error:
             self.note(start + error.steps_done, "-")
@@ -69,23 +91,27 @@ class Job:
         assert state.step == start + steps
         self.note(state.step, digest(state))
         if self.kind == "memory" and state.step % CHECKPOINT == 0:
-            with solver_may_be_gone():
+            with peer_may_be_gone():
                 self.simulation.save(self.checkpoint)
 
     def rewind(self):
         """The solver died with its ruts. The server must still hold every step before that."""
-        assert self.simulation.state().step == self.acknowledged
-        with solver_may_be_gone(), self.client.upload_snapshot(self.checkpoint) as snapshot:
+        self.look()
+        with peer_may_be_gone(), self.client.upload_snapshot(self.checkpoint) as snapshot:
             self.note(snapshot.step, "rewind")
             self.simulation.restore(snapshot)
 
 
 @contextlib.contextmanager
-def solver_may_be_gone():
+def peer_may_be_gone():
     try:
         yield
     except rodasolo.RodasoloError as error:
-        if not isinstance(error, UnavailableError) and error.code.name != "DATA_LOSS":
+        # A server that is killed forgets its uploads, and what it has not saved.
+        if (
+            not isinstance(error, UnavailableError | NotFoundError)
+            and error.code.name != "DATA_LOSS"
+        ):
             raise
 
 
@@ -102,21 +128,33 @@ def churn(client):
         brief.restore(snapshot)
 
 
+def attach(client, folder, simulations):
+    """The jobs, once a server that has restarted has all of their simulations back."""
+    deadline = time.monotonic() + 120
+    while True:
+        with contextlib.suppress(UnavailableError):
+            infos = [info for info in client.simulations() if info.simulation in simulations]
+            if len(infos) == len(simulations):
+                return [Job(client, folder, info) for info in infos]
+        assert time.monotonic() < deadline, "a simulation is gone"
+        time.sleep(PAUSE)
+
+
 def main(address, folder, *simulations):
     client = rodasolo.connect(address, wait=60, timeout=60)
-    infos = [info for info in client.simulations() if info.simulation in simulations]
-    assert len(infos) == len(simulations), "a simulation is gone"
-    jobs = [Job(client, Path(folder), info) for info in infos]
+    jobs = attach(client, Path(folder), simulations)
     watcher = jobs[0].simulation.watch()
     next(watcher)  # It never reads again.
     print("attached to", address, flush=True)
     chance = random.Random(jobs[0].number)
     while True:
         for job in jobs:
-            job.advance()
+            with contextlib.suppress(UnavailableError):
+                job.advance()
             time.sleep(PAUSE)
         if chance.random() < 0.2:
-            churn(client)
+            with peer_may_be_gone():
+                churn(client)
 
 
 if __name__ == "__main__":
