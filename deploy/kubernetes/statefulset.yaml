@@ -17,7 +17,8 @@ spec:
       automountServiceAccountToken: false
       # They would set variables named RODASOLO_*, as the program's flags are.
       enableServiceLinks: false
-      # Time to save every simulation. It is above a solver's default save_timeout.
+      # Above the server's own deadline, which is 160 s unless a scenario raises its solver's
+      # timeout or save_timeout. Raise this by as much.
       terminationGracePeriodSeconds: 180
       securityContext:
         runAsNonRoot: true
