@@ -29,7 +29,7 @@ def save_now(server, *things):
     """Sends SIGHUP, and waits until those simulations and snapshots are saved."""
     before = {thing.id: len(logged(server, f"{thing.id} is saved")) for thing in things}
     os.kill(server.process.pid, signal.SIGHUP)
-    eventually(lambda: all(len(logged(server, f"{id} is saved")) > n for id, n in before.items()))
+    eventually(lambda: all(len(logged(server, f"{key} is saved")) > n for key, n in before.items()))
 
 
 def files_in(folder):
