@@ -41,7 +41,7 @@ std::vector<SavedSimulation> SavedWork::ListSimulations() const {
     }
     if (saved.note.created == 0) saved.note.created = std::ssize(all);
   }
-  std::ranges::stable_sort(all, {}, [](const SavedSimulation& each) { return each.note.created; });
+  std::ranges::sort(all, {}, [](const SavedSimulation& each) { return each.note.created; });
   return all;
 }
 

@@ -20,7 +20,8 @@ class StateBoard {
  public:
   // A step that hangs posts nothing. `stalled_factor` then gives the real-time factor that readers
   // should see in place of the posted one.
-  explicit StateBoard(std::function<std::optional<double>()> stalled_factor)
+  explicit StateBoard(std::function<std::optional<double>()> stalled_factor =
+                          [] { return std::optional<double>(); })
       : stalled_factor_(std::move(stalled_factor)) {}
 
   void Post(Posting posting);
