@@ -1,5 +1,7 @@
 #include "net/metrics.h"
 
+#include <array>
+#include <charconv>
 #include <initializer_list>
 #include <utility>
 
@@ -20,7 +22,10 @@ class MetricsText {
   // `rest` is a suffix of the name, or labels, or both.
   template <typename Number>
   void Add(const std::string& rest, Number value) {
-    absl::StrAppend(&text_, name_, rest, " ", value, "\n");
+    // The shortest text that reads back as the same number; StrCat would keep six digits.
+    std::array<char, 32> digits{};
+    std::to_chars(digits.data(), digits.data() + digits.size() - 1, value);
+    absl::StrAppend(&text_, name_, rest, " ", digits.data(), "\n");
   }
 
   void Single(const char* name, const char* type, const char* help, uint64_t value) {
