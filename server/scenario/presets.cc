@@ -1,8 +1,10 @@
 #include "scenario/presets.h"
 
+#include <cstdlib>
 #include <initializer_list>
 
 #include "absl/strings/match.h"
+#include "contact/confinement.h"
 #include "contact/status.h"
 #include "scenario/text.h"
 #include "scenario/yaml.h"
@@ -27,14 +29,27 @@ std::vector<std::string> RoverPresetNames() {
   return names;
 }
 
-absl::StatusOr<v1::Rover> RoverPreset(const std::string& name) {
-  for (const PresetFile& file : kPresetFiles) {
-    if (!absl::EqualsIgnoreCase(name, file.name)) continue;
-    v1::Rover rover;
-    RODASOLO_RETURN_IF_ERROR(ReadYaml(file.text, name + ".yaml", rover).status());
-    rover.set_name(file.name);
-    return rover;
+const v1::Rover* FindRoverPreset(std::string_view name) {
+  // Each is parsed once, since a fleet may name it thousands of times.
+  static const auto& presets = *[] {
+    const Confinement unlimited({});  // Whatever becomes of the call that happens to come first.
+    auto* parsed = new std::vector<v1::Rover>;
+    for (const PresetFile& file : kPresetFiles) {
+      v1::Rover rover;
+      if (!ReadYaml(file.text, file.name, rover).ok()) std::abort();  // It is built in.
+      rover.set_name(file.name);
+      parsed->push_back(std::move(rover));
+    }
+    return parsed;
+  }();
+  for (const v1::Rover& preset : presets) {
+    if (absl::EqualsIgnoreCase({name.data(), name.size()}, preset.name())) return &preset;
   }
+  return nullptr;
+}
+
+absl::StatusOr<v1::Rover> RoverPreset(const std::string& name) {
+  if (const v1::Rover* preset = FindRoverPreset(name)) return *preset;
   return Invalid("is ", Quoted(name), ", which is not a built-in rover; ",
                  Suggest(name, RoverPresetNames()));
 }

@@ -131,6 +131,7 @@ absl::Status CompleteScenario(LoadedScenario& loaded) {
   scenario.mutable_solver();
   if (scenario.rovers().empty()) scenario.add_rovers();
 
+  RODASOLO_RETURN_IF_ERROR(PrecheckFleet(scenario));
   RODASOLO_RETURN_IF_ERROR(CheckUniqueNames(scenario.rovers(), "rovers"));
   std::map<std::string, int> taken;
   for (const v1::Rover& rover : scenario.rovers()) taken.emplace(rover.name(), 1);
@@ -174,13 +175,14 @@ absl::Status CheckMayBeEmpty(const std::filesystem::path& path) {
 
 absl::StatusOr<LoadedScenario> LoadScenario(const v1::ScenarioSource& source) {
   LoadedScenario loaded;
+  loaded.source.file = source.path();
   if (source.has_text()) {
     if (source.text().empty()) RODASOLO_RETURN_IF_ERROR(CheckMayBeEmpty(source.path()));
+    RODASOLO_RETURN_IF_ERROR(loaded.source.Locate(PrecheckFleetText(source.text())));
     RODASOLO_ASSIGN_OR_RETURN(loaded.source,
                               ReadYaml(source.text(), source.path(), loaded.scenario));
   } else {
     loaded.scenario = source.scenario();
-    loaded.source.file = source.path();
     RODASOLO_RETURN_IF_ERROR(loaded.source.Locate(CheckSettings(loaded.scenario)));
     MakePathsAbsolute(source.path(), loaded.scenario);
   }

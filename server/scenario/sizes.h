@@ -1,6 +1,7 @@
 // Bounds on what multiplies, so that a short scenario cannot take hours or gigabytes.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "absl/status/status.h"
@@ -12,5 +13,10 @@ absl::Status CheckRoverSize(const v1::Rover& rover, const std::string& path);
 
 // Its rovers are complete, and its defaults filled in.
 absl::Status CheckScenarioSize(const v1::Scenario& scenario);
+
+// These two refuse a large fleet at once, where parsing it and completing its rovers would take
+// seconds. They count only what is certain, so the checks above still follow.
+absl::Status PrecheckFleetText(const std::string& text);
+absl::Status PrecheckFleet(const v1::Scenario& scenario);
 
 }  // namespace rodasolo
