@@ -78,6 +78,7 @@ absl::StatusOr<v1::Soil> SoilToCheck(const CheckSoilOptions& options, const Soil
     RODASOLO_ASSIGN_OR_RETURN(soil, LoadSoilFile(options.soil, soils));
   } else if (ParseAddress(options.soil).ok()) {
     soil.mutable_remote()->set_address(options.soil);
+    SendTokenTo(options.soil);
   } else {
     return Invalid("\"", options.soil,
                    "\" is neither a file nor an address such as 127.0.0.1:50061");

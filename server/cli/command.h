@@ -60,6 +60,10 @@ absl::Status ApplySharedOptions();
 // The token and the TLS of every link of this program.
 const Security& ProgramSecurity();
 
+// Lets the token go to a solver whose "host:port" the user has given on the command line. Any other
+// text, such as "host:*", names no solver. Call it before any other thread makes a soil.
+void SendTokenTo(const std::string& solver);
+
 // "warning: ..." on stderr.
 void PrintWarnings(const std::vector<std::string>& warnings);
 

@@ -98,6 +98,7 @@ absl::StatusOr<std::unique_ptr<Simulation>> StartRun(RunInput input, const RunOp
   v1::RemoteSoil solver;
   const bool has_port = options.solver.find(':') != std::string::npos;
   has_port ? solver.set_address(options.solver) : solver.set_name(options.solver);
+  SendTokenTo(options.solver);
   absl::StatusOr<std::unique_ptr<Simulation>> resumed =
       Simulation::Resume(std::get<Snapshot>(input), soils, RandomId("run-"),
                          options.solver.empty() ? nullptr : &solver, ResumeEpoch::kSame);

@@ -27,6 +27,7 @@ struct ServeOptions {
 std::vector<Option> LimitOptions(LimitSettings& most) {
   return {
       {"--max-message-mb", "The largest message", &most.message_mb, "MIB"},
+      {"--max-connections", "Authenticated connections, on each port", &most.connections, "N"},
       {"--max-calls", "Calls that are open at once", &most.calls, "N"},
       {"--max-simulations", "Simulations, those of clients' bodies too", &most.simulations, "N"},
       {"--max-snapshots", "Snapshots in memory", &most.snapshots, "N"},
@@ -44,7 +45,8 @@ absl::Status CheckLimits(LimitSettings most) {
     const uint64_t* value = std::get<uint64_t*>(option.value);
     // gRPC counts a message's bytes in an int, and data travels in parts of 1 MiB.
     const uint64_t highest = value == &most.message_mb ? 2047 : uint64_t{1} << 40;
-    const uint64_t lowest = value == &most.message_mb || value == &most.calls ? 1 : 0;
+    const uint64_t lowest =
+        value == &most.message_mb || value == &most.connections || value == &most.calls ? 1 : 0;
     if (*value < lowest || *value > highest) {
       return Invalid(option.name, " must be from ", lowest, " to ", highest);
     }
@@ -91,6 +93,7 @@ absl::StatusOr<ServerSettings> SettingsOf(const ServeOptions& options) {
   const bool local = !IsPublic(settings.address) && !IsPublic(settings.http_address);
   RODASOLO_ASSIGN_OR_RETURN(settings.access,
                             AccessRules::Make(options.data_folder, options.solvers, local));
+  for (const std::string& solver : options.solvers) SendTokenTo(solver);
   settings.security = ProgramSecurity();
 
   RODASOLO_ASSIGN_OR_RETURN(settings.log, LogToStderr(options.log_format));
@@ -100,7 +103,8 @@ absl::StatusOr<ServerSettings> SettingsOf(const ServeOptions& options) {
   SendGrpcLogTo(lines(LogLevel::kWarning, "grpc"));
   settings.solvers = std::make_shared<AttachedSolvers>(lines(LogLevel::kInfo, "solver"));
   // A signal must not cancel them, since their state may be about to be saved.
-  settings.soils = AllSoils({}, settings.solvers, lines(LogLevel::kWarning, "fallback"));
+  settings.soils = AllSoils({}, settings.solvers, lines(LogLevel::kWarning, "fallback"),
+                            settings.limits.message_bytes());
   settings.soil.mutable_bekker()->set_preset("dry_sand");
   if (!options.soil_file.empty()) {
     RODASOLO_ASSIGN_OR_RETURN(settings.soil, LoadSoilFile(options.soil_file, settings.soils));

@@ -24,14 +24,19 @@ std::vector<Option> SharedOptions(const Command& command) {
   if (!command.has_links) return {};
   SecurityOptions& security = TheSharedSettings().security_flags;
   std::vector<Option> options = {
-      {"--token", "Demand it on every port, and send it on every link", &security.token, "TOKEN"},
+      {"--token", "Demand it on every port, and send it to the addresses given here",
+       &security.token, "TOKEN"},
       {"--token-file", "The same, from a file", &security.token_file, "FILE"},
-      {"--no-token", "Listen beyond loopback with no token", &security.no_token},
+      {"--no-token", "Let anyone in with no token: other users, and other machines",
+       &security.no_token},
       {"--tls-cert", "Speak TLS on every port, with this certificate", &security.tls_cert, "FILE"},
       {"--tls-key", "Its private key", &security.tls_key, "FILE"},
       {"--tls-ca", "Dial by TLS, and trust these certificates, or `system`", &security.tls_ca,
        "FILE"}};
   if (!command.computes) return options;
+  options.push_back({"--send-token-to",
+                     "A solver that scenarios name, and that may have the token; repeatable",
+                     &security.send_token_to, "HOST:PORT"});
   options.push_back({"--threads",
                      "Threads that may compute at once; 0 is as many as the cgroup has processors",
                      &TheSharedSettings().threads, "N"});
@@ -56,5 +61,9 @@ absl::Status ApplySharedOptions() {
 }
 
 const Security& ProgramSecurity() { return TheSharedSettings().security; }
+
+void SendTokenTo(const std::string& solver) {
+  TheSharedSettings().security.token_recipients.push_back(solver);
+}
 
 }  // namespace rodasolo::cli

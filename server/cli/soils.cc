@@ -11,11 +11,12 @@
 namespace rodasolo::cli {
 
 SoilFactory AllSoils(const std::stop_token& stop, const std::shared_ptr<AttachedSolvers>& solvers,
-                     std::function<void(const std::string&)> log) {
+                     std::function<void(const std::string&)> log, int max_message_bytes) {
   if (!log) log = [](const std::string& line) { PrintWarnings({line}); };
-  const auto one_soil = [stop, solvers](const v1::Soil& soil) {
-    return soil.has_remote() ? MakeRemoteSoil(soil.remote(), stop, solvers, ProgramSecurity())
-                             : MakeBuiltinSoil(soil);
+  const auto one_soil = [stop, solvers, max_message_bytes](const v1::Soil& soil) {
+    return soil.has_remote()
+               ? MakeRemoteSoil(soil.remote(), stop, solvers, ProgramSecurity(), max_message_bytes)
+               : MakeBuiltinSoil(soil);
   };
   return WithFallbacks(one_soil, std::move(log));
 }

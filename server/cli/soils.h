@@ -16,7 +16,8 @@ namespace rodasolo::cli {
 // for among `solvers`. A fallback that takes over is told to `log`, or else warned of on stderr.
 SoilFactory AllSoils(const std::stop_token& stop = {},
                      const std::shared_ptr<AttachedSolvers>& solvers = nullptr,
-                     std::function<void(const std::string& line)> log = {});
+                     std::function<void(const std::string& line)> log = {},
+                     int max_message_bytes = kMaxMessageBytes);
 
 // The same, with a port where solvers dial in, unless `address` is empty. It prints "listening on
 // HOST:PORT" to `out`. The port is open while a copy of the factory lives, so keep one until its

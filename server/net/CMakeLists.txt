@@ -9,7 +9,7 @@ endfunction()
 
 rodasolo_net_library(rpc rpc/
   PUBLIC rodasolo::contact Threads::Threads
-  PRIVATE protobuf::libprotobuf gRPC::grpc++ gRPC::grpc++_reflection absl::synchronization
+  PRIVATE rodasolo::wire gRPC::grpc++ absl::synchronization
           OpenSSL::Crypto $<BUILD_INTERFACE:Boost::headers>)
 rodasolo_net_library(solver solver/ PUBLIC rodasolo::rpc rodasolo::wire PRIVATE rodasolo::stubs)
 add_subdirectory(gateway)

@@ -1,19 +1,16 @@
 #include "net/batch_service.h"
 
 #include "net/batch_host.h"
-#include "net/rpc/grpc.h"
-#include "rodasolo/v1/batch_service.grpc.pb.h"
+#include "net/rpc/gated_service.h"
 
 namespace rodasolo {
 namespace {
 
-class GrpcBatchService final : public v1::BatchService::Service, public Gated {
+class GrpcBatchService final : public GatedService {
  public:
-  explicit GrpcBatchService(SimulationHost& simulations) : host_(simulations) {}
-
-  grpc::Status StepBatch(grpc::ServerContext* context, const v1::StepBatchRequest* request,
-                         v1::StepBatchResponse* response) override {
-    return Handle(context, [&](Call& call) { return host_.StepBatch(call, *request, response); });
+  explicit GrpcBatchService(SimulationHost& simulations)
+      : GatedService("rodasolo.v1.BatchService"), host_(simulations) {
+    Add("StepBatch", host_, &BatchHost::StepBatch);
   }
 
  private:
@@ -23,7 +20,8 @@ class GrpcBatchService final : public v1::BatchService::Service, public Gated {
 }  // namespace
 
 NamedService BatchService(SimulationHost& host) {
-  return {v1::BatchService::service_full_name(), std::make_shared<GrpcBatchService>(host)};
+  const auto service = std::make_shared<GrpcBatchService>(host);
+  return {service->name(), service};
 }
 
 }  // namespace rodasolo

@@ -50,11 +50,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerSettings& sett
 }
 
 absl::Status Server::Listen(const ServerSettings& settings) {
-  const LimitSettings& most = limits_.settings();
-  const ListenerSettings port{.security = settings.security,
-                              .largest_message = static_cast<int>(most.message_mb * kMebibyte),
-                              .most_calls = most.calls,
-                              .ready = false};
+  const ListenerSettings port{.security = settings.security, .limits = limits_, .ready = false};
   RODASOLO_ASSIGN_OR_RETURN(
       listener_, Listener::Start(settings.address,
                                  {SimulationService(simulations_), BatchService(simulations_),
@@ -65,7 +61,7 @@ absl::Status Server::Listen(const ServerSettings& settings) {
   const GatewaySettings gateway{.address = settings.http_address,
                                 .origins = settings.origins,
                                 .security = settings.security,
-                                .largest_message = static_cast<size_t>(port.largest_message),
+                                .limits = limits_.settings(),
                                 .shortcut = TickShortcut(simulations_, soils_, gate),
                                 .ready = [this] { return ready_.load(); },
                                 .metrics =

@@ -42,7 +42,10 @@ absl::StatusOr<std::unique_ptr<StateFolder>> StateFolder::Open(
     const std::filesystem::path& folder) {
   const std::string flag = "--state-dir " + folder.string();
   std::error_code error;
-  std::filesystem::create_directories(folder, error);
+  // Its snapshots hold the terrain of files that other users may not read.
+  if (std::filesystem::create_directories(folder, error)) {
+    std::filesystem::permissions(folder, std::filesystem::perms::owner_all, error);
+  }
   if (error) return Invalid(flag, " cannot be made: ", error.message());
   RODASOLO_RETURN_IF_ERROR(Prefixed(CheckReplaceable(folder / "trial"), flag, ": "));
   const int lock = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);

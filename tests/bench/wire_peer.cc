@@ -13,6 +13,7 @@
 
 #include "builtin/soils.h"
 #include "contact/status.h"
+#include "net/rpc/gated_service.h"
 #include "net/rpc/grpc.h"
 #include "net/solver/solver.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
@@ -23,19 +24,11 @@ namespace {
 constexpr const char* kPeerFlag = "--wire-peer";
 constexpr const char* kPeerPort = "127.0.0.1:0";
 
-class UnarySand final : public v1::WheelContactService::Service, public Gated {
+class UnarySand final : public GatedService {
  public:
-  grpc::Status QueryWheelContact(grpc::ServerContext* context,
-                                 const v1::QueryWheelContactRequest* request,
-                                 v1::QueryWheelContactResponse* response) override {
-    return Handle(context,
-                  [&](Call& call) { return host_.QueryWheelContact(call, *request, response); });
-  }
-
-  grpc::Status SetUp(grpc::ServerContext* context, grpc::ServerReader<v1::SetUpRequest>* reader,
-                     v1::SetUpResponse* response) override {
-    return Handle(context,
-                  [&](Call& call) { return host_.SetUp(call, ReadingFrom(reader), response); });
+  UnarySand() : GatedService(v1::WheelContactService::service_full_name()) {
+    Add("QueryWheelContact", host_, &SoilHost::QueryWheelContact);
+    Add("SetUp", host_, &SoilHost::SetUp);
   }
 
  private:

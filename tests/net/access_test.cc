@@ -9,7 +9,12 @@ namespace rodasolo::test {
 namespace {
 
 TEST(Access, ACppClientAndSolverShareTheServersToken) {
-  const Process server("rodasolo", {"serve", "--listen", kAnyPort, "--token", "shared"});
+  const SoilMaker air = SoilFromLaw(
+      "air", [](const WheelState& /*wheel*/, double /*dt*/) { return ContactResult(); });
+  const auto same = Must(SoilServer::Start(kAnyPort, air, {.token = "shared"}));
+  const auto other = Must(SoilServer::Start(kAnyPort, air, {.token = "other"}));
+  const Process server("rodasolo", {"serve", "--listen", kAnyPort, "--token", "shared",
+                                    "--allow-solver", same->address() + "," + other->address()});
   const Client stranger =
       Must(Client::Connect(server.Address(), {.security = SecurityOptions{.token = "other"}}));
   EXPECT_TRUE(absl::IsUnauthenticated(stranger.List().status()));
@@ -19,11 +24,8 @@ TEST(Access, ACppClientAndSolverShareTheServersToken) {
   const auto create_on = [&](const SoilServer& solver) {
     return client.CreateFromText("soil: {remote: {address: '" + solver.address() + "'}}");
   };
-  const SoilMaker air = SoilFromLaw(
-      "air", [](const WheelState& /*wheel*/, double /*dt*/) { return ContactResult(); });
-  EXPECT_TRUE(create_on(*Must(SoilServer::Start(kAnyPort, air, {.token = "shared"}))).ok());
-  EXPECT_THAT(create_on(*Must(SoilServer::Start(kAnyPort, air, {.token = "other"}))),
-              FailsWith("the token is wrong"));
+  EXPECT_TRUE(create_on(*same).ok());
+  EXPECT_THAT(create_on(*other), FailsWith("the token is wrong"));
 }
 
 TEST(Access, UploadedTerrainIsWhereTheRoverStands) {

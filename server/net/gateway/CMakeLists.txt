@@ -15,7 +15,7 @@ set_target_properties(rodasolo_viewer_files PROPERTIES EXPORT_COMPILE_COMMANDS O
 
 rodasolo_net_library(gateway ""
   PUBLIC rodasolo::rpc
-  PRIVATE rodasolo::messages rodasolo_viewer_files gRPC::grpc++ Boost::headers OpenSSL::SSL)
+  PRIVATE rodasolo::wire rodasolo_viewer_files gRPC::grpc++ Boost::headers OpenSSL::SSL)
 # Beast takes twice as long to compile at -O2, and its time goes to system calls anyway.
 set_source_files_properties(connection.cc transport.cc
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

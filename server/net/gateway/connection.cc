@@ -7,9 +7,9 @@
 // clang-format on
 
 #include <netinet/tcp.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -47,16 +47,11 @@ constexpr auto kClosePatience = 500ms;  // For the client's half of a closing ha
 constexpr size_t kMostBacklog = 8 << 20;
 // Bytes that the kernel may hold unsent. Its default is many seconds of a slow watcher's states.
 constexpr int kMostUnsent = 64 << 10;
-// A peer whose machine has died is dropped in 25 s, and a solver's name is then free again.
-constexpr std::array<std::pair<int, int>, 4> kTcpOptions = {
-    {{TCP_NOTSENT_LOWAT, kMostUnsent}, {TCP_KEEPIDLE, 10}, {TCP_KEEPINTVL, 5}, {TCP_KEEPCNT, 3}}};
 // Bytes. A browser sends the cookies of every other program on localhost too.
 constexpr uint32_t kLargestHeader = 256 << 10;
 constexpr uint64_t kLargestBody = 4096;  // Bytes; no page reads one.
-// Connections that are no admitted WebSocket. The oldest makes way, so a probe always gets in.
-constexpr size_t kMostVisitors = 256;
 
-// The close code for a wrong or absent token: 4000, which is for private use, and HTTP's 401.
+// The close code for a caller that is refused: 4000, which is for private use, and HTTP's 401.
 constexpr auto kUnauthenticated = uint16_t{4401};
 
 }  // namespace
@@ -66,23 +61,16 @@ constexpr auto kUnauthenticated = uint16_t{4401};
 // One client: it makes HTTP requests, the last of which may turn it into a WebSocket.
 class WebConnection : public std::enable_shared_from_this<WebConnection> {
  public:
-  WebConnection(GatewayShared& shared, TcpSocket socket)
+  WebConnection(GatewayShared& shared, TcpSocket socket, std::string peer)
       : shared_(shared),
+        peer_(std::move(peer)),
         stream_(std::move(socket), shared.identity.get()),
         timer_(shared.context) {}
 
   void Start() {
-    error_code ignored;
-    socket().set_option(asio::ip::tcp::no_delay(true), ignored);
-    // Not WebSocket pings, which a game that stands at a breakpoint would not answer.
-    socket().set_option(asio::socket_base::keep_alive(true), ignored);
-    for (const auto& [option, value] : kTcpOptions) {
-      setsockopt(socket().native_handle(), IPPROTO_TCP, option, &value, sizeof value);
-    }
+    setsockopt(socket().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsent,
+               sizeof kMostUnsent);
     shared_.connections.insert(shared_from_this());
-    if (shared_.visitors.size() == kMostVisitors)
-      shared_.visitors.front()->shared_from_this()->Drop();
-    shared_.visitors.push_back(this);
     DropAfter(kHttpPatience);
     stream_.next_layer().Greet(Then(&WebConnection::ReadRequest));
   }
@@ -118,7 +106,6 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
     error_code ignored;
     socket().close(ignored);
     timer_.cancel();
-    shared_.visitors.remove(this);
     shared_.connections.erase(shared_from_this());
   }
 
@@ -143,6 +130,7 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
         .path = target.substr(0, target.find('?')),
         .reads = request_.method() == http::verb::get || request_.method() == http::verb::head,
         .upgrades = websocket::is_upgrade(request_),
+        .is_owner = shared_.port->connections().IsOwner(peer_),
         .host = std::string(request_[http::field::host]),
         .authorization = std::string(request_[http::field::authorization]),
         .subprotocols = std::string(request_[http::field::sec_websocket_protocol])};
@@ -169,7 +157,7 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
   }
 
   void Upgrade(const PageRequest& asked) {
-    admission_ = CheckSocketToken(asked, shared_.settings.security);
+    admission_ = CheckSocketCaller(asked, shared_.settings.security);
     if (OffersSubprotocol(asked)) {
       stream_.set_option(websocket::stream_base::decorator([](websocket::response_type& response) {
         response.set(http::field::sec_websocket_protocol, kSubprotocol);
@@ -177,7 +165,7 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
     }
     stream_.binary(true);
     stream_.auto_fragment(false);
-    stream_.read_message_max(shared_.settings.largest_message + Relay::kFraming);
+    stream_.read_message_max(shared_.settings.limits.message_bytes() + Relay::kFraming);
     stream_.async_accept(request_,
                          [next = Then(&WebConnection::Open)](error_code error) { next(error, 0); });
   }
@@ -188,7 +176,8 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
     accepted_ = true;
     // Neither a browser nor Godot can read the status of a refused handshake.
     if (!admission_.ok()) return Close(kUnauthenticated, admission_.message());
-    shared_.visitors.remove(this);
+    const absl::Status room = shared_.port->connections().MarkAuthenticated(peer_);
+    if (!room.ok()) return Close(websocket::close_code::try_again_later, room.message());
     boost::system::error_code gone;
     // The work guard keeps the thread running until every cancelled call has ended.
     relay_ = std::make_shared<Relay>(
@@ -251,6 +240,7 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
   }
 
   GatewayShared& shared_;
+  const std::string peer_;
   websocket::stream<Transport, /*deflateSupported=*/false> stream_;
   asio::steady_timer timer_;
   boost::beast::flat_buffer buffer_;
@@ -260,7 +250,7 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
 
   absl::Status admission_;
   bool accepted_ = false;         // It is a WebSocket.
-  std::shared_ptr<Relay> relay_;  // Once it is that, and has shown its token.
+  std::shared_ptr<Relay> relay_;  // Once it is that, and has authenticated.
   std::deque<Outgoing> outbox_;   // The first is being written.
   size_t unsent_ = 0;
   bool reading_ = false;
@@ -269,8 +259,15 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
 
 // NOLINTEND(bugprone-unused-return-value)
 
-void OpenConnection(GatewayShared& shared, TcpSocket socket) {
-  std::make_shared<WebConnection>(shared, std::move(socket))->Start();
+void OpenConnection(GatewayShared& shared, const TcpPort::Accepted& accepted) {
+  TcpSocket socket(shared.context);
+  error_code error;
+  // Asio needs the family only to open a socket, so this serves IPv6 too.
+  if (socket.assign(asio::ip::tcp::v4(), accepted.descriptor, error)) {
+    close(accepted.descriptor);
+    return;
+  }
+  std::make_shared<WebConnection>(shared, std::move(socket), accepted.peer)->Start();
 }
 
 void CloseConnections(GatewayShared& shared) {

@@ -1,7 +1,6 @@
 // The gateway's clients. All of it runs on the gateway's thread.
 #pragma once
 
-#include <list>
 #include <memory>
 #include <optional>
 #include <set>
@@ -10,6 +9,7 @@
 #include "net/gateway/origin.h"
 #include "net/gateway/relay.h"
 #include "net/gateway/transport.h"
+#include "net/rpc/tcp_port.h"
 
 namespace rodasolo {
 
@@ -22,11 +22,11 @@ struct GatewayShared {
   OriginPolicy origins;
   std::optional<Exchange> exchange;
   std::set<std::shared_ptr<WebConnection>> connections;
-  std::list<WebConnection*> visitors;  // Those that are no admitted WebSocket, oldest first.
+  std::unique_ptr<TcpPort> port;
 };
 
 // Serves a client that has just connected, until it leaves.
-void OpenConnection(GatewayShared& shared, TcpSocket socket);
+void OpenConnection(GatewayShared& shared, const TcpPort::Accepted& accepted);
 
 // Tells each client that the server is going away.
 void CloseConnections(GatewayShared& shared);

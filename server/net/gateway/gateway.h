@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <memory>
 #include <string>
@@ -8,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "net/rpc/call.h"
+#include "net/rpc/limits.h"
 #include "net/rpc/security.h"
 
 namespace grpc {
@@ -25,7 +25,7 @@ struct GatewaySettings {
   std::string address;               // "host:port"; port 0 takes any free one.
   std::vector<std::string> origins;  // Of the web pages that may connect, beside the viewer.
   Security security;
-  size_t largest_message = 0;  // Bytes.
+  LimitSettings limits;  // Those on messages and connections hold here.
   Shortcut shortcut;
   std::function<bool()> ready;
   std::function<std::string()> metrics;

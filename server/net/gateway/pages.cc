@@ -36,8 +36,10 @@ std::optional<Page> AnswerRequest(const PageRequest& request, const GatewaySetti
   if (request.path == "/readyz") {
     return settings.ready() ? TextPage(200, "ready") : TextPage(503, "starting or stopping");
   }
+  const absl::Status known = settings.security.CheckCaller(request.authorization, request.is_owner);
+  // The viewer would ask such a user for a token, though the server has none.
+  if (absl::IsPermissionDenied(known)) return TextPage(403, known.message());
   if (request.path == "/metrics") {
-    const absl::Status known = settings.security.CheckAuthorization(request.authorization);
     if (!known.ok()) return TextPage(401, known.message());
     return Page{200, "text/plain; version=0.0.4; charset=utf-8", settings.metrics()};
   }
@@ -50,14 +52,14 @@ std::optional<Page> AnswerRequest(const PageRequest& request, const GatewaySetti
   return TextPage(404, "nothing is here; the viewer is at /, the WebSocket at /ws");
 }
 
-absl::Status CheckSocketToken(const PageRequest& request, const Security& security) {
+absl::Status CheckSocketCaller(const PageRequest& request, const Security& security) {
   for (absl::string_view offer : SubprotocolsOf(request)) {
     std::string token;
     if (absl::ConsumePrefix(&offer, "bearer.") && absl::WebSafeBase64Unescape(offer, &token)) {
-      return security.CheckAuthorization("Bearer " + token);
+      return security.CheckCaller("Bearer " + token, request.is_owner);
     }
   }
-  return security.CheckAuthorization(request.authorization);
+  return security.CheckCaller(request.authorization, request.is_owner);
 }
 
 bool OffersSubprotocol(const PageRequest& request) {

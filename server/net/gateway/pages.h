@@ -16,6 +16,7 @@ struct PageRequest {
   std::string path;
   bool reads = false;     // GET or HEAD.
   bool upgrades = false;  // To a WebSocket.
+  bool is_owner = false;  // It comes from a process of the server's own user.
   // Its headers.
   std::string host;
   std::optional<std::string> origin;
@@ -34,7 +35,7 @@ std::optional<Page> AnswerRequest(const PageRequest& request, const GatewaySetti
                                   const OriginPolicy& origins);
 
 // A browser can set no header on a WebSocket, so its token comes as a subprotocol.
-absl::Status CheckSocketToken(const PageRequest& request, const Security& security);
+absl::Status CheckSocketCaller(const PageRequest& request, const Security& security);
 bool OffersSubprotocol(const PageRequest& request);
 
 }  // namespace rodasolo

@@ -12,6 +12,7 @@
 #include "net/gateway/methods.h"
 #include "net/rpc/grpc.h"
 #include "rodasolo/v1/gateway.pb.h"
+#include "wire/parse_cost.h"
 
 namespace rodasolo {
 namespace {
@@ -139,9 +140,7 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
     const bool unary = !method_.client_streaming() && !method_.server_streaming();
     if (unary && TakeShortcut(exchange.settings.shortcut)) return;
     started_ = true;
-    // The socket has shown its token.
-    context_.emplace().AddMetadata(kAuthorizationKey, exchange.settings.security.Authorization());
-    context_->AddMetadata(kPeerPortKey, absl::StrCat("ipv:", relay_->socket_.peer_port));
+    context_.emplace().AddMetadata(kPeerPortKey, absl::StrCat("ipv:", relay_->socket_.peer_port));
     if (unary) {
       // As one operation, which wakes each thread once where a stream would do so five times.
       unary_ = exchange.stub.PrepareUnaryCall(&*context_, path_, TakeRequest(), &exchange.queue);
@@ -204,9 +203,6 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
   absl::Status Outcome() const {
     if (!abort_.ok()) return abort_;
     if (status_.ok() || !status_.error_message().empty()) return FromGrpc(status_);
-    if (status_.error_code() == grpc::INTERNAL) {
-      return Invalid("the message is not a ", method_.input_type()->full_name());
-    }
     return {static_cast<absl::StatusCode>(status_.error_code()),
             status_.error_code() == grpc::UNIMPLEMENTED ? "this server does not offer " + path_
                                                         : path_ + " failed"};
@@ -258,7 +254,11 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
 
 absl::Status Relay::Receive(std::string_view bytes) {
   v1::GatewayFrame frame;
-  if (!frame.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+  // Protobuf keeps unknown fields, at many times their size. A frame's own fields are only bytes.
+  constexpr uint64_t kMaxFrameOverhead = 64 << 10;
+  const std::optional<ParseCost> cost = EstimateParseCost(frame, bytes);
+  if (!cost || cost->bytes > bytes.size() + kMaxFrameOverhead ||
+      !frame.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     return Invalid("each message must be a serialized rodasolo.v1.GatewayFrame");
   }
   const uint64_t id = frame.call();

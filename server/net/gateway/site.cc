@@ -1,38 +1,20 @@
 #include "net/gateway/site.h"
 
-#include <google/protobuf/descriptor.pb.h>
-
-#include <set>
 #include <string>
+#include <vector>
 
 #include "net/gateway/methods.h"
 #include "net/gateway/viewer_files.h"
 #include "rodasolo/v1/gateway.pb.h"
+#include "wire/schema.h"
 
 namespace rodasolo {
 namespace {
 
-using google::protobuf::FileDescriptor;
-using google::protobuf::FileDescriptorSet;
-
-// A file follows those that it imports, as readers expect.
-void AddWithImports(const FileDescriptor* file, std::set<const FileDescriptor*>& added,
-                    FileDescriptorSet& files) {
-  if (!added.insert(file).second) return;
-  for (int i = 0; i < file->dependency_count(); ++i) {
-    AddWithImports(file->dependency(i), added, files);
-  }
-  google::protobuf::FileDescriptorProto* copy = files.add_file();
-  file->CopyTo(copy);
-  file->CopyJsonNameTo(copy);
-}
-
 std::string Schema() {
-  FileDescriptorSet files;
-  std::set<const FileDescriptor*> added;
-  AddWithImports(v1::GatewayFrame::descriptor()->file(), added, files);
-  for (const auto* service : CarriedServices()) AddWithImports(service->file(), added, files);
-  return files.SerializeAsString();
+  std::vector files = {v1::GatewayFrame::descriptor()->file()};
+  for (const auto* service : CarriedServices()) files.push_back(service->file());
+  return SchemaOf(files).SerializeAsString();
 }
 
 std::string_view MediaType(std::string_view path) {

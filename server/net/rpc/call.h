@@ -33,8 +33,12 @@ inline constexpr const char* kAuthorizationKey = "authorization";
 // The header in which the gateway passes on Call::peer_port.
 inline constexpr const char* kPeerPortKey = "rodasolo-peer";
 
-// Bytes; a server may be given another limit.
-inline constexpr int kLargestMessage = 64 << 20;
+// The header with which a caller lets the server send its token to solvers: "host:port,host:port".
+inline constexpr const char* kSendTokenToKey = "rodasolo-send-token-to";
+
+// Bytes; the most that --max-message-mb can be. Only a server has a lower limit, so that its flag
+// decides for every link.
+inline constexpr int kMaxMessageBytes = 2047 << 20;
 
 // Stops at three years, so that adding it to a time cannot overflow.
 inline WallClock::duration WallDuration(double seconds) {

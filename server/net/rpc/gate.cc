@@ -1,23 +1,20 @@
 #include "net/rpc/gate.h"
 
-#include <utility>
-
 #include "contact/status.h"
 #include "net/rpc/call.h"
 
 namespace rodasolo {
 
-Gate::Gate(Security security, uint64_t most_calls)
-    : security_(std::move(security)),
-      calls_(most_calls, absl::StrCat("this server has room for ", most_calls,
-                                      " open calls; end one, or start it with a higher "
-                                      "--max-calls")) {}
+Gate::Gate(uint64_t max_calls)
+    : calls_(max_calls, absl::StrCat("this server has room for ", max_calls,
+                                     " open calls; end one, or start it with a higher "
+                                     "--max-calls")) {}
 
-absl::Status Gate::Pass(const char* method, absl::string_view authorization,
+absl::Status Gate::Pass(const char* method, const absl::Status& authentication,
                         const std::function<absl::Status()>& handler) {
   const WallClock::time_point start = WallClock::now();
   absl::Status status = Guarded([&]() -> absl::Status {
-    RODASOLO_RETURN_IF_ERROR(security_.CheckAuthorization(authorization));
+    RODASOLO_RETURN_IF_ERROR(authentication);
     RODASOLO_ASSIGN_OR_RETURN(const Quota::Share place, calls_.Take());
     return handler();
   });

@@ -8,11 +8,10 @@
 #include <string>
 
 #include "net/rpc/quota.h"
-#include "net/rpc/security.h"
 
 namespace rodasolo {
 
-// What every call to a port passes: the token, the limit on open calls, and the counting.
+// What every call to a port passes: the limit on open calls, and the counting.
 class Gate {
  public:
   // s; the upper ends of the classes that calls are counted in.
@@ -26,18 +25,17 @@ class Gate {
     double seconds = 0;
   };
 
-  Gate(Security security, uint64_t most_calls);
+  explicit Gate(uint64_t max_calls);
 
-  // Runs the handler, if the call may pass. An exception fails the call alone.
-  absl::Status Pass(const char* method, absl::string_view authorization,
+  // Runs the handler, if `authentication` is OK and there is room. An exception fails the call
+  // alone.
+  absl::Status Pass(const char* method, const absl::Status& authentication,
                     const std::function<absl::Status()>& handler);
 
-  const Security& security() const { return security_; }
   uint64_t open_calls() const { return calls_.used(); }
   std::map<std::string, Tally> Tallies() const;
 
  private:
-  const Security security_;
   Quota calls_;
   mutable std::mutex mutex_;
   std::map<std::string, Tally> tallies_;

@@ -3,15 +3,12 @@
 #include <grpc/grpc.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
-#include <grpcpp/support/client_interceptor.h>
 
 #include <limits>
 #include <mutex>
 #include <utility>
-#include <vector>
 
 #include "absl/synchronization/mutex.h"
-#include "net/rpc/peers.h"
 
 namespace rodasolo {
 namespace {
@@ -35,7 +32,7 @@ class TokenSender final : public grpc::experimental::Interceptor {
 
 class TokenSenders final : public grpc::experimental::ClientInterceptorFactoryInterface {
  public:
-  explicit TokenSenders(const Security& security) : header_(security.Authorization()) {}
+  explicit TokenSenders(std::string header) : header_(std::move(header)) {}
 
   grpc::experimental::Interceptor* CreateClientInterceptor(
       grpc::experimental::ClientRpcInfo* /*call*/) override {
@@ -75,23 +72,28 @@ grpc::ChannelArguments DialArguments() {
   arguments.SetInt(GRPC_ARG_TCP_MIN_READ_CHUNK_SIZE, kReadBuffer);
   // A server keeps a client's bodies only while it is connected, so an idle channel must stay so.
   arguments.SetInt(GRPC_ARG_CLIENT_IDLE_TIMEOUT_MS, std::numeric_limits<int>::max());
-  arguments.SetMaxReceiveMessageSize(kLargestMessage);
   return arguments;
 }
 
+Interceptors SendingAuthorization(std::string header) {
+  Interceptors interceptors;
+  interceptors.push_back(std::make_unique<TokenSenders>(std::move(header)));
+  return interceptors;
+}
+
 std::shared_ptr<grpc::Channel> Dial(const Address& address, const Security& security,
-                                    bool keep_alive) {
+                                    bool keep_alive, int max_message_bytes) {
   StartGrpc();
   grpc::ChannelArguments arguments = DialArguments();
   if (keep_alive) KeepAlive([&](const char* key, int value) { arguments.SetInt(key, value); });
-  std::vector<std::unique_ptr<grpc::experimental::ClientInterceptorFactoryInterface>> hooks;
-  if (!security.token.empty()) hooks.push_back(std::make_unique<TokenSenders>(security));
+  arguments.SetMaxReceiveMessageSize(max_message_bytes);
   return grpc::experimental::CreateCustomChannelWithInterceptors(
       DialTarget(address),
       security.DialsWithTls(address)
           ? grpc::SslCredentials({.pem_root_certs = security.authorities.value_or("")})
           : grpc::InsecureChannelCredentials(),
-      arguments, std::move(hooks));
+      arguments,
+      security.token.empty() ? Interceptors() : SendingAuthorization(security.Authorization()));
 }
 
 bool AwaitConnection(grpc::Channel& channel, double seconds, const std::stop_token& stop) {
@@ -106,24 +108,11 @@ bool AwaitConnection(grpc::Channel& channel, double seconds, const std::stop_tok
   return false;
 }
 
-grpc::Status Gated::Handle(grpc::ServerContext* context,
-                           const std::function<absl::Status(Call&)>& handler,
-                           const char* method) const {
-  Call call{.cancelled = [context] { return context->IsCancelled(); }};
-  absl::string_view authorization;
-  const auto& headers = context->client_metadata();
-  if (const auto found = headers.find(kAuthorizationKey); found != headers.end()) {
-    authorization = {found->second.data(), found->second.size()};
-  }
-  const auto relayed = headers.find(kPeerPortKey);
-  call.peer_port = PortOfPeer(relayed == headers.end()
-                                  ? context->peer()
-                                  : std::string(relayed->second.data(), relayed->second.size()));
-  const absl::Status status = gate_->Pass(method, authorization, [&] { return handler(call); });
-  if (call.steps_done) {
-    context->AddTrailingMetadata(kStepsDoneTrailer, std::to_string(*call.steps_done));
-  }
-  return ToGrpc(status);
+absl::string_view HeaderOf(const grpc::ServerContext& context, const char* key) {
+  const auto& headers = context.client_metadata();
+  const auto found = headers.find(key);
+  if (found == headers.end()) return {};
+  return {found->second.data(), found->second.size()};
 }
 
 }  // namespace rodasolo

@@ -5,14 +5,16 @@
 #include <grpcpp/client_context.h>
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/channel_arguments.h>
+#include <grpcpp/support/client_interceptor.h>
 
 #include <memory>
 #include <stop_token>
+#include <string>
+#include <vector>
 
 #include "net/rpc/address.h"
 #include "net/rpc/call.h"
-#include "net/rpc/gate.h"
-#include "net/rpc/poller.h"
+#include "net/rpc/security.h"
 
 namespace rodasolo {
 
@@ -26,7 +28,6 @@ void KeepAlive(const Setter& set) {
   set(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepAliveMs);
   set(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepAliveMs);
   set(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  set(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, kKeepAliveMs / 10);
 }
 
 // Bytes that gRPC reads into. A message that straddles two such buffers makes it write to the peer
@@ -73,53 +74,21 @@ void StartGrpc();
 // A channel with a connection of its own, which uses no proxy and finds a late server quickly.
 // Only a Listener is sure to allow the pings of `keep_alive`.
 std::shared_ptr<grpc::Channel> Dial(const Address& address, const Security& security = {},
-                                    bool keep_alive = false);
+                                    bool keep_alive = false,
+                                    int max_message_bytes = kMaxMessageBytes);
 
 // What Dial makes its channel from.
 std::string DialTarget(const Address& address);
 grpc::ChannelArguments DialArguments();
+// For a channel that sends this `authorization` header with every call.
+using Interceptors =
+    std::vector<std::unique_ptr<grpc::experimental::ClientInterceptorFactoryInterface>>;
+Interceptors SendingAuthorization(std::string header);
 
 // False if the time passes, or a stop is requested, first.
 bool AwaitConnection(grpc::Channel& channel, double seconds, const std::stop_token& stop = {});
 
-// A base of each of our services, beside gRPC's. Its Listener gives it the port's gate, and its
-// poller if it has one.
-class Gated {
- public:
-  void UsePort(Gate& gate, Poller* poller) {
-    gate_ = &gate;
-    poller_ = poller;
-  }
-
- protected:
-  // Runs a handler as the gRPC method that calls this.
-  grpc::Status Handle(grpc::ServerContext* context,
-                      const std::function<absl::Status(Call&)>& handler,
-                      const char* method = __builtin_FUNCTION()) const;
-
-  // As ReadingFrom, for a stream that carries a message at every step.
-  template <typename Stream>
-  auto ReadingEachStep(Stream* stream) const {
-    return [stream, poller = poller_](auto* message) {
-      if (poller != nullptr) poller->NoteRead();
-      return stream->Read(message);
-    };
-  }
-
- private:
-  Gate* gate_ = nullptr;
-  Poller* poller_ = nullptr;
-};
-
-// A server's stream, as a handler's Receiver or Sender.
-template <typename Stream>
-auto ReadingFrom(Stream* stream) {
-  return [stream](auto* message) { return stream->Read(message); };
-}
-
-template <typename Stream>
-auto WritingTo(Stream* stream) {
-  return [stream](const auto& message) { return stream->Write(message); };
-}
+// The value of a header that came with the call, or an empty one.
+absl::string_view HeaderOf(const grpc::ServerContext& context, const char* key);
 
 }  // namespace rodasolo

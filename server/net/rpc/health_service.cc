@@ -4,13 +4,8 @@
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/text_format.h>
 #include <google/protobuf/wrappers.pb.h>
-#include <grpcpp/impl/codegen/proto_utils.h>
-#include <grpcpp/support/method_handler.h>
-#include <grpcpp/support/sync_stream.h>
 
 #include <utility>
-
-#include "net/rpc/grpc.h"
 
 namespace rodasolo {
 namespace {
@@ -65,68 +60,62 @@ void RegisterHealthSchema() {
   DescriptorPool::InternalAddGeneratedFile(kBytes.data(), static_cast<int>(kBytes.size()));
 }
 
-// These calls need no token, so what each may hold is small.
-absl::StatusOr<Quota::Share> Admit(const HealthRequest& request, Quota& quota) {
-  constexpr size_t kMostBytes = 256;
-  if (request.ByteSizeLong() > kMostBytes) {
-    return absl::InvalidArgumentError("the service's name is too long; give none");
+// gRPC cannot read only the start of a message. So the request of a caller that has not
+// authenticated stays unread, and it is told about the whole server.
+absl::StatusOr<std::string> ServiceAskedAbout(ServerStream& stream) {
+  HealthRequest request;
+  if (stream.authenticated()) RODASOLO_RETURN_IF_ERROR(stream.ReadRequest(&request));
+  constexpr size_t kMaxRequestBytes = 256;
+  if (request.ByteSizeLong() > kMaxRequestBytes) {
+    return Invalid("the service's name is too long; give none");
   }
-  return quota.Take();
+  return request.value();
 }
 
 }  // namespace
 
 HealthService::HealthService(std::set<std::string> services, bool ready)
-    : services_(std::move(services)),
+    : GatedService("grpc.health.v1.Health"),
+      services_(std::move(services)),
       watchers_(kMostWatchers, "too many watch this server's health; call Check"),
       checks_(kMostChecks, "too many check this server's health at once; try again"),
       ready_(ready) {
   static std::once_flag registered;
   std::call_once(registered, RegisterHealthSchema);
+  // On the wire, a stream of one is a unary reply. Written as a stream, it counts against the quota
+  // while it waits for a peer that does not read.
+  Add(
+      "Check", Replies::kMany,
+      [this](Call& /*call*/, ServerStream& stream) { return Check(stream); }, Access::kPublic);
+  Add("Watch", Replies::kMany, std::bind_front(&HealthService::Watch, this), Access::kPublic);
+}
 
-  // On the wire, a stream of one is a unary reply. Written here, it counts against the quota while
-  // it waits for a peer that does not read.
-  const auto check = [this](auto* /*service*/, grpc::ServerContext* /*context*/,
-                            const HealthRequest* request,
-                            grpc::ServerWriter<HealthResponse>* writer) {
-    const absl::StatusOr<Quota::Share> place = Admit(*request, checks_);
-    if (!place.ok()) return ToGrpc(place.status());
-    HealthResponse response;
-    {
-      const std::lock_guard lock(mutex_);
-      response.set_value(StatusOf(request->value()));
-    }
-    if (response.value() == kServiceUnknown) {
-      return grpc::Status(grpc::NOT_FOUND, "no service here has that name; give none");
-    }
-    writer->Write(response);
-    return grpc::Status::OK;
-  };
+absl::Status HealthService::Check(ServerStream& stream) {
+  RODASOLO_ASSIGN_OR_RETURN(const Quota::Share place, checks_.Take());
+  RODASOLO_ASSIGN_OR_RETURN(const std::string service, ServiceAskedAbout(stream));
+  HealthResponse response;
+  {
+    const std::lock_guard lock(mutex_);
+    response.set_value(StatusOf(service));
+  }
+  if (response.value() == kServiceUnknown) {
+    return absl::NotFoundError("no service here has that name; give none");
+  }
+  return Sent(stream.Write(response));
+}
 
-  const auto watch = [this](auto* /*service*/, grpc::ServerContext* context,
-                            const HealthRequest* request,
-                            grpc::ServerWriter<HealthResponse>* writer) {
-    const absl::StatusOr<Quota::Share> place = Admit(*request, watchers_);
-    if (!place.ok()) return ToGrpc(place.status());
-    for (HealthResponse sent; !context->IsCancelled();) {
-      std::unique_lock lock(mutex_);
-      const auto is_new = [&] { return StatusOf(request->value()) != sent.value(); };
-      if (!changed_.wait_for(lock, kCancelPoll, is_new)) continue;
-      sent.set_value(StatusOf(request->value()));
-      lock.unlock();
-      if (!writer->Write(sent)) break;
-    }
-    return grpc::Status::CANCELLED;
-  };
-
-  // As generated code does.
-  namespace rpc = grpc::internal;
-  AddMethod(new rpc::RpcServiceMethod(
-      "/grpc.health.v1.Health/Check", rpc::RpcMethod::SERVER_STREAMING,
-      new rpc::ServerStreamingHandler<HealthService, HealthRequest, HealthResponse>(check, this)));
-  AddMethod(new rpc::RpcServiceMethod(
-      "/grpc.health.v1.Health/Watch", rpc::RpcMethod::SERVER_STREAMING,
-      new rpc::ServerStreamingHandler<HealthService, HealthRequest, HealthResponse>(watch, this)));
+absl::Status HealthService::Watch(const Call& call, ServerStream& stream) {
+  RODASOLO_ASSIGN_OR_RETURN(const Quota::Share place, watchers_.Take());
+  RODASOLO_ASSIGN_OR_RETURN(const std::string service, ServiceAskedAbout(stream));
+  for (HealthResponse sent; !call.cancelled();) {
+    std::unique_lock lock(mutex_);
+    const auto is_new = [&] { return StatusOf(service) != sent.value(); };
+    if (!changed_.wait_for(lock, kCancelPoll, is_new)) continue;
+    sent.set_value(StatusOf(service));
+    lock.unlock();
+    if (!stream.Write(sent)) break;
+  }
+  return Sent(false);
 }
 
 void HealthService::SetReady(bool ready) {

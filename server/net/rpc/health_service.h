@@ -1,19 +1,18 @@
 #pragma once
 
-#include <grpcpp/impl/service_type.h>
-
 #include <condition_variable>
 #include <mutex>
 #include <set>
 #include <string>
 
+#include "net/rpc/gated_service.h"
 #include "net/rpc/quota.h"
 
 namespace rodasolo {
 
 // grpc.health.v1.Health, which needs no token. gRPC's own brings threads that take over the
 // sockets, so that every other call must wake a second thread; and it gives reflection no schema.
-class HealthService final : public grpc::Service {
+class HealthService final : public GatedService {
  public:
   static constexpr int kMostWatchers = 64;  // Each holds a thread.
 
@@ -23,6 +22,8 @@ class HealthService final : public grpc::Service {
   void SetReady(bool ready);
 
  private:
+  absl::Status Check(ServerStream& stream);
+  absl::Status Watch(const Call& call, ServerStream& stream);
   // A ServingStatus. The mutex is held.
   int StatusOf(const std::string& service) const;
 

@@ -9,12 +9,14 @@
 
 #include "contact/machine.h"
 #include "contact/status.h"
+#include "net/rpc/call.h"
 
 namespace rodasolo {
 namespace {
 
 constexpr double kBudgetShare = 0.8;  // Of the memory that the process may have.
 constexpr double kRutsStopAt = 1.15;  // Budgets.
+constexpr uint64_t kAny = uint64_t{1} << 40;
 
 LimitSettings WithMemoryBudget(LimitSettings settings) {
   if (settings.memory_mb == 0) {
@@ -64,11 +66,15 @@ Limits::Limits(const LimitSettings& settings)
                 Full(settings.upload_mb, "MiB of uploads", "delete one", "--max-upload-mb")) {}
 
 Limits& Limits::None() {
-  constexpr uint64_t kAny = uint64_t{1} << 40;
   // Never destroyed, since a static solver may hold a share of it.
   static auto& none =
       *new Limits({.simulations = kAny, .wheels = kAny, .terrain_nodes = kAny, .memory_mb = kAny});
   return none;
+}
+
+Limits& Limits::OfSolverPorts() {
+  static auto& limits = *new Limits({.message_mb = kMaxMessageBytes / kMebibyte, .wheels = kAny});
+  return limits;
 }
 
 absl::StatusOr<Quota::Share> Limits::AdmitSimulation() {

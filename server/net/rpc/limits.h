@@ -15,6 +15,7 @@ inline constexpr uint64_t kMebibyte = uint64_t{1} << 20;
 // docs/security.md describes each.
 struct LimitSettings {
   uint64_t message_mb = 64;
+  uint64_t connections = 4096;
   uint64_t calls = 1024;
   uint64_t simulations = 4096;
   uint64_t snapshots = 1024;
@@ -24,6 +25,8 @@ struct LimitSettings {
   uint64_t steps = 10'000'000;
   uint64_t upload_mb = 4096;
   uint64_t memory_mb = 0;  // 0: most of what the cgroup or the machine has.
+
+  int message_bytes() const { return static_cast<int>(message_mb * kMebibyte); }
 };
 
 // Any thread may call it.
@@ -33,6 +36,9 @@ class Limits {
 
   // A solver's: they refuse no simulation, wheel, terrain or memory.
   static Limits& None();
+  // Those of a solver's port, which takes any message that a server may send and that fits in
+  // memory.
+  static Limits& OfSolverPorts();
 
   const LimitSettings& settings() const { return settings_; }
 

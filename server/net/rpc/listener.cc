@@ -2,31 +2,35 @@
 
 #include <grpc/support/log.h>
 #include <grpcpp/ext/health_check_service_server_builder_option.h>
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 #include <grpcpp/version_info.h>
-#include <netdb.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sys/socket.h>
-#include <unistd.h>
 
-#include <cerrno>
-#include <mutex>
-#include <system_error>
+#include <algorithm>
 
-#include "contact/machine.h"
+#include "absl/strings/str_replace.h"
 #include "contact/status.h"
 #include "net/rpc/grpc.h"
 #include "net/rpc/health_service.h"
+#include "net/rpc/poller.h"
+#include "net/rpc/reflection_service.h"
+#include "net/rpc/tcp_port.h"
 
 namespace rodasolo {
 namespace {
 
 constexpr int kSpareThreads = 64;  // Beside those of open calls: they poll, and refuse.
 
-// Its streams need no token, and each holds a thread.
+constexpr uint64_t kMaxUnauthenticatedConnections = 1024;
+// Bytes that a caller may send on a call before its handler reads them.
+constexpr int kUnreadWindow = 64 << 10;
+
+// A program that links gRPC's own reflection would otherwise get it on this port too.
 class NoReflection final : public grpc::ServerBuilderOption {
  public:
   void UpdateArguments(grpc::ChannelArguments* /*arguments*/) override {}
@@ -36,17 +40,6 @@ class NoReflection final : public grpc::ServerBuilderOption {
   }
 };
 
-// 0, or the errno with which it cannot be bound.
-int TryBind(const addrinfo& info) {
-  const int descriptor = socket(info.ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  if (descriptor < 0) return errno;
-  const int on = 1;
-  setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-  const int error = bind(descriptor, info.ai_addr, info.ai_addrlen) == 0 ? 0 : errno;
-  close(descriptor);
-  return error;
-}
-
 std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const Security& security) {
   if (!security.ListensWithTls()) return grpc::InsecureServerCredentials();
   grpc::SslServerCredentialsOptions options;
@@ -54,34 +47,37 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const Security& security)
   return grpc::SslServerCredentials(options);
 }
 
-}  // namespace
-
-// gRPC tells why it cannot listen only in its log, and is content with one of a name's addresses
-// though another program holds the other.
-absl::Status CheckBindable(const Address& address) {
-  const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  if (getaddrinfo(address.host.c_str(), std::to_string(address.port).c_str(), &hints, &found)) {
-    return Invalid("no host has the name \"", address.host, "\"; use 127.0.0.1 for this machine");
+void ConfigureTransport(grpc::ServerBuilder& builder, const LimitSettings& limits) {
+  builder.AddChannelArgument(GRPC_ARG_TCP_MIN_READ_CHUNK_SIZE, kReadBuffer);
+  builder.SetMaxReceiveMessageSize(limits.message_bytes());
+  // Left to itself, gRPC widens every call's window to 4 MiB or more, authenticated or not. The
+  // window of a message that is being read is still 1 MiB.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kUnreadWindow);
+  // Past this, gRPC ends calls to free the buffers of messages that are arriving.
+  const uint64_t buffer_mb = std::max({limits.memory_mb / 4, 4 * limits.message_mb, uint64_t{256}});
+  builder.SetResourceQuota(
+      grpc::ResourceQuota()
+          .SetMaxThreads(static_cast<int>(std::min<uint64_t>(limits.calls, 1 << 20)) +
+                         HealthService::kMostWatchers + kSpareThreads)
+          .Resize(buffer_mb * kMebibyte));
+  // gRPC would inflate a message whole before it checked its size.
+  for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP}) {
+    builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
   }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
-  bool bound = false;
-  int error = 0;
-  for (const addrinfo* info = found; info != nullptr; info = info->ai_next) {
-    error = TryBind(*info);
-    bound = bound || error == 0;
-    if (error == EADDRINUSE) {
-      return absl::UnavailableError(
-          "the port is already in use; stop the program that has it, or choose another "
-          "(port 0 takes a free one)");
-    }
-  }
-  if (bound) return absl::OkStatus();
-  if (error == EADDRNOTAVAIL) {
-    return Invalid("it is not an address of this machine; use 127.0.0.1, or 0.0.0.0 for all");
-  }
-  return absl::UnavailableError(std::generic_category().message(error));
+  // Otherwise a solver whose machine has died holds its name for hours.
+  KeepAlive([&](const char* key, int value) { builder.AddChannelArgument(key, value); });
+  // By default, gRPC drops a client that pings with no call open.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
 }
+
+// "host:port", from gRPC's "ipv4:127.0.0.1:5000" or "ipv6:%5B::1%5D:5000".
+std::string PeerAddress(const grpc::ServerContext& context) {
+  const std::string uri = context.peer();
+  return absl::StrReplaceAll(uri.substr(uri.find(':') + 1), {{"%5B", "["}, {"%5D", "]"}});
+}
+
+}  // namespace
 
 void SendGrpcLogTo([[maybe_unused]] std::function<void(const std::string& line)> log) {
 #if GRPC_CPP_VERSION_MAJOR == 1 && \
@@ -93,65 +89,82 @@ void SendGrpcLogTo([[maybe_unused]] std::function<void(const std::string& line)>
 }
 
 Listener::Listener(const ListenerSettings& settings)
-    : gate_(settings.security, settings.most_calls) {}
+    : security_(settings.security),
+      in_process_{.token = RandomId(RandomId(""))},
+      gate_(settings.limits.settings().calls) {}
 
 absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(const std::string& address,
                                                           std::vector<NamedService> services,
                                                           const ListenerSettings& settings) {
-  absl::StatusOr<Address> parsed = ParseAddress(address);
+  const absl::StatusOr<Address> parsed = ParseAddress(address);
   RODASOLO_RETURN_IF_ERROR(Prefixed(parsed.status(), "the address to listen on "));
-  absl::Status may_listen = settings.security.CheckMayListen(*parsed);
-  if (may_listen.ok()) may_listen = CheckBindable(*parsed);
-  RODASOLO_RETURN_IF_ERROR(Prefixed(may_listen, "cannot listen on ", address, ": "));
+  const std::string failure = "cannot listen on " + address + ": ";
+  RODASOLO_RETURN_IF_ERROR(Prefixed(settings.security.CheckMayListen(*parsed), failure));
+  auto port = TcpPort::Open(*parsed, {.max_authenticated = settings.limits.settings().connections,
+                                      .max_unauthenticated = kMaxUnauthenticatedConnections,
+                                      .dual_stack = true});
+  RODASOLO_RETURN_IF_ERROR(Prefixed(port.status(), failure));
 
   StartGrpc();
-  static std::once_flag plugins;
-  std::call_once(plugins, grpc::reflection::InitProtoReflectionServerBuilderPlugin);
   std::unique_ptr<Listener> listener(new Listener(settings));
+  listener->port_ = *std::move(port);
+  listener->address_ = listener->port_->address().ToString();
   listener->services_ = std::move(services);
   grpc::ServerBuilder builder;
-  // Otherwise a second server binds a used port silently, and takes half of its calls.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  builder.AddChannelArgument(GRPC_ARG_TCP_MIN_READ_CHUNK_SIZE, kReadBuffer);
-  builder.SetMaxReceiveMessageSize(settings.largest_message);
-  // Messages are read before their token is. Past this, gRPC ends streams to free their buffers.
-  builder.SetResourceQuota(
-      grpc::ResourceQuota()
-          .SetMaxThreads(static_cast<int>(std::min<uint64_t>(settings.most_calls, 1 << 20)) +
-                         HealthService::kMostWatchers + kSpareThreads)
-          .Resize(std::max<size_t>(ReadMachineShare().memory / 4,
-                                   size_t{4} * settings.largest_message)));
-  // gRPC would inflate a message whole before it checked its size.
-  for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP}) {
-    builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
-  }
-  if (!parsed->IsLoopback() && !settings.security.token.empty())
-    builder.SetOption(std::make_unique<NoReflection>());
-  // Otherwise a solver whose machine has died holds its name for hours.
-  KeepAlive([&](const char* key, int value) { builder.AddChannelArgument(key, value); });
-  builder.AddListeningPort(parsed->ToString(), CredentialsOf(settings.security), &parsed->port);
+  ConfigureTransport(builder, settings.limits.settings());
+  // gRPC's own listener can neither bound its connections nor show their sockets.
+  const std::shared_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor =
+      builder.experimental().AddExternalConnectionAcceptor(
+          grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+          CredentialsOf(settings.security));
   listener->Register(builder, settings);
   listener->server_ = builder.BuildAndStart();
-  if (listener->server_ == nullptr) {
-    return absl::UnavailableError("cannot listen on " + address + "; choose another port");
-  }
+  if (listener->server_ == nullptr) return absl::UnavailableError(failure + "gRPC did not start");
   if (listener->poller_ != nullptr) listener->poller_->Start();
-  listener->address_ = parsed->ToString();
+  listener->port_->StartAccepting([acceptor](const TcpPort::Accepted& accepted) {
+    // A ping cannot leave behind data that the peer does not take, so that wait has a limit too.
+    const int timeout = 2 * kKeepAliveMs;
+    setsockopt(accepted.descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT, &timeout, sizeof timeout);
+    grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters connection{
+        .listener_fd = accepted.listener, .fd = accepted.descriptor};
+    acceptor->HandleNewConnection(&connection);
+  });
   return listener;
 }
 
 void Listener::Register(grpc::ServerBuilder& builder, const ListenerSettings& settings) {
   if (settings.for_streams) poller_ = std::make_unique<Poller>(builder);
   std::set<std::string> names;
-  for (const auto& [name, service] : services_) {
-    if (auto* gated = dynamic_cast<Gated*>(service.get())) gated->UsePort(gate_, poller_.get());
-    builder.RegisterService(service.get());
-    names.insert(name);
+  for (const NamedService& named : services_) names.insert(named.name);
+  health_ = std::make_shared<HealthService>(names, settings.ready);
+  services_.push_back({health_->name(), health_});
+  names.insert(health_->name());
+  for (const auto& version : ReflectionServices(names)) {
+    services_.push_back({version->name(), version});
   }
-  health_ = std::make_unique<HealthService>(std::move(names), settings.ready);
-  builder.RegisterService(health_.get());
+  for (const auto& [name, service] : services_) {
+    if (auto* gated = dynamic_cast<GatedService*>(service.get())) {
+      gated->UsePort({.authenticate = std::bind_front(&Listener::Authenticate, this),
+                      .gate = &gate_,
+                      .limits = &settings.limits,
+                      .poller = poller_.get()});
+    }
+    builder.RegisterService(service.get());
+  }
   // The program may have turned gRPC's own on, for its other servers.
   builder.SetOption(std::make_unique<grpc::HealthCheckServiceServerBuilderOption>(nullptr));
+  builder.SetOption(std::make_unique<NoReflection>());
+}
+
+absl::Status Listener::Authenticate(const grpc::ServerContext& context) const {
+  const absl::string_view header = HeaderOf(context, kAuthorizationKey);
+  if (!header.empty() && in_process_.CheckCaller(header, /*is_owner=*/false).ok()) {
+    return absl::OkStatus();
+  }
+  const std::string peer = PeerAddress(context);
+  ConnectionTable& connections = port_->connections();
+  RODASOLO_RETURN_IF_ERROR(security_.CheckCaller(header, connections.IsOwner(peer)));
+  return connections.MarkAuthenticated(peer);
 }
 
 void Listener::SetReady(bool ready) { health_->SetReady(ready); }
@@ -159,10 +172,12 @@ void Listener::SetReady(bool ready) { health_->SetReady(ready); }
 std::shared_ptr<grpc::Channel> Listener::InProcessChannel() const {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
-  return server_->InProcessChannel(arguments);
+  return server_->experimental().InProcessChannelWithInterceptors(
+      arguments, SendingAuthorization(in_process_.Authorization()));
 }
 
 Listener::~Listener() {
+  port_->StopAccepting();
   // The grace lets calls that have just been told to end send their status.
   if (server_ != nullptr) server_->Shutdown(GrpcDeadline(0.1));
 }

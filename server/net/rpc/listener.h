@@ -9,11 +9,14 @@
 #include "net/rpc/address.h"
 #include "net/rpc/call.h"
 #include "net/rpc/gate.h"
+#include "net/rpc/limits.h"
+#include "net/rpc/security.h"
 
 namespace grpc {
 class Channel;
 class Server;
 class ServerBuilder;
+class ServerContext;
 class Service;
 }  // namespace grpc
 
@@ -21,6 +24,7 @@ namespace rodasolo {
 
 class HealthService;
 class Poller;
+class TcpPort;
 
 struct NamedService {
   std::string name;  // In full, as health checks give it.
@@ -29,8 +33,8 @@ struct NamedService {
 
 struct ListenerSettings {
   Security security;
-  int largest_message = kLargestMessage;  // Bytes.
-  uint64_t most_calls = 1024;
+  // Those on messages, connections, calls, wheels and memory hold here. It must outlive the port.
+  Limits& limits = Limits::OfSolverPorts();
   bool ready = true;  // What health checks are told at first.
   // Its work comes on streams, as a solver's does. They get a Poller, and other calls are slower.
   bool for_streams = false;
@@ -39,10 +43,8 @@ struct ListenerSettings {
 // From now on, gRPC's complaints go there, and not to stderr. Call it before any other thread runs.
 void SendGrpcLogTo(std::function<void(const std::string& line)> log);
 
-// Says why no port can be opened there, if so. The error continues "cannot listen on ...: ".
-absl::Status CheckBindable(const Address& address);
-
-// A port that answers gRPC services, and health and reflection beside them.
+// A port that answers gRPC services, and health and reflection beside them. It checks the callers
+// of those that are a GatedService.
 class Listener {
  public:
   // Port 0 takes any free one.
@@ -60,17 +62,22 @@ class Listener {
 
   Gate& gate() { return gate_; }
 
-  // A way to the same handlers that needs no socket. It must not outlive this.
+  // A way to the same handlers that needs no socket, for callers that have authenticated. It must
+  // not outlive this.
   std::shared_ptr<grpc::Channel> InProcessChannel() const;
 
  private:
   explicit Listener(const ListenerSettings& settings);
   void Register(grpc::ServerBuilder& builder, const ListenerSettings& settings);
+  absl::Status Authenticate(const grpc::ServerContext& context) const;
 
+  const Security security_;
+  const Security in_process_;  // Its token never leaves the process.
+  std::unique_ptr<TcpPort> port_;
   Gate gate_;
   std::string address_;
   std::vector<NamedService> services_;
-  std::unique_ptr<HealthService> health_;
+  std::shared_ptr<HealthService> health_;
   std::unique_ptr<Poller> poller_;  // It may be null.
   std::unique_ptr<grpc::Server> server_;
 };

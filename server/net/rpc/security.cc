@@ -14,6 +14,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "contact/status.h"
 
@@ -22,6 +23,8 @@ namespace {
 
 constexpr size_t kLargestSecretFile = 4 << 20;  // Bytes; a system's list of authorities fits.
 constexpr size_t kLongestToken = 1024;
+
+thread_local absl::string_view call_token_recipients;
 
 std::string Variable(const char* name) {
   const char* value = std::getenv(name);
@@ -109,6 +112,10 @@ absl::StatusOr<Security> Security::Load(const SecurityOptions& options) {
   Security security{.no_token = options.no_token};
   RODASOLO_ASSIGN_OR_RETURN(security.token, ReadToken(options));
   RODASOLO_RETURN_IF_ERROR(ReadIdentity(options, security));
+  for (const std::string& solver : options.send_token_to) {
+    RODASOLO_RETURN_IF_ERROR(Prefixed(ParseAddress(solver).status(), "--send-token-to "));
+  }
+  security.token_recipients = options.send_token_to;
   if (options.tls_ca == "system") {
     security.authorities = "";
   } else if (!options.tls_ca.empty()) {
@@ -124,8 +131,14 @@ absl::Status Security::CheckMayListen(const Address& address) const {
       "RODASOLO_TOKEN), or --no-token to let anyone in");
 }
 
-absl::Status Security::CheckAuthorization(absl::string_view header) const {
-  if (token.empty()) return absl::OkStatus();
+absl::Status Security::CheckCaller(absl::string_view header, bool is_owner) const {
+  if (token.empty()) {
+    if (is_owner || no_token) return absl::OkStatus();
+    // The reason for closing a WebSocket has at most 123 bytes.
+    return absl::PermissionDeniedError(
+        "only the user who started this program may call it; to let others in, restart it with "
+        "--token-file and share the token");
+  }
   constexpr absl::string_view kScheme = "Bearer ";
   if (!absl::StartsWithIgnoreCase(header, kScheme)) {
     return absl::UnauthenticatedError(
@@ -138,6 +151,24 @@ absl::Status Security::CheckAuthorization(absl::string_view header) const {
   }
   return absl::OkStatus();
 }
+
+Security Security::ForSolver(const Address& solver) const {
+  std::vector<std::string> recipients = absl::StrSplit(call_token_recipients, ',');
+  recipients.insert(recipients.end(), token_recipients.begin(), token_recipients.end());
+  const auto names_it = [&](const std::string& recipient) {
+    const absl::StatusOr<Address> named = ParseAddress(recipient);
+    return named.ok() && absl::EqualsIgnoreCase(named->ToString(), solver.ToString());
+  };
+  Security settings = *this;
+  if (std::ranges::none_of(recipients, names_it)) settings.token.clear();
+  return settings;
+}
+
+CallTokenRecipients::CallTokenRecipients(absl::string_view addresses) {
+  call_token_recipients = addresses;
+}
+
+CallTokenRecipients::~CallTokenRecipients() { call_token_recipients = {}; }
 
 std::string Security::DialHint(const Address& peer) const {
   if (!DialsWithTls(peer)) return "; if it speaks TLS, give --tls-ca";

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "net/rpc/address.h"
@@ -13,13 +14,16 @@ namespace rodasolo {
 struct SecurityOptions {
   std::string token;
   std::string token_file;
-  bool no_token = false;  // A port beyond loopback may go without one.
-  std::string tls_cert;   // Files.
+  bool no_token =
+      false;             // Anyone may call a port that has no token, and it may be beyond loopback.
+  std::string tls_cert;  // Files.
   std::string tls_key;
-  std::string tls_ca;  // A file, or "system".
+  std::string tls_ca;                      // A file, or "system".
+  std::vector<std::string> send_token_to;  // Solvers, as "host:port".
 };
 
-// The same, read and checked. The default is plain links with no token, on loopback alone.
+// The same, read and checked. The default is plain links with no token, on loopback alone, for
+// this user alone.
 struct Security {
   std::string token;
   bool no_token = false;
@@ -27,6 +31,8 @@ struct Security {
   std::string key;          // PEM.
   // PEM of the authorities that dialled links trust; empty for the system's.
   std::optional<std::string> authorities;
+  // The solvers that the user or the operator has named, as "host:port".
+  std::vector<std::string> token_recipients;
 
   static absl::StatusOr<Security> Load(const SecurityOptions& options);
   // From RODASOLO_TOKEN, and the other flags' variables.
@@ -41,12 +47,30 @@ struct Security {
   // The error continues "cannot listen on ...: ".
   absl::Status CheckMayListen(const Address& address) const;
 
-  // The value of an `authorization` header: the one to send, and a check of one that came.
+  // The value of the `authorization` header to send.
   std::string Authorization() const { return "Bearer " + token; }
-  absl::Status CheckAuthorization(absl::string_view header) const;
+
+  // Checks a caller, given its `authorization` header and whether it is this user's own process.
+  // A token is demanded of everyone, since a tunnel or a proxy runs as its own user.
+  absl::Status CheckCaller(absl::string_view header, bool is_owner) const;
+
+  // The settings for dialling a solver. Anyone can write an address into a scenario or a snapshot,
+  // so they have the token only if the solver is among this program's recipients, or the call's.
+  Security ForSolver(const Address& solver) const;
 
   // What else to check when no connection comes about, after a semicolon.
   std::string DialHint(const Address& peer) const;
+};
+
+// The solvers to which the client whose call this thread serves lets the token go. That client has
+// shown the token, so it could send it there itself. It holds for as long as it lives.
+class CallTokenRecipients {
+ public:
+  // `addresses` are separated by commas, and must outlive this.
+  explicit CallTokenRecipients(absl::string_view addresses);
+  CallTokenRecipients(const CallTokenRecipients&) = delete;
+  CallTokenRecipients& operator=(const CallTokenRecipients&) = delete;
+  ~CallTokenRecipients();
 };
 
 }  // namespace rodasolo

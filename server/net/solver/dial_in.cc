@@ -155,7 +155,8 @@ class Answerer {
             settings_.server +
             " takes no solver that dials in; give the address of `rodasolo serve`, or of `rodasolo "
             "run --listen`");
-      } else if (absl::IsInvalidArgument(status) || absl::IsUnauthenticated(status)) {
+      } else if (absl::IsInvalidArgument(status) || absl::IsUnauthenticated(status) ||
+                 absl::IsPermissionDenied(status)) {
         failure_ = Prefixed(status, settings_.server, " refused this solver: ");
       }
       if (!failure_.ok()) return false;

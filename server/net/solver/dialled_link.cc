@@ -2,6 +2,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "contact/status.h"
 #include "net/rpc/grpc.h"
 #include "net/solver/query_stream.h"
@@ -28,12 +29,14 @@ absl::Status ReadParts(StoppableCall& call, grpc::ClientReader<Part>& reader,
 
 class DialledLink final : public SolverLink {
  public:
-  DialledLink(const Address& address, const Security& security, double query_timeout,
-              std::stop_token stop)
+  DialledLink(const Address& address, const Security& security, int max_message_bytes,
+              double query_timeout, std::stop_token stop)
       : query_timeout_(query_timeout),
         stop_(std::move(stop)),
+        address_(address.ToString()),
+        sends_token_(!security.token.empty()),
         hint_(security.DialHint(address)),
-        channel_(Dial(address, security)),
+        channel_(Dial(address, security, /*keep_alive=*/false, max_message_bytes)),
         stub_(channel_) {}
 
   bool Connect(double timeout) override { return AwaitConnection(*channel_, timeout, stop_); }
@@ -43,6 +46,22 @@ class DialledLink final : public SolverLink {
         "could not be reached within ", timeout,
         " s (start the solver there, or correct soil.remote.address, or raise connect_timeout",
         hint_, ")");
+  }
+
+  absl::Status Explain(const absl::Status& status) const override {
+    if (absl::IsUnauthenticated(status) && !sends_token_) {
+      return absl::UnauthenticatedError(absl::StrCat(
+          "it needs a token, and none was sent; give `rodasolo` the token and --send-token-to ",
+          address_, " (or set RODASOLO_SEND_TOKEN_TO)"));
+    }
+    // These are gRPC's own words.
+    if (absl::IsResourceExhausted(status) &&
+        absl::StrContains(status.message(), "larger than max")) {
+      return absl::ResourceExhaustedError(absl::StrCat(
+          status.message(),
+          "; if that was its answer, start the server with a higher --max-message-mb"));
+    }
+    return status;
   }
 
   absl::StatusOr<v1::SoilTraits> SetUp(const SoilSetup& setup, double timeout) override {
@@ -116,6 +135,8 @@ class DialledLink final : public SolverLink {
  private:
   const double query_timeout_;
   const std::stop_token stop_;
+  const std::string address_;
+  const bool sends_token_;
   const std::string hint_;
   const std::shared_ptr<grpc::Channel> channel_;
   v1::WheelContactService::Stub stub_;
@@ -126,8 +147,10 @@ class DialledLink final : public SolverLink {
 }  // namespace
 
 std::unique_ptr<SolverLink> DialSolver(const Address& address, const Security& security,
-                                       double query_timeout, std::stop_token stop) {
-  return std::make_unique<DialledLink>(address, security, query_timeout, std::move(stop));
+                                       int max_message_bytes, double query_timeout,
+                                       std::stop_token stop) {
+  return std::make_unique<DialledLink>(address, security, max_message_bytes, query_timeout,
+                                       std::move(stop));
 }
 
 }  // namespace rodasolo

@@ -181,7 +181,8 @@ class SoilOverLink final : public Soil {
       if (stop_.stop_requested()) return absl::CancelledError("was cancelled");
       return absl::UnavailableError(link_->WhyAbsent(settings_.connect_timeout()));
     }
-    absl::Status status = task.Worded(call(), stop_.get_token());
+    const auto attempt = [&] { return task.Worded(link_->Explain(call()), stop_.get_token()); };
+    absl::Status status = attempt();
     connected_ = !absl::IsUnavailable(status);
     if (connected_) return status;
 
@@ -198,7 +199,7 @@ class SoilOverLink final : public Soil {
     const WallClock::time_point start = WallClock::now();
     while (SecondsSince(start) < task.patience &&
            link_->Connect(task.patience - SecondsSince(start))) {
-      status = task.Worded(call(), stop_.get_token());
+      status = attempt();
       connected_ = !absl::IsUnavailable(status);
       if (connected_) return status;
       std::this_thread::sleep_for(kRetryPause);  // It may still be shutting down.
@@ -270,7 +271,8 @@ std::optional<bool> TearDownSolver(Soil& soil) {
 
 absl::StatusOr<std::unique_ptr<Soil>> MakeRemoteSoil(
     v1::RemoteSoil settings, const std::stop_token& stop,
-    const std::shared_ptr<AttachedSolvers>& solvers, const Security& security) {
+    const std::shared_ptr<AttachedSolvers>& solvers, const Security& security,
+    int max_message_bytes) {
   RODASOLO_RETURN_IF_ERROR(CheckRules(settings, "soil.remote"));
   FillDefaults(settings);
   if (settings.has_name()) {
@@ -297,8 +299,9 @@ absl::StatusOr<std::unique_ptr<Soil>> MakeRemoteSoil(
   }
   RODASOLO_RETURN_IF_ERROR(
       Prefixed(Confinement::CheckSolver(address->ToString()), "soil.remote.address "));
+  const Security granted = security.ForSolver(*address);
   const auto link = [&](std::stop_token own) {
-    return DialSolver(*address, security, settings.timeout(), std::move(own));
+    return DialSolver(*address, granted, max_message_bytes, settings.timeout(), std::move(own));
   };
   return std::make_unique<SoilOverLink>("at " + address->ToString(), link, settings, stop);
 }

@@ -4,6 +4,7 @@
 #include <stop_token>
 
 #include "contact/soil.h"
+#include "net/rpc/call.h"
 #include "net/rpc/security.h"
 #include "rodasolo/v1/soil.pb.h"
 
@@ -14,7 +15,8 @@ class AttachedSolvers;
 // The soil that an external solver answers for. It connects at its first call. `stop` cancels it,
 // which reaches even one that is still being set up for a simulation that does not yet exist.
 // A solver with a name, and no address, is looked for among `solvers`. The fallback is not its job.
-// The thread's Confinement must allow its address, and can cancel its first set-up.
+// The thread's Confinement must allow its address, and can cancel its first set-up. It gets the
+// token only as Security::ForSolver allows.
 //
 // The errors of its calls continue a sentence that starts "soil NAME ":
 //   UNAVAILABLE        the solver is not there, or went away and did not come back
@@ -24,6 +26,7 @@ class AttachedSolvers;
 //   INTERNAL           it gave an error of its own, or a malformed answer
 absl::StatusOr<std::unique_ptr<Soil>> MakeRemoteSoil(
     v1::RemoteSoil settings, const std::stop_token& stop = {},
-    const std::shared_ptr<AttachedSolvers>& solvers = nullptr, const Security& security = {});
+    const std::shared_ptr<AttachedSolvers>& solvers = nullptr, const Security& security = {},
+    int max_message_bytes = kMaxMessageBytes);
 
 }  // namespace rodasolo

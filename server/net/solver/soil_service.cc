@@ -1,91 +1,38 @@
 #include "net/solver/soil_service.h"
 
-#include "net/rpc/grpc.h"
-#include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
+#include "net/rpc/gated_service.h"
 
 namespace rodasolo {
-namespace {
-
-class GrpcSoilService final : public v1::WheelContactService::Service, public Gated {
- public:
-  explicit GrpcSoilService(SoilHost& host) : host_(host) {}
-
-  grpc::Status QueryWheelContact(grpc::ServerContext* context,
-                                 const v1::QueryWheelContactRequest* request,
-                                 v1::QueryWheelContactResponse* response) override {
-    return Handle(context,
-                  [&](Call& call) { return host_.QueryWheelContact(call, *request, response); });
-  }
-
-  grpc::Status StreamWheelContact(
-      grpc::ServerContext* context,
-      grpc::ServerReaderWriter<v1::StreamWheelContactResponse, v1::StreamWheelContactRequest>*
-          stream) override {
-    return Handle(context, [&](Call& call) {
-      return host_.StreamWheelContact(call, ReadingEachStep(stream), WritingTo(stream));
-    });
-  }
-
-  grpc::Status SetUp(grpc::ServerContext* context, grpc::ServerReader<v1::SetUpRequest>* reader,
-                     v1::SetUpResponse* response) override {
-    return Handle(context,
-                  [&](Call& call) { return host_.SetUp(call, ReadingFrom(reader), response); });
-  }
-
-  grpc::Status TearDown(grpc::ServerContext* context, const v1::TearDownRequest* request,
-                        v1::TearDownResponse* /*response*/) override {
-    return Handle(context, [&](Call& /*call*/) { return host_.TearDown(*request); });
-  }
-
-  grpc::Status SaveSoil(grpc::ServerContext* context, const v1::SaveSoilRequest* request,
-                        grpc::ServerWriter<v1::SaveSoilResponse>* writer) override {
-    return Handle(context,
-                  [&](Call& call) { return host_.SaveSoil(call, *request, WritingTo(writer)); });
-  }
-
-  grpc::Status RestoreSoil(grpc::ServerContext* context,
-                           grpc::ServerReader<v1::RestoreSoilRequest>* reader,
-                           v1::RestoreSoilResponse* /*response*/) override {
-    return Handle(context,
-                  [&](Call& call) { return host_.RestoreSoil(call, ReadingFrom(reader)); });
-  }
-
-  grpc::Status GetDeformation(grpc::ServerContext* context,
-                              const v1::GetDeformationRequest* request,
-                              grpc::ServerWriter<v1::GetDeformationResponse>* writer) override {
-    return Handle(context, [&](Call& call) {
-      return host_.GetDeformation(call, *request, WritingTo(writer));
-    });
-  }
-
-  grpc::Status AttachSolver(grpc::ServerContext* context,
-                            grpc::ServerReaderWriter<ToSolver, FromSolver>* stream) override {
-    return Handle(context, [&](Call& /*call*/) {
-      return host_.AttachSolver(
-          {ReadingEachStep(stream), WritingTo(stream), [context] { context->TryCancel(); }});
-    });
-  }
-
-  grpc::Status OpenBody(grpc::ServerContext* context, const v1::OpenBodyRequest* request,
-                        v1::OpenBodyResponse* response) override {
-    return Handle(context, [&](Call& call) { return host_.OpenBody(call, *request, response); });
-  }
-
-  grpc::Status QueryChassisForces(grpc::ServerContext* context,
-                                  const v1::QueryChassisForcesRequest* request,
-                                  v1::QueryChassisForcesResponse* response) override {
-    return Handle(context,
-                  [&](Call& call) { return host_.QueryChassisForces(call, *request, response); });
-  }
-
- private:
-  SoilHost& host_;
-};
-
-}  // namespace
 
 NamedService SoilService(SoilHost& host) {
-  return {v1::WheelContactService::service_full_name(), std::make_shared<GrpcSoilService>(host)};
+  using Replies = GatedService::Replies;
+  const auto service = std::make_shared<GatedService>("rodasolo.v1.WheelContactService");
+  service->Add("QueryWheelContact", host, &SoilHost::QueryWheelContact);
+  service->Add("SetUp", host, &SoilHost::SetUp);
+  service->Add("SaveSoil", host, &SoilHost::SaveSoil);
+  service->Add("GetDeformation", host, &SoilHost::GetDeformation);
+  service->Add("OpenBody", host, &SoilHost::OpenBody);
+  service->Add("QueryChassisForces", host, &SoilHost::QueryChassisForces);
+  service->Add("TearDown", Replies::kOne, [&host](Call& /*call*/, ServerStream& stream) {
+    v1::TearDownRequest request;
+    RODASOLO_RETURN_IF_ERROR(stream.ReadRequest(&request));
+    RODASOLO_RETURN_IF_ERROR(host.TearDown(request));
+    return Sent(stream.Write(v1::TearDownResponse()));
+  });
+  service->Add("RestoreSoil", Replies::kOne, [&host](Call& call, ServerStream& stream) {
+    RODASOLO_RETURN_IF_ERROR(host.RestoreSoil(call, std::bind_front(&ServerStream::Read, &stream)));
+    return Sent(stream.Write(v1::RestoreSoilResponse()));
+  });
+  service->Add("StreamWheelContact", Replies::kMany, [&host](Call& call, ServerStream& stream) {
+    return host.StreamWheelContact(call, std::bind_front(&ServerStream::ReadEachStep, &stream),
+                                   std::bind_front(&ServerStream::Write, &stream));
+  });
+  service->Add("AttachSolver", Replies::kMany, [&host](Call& /*call*/, ServerStream& stream) {
+    return host.AttachSolver({std::bind_front(&ServerStream::ReadEachStep, &stream),
+                              std::bind_front(&ServerStream::Write, &stream),
+                              std::bind_front(&ServerStream::Cancel, &stream)});
+  });
+  return {service->name(), service};
 }
 
 }  // namespace rodasolo

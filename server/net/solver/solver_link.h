@@ -36,6 +36,9 @@ class SolverLink {
   // Why Connect failed, and the fix. It continues a sentence that starts "soil NAME ".
   virtual std::string WhyAbsent(double timeout) const = 0;
 
+  // A call's outcome, with the fix added if a setting of this link caused it.
+  virtual absl::Status Explain(const absl::Status& status) const { return status; }
+
   virtual absl::StatusOr<v1::SoilTraits> SetUp(const SoilSetup& setup, double timeout) = 0;
 
   // It has the timeout that the link was made with. It calls `take` only if it succeeds.
@@ -60,7 +63,8 @@ class SolverLink {
 
 // A link that calls the solver. `stop` fails every call.
 std::unique_ptr<SolverLink> DialSolver(const Address& address, const Security& security,
-                                       double query_timeout, std::stop_token stop);
+                                       int max_message_bytes, double query_timeout,
+                                       std::stop_token stop);
 
 // A link to whichever solver has dialled in under that name.
 std::unique_ptr<SolverLink> AwaitSolver(std::shared_ptr<AttachedSolvers> solvers, std::string name,

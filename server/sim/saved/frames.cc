@@ -2,7 +2,9 @@
 
 #include <zlib.h>
 
+#include "contact/confinement.h"
 #include "contact/status.h"
+#include "wire/parse_cost.h"
 
 namespace rodasolo {
 namespace {
@@ -84,7 +86,7 @@ absl::Status FrameReader::ReadStart(FileKind kind) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<bool> FrameReader::Read(google::protobuf::MessageLite* message) {
+absl::StatusOr<bool> FrameReader::Read(google::protobuf::Message* message) {
   const auto damaged = [this] { return Invalid("is damaged in the frame at byte ", offset_); };
   RODASOLO_ASSIGN_OR_RETURN(const std::string_view head, Peek(kFrameHead));
   if (head.size() < kFrameHead) return false;
@@ -93,10 +95,11 @@ absl::StatusOr<bool> FrameReader::Read(google::protobuf::MessageLite* message) {
   RODASOLO_ASSIGN_OR_RETURN(const std::string_view frame, Peek(kFrameHead + length));
   if (frame.size() < kFrameHead + length) return false;
   const std::string_view body = frame.substr(kFrameHead);
-  if (WordAt(frame, 8) != Crc(body) ||
-      !message->ParseFromArray(body.data(), static_cast<int>(length))) {
-    return damaged();
-  }
+  const std::optional<ParseCost> cost = EstimateParseCost(*message, body);
+  if (WordAt(frame, 8) != Crc(body) || !cost) return damaged();
+  RODASOLO_RETURN_IF_ERROR(Confinement::CheckWheels(cost->wheels));
+  RODASOLO_RETURN_IF_ERROR(Confinement::CheckMemory(cost->bytes));
+  if (!message->ParseFromArray(body.data(), static_cast<int>(length))) return damaged();
   Skip(frame.size());
   return true;
 }

@@ -2,7 +2,7 @@
 // Errors in reading continue a sentence that the file's name starts.
 #pragma once
 
-#include <google/protobuf/message_lite.h>
+#include <google/protobuf/message.h>
 
 #include <cstdint>
 #include <string>
@@ -31,7 +31,7 @@ class FrameReader {
   absl::Status ReadStart(FileKind kind);
 
   // False at the end of the bytes, even within a frame.
-  absl::StatusOr<bool> Read(google::protobuf::MessageLite* message);
+  absl::StatusOr<bool> Read(google::protobuf::Message* message);
 
   absl::StatusOr<bool> AtEnd();
 

@@ -26,6 +26,15 @@ import rodasolo
 TOKEN = "s3cret-Of+the/lab="
 ANY_PORT = "127.0.0.1:0"
 Code = grpc.StatusCode
+MODULES = [module for name, module in vars(rodasolo.v1).items() if name.endswith("_pb2")]
+METHODS = {
+    method.name: f"/{service.full_name}/{method.name}"
+    for module in MODULES
+    for service in module.DESCRIPTOR.services_by_name.values()
+    for method in service.methods
+}
+REFLECTION = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
+METHODS["ServerReflectionInfo"] = REFLECTION
 
 
 def make_certificates(folder):
@@ -140,6 +149,17 @@ def code_of(call, *arguments):
     except grpc.RpcError as error:
         return error.code()
     return Code.OK
+
+
+def codes(address, header):
+    """How each call of each service ends, given one empty message."""
+    metadata = [("authorization", header)] if header else []
+    with grpc.insecure_channel(address) as channel:
+
+        def call(name, timeout):
+            return channel.stream_stream(METHODS[name])(iter([b""]), timeout, metadata)
+
+        return {name: code_of(call, name) for name in METHODS}
 
 
 def open_socket(server, *, ca=None, **options):

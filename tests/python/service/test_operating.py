@@ -7,9 +7,11 @@ import re
 import subprocess
 from datetime import datetime
 
+import grpc
 import pytest
 from deployment import (
     ANY_PORT,
+    REFLECTION,
     TOKEN,
     Code,
     get,
@@ -23,6 +25,9 @@ from deployment import (
     start,
     write,
 )
+from google.protobuf.descriptor_pool import DescriptorPool
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.unknown_fields import UnknownFieldSet
 from prometheus_client.parser import text_string_to_metric_families
 from support import PATIENCE, eventually, held_port, remote, spring
 
@@ -169,3 +174,37 @@ def test_a_bad_scenario_stops_the_boot_and_is_named(tmp_path):
     result = run("serve", "--listen", ANY_PORT, "--scenario", tmp_path / "yard.yaml")
     assert (result.returncode, result.stdout) == (1, "")
     assert "yard.yaml:2" in result.stderr
+
+
+def test_metrics_have_every_digit(guarded):
+    for _ in range(5):
+        guarded.create().delete()
+    text = get(guarded.http, "/metrics", token=TOKEN)[1]
+    sums = re.findall(r"^\S+_sum\S+ (\S+)$", text, re.M)
+    # The clock counts nanoseconds, so six digits cannot hold a sum of over a millisecond.
+    assert any(float(f"{float(each):.6g}") != float(each) for each in sums)
+
+
+def test_reflection_describes_every_service(server):
+    def ask(number, text):
+        request = bytes([number << 3 | 2, len(text)]) + text.encode()
+        (response,) = channel.stream_stream(REFLECTION)(iter([request]), timeout=PATIENCE)
+        return fields(response)
+
+    def fields(message):
+        found = {}
+        for each in UnknownFieldSet(Empty.FromString(message)):
+            found.setdefault(each.field_number, []).append(each.data)
+        return found
+
+    # The numbers are those of grpc/reflection/v1/reflection.proto.
+    with grpc.insecure_channel(server.address) as channel:
+        names = [fields(each)[1][0].decode() for each in fields(ask(7, "")[6][0])[1]]
+        assert {"rodasolo.v1.SimulationService", "grpc.health.v1.Health"} <= set(names)
+        for name in names:
+            pool = DescriptorPool()
+            for file in reversed(fields(ask(4, name)[4][0])[1]):
+                pool.AddSerializedFile(file)
+            service = pool.FindServiceByName(name)
+            assert ask(3, service.file.name)[4] == ask(4, service.methods[0].full_name)[4]
+        assert fields(ask(4, "no.Such")[7][0])[1] == [Code.NOT_FOUND.value[0]]

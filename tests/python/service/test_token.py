@@ -8,9 +8,10 @@ import grpc
 import pytest
 from deployment import (
     ANY_PORT,
+    METHODS,
     TOKEN,
     Code,
-    code_of,
+    codes,
     get,
     health,
     is_ready,
@@ -20,32 +21,14 @@ from deployment import (
     run,
     start,
 )
-from support import EXAMPLES, PATIENCE, SAND, held_port, remote, reserved_port, spring
+from support import EXAMPLES, PATIENCE, SAND, held_port, reserved_port, spring
 from websockets.exceptions import ConnectionClosed
 
 import rodasolo
 from rodasolo import AccessError, SoilSolver, v1
 
 WRONG = ["", TOKEN, "Bearer", f"Bearer {TOKEN[:-1]}", f"Bearer {TOKEN}x", f"Basic {TOKEN}"]
-MODULES = [module for name, module in vars(v1).items() if name.endswith("_pb2")]
-METHODS = {
-    method.name: f"/{service.full_name}/{method.name}"
-    for module in MODULES
-    for service in module.DESCRIPTOR.services_by_name.values()
-    for method in service.methods
-}
 DIALLED_IN = {"soil": {"remote": {"name": "sand", "connect_timeout": PATIENCE}}}
-
-
-def codes(address, header):
-    """How each call of each service ends, given one empty message."""
-    metadata = [("authorization", header)] if header else []
-    with grpc.insecure_channel(address) as channel:
-
-        def call(name, timeout):
-            return channel.stream_stream(METHODS[name])(iter([b""]), timeout, metadata)
-
-        return {name: code_of(call, name) for name in METHODS}
 
 
 def protocols(token):
@@ -136,25 +119,6 @@ def test_a_websocket_without_the_token_is_closed_with_a_reason_and_does_nothing(
     assert closed.value.rcvd.code == 4401
     assert "token" in closed.value.rcvd.reason
     assert "unasked" not in [info.name for info in guarded.simulations()]
-
-
-def test_the_server_sends_its_token_to_the_solvers_that_it_dials(guarded, server, guarded_solver):
-    with SoilSolver(spring, token=TOKEN) as python:
-        for solver in (guarded_solver, python):
-            with pytest.raises(rodasolo.RodasoloError, match=f"{solver.address}.*token"):
-                server.create({"soil": remote(solver)})
-            with guarded.create({"soil": remote(solver)}) as simulation:
-                assert simulation.step(5).step == 5
-
-
-def test_the_commands_send_the_token_too(guarded_solver, tmp_path):
-    (tmp_path / "run.yaml").write_text(str({"duration": 0.1, "soil": remote(guarded_solver)}))
-    (tmp_path / "token").write_text(f"\n {TOKEN}\r\n")
-    for command in (["run", tmp_path / "run.yaml"], ["check-soil", guarded_solver.address]):
-        denied = run(*command)
-        assert denied.returncode == 1
-        assert "token" in denied.stdout + denied.stderr
-        assert run(*command, "--token-file", tmp_path / "token").returncode == 0
 
 
 def test_a_solver_with_the_wrong_token_stops_dialling_and_says_why(guarded, soil_file):

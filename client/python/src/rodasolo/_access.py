@@ -93,6 +93,8 @@ class Access:
 
 # By address: how to reach the servers that this process has launched, whatever the variables say.
 launched: WeakValueDictionary[str, Access] = WeakValueDictionary()
+# Where this process, or a child of it, listens now. A launched server may send its token there.
+own_solvers: set[str] = set()
 
 
 def variable(name: str) -> str:

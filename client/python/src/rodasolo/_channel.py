@@ -7,7 +7,7 @@ from typing import Any
 
 import grpc
 
-from rodasolo._access import Access, is_loopback
+from rodasolo._access import Access, is_loopback, launched, own_solvers
 from rodasolo._errors import AccessError
 
 # With no pings, an open call would wait for ever on a peer whose machine has gone.
@@ -28,11 +28,14 @@ class _Bearer(
 ):
     """gRPC's own call credentials refuse to go on a plain link."""
 
-    def __init__(self, token: str) -> None:
+    def __init__(self, address: str, token: str) -> None:
+        self._address = address
         self._header = ("authorization", f"Bearer {token}")
 
     def _add(self, proceed: Callable[..., Any], details: Any, request: Any) -> Any:
         metadata = (*(details.metadata or ()), self._header)
+        if self._address in launched and (solvers := own_solvers - set(launched.copy())):
+            metadata += (("rodasolo-send-token-to", ",".join(solvers)),)
         return proceed(details._replace(metadata=metadata), request)
 
     intercept_unary_unary = intercept_unary_stream = _add  # type: ignore[assignment]
@@ -56,15 +59,19 @@ def open_channel(address: str, access: Access) -> grpc.Channel:
         channel = grpc.secure_channel(address, credentials, options)
     else:
         channel = grpc.insecure_channel(address, options)
-    return grpc.intercept_channel(channel, _Bearer(access.token)) if access.token else channel
+    if not access.token:
+        return channel
+    return grpc.intercept_channel(channel, _Bearer(address, access.token))
 
 
 def refusal(address: str, access: Access, error: grpc.RpcError) -> AccessError | None:
-    """What is wrong with the token or TLS, if that is why a link's first call failed."""
+    """What is wrong with the token, the user or TLS, if that is why a link's first call failed."""
     why = None
     if error.code() == grpc.StatusCode.UNAUTHENTICATED:
         why = "refused the token; give its own" if access.token else "needs a token; give it"
         why += " as token=, RODASOLO_TOKEN or RODASOLO_TOKEN_FILE"
+    elif error.code() == grpc.StatusCode.PERMISSION_DENIED:
+        why = f"refused this user: {error.details()}"
     elif error.code() == grpc.StatusCode.UNAVAILABLE:
         why = _tls_fault(address, access.trust(address), error.details() or "")
     return AccessError(f"the server at {address} {why}", error.code()) if why else None

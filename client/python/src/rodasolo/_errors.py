@@ -28,7 +28,7 @@ class UnavailableError(RodasoloError):
 
 
 class AccessError(RodasoloError):
-    """The token or TLS is wrong, or the operator does not allow that file or solver."""
+    """The token, the user or TLS is wrong, or the operator does not allow that file or solver."""
 
 
 class LimitError(RodasoloError):

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import stat
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -24,7 +25,9 @@ def write_atomically(path: str | os.PathLike[str], parts: Iterable[bytes]) -> No
         raise InvalidInputError(f"{path} is not a plain file, so it cannot be replaced")
     draft = target.with_name(f".rodasolo-{secrets.token_hex(8)}.tmp")
     try:
-        with draft.open("xb") as file:
+        # A file that its owner has made private stays so, and the draft is never less private.
+        mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())

@@ -258,8 +258,9 @@ def launch(
 ) -> Server:
     """Starts `rodasolo serve`, and connects to it.
 
-    On loopback its data folder is /, so that it reads files in place. Of the RODASOLO_* variables,
-    it takes only the token.
+    On loopback it serves this user alone, or whoever has its token; its data folder is then /, so
+    that it reads files in place. Of the RODASOLO_* variables, it takes only the token and
+    RODASOLO_SEND_TOKEN_TO.
 
     Args:
         *flags: More flags for it.
@@ -273,7 +274,7 @@ def launch(
     if launching.flag(words, "listen") is None:
         words += ["--listen", listen]
     access = launching.access(words, tls_ca)
-    command: list[File] = [find_binary(binary), "serve", *words]
+    command: list[File] = [find_binary(binary), "serve", *launching.without_token(words)]
     # A server that saves has a deadline of its own, which follows its solvers' settings.
     grace = GRACE if launching.flag(words, "state-dir") is None else None
     process = Process(command, environment=launching.environment(words, listen), grace=grace)

@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Sequence
 
-from rodasolo._access import Access, File, is_loopback, read_token
+from rodasolo._access import Access, File, is_loopback, read_token, variable
 from rodasolo._errors import RodasoloError
 
 
@@ -17,22 +17,35 @@ def flag(flags: Sequence[str], name: str) -> str | None:
     return None
 
 
+def without_token(flags: Sequence[str]) -> list[str]:
+    """Other users can read a command line, so the value of --token goes in the environment."""
+    return [
+        each
+        for each, previous in zip(flags, ["", *flags], strict=False)
+        if previous != "--token" and each.partition("=")[0] != "--token"
+    ]
+
+
 def shares_files(flags: Sequence[str], listen: str) -> bool:
-    """Whether it may read any file. One that other machines can reach gets uploads instead."""
+    """Whether it may read any file. One that anyone else can call gets uploads instead."""
     ports = listen, flag(flags, "http") or listen
-    return flag(flags, "data-dir") is None and all(map(is_loopback, ports))
+    is_private = all(map(is_loopback, ports)) and flag(flags, "no-token") is None
+    return is_private and flag(flags, "data-dir") is None
 
 
 def environment(flags: Sequence[str], listen: str) -> dict[str, str]:
     """Ours, without the variables of another server.
 
-    The token stays, since the solvers that this process serves or starts will demand it.
+    The token stays, since the solvers that this process serves or starts will demand it; and so
+    do the solvers that the user lets it go to.
     """
     kept = {name: value for name, value in os.environ.items() if not name.startswith("RODASOLO_")}
     if shares_files(flags, listen):
         kept["RODASOLO_DATA_DIR"] = "/"
-    if token := _inherited_token(flags):
+    if token := flag(flags, "token") or _inherited_token(flags):
         kept["RODASOLO_TOKEN"] = token
+    if solvers := variable("SEND_TOKEN_TO"):
+        kept["RODASOLO_SEND_TOKEN_TO"] = solvers
     return kept
 
 

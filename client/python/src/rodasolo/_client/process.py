@@ -14,6 +14,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from rodasolo._access import own_solvers
 from rodasolo._errors import LaunchError
 
 if TYPE_CHECKING:
@@ -126,11 +127,15 @@ class Process:
 
 
 def _read_output(output: IO[str], lines: deque[str], ready: queue.SimpleQueue[str]) -> None:
+    port = ""
     with output:
         for line in output:
             lines.append(line)
             if found := re.match(f"(?:{READY}(.+)|{ATTACHED}(\\S+))", line):
+                if found[1] and not port:
+                    own_solvers.add(port := found[1].strip())
                 ready.put((found[1] or found[2]).strip())
+    own_solvers.discard(port)
     ready.put("")
 
 

@@ -1,54 +1,60 @@
 """A solver that listens, and is called."""
 
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from pathlib import Path
+from typing import Any, NoReturn
 
 import grpc
 
 from rodasolo import v1
-from rodasolo._access import Access
+from rodasolo._access import Access, own_solvers
 from rodasolo._channel import KEEP_ALIVE
 from rodasolo._errors import LaunchError, RodasoloError
 from rodasolo._solver.host import Route, SoilHost, status_of
+from rodasolo._solver.peer_user import peer_user
 
 MAX_CALLS = 1024  # At once. Each simulation's stream holds a thread; they start as needed.
 
 _SERVICE, _HEALTH = "rodasolo.v1.WheelContactService", "grpc.health.v1.Health"
+_STREAM = "StreamWheelContact"
 _OPTIONS = [
     ("grpc.so_reuseport", 0),  # By default, gRPC would share a used port in silence.
-    ("grpc.http2.min_ping_interval_without_data_ms", 1000),  # And hang up on a peer that pings.
+    ("grpc.http2.max_ping_strikes", 0),  # And hang up on a peer that pings.
+    # And take in megabytes of a call that has not authenticated.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 64 << 10),
     # A set-up and a query hold every wheel, and the server's operator may raise its limits up to
     # this. gRPC's default is 4 MiB. What the solver sends has no limit on this side.
     ("grpc.max_receive_message_length", 2047 << 20),
     *KEEP_ALIVE,
 ]
-_HANDLERS: dict[tuple[bool, bool], Callable[..., Any]] = {
-    (False, False): grpc.unary_unary_rpc_method_handler,
-    (False, True): grpc.unary_stream_rpc_method_handler,
-    (True, False): grpc.stream_unary_rpc_method_handler,
-    (True, True): grpc.stream_stream_rpc_method_handler,
-}
+Handler = Callable[[Iterator[Any], grpc.ServicerContext], Any]
 
 
 class Listener:
-    """Serves the calls that a host offers; gRPC answers UNIMPLEMENTED to the rest."""
+    """Serves the calls that a host offers, to callers that have authenticated."""
 
-    def __init__(self, host: SoilHost, listen: str, access: Access) -> None:
+    def __init__(self, host: SoilHost, listen: str, access: Access, *, no_token: bool) -> None:
         credentials = access.server_credentials()
-        self._host = host
+        self._host, self._access = host, access
+        # A Unix socket's own permissions keep other users out.
+        self._admits_any_user = no_token or listen.startswith("unix:")
         self._threads = ThreadPoolExecutor(MAX_CALLS, "rodasolo-soil")
-        guards: list[grpc.ServerInterceptor] = [_Guard(access)] if access.token else []
-        self._server = grpc.server(self._threads, interceptors=guards, options=_OPTIONS)
-        handlers = {route.rpc: _handler(route) for route in host.routes()}
-        handlers["StreamWheelContact"] = _HANDLERS[True, True](
-            self._stream,
-            v1.StreamWheelContactRequest.FromString,
-            v1.StreamWheelContactResponse.SerializeToString,
-        )
-        services = {_SERVICE: handlers, _HEALTH: {"Check": _HANDLERS[False, False](_check_health)}}
+        self._server = grpc.server(self._threads, options=_OPTIONS)
+        handlers = {
+            route.rpc: self._guarded(route.rpc, _handler(route), gives_many=route.gives_many)
+            for route in host.routes()
+        }
+        handlers[_STREAM] = self._guarded(_STREAM, self._stream, gives_many=True)
+        health = {"Check": grpc.stream_unary_rpc_method_handler(self._check_health)}
+        services = {_SERVICE: handlers, _HEALTH: health}
         self._server.add_generic_rpc_handlers(
-            [grpc.method_handlers_generic_handler(*service) for service in services.items()]
+            [
+                *(grpc.method_handlers_generic_handler(*service) for service in services.items()),
+                _AnyMethod(grpc.stream_stream_rpc_method_handler(self._refuse_unknown)),
+            ]
         )
         try:
             if credentials:
@@ -62,13 +68,17 @@ class Listener:
         self.address = (
             listen if listen.startswith("unix:") else f"{listen.rsplit(':', 1)[0]}:{port}"
         )
+        if listen.startswith("unix:") and not (no_token or access.token):
+            Path(listen.removeprefix("unix:")).chmod(0o600)
         self._server.start()
+        own_solvers.add(self.address)
 
     def wait(self, timeout: float | None) -> None:
         """It is ready from the start."""
 
     def close(self) -> None:
         """Stops listening, and ends every stream."""
+        own_solvers.discard(self.address)
         self._server.stop(grace=None).wait()
         self._threads.shutdown(wait=False)
 
@@ -81,43 +91,73 @@ class Listener:
         except RodasoloError as error:
             context.abort(status_of(error), str(error))
 
-
-class _Guard(grpc.ServerInterceptor):
-    """Refuses a call with no token before any of its messages is read."""
-
-    def __init__(self, access: Access) -> None:
-        self._access = access
-
-    def intercept_service(self, proceed: Callable[[Any], Any], call: Any) -> Any:
-        header = dict(call.invocation_metadata).get("authorization", "")
-        if self._access.accepts(header) or call.method.startswith(f"/{_HEALTH}/"):
-            return proceed(call)
-        why = "the token is wrong" if header else "a token is needed"
-        return _HANDLERS[True, True](
-            lambda _, context: context.abort(
+    def _refusal(self, context: grpc.ServicerContext) -> tuple[grpc.StatusCode, str] | None:
+        """Why the caller may not call. A token is demanded of everyone, as the server does."""
+        if self._access.token:
+            header = dict(context.invocation_metadata()).get("authorization", "")
+            if self._access.accepts(header):
+                return None
+            why = "the token is wrong" if header else "a token is needed"
+            return (
                 grpc.StatusCode.UNAUTHENTICATED,
                 f"{why}; send this solver's own, as with --token or RODASOLO_TOKEN",
             )
+        if self._admits_any_user:
+            return None
+        if (user := peer_user(context.peer(), self.address)) is None:
+            why = "this solver cannot tell which user is calling (only Linux can)"
+        elif user in (0, os.geteuid()):
+            return None
+        else:
+            why = "only the user who started this solver may call it"
+        return (
+            grpc.StatusCode.PERMISSION_DENIED,
+            f"{why}; restart it with token= or RODASOLO_TOKEN, and share the token",
         )
 
+    def _guarded(self, rpc: str, handler: Handler, *, gives_many: bool) -> Any:
+        """Every method takes a stream, since gRPC reads a single request before its handler."""
 
-def _check_health(request: bytes, context: grpc.ServicerContext) -> bytes:
-    """Each message has one field, so gRPC's package for them is not worth a dependency."""
-    if request not in (b"", bytes([0x0A, len(_SERVICE)]) + _SERVICE.encode()):
-        context.abort(grpc.StatusCode.NOT_FOUND, f"the only service here is {_SERVICE}")
-    return b"\x08\x01"  # status: SERVING
+        def call(requests: Iterator[Any], context: grpc.ServicerContext) -> Any:
+            if refusal := self._refusal(context):
+                context.abort(*refusal)
+            return handler(requests, context)
+
+        parse = getattr(v1, f"{rpc}Request").FromString
+        serialize = getattr(v1, f"{rpc}Response").SerializeToString
+        if gives_many:
+            return grpc.stream_stream_rpc_method_handler(call, parse, serialize)
+        return grpc.stream_unary_rpc_method_handler(call, parse, serialize)
+
+    def _refuse_unknown(self, _: Iterator[bytes], context: grpc.ServicerContext) -> NoReturn:
+        """A client learns that it has no access from its first call, whichever that is."""
+        context.abort(*(self._refusal(context) or (grpc.StatusCode.UNIMPLEMENTED, "")))
+
+    def _check_health(self, requests: Iterator[bytes], context: grpc.ServicerContext) -> bytes:
+        """Each message has one field, so gRPC's package for them is not worth a dependency."""
+        # The request of a caller that has not authenticated stays unread, as it may be vast.
+        request = b"" if self._refusal(context) else next(requests, b"")
+        if request not in (b"", bytes([0x0A, len(_SERVICE)]) + _SERVICE.encode()):
+            context.abort(grpc.StatusCode.NOT_FOUND, f"the only service here is {_SERVICE}")
+        return b"\x08\x01"  # status: SERVING
 
 
-def _handler(route: Route) -> Any:
-    def call(request: Any, context: grpc.ServicerContext) -> Any:
+class _AnyMethod(grpc.GenericRpcHandler):
+    def __init__(self, handler: Any) -> None:
+        self._handler = handler
+
+    def service(self, _: grpc.HandlerCallDetails) -> Any:
+        return self._handler
+
+
+def _handler(route: Route) -> Handler:
+    def call(requests: Iterator[Any], context: grpc.ServicerContext) -> Any:
+        if (request := requests if route.takes_many else next(requests, None)) is None:
+            context.abort(grpc.StatusCode.INVALID_ARGUMENT, f"{route.rpc} needs a request")
         try:
             reply = route.method(request)
         except RodasoloError as error:
             context.abort(status_of(error), str(error))
         return iter(reply) if route.gives_many else reply
 
-    return _HANDLERS[route.takes_many, route.gives_many](
-        call,
-        getattr(v1, f"{route.rpc}Request").FromString,
-        getattr(v1, f"{route.rpc}Response").SerializeToString,
-    )
+    return call

@@ -46,7 +46,8 @@ class SoilSolver:
             the class says otherwise, a soil does if it has no `contacts`.
         token: It demands this of its callers, or sends it when it dials in. None: $RODASOLO_TOKEN,
             or the file $RODASOLO_TOKEN_FILE. "": none.
-        no_token: Lets it listen beyond loopback with no token. None: $RODASOLO_NO_TOKEN.
+        no_token: Lets anyone call it with no token: other users, and other machines if it listens
+            beyond loopback. None: $RODASOLO_NO_TOKEN.
         tls_cert: A PEM file; it then listens by TLS only. None: $RODASOLO_TLS_CERT.
         tls_key: That certificate's key. None: $RODASOLO_TLS_KEY.
         tls_ca: It dials in by TLS, and trusts the authorities of this PEM file, or "system".
@@ -102,7 +103,7 @@ class SoilSolver:
         self._link = (
             Dialler(self._host, connect, self.name, access)
             if connect
-            else Listener(self._host, listen or "127.0.0.1:0", access)
+            else Listener(self._host, listen or "127.0.0.1:0", access, no_token=no_token)
         )
         self.address = self._link.address
 

@@ -114,8 +114,10 @@ def _run(job: Job, sweep: str, files: dict[str, Any]) -> Outcome:
     if sweep not in _runners:
         ray, folder = require("ray", "ray"), _folder(sweep)
         for path, reference in files.items():
+            folder.mkdir(0o700, exist_ok=True)
+            if folder.lstat().st_uid != os.geteuid():  # Its name shows on the other nodes.
+                raise RodasoloError(f"{folder} belongs to another user; run the sweep again")
             if not (copy := folder / path.lstrip(os.sep)).exists():
-                folder.mkdir(0o700, exist_ok=True)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(copy, [ray.get(reference)])
         while _runners:

@@ -81,7 +81,9 @@ class Runner:
     def _attempt(self, job: Job) -> Outcome:
         if self._server is None or job.solver != self._solver:
             self.close()
-            self._server = launch("--allow-solver", job.solver or "none")
+            # With its port too, the address that a study merely names would be sent the token.
+            rule = f"{job.solver.rpartition(':')[0]}:*" if job.solver else "none"
+            self._server = launch("--allow-solver", rule)
             self._solver = job.solver
             self._program = digest_of(find_binary())[:16]
         server, expired = self._server, threading.Event()
