@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -61,6 +62,19 @@ absl::Status ConnectionTable::MarkAuthenticated(const std::string& peer) {
   return absl::OkStatus();
 }
 
+void ConnectionTable::CountUnauthenticatedCall(const std::string& peer) {
+  constexpr int kMaxCallsPerSecond = 128;
+  const std::lock_guard lock(mutex_);
+  const auto found = unauthenticated_.find(peer);
+  if (found == unauthenticated_.end()) return;
+  Entry& entry = found->second;
+  if (SecondsSince(entry.counted_since) > 1) {
+    entry.counted_since = WallClock::now();
+    entry.calls = 0;
+  }
+  if (++entry.calls > kMaxCallsPerSecond) Disconnect(found);
+}
+
 bool ConnectionTable::HasRoom(Entries& entries, uint64_t limit) {
   if (entries.size() < limit) return true;
   std::erase_if(entries, [](const auto& named) {
@@ -76,12 +90,19 @@ void ConnectionTable::EvictOne() {
     const Entry& entry = named.second;
     return std::pair(counts[{entry.host, entry.is_owner}], arrivals_ - entry.arrival);
   });
-  // Its holder may close the descriptor at any time, so the check and the shutdown use a copy.
-  if (const int copy = fcntl(evicted->second.descriptor, F_DUPFD_CLOEXEC, 0); copy >= 0) {
-    if (SocketInode(copy) == evicted->second.inode) shutdown(copy, SHUT_RDWR);
+  Disconnect(evicted);
+}
+
+void ConnectionTable::Disconnect(Entries::iterator unauthenticated) {
+  const Entry& entry = unauthenticated->second;
+  // Its holder may close the descriptor at any time, so the check and the reset use a copy.
+  if (const int copy = fcntl(entry.descriptor, F_DUPFD_CLOEXEC, 0); copy >= 0) {
+    // See connect(2). Unlike shutdown, this also discards what the peer has already sent.
+    const sockaddr nowhere{.sa_family = AF_UNSPEC};
+    if (SocketInode(copy) == entry.inode) std::ignore = connect(copy, &nowhere, sizeof nowhere);
     close(copy);
   }
-  unauthenticated_.erase(evicted);
+  unauthenticated_.erase(unauthenticated);
 }
 
 }  // namespace rodasolo

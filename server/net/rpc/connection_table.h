@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "net/rpc/address.h"
+#include "net/rpc/call.h"
 
 namespace rodasolo {
 
@@ -29,6 +30,10 @@ class ConnectionTable {
   // Protects the peer's connection from being displaced. Fails if too many are protected already.
   absl::Status MarkAuthenticated(const std::string& peer);
 
+  // Ends a connection that has never authenticated if its calls come in a flood. Each call takes
+  // memory while it waits for a thread to refuse it.
+  void CountUnauthenticatedCall(const std::string& peer);
+
  private:
   struct Entry {
     int descriptor = -1;
@@ -36,11 +41,14 @@ class ConnectionTable {
     uint64_t arrival = 0;
     std::string host;
     bool is_owner = false;
+    WallClock::time_point counted_since;
+    int calls = 0;
   };
   using Entries = std::map<std::string, Entry>;
 
   static bool HasRoom(Entries& entries, uint64_t limit);
   void EvictOne();
+  void Disconnect(Entries::iterator unauthenticated);
 
   const uint64_t max_authenticated_;
   const uint64_t max_unauthenticated_;

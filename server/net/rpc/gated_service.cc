@@ -129,6 +129,7 @@ grpc::Status GatedService::Serve(const Method& method, ServerStream& stream) con
   };
   const absl::Status status =
       method.access == Access::kPublic ? run() : port_.gate->Pass(method.name, authentication, run);
+  if (!authentication.ok() && !status.ok()) RefuseAtOnce(context, status);
   if (call.steps_done) {
     context.AddTrailingMetadata(kStepsDoneTrailer, std::to_string(*call.steps_done));
   }

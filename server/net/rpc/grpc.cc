@@ -108,6 +108,11 @@ bool AwaitConnection(grpc::Channel& channel, double seconds, const std::stop_tok
   return false;
 }
 
+void RefuseAtOnce(grpc::ServerContext& context, const absl::Status& error) {
+  grpc_call_cancel_with_status(context.c_call(), static_cast<grpc_status_code>(error.code()),
+                               SendableMessage(error).c_str(), nullptr);
+}
+
 absl::string_view HeaderOf(const grpc::ServerContext& context, const char* key) {
   const auto& headers = context.client_metadata();
   const auto found = headers.find(key);

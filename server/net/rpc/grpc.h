@@ -88,6 +88,10 @@ Interceptors SendingAuthorization(std::string header);
 // False if the time passes, or a stop is requested, first.
 bool AwaitConnection(grpc::Channel& channel, double seconds, const std::stop_token& stop = {});
 
+// Ends a server's call with that error at once. Returning it from the handler would hold the
+// thread until the caller had read it, which one that has not authenticated need never do.
+void RefuseAtOnce(grpc::ServerContext& context, const absl::Status& error);
+
 // The value of a header that came with the call, or an empty one.
 absl::string_view HeaderOf(const grpc::ServerContext& context, const char* key);
 

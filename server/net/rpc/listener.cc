@@ -6,6 +6,7 @@
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
+#include <grpcpp/support/server_interceptor.h>
 #include <grpcpp/version_info.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -38,6 +39,44 @@ class NoReflection final : public grpc::ServerBuilderOption {
     std::erase_if(*plugins,
                   [](const auto& each) { return each->name() == "proto_server_reflection"; });
   }
+};
+
+using Authenticator = std::function<absl::Status(const grpc::ServerContext&)>;
+
+// gRPC itself answers a call to a method that no service has, so its caller is checked here.
+class UnknownMethodCheck final : public grpc::experimental::Interceptor {
+ public:
+  UnknownMethodCheck(const Authenticator& authenticate, grpc::ServerContext& context)
+      : authenticate_(authenticate), context_(context) {}
+
+  void Intercept(grpc::experimental::InterceptorBatchMethods* batch) override {
+    if (batch->QueryInterceptionHookPoint(
+            grpc::experimental::InterceptionHookPoints::POST_RECV_INITIAL_METADATA)) {
+      const absl::Status status = authenticate_(context_);
+      if (!status.ok()) RefuseAtOnce(context_, status);
+    }
+    batch->Proceed();
+  }
+
+ private:
+  const Authenticator& authenticate_;
+  grpc::ServerContext& context_;
+};
+
+class UnknownMethodChecks final : public grpc::experimental::ServerInterceptorFactoryInterface {
+ public:
+  explicit UnknownMethodChecks(Authenticator authenticate)
+      : authenticate_(std::move(authenticate)) {}
+
+  grpc::experimental::Interceptor* CreateServerInterceptor(
+      grpc::experimental::ServerRpcInfo* call) override {
+    if (call->method()[0] == '/') return nullptr;  // gRPC names the others "unknown".
+    return new UnknownMethodCheck(authenticate_,
+                                  static_cast<grpc::ServerContext&>(*call->server_context()));
+  }
+
+ private:
+  const Authenticator authenticate_;
 };
 
 std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const Security& security) {
@@ -142,9 +181,13 @@ void Listener::Register(grpc::ServerBuilder& builder, const ListenerSettings& se
   for (const auto& version : ReflectionServices(names)) {
     services_.push_back({version->name(), version});
   }
+  const Authenticator authenticate = std::bind_front(&Listener::Authenticate, this);
+  std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> checks;
+  checks.push_back(std::make_unique<UnknownMethodChecks>(authenticate));
+  builder.experimental().SetInterceptorCreators(std::move(checks));
   for (const auto& [name, service] : services_) {
     if (auto* gated = dynamic_cast<GatedService*>(service.get())) {
-      gated->UsePort({.authenticate = std::bind_front(&Listener::Authenticate, this),
+      gated->UsePort({.authenticate = authenticate,
                       .gate = &gate_,
                       .limits = &settings.limits,
                       .poller = poller_.get()});
@@ -163,8 +206,10 @@ absl::Status Listener::Authenticate(const grpc::ServerContext& context) const {
   }
   const std::string peer = PeerAddress(context);
   ConnectionTable& connections = port_->connections();
-  RODASOLO_RETURN_IF_ERROR(security_.CheckCaller(header, connections.IsOwner(peer)));
-  return connections.MarkAuthenticated(peer);
+  absl::Status status = security_.CheckCaller(header, connections.IsOwner(peer));
+  if (status.ok()) status = connections.MarkAuthenticated(peer);
+  if (!status.ok()) connections.CountUnauthenticatedCall(peer);
+  return status;
 }
 
 void Listener::SetReady(bool ready) { health_->SetReady(ready); }

@@ -61,7 +61,7 @@ void Reflect(const std::set<std::string>& services, const Fields& request, Field
     const google::protobuf::UnknownField& field = request.field(i);
     if (field.type() != google::protobuf::UnknownField::TYPE_LENGTH_DELIMITED) continue;
     if (field.number() == kHost) continue;
-    const std::string name(field.length_delimited());
+    const std::string& name = field.length_delimited();
     if (field.number() == kFileByFilename) return AddFile(pool.FindFileByName(name), response);
     if (field.number() == kFileContainingSymbol) {
       return AddFile(pool.FindFileContainingSymbol(name), response);

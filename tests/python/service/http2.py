@@ -14,7 +14,7 @@ def frame(kind, flags=0, stream=0, payload=b""):
 PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + frame(SETTINGS)
 
 
-def unary_call(path, message):
+def unary_call(path, message, stream=1):
     headers = {":method": "POST", ":scheme": "http", ":path": path, ":authority": "localhost"}
     headers |= {"content-type": "application/grpc", "te": "trailers"}
     block = b"".join(
@@ -22,7 +22,7 @@ def unary_call(path, message):
         for name, value in headers.items()
     )
     body = struct.pack(">BI", 0, len(message)) + message
-    return frame(HEADERS, END_HEADERS, 1, block) + frame(DATA, END_STREAM, 1, body)
+    return frame(HEADERS, END_HEADERS, stream, block) + frame(DATA, END_STREAM, stream, body)
 
 
 def frames(connection):

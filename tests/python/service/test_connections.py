@@ -5,12 +5,14 @@ import resource
 import select
 import socket
 import time
+from pathlib import Path
 
 import grpc
 import http2
 import pytest
 from deployment import (
     ANY_PORT,
+    METHODS,
     TOKEN,
     Code,
     get,
@@ -74,6 +76,28 @@ def test_connections_that_do_not_authenticate_displace_only_each_other(
             newcomer.attach(server.simulations()[0].simulation).step()
         assert next(watcher).step == 1
         assert lists(websocket, 2)
+
+
+@pytest.mark.parametrize(
+    "path", [METHODS["Step"], "/grpc.health.v1.Health/Check", "/no.Such/Method"]
+)
+def test_a_flood_of_calls_whose_refusals_are_not_read_is_cut_off(path):
+    calls = b"".join(http2.unary_call(path, b"", 2 * i + 1) for i in range(60_000))
+    with serving("--token", TOKEN) as server, socket.socket() as flood:
+        server.create()
+        flood.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        host, _, number = server.address.rpartition(":")
+        flood.connect((host, int(number)))
+        flood.settimeout(PATIENCE)
+        with contextlib.suppress(ConnectionError):
+            flood.sendall(http2.PREFACE + calls)
+        poller = select.poll()
+        poller.register(flood, select.POLLHUP)
+        assert poller.poll(10_000)  # ms. Missed pings would end it only after 20 s.
+        eventually(lambda: is_ready(server.address))
+        eventually(
+            lambda: len(list(Path(f"/proc/{server.process.pid}/task").iterdir())) < 100, seconds=10
+        )
 
 
 def test_authenticated_connections_are_bounded_on_each_port():

@@ -77,15 +77,14 @@ def port(request, soil_file):
         (METHODS["ServerReflectionInfo"], Code.UNAUTHENTICATED),
         (HEALTH + "Check", Code.OK),
         (HEALTH + "Watch", Code.DEADLINE_EXCEEDED),
-        ("/no.Such/Method", Code.UNIMPLEMENTED),
+        ("/no.Such/Method", Code.UNAUTHENTICATED),
     ],
 )
 def test_a_wrong_token_on_64_mib_costs_under_20(port, path, expected, at_once):
     request = field(3, b"") * (32 * MIB - 8)
     with growing_under(20, port), ThreadPoolExecutor(at_once) as pool:
         ends = set(pool.map(lambda _: send(port.address, path, request, WRONG), range(at_once)))
-    # A Python solver has no Watch, and refuses a stranger whatever the method.
-    lacks_it = port.is_python and path in (HEALTH + "Watch", "/no.Such/Method")
+    lacks_it = port.is_python and path == HEALTH + "Watch"
     assert ends == {Code.UNAUTHENTICATED if lacks_it else expected}
 
 
