@@ -48,7 +48,7 @@ class Listener:
             for route in host.routes()
         }
         handlers[_STREAM] = self._guarded(_STREAM, self._stream, gives_many=True)
-        health = {"Check": grpc.stream_unary_rpc_method_handler(self._check_health)}
+        health: dict[str, Any] = {"Check": grpc.stream_unary_rpc_method_handler(self._check_health)}
         services = {_SERVICE: handlers, _HEALTH: health}
         self._server.add_generic_rpc_handlers(
             [
