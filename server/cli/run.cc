@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 #include <memory>
 #include <optional>
@@ -151,14 +152,17 @@ void SayWhereItGoesOn(const std::string& snapshot, const Simulation& simulation,
 }
 
 absl::Status RunToTheEnd(Simulation& simulation, RunReport& report, RunRecording& recording,
-                         Checkpoint& checkpoint, const StopSignals& signals) {
+                         Checkpoint& checkpoint, const StopSignals& signals,
+                         bool stops_at_hang_up) {
   const uint64_t last = LastStep(simulation.scenario());
   ProgressBar bar;
   while (simulation.step() < last && signals.signal() == 0) {
     RODASOLO_RETURN_IF_ERROR(simulation.Step());
     RODASOLO_RETURN_IF_ERROR(report.Stepped(simulation.step()));
     RODASOLO_RETURN_IF_ERROR(recording.status());
-    if (checkpoint.IsDue()) {
+    const bool hung_up = HangUpSignal::Take();
+    if (hung_up && stops_at_hang_up) break;
+    if (hung_up || checkpoint.IsDue()) {
       // Neither file may be behind the checkpoint, or it could not be continued.
       RODASOLO_RETURN_IF_ERROR(report.Sync());
       RODASOLO_RETURN_IF_ERROR(recording.Sync());
@@ -176,6 +180,9 @@ absl::StatusOr<int> RunScenario(const RunOptions& options) {
   RODASOLO_ASSIGN_OR_RETURN(RunInput input, LoadRunInput(options));
   const bool resumes = std::holds_alternative<Snapshot>(input);
   const StopSignals signals;
+  // Under nohup, the run saves at SIGHUP and goes on.
+  std::optional<HangUpSignal> hang_up;
+  if (!options.save.empty()) hang_up.emplace();
   // A solver whose state is to be saved must finish its step first.
   std::atomic<bool> saves = false;
   std::stop_source cancel;
@@ -215,7 +222,8 @@ absl::StatusOr<int> RunScenario(const RunOptions& options) {
       RunReport::Begin([&simulation](v1::SimulationState* out) { simulation.ReadState(out); },
                        simulation.scenario().rate(), options.csv, kept.csv.kept_bytes));
 
-  absl::Status status = RunToTheEnd(simulation, report, recording, checkpoint, signals);
+  absl::Status status = RunToTheEnd(simulation, report, recording, checkpoint, signals,
+                                    hang_up && !hang_up->was_ignored());
   if (signals.signal() != 0 && absl::IsCancelled(status)) status = absl::OkStatus();
   // After a failure, the last checkpoint is worth more than the state that failed.
   const bool ran = status.ok();
@@ -226,7 +234,10 @@ absl::StatusOr<int> RunScenario(const RunOptions& options) {
   RODASOLO_RETURN_IF_ERROR(status);
 
   report.Print(simulation.SoilName(), checkpoint.InWords());
-  return signals.signal() == 0 ? 0 : Interrupted(signals.signal(), simulation.step());
+  if (signals.signal() != 0) return Interrupted(signals.signal(), simulation.step());
+  return simulation.step() < LastStep(simulation.scenario())
+             ? Interrupted(SIGHUP, simulation.step())
+             : 0;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -63,8 +64,9 @@ std::string CouplingInWords(const v1::CouplingReport& coupling, uint64_t steps) 
 std::string EventsInWords(const v1::RoverState& rover, double rate) {
   std::vector<v1::EventTally> tallies(rover.event_tallies().begin(), rover.event_tallies().end());
   if (tallies.empty()) return "none";
-  std::ranges::stable_sort(tallies, {},
-                           [](const v1::EventTally& each) { return each.first().step(); });
+  std::ranges::sort(tallies, {}, [](const v1::EventTally& each) {
+    return std::pair(each.first().step(), each.first().kind());
+  });
   return absl::StrJoin(tallies, ", ", [rate](std::string* out, const v1::EventTally& tally) {
     const v1::Event& first = tally.first();
     absl::StrAppend(out, EnumInWords(v1::EventKind_Name(first.kind())),

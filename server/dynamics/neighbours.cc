@@ -14,7 +14,8 @@ auto AllOf(std::span<const Rover> rovers) {
 
 }  // namespace
 
-// Sweeps along x or y, whichever the rovers are spread further on. Each pair is visited once.
+// Sweeps along x or y, whichever the rovers are spread further on. Each pair is visited once, until
+// `visit` returns false.
 template <typename Indices, typename Visit>
 void Neighbours::ForEachNearPair(std::span<const Rover> rovers, const Indices& chosen, double dt,
                                  Visit visit) {
@@ -41,7 +42,7 @@ void Neighbours::ForEachNearPair(std::span<const Rover> rovers, const Indices& c
       if ((first.center - second.center).squaredNorm() > Square(first.radius + second.radius)) {
         continue;
       }
-      visit(std::min(a->second, b->second), std::max(a->second, b->second));
+      if (!visit(std::min(a->second, b->second), std::max(a->second, b->second))) return;
     }
   }
 }
@@ -80,32 +81,34 @@ const RoverPairs& Neighbours::Probe(std::span<Rover> rovers, std::span<const int
                                     const DynamicsSettings& settings, double dt) {
   touching_.clear();
   ForEachNearPair(rovers, chosen, dt, [&](int a, int b) {
-    if (std::ranges::binary_search(excused_, std::pair(a, b))) return;
+    if (std::ranges::binary_search(excused_, std::pair(a, b))) return true;
     const Vec3& frame = rovers[b].state.chassis.linear_velocity;
     const double reach =
         Travel(TopSpeed(rovers[a], frame) + TopSpeed(rovers[b], frame), dt, settings);
     const bool first = ProbeAgainst(rovers[a], rovers[b], b, reach, true);
     const bool second = ProbeAgainst(rovers[b], rovers[a], a, reach, false);
     if (first || second) touching_.emplace_back(a, b);
+    return true;
   });
   return touching_;
 }
 
-size_t Neighbours::CountNearPairs(std::span<const Rover> rovers) {
+bool Neighbours::HasMoreNearPairsThan(size_t limit, std::span<const Rover> rovers) {
   size_t count = 0;
-  ForEachNearPair(rovers, AllOf(rovers), 0, [&](int /*a*/, int /*b*/) { ++count; });
-  return count;
+  ForEachNearPair(rovers, AllOf(rovers), 0, [&](int /*a*/, int /*b*/) { return ++count <= limit; });
+  return count > limit;
 }
 
 const RoverPairs& Neighbours::ExcuseOverlaps(std::span<const Rover> rovers) {
   excused_.clear();
   ForEachNearPair(rovers, AllOf(rovers), 0, [&](int a, int b) {
-    if (!rovers[a].model->box_collides || !rovers[b].model->box_collides) return;
+    if (!rovers[a].model->box_collides || !rovers[b].model->box_collides) return true;
     found_.clear();
     ProbeBoxOnBox(BoxOf(rovers[a]), 0, BoxOf(rovers[b]), found_);
     if (std::ranges::any_of(found_, [](const Ground& ground) { return ground.gap < -1e-3; })) {
       excused_.emplace_back(a, b);
     }
+    return true;
   });
   std::ranges::sort(excused_);
   return excused_;

@@ -20,7 +20,8 @@ class Neighbours {
   const RoverPairs& Probe(std::span<Rover> rovers, std::span<const int> chosen,
                           const DynamicsSettings& settings, double dt);
 
-  size_t CountNearPairs(std::span<const Rover> rovers);
+  // Whether more pairs than that are within reach of each other. It stops counting there.
+  bool HasMoreNearPairsThan(size_t limit, std::span<const Rover> rovers);
 
   // From now on, rovers whose chassis overlap now pass through each other. Returns those pairs.
   const RoverPairs& ExcuseOverlaps(std::span<const Rover> rovers);

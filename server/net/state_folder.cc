@@ -29,13 +29,6 @@ std::vector<std::filesystem::path> FilesMatching(const std::filesystem::path& fo
   return files;
 }
 
-void SyncFolder(const std::filesystem::path& path) {
-  const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder < 0) return;
-  fsync(folder);
-  close(folder);
-}
-
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<StateFolder>> StateFolder::Open(

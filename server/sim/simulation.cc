@@ -86,10 +86,9 @@ absl::Status Simulation::Parts::Build(const Terrain* terrain) {
   if (speed_warning) loaded.warnings.push_back(*std::move(speed_warning));
   if (!world->settings().rovers_collide) return absl::OkStatus();
   // Each pair costs time in every step.
-  constexpr size_t kMostNearPairs = 500'000;
-  if (const size_t pairs = world->neighbours().CountNearPairs(world->rovers());
-      pairs > kMostNearPairs) {
-    return Invalid("rovers has ", pairs,
+  constexpr size_t kMaxNearPairs = 500'000;
+  if (world->neighbours().HasMoreNearPairsThan(kMaxNearPairs, world->rovers())) {
+    return Invalid("rovers has over ", kMaxNearPairs,
                    " pairs that start within reach of each other; give each its own start, or set "
                    "solver.rovers_collide to false");
   }

@@ -22,15 +22,14 @@ absl::Status WriteFailed(const std::string& name) {
   return absl::UnavailableError(absl::StrCat("cannot write ", name, ": ", why));
 }
 
-// A rename lasts only once its folder is on the disk. Some file systems cannot say.
-void SyncFolderOf(const std::filesystem::path& file) {
-  const int folder = open(file.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}  // namespace
+
+void SyncFolder(const std::filesystem::path& path) {
+  const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (folder < 0) return;
   fsync(folder);
   close(folder);
 }
-
-}  // namespace
 
 absl::StatusOr<ByteSource> ReadFromFile(const std::string& path) {
   std::FILE* opened = std::fopen(path.c_str(), "rbe");
@@ -95,7 +94,7 @@ absl::Status ReplaceFile(const std::string& path,
   if (status.ok()) status = file.Close();
   if (status.ok() && std::rename(draft.c_str(), target.c_str()) != 0) status = WriteFailed(path);
   if (status.ok()) {
-    SyncFolderOf(target);
+    SyncFolder(target.parent_path());
   } else {
     fs::remove(draft, error);
   }

@@ -49,6 +49,10 @@ class GrowingFile {
 absl::Status ReplaceFile(const std::string& path,
                          const std::function<absl::Status(const ByteSink&)>& fill);
 
+// A new, renamed or removed file lasts only once its folder is on the disk. Some file systems
+// cannot say, so this never fails.
+void SyncFolder(const std::filesystem::path& path);
+
 // Finds out early whether ReplaceFile could, and changes nothing.
 absl::Status CheckReplaceable(const std::string& path);
 

@@ -53,8 +53,8 @@ def saved_step():
 
 
 @contextlib.contextmanager
-def running(*arguments):
-    command = [rodasolo.find_binary(), "run", *arguments]
+def running(*arguments, hang_up="default"):
+    command = ["env", f"--{hang_up}-signal=HUP", rodasolo.find_binary(), "run", *arguments]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
         try:
             yield run
@@ -80,6 +80,18 @@ def test_an_interrupted_run_ends_with_the_files_of_one_that_was_not(stop):
     assert f"step {step} " in succeed("run", "run.snap", *FILES).stderr
     assert Path("run.csv").read_bytes() == Path("whole.csv").read_bytes()
     assert Path("run.rec").read_bytes() == Path("whole.rec").read_bytes()
+
+
+def test_under_nohup_a_hang_up_saves_and_the_run_goes_on():
+    with running("long.yaml", "--duration", "1e6", "--save", "run.snap", hang_up="ignore") as run:
+        status = Path(f"/proc/{run.pid}/status")
+        eventually(lambda: int(status.read_text().split("SigCgt:")[1].split()[0], 16) & 1)
+        run.send_signal(signal.SIGHUP)
+        eventually(Path("run.snap").exists)
+        first = saved_step()
+        run.send_signal(signal.SIGHUP)
+        eventually(lambda: saved_step() > first)
+        assert run.poll() is None
 
 
 def test_what_was_written_after_the_checkpoint_is_written_again():

@@ -166,7 +166,7 @@ def test_leaving_the_page_hands_back(browser, server, leave, busy):
         viewer.click("Run")
         viewer.page.keyboard.down("Space")
         eventually(lambda: speed_of(simulation.state()) == approx(0, abs=1e-3))
-        delay = 0.005  # Every call now has to wait for a step to end.
+        delay = 0.1  # The socket now closes while its calls wait for a step to end.
         if leave == "close":
             viewer.page.close()
         elif leave == "reload":

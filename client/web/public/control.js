@@ -7,10 +7,6 @@
 /** @import * as v1 from "./wire.js" */
 /** @typedef {Pick<v1.Pacing, "speed" | "paused" | "commandTimeout">} Pacing */
 
-// ms for which a closing page keeps its socket open, by blocking. Once it closes, the server cancels
-// any call that is still waiting for a step to end.
-const LINGER = 300;
-
 /**
  * Equal for pacings that mean the same.
  * @param {Pacing | undefined} pacing
@@ -106,10 +102,7 @@ export class Control {
   /** Hands back from a page that is closing, and so cannot wait for any answer. */
   handBackAtOnce() {
     this.#unsent.clear();
-    const calls = this.#handBackCalls().map(async (call) => call());
-    void Promise.allSettled(calls);
-    const end = performance.now() + LINGER;
-    while (calls.length > 0 && performance.now() < end);
+    void Promise.allSettled(this.#handBackCalls().map(async (call) => call()));
   }
 
   /**

@@ -82,6 +82,7 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
       : relay_(std::move(relay)), id_(id), path_(std::move(path)), method_(method) {}
 
   const std::string& path() const { return path_; }
+  bool started() const { return started_; }
 
   void Receive(v1::GatewayFrame& frame) {
     if (frame.cancel()) return Abort(absl::CancelledError("the client cancelled the call"));
@@ -288,7 +289,12 @@ absl::Status Relay::Receive(std::string_view bytes) {
 
 void Relay::CancelAll() {
   // A copy, since a call that has not started ends at once.
-  for (const auto& [id, call] : std::map(calls_)) call->Abort(absl::CancelledError());
+  for (const auto& [id, call] : std::map(calls_)) {
+    // A page that closes cannot wait for its last words, such as a brake or a hand-back.
+    const bool outlives_socket =
+        call->path().ends_with("/SendCommands") || call->path().ends_with("/SetPacing");
+    if (!outlives_socket || !call->started()) call->Abort(absl::CancelledError());
+  }
 }
 
 void Relay::Refuse(uint64_t id, const absl::Status& status) const {

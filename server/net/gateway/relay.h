@@ -57,6 +57,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
   // An error means that the client has broken the protocol, and no one call can be told.
   absl::Status Receive(std::string_view bytes);
 
+  // For a socket that has closed. Calls that only hand over a command or the clock still finish.
   void CancelAll();
 
   // About the bytes of the requests that wait for their handlers to read them.

@@ -16,6 +16,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "contact/file_reads.h"
 #include "contact/status.h"
 
 namespace rodasolo {
@@ -32,6 +33,7 @@ std::string Variable(const char* name) {
 }
 
 absl::StatusOr<std::string> ReadSecretFile(const char* flag, const std::string& path) {
+  NoteFileRead(path);
   std::ifstream file(path, std::ios::binary);
   std::string bytes(kLargestSecretFile, '\0');
   file.read(bytes.data(), std::ssize(bytes));

@@ -57,6 +57,8 @@ class HangUpSignal {
   // Whether one has come since the last call.
   static bool Take();
 
+  bool was_ignored() const { return earlier_.sa_handler == SIG_IGN; }
+
  private:
   struct sigaction earlier_ = {};
 };

@@ -92,10 +92,14 @@ double Shear::Closing(double rate, double dt) const {
   return steps / (1 + steps);
 }
 
+double Shear::ResistanceGain(const Grip& grip, double share) const {
+  return std::max(std::lerp(grip.resistance_gain, steady_.resistance_gain, share), 0.0);
+}
+
 Grip Shear::Advance(const Grip& grip, double dt) const {
   const double share = Closing(rate_, dt) * dt / (dt + lag_);
   const double twist_share = Closing(twist_build_, dt) * dt / (dt + lag_);
-  const double gain = std::lerp(grip.resistance_gain, steady_.resistance_gain, share);
+  const double gain = ResistanceGain(grip, share);
   return {.traction = std::lerp(grip.traction, steady_.traction, share),
           .side = std::lerp(grip.side, steady_.side, share),
           .resistance = std::clamp(grip.resistance - speeds_.hub * dt / give_,
@@ -138,7 +142,7 @@ SteadyLoads Shear::Answer(const Grip& grip, double normal, double dt,
   SetDamper(per_twist * (most_twist + std::abs(steady_.twist - grip.twist)), -normal * most_twist,
             normal * most_twist, response.twist);
 
-  const double gain = std::lerp(grip.resistance_gain, steady_.resistance_gain, closing);
+  const double gain = ResistanceGain(grip, closing);
   const double least = -normal * std::min(gain * resistances_[0], kMostGrip);
   const double most = normal * std::min(gain * resistances_[1], kMostGrip);
   const double resistance =

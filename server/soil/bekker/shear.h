@@ -38,6 +38,9 @@ class Shear {
   // The share of the way to its steady value that a force goes in a step, where it builds at
   // `rate`.
   double Closing(double rate, double dt) const;
+  // That share of the way to its steady value. It scales both bounds of the resistance, so it is
+  // never negative, whatever a restored grip holds.
+  double ResistanceGain(const Grip& grip, double share) const;
 
   const WheelState& wheel_;
   WheelSpeeds speeds_;

@@ -72,6 +72,7 @@ enum Differential { WHEELS = 1, LOCK_TORQUE = 2 }
 enum DownloadSnapshotRequest { SNAPSHOT = 1 }
 enum DownloadSnapshotResponse { DATA = 1 }
 enum Event { KIND = 1, STEP = 2, ROVER = 3, OTHER = 4 }
+enum EventTally { FIRST = 1, COUNT = 2 }
 enum Fallback { SINCE_STEP = 1, SOIL = 2, REASON = 3 }
 enum GatewayFrame { CALL = 1, METHOD = 2, MESSAGE = 3, LAST = 4, CANCEL = 5, STATUS = 6, STEPS_DONE = 7 }
 enum GeneratedTerrain { SEED = 1, SIZE = 2, CELL = 3, SLOPE_DEG = 4, RELIEF = 5, CRATERS = 6, ROCKS = 7, CRATER_DIAMETER = 8, ROCK_DIAMETER = 9, CLEAR_RADIUS = 10 }
@@ -90,7 +91,7 @@ enum Grousers { COUNT = 1, HEIGHT = 2 }
 enum HeightChunk { HEIGHTS = 1 }
 enum HeightScan { COLUMNS = 1, ROWS = 2, SPACING = 3 }
 enum Heightfield { FILE = 1, HEIGHTS = 2, COLUMNS = 3, CELL = 4, SIZE = 5, SCALE = 6, OFFSET = 7, WINDOW = 8, CORNER = 9, NODATA = 10, FILL_HOLES = 11, BODY_RADIUS = 12 }
-enum HybridSoil { PRESET = 1, SPACING = 2, DENSITY = 3, FRICTION_ANGLE_DEG = 4, COHESION = 5, STIFFNESS = 6, DEPTH = 7, MARGIN = 8, WHEEL_FRICTION = 9, ADAPTIVE = 10, THREADS = 11 }
+enum HybridSoil { PRESET = 1, SPACING = 2, DENSITY = 3, FRICTION_ANGLE_DEG = 4, COHESION = 5, STIFFNESS = 6, DEPTH = 7, MARGIN = 8, WHEEL_FRICTION = 9, ADAPTIVE = 10, THREADS = 11, DEVICE = 12 }
 enum Imu { ACCELERATION = 1, ANGULAR_VELOCITY = 2 }
 enum Inertia { XX = 1, YY = 2, ZZ = 3, XY = 4, XZ = 5, YZ = 6 }
 enum JointCommand { NAME = 1, POSITION = 2 }
@@ -128,12 +129,12 @@ enum Rover { NAME = 1, PRESET = 2, URDF = 3, CHASSIS = 4, LINKS = 5, WHEELS = 6,
 enum RoverChange { ROVER = 1, CHASSIS = 2, WHEELS = 3, JOINTS = 4 }
 enum RoverCommand { ROVER = 1, COMMAND = 2 }
 enum RoverShape { NAME = 1, SIZE = 2, BOX_CENTER = 3, MASS = 4, LINKS = 5, WHEELS = 6 }
-enum RoverState { NAME = 1, CHASSIS = 2, WHEELS = 3, JOINTS = 4, DISTANCE = 5, ENERGY = 6, SOLVER_MISSES = 7, IMU = 8, ODOMETRY = 9, MOTOR_ENERGY = 10, HEIGHT_SCAN = 11, COUPLING = 12 }
+enum RoverState { NAME = 1, CHASSIS = 2, WHEELS = 3, JOINTS = 4, DISTANCE = 5, ENERGY = 6, SOLVER_MISSES = 7, IMU = 8, ODOMETRY = 9, MOTOR_ENERGY = 10, HEIGHT_SCAN = 11, COUPLING = 12, EVENT_TALLIES = 13, OUT_OF_BOUNDS = 14 }
 enum SaveSoilRequest { SIMULATION = 1 }
 enum SaveSoilResponse { DATA = 1 }
 enum Scenario { RATE = 1, DURATION = 2, GRAVITY = 3, COUPLING = 4, TERRAIN = 5, SOIL = 6, ROVERS = 7, SOLVER = 8 }
 enum ScenarioSource { SCENARIO = 1, TEXT = 2, PATH = 3, UPLOAD = 4 }
-enum SendCommandsRequest { SIMULATION = 1, COMMANDS = 2 }
+enum SendCommandsRequest { SIMULATION = 1, COMMANDS = 2, TEMPORARY = 3, HAND_BACK = 4 }
 enum SendCommandsResponse { STEP = 1 }
 enum Servo { MAX_EFFORT = 1, MAX_SPEED = 2, MAX_ACCELERATION = 3 }
 enum SetPacingRequest { SIMULATION = 1, PACING = 2 }
@@ -144,7 +145,7 @@ enum SetStateRequest { SIMULATION = 1, ROVERS = 2 }
 enum SetStateResponse { STATE = 1 }
 enum SetUpRequest { SETUP = 1, HEIGHTS = 2 }
 enum SetUpResponse { TRAITS = 1 }
-enum SimulationInfo { SIMULATION = 1, NAME = 2, RATE = 3, STEP = 4, EPOCH = 5, SOIL = 6, ROVERS = 7, PACING = 8, ERROR = 9, REAL_TIME_FACTOR = 10 }
+enum SimulationInfo { SIMULATION = 1, NAME = 2, RATE = 3, STEP = 4, EPOCH = 5, SOIL = 6, ROVERS = 7, PACING = 8, ERROR = 9, REAL_TIME_FACTOR = 10, SOIL_PRESET = 11 }
 enum SimulationState { EPOCH = 1, STEP = 2, TIME = 3, ROVERS = 4, EVENTS = 5, EVENT_COUNT = 6, FALLBACK = 7 }
 enum SnapshotInfo { SNAPSHOT = 1, NAME = 2, STEP = 3, SOIL = 4, ROVERS = 5 }
 enum Soil { RIGID = 1, BEKKER = 2, REMOTE = 3, PROTOTYPE = 4, HYBRID = 5 }
@@ -186,6 +187,11 @@ enum WheelState { ID = 1, POSITION = 2, ORIENTATION = 3, LINEAR_VELOCITY = 4, AN
 enum Wrench { FORCE = 1, TORQUE = 2 }
 
 const ENUMS: Dictionary = {
+	&"ComputeDevice": {
+		"COMPUTE_DEVICE_UNSPECIFIED": 0,
+		"COMPUTE_DEVICE_CPU": 1,
+		"COMPUTE_DEVICE_GPU": 2,
+	},
 	&"Coupling": {
 		"COUPLING_UNSPECIFIED": 0,
 		"COUPLING_IMPLICIT": 1,
@@ -205,6 +211,7 @@ const ENUMS: Dictionary = {
 		"EVENT_KIND_STUCK": 3,
 		"EVENT_KIND_LEFT_TERRAIN": 4,
 		"EVENT_KIND_ENTERED_SENSOR": 5,
+		"EVENT_KIND_OUT_OF_BOUNDS": 6,
 	},
 	&"Guard": {
 		"GUARD_UNSPECIFIED": 0,
@@ -444,6 +451,10 @@ const MESSAGES: Dictionary = {
 		[3, &"rover", STRING, PLAIN, &""],
 		[4, &"other", STRING, PLAIN, &""],
 	],
+	&"EventTally": [
+		[1, &"first", MESSAGE, OPTIONAL, &"Event"],
+		[2, &"count", INT, PLAIN, &""],
+	],
 	&"Fallback": [
 		[1, &"since_step", INT, PLAIN, &""],
 		[2, &"soil", STRING, PLAIN, &""],
@@ -559,6 +570,7 @@ const MESSAGES: Dictionary = {
 		[9, &"wheel_friction", DOUBLE, OPTIONAL, &""],
 		[10, &"adaptive", MESSAGE, OPTIONAL, &"AdaptiveSoil"],
 		[11, &"threads", INT, OPTIONAL, &""],
+		[12, &"device", ENUM, OPTIONAL, &"ComputeDevice"],
 	],
 	&"Imu": [
 		[1, &"acceleration", VECTOR3, OPTIONAL, &"Vec3"],
@@ -809,6 +821,8 @@ const MESSAGES: Dictionary = {
 		[10, &"motor_energy", DOUBLE, PLAIN, &""],
 		[11, &"height_scan", FLOAT, REPEATED, &""],
 		[12, &"coupling", MESSAGE, OPTIONAL, &"CouplingReport"],
+		[13, &"event_tallies", MESSAGE, REPEATED, &"EventTally"],
+		[14, &"out_of_bounds", BOOL, PLAIN, &""],
 	],
 	&"SaveSoilRequest": [
 		[1, &"simulation", STRING, PLAIN, &""],
@@ -835,6 +849,8 @@ const MESSAGES: Dictionary = {
 	&"SendCommandsRequest": [
 		[1, &"simulation", STRING, PLAIN, &""],
 		[2, &"commands", MESSAGE, REPEATED, &"RoverCommand"],
+		[3, &"temporary", BOOL, PLAIN, &""],
+		[4, &"hand_back", BOOL, PLAIN, &""],
 	],
 	&"SendCommandsResponse": [
 		[1, &"step", INT, PLAIN, &""],
@@ -885,6 +901,7 @@ const MESSAGES: Dictionary = {
 		[8, &"pacing", MESSAGE, OPTIONAL, &"Pacing"],
 		[9, &"error", STRING, PLAIN, &""],
 		[10, &"real_time_factor", DOUBLE, PLAIN, &""],
+		[11, &"soil_preset", STRING, PLAIN, &""],
 	],
 	&"SimulationState": [
 		[1, &"epoch", INT, PLAIN, &""],
