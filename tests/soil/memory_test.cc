@@ -2,6 +2,7 @@
 #include <random>
 
 #include "contact/answer.h"
+#include "soil/bekker/memory.h"
 #include "soil/bekker/presets.h"
 #include "soil/bekker/track.h"
 #include "soil/bytes.h"
@@ -200,6 +201,19 @@ TEST(SoilMemory, ATileBeyondEveryCellIsRefusedThoughItsChecksumIsRight) {
   PutBytes(saved, RutMap::Index{INT32_MAX, 0}, RutMap::Tile{});
   Seal(saved);
   EXPECT_THAT(dolly.soil->Restore(saved, 5), FailsWith("damaged"));
+}
+
+TEST(SoilMemory, ARestoredResistanceThatIsNegativeActsAsNone) {
+  const auto next_force = [](double gain) {
+    Dolly dolly;
+    dolly.Roll({0, 0}, 0.02, 30);
+    BekkerMemory memory = Must(RestoreMemory(Must(dolly.soil->Save()), std::nullopt));
+    memory.wheels[0].pending.grip.resistance_gain = gain;
+    Must(dolly.soil->Restore(SaveMemory(memory), dolly.id.epoch));
+    return dolly.Step().force;
+  };
+  EXPECT_EQ(next_force(-1e3), next_force(-1e6));
+  EXPECT_GT(next_force(-1e3).x(), next_force(1).x());
 }
 
 TEST(SoilMemory, AStampWithNoWidthOrNoPlaceLeavesNoRut) {
