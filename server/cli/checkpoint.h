@@ -1,7 +1,7 @@
 // The snapshot that `rodasolo run --save` keeps up to date.
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -18,9 +18,12 @@ class Checkpoint {
 
   // Finds out now, and not after the run, whether it can be saved, and whether that would replace a
   // later step, unless it may. It changes no file.
-  absl::Status Check(uint64_t last_step, bool may_replace);
+  absl::Status Check(bool may_replace);
 
-  bool IsDue() const { return !path_.empty() && SecondsSince(tried_at_) >= interval_; }
+  // It is at the start too, so that a run can be resumed however soon it is killed.
+  bool IsDue() const {
+    return !path_.empty() && (!tried_at_ || SecondsSince(*tried_at_) >= interval_);
+  }
   absl::Status Save();
 
   // A line for the summary, after Save; or nothing, if there is no file.
@@ -30,8 +33,7 @@ class Checkpoint {
   Simulation& simulation_;
   const std::string path_;
   const double interval_;
-  WallClock::time_point tried_at_ = WallClock::now();
-  uint64_t kept_step_ = 0;  // The file holds this step of the same run, so no earlier one is saved.
+  std::optional<WallClock::time_point> tried_at_;
 };
 
 }  // namespace rodasolo::cli

@@ -24,6 +24,6 @@ absl::StatusOr<Continuation> FindCsvContinuation(const std::string& path,
                                                  const Simulation& simulation);
 // The kept bytes end after the entry of the present step.
 absl::StatusOr<Continuation> FindRecordingContinuation(const std::string& path,
-                                                       const Simulation& simulation);
+                                                       Simulation& simulation);
 
 }  // namespace rodasolo::cli

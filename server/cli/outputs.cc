@@ -1,5 +1,7 @@
 #include "cli/outputs.h"
 
+#include <sys/file.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -78,6 +80,26 @@ absl::Status CheckOutput(const std::string& flag, const std::string& path) {
 absl::Status WriteOutput(const std::string& path, const std::string& bytes) {
   RODASOLO_RETURN_IF_ERROR(CheckNoOutputIsAnInput());
   return ReplaceFile(path, [&bytes](const ByteSink& write) { return write(bytes); });
+}
+
+absl::StatusOr<OutputLock> OutputLock::Take(const std::string& path) {
+  OutputLock lock;
+  if (std::error_code error;
+      path.empty() || path == "-" || std::filesystem::is_other(path, error)) {
+    return lock;
+  }
+  std::FILE* file = std::fopen(path.c_str(), "ae");
+  if (file == nullptr) {
+    const std::string why = std::generic_category().message(errno);
+    return absl::UnavailableError(absl::StrCat("cannot write ", path, ": ", why));
+  }
+  lock.file_.reset(file, [](std::FILE* done) { std::fclose(done); });
+  // Some network file systems have no locks, which is no reason to refuse them.
+  if (flock(fileno(file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    return absl::FailedPreconditionError(
+        path + " is being written by another run; wait for its end, or choose another file");
+  }
+  return lock;
 }
 
 absl::Status FlushStdout() {

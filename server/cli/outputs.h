@@ -1,10 +1,12 @@
 // What a subcommand writes: nothing is lost by it, and a failure to write is an error.
 #pragma once
 
+#include <cstdio>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
 namespace rodasolo::cli {
 
@@ -27,6 +29,17 @@ bool IsSameFile(const std::string& a, const std::string& b);
 // second could, and passes over an empty path.
 absl::Status CheckOutput(const std::string& flag, const std::string& path);
 absl::Status WriteOutput(const std::string& path, const std::string& bytes);
+
+// Keeps other runs out of a file that is written bit by bit, for as long as it lives.
+class OutputLock {
+ public:
+  // It also finds out whether the file can be written, and cuts nothing off it. It passes over an
+  // empty path, "-", a pipe and a device.
+  static absl::StatusOr<OutputLock> Take(const std::string& path);
+
+ private:
+  std::shared_ptr<std::FILE> file_;
+};
 
 // A reader that has gone, as `head` does, is no failure.
 absl::Status FlushStdout();

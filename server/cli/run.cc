@@ -113,7 +113,7 @@ struct KeptFiles {
   Continuation recording;
 };
 
-absl::StatusOr<KeptFiles> FindKeptFiles(const RunOptions& options, const Simulation& simulation) {
+absl::StatusOr<KeptFiles> FindKeptFiles(const RunOptions& options, Simulation& simulation) {
   const uint64_t last = LastStep(simulation.scenario());
   const auto check =
       [&](const std::string& path,
@@ -151,26 +151,30 @@ void SayWhereItGoesOn(const std::string& snapshot, const Simulation& simulation,
   std::fprintf(stderr, "%s\n", line.c_str());
 }
 
+// A save that fails is no reason to end the run, since a later one may succeed.
+absl::Status SaveOnTheWay(RunReport& report, RunRecording& recording, Checkpoint& checkpoint) {
+  // Neither file may be behind the checkpoint, or it could not be continued.
+  RODASOLO_RETURN_IF_ERROR(report.Sync());
+  RODASOLO_RETURN_IF_ERROR(recording.Sync());
+  if (const absl::Status saved = checkpoint.Save(); !saved.ok()) {
+    PrintWarnings({absl::StrCat("the checkpoint is not renewed: ", saved.message())});
+  }
+  return absl::OkStatus();
+}
+
 absl::Status RunToTheEnd(Simulation& simulation, RunReport& report, RunRecording& recording,
                          Checkpoint& checkpoint, const StopSignals& signals,
-                         bool stops_at_hang_up) {
+                         const HangUpSignal& hang_up) {
   const uint64_t last = LastStep(simulation.scenario());
   ProgressBar bar;
   while (simulation.step() < last && signals.signal() == 0) {
+    const bool hung_up = HangUpSignal::Take();
+    if (hung_up && !hang_up.was_ignored()) break;  // Under nohup it only saves.
+    if (hung_up || checkpoint.IsDue())
+      RODASOLO_RETURN_IF_ERROR(SaveOnTheWay(report, recording, checkpoint));
     RODASOLO_RETURN_IF_ERROR(simulation.Step());
     RODASOLO_RETURN_IF_ERROR(report.Stepped(simulation.step()));
     RODASOLO_RETURN_IF_ERROR(recording.status());
-    const bool hung_up = HangUpSignal::Take();
-    if (hung_up && stops_at_hang_up) break;
-    if (hung_up || checkpoint.IsDue()) {
-      // Neither file may be behind the checkpoint, or it could not be continued.
-      RODASOLO_RETURN_IF_ERROR(report.Sync());
-      RODASOLO_RETURN_IF_ERROR(recording.Sync());
-      if (const absl::Status saved = checkpoint.Save(); !saved.ok()) {
-        PrintWarnings(
-            {absl::StrCat("step ", simulation.step(), " is not saved: ", saved.message())});
-      }
-    }
     bar.Show(static_cast<double>(simulation.step()) / static_cast<double>(last));
   }
   return absl::OkStatus();
@@ -180,9 +184,6 @@ absl::StatusOr<int> RunScenario(const RunOptions& options) {
   RODASOLO_ASSIGN_OR_RETURN(RunInput input, LoadRunInput(options));
   const bool resumes = std::holds_alternative<Snapshot>(input);
   const StopSignals signals;
-  // Under nohup, the run saves at SIGHUP and goes on.
-  std::optional<HangUpSignal> hang_up;
-  if (!options.save.empty()) hang_up.emplace();
   // A solver whose state is to be saved must finish its step first.
   std::atomic<bool> saves = false;
   std::stop_source cancel;
@@ -207,14 +208,16 @@ absl::StatusOr<int> RunScenario(const RunOptions& options) {
   Checkpoint checkpoint(simulation, options.save,
                         options.save_every.value_or(kDefaultSaveInterval));
   RODASOLO_RETURN_IF_ERROR(
-      checkpoint.Check(LastStep(simulation.scenario()),
-                       options.force || IsSameFile(options.scenario, options.save)));
+      checkpoint.Check(options.force || IsSameFile(options.scenario, options.save)));
   KeptFiles kept;
   if (resumes) {
     RODASOLO_ASSIGN_OR_RETURN(kept, FindKeptFiles(options, simulation));
-    SayWhereItGoesOn(options.scenario, simulation, kept);
   }
+  RODASOLO_ASSIGN_OR_RETURN(const OutputLock csv_lock, OutputLock::Take(options.csv));
+  RODASOLO_ASSIGN_OR_RETURN(const OutputLock recording_lock, OutputLock::Take(options.record));
+  if (resumes) SayWhereItGoesOn(options.scenario, simulation, kept);
 
+  const HangUpSignal hang_up;
   RunRecording recording(simulation);
   RODASOLO_RETURN_IF_ERROR(recording.Begin(options.record, kept.recording.kept_bytes));
   RODASOLO_ASSIGN_OR_RETURN(
@@ -222,11 +225,13 @@ absl::StatusOr<int> RunScenario(const RunOptions& options) {
       RunReport::Begin([&simulation](v1::SimulationState* out) { simulation.ReadState(out); },
                        simulation.scenario().rate(), options.csv, kept.csv.kept_bytes));
 
-  absl::Status status = RunToTheEnd(simulation, report, recording, checkpoint, signals,
-                                    hang_up && !hang_up->was_ignored());
+  absl::Status status = RunToTheEnd(simulation, report, recording, checkpoint, signals, hang_up);
   if (signals.signal() != 0 && absl::IsCancelled(status)) status = absl::OkStatus();
-  // After a failure, the last checkpoint is worth more than the state that failed.
-  const bool ran = status.ok();
+  // After a failure, the last checkpoint is worth more than the state that failed; but not if the
+  // signal that stops this run has stopped its solver too.
+  const bool ran =
+      status.ok() || (signals.signal() != 0 && absl::IsUnavailable(status) &&
+                      recording.status().ok() && simulation.soil_pace() == SoilPace::kWaits);
   if (saves) status.Update(report.Sync());
   status.Update(report.End());
   status.Update(recording.End());
@@ -260,26 +265,26 @@ Examples:
 A whole scenario can be this short:
   soil: {bekker: {preset: dry_sand}}
   rovers: [{preset: cart, commands: [{wheel_speed: 4}]}])",
-      .options = {{"SCENARIO", "A YAML or JSON file, or a snapshot", &options->scenario, "", true},
-                  {"--listen", "Where a solver dials in, for `soil: {remote: {name: NAME}}`",
-                   &options->listen, "HOST:PORT"},
-                  OutputOption("--csv", "Write a row per rover per step; - is stdout",
-                               &options->csv, "OUT"),
-                  {"--duration", "End at this simulated time, counted from step 0",
-                   &options->duration, "SECONDS"},
-                  OutputOption(
-                      "--save",
-                      "Write a snapshot every minute, at the end, and at SIGINT, SIGTERM or SIGHUP",
-                      &options->save, "FILE"),
-                  {"--save-every", "Write it this often instead, by the wall clock",
-                   &options->save_every, "SECONDS"},
-                  {"--solver", "Where a snapshot's solver is now", &options->solver,
-                   "HOST:PORT|NAME"},
-                  OutputOption("--record", "Write a recording, for `rodasolo replay`",
-                               &options->record, "FILE"),
-                  {"--force",
-                   "Replace a later checkpoint, or a CSV or a recording that cannot be continued",
-                   &options->force}},
+      .options =
+          {{"SCENARIO", "A YAML or JSON file, or a snapshot", &options->scenario, "", true},
+           {"--listen", "Where a solver dials in, for `soil: {remote: {name: NAME}}`",
+            &options->listen, "HOST:PORT"},
+           OutputOption("--csv", "Write a row per rover per step; - is stdout", &options->csv,
+                        "OUT"),
+           {"--duration", "End at this simulated time, counted from step 0", &options->duration,
+            "SECONDS"},
+           OutputOption(
+               "--save",
+               "Keep a checkpoint: every minute, at the end, and at SIGINT, SIGTERM or SIGHUP",
+               &options->save, "FILE"),
+           {"--save-every", "Write it this often instead, by the wall clock", &options->save_every,
+            "SECONDS"},
+           {"--solver", "Where a snapshot's solver is now", &options->solver, "HOST:PORT|NAME"},
+           OutputOption("--record", "Write a recording, for `rodasolo replay`", &options->record,
+                        "FILE"),
+           {"--force",
+            "Replace a later checkpoint, or a CSV or a recording that cannot be continued",
+            &options->force}},
       .run = [options] { return RunScenario(*options); },
       .has_links = true,
   };

@@ -134,6 +134,8 @@ std::string RunSummary::Text(const v1::SimulationState& end, const std::string& 
       "simulated %g s (%d steps%s) on soil %s in %.3f s: %s× real time\n", seconds, work.steps,
       upto, soil, work.wall_seconds, Fixed(factor, factor < 10 ? 2 : 0));
   if (end.has_fallback()) text += FallbackInWords(end.fallback(), work.rate);
+  const std::string since =
+      work.steps < end.step() ? absl::StrCat(", since step ", end.step() - work.steps) : "";
   const auto line = [&text](const char* label, const std::string& words) {
     absl::StrAppendFormat(&text, "  %-15s%s\n", label, words);
   };
@@ -144,9 +146,9 @@ std::string RunSummary::Text(const v1::SimulationState& end, const std::string& 
     absl::StrAppend(&text, rover.name(), "\n");
     line("distance", Fixed(rover.distance(), 3) + " m");
     line("end pose", PoseInWords(rover.chassis()));
-    line("slip", "mean " + Fixed(tally.slip / touches, 3));
+    line("slip", "mean " + Fixed(tally.slip / touches, 3) + since);
     line("sinkage", absl::StrCat("mean ", Fixed(1000 * tally.sinkage / touches, 1), " mm, deepest ",
-                                 Fixed(1000 * tally.deepest, 1), " mm"));
+                                 Fixed(1000 * tally.deepest, 1), " mm", since));
     line("guards", GuardsInWords(rover, tally.guards));
     line("solver misses", absl::StrCat(rover.solver_misses()));
     line("events", EventsInWords(rover, work.rate));

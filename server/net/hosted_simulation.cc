@@ -140,6 +140,8 @@ absl::Status HostedSimulation::RunSteps(const Call& call, uint32_t steps, uint32
       }
       if (!call.hurried) AnswerCheckpointRequest();
       RODASOLO_RETURN_IF_ERROR(AwaitRecorders(call));
+      // One more step after a checkpoint would make a stop that came meanwhile save again.
+      RODASOLO_RETURN_IF_ERROR(turns_.WhyClosed());
     }
     return absl::OkStatus();
   });

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -16,6 +17,12 @@
 
 namespace rodasolo {
 namespace {
+
+// The folder may hold other files too, such as the operator's scenarios, which are left alone.
+constexpr const char* kOwnSnapshot = R"((sim|snap)-[0-9a-f]{16}\.snapshot)";
+constexpr const char* kOwnNote = R"(sim-[0-9a-f]{16}\.yaml)";
+constexpr const char* kOwnDraft =
+    R"((trial|(sim|snap)-[0-9a-f]{16}\.(snapshot|yaml))\.[0-9a-f]+\.part)";
 
 // None if the folder cannot be read.
 std::vector<std::filesystem::path> FilesMatching(const std::filesystem::path& folder,
@@ -35,10 +42,10 @@ absl::StatusOr<std::unique_ptr<StateFolder>> StateFolder::Open(
     const std::filesystem::path& folder) {
   const std::string flag = "--state-dir " + folder.string();
   std::error_code error;
-  // Its snapshots hold the terrain of files that other users may not read.
-  if (std::filesystem::create_directories(folder, error)) {
-    std::filesystem::permissions(folder, std::filesystem::perms::owner_all, error);
-  }
+  // Snapshots hold the terrain of files that other users may not read. A server writes nothing that
+  // they need, so this may hold for the whole process.
+  umask(S_IRWXG | S_IRWXO);
+  std::filesystem::create_directories(folder, error);
   if (error) return Invalid(flag, " cannot be made: ", error.message());
   RODASOLO_RETURN_IF_ERROR(Prefixed(CheckReplaceable(folder / "trial"), flag, ": "));
   const int lock = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -49,6 +56,7 @@ absl::StatusOr<std::unique_ptr<StateFolder>> StateFolder::Open(
     return absl::FailedPreconditionError(flag + " is in use by another server; give each its own");
   }
   opened->RemoveDrafts();
+  opened->MakeFilesPrivate();
   return opened;
 }
 
@@ -57,9 +65,19 @@ StateFolder::~StateFolder() { close(lock_); }
 void StateFolder::RemoveDrafts() const {
   std::error_code ignored;
   for (const Kind kind : {Kind::kSimulation, Kind::kSnapshot}) {
-    for (const std::filesystem::path& draft :
-         FilesMatching(FolderOf(kind), R"((trial|.+\.(snapshot|yaml))\.[0-9a-f]+\.part)")) {
+    for (const std::filesystem::path& draft : FilesMatching(FolderOf(kind), kOwnDraft)) {
       std::filesystem::remove(draft, ignored);
+    }
+  }
+}
+
+// A file that is replaced keeps its permissions.
+void StateFolder::MakeFilesPrivate() const {
+  for (const Kind kind : {Kind::kSimulation, Kind::kSnapshot}) {
+    for (const char* pattern : {kOwnSnapshot, kOwnNote}) {
+      for (const std::filesystem::path& file : FilesMatching(FolderOf(kind), pattern)) {
+        chmod(file.c_str(), S_IRUSR | S_IWUSR);
+      }
     }
   }
 }
@@ -75,7 +93,7 @@ std::filesystem::path StateFolder::SnapshotPath(Kind kind, const std::string& id
 std::vector<std::string> StateFolder::Ids(Kind kind) const {
   std::vector<std::pair<Time, std::string>> found;
   std::error_code ignored;
-  for (const std::filesystem::path& file : FilesMatching(FolderOf(kind), R"(.+\.snapshot)")) {
+  for (const std::filesystem::path& file : FilesMatching(FolderOf(kind), kOwnSnapshot)) {
     const std::string id = file.stem();
     // Release 0.1 kept the simulations' order in the times of their notes.
     const std::filesystem::path dated = kind == Kind::kSimulation ? NotePath(id) : file;
@@ -90,8 +108,7 @@ std::vector<std::string> StateFolder::Ids(Kind kind) const {
 
 std::vector<std::string> StateFolder::UnsavedIds() const {
   std::vector<std::string> ids;
-  // The folder may hold other YAML files, such as the operator's scenarios.
-  for (const std::filesystem::path& note : FilesMatching(folder_, R"(sim-[0-9a-f]{16}\.yaml)")) {
+  for (const std::filesystem::path& note : FilesMatching(folder_, kOwnNote)) {
     std::error_code error;
     const bool saved = std::filesystem::exists(SnapshotPath(Kind::kSimulation, note.stem()), error);
     if (!saved && !error) ids.push_back(note.stem());

@@ -21,8 +21,8 @@ class StateFolder {
   using Time = std::filesystem::file_time_type;
   enum class Kind : uint8_t { kSimulation, kSnapshot };
 
-  // Makes the folder if need be, keeps every other server out of it, and removes the half-written
-  // files of a save that was killed.
+  // Makes the folder if need be, keeps every other server out of it and every other user out of its
+  // files, and removes the half-written files of a save that was killed.
   static absl::StatusOr<std::unique_ptr<StateFolder>> Open(const std::filesystem::path& folder);
   ~StateFolder();
 
@@ -50,6 +50,7 @@ class StateFolder {
 
   std::filesystem::path FolderOf(Kind kind) const;
   void RemoveDrafts() const;
+  void MakeFilesPrivate() const;
 
   const std::filesystem::path folder_;
   const int lock_;  // The folder's descriptor.

@@ -27,6 +27,8 @@ struct StateSaver::Entry {
   StateFolder::Time added = StateFolder::Time::clock::now();
 
   std::atomic<int64_t> saved_step = kNeverSaved;
+  // A solver's save stops its simulation, which then gets as long again before the next is due.
+  std::atomic<WallClock::time_point> rests_until;
   std::atomic<int> jobs = 0;
   std::atomic<bool> finished = false;  // Its save at the stop has ended, and is in the log.
   bool requested = false;              // The timer's thread owes it a save.
@@ -163,7 +165,7 @@ void StateSaver::SaveWhatIsDue(const SaveSettings& settings) {
       requests_wait_ |= entry->requested;
     } else if (std::exchange(entry->requested, false)) {
       Launch(entry, Occasion::kRequest);
-    } else if (due && entry->HasChanged()) {
+    } else if (due && WallClock::now() >= entry->rests_until.load() && entry->HasChanged()) {
       Launch(entry, Occasion::kInterval);
     }
   }
@@ -245,6 +247,7 @@ absl::Status StateSaver::SaveSimulation(Entry& entry, Occasion occasion, Slot& s
                                 ? simulation.TakeLastCheckpoint(waiting, entry.saved_revision)
                                 : simulation.TakeCheckpoint(waiting));
   const StateFolder::Time taken = StateFolder::Time::clock::now();
+  entry.rests_until = WallClock::now() + (WallClock::now() - start);
   slot.Acquire();
 
   if (checkpoint.snapshot) {

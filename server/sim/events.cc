@@ -67,7 +67,8 @@ Events::News Events::Update(const World& world, const Rover& rover, uint64_t ste
   const bool overturned = uprightness < (watch.overturned ? kRightedCosine : kOverturnedCosine);
   news.overturned = !std::exchange(watch.overturned, overturned) && overturned;
 
-  const bool off = !world.traits().owns_geometry && !terrain.HeightAt(position.head<2>());
+  const bool off = rover.state.out_of_bounds ||
+                   (!world.traits().owns_geometry && !terrain.HeightAt(position.head<2>()));
   news.left_terrain = !std::exchange(watch.off_terrain, off) && off;
 
   const std::optional<uint32_t> sensor =

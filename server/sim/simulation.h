@@ -63,6 +63,9 @@ class Simulation {
   absl::StatusOr<std::vector<std::string>> Restore(const Snapshot& snapshot,
                                                    const v1::RemoteSoil* solver = nullptr);
 
+  // Whether Restore would take it, as far as the scenario goes.
+  absl::Status CheckSameScenario(const Snapshot& snapshot);
+
   // FAILED_PRECONDITION where the soil cannot save.
   absl::StatusOr<Snapshot> TakeSnapshot();
 

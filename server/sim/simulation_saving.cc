@@ -291,6 +291,10 @@ absl::StatusOr<std::vector<std::string>> Simulation::RestoreInEpoch(uint64_t epo
   return warnings;
 }
 
+absl::Status Simulation::CheckSameScenario(const Snapshot& snapshot) {
+  return parts_->CheckSameScenario(snapshot);
+}
+
 absl::StatusOr<Snapshot> Simulation::TakeSnapshot() {
   Snapshot snapshot = RecordingStart();
   snapshot.soil_files = parts_->soil_files;

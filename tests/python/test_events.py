@@ -8,6 +8,7 @@ from mcap.reader import make_reader
 from mcap_protobuf.decoder import DecoderFactory
 from support import SAND, bits, cli, remote
 
+import rodasolo
 from rodasolo import v1
 from rodasolo.export import export_mcap
 from rodasolo.sweep import run_study
@@ -115,3 +116,18 @@ def test_the_summary_and_a_sweep_say_that_a_rover_was_stopped():
     assert "not simulated" not in staying
     Path("study.yaml").write_text("scenario: edge.json\ngrid: {gravity: [9.81]}")
     assert run_study("study.yaml", workers=1, plots=False).columns["out_of_bounds"] == [1, 0]
+
+
+def test_a_rover_that_falls_off_a_solvers_own_ground_has_left_the_terrain(server):
+    class Void(rodasolo.Soil):
+        owns_geometry = True
+
+        def contact(self, wheel):
+            return None
+
+    with rodasolo.SoilSolver(Void) as solver:
+        simulation = server.create({"soil": remote(solver)})
+        rover = simulation.step(480).rovers[0]
+        assert rover.out_of_bounds
+        assert rover.chassis.position.z == pytest.approx(-200, abs=2)
+        assert rodasolo.Batch([simulation], ["left_terrain"]).read()["left_terrain"].tolist() == [1]

@@ -5,10 +5,11 @@ import csv
 import json
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from support import PATIENCE, cli, eventually
+from support import EXAMPLES, PATIENCE, cli, eventually, frozen, kill, remote
 
 import rodasolo
 from rodasolo.plot import plot_file
@@ -72,7 +73,7 @@ def test_an_interrupted_run_ends_with_the_files_of_one_that_was_not(stop):
     # A signal that it can catch must save by itself, long before the interval is over.
     often = ["--save-every", "0.01"] if stop == signal.SIGKILL else []
     with running("long.yaml", *FILES, *often) as run:
-        eventually(lambda: has_rows(100) and (not often or Path("run.snap").exists()))
+        eventually(lambda: has_rows(1000))
         run.send_signal(stop)
         run.wait(PATIENCE)
     step = saved_step()
@@ -84,13 +85,11 @@ def test_an_interrupted_run_ends_with_the_files_of_one_that_was_not(stop):
 
 def test_under_nohup_a_hang_up_saves_and_the_run_goes_on():
     with running("long.yaml", "--duration", "1e6", "--save", "run.snap", hang_up="ignore") as run:
-        status = Path(f"/proc/{run.pid}/status")
-        eventually(lambda: int(status.read_text().split("SigCgt:")[1].split()[0], 16) & 1)
-        run.send_signal(signal.SIGHUP)
         eventually(Path("run.snap").exists)
-        first = saved_step()
         run.send_signal(signal.SIGHUP)
-        eventually(lambda: saved_step() > first)
+        first = eventually(saved_step, seconds=30)
+        run.send_signal(signal.SIGHUP)
+        eventually(lambda: saved_step() > first, seconds=30)
         assert run.poll() is None
 
 
@@ -138,14 +137,68 @@ def test_a_later_checkpoint_is_replaced_only_by_force():
     assert saved_step() == 60
 
 
-def test_a_finished_run_may_be_repeated_and_keeps_its_end_if_the_repeat_is_interrupted():
-    succeed("run", "long.yaml", "--save", "run.snap")
-    succeed("run", "long.yaml", "--save", "run.snap")
-    with running("long.yaml", *FILES, "--save-every", "0.001") as run:
+def test_a_finished_run_is_repeated_only_by_force():
+    command = ["run", "long.yaml", "--duration", "1", *FILES]
+    succeed(*command)
+    assert "--force" in refuse(*command)
+
+
+@pytest.mark.parametrize("output", [FILES[:2], FILES[2:4]])
+def test_the_file_of_a_run_that_differs_only_in_its_second_rover_is_not_continued(output):
+    for name, speed in [("a.yaml", 0.5), ("b.yaml", -0.3)]:
+        rovers = [{}, {"start": {"y": 2}, "commands": [{"speed": speed}]}]
+        Path(name).write_text(json.dumps({"duration": 2, "rovers": rovers}))
+    succeed("run", "a.yaml", *output)
+    succeed("run", "b.yaml", "--duration", "1", "--save", "b.snap")
+    assert output[1] in refuse("run", "b.snap", "--duration", "2", *output)
+
+
+def test_a_recording_of_a_scenario_that_differs_only_later_is_not_continued():
+    for name, speed in [("a.yaml", 1), ("b.yaml", -1)]:
+        commands = [{"speed": 0.5}, {"time": 1.5, "speed": speed}]
+        Path(name).write_text(json.dumps({"duration": 2, "rovers": [{"commands": commands}]}))
+    succeed("run", "a.yaml", "--record", "a.rec")
+    succeed("run", "b.yaml", "--duration", "1", "--save", "b.snap")
+    assert "a.rec" in refuse("run", "b.snap", "--duration", "2", "--record", "a.rec")
+
+
+def test_one_output_that_cannot_be_written_costs_no_other():
+    succeed("run", "long.yaml", "--duration", "1", "--record", "run.rec")
+    assert "absent/run.csv" in refuse("run", "long.yaml", *FILES[2:4], "--csv", "absent/run.csv")
+
+
+def test_a_run_has_a_checkpoint_from_its_start_and_keeps_other_runs_out_of_its_csv():
+    with running("long.yaml", "--duration", "1e6", *FILES[:2], *FILES[4:]) as run:
+        eventually(Path("run.snap").exists)
+        with frozen(run):
+            assert saved_step() == 0
+            assert "another run" in refuse("run", "long.yaml", *FILES[:2])
+
+
+def test_a_hang_up_leaves_only_whole_rows():
+    with running("long.yaml", "--duration", "1e6", *FILES[:2]) as run:
         eventually(lambda: has_rows(100))
-        run.terminate()
-        run.wait(PATIENCE)
-    assert saved_step() == 6000
+        run.send_signal(signal.SIGHUP)
+        assert run.wait(PATIENCE) == 128 + signal.SIGHUP
+    assert Path("run.csv").read_bytes().endswith(b"\n")
+
+
+def test_a_signal_that_stops_a_stateless_solver_too_still_saves_the_run():
+    with rodasolo.Process([sys.executable, EXAMPLES / "sand.py", "127.0.0.1:0"]) as solver:
+        scenario = {"duration": 1e6, "soil": remote(solver, connect_timeout=1)}
+        Path("far.yaml").write_text(json.dumps(scenario))
+        with running("far.yaml", *FILES) as run:
+            eventually(lambda: has_rows(100))
+            with frozen(run):
+                kill(solver)
+                run.terminate()
+            run.wait(PATIENCE)
+    with rodasolo.Process([sys.executable, EXAMPLES / "sand.py", "127.0.0.1:0"]) as solver:
+        rows = Path("run.csv").read_bytes().count(b"\n")
+        end = str((rows + 10) / 60)
+        resumed = succeed("run", "run.snap", "--solver", solver.address, "--duration", end, *FILES)
+    assert f"step {rows - 2} " in resumed.stderr
+    assert f"all {rows + 10} steps" in succeed("replay", "run.rec").stdout
 
 
 @pytest.mark.parametrize(

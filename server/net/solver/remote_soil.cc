@@ -127,8 +127,12 @@ class SoilOverLink final : public Soil {
       RODASOLO_RETURN_IF_ERROR(SetUpAgainIfStateless(setup_.epoch));
       status = Reach(task, save);
     }
+    // A stateless solver has nothing to give, so a snapshot need not fail for its being away.
+    if (traits_.memory == SoilMemory::kStateless &&
+        (absl::IsUnimplemented(status) || absl::IsUnavailable(status))) {
+      return std::string();
+    }
     if (absl::IsUnimplemented(status)) {
-      if (traits_.memory == SoilMemory::kStateless) return std::string();
       return absl::UnimplementedError("cannot save its state: it does not offer SaveSoil");
     }
     RODASOLO_RETURN_IF_ERROR(AsSoilError(status));

@@ -193,7 +193,7 @@ def test_kills_amid_saves_and_deletions_leave_a_sound_folder(launch, tmp_path):
 def test_leftovers_of_a_killed_save_are_removed_and_other_files_stay(launch, tmp_path):
     (tmp_path / "state" / "snapshots").mkdir(parents=True)
     stem = "sim-0123456789abcdef"
-    left = [f"{stem}.snapshot.1f.part", f"{stem}.yaml.2e.part", "snapshots/s.snapshot.3d.part"]
+    left = [f"{stem}.snapshot.1f.part", f"{stem}.yaml.2e.part", "snapshots/snap-0123456789abcdef.snapshot.3d.part"]
     others = ["yard.yaml", "download.part"]
     for name in [*left, f"{stem}.yaml", *others]:
         (tmp_path / "state" / name).write_text("name: never\n")
@@ -273,3 +273,72 @@ def test_an_interval_with_nowhere_to_save_is_refused():
     result = run("serve", "--listen", ANY_PORT, *OFTEN)
     assert result.returncode == 1
     assert "--state-dir" in result.stderr
+
+
+def test_the_operators_own_files_in_the_folder_are_left_alone(launch, tmp_path):
+    (folder := tmp_path / "state").mkdir()
+    (folder / "cart.yaml").write_text("duration: 1\n")
+    assert run("run", folder / "cart.yaml", "--save", folder / "cart.snapshot").returncode == 0
+    before = files_in(folder)
+    first = launch("--scenario", folder / "cart.yaml")
+    (info,) = first.simulations()
+    first.attach(info.simulation).delete()
+    assert stop(first) == 0
+    assert files_in(folder) == before
+
+
+def test_saved_files_are_private_even_in_a_folder_that_is_not(launch, tmp_path):
+    def modes():
+        return {file.stat().st_mode & 0o777 for file in folder.rglob("s*-*")}
+
+    (folder := tmp_path / "state").mkdir(0o755)
+    first = launch()
+    first.create().snapshot()
+    assert stop(first) == 0
+    assert modes() == {0o600}
+    for file in folder.rglob("s*-*"):
+        file.chmod(0o644)
+    launch()
+    assert modes() == {0o600}
+
+
+def test_a_simulation_is_saved_while_its_stateless_solver_is_away(launch, saved_step):
+    first = launch()
+    with SoilSolver(spring) as solver:
+        simulation = first.create({"soil": remote(solver, connect_timeout=1)})
+        simulation.step(7)
+    assert stop(first) == 0
+    assert saved_step(simulation) == 7
+
+
+def test_a_solver_that_saves_slowly_still_gets_time_to_step(launch):
+    saves = []
+
+    class Slow(rodasolo.Soil):
+        memory = "forward_only"
+
+        def contact(self, wheel):
+            return spring(wheel)
+
+        def save(self):
+            saves.append(time.monotonic())
+            time.sleep(0.3)
+            return b"ruts"
+
+        def restore(self, saved):
+            pass
+
+    with SoilSolver(Slow) as solver:
+        launch(*OFTEN).create({"soil": remote(solver)}).pace(1)
+        eventually(lambda: len(saves) >= 3)
+    assert saves[2] - saves[0] >= 4 * 0.3
+
+
+def test_a_launched_server_restores_onto_this_programs_own_solver_with_a_token(launch, monkeypatch):
+    monkeypatch.setenv("RODASOLO_TOKEN", "0123456789abcdef")
+    with SoilSolver(spring) as solver:
+        first = launch()
+        simulation = first.create({"soil": remote(solver)})
+        simulation.step(5)
+        assert stop(first) == 0
+        assert restored(launch(), simulation).step().step == 6

@@ -97,6 +97,11 @@ launched: WeakValueDictionary[str, Access] = WeakValueDictionary()
 own_solvers: set[str] = set()
 
 
+def own_solver_addresses() -> set[str]:
+    """Those, without the servers among this process's children."""
+    return own_solvers - set(launched.copy())
+
+
 def variable(name: str) -> str:
     """RODASOLO_<name>, or ""."""
     return os.environ.get(f"RODASOLO_{name}", "")

@@ -7,7 +7,7 @@ from typing import Any
 
 import grpc
 
-from rodasolo._access import Access, is_loopback, launched, own_solvers
+from rodasolo._access import Access, is_loopback, launched, own_solver_addresses
 from rodasolo._errors import AccessError
 
 # With no pings, an open call would wait for ever on a peer whose machine has gone.
@@ -34,7 +34,7 @@ class _Bearer(
 
     def _add(self, proceed: Callable[..., Any], details: Any, request: Any) -> Any:
         metadata = (*(details.metadata or ()), self._header)
-        if self._address in launched and (solvers := own_solvers - set(launched.copy())):
+        if self._address in launched and (solvers := own_solver_addresses()):
             metadata += (("rodasolo-send-token-to", ",".join(solvers)),)
         return proceed(details._replace(metadata=metadata), request)
 

@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Sequence
 
-from rodasolo._access import Access, File, is_loopback, read_token, variable
+from rodasolo._access import Access, File, is_loopback, own_solver_addresses, read_token, variable
 from rodasolo._errors import RodasoloError
 
 
@@ -44,8 +44,10 @@ def environment(flags: Sequence[str], listen: str) -> dict[str, str]:
         kept["RODASOLO_DATA_DIR"] = "/"
     if token := flag(flags, "token") or _inherited_token(flags):
         kept["RODASOLO_TOKEN"] = token
-    if solvers := variable("SEND_TOKEN_TO"):
-        kept["RODASOLO_SEND_TOKEN_TO"] = solvers
+    # It dials the solvers of the simulations that it restores before any call can name them.
+    own = own_solver_addresses() if flag(flags, "state-dir") else set()
+    if solvers := [each for each in (variable("SEND_TOKEN_TO"), *own) if each]:
+        kept["RODASOLO_SEND_TOKEN_TO"] = ",".join(solvers)
     return kept
 
 

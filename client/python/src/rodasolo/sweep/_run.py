@@ -18,6 +18,7 @@ from rodasolo.sweep._measures import EVENTS
 from rodasolo.sweep._pool import Pool, outcomes
 from rodasolo.sweep._progress import Progress
 from rodasolo.sweep._ray import RayPool
+from rodasolo.sweep._runner import program_digest
 from rodasolo.sweep._study import Study, load_study
 from rodasolo.sweep._table import Table, tabulate
 
@@ -70,8 +71,14 @@ def run_study(
         results.files.append(journal.publish(f"results.{table}", data))
         if plots:
             _draw(design, results, journal, shown)
-        if len({each.program for each in journal.outcomes.values()} - {""}) > 1:
+        builds = {each.program for each in journal.outcomes.values()} - {""}
+        if len(builds) > 1:
             shown.say("warning: several builds of rodasolo ran these cases, and theirs may differ")
+        elif not ray and builds - {program_digest()}:
+            shown.say(
+                "warning: another build of rodasolo ran these cases, and this one's results may "
+                "differ; to run them again, choose another folder with --out"
+            )
         shown.say(_summary(results))
     return results
 

@@ -51,6 +51,11 @@ def under(root: str, text: str) -> str:
     return text.replace(json.dumps(ROOT)[1:-1], json.dumps(root, ensure_ascii=False)[1:-1])
 
 
+def program_digest() -> str:
+    """It tells this machine's build of `rodasolo` from any other."""
+    return digest_of(find_binary())[:16]
+
+
 class Runner:
     """Keeps a server between cases, and starts another after a crash."""
 
@@ -85,7 +90,7 @@ class Runner:
             rule = f"{job.solver.rpartition(':')[0]}:*" if job.solver else "none"
             self._server = launch("--allow-solver", rule)
             self._solver = job.solver
-            self._program = digest_of(find_binary())[:16]
+            self._program = program_digest()
         server, expired = self._server, threading.Event()
 
         def expire() -> None:

@@ -15,6 +15,9 @@ from rodasolo.sweep._design import Design
 from rodasolo.sweep._measures import MEASURES, Row
 from rodasolo.sweep._runner import Outcome
 
+# A new column goes last, since a spreadsheet's formulas name the others by their place.
+_AFTER_ERROR = ("out_of_bounds", "out_of_bounds_time", "inaccurate_steps")
+
 
 @dataclass
 class Table:
@@ -59,7 +62,8 @@ class Table:
 
 def tabulate(study: Design, outcomes: Mapping[int, Outcome]) -> Table:
     """A case that did not end well has one row, with no measures."""
-    names = [*study.values(0), "rover", "status", *MEASURES, "error"]
+    first = [name for name in MEASURES if name not in _AFTER_ERROR]
+    names = [*study.values(0), "rover", "status", *first, "error", *_AFTER_ERROR]
     columns: dict[str, list[Cell]] = {name: [] for name in names}
     for case in range(len(study)):
         outcome = outcomes[case]
