@@ -6,6 +6,7 @@
 #include "../hybrid/heap.h"
 #include "builtin/soils.h"
 #include "contact/status.h"
+#include "gpu/benchmark_rover.h"
 #include "sim/simulation.h"
 
 namespace rodasolo::hybrid {
@@ -16,16 +17,17 @@ namespace {
 void TimeFlow(benchmark::State& timer, const std::string& target, int threads) {
   static const Heap kStart = [] {
     Heap column = Pile({}, 0.8, 0.5, [](const Vec3& at) { return at.head<2>().norm() < 0.5; });
-    column.Run(0.5);
+    column.Run(*MakeCpuBackend(1), 0.5);
     return column;
   }();
   const std::string before = CurrentSimdTarget();
   UseSimdTarget(target);
   Heap column = kStart;
+  const std::unique_ptr<Backend> backend = MakeCpuBackend(threads);
   double work = 0;
   for ([[maybe_unused]] const auto tick : timer) {
     column.particles = kStart.particles;
-    work += column.Run(1.0 / 60, threads);
+    work += column.Run(*backend, 1.0 / 60);
   }
   timer.counters["particles"] = column.particles.size();
   timer.counters["particle_steps"] = {work, benchmark::Counter::kIsRate};
@@ -35,13 +37,8 @@ void TimeFlow(benchmark::State& timer, const std::string& target, int threads) {
 // 100 kg on four wheels at 1 m/s, from so many metres along.
 absl::Status TimeRover(benchmark::State& timer, const char* terrain, int threads, int metres) {
   v1::ScenarioSource source;
-  source.set_text(absl::StrCat("{terrain: ", terrain, ", soil: {hybrid: {threads: ", threads, R"(}},
-    rovers: [{chassis: {mass: 100, size: [1.2, 0.8, 0.3]},
-      every_wheel: {radius: 0.25, width: 0.2, spin_inertia: 0.6, max_torque: 60,
-                    suspension: {frequency: 1.5, damping_ratio: 0.5}},
-      wheels: [{position: [0.6, 0.6, -0.4]}, {position: [0.6, -0.6, -0.4]},
-               {position: [-0.6, 0.6, -0.4]}, {position: [-0.6, -0.6, -0.4]}],
-      commands: [{wheel_speed: 4}]}]})"));
+  source.set_text(absl::StrCat("{terrain: ", terrain, ", soil: {hybrid: {threads: ", threads,
+                               "}}, rovers: [", kBenchmarkRover, "]}"));
   RODASOLO_ASSIGN_OR_RETURN(LoadedScenario scenario, LoadScenario(source));
   RODASOLO_ASSIGN_OR_RETURN(const auto simulation,
                             Simulation::Create(std::move(scenario), MakeBuiltinSoil, "bench"));

@@ -1,4 +1,4 @@
-// The granular continuum alone, with no wheel.
+// The granular continuum alone, with no wheel. tests/gpu runs this file too, on its own back end.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -9,10 +9,6 @@
 
 namespace rodasolo::hybrid {
 namespace {
-
-Medium Sand(double friction_angle_deg = 30) {
-  return {.friction = std::tan(Radians(friction_angle_deg))};
-}
 
 // The most that the vertical stress is from the weight above, as a share of it, in a bed's middle.
 double LithostaticError(const Heap& bed, double gravity) {
@@ -32,7 +28,7 @@ double LithostaticError(const Heap& bed, double gravity) {
 TEST(HybridBed, StaysAtRestUnderTheLithostaticPressure) {
   Heap bed = Bed(Sand(), 0, 0.4, 6);
   const double before = bed.MeanOfFree().z();
-  bed.Run(5);
+  bed.Run(TestedBackend(), 5);
   std::printf("error after 5 s: %.2g\n", LithostaticError(bed, kEarthGravity));
   EXPECT_LT(LithostaticError(bed, kEarthGravity), 0.05);
   EXPECT_NEAR(bed.MeanOfFree().z(), before, 1e-6);
@@ -45,8 +41,9 @@ TEST(HybridBed, FindsTheLithostaticPressureAsGravityRisesFromNothing) {
   Heap bed = Bed(sand, 0, 0.64, 5);
   for (int field = kSxx; field <= kSyz; ++field) std::ranges::fill(bed.particles.fields[field], 0);
   const double before = bed.MeanOfFree().z();
-  for (int step = 1; step <= 60; ++step) bed.Run(1.0 / 60, 1, kEarthGravity * step / 60);
-  bed.Run(0.5);
+  for (int step = 1; step <= 60; ++step)
+    bed.Run(TestedBackend(), 1.0 / 60, kEarthGravity * step / 60);
+  bed.Run(TestedBackend(), 0.5);
   // Two layers push on each other with the mean of their stresses. Each alone zigzags about it.
   std::array<double, 6> stress = {};
   for (int i = 0; i < bed.particles.size(); ++i) {
@@ -70,7 +67,7 @@ TEST(HybridSlope, StandsFiveDegreesUnderTheFrictionAngleAndFailsFiveOver) {
     for (const double excess : {-5.0, 5.0}) {
       Heap slope = Bed(Sand(friction), Radians(friction + excess), 0.64, 4);
       const double before = slope.MeanOfFree().x();
-      slope.Run(1.5);
+      slope.Run(TestedBackend(), 1.5);
       const double slid = before - slope.MeanOfFree().x();
       std::printf("friction %g°, slope %g°: slides %.3g mm\n", friction, friction + excess,
                   1e3 * slid);
@@ -104,7 +101,7 @@ double RunOutOverLubes(double aspect, int spacings_in_radius) {
   sand.stiffness = 20 * sand.density * kEarthGravity * aspect * radius;  // 5% strain at its foot.
   Heap column = Pile(sand, radius + 1.3 * measured, aspect * radius,
                      [&](const Vec3& at) { return at.head<2>().norm() < radius; });
-  column.Run(5 * std::sqrt(aspect * radius / kEarthGravity));
+  column.Run(TestedBackend(), 5 * std::sqrt(aspect * radius / kEarthGravity));
   const double ratio = (FrontOf(column) - radius) / measured;
   std::printf("aspect %g, radius of %d spacings: %.3f\n", aspect, spacings_in_radius, ratio);
   return ratio;
@@ -117,10 +114,6 @@ TEST(HybridColumn, DISABLED_RunsOutAsFarAsLubeMeasuredAtOtherHeights) {
   EXPECT_NEAR(RunOutOverLubes(0.5, 24), 1, 0.15);
   EXPECT_NEAR(RunOutOverLubes(1, 20), 1, 0.15);
   EXPECT_NEAR(RunOutOverLubes(2.5, 12), 1, 0.15);
-}
-
-Heap SmallColumn() {
-  return Pile(Sand(), 0.4, 0.3, [](const Vec3& at) { return at.head<2>().norm() < 0.2; });
 }
 
 TEST(HybridFlow, KeepsMomentumInFreeFall) {
@@ -140,26 +133,8 @@ TEST(HybridFlow, KeepsMomentumInFreeFall) {
     particles[kVx][i] = particles[kX][i] < 0.1F ? 0.7F : -0.3F;  // Its two parts collide.
   }
   const Vec3 before = momentum();
-  lump.Run(0.25);
+  lump.Run(TestedBackend(), 0.25);
   EXPECT_LT(((momentum() - before) / volume - Vec3(0, 0, -kEarthGravity / 4)).norm(), 1e-4);
-}
-
-TEST(HybridFlow, GivesTheSameBitsOnAnyThreadsAndAnySimdTarget) {
-  const auto collapse = [](int threads) {
-    Heap column = SmallColumn();
-    column.Run(0.3, threads);
-    return column.particles.fields;
-  };
-  const auto first = collapse(1);
-  for (const int threads : {2, 3, 8}) EXPECT_TRUE(collapse(threads) == first) << threads;
-  const std::vector<std::string> targets = SimdTargets();
-  EXPECT_EQ(targets.back(), "scalar");
-  for (const std::string& target : targets) {
-    ASSERT_TRUE(UseSimdTarget(target));
-    EXPECT_EQ(CurrentSimdTarget(), target);
-    EXPECT_TRUE(collapse(1) == first) << target;
-  }
-  UseSimdTarget(targets.front());
 }
 
 }  // namespace

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <functional>
+#include <stdexcept>
 
-#include "soil/hybrid/flow.h"
 #include "soil/hybrid/layout.h"
+#include "soil/hybrid/stepping.h"
 
 namespace rodasolo::hybrid {
 
@@ -12,7 +13,6 @@ struct Heap {
   Medium medium;
   Particles particles;
   Vec3 origin = Vec3::Zero();
-  Flow flow;
 
   Vec3 Position(int i) const {
     return origin + Vec3(particles[kX][i], particles[kY][i], particles[kZ][i]);
@@ -26,13 +26,18 @@ struct Heap {
   }
 
   // Returns the particle-steps that it took.
-  double Run(double seconds, int threads = 1, double gravity = kEarthGravity) {
-    Crew crew(threads);
-    double work = 0;
-    for (int step = 0; step < std::lround(60 * seconds); ++step) {
-      work += flow.Advance({medium, {0, 0, -gravity}, 1.0 / 60, {}, crew}, particles);
+  double Run(Backend& backend, double seconds, double gravity = kEarthGravity) {
+    Plot plot{.particles = std::move(particles)};
+    PlotStep own{&plot, medium};
+    const auto steps = std::lround(60 * seconds);
+    absl::Status status = backend.Upload({&plot, 1});
+    for (int step = 0; step < steps && status.ok(); ++step) {
+      status = backend.Advance({{&own, 1}, {0, 0, -gravity}, 1.0 / 60});
     }
-    return work * particles.size();
+    if (status.ok()) status = backend.Download({&plot, 1});
+    if (!status.ok()) throw std::runtime_error(status.ToString());
+    particles = std::move(plot.particles);
+    return SubstepsFor(medium, 1.0 / 60) * static_cast<double>(steps) * particles.size();
   }
 };
 
@@ -44,7 +49,7 @@ inline Heap Bed(const Medium& medium, double slope, double half_side, int layers
   const Land land{surface, map, heaps};
   const Claim claim{.window = {.half = {half_side, half_side}, .layers = layers + 1.0}};
   std::vector<Plot> plots;
-  LayOut({&claim, 1}, {land, medium, kEarthGravity, {}}, plots);
+  LayOut({&claim, 1}, {land, medium, kEarthGravity, {}}, *MakeCpuBackend(1), plots).IgnoreError();
   return {medium, plots[0].particles, plots[0].origin};
 }
 
@@ -70,5 +75,16 @@ inline Heap Pile(const Medium& medium, double floor_radius, double height,
   }
   return heap;
 }
+
+inline Medium Sand(double friction_angle_deg = 30) {
+  return {.friction = std::tan(Radians(friction_angle_deg))};
+}
+
+inline Heap SmallColumn() {
+  return Pile(Sand(), 0.4, 0.3, [](const Vec3& at) { return at.head<2>().norm() < 0.2; });
+}
+
+// Each test program that has continuum_test.cc defines it.
+Backend& TestedBackend();
 
 }  // namespace rodasolo::hybrid

@@ -6,7 +6,7 @@
 #include "contact/confinement.h"
 #include "contact/status.h"
 #include "soil/hybrid/defaults.h"
-#include "soil/hybrid/flow.h"
+#include "soil/hybrid/stepping.h"
 #include "soil/hybrid/window.h"
 
 namespace rodasolo::hybrid {

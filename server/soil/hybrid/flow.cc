@@ -5,22 +5,9 @@
 #include <numeric>
 #include <utility>
 
+#include "soil/hybrid/stepping.h"
+
 namespace rodasolo::hybrid {
-namespace {
-
-constexpr double kCourant = 0.8;  // Spacings that sound travels in a substep.
-// Spacings that a particle moves before its site follows. Soil at rest thus keeps its pairs
-// exactly, and has none of the instability that shuffles a lattice under pressure.
-constexpr float kSitePlay = 0.04F;
-constexpr float kMostDrift = 0.3F;  // Spacings from its site, at which the pairs are found anew.
-
-}  // namespace
-
-double SubstepsFor(const Medium& medium, double dt, double speed) {
-  const double sound = medium.SoundSpeed();
-  const double pace = std::max(sound, 4 * std::min(speed, sound));
-  return std::max(1.0, std::ceil(dt * pace / (kCourant * medium.spacing)));
-}
 
 // A counting sort, which keeps the order within a cell.
 void Flow::SortByCell(Particles& particles) {
@@ -36,21 +23,16 @@ void Flow::SortByCell(Particles& particles) {
     }
     box.extend(site);
   }
-  // Particles that are thrown far get larger cells, and not more.
-  float side = kNeighbourhood * data_.spacing;
-  while ((box.sizes().array() / side + 3).prod() > 8.0F * static_cast<float>(count) + 4096)
-    side *= 1.25F;
-  const Eigen::Array3i last = (box.sizes().array() / side).cast<int>().max(0);
-  data_.z_stride = last.x() + 3;
-  data_.y_stride = data_.z_stride * (last.z() + 3);
+  const CellGrid grid(box, count, data_.spacing);
+  data_.z_stride = grid.z_stride;
+  data_.y_stride = grid.y_stride;
 
   cells_.resize(count);
-  cell_start_.assign(static_cast<size_t>(data_.y_stride) * (last.y() + 3) + 2, 0);
-  const float per_metre = 1 / side;
+  cell_start_.assign(grid.cells + 2, 0);
   for (int i = 0; i < count; ++i) {
     const auto along = [&](int axis) {
-      const float place = (particles[kSiteX + axis][i] - box.min()[axis]) * per_metre;
-      return 1 + std::clamp(static_cast<int>(place), 0, last[axis]);
+      const float place = (particles[kSiteX + axis][i] - box.min()[axis]) * grid.cells_per_metre;
+      return 1 + std::clamp(static_cast<int>(place), 0, grid.last[axis]);
     };
     cells_[i] = along(0) + along(1) * data_.y_stride + along(2) * data_.z_stride;
     ++cell_start_[cells_[i] + 2];
@@ -107,38 +89,20 @@ void Flow::Arrange(Particles& particles, Crew& crew) {
   crew.ForEach(chunks, [&](int c) { FindPairs(data_, chunks_[c]); });
 }
 
-int Flow::Advance(const FlowStep& step, Particles& particles) {
-  if (particles.size() == 0) return 0;
-  const Medium& medium = step.medium;
-  double speed = 0;
-  for (const Tread& tread : step.treads) speed = std::max(speed, tread.Speed());
-  const auto substeps = static_cast<int>(SubstepsFor(medium, step.dt, speed));
+void Flow::Advance(const FlowStep& step, Particles& particles) {
+  if (particles.size() == 0) return;
+  const auto substeps = static_cast<int>(SubstepsFor(step.medium, step.dt, step.treads));
   const double dt = step.dt / substeps;
-  const Eigen::Vector3f gravity = step.gravity.cast<float>();
-  data_ = {.count = particles.size(),
-           .spacing = static_cast<float>(medium.spacing),
-           .dt = static_cast<float>(dt),
-           .density = static_cast<float>(medium.density),
-           .bulk = static_cast<float>(medium.BulkModulus()),
-           .shear = static_cast<float>(medium.ShearModulus()),
-           .friction = static_cast<float>(medium.friction),
-           .residual_friction = static_cast<float>(medium.ResidualFriction()),
-           .cohesion = static_cast<float>(medium.cohesion),
-           .residual_cohesion = static_cast<float>(medium.ResidualCohesion()),
-           .lode_weight = static_cast<float>(medium.LodeWeight()),
-           .sound_speed = static_cast<float>(medium.SoundSpeed()),
-           .gravity = {gravity.x(), gravity.y(), gravity.z()}};
+  data_ = {ConstantsOf(step.medium, step.gravity, dt), particles.size()};
 
-  const float most_drift = kMostDrift * data_.spacing;
-  const auto has_drifted = [&](const Chunk& chunk) {
-    return chunk.drift > most_drift * most_drift;
-  };
+  const float max_drift = kMaxDrift * data_.spacing;
+  const auto has_drifted = [&](const Chunk& chunk) { return chunk.drift > max_drift * max_drift; };
   for (int substep = 0; substep < substeps; ++substep) {
     if (step.cancelled != nullptr && *step.cancelled) break;
     const double time = substep * dt;
     if (substep == 0 || std::ranges::any_of(chunks_, has_drifted)) {
       Arrange(particles, step.crew);
-      for (Tread& tread : step.treads) tread.FindNear(data_, time, step.dt, most_drift);
+      for (Tread& tread : step.treads) tread.FindNear(data_, time, step.dt, max_drift);
     }
     const auto chunks = static_cast<int>(chunks_.size());
     step.crew.ForEach(chunks, [&](int c) { UpdateStress(data_, chunks_[c]); });
@@ -146,7 +110,6 @@ int Flow::Advance(const FlowStep& step, Particles& particles) {
     for (Tread& tread : step.treads) tread.Push(data_, time);
   }
   particles.Resize(data_.count);
-  return substeps;
 }
 
 }  // namespace rodasolo::hybrid

@@ -12,9 +12,6 @@
 
 namespace rodasolo::hybrid {
 
-// How many substeps `dt` (s) takes, with something moving through the soil at `speed` (m/s).
-double SubstepsFor(const Medium& medium, double dt, double speed = 0);
-
 struct FlowStep {
   const Medium& medium;
   Vec3 gravity;  // m/s².
@@ -27,14 +24,14 @@ struct FlowStep {
 // It holds only working space: a step depends on nothing but the particles.
 class Flow {
  public:
-  // Reorders the particles. Returns the number of substeps.
-  int Advance(const FlowStep& step, Particles& particles);
+  // Reorders the particles.
+  void Advance(const FlowStep& step, Particles& particles);
 
  private:
   void SortByCell(Particles& particles);
   void Arrange(Particles& particles, Crew& crew);
 
-  KernelData data_;
+  KernelData data_ = {};
   Particles sorted_;
   std::vector<int32_t> cells_;  // Of each particle, before the sort.
   std::vector<int32_t> order_;

@@ -26,29 +26,6 @@ using Ints = hn::RebindToSigned<Floats>;
 using V = hn::Vec<Floats>;
 constexpr int kLanes = static_cast<int>(hn::MaxLanes(Floats()));
 
-constexpr int kMostNeighbours = 64;  // Over twice as many as packed soil has.
-// Wendland's C2 kernel has the gradient 4.178 q (1 - q)³, where q is the distance over two
-// spacings. This is 1.8% more, which makes it exact for a linear field on a cubic lattice.
-constexpr float kGradientScale = 4.2524F;
-// The kernel itself is this times (1 - q)⁴ (1 + 4q), and sums to 1 on that lattice.
-constexpr float kKernelScale = 0.40411F;
-// Gradients that are reused miss a little of each approach, so stirred soil would pack ever closer.
-// Packing beyond what the pressure explains, and beyond this share, turns into pressure
-constexpr float kPackingPlay = 0.02F;
-constexpr float kSwellRate = 0.065F;  // at this rate, times the speed of sound over the spacing.
-constexpr float kCrowded = 0.8F;      // Spacings; particles that are closer are eased apart,
-constexpr float kEasing = 0.2F;       // each by this share of the overlap.
-// Times the speed of sound and the spacing. It damps waves too short for the gradient to see,
-// which pressure would otherwise make grow until the soil boiled.
-constexpr float kViscosity = 3.0F;
-// Substeps by which stress leads strain. It damps long waves, and adds nothing in steady flow.
-constexpr float kLead = 0.4F;
-constexpr float kMostSlack = 0.2F;
-// Of plastic shear, over which friction and cohesion fall to their residual values.
-constexpr float kWearStrain = 0.1F;
-constexpr float kBrokenSlack = 0.02F;  // Cohesion is gone at this.
-constexpr float kFastest = 0.5F;       // Spacings in a substep.
-
 HWY_INLINE V All(float value) { return hn::Set(Floats(), value); }
 HWY_INLINE V Get(const float* from) { return hn::LoadU(Floats(), from); }
 HWY_INLINE void Put(V value, float* to) { hn::StoreU(value, Floats(), to); }
@@ -127,7 +104,7 @@ constexpr auto kSetLanes = [] {
   return table;
 }();
 
-using NeighbourList = std::array<int32_t, kMostNeighbours + kBlock>;
+using NeighbourList = std::array<int32_t, kMaxNeighbours + kBlock>;
 
 // Returns how many there are. Here the lanes are candidates, from three cells in a row.
 HWY_INLINE int ListNeighbours(const KernelData& data, int i, NeighbourList& list) {
@@ -148,7 +125,7 @@ HWY_INLINE int ListNeighbours(const KernelData& data, int i, NeighbourList& list
       hn::StoreMaskBits(Floats(), hn::And(square<reach, square> All(0)), bits.data());
       const auto& lanes = kSetLanes[bits[0] & ((1U << std::min(kLanes, end - j)) - 1)];
       hn::StoreU(hn::LoadU(Ints(), lanes.data()) + hn::Set(Ints(), j), Ints(), &list[count]);
-      count = std::min(count + lanes[kLanes], kMostNeighbours);
+      count = std::min(count + lanes[kLanes], kMaxNeighbours);
     }
   }
   return count;
@@ -200,13 +177,13 @@ void FindPairsIn(const KernelData& data, Chunk& chunk) {
       const int i = first + lane;
       const auto self = hn::Set(Ints(), i);
       NeighbourList& list = lists[lane];
-      for (int k = 0; k < kMostNeighbours; k += kLanes) hn::StoreU(self, Ints(), &list[k]);
+      for (int k = 0; k < kMaxNeighbours; k += kLanes) hn::StoreU(self, Ints(), &list[k]);
       const int count = i < data.count ? ListNeighbours(data, i, list) : 0;
       hn::StoreU(self, Ints(), &list[count]);
       most = std::max(most, count);
     }
     const int end = chunk.start[block + 1] = chunk.start[block] + most;
-    if (static_cast<int>(chunk.pairs.size()) < end) chunk.pairs.resize(end + kMostNeighbours);
+    if (static_cast<int>(chunk.pairs.size()) < end) chunk.pairs.resize(end + kMaxNeighbours);
     Pairs* pairs = chunk.pairs.data() + chunk.start[block];
     for (int k = 0; k < most; ++k) {
       HWY_UNROLL(8)
@@ -264,7 +241,7 @@ HWY_INLINE Stress Yielded(const KernelData& data, const Stress& s, V& slack, V& 
   const V3 deviator = {s.normal.x - mean, s.normal.y - mean, s.normal.z - mean};
   const V tension = mean + All(data.bulk) * slack;
   const V pressure = hn::Max(hn::Neg(tension), All(0));
-  slack = hn::Min(hn::Max(tension, All(0)) * All(1 / data.bulk), All(kMostSlack));
+  slack = hn::Min(hn::Max(tension, All(0)) * All(1 / data.bulk), All(kMaxSlack));
   const V whole = hn::Max(All(1) - slack * All(1 / kBrokenSlack), All(0));
   const V friction = All(data.friction) + wear * All(data.residual_friction - data.friction);
   const V cohesion = All(data.cohesion) + wear * All(data.residual_cohesion - data.cohesion);

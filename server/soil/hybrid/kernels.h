@@ -1,4 +1,5 @@
-// The three loops that a particle soil spends its time in.
+// The three loops that a particle soil spends its time in, on the processor. The shaders in vulkan/
+// do the same arithmetic, and tests/gpu holds the two together.
 //
 // Each has one particle to a lane, reads only what an earlier loop wrote, and writes only its own
 // particle, as a GPU kernel would. A particle sums over its neighbours in their order, with no
@@ -10,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "soil/hybrid/law.h"
 #include "soil/hybrid/particles.h"
 
 namespace rodasolo::hybrid {
@@ -17,9 +19,6 @@ namespace rodasolo::hybrid {
 inline constexpr int kBlock = 8;  // Particles whose pairs are stored side by side.
 inline constexpr int kChunkBlocks = 32;
 inline constexpr int kChunk = kBlock * kChunkBlocks;  // Particles in one thread's task.
-
-// Spacings. The kernel reaches to 2, but its gradient beyond this is under 1% of a neighbour's.
-inline constexpr float kNeighbourhood = 1.85F;
 
 // One neighbour for each particle of a block. A particle that has run out names itself.
 struct alignas(32) Pairs {
@@ -41,7 +40,7 @@ struct alignas(16) Quad {
 };
 
 // All that a kernel sees. Arrays run a block past the last whole block.
-struct KernelData {
+struct KernelData : FlowConstants {
   int count = 0;
   std::array<float*, kFields> fields;
   std::array<float*, 3> openness;  // 1/m; the sum of volume × gradient, which is 0 in the bulk.
@@ -56,19 +55,6 @@ struct KernelData {
   const int32_t* cell_start = nullptr;
   int z_stride = 0;
   int y_stride = 0;
-
-  float spacing = 0;  // m.
-  float dt = 0;       // s.
-  float density = 0;  // kg/m³.
-  float bulk = 0;     // Pa.
-  float shear = 0;    // Pa.
-  float friction = 0;
-  float residual_friction = 0;
-  float cohesion = 0;           // Pa.
-  float residual_cohesion = 0;  // Pa.
-  float lode_weight = 0;
-  float sound_speed = 0;         // m/s.
-  std::array<float, 3> gravity;  // m/s².
 };
 
 // Lists each particle's neighbours with their gradients, and eases apart any that are too close.

@@ -36,7 +36,7 @@ class Layout {
   Layout(const Seeder& seeder, std::vector<Plot>& plots)
       : seeder_(seeder), land_(seeder.land), spacing_(seeder.medium.spacing), plots_(plots) {}
 
-  void Run(std::span<const Claim> claims) {
+  absl::Status Run(std::span<const Claim> claims, Backend& backend) {
     std::vector<Plot> old = std::exchange(plots_, {});
     std::vector<size_t> fresh;
     const std::vector<Claims> groups = GroupsOf(claims, spacing_);
@@ -53,12 +53,29 @@ class Layout {
       }
     }
     for (const size_t p : fresh) Fill(plots_[p], groups[p], old);
-    for (const Plot& plot : old) Dissolve(plot);
-    for (Plot& plot : plots_) RehomeStrays(plot);
-    for (const size_t p : fresh) HoldEdges(plots_[p], spacing_, seeder_.gravity);
+
+    std::vector<Handover> handovers;
+    handovers.reserve(old.size() + plots_.size());
+    for (Plot& plot : old) handovers.push_back({&plot, HeirOf(plot)});
+    for (size_t p = 0; p < plots_.size(); ++p) {
+      if (!std::ranges::binary_search(fresh, p)) handovers.push_back({&plots_[p], &plots_[p]});
+    }
+    return backend.Relocate({handovers, plots_, spacing_, seeder_.gravity}, [&] {
+      for (const Plot& plot : old) Dissolve(plot);
+      for (Plot& plot : plots_) RehomeStrays(plot);
+      for (const size_t p : fresh) HoldEdges(plots_[p], spacing_, seeder_.gravity);
+    });
   }
 
  private:
+  // The plot that its first wheel is in now, or null.
+  Plot* HeirOf(const Plot& old) {
+    const auto heir = std::ranges::find_if(plots_, [&](const Plot& plot) {
+      return std::ranges::binary_search(plot.wheels, old.wheels[0]);
+    });
+    return heir == plots_.end() ? nullptr : &*heir;
+  }
+
   Plot EmptyPlot(const Claims& group) const {
     Plot plot{.plane = group[0]->window.plane};
     Eigen::AlignedBox2d bounds;
@@ -98,12 +115,8 @@ class Layout {
       const Column& column = old.columns[index];
       if (column.layers > 0) land_.heaps[old.CellOfColumn(index)] -= column.owed;
     }
-    const auto heir = std::ranges::find_if(plots_, [&](const Plot& plot) {
-      return std::ranges::binary_search(plot.wheels, old.wheels[0]);
-    });
-    for (int i = 0; i < old.particles.size(); ++i) {
-      Place(old.particles.At(i), old, heir == plots_.end() ? nullptr : &*heir);
-    }
+    Plot* const heir = HeirOf(old);
+    for (int i = 0; i < old.particles.size(); ++i) Place(old.particles.At(i), old, heir);
   }
 
   void RehomeStrays(Plot& plot) {
@@ -117,9 +130,7 @@ class Layout {
     }
   }
 
-  bool IsOverFloor(const Column& column, double z) const {
-    return z > column.ground - (column.layers + 1) * spacing_;
-  }
+  bool IsOverFloor(const Column& column, double z) const { return z > column.Bottom(spacing_); }
 
   // `heir` keeps a particle that is flying over no plot.
   void Place(Particle particle, const Plot& from, Plot* heir) {
@@ -199,8 +210,9 @@ class Layout {
 
 }  // namespace
 
-void LayOut(std::span<const Claim> claims, const Seeder& seeder, std::vector<Plot>& plots) {
-  Layout(seeder, plots).Run(claims);
+absl::Status LayOut(std::span<const Claim> claims, const Seeder& seeder, Backend& backend,
+                    std::vector<Plot>& plots) {
+  return Layout(seeder, plots).Run(claims, backend);
 }
 
 }  // namespace rodasolo::hybrid

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "soil/hybrid/backend.h"
 #include "soil/hybrid/plot.h"
 #include "soil/hybrid/window.h"
 
@@ -17,6 +18,7 @@ struct Claim {
 
 // Also moves each particle that has left its plot into another, or into the land once it is down.
 // Every bit of volume is accounted for. `claims` are by rising wheel.
-void LayOut(std::span<const Claim> claims, const Seeder& seeder, std::vector<Plot>& plots);
+absl::Status LayOut(std::span<const Claim> claims, const Seeder& seeder, Backend& backend,
+                    std::vector<Plot>& plots);
 
 }  // namespace rodasolo::hybrid

@@ -56,10 +56,14 @@ Cell Plot::CellAt(float x, float y, double spacing) const {
           first[1] + static_cast<int>(std::floor(y / spacing))};
 }
 
+double SquaredFlyingSpeed(double spacing, double gravity) {
+  constexpr double kMinFall = 0.02;  // Spacings; it is at least as fast as after this.
+  return 2 * gravity * kMinFall * spacing;
+}
+
 bool IsFlying(const Particle& particle, double spacing, double gravity) {
-  constexpr double kLeastFall = 0.02;  // Spacings; it is at least as fast as after this.
   return particle[kSlack] > 0 && Vec3(particle[kVx], particle[kVy], particle[kVz]).squaredNorm() >
-                                     2 * gravity * kLeastFall * spacing;
+                                     SquaredFlyingSpeed(spacing, gravity);
 }
 
 void Seeder::Seed(Plot& plot, size_t index, double layers) const {
@@ -107,24 +111,30 @@ void Seeder::Seed(Plot& plot, size_t index, double layers) const {
   while (column.layers < layers) add(-++column.layers * spacing, spacing);
 }
 
-void HoldEdges(Plot& plot, double spacing, double gravity) {
-  // The fewest layers of each column and those around it, which is 0 in a wall.
-  std::vector<Column> least = plot.columns;
-  for (size_t index = 0; index < least.size(); ++index) {
+std::vector<double> HoldHeights(const Plot& plot, double spacing) {
+  std::vector<double> heights(plot.columns.size());
+  for (size_t index = 0; index < heights.size(); ++index) {
     const Cell cell = plot.CellOfColumn(index);
+    // The fewest layers of the column and those around it, which is 0 in a wall.
+    double layers = kInfinity;
     for (int k = 0; k < 9; ++k) {
       const Column* other = plot.Find({cell[0] + k % 3 - 1, cell[1] + k / 3 - 1});
-      least[index].layers = other == nullptr ? 0 : std::min(least[index].layers, other->layers);
+      layers = other == nullptr ? 0 : std::min(layers, other->layers);
     }
+    heights[index] = layers == 0 ? kInfinity : plot.columns[index].ground - (layers - 1) * spacing;
   }
+  return heights;
+}
+
+void HoldEdges(Plot& plot, double spacing, double gravity) {
+  const std::vector<double> heights = HoldHeights(plot, spacing);
   Particles& particles = plot.particles;
   for (int i = 0; i < particles.size(); ++i) {
     const Column* own = plot.Find(plot.CellAt(particles[kX][i], particles[kY][i], spacing));
     if (own == nullptr) continue;
-    const Column& column = least[own - plot.columns.data()];
-    const bool held = column.layers == 0 ? !IsFlying(particles.At(i), spacing, gravity)
-                                         : plot.origin.z() + particles[kZ][i] <
-                                               column.ground - (column.layers - 1) * spacing;
+    const double height = heights[own - plot.columns.data()];
+    const bool held = height == kInfinity ? !IsFlying(particles.At(i), spacing, gravity)
+                                          : plot.origin.z() + particles[kZ][i] < height;
     particles[kFree][i] = held ? 0 : 1;
     if (held) particles[kVx][i] = particles[kVy][i] = particles[kVz][i] = 0;
   }

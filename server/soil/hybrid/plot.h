@@ -1,6 +1,7 @@
 // One body of particles: the soil of a window, or of several that overlap.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -16,7 +17,12 @@ struct Column {
   double ground = 0;  // m; world z of the undisturbed terrain.
   double owed = 0;    // m of soil that became particles, and that the map still shows.
   double layers = 0;  // Spacings from that terrain to the underside of its floor; 0 if not in use.
+
+  // m; world z under which a particle has fallen through its floor.
+  double Bottom(double spacing) const { return ground - (layers + 1) * spacing; }
 };
+
+struct ResidentParticles;  // In a GPU's memory.
 
 struct Plot {
   std::vector<uint32_t> wheels;  // By rising id.
@@ -25,7 +31,9 @@ struct Plot {
   Cell first = {};
   Cell size = {};
   std::vector<Column> columns;  // Along x, then row by row along y.
-  Particles particles;
+  Particles particles;          // Those in the host's memory.
+  // The others, which only the back end can read. A copy of the plot shares them.
+  std::shared_ptr<const ResidentParticles> resident;
 
   // Null unless it is in use.
   const Column* Find(const Cell& cell) const;
@@ -47,6 +55,9 @@ struct Plot {
   }
 };
 
+// m²/s²; the square of the speed above which a loose particle is flying. `gravity` is in m/s².
+double SquaredFlyingSpeed(double spacing, double gravity);
+
 // Whether it has come loose and is on the move. `gravity` is in m/s².
 bool IsFlying(const Particle& particle, double spacing, double gravity);
 
@@ -60,6 +71,10 @@ struct Seeder {
   // Starts the column, or moves its floor down, so that it has at least so many layers.
   void Seed(Plot& plot, size_t index, double layers) const;
 };
+
+// For each column, the world z (m) under which its particles are held as a floor. It is infinite in
+// a wall, which holds all that are not flying.
+std::vector<double> HoldHeights(const Plot& plot, double spacing);
 
 // Holds still the particles of its floor and its walls, and frees the rest.
 void HoldEdges(Plot& plot, double spacing, double gravity);

@@ -15,7 +15,8 @@ class Patches {
   float& At(const Cell& cell) {
     constexpr int kSide = RutMap::kTileSide;
     const Cell corner = {cell[0] & -kSide, cell[1] & -kSide};
-    SurfacePatch& patch = patches_[corner];
+    if (last_ == nullptr || last_->first != corner) last_ = &*patches_.try_emplace(corner).first;
+    SurfacePatch& patch = last_->second;
     if (patch.offsets.empty()) {
       patch = {kSide, kSide, Vec2::Constant(map_.cell()), map_.CenterOf(corner)};
       for (int i = 0; i < kSide * kSide; ++i) {
@@ -41,14 +42,14 @@ class Patches {
  private:
   const RutMap& map_;
   std::map<Cell, SurfacePatch> patches_;
+  std::pair<const Cell, SurfacePatch>* last_ = nullptr;  // The next cell is usually in it too.
 };
 
 }  // namespace
 
-Deformation Show(const Memory& memory, uint64_t since, double gravity) {
-  const State& state = memory.pending;
-  const double spacing = memory.bekker.map.cell();
-  Patches patches(memory.bekker.map);
+Deformation Show(const State& state, const RutMap& map, uint64_t since, double gravity) {
+  const double spacing = map.cell();
+  Patches patches(map);
   for (const auto& [cell, height] : state.heaps) patches.Raise(cell, height);
   for (const Plot& plot : state.plots) {
     for (size_t index = 0; index < plot.columns.size(); ++index) {

@@ -11,7 +11,6 @@
 #include "soil/bekker/soil.h"
 #include "soil/hybrid/cost.h"
 #include "soil/hybrid/defaults.h"
-#include "soil/hybrid/flow.h"
 #include "soil/hybrid/layout.h"
 #include "soil/hybrid/state.h"
 
@@ -31,13 +30,6 @@ struct Visit {
   Medium medium;         // With the stiffness of the body of soil that it is in.
   bool returns = false;  // To the Bekker soil, from particles alone.
 };
-
-// No later query could find the cell of a particle that is not.
-bool IsWithinReach(const Plot& plot) {
-  const auto is_near = [](float metres) { return std::abs(metres) < 1e5F; };
-  return std::ranges::all_of(std::span(plot.particles.fields).subspan(kX, 3),
-                             [&](const auto& axis) { return std::ranges::all_of(axis, is_near); });
-}
 
 absl::Status CheckWheels(std::span<const WheelState> wheels, double dt, double gravity,
                          const Settings& settings, const Material& material) {
@@ -64,12 +56,12 @@ absl::Status CheckWheels(std::span<const WheelState> wheels, double dt, double g
 
 class HybridSoil final : public Soil {
  public:
-  explicit HybridSoil(const Settings& settings)
+  HybridSoil(const Settings& settings, std::unique_ptr<Backend> backend)
       : given_(settings),
         settings_(settings),
         steady_(MakeBekkerSoil({.soils = {settings.bekker}})),
         material_(settings.bekker, kEarthGravity),
-        crew_(settings.threads) {}
+        backend_(std::move(backend)) {}
 
   std::string Name() const override { return "hybrid"; }
   SoilPace Pace() const override { return SoilPace::kLong; }
@@ -110,16 +102,16 @@ class HybridSoil final : public Soil {
     if (!(dt >= 1e-15)) return Invalid("needs the query's dt; it must be at least 1e-15 (seconds)");
     RODASOLO_RETURN_IF_ERROR(CheckWheels(query.wheels, dt, gravity_, settings_, material_));
     RODASOLO_RETURN_IF_ERROR(Begin(query.id));
-    std::vector<Visit> visits = MoveWindows(query.wheels, dt);
     // What is left unfinished is only pending, so the same query can be asked again.
     given_up_ = false;
     if (cancelled_) given_up_ = true;
     const std::stop_callback on_unwanted(Confinement::Stop(), [this] { given_up_ = true; });
-    MoveSoil(visits, dt);
-    if (!std::ranges::all_of(memory_->pending.plots, IsWithinReach)) {
+    std::vector<Visit> visits;
+    absl::Status status = MoveWindows(query.wheels, dt, visits);
+    if (status.ok()) status = MoveSoil(visits, dt);
+    if (!status.ok()) {
       memory_->pending = memory_->committed;
-      return Invalid(
-          "had its particles thrown beyond all numbers by these wheels; it is as it was");
+      return status;
     }
     if (given_up_) return absl::CancelledError("was cancelled");
     for (const Visit& visit : visits) contacts.push_back(Answer(visit, dt));
@@ -128,7 +120,11 @@ class HybridSoil final : public Soil {
 
   absl::StatusOr<std::string> Save() override {
     if (cancelled_) return absl::CancelledError("was cancelled");
-    return memory_ ? SaveState(*memory_) : std::string();
+    if (!memory_) return std::string();
+    Memory on_host = *memory_;
+    RODASOLO_RETURN_IF_ERROR(backend_->Download(on_host.committed.plots));
+    RODASOLO_RETURN_IF_ERROR(backend_->Download(on_host.pending.plots));
+    return SaveState(on_host);
   }
 
   absl::Status Restore(const std::string& saved, uint64_t epoch) override {
@@ -137,6 +133,8 @@ class HybridSoil final : public Soil {
     const auto required =
         given_.scales_spacing ? std::nullopt : std::optional(given_.medium.spacing);
     RODASOLO_ASSIGN_OR_RETURN(Memory memory, RestoreState(saved, required));
+    RODASOLO_RETURN_IF_ERROR(backend_->Upload(memory.committed.plots));
+    RODASOLO_RETURN_IF_ERROR(backend_->Upload(memory.pending.plots));
     settings_.medium.spacing = memory.bekker.map.cell();
     Replace(std::move(memory));
     if (memory_->bekker.pending) memory_->bekker.pending->epoch = epoch;
@@ -147,7 +145,10 @@ class HybridSoil final : public Soil {
     if (!memory_) return Deformation{};
     const uint64_t version = first_version_ + memory_->bekker.map.version();
     const bool whole = since < first_version_ || since > version;
-    Deformation shown = Show(*memory_, whole ? 0 : since - first_version_, gravity_);
+    State on_host = memory_->pending;
+    RODASOLO_RETURN_IF_ERROR(backend_->Download(on_host.plots));
+    Deformation shown =
+        Show(on_host, memory_->bekker.map, whole ? 0 : since - first_version_, gravity_);
     if (since == version) shown.patches.clear();
     shown.version = version;
     shown.whole = whole;
@@ -179,10 +180,10 @@ class HybridSoil final : public Soil {
     return absl::OkStatus();
   }
 
-  std::vector<Visit> MoveWindows(std::span<const WheelState> wheels, double dt) {
+  absl::Status MoveWindows(std::span<const WheelState> wheels, double dt,
+                           std::vector<Visit>& visits) {
     State& state = memory_->pending;
     std::map<uint32_t, Runner> before = std::exchange(state.runners, {});
-    std::vector<Visit> visits;
     std::vector<Claim> claims;
     std::vector<WheelState> in_soil;
     for (const WheelState& asked : wheels) {
@@ -208,33 +209,34 @@ class HybridSoil final : public Soil {
     }
     std::ranges::sort(claims, {}, &Claim::wheel);
     const Land land{surface_, memory_->bekker.map, state.heaps};
-    LayOut(claims, {land, settings_.medium, gravity_, in_soil}, state.plots);
-    return visits;
+    return LayOut(claims, {land, settings_.medium, gravity_, in_soil}, *backend_, state.plots);
   }
 
-  void MoveSoil(std::vector<Visit>& visits, double dt) {
-    std::vector<Plot>& plots = memory_->pending.plots;
-    flows_.resize(plots.size());
-    crew_.ForEach(static_cast<int>(plots.size()), [&](int p) {
-      std::vector<Visit*> own;
-      std::vector<Tread> treads;
-      Medium medium = settings_.medium;
-      medium.stiffness = 0;
+  absl::Status MoveSoil(std::vector<Visit>& visits, double dt) {
+    std::vector<PlotStep> steps;
+    std::vector<Visit*> in_order;  // Of the steps' treads.
+    for (Plot& plot : memory_->pending.plots) {
+      PlotStep& step = steps.emplace_back(PlotStep{&plot, settings_.medium});
+      step.medium.stiffness = 0;
       for (Visit& visit : visits) {
-        if (!std::ranges::binary_search(plots[p].wheels, visit.wheel.id)) continue;
+        if (!std::ranges::binary_search(plot.wheels, visit.wheel.id)) continue;
         Motion path = visit.path;
-        path.position -= plots[p].origin;
-        own.push_back(&visit);
-        treads.emplace_back(visit.wheel, path, settings_.medium, SurfaceOf(visit.wheel, settings_));
-        medium.stiffness = std::max(medium.stiffness, visit.medium.stiffness);
+        path.position -= plot.origin;
+        in_order.push_back(&visit);
+        step.treads.emplace_back(visit.wheel, path, settings_.medium,
+                                 SurfaceOf(visit.wheel, settings_));
+        step.medium.stiffness = std::max(step.medium.stiffness, visit.medium.stiffness);
       }
-      flows_[p].Advance({medium, {0, 0, -gravity_}, dt, treads, crew_, &given_up_},
-                        plots[p].particles);
-      for (size_t i = 0; i < own.size(); ++i) {
-        own[i]->felt = treads[i].felt();
-        own[i]->medium = medium;
+    }
+    RODASOLO_RETURN_IF_ERROR(backend_->Advance({steps, {0, 0, -gravity_}, dt, &given_up_}));
+    auto visit = in_order.begin();
+    for (PlotStep& step : steps) {
+      for (Tread& tread : step.treads) {
+        (*visit)->felt = tread.felt();
+        (*visit++)->medium = step.medium;
       }
-    });
+    }
+    return absl::OkStatus();
   }
 
   ContactResult Answer(const Visit& visit, double dt) {
@@ -269,8 +271,7 @@ class HybridSoil final : public Soil {
   std::optional<Memory> memory_;  // Once it is set up.
   uint64_t first_version_ = 1;    // Of the surface, when this map replaced the last.
 
-  Crew crew_;
-  std::vector<Flow> flows_;  // One for each plot.
+  std::unique_ptr<Backend> backend_;
   std::atomic<bool> cancelled_ = false;
   std::atomic<bool> given_up_ = false;  // The query under way.
 };
@@ -280,8 +281,10 @@ class HybridSoil final : public Soil {
 
 namespace rodasolo {
 
-std::unique_ptr<Soil> MakeHybridSoil(const hybrid::Settings& settings) {
-  return std::make_unique<hybrid::HybridSoil>(settings);
+std::unique_ptr<Soil> MakeHybridSoil(const hybrid::Settings& settings,
+                                     std::unique_ptr<hybrid::Backend> backend) {
+  if (backend == nullptr) backend = hybrid::MakeCpuBackend(settings.threads);
+  return std::make_unique<hybrid::HybridSoil>(settings, std::move(backend));
 }
 
 }  // namespace rodasolo

@@ -4,10 +4,13 @@
 #include <memory>
 
 #include "contact/soil.h"
+#include "soil/hybrid/backend.h"
 #include "soil/hybrid/settings.h"
 
 namespace rodasolo {
 
-std::unique_ptr<Soil> MakeHybridSoil(const hybrid::Settings& settings);
+// With no back end, the processor computes it.
+std::unique_ptr<Soil> MakeHybridSoil(const hybrid::Settings& settings,
+                                     std::unique_ptr<hybrid::Backend> backend = nullptr);
 
 }  // namespace rodasolo

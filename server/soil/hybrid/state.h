@@ -1,4 +1,5 @@
-// All that a hybrid soil remembers, its saved form, and what it shows of it.
+// All that a hybrid soil remembers, its saved form, and what it shows of it. Only the particles in
+// the host's memory are saved and shown, so a back end must download its own first.
 #pragma once
 
 #include <map>
@@ -33,6 +34,6 @@ absl::StatusOr<Memory> RestoreState(const std::string& saved, std::optional<doub
 
 // The patches that have changed since a version of the map, those under the plots as they would be
 // if folded now, and the particles that can be seen.
-Deformation Show(const Memory& memory, uint64_t since, double gravity);
+Deformation Show(const State& state, const RutMap& map, uint64_t since, double gravity);
 
 }  // namespace rodasolo::hybrid

@@ -4,20 +4,6 @@
 #include <cmath>
 
 namespace rodasolo::hybrid {
-namespace {
-
-// A wheel bears the particles whose centres are within its width. Its edges are rounded by only
-// this share of their reach, or the lattice would push it sideways.
-constexpr float kEdgeRounding = 0.1F;
-constexpr float kPlateReach = 0.5F;  // Of a particle's reach; so a plate is half a spacing thick.
-constexpr float kAgainst = 0.02F;    // Spacings; a particle this near counts in the contact's area.
-constexpr float kExpelShare = 0.2F;  // Of an overlap, undone in one substep,
-constexpr float kExpelSpeed = 0.01F;  // at no more than this times the speed of sound.
-// The most shear over pressure with which grousers drag a particle. It is well above any soil's
-// friction, so the soil's own strength sets the force.
-constexpr float kMaxEntrainingFriction = 2;
-
-}  // namespace
 
 Tread::Tread(const WheelState& wheel, const Motion& path, const Medium& medium,
              const WheelSurface& surface)
@@ -83,15 +69,20 @@ Tread::Touch Tread::GrouserTouch(const Vec3f& at, float reach) const {
   return {distance - kPlateReach * reach, normal, nearest};
 }
 
-// Contact is solved on velocities, so it is rigid, sticks exactly, and needs no shorter substep.
-void Tread::Push(const KernelData& data, double time) {
+Tread::Pose Tread::PoseAt(double time) const {
   const Vec3 turned = path_.angular_velocity * time;
   const Mat3 exact_axes =
       (Eigen::AngleAxisd(turned.norm(), turned.normalized()) * path_.orientation).matrix();
   const Eigen::Matrix3f axes = exact_axes.cast<float>();
-  const Vec3f hub = (path_.position + path_.linear_velocity * time).cast<float>();
-  const Vec3f hub_velocity = axes.transpose() * path_.linear_velocity.cast<float>();
-  const Vec3f spin = axes.transpose() * path_.angular_velocity.cast<float>();
+  return {exact_axes, axes, (path_.position + path_.linear_velocity * time).cast<float>(),
+          axes.transpose() * path_.linear_velocity.cast<float>(),
+          axes.transpose() * path_.angular_velocity.cast<float>()};
+}
+
+// Contact is solved on velocities, so it is rigid, sticks exactly, and needs no shorter substep.
+void Tread::Push(const KernelData& data, double time) {
+  const Pose pose = PoseAt(time);
+  const Eigen::Matrix3f& axes = pose.axes;
   const float dt = data.dt;
   const float face = data.spacing * data.spacing;
   const auto& f = data.fields;
@@ -101,12 +92,13 @@ void Tread::Push(const KernelData& data, double time) {
   Eigen::Matrix3f facing = Eigen::Matrix3f::Zero();
   for (const int i : near_) {
     const Vec3f before(f[kVx][i], f[kVy][i], f[kVz][i]);
-    const Vec3f at = axes.transpose() * (Vec3f(f[kX][i], f[kY][i], f[kZ][i]) - dt * before - hub);
-    const Vec3f velocity = axes.transpose() * before - hub_velocity;
+    const Vec3f at =
+        axes.transpose() * (Vec3f(f[kX][i], f[kY][i], f[kZ][i]) - dt * before - pose.hub);
+    const Vec3f velocity = axes.transpose() * before - pose.velocity;
     const float mass = data.density * face * data.spacing * f[kVolume][i];
     Vec3f change = Vec3f::Zero();
     const auto meet = [&](const Touch& touch) {
-      const Vec3f turning = spin.cross(touch.arm);
+      const Vec3f turning = pose.spin.cross(touch.arm);
       const Vec3f relative = velocity + change - turning;
       const float leaving = relative.dot(touch.normal);
       const float least =
@@ -134,7 +126,7 @@ void Tread::Push(const KernelData& data, double time) {
       if (const float entrainment = touch.on_rim * static_cast<float>(surface_.entrainment);
           entrainment > 0) {
         // Grousers bring the particle up to that fraction of the surface's speed over the ground.
-        const float surface_speed = std::max(0.0F, (hub_velocity + turning).dot(along));
+        const float surface_speed = std::max(0.0F, (pose.velocity + turning).dot(along));
         const float deficit = speed - (1 - entrainment) * surface_speed;
         drag = std::max(drag, std::min(deficit, kMaxEntrainingFriction * push));
       }
@@ -152,6 +144,7 @@ void Tread::Push(const KernelData& data, double time) {
       f[kX + axis][i] += dt * change[axis];
     }
   }
+  const Mat3& exact_axes = pose.exact_axes;
   felt_.impulse.force += exact_axes * force.cast<double>();
   felt_.impulse.torque += exact_axes * torque.cast<double>();
   felt_.area += facing.trace() * face * dt;

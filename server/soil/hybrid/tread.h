@@ -19,6 +19,16 @@ struct Felt {
 
 class Tread {
  public:
+  using Vec3f = Eigen::Vector3f;
+
+  struct Pose {
+    Mat3 exact_axes;       // From the wheel's axes to the world's.
+    Eigen::Matrix3f axes;  // The same, rounded.
+    Vec3f hub;             // m from the particles' origin.
+    Vec3f velocity;        // m/s, in the wheel's axes.
+    Vec3f spin;            // rad/s, in the wheel's axes.
+  };
+
   // `path` is the wheel's pose at time 0, from the particles' origin, and its steady velocities.
   Tread(const WheelState& wheel, const Motion& path, const Medium& medium,
         const WheelSurface& surface);
@@ -26,17 +36,22 @@ class Tread {
   // m/s; the most at which any part of it moves into the soil.
   double Speed() const;
 
+  // `time` is in s from the start of the step.
+  Pose PoseAt(double time) const;
+
   // Lists the particles that it could touch between two times (s), if none moves over `drift` (m).
   void FindNear(const KernelData& data, double from, double to, double drift);
 
   // Takes back as much of the substep that began at `time` (s) as carried particles into it.
   void Push(const KernelData& data, double time);
 
-  const Felt& felt() const { return felt_; }
+  Felt& felt() { return felt_; }
+  float radius() const { return radius_; }
+  float half_width() const { return half_width_; }
+  float tip() const { return tip_; }
+  const WheelSurface& surface() const { return surface_; }
 
  private:
-  using Vec3f = Eigen::Vector3f;
-
   // In the wheel's axes.
   struct Touch {
     float gap;         // m.
