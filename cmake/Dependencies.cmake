@@ -5,6 +5,9 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(hwy CONFIG REQUIRED)
+# Only its headers are used. The loader is opened at run time, when a soil asks for a GPU.
+find_package(Vulkan REQUIRED)
+find_program(GLSLANG_PROGRAM glslangValidator REQUIRED)
 
 find_package(yaml-cpp CONFIG REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)

@@ -30,6 +30,7 @@ LIBRARIES = {
     "CLI/": "CLI11::CLI11",
     "spdlog/": "spdlog::spdlog",
     "hwy/": "hwy::hwy",
+    "vulkan/": "Vulkan::Headers",
 }
 
 

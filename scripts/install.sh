@@ -9,7 +9,7 @@ readonly BUF=$BUF_PREFIX/node_modules/.bin/buf
 readonly CPP_LIBRARIES=(
   libgrpc++-dev libprotobuf-dev protobuf-compiler-grpc libabsl-dev libeigen3-dev libgdal-dev
   libassimp-dev liburdfdom-dev libyaml-cpp-dev libcli11-dev libspdlog-dev libboost-dev
-  libconsole-bridge-dev zlib1g-dev libssl-dev libhwy-dev
+  libconsole-bridge-dev zlib1g-dev libssl-dev libhwy-dev libvulkan-dev
   libgtest-dev libgmock-dev libbenchmark-dev
 )
 
@@ -62,7 +62,7 @@ need() {
 
 need_cpp_tools() {
   need c++:build-essential cmake:cmake ninja:ninja-build pkg-config:pkg-config \
-    protoc:protobuf-compiler ccache mold "${CPP_LIBRARIES[@]}"
+    protoc:protobuf-compiler glslangValidator:glslang-tools ccache mold "${CPP_LIBRARIES[@]}"
 }
 
 # need_venv EXTRA

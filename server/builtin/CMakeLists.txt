@@ -1,2 +1,2 @@
 rodasolo_library(builtin PUBLIC rodasolo::soil rodasolo::messages
-                 PRIVATE rodasolo::scenario rodasolo::terrain_files rodasolo::wire)
+                 PRIVATE rodasolo::soil_vulkan rodasolo::scenario rodasolo::terrain_files rodasolo::wire)

@@ -9,6 +9,8 @@
 #include "contact/status.h"
 #include "scenario/text.h"
 #include "soil/hybrid/kernels.h"
+#include "soil/hybrid/soil.h"
+#include "soil/hybrid/vulkan/backend.h"
 
 namespace rodasolo {
 
@@ -48,6 +50,14 @@ absl::StatusOr<hybrid::Settings> HybridSettingsOf(const v1::HybridSoil& soil) {
   RODASOLO_ASSIGN_OR_RETURN(settings.bekker,
                             BekkerParametersOf(bulk, "soil.hybrid.adaptive.bekker"));
   return settings;
+}
+
+absl::StatusOr<std::unique_ptr<Soil>> HybridSoilOf(const v1::HybridSoil& soil) {
+  RODASOLO_ASSIGN_OR_RETURN(const hybrid::Settings settings, HybridSettingsOf(soil));
+  if (soil.device() != v1::COMPUTE_DEVICE_GPU) return MakeHybridSoil(settings);
+  absl::StatusOr<std::unique_ptr<hybrid::Backend>> backend = hybrid::MakeVulkanBackend();
+  if (!backend.ok()) return Prefixed(backend.status(), "soil.hybrid.device is gpu, but ");
+  return MakeHybridSoil(settings, *std::move(backend));
 }
 
 absl::Status PinSimdTarget(const std::string& name) {

@@ -1,15 +1,20 @@
-// From a scenario's hybrid soil to its settings.
+// From a scenario's hybrid soil to its settings and its back end.
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "contact/soil.h"
 #include "rodasolo/v1/soil.pb.h"
 #include "soil/hybrid/settings.h"
 
 namespace rodasolo {
 
 absl::StatusOr<hybrid::Settings> HybridSettingsOf(const v1::HybridSoil& soil);
+
+// On the device that it names.
+absl::StatusOr<std::unique_ptr<Soil>> HybridSoilOf(const v1::HybridSoil& soil);
 
 // Makes every hybrid soil of this process use one SIMD target, such as "avx2" or "scalar", in
 // place of the processor's best. The error lists those that there are.

@@ -3,7 +3,6 @@
 #include "builtin/bekker.h"
 #include "builtin/hybrid.h"
 #include "contact/status.h"
-#include "soil/hybrid/soil.h"
 #include "soil/prototype.h"
 #include "soil/rigid.h"
 #include "wire/rules.h"
@@ -16,10 +15,7 @@ absl::StatusOr<std::unique_ptr<Soil>> MakeBuiltinSoil(const v1::Soil& soil) {
     RODASOLO_ASSIGN_OR_RETURN(BekkerSettings settings, BekkerSettingsOf(soil.bekker()));
     return MakeBekkerSoil(std::move(settings));
   }
-  if (soil.has_hybrid()) {
-    RODASOLO_ASSIGN_OR_RETURN(const hybrid::Settings settings, HybridSettingsOf(soil.hybrid()));
-    return MakeHybridSoil(settings);
-  }
+  if (soil.has_hybrid()) return HybridSoilOf(soil.hybrid());
   if (soil.has_prototype()) {
     const v1::PrototypeSoil& law = soil.prototype();
     return MakePrototypeSoil({law.ray_length(), law.stiffness(), law.damping(), law.friction(),
