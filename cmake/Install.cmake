@@ -1,8 +1,8 @@
-# What `cmake --install` installs: the program, and the libraries of an outside solver or client.
+# What `cmake --install` installs: the programs, and the libraries of an outside solver or client.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set_target_properties(rodasolo PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(rodasolo rodasolo-gpu PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS rodasolo COMPONENT program)
 install(DIRECTORY examples/ DESTINATION ${CMAKE_INSTALL_DATADIR}/rodasolo/examples
         COMPONENT program PATTERN __pycache__ EXCLUDE)
@@ -12,6 +12,10 @@ install(DIRECTORY proto/rodasolo DESTINATION ${CMAKE_INSTALL_DATADIR}/rodasolo/p
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright COMPONENT program)
 install(FILES client/web/public/vendor/LICENSES.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}
         RENAME viewer-licenses.txt COMPONENT program)
+
+install(TARGETS rodasolo-gpu COMPONENT gpu)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/rodasolo-gpu
+        RENAME copyright COMPONENT gpu)
 
 # Every header goes under include/rodasolo, since names such as net/ are not ours to take.
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/rodasolo)

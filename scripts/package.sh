@@ -10,7 +10,7 @@ need_deb_tools() {
 
 package_debs() {
   need_deb_tools
-  build bin/rodasolo rodasolo_client rodasolo_solver
+  build bin/rodasolo bin/rodasolo-gpu rodasolo_client rodasolo_solver
   cpack --config "$BUILD/CPackConfig.cmake" -B "$BUILD/cpack" >/dev/null
   mv "$BUILD"/cpack/*.deb $PACKAGES
 }

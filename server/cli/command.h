@@ -50,8 +50,14 @@ struct Command {
   bool is_daemon = false;
 };
 
-// In the order that the help lists them.
-std::vector<Command> AllCommands();
+struct Program {
+  std::string name;
+  std::string summary;            // One line.
+  std::vector<Command> commands;  // In the order that the help lists them.
+};
+
+// Each program that links main.cc defines it.
+Program ThisProgram();
 
 // The flags that a command has beside its own, and their taking effect once they have been read.
 std::vector<Option> SharedOptions(const Command& command);
@@ -70,7 +76,6 @@ void PrintWarnings(const std::vector<std::string>& warnings);
 Command ServeCommand();
 Command RunCommand();
 Command ReplayCommand();
-Command SoilCommand();
 Command CheckSoilCommand();
 Command RigCommand();
 Command SlopeCommand();

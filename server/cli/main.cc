@@ -70,11 +70,11 @@ absl::StatusOr<int> Run(const Command& command) {
 }
 
 int Main(int argc, char** argv) {
-  const std::vector<Command> commands = AllCommands();
-  CLI::App app("Rodasolo: a co-simulation server for rovers, on any soil.", "rodasolo");
-  app.set_version_flag("--version", "rodasolo " RODASOLO_VERSION);
+  const auto [program, summary, commands] = ThisProgram();
+  CLI::App app(summary, program);
+  app.set_version_flag("--version", program + " " RODASOLO_VERSION);
   app.require_subcommand(0, 1);
-  app.footer("`rodasolo SUBCOMMAND --help` has each one's options, and examples.");
+  app.footer("`" + program + " SUBCOMMAND --help` has each one's options, and examples.");
   for (const Command& command : commands)
     AddCommand(app, command, argc > 1 && command.name == argv[1]);
 
@@ -84,7 +84,8 @@ int Main(int argc, char** argv) {
     if (error.get_exit_code() == 0) return app.exit(error);
     const std::vector<CLI::App*> chosen = app.get_subcommands();
     const std::string name = chosen.empty() ? "" : chosen[0]->get_name() + " ";
-    std::fprintf(stderr, "error: %s; see `rodasolo %s--help`\n", error.what(), name.c_str());
+    std::fprintf(stderr, "error: %s; see `%s %s--help`\n", error.what(), program.c_str(),
+                 name.c_str());
     return kMisused;
   }
 

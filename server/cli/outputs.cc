@@ -9,6 +9,7 @@
 #include <system_error>
 #include <utility>
 
+#include "cli/command.h"
 #include "contact/file_reads.h"
 #include "contact/status.h"
 #include "wire/disk.h"
@@ -106,6 +107,12 @@ absl::Status FlushStdout() {
   if (std::fflush(stdout) == 0 || errno == EPIPE) return absl::OkStatus();
   const std::string why = std::generic_category().message(errno);
   return absl::UnavailableError("cannot write to stdout: " + why);
+}
+
+void PrintWarnings(const std::vector<std::string>& warnings) {
+  for (const std::string& warning : warnings) {
+    std::fprintf(stderr, "warning: %s\n", warning.c_str());
+  }
 }
 
 }  // namespace rodasolo::cli

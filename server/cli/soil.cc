@@ -15,14 +15,14 @@ struct SoilOptions {
   std::string name;
 };
 
-absl::StatusOr<int> ServeSoilFile(const SoilOptions& options) {
+absl::StatusOr<int> ServeSoilFile(const SoilOptions& options, const SoilFactory& soils) {
   const bool dials = !options.connect.empty();
   if (dials && !options.listen.empty()) return Invalid("give --listen or --connect, not both");
   if (dials == options.name.empty()) {
     return Invalid("--connect and --name go together: --connect HOST:PORT --name NAME");
   }
-  RODASOLO_ASSIGN_OR_RETURN(const v1::Soil soil, LoadSoilFile(options.file));
-  const SoilMaker make_soil = [&soil] { return AllSoils()(soil); };
+  RODASOLO_ASSIGN_OR_RETURN(const v1::Soil soil, LoadSoilFile(options.file, soils));
+  const SoilMaker make_soil = [&] { return soils(soil); };
   if (dials) return AttachSoil(options.connect, options.name, make_soil, ProgramSecurity());
   return ServeSoil(options.listen.empty() ? "127.0.0.1:50061" : options.listen, make_soil,
                    ProgramSecurity());
@@ -30,7 +30,7 @@ absl::StatusOr<int> ServeSoilFile(const SoilOptions& options) {
 
 }  // namespace
 
-Command SoilCommand() {
+Command SoilCommand(const SoilFactory& soils) {
   const auto options = std::make_shared<SoilOptions>();
   return {
       .name = "soil",
@@ -57,7 +57,7 @@ With --connect it dials in to a server, waits for one that is not there yet, and
                   {"--connect", "Dial in to this server, and do not listen", &options->connect,
                    "HOST:PORT"},
                   {"--name", "What that server's scenarios call it", &options->name, "NAME"}},
-      .run = [options] { return ServeSoilFile(*options); },
+      .run = [options, soils] { return ServeSoilFile(*options, soils); },
       .has_links = true,
       .is_daemon = true,
   };

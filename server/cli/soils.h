@@ -7,6 +7,7 @@
 #include <stop_token>
 #include <string>
 
+#include "cli/command.h"
 #include "net/solver/remote_soil.h"
 #include "sim/soil_factory.h"
 
@@ -28,5 +29,8 @@ absl::StatusOr<SoilFactory> SoilsListeningOn(const std::string& address,
 // Reads a file with a `soil` key, prints its warnings, and checks that the soil can be made.
 absl::StatusOr<v1::Soil> LoadSoilFile(const std::string& path,
                                       const SoilFactory& soils = AllSoils());
+
+// The subcommand that serves one of these soils as an external solver.
+Command SoilCommand(const SoilFactory& soils);
 
 }  // namespace rodasolo::cli

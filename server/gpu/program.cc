@@ -1,0 +1,45 @@
+// rodasolo-gpu: the particle soil alone, for the machine that has the graphics card.
+#include "builtin/hybrid.h"
+#include "cli/command.h"
+#include "cli/soils.h"
+#include "contact/status.h"
+#include "gpu/benchmark.h"
+
+namespace rodasolo::cli {
+namespace {
+
+absl::StatusOr<std::unique_ptr<Soil>> MakeGpuSoil(const v1::Soil& soil) {
+  if (!soil.has_hybrid()) {
+    return Invalid("soil must be `hybrid` for rodasolo-gpu; `rodasolo soil` serves the others");
+  }
+  v1::HybridSoil hybrid = soil.hybrid();
+  if (hybrid.device() == v1::COMPUTE_DEVICE_UNSPECIFIED) hybrid.set_device(v1::COMPUTE_DEVICE_GPU);
+  return HybridSoilOf(hybrid);
+}
+
+Command GpuSoilCommand() {
+  Command command = SoilCommand(MakeGpuSoil);
+  command.summary = "Serve the hybrid soil as an external solver, on the GPU";
+  command.details =
+      R"(It prints "listening on HOST:PORT" when ready, and serves until SIGINT or SIGTERM.
+The soil's `device` is gpu unless the file says otherwise.
+
+Example:
+  echo 'soil: {hybrid: {preset: dry_sand, spacing: 0.01}}' > sand.yaml
+  rodasolo-gpu soil sand.yaml --listen 127.0.0.1:50061
+
+A scenario then names it:
+  soil: {remote: {address: "127.0.0.1:50061"}}
+
+With --connect and --name it dials in to a server, as `rodasolo soil` does.)";
+  return command;
+}
+
+}  // namespace
+
+Program ThisProgram() {
+  return {
+      "rodasolo-gpu", "Rodasolo's particle soil on a GPU.", {GpuSoilCommand(), BenchmarkCommand()}};
+}
+
+}  // namespace rodasolo::cli
