@@ -6,17 +6,29 @@
 test_gpu() {
   need mesa-vulkan-drivers vulkan-validationlayers vulkaninfo:vulkan-tools
   build bin/gpu_test
-  local lavapipe=(/usr/share/vulkan/icd.d/lvp_icd*.json) log=build/gpu-tests.log
+  local lavapipe=(/usr/share/vulkan/icd.d/lvp_icd*.json)
   export VK_DRIVER_FILES=${VK_DRIVER_FILES:-${lavapipe[0]}}
   export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
   export VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
   # The loader passes over a layer that is missing.
   vulkaninfo --summary 2>/dev/null | grep "^$VK_INSTANCE_LAYERS" >/dev/null ||
     fail "Vulkan finds no device in $VK_DRIVER_FILES, or no validation layer"
-  "$BUILD/bin/gpu_test" "$@" 2>&1 | tee $log
-  if grep -q 'Validation \(Error\|Warning\)' $log; then
-    fail "the validation layer found faults; they are in $log"
+  # The dispatches are too small for lavapipe's own threads, so two halves run side by side.
+  export LP_NUM_THREADS=0
+  local half='GpuRig*:GpuProgram*:*GpuLaw*' filters pids=() logs=() filter pid status=0
+  filters=("$half" "-$half")
+  (($# == 0)) || filters=('*')
+  for filter in "${filters[@]}"; do
+    logs+=("build/gpu-tests-${#logs[@]}.log")
+    "$BUILD/bin/gpu_test" "--gtest_filter=$filter" "$@" >"${logs[-1]}" 2>&1 &
+    pids+=($!)
+  done
+  for pid in "${pids[@]}"; do wait "$pid" || status=1; done
+  cat "${logs[@]}"
+  if grep -q 'Validation \(Error\|Warning\)' "${logs[@]}"; then
+    fail "the validation layer found faults; they are in ${logs[*]}"
   fi
+  return $status
 }
 
 bench_gpu() {

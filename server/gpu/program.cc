@@ -1,9 +1,13 @@
 // rodasolo-gpu: the particle soil alone, for the machine that has the graphics card.
+#include <cstdio>
+#include <mutex>
+
 #include "builtin/hybrid.h"
 #include "cli/command.h"
 #include "cli/soils.h"
 #include "contact/status.h"
 #include "gpu/benchmark.h"
+#include "soil/hybrid/vulkan/backend.h"
 
 namespace rodasolo::cli {
 namespace {
@@ -14,7 +18,13 @@ absl::StatusOr<std::unique_ptr<Soil>> MakeGpuSoil(const v1::Soil& soil) {
   }
   v1::HybridSoil hybrid = soil.hybrid();
   if (hybrid.device() == v1::COMPUTE_DEVICE_UNSPECIFIED) hybrid.set_device(v1::COMPUTE_DEVICE_GPU);
-  return HybridSoilOf(hybrid);
+  RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> made, HybridSoilOf(hybrid));
+  if (hybrid.device() == v1::COMPUTE_DEVICE_GPU) {
+    RODASOLO_ASSIGN_OR_RETURN(const std::string device, hybrid::VulkanDeviceName());
+    static std::once_flag said;
+    std::call_once(said, [&] { std::fprintf(stderr, "computing on %s\n", device.c_str()); });
+  }
+  return made;
 }
 
 Command GpuSoilCommand() {

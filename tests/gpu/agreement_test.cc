@@ -53,9 +53,10 @@ struct Manoeuvre {
   const char* name;
   const char* soil;
   Grousers grousers;
-  Vec3 velocity;   // m/s, once it has sunk in.
-  double spin;     // rad/s.
-  int wheels = 1;  // A second comes the other way, so that their windows join and part.
+  Vec3 velocity;      // m/s, once it has sunk in.
+  double spin;        // rad/s.
+  int wheels = 1;     // A second comes the other way, so that their windows join and part.
+  double camber = 0;  // rad at the start. The wheel turns about the world's y, so it wobbles.
 };
 
 void PrintTo(const Manoeuvre& manoeuvre, std::ostream* out) { *out << manoeuvre.name; }
@@ -68,6 +69,7 @@ TEST_P(GpuLaw, EachStepEndsWithTheProcessorsWrenchParticlesAndRuts) {
   ByHand cpu(manoeuvre.soil, manoeuvre.wheels);
   ByHand gpu(absl::StrCat("device: gpu, ", manoeuvre.soil), manoeuvre.wheels);
   if (manoeuvre.wheels == 2) cpu.wheels[1].position.head<2>() << 0.9, 0.3;
+  cpu.wheels[0].orientation = Eigen::AngleAxisd(manoeuvre.camber, Vec3::UnitX());
   double wrench_error = 0;
   double particle_error = 0;
   double peak_load = 0;
@@ -117,9 +119,11 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(
         Manoeuvre{"SmoothInDenseSand", "cohesion: 500, friction_angle_deg: 40", {}, {0.5, 0, 0}, 3},
         Manoeuvre{"SkiddingSidewaysInClay", "cohesion: 4000", {}, {0.4, 0.3, 0}, 1},
-        Manoeuvre{"WithGivenFriction", "wheel_friction: 0.2", {}, {0.5, -0.1, 0}, 3},
+        Manoeuvre{
+            "CamberedWithGivenFriction", "wheel_friction: 0.2", {}, {0.5, -0.1, 0}, 3, 1, 0.2},
         Manoeuvre{"DiggingWithSmallGrousers", kLoose, {24, 0.025}, {0.1, 0, 0}, 10},
         Manoeuvre{"DiggingWithPlates", kLoose, {10, 0.08}, {0.2, 0, 0}, 5},
+        Manoeuvre{"PassingFromBekkerToParticles", "adaptive: {}", {}, {0.3, 0, 0}, 6},
         Manoeuvre{"TwoThatPass", kLoose, {}, {1.2, 0, 0}, 6, 2}),
     testing::PrintToStringParamName());
 

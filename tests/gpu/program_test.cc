@@ -44,6 +44,7 @@ TEST(GpuProgram, ServesTheSameBitsAsTheBuiltInGpuSoil) {
   served.soil.reset();
   solver.Signal(SIGTERM);
   EXPECT_EQ(Finish(solver), 0);
+  EXPECT_THAT(solver.err(), HasSubstr(Must(hybrid::VulkanDeviceName())));
 }
 
 TEST(GpuProgram, TheBenchmarkNamesItsDeviceAndTimesBothBackEnds) {

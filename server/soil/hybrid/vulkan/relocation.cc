@@ -1,6 +1,8 @@
 #include "soil/hybrid/vulkan/relocation.h"
 
 #include <algorithm>
+#include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -8,6 +10,9 @@
 
 namespace rodasolo::hybrid::vulkan {
 namespace {
+
+// So that no dispatch has over 65,535 workgroups, which is all that a device must allow.
+constexpr uint32_t kMaxParticles = 5'000'000;
 
 void AppendColumns(const Plot& plot, double spacing, std::vector<ColumnHeights>& table) {
   const std::vector<double> hold = HoldHeights(plot, spacing);
@@ -101,6 +106,10 @@ class Relocator {
     for (ResidentParticles& resident : residents) {
       resident.first = end;
       end += GroupsFor(resident.count) * kGroupSize;
+    }
+    if (end > kMaxParticles) {
+      throw std::length_error("its windows have grown past " + std::to_string(kMaxParticles) +
+                              " particles; raise soil.hybrid.spacing");
     }
 
     stream_.Begin();
