@@ -193,7 +193,11 @@ def test_kills_amid_saves_and_deletions_leave_a_sound_folder(launch, tmp_path):
 def test_leftovers_of_a_killed_save_are_removed_and_other_files_stay(launch, tmp_path):
     (tmp_path / "state" / "snapshots").mkdir(parents=True)
     stem = "sim-0123456789abcdef"
-    left = [f"{stem}.snapshot.1f.part", f"{stem}.yaml.2e.part", "snapshots/snap-0123456789abcdef.snapshot.3d.part"]
+    left = [
+        f"{stem}.snapshot.1f.part",
+        f"{stem}.yaml.2e.part",
+        "snapshots/snap-0123456789abcdef.snapshot.3d.part",
+    ]
     others = ["yard.yaml", "download.part"]
     for name in [*left, f"{stem}.yaml", *others]:
         (tmp_path / "state" / name).write_text("name: never\n")
