@@ -25,7 +25,8 @@ def test_it_signals_each_rovers_event_when_more_come_at_once_than_the_state_list
     rovers = [{"name": name, "start": {"y": 2 * i}} for i, name in enumerate(names)]
     text = json.dumps({"terrain": {"bodies": [field]}, "rovers": rovers})
     drawn = godot("simulation.scenario", text=text, steps=3, points=[])
-    assert drawn["events"] == [["entered_sensor", name, "field"] for name in names]
+    # Once at the start, and once after the reset.
+    assert drawn["events"] == 2 * [["entered_sensor", name, "field"] for name in names]
 
 
 def test_it_draws_the_rover_the_bodies_and_the_ruts_that_python_reads(godot, server):

@@ -165,11 +165,11 @@ def test_many_empty_parts_are_refused_on_both_ports_and_all_at_once(frugal):
     assert ends <= {Code.RESOURCE_EXHAUSTED, Code.INVALID_ARGUMENT}
 
 
-def test_an_uploaded_snapshot_is_measured_before_it_is_parsed(frugal, tmp_path):
+def test_an_uploaded_snapshot_is_measured_before_it_is_parsed(server, frugal, tmp_path):
     def word(number):
         return number.to_bytes(4, "little")
 
-    frugal.create().snapshot().save(tmp_path / "sound")
+    server.create().save(tmp_path / "sound")
     sound = (tmp_path / "sound").read_bytes()
     start = sound[: sound.index(word(1)) + 4]  # The tag, and the format's version.
     length = word(len(UNKNOWN_FIELDS))
