@@ -1,6 +1,7 @@
 """What a request can cost in memory before it is refused. Each peak is the kernel's VmHWM."""
 
 import contextlib
+import os
 import re
 import socket
 import sys
@@ -131,9 +132,14 @@ UNKNOWN_FIELDS = b"\xfa\x07\x00" * (5 * MIB)  # Field 127, which no message has.
 
 @pytest.fixture(scope="module")
 def frugal():
-    with serving(
-        "--max-memory-mb", str(BUDGET), "--max-wheels", "100000000", "--http", ANY_PORT
-    ) as server:
+    flags = "--max-memory-mb", str(BUDGET), "--max-wheels", "100000000", "--http", ANY_PORT
+    with contextlib.ExitStack() as stack:
+        with pytest.MonkeyPatch.context() as patch:
+            # What ASan holds back of freed memory would by itself fill so small a budget.
+            patch.setenv(
+                "ASAN_OPTIONS", os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0"
+            )
+            server = stack.enter_context(serving(*flags))
         yield server
 
 
