@@ -6,6 +6,7 @@
 #include "net/process.h"
 #include "rodasolo/v1/simulation_service.pb.h"
 #include "saved/bytes.h"
+#include "scenario/text.h"
 #include "support/files.h"
 
 namespace rodasolo::test {
@@ -79,6 +80,12 @@ TEST(SnapshotFile, AnotherKindOrANewerFormatIsNamedWithTheFix) {
   // A kind of soil from a later release must not be taken for rigid ground.
   ASSERT_TRUE(snapshot.soil.mutable_soil()->ParseFromString({"\xfa\x07\x00", 3}));
   EXPECT_THAT(SnapshotOf(BytesOf(snapshot)), FailsWith("a setting that this Rodasolo does not"));
+}
+
+TEST(SnapshotFile, TheWarningOfAnotherBuildCanBeSentWhateverItsId) {
+  Snapshot snapshot = Must(Trial(kOnSand).simulation().TakeSnapshot());
+  snapshot.header.mutable_build()->set_id("1234567é");
+  EXPECT_TRUE(IsUtf8(ResumeThroughAFile(snapshot)->warnings().at(0)));
 }
 
 TEST(SnapshotFile, AnotherBuildWarnsAndWithoutTheSolversHintsThePhysicsIsTheSame) {

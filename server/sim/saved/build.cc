@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 
 #ifdef __GLIBC__
@@ -56,8 +57,9 @@ std::string SimdTarget() {
 }  // namespace
 
 std::string BuildInWords(const v1::ProgramBuild& build) {
-  return absl::StrCat(build.version(), ", build ", build.id().substr(0, 8), ", on ",
-                      build.target());
+  // A damaged file's id may be any text, which this could cut within a character.
+  return absl::StrCat(build.version(), ", build ", absl::CHexEscape(build.id().substr(0, 8)),
+                      ", on ", build.target());
 }
 
 const v1::ProgramBuild& ThisBuild() {
