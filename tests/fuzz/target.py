@@ -76,6 +76,8 @@ class Target:
         self.environment = inherited | {
             "ASAN_OPTIONS": f"{os.environ.get('ASAN_OPTIONS', '')}:{options}",
             "TMPDIR": str(scratch),
+            # With no driver, `device: gpu` is refused. Mesa's leaks a little once it is loaded.
+            "VK_DRIVER_FILES": str(scratch / "no-driver.json"),
         }
         self.start()
 
