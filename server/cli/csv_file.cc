@@ -5,7 +5,6 @@
 #include <array>
 #include <cerrno>
 #include <charconv>
-#include <system_error>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -15,12 +14,6 @@
 
 namespace rodasolo::cli {
 namespace {
-
-absl::Status CannotWrite(const std::string& path) {
-  const std::string why = std::generic_category().message(errno);
-  return absl::UnavailableError(
-      absl::StrCat("cannot write ", path == "-" ? "to stdout" : path, ": ", why));
-}
 
 template <typename Value>
 void AppendCell(Value value, std::string& row) {

@@ -90,10 +90,7 @@ absl::StatusOr<OutputLock> OutputLock::Take(const std::string& path) {
     return lock;
   }
   std::FILE* file = std::fopen(path.c_str(), "ae");
-  if (file == nullptr) {
-    const std::string why = std::generic_category().message(errno);
-    return absl::UnavailableError(absl::StrCat("cannot write ", path, ": ", why));
-  }
+  if (file == nullptr) return CannotWrite(path);
   lock.file_.reset(file, [](std::FILE* done) { std::fclose(done); });
   // Some network file systems have no locks, which is no reason to refuse them.
   if (flock(fileno(file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
@@ -103,10 +100,15 @@ absl::StatusOr<OutputLock> OutputLock::Take(const std::string& path) {
   return lock;
 }
 
+absl::Status CannotWrite(const std::string& path) {
+  const std::string why = std::generic_category().message(errno);
+  return absl::UnavailableError(
+      absl::StrCat("cannot write ", path == "-" ? "to stdout" : path, ": ", why));
+}
+
 absl::Status FlushStdout() {
   if (std::fflush(stdout) == 0 || errno == EPIPE) return absl::OkStatus();
-  const std::string why = std::generic_category().message(errno);
-  return absl::UnavailableError("cannot write to stdout: " + why);
+  return CannotWrite("-");
 }
 
 void PrintWarnings(const std::vector<std::string>& warnings) {
