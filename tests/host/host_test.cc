@@ -165,9 +165,8 @@ TEST(Host, ExpiryNeverCutsACallShort) {
   });
   for (int i = 0; i < 30; ++i) {
     const absl::Status status = rig.Step(Must(rig.Create()), 100).status();
-    if (!status.ok()) {
-      EXPECT_THAT(status, FailsWith("no simulation has the id"));
-    }
+    // The simulation may expire before the call begins, but never during it.
+    EXPECT_TRUE(status.ok() || absl::IsNotFound(status)) << status;
   }
 }
 
