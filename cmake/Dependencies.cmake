@@ -1,8 +1,6 @@
 include(${CMAKE_CURRENT_LIST_DIR}/LibraryDependencies.cmake)
 
 find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(CLI11 CONFIG REQUIRED)
-find_package(spdlog CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 # Only its headers are used. The loader is opened at run time, when a soil asks for a GPU.
@@ -14,11 +12,16 @@ if(NOT TARGET yaml-cpp::yaml-cpp)
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
 
-find_package(GDAL CONFIG REQUIRED)
-find_package(assimp CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 # urdfdom logs through console_bridge, but its later releases do not pass that library on.
 pkg_check_modules(urdfdom REQUIRED IMPORTED_TARGET urdfdom console_bridge)
+
+if(NOT RODASOLO_ENGINE_ONLY)
+  find_package(CLI11 CONFIG REQUIRED)
+  find_package(spdlog CONFIG REQUIRED)
+  find_package(GDAL CONFIG REQUIRED)
+  find_package(assimp CONFIG REQUIRED)
+endif()
 
 if(RODASOLO_BUILD_TESTS)
   find_package(GTest CONFIG REQUIRED)

@@ -19,16 +19,18 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/rodasolo-gpu
 
 # Every header goes under include/rodasolo, since names such as net/ are not ours to take.
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/rodasolo)
-foreach(name client solver rpc wire contact stubs messages)
+foreach(name client solver rpc wire boundary base stubs messages)
   set_target_properties(rodasolo_${name} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(rodasolo_${name} INTERFACE cxx_std_20)
   install(TARGETS rodasolo_${name} EXPORT rodasolo COMPONENT libraries
           INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${headers})
 endforeach()
-install(DIRECTORY client/cpp/rodasolo/ server/contact server/wire DESTINATION ${headers}
+install(DIRECTORY client/cpp/rodasolo/ server/base server/boundary DESTINATION ${headers}
         COMPONENT libraries FILES_MATCHING PATTERN *.h PATTERN connection.h EXCLUDE
         PATTERN recording_alarms.h EXCLUDE)
-install(DIRECTORY server/net/rpc server/net/solver DESTINATION ${headers}/net
+install(DIRECTORY server/net/grpc server/net/remote_soil DESTINATION ${headers}/net
+        COMPONENT libraries FILES_MATCHING PATTERN *.h)
+install(DIRECTORY server/io/wire DESTINATION ${headers}/io
         COMPONENT libraries FILES_MATCHING PATTERN *.h)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/rodasolo/v1 DESTINATION ${headers}
         COMPONENT libraries FILES_MATCHING PATTERN *.h)

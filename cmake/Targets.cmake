@@ -1,7 +1,31 @@
+# The .cc files in the current folder, and in those subfolders that have no CMakeLists.txt.
+function(rodasolo_glob_sources out)
+  file(GLOB_RECURSE ${out} CONFIGURE_DEPENDS *.cc)
+  file(GLOB_RECURSE lists RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+  foreach(list_file ${lists})
+    cmake_path(GET list_file PARENT_PATH folder)
+    file(GLOB_RECURSE others ${folder}/*.cc)
+    list(REMOVE_ITEM ${out} ${others})
+  endforeach()
+  return(PROPAGATE ${out})
+endfunction()
+
+# Adds each direct subfolder that has a CMakeLists.txt. An engine-only build skips those named.
+function(rodasolo_add_subfolders)
+  cmake_parse_arguments(arg "" "" NOT_IN_ENGINE ${ARGN})
+  file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+  foreach(list_file ${lists})
+    cmake_path(GET list_file PARENT_PATH folder)
+    if(NOT (RODASOLO_ENGINE_ONLY AND folder IN_LIST arg_NOT_IN_ENGINE))
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endfunction()
+
 # rodasolo_library(NAME [PUBLIC targets...] [PRIVATE targets...])
-# Makes rodasolo::NAME from the .cc files of server/NAME. It may use only the targets that it names.
+# Makes rodasolo::NAME from the current folder. It may use only the targets that it names.
 function(rodasolo_library name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/server/${name}/*.cc)
+  rodasolo_glob_sources(sources)
   add_library(rodasolo_${name} STATIC ${sources})
   add_library(rodasolo::${name} ALIAS rodasolo_${name})
   target_include_directories(rodasolo_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/server>)
@@ -29,9 +53,9 @@ function(rodasolo_tune name)
 endfunction()
 
 # rodasolo_test(NAME targets...)
-# Makes the program NAME_test from the .cc files of tests/NAME.
+# Makes the program NAME_test from the current folder.
 function(rodasolo_test name)
-  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cc)
+  rodasolo_glob_sources(sources)
   add_executable(${name}_test ${sources})
   target_link_libraries(${name}_test PRIVATE rodasolo_test_support GTest::gmock_main ${ARGN})
   set(timeout 300)

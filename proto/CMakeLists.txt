@@ -7,7 +7,7 @@ foreach(proto ${protos})
   set(outputs ${stem}.pb.cc ${stem}.pb.h)
   set(flags --cpp_out=${out})
   list(APPEND message_sources ${stem}.pb.cc)
-  if(proto MATCHES "_service\\.proto$")
+  if(proto MATCHES "_service\\.proto$" AND NOT RODASOLO_ENGINE_ONLY)
     list(APPEND outputs ${stem}.grpc.pb.cc ${stem}.grpc.pb.h)
     list(APPEND flags --grpc_out=${out} --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
     list(APPEND stub_sources ${stem}.grpc.pb.cc)
@@ -24,9 +24,13 @@ add_library(rodasolo::messages ALIAS rodasolo_messages)
 target_include_directories(rodasolo_messages SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
 target_link_libraries(rodasolo_messages PUBLIC protobuf::libprotobuf)
 
+# Generated files use the same file-local names.
+set_target_properties(rodasolo_messages PROPERTIES UNITY_BUILD OFF)
+
+if(RODASOLO_ENGINE_ONLY)
+  return()
+endif()
 add_library(rodasolo_stubs STATIC ${stub_sources})
 add_library(rodasolo::stubs ALIAS rodasolo_stubs)
 target_link_libraries(rodasolo_stubs PUBLIC rodasolo::messages gRPC::grpc++)
-
-# Generated files use the same file-local names.
-set_target_properties(rodasolo_messages rodasolo_stubs PROPERTIES UNITY_BUILD OFF)
+set_target_properties(rodasolo_stubs PROPERTIES UNITY_BUILD OFF)

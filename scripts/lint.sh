@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The linters and formatters of ./dev.
 
-readonly LINTERS=(format arrows proto python godot shell web tidy)
+readonly LINTERS=(format dependencies proto python godot shell web tidy)
 
 # with_sources PATTERN... -- COMMAND...
 # Runs the command on the files that git tracks, or would.
@@ -24,10 +24,10 @@ lint_format() {
   with_sources '*.cc' '*.h' -- clang-format-19 --dry-run --Werror
 }
 
-lint_arrows() {
+lint_dependencies() {
   need python3:python3
   build build.ninja >/dev/null
-  python3 scripts/arrows.py "$BUILD"
+  python3 scripts/dependencies.py "$BUILD"
 }
 
 lint_tidy() {
@@ -80,7 +80,7 @@ lint() {
     (($? == 0)) || failed+=("$linter")
     set -e
   done
-  ((${#failed[@]} == 0)) || fail "these linters failed: ${failed[*]} (./dev format mends layout)"
+  ((${#failed[@]} == 0)) || fail "these linters failed: ${failed[*]} (./dev format fixes layout)"
 }
 
 format() {

@@ -53,11 +53,12 @@ test_asan() {
 # Only tests that make no gRPC call: the system's gRPC is not instrumented, and its locks give false
 # races, which could not be suppressed without hiding real ones.
 run_tsan_suites() {
-  build/tsan/bin/host_test && build/tsan/bin/hybrid_test --gtest_filter='*Threads*'
+  build/tsan/bin/service_test && build/tsan/bin/sim_test --gtest_filter='*Threads*' &&
+    build/tsan/bin/sph_test --gtest_filter='*Threads*'
 }
 
 test_tsan() {
-  build_instrumented tsan host_test hybrid_test
+  build_instrumented tsan service_test sim_test sph_test
   export TSAN_OPTIONS=halt_on_error=1:second_deadlock_stack=1
   with_reports tsan TSAN_OPTIONS run_tsan_suites
 }

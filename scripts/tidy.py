@@ -23,25 +23,19 @@ ROOT = Path(__file__).resolve().parents[1]
 CLANG_TIDY = shutil.which("clang-tidy-22") or "clang-tidy-19"
 GCC_ONLY = ("-mstringop-strategy", "--param")
 
-# What is read as one, slowest first; each holds at most one `main`. Any other folder is read alone.
+# Files that are checked as one unit, slowest first. A file joins the first group that holds it.
+# Each group has at most one `main`.
 GROUPS = {
-    "net": ["server/net", "server/cli", "client/cpp"],
-    "sim": [
-        *("server/sim", "server/wire", "server/scenario", "server/builtin", "server/rig"),
-        "examples/cpp/client.cc",
-    ],
-    "net tests": ["tests/net", "tests/host", "tests/saved", "tests/terrain_files", "tests/support"],
-    "sim tests": ["tests/sim", "tests/presets", "tests/rig", "tests/hybrid", "tests/bench"],
+    "no readers": ["server/io/terrain_files/unavailable"],  # It redefines the real ones.
+    "net": ["server/net", "server/service", "server/tools/cli", "client/cpp"],
+    "sim": ["server/sim", "server/io", "server/tools/rig", "examples/cpp/client.cc"],
+    "net tests": ["tests/net", "tests/service", "tests/saved", "tests/io/terrain_files"],
+    "sim tests": ["tests/sim", "tests/tools/rig", "tests/soil/sph", "tests/bench", "tests/support"],
+    "gpu": ["server/tools/gpu", "tests/tools/gpu"],
     # Highway includes it again for each SIMD target, and its macros must reach no other file.
-    "simd": ["server/soil/hybrid/kernels.cc"],
-    "core": [
-        *("server/contact", "server/terrain", "server/dynamics", "server/soil", "server/check"),
-        "examples/cpp/soil.cc",
-    ],
-    "core tests": [
-        *("tests/terrain", "tests/dynamics", "tests/soil", "tests/check", "tests/scenario"),
-        "tests/wire",
-    ],
+    "simd": ["server/soil/sph/kernels.cc"],
+    "core": ["server", "examples/cpp/soil.cc"],
+    "core tests": ["tests"],
 }
 
 

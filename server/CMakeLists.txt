@@ -1,6 +1,2 @@
-# Each folder is a target, and names the folders that it may use.
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(list_file ${folders})
-  cmake_path(GET list_file PARENT_PATH folder)
-  add_subdirectory(${folder})
-endforeach()
+# Each folder with a CMakeLists.txt is a target, which names the targets that it may use.
+rodasolo_add_subfolders(NOT_IN_ENGINE net service tools)

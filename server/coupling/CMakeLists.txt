@@ -1,2 +1,2 @@
-rodasolo_library(coupling PUBLIC rodasolo::contact)
+rodasolo_library(coupling PUBLIC rodasolo::boundary)
 rodasolo_tune(coupling INNER)

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "contact/contact_result.h"
+#include "boundary/contact_result.h"
 
 namespace rodasolo {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "contact/wheel_state.h"
+#include "boundary/wheel_state.h"
 
 namespace rodasolo {
 

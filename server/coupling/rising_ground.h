@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "contact/contact_result.h"
+#include "boundary/contact_result.h"
 
 namespace rodasolo {
 

@@ -14,7 +14,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "contact/math.h"
+#include "base/math.h"
 #include "coupling/tuning.h"
 
 namespace rodasolo {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "contact/answer.h"
+#include "boundary/answer.h"
 #include "coupling/guards.h"
 
 namespace rodasolo {

@@ -1,2 +1,2 @@
-rodasolo_library(dynamics PUBLIC rodasolo::contact rodasolo::coupling rodasolo::terrain)
+rodasolo_library(dynamics PUBLIC rodasolo::boundary rodasolo::coupling rodasolo::collision)
 rodasolo_tune(dynamics INNER)

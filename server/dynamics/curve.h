@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "contact/math.h"
+#include "base/math.h"
 
 namespace rodasolo {
 

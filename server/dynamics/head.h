@@ -6,7 +6,7 @@
 #include <array>
 #include <cstring>
 
-#include "contact/math.h"
+#include "base/math.h"
 
 namespace rodasolo {
 

@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "collision/probe.h"
 #include "dynamics/rover.h"
 #include "dynamics/settings.h"
-#include "terrain/probe.h"
 
 namespace rodasolo {
 

@@ -2,9 +2,9 @@
 // solver.
 #pragma once
 
+#include "collision/terrain.h"
 #include "dynamics/rover.h"
 #include "dynamics/settings.h"
-#include "terrain/terrain.h"
 
 namespace rodasolo {
 

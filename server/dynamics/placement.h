@@ -1,7 +1,7 @@
 #pragma once
 
+#include "collision/terrain.h"
 #include "dynamics/rover.h"
-#include "terrain/terrain.h"
 
 namespace rodasolo {
 

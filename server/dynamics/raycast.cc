@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "contact/answer.h"
+#include "boundary/answer.h"
 
 namespace rodasolo {
 namespace {

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "contact/contact_result.h"
-#include "contact/wheel_geometry.h"
+#include "boundary/contact_result.h"
+#include "boundary/wheel_geometry.h"
 #include "dynamics/kinematics.h"
 #include "dynamics/rover_model.h"
 #include "dynamics/rover_state.h"

@@ -6,7 +6,7 @@ namespace rodasolo {
 namespace {
 
 // Keeps the mass matrix definite where a link has no mass, as a share of the rover's.
-constexpr double kLeastArmature = 1e-8;
+constexpr double kMinArmature = 1e-8;
 
 void ClassifyBody(JointModel& joint) {
   joint.about_axis = joint.axis.dot(joint.inertia * joint.axis);
@@ -66,7 +66,7 @@ void CompleteModel(RoverModel& model) {
     if (wheel.steer) model.joints[*wheel.steer].lever = wheel.radius;
   }
   for (JointModel& joint : model.joints) {
-    joint.armature = std::max(joint.armature, kLeastArmature * model.mass * Square(joint.lever));
+    joint.armature = std::max(joint.armature, kMinArmature * model.mass * Square(joint.lever));
   }
   FindSparsity(model);
 }

@@ -10,10 +10,10 @@
 #include <string>
 #include <vector>
 
-#include "contact/wheel_state.h"
+#include "boundary/wheel_state.h"
+#include "collision/probe.h"
 #include "dynamics/curve.h"
 #include "dynamics/sparse_matrix.h"
-#include "terrain/probe.h"
 
 namespace rodasolo {
 

@@ -5,12 +5,12 @@
 #include <optional>
 #include <vector>
 
-#include "contact/wheel_state.h"
+#include "boundary/wheel_state.h"
+#include "collision/probe.h"
 #include "coupling/residual_monitor.h"
 #include "coupling/rising_ground.h"
 #include "coupling/step_control.h"
 #include "dynamics/rows.h"
-#include "terrain/probe.h"
 
 namespace rodasolo {
 

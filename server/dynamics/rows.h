@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "contact/math.h"
+#include "base/math.h"
 #include "dynamics/head.h"
 
 namespace rodasolo {

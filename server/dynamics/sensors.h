@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include "collision/terrain.h"
 #include "dynamics/rover.h"
-#include "terrain/terrain.h"
 
 namespace rodasolo {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "contact/math.h"
+#include "base/math.h"
 
 namespace rodasolo {
 

@@ -10,7 +10,7 @@
 namespace rodasolo {
 namespace {
 
-constexpr int kMostPasses = 2;  // There and back shows that both contacts carry the wheel.
+constexpr int kMaxPasses = 2;  // There and back shows that both contacts carry the wheel.
 
 }  // namespace
 
@@ -161,7 +161,7 @@ bool Solver::PassLoadsOn(bool is_guess) {
   for (RowGroup& group : set.groups) {
     if (group.loaded - group.begin < 2) continue;
     const int before = std::exchange(group.pushing, set.CountFree(group.begin, group.loaded));
-    if (group.pushing < 2 || before > 1 || group.passes >= kMostPasses) continue;
+    if (group.pushing < 2 || before > 1 || group.passes >= kMaxPasses) continue;
     const std::span<Row> normals(&set.rows[group.begin], &set.rows[group.loaded]);
     const Row* hardest = &*std::ranges::max_element(normals, {}, &Row::impulse);
     for (Row& row : normals) {

@@ -6,7 +6,7 @@ namespace rodasolo {
 namespace {
 
 // A pivot this far below its diagonal entry is rounding error, and may even be negative.
-constexpr double kLeastPivot = 1e-15;
+constexpr double kMinPivot = 1e-15;
 
 using Square6 = std::array<std::array<double, kHeadDofs>, kHeadDofs>;
 
@@ -104,11 +104,11 @@ void SparseMatrix::Factor() {
   const int* columns = sparsity_->columns_.data();
   const int size = sparsity_->size();
   least_pivots_.resize(size);
-  for (int i = kHeadDofs; i < size; ++i) least_pivots_[i] = kLeastPivot * tail_[starts[i + 1] - 1];
+  for (int i = kHeadDofs; i < size; ++i) least_pivots_[i] = kMinPivot * tail_[starts[i + 1] - 1];
   double* tail = tail_.data();
   Head* heads = heads_.data();
 #pragma GCC unroll 6
-  for (int i = 0; i < kHeadDofs; ++i) least_pivots_[i] = kLeastPivot * corner_[i][i];
+  for (int i = 0; i < kHeadDofs; ++i) least_pivots_[i] = kMinPivot * corner_[i][i];
   for (int i = size - 1; i >= kHeadDofs; --i) {
     const int first = starts[i];
     const int diagonal = starts[i + 1] - 1;

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "contact/math.h"
+#include "base/math.h"
 #include "dynamics/head.h"
 
 namespace rodasolo {

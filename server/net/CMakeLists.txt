@@ -7,11 +7,11 @@ function(rodasolo_net_library name folder)
   target_compile_features(rodasolo_${name} PUBLIC cxx_std_20)
 endfunction()
 
-rodasolo_net_library(rpc rpc/
-  PUBLIC rodasolo::contact Threads::Threads
+rodasolo_net_library(rpc grpc/
+  PUBLIC rodasolo::boundary Threads::Threads
   PRIVATE rodasolo::wire gRPC::grpc++ absl::synchronization
           OpenSSL::Crypto $<BUILD_INTERFACE:Boost::headers>)
-rodasolo_net_library(solver solver/ PUBLIC rodasolo::rpc rodasolo::wire PRIVATE rodasolo::stubs)
+rodasolo_net_library(solver remote_soil/ PUBLIC rodasolo::rpc rodasolo::wire PRIVATE rodasolo::stubs)
 add_subdirectory(gateway)
 rodasolo_net_library(net ""
   PUBLIC rodasolo::gateway rodasolo::solver rodasolo::sim rodasolo::scenario

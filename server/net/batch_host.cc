@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "contact/crew.h"
-#include "contact/machine.h"
-#include "contact/status.h"
+#include "base/error.h"
+#include "base/machine.h"
+#include "base/thread_pool.h"
 #include "sim/command_arrays.h"
 
 namespace rodasolo {
@@ -127,15 +127,16 @@ absl::Status BatchHost::StepBatch(Call& call, const v1::StepBatchRequest& reques
 
   SharedCancellation cancellation(call);
   const Call shared{.cancelled = std::ref(cancellation)};
-  Crew(ComputeThreads(), Crew::Tasks::kMayWait).ForEach(static_cast<int>(count), [&](size_t i) {
-    if (hosted[i] == nullptr || cancellation()) return;
-    outcomes[i].status = Guarded([&] {
-      outcomes[i] = hosted[i]->StepInBatch(
-          shared, {request.request_id(), resets[i], commands.For(i, *scenes[i]),
-                   StepsOf(request, i), readings, i});
-      return outcomes[i].status;
-    });
-  });
+  ThreadPool(ComputeThreads(), ThreadPool::Tasks::kMayWait)
+      .ForEach(static_cast<int>(count), [&](size_t i) {
+        if (hosted[i] == nullptr || cancellation()) return;
+        outcomes[i].status = Guarded([&] {
+          outcomes[i] = hosted[i]->StepInBatch(
+              shared, {request.request_id(), resets[i], commands.For(i, *scenes[i]),
+                       StepsOf(request, i), readings, i});
+          return outcomes[i].status;
+        });
+      });
   if (cancellation.seen()) return absl::CancelledError("the call was cancelled");
   ListFailures(outcomes, response);
   return absl::OkStatus();

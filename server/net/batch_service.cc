@@ -1,7 +1,7 @@
 #include "net/batch_service.h"
 
 #include "net/batch_host.h"
-#include "net/rpc/gated_service.h"
+#include "net/grpc/gated_service.h"
 
 namespace rodasolo {
 namespace {

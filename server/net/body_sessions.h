@@ -1,7 +1,7 @@
 #pragma once
 
 #include "net/host_services.h"
-#include "net/solver/soil_host.h"
+#include "net/remote_soil/soil_host.h"
 
 namespace rodasolo {
 

@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
-#include "contact/confinement.h"
-#include "contact/status.h"
-#include "net/rpc/repeater.h"
+#include "base/error.h"
+#include "base/resource_limits.h"
+#include "io/wire/rules.h"
+#include "net/grpc/repeater.h"
 #include "net/scenario_origin.h"
 #include "net/state_saver.h"
 #include "sim/saved/paths.h"
-#include "wire/rules.h"
 
 namespace rodasolo {
 namespace {
@@ -43,23 +43,25 @@ absl::Status AwaitingSolver(const std::string& id, absl::string_view why) {
 }
 
 // Reads all the files that a simulation of it would, but sets up no soil, and so needs no solver.
-absl::StatusOr<ScenarioFiles> FilesOfScenario(const std::string& file, const SoilFactory& soils) {
-  const SoilFactory rigid = [&](const v1::Soil& soil) -> absl::StatusOr<std::unique_ptr<Soil>> {
-    RODASOLO_RETURN_IF_ERROR(soils(soil).status());
+absl::StatusOr<ScenarioFiles> FilesOfScenario(const std::string& file, const SoilFactory& soils,
+                                              const std::stop_token& stop) {
+  const SoilFactory rigid =
+      [&](const v1::Soil& soil,
+          const ResourceLimits& limits) -> absl::StatusOr<std::unique_ptr<Soil>> {
+    RODASOLO_RETURN_IF_ERROR(soils(soil, limits).status());
     v1::Soil standing_in;
     standing_in.mutable_rigid();
     FillDefaults(standing_in);
-    return soils(standing_in);
+    return soils(standing_in, limits);
   };
-  return TraceScenario(file, [&](LoadedScenario scenario) {
-    return Simulation::Create(std::move(scenario), rigid, "").status();
+  return TraceScenario(file, stop, [&](LoadedScenario scenario, const ResourceLimits& limits) {
+    return Simulation::Create(std::move(scenario), rigid, "", limits).status();
   });
 }
 
 }  // namespace
 
 absl::Status Boot::Run(const BootSettings& settings) {
-  const Confinement interruptible({.stop = settings.stop});
   std::set<std::string> names;
   for (const std::string& file : settings.scenarios) {
     if (names.insert(NameOfScenario(file)).second) continue;
@@ -83,7 +85,7 @@ absl::Status Boot::Run(const BootSettings& settings) {
     earlier_run_ = NewSnapshotUser();
     for (const SavedSimulation& each : saved) {
       if (settings.stop.stop_requested()) break;
-      if (Restore(each) && files.contains(&each)) restored.insert(files[&each]);
+      if (Restore(each, settings.stop) && files.contains(&each)) restored.insert(files[&each]);
     }
     RestoreSnapshots(settings.stop);
     work_.reset();
@@ -115,7 +117,7 @@ absl::StatusOr<SavedSimulation*> Boot::Match(const std::string& file, const Boot
   });
   if (found == saved.end()) return nullptr;
 
-  const absl::StatusOr<ScenarioFiles> now = FilesOfScenario(file, services_.soils);
+  const absl::StatusOr<ScenarioFiles> now = FilesOfScenario(file, services_.soils, settings.stop);
   if (!now.ok()) {
     return WithAdvice(now.status(), absl::StrCat(". To go on with its saved simulation ", found->id,
                                                  ", leave out this --scenario"));
@@ -149,7 +151,7 @@ absl::StatusOr<SavedSimulation*> Boot::Match(const std::string& file, const Boot
   return &*found;
 }
 
-bool Boot::Restore(SavedSimulation saved) {
+bool Boot::Restore(SavedSimulation saved, const std::stop_token& stop) {
   saved.snapshot_user = earlier_run_;
   absl::StatusOr<Snapshot> snapshot = work_->LoadSimulation(saved);
   absl::Status status = snapshot.status();
@@ -162,7 +164,7 @@ bool Boot::Restore(SavedSimulation saved) {
       ResumeWhenSolverComes(saved, loaded, tried, stop);
     });
   } else if (status.ok()) {
-    status = Resume(saved, *snapshot);
+    status = Resume(saved, *snapshot, stop);
   }
   if (!status.ok()) LogNotRestored(saved.id, status);
   return status.ok();
@@ -185,7 +187,8 @@ void Boot::RestoreSnapshots(const std::stop_token& stop) {
   }
 }
 
-absl::Status Boot::Resume(const SavedSimulation& saved, const Snapshot& snapshot) {
+absl::Status Boot::Resume(const SavedSimulation& saved, const Snapshot& snapshot,
+                          const std::stop_token& stop) {
   return Guarded([&]() -> absl::Status {
     const std::string& id = saved.id;
     SimulationHost::Arrival arrival{.id = id,
@@ -194,8 +197,9 @@ absl::Status Boot::Resume(const SavedSimulation& saved, const Snapshot& snapshot
                                     .awaited = AwaitsSolver(snapshot),
                                     .snapshot_user = saved.snapshot_user};
     RODASOLO_ASSIGN_OR_RETURN(arrival.place, services_.limits.AdmitSimulation());
-    RODASOLO_ASSIGN_OR_RETURN(arrival.simulation,
-                              Simulation::Resume(snapshot, services_.soils, id));
+    RODASOLO_ASSIGN_OR_RETURN(
+        arrival.simulation,
+        Simulation::Resume(snapshot, services_.soils, id, ResourceLimits::Unlimited(stop)));
     arrival.note.stopped = false;
     arrival.note.epoch = arrival.simulation->epoch() + StateNote::kReservedEpochs;
     // A full disk is no reason to keep a simulation from its clients.
@@ -222,13 +226,12 @@ absl::Status Boot::Resume(const SavedSimulation& saved, const Snapshot& snapshot
 
 void Boot::ResumeWhenSolverComes(const SavedSimulation& saved, const Snapshot& snapshot,
                                  std::promise<void>& tried, const std::stop_token& stop) {
-  const Confinement interruptible({.stop = stop});
-  absl::Status status = Resume(saved, snapshot);
+  absl::Status status = Resume(saved, snapshot, stop);
   if (!status.ok() && !stop.stop_requested()) LogNotRestored(saved.id, status);
   tried.set_value();
   while (!status.ok() && host_.StillExpect(saved.id, AwaitingSolver(saved.id, status.message())) &&
          Rest(kBetweenTries, stop)) {
-    status = Resume(saved, snapshot);
+    status = Resume(saved, snapshot, stop);
   }
 }
 
@@ -237,17 +240,20 @@ absl::Status Boot::StartScenario(const std::string& file, const BootSettings& se
   arrival.note.name = NameOfScenario(file);
   RODASOLO_ASSIGN_OR_RETURN(arrival.note.pacing, PacingAt(settings.speed));
   RODASOLO_ASSIGN_OR_RETURN(arrival.place, services_.limits.AdmitSimulation());
-  const auto create = [&](LoadedScenario scenario) -> absl::Status {
-    RODASOLO_ASSIGN_OR_RETURN(arrival.simulation,
-                              Simulation::Create(std::move(scenario), services_.soils, arrival.id));
+  const auto create = [&](LoadedScenario scenario, const ResourceLimits& limits) -> absl::Status {
+    RODASOLO_ASSIGN_OR_RETURN(
+        arrival.simulation,
+        Simulation::Create(std::move(scenario), services_.soils, arrival.id, limits));
     return absl::OkStatus();
   };
   arrival.note.origin = {.speed = settings.speed};
   if (services_.saver != nullptr) {
-    RODASOLO_ASSIGN_OR_RETURN(arrival.note.origin->files, TraceScenario(file, create));
+    RODASOLO_ASSIGN_OR_RETURN(arrival.note.origin->files,
+                              TraceScenario(file, settings.stop, create));
   } else {
-    RODASOLO_ASSIGN_OR_RETURN(LoadedScenario scenario, LoadScenarioFile(file));
-    RODASOLO_RETURN_IF_ERROR(create(std::move(scenario)));
+    const ResourceLimits limits = ResourceLimits::Unlimited(settings.stop);
+    RODASOLO_ASSIGN_OR_RETURN(LoadedScenario scenario, LoadScenarioFile(file, limits));
+    RODASOLO_RETURN_IF_ERROR(create(std::move(scenario), limits));
   }
   for (const std::string& warning : arrival.simulation->warnings()) {
     services_.log({LogLevel::kWarning, "scenario", arrival.id, absl::StrCat(file, ": ", warning)});

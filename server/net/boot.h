@@ -34,9 +34,10 @@ class Boot {
   absl::StatusOr<SavedSimulation*> Match(const std::string& file, const BootSettings& settings,
                                          std::vector<SavedSimulation>& saved);
   // False if it is given up.
-  bool Restore(SavedSimulation saved);
+  bool Restore(SavedSimulation saved, const std::stop_token& stop);
   void RestoreSnapshots(const std::stop_token& stop);
-  absl::Status Resume(const SavedSimulation& saved, const Snapshot& snapshot);
+  absl::Status Resume(const SavedSimulation& saved, const Snapshot& snapshot,
+                      const std::stop_token& stop);
   void ResumeWhenSolverComes(const SavedSimulation& saved, const Snapshot& snapshot,
                              std::promise<void>& tried, const std::stop_token& stop);
   absl::Status StartScenario(const std::string& file, const BootSettings& settings);

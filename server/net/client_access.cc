@@ -5,11 +5,11 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
-#include "contact/confinement.h"
-#include "contact/status.h"
-#include "net/rpc/address.h"
-#include "net/rpc/call_watch.h"
-#include "scenario/text.h"
+#include "base/error.h"
+#include "base/resource_limits.h"
+#include "io/scenario/text.h"
+#include "net/grpc/address.h"
+#include "net/grpc/call_watch.h"
 
 namespace rodasolo {
 namespace {
@@ -79,7 +79,7 @@ absl::Status ClientAccess::CheckSolver(const std::string& address) const {
 }
 
 absl::Status ClientAccess::Confine(const Call& call, const std::string& upload,
-                                   const std::function<absl::Status()>& work) {
+                                   const std::function<absl::Status(const ResourceLimits&)>& work) {
   std::shared_ptr<const Upload> files;
   if (!upload.empty()) {
     RODASOLO_ASSIGN_OR_RETURN(files, uploads_.kept().Use(upload));
@@ -91,17 +91,17 @@ absl::Status ClientAccess::Confine(const Call& call, const std::string& upload,
   std::vector<std::filesystem::path> bases;
   if (files) bases.push_back(files->folder.path());
   if (!rules_.data_folder.empty()) bases.push_back(rules_.data_folder);
-  const Confinement confinement(
-      {.bases = std::move(bases),
-       .check_file = std::bind_front(&ClientAccess::CheckFile, this),
-       .check_solver = std::bind_front(&ClientAccess::CheckSolver, this),
-       .check_wheels = std::bind_front(&Limits::CheckWheels, &limits_),
-       .check_terrain_nodes = std::bind_front(&Limits::CheckTerrainNodes, &limits_),
-       .check_memory = std::bind_front(&MemoryClaim::RaiseTo, &claim),
+  ResourceLimits limits(
+      {.search_folders = std::move(bases),
+       .file_policy = std::bind_front(&ClientAccess::CheckFile, this),
+       .solver_policy = std::bind_front(&ClientAccess::CheckSolver, this),
+       .wheel_policy = std::bind_front(&Limits::CheckWheels, &limits_),
+       .terrain_node_policy = std::bind_front(&Limits::CheckTerrainNodes, &limits_),
+       .memory_policy = std::bind_front(&MemoryClaim::RaiseTo, &claim),
        .stop = unwanted.get_token()});
-  if (files) Confinement::AllowFolder(files->folder.path());
+  if (files) limits.AllowFolder(files->folder.path());
 
-  absl::Status status = work();
+  absl::Status status = work(limits);
   if (!status.ok() && stopping_.stop_requested()) return ShuttingDown();
   if (status.ok() || !files) return status;
   // The client knows its files by their own names.
@@ -111,20 +111,20 @@ absl::Status ClientAccess::Confine(const Call& call, const std::string& upload,
 
 absl::Status ClientAccess::WithScenario(
     const Call& call, const v1::ScenarioSource& source,
-    const std::function<absl::Status(const v1::ScenarioSource&)>& work) {
-  return Confine(call, source.upload(), [&]() -> absl::Status {
-    if (source.upload().empty()) return work(source);
+    const std::function<absl::Status(const v1::ScenarioSource&, const ResourceLimits&)>& work) {
+  return Confine(call, source.upload(), [&](const ResourceLimits& limits) -> absl::Status {
+    if (source.upload().empty()) return work(source, limits);
     v1::ScenarioSource uploaded = source;
     if (const std::filesystem::path label = source.path(); label.is_absolute()) {
       uploaded.set_path(label.filename().string());
     }
     if (source.source_case() == v1::ScenarioSource::SOURCE_NOT_SET) {
       if (source.path().empty()) return Invalid("path is missing; name the upload's scenario file");
-      absl::StatusOr<std::string> text = ReadFileBytes(Confinement::Locate(uploaded.path()));
+      absl::StatusOr<std::string> text = ReadFileBytes(limits.Locate(uploaded.path()), limits);
       RODASOLO_RETURN_IF_ERROR(Prefixed(text.status(), uploaded.path(), ": "));
       uploaded.set_text(*std::move(text));
     }
-    return work(uploaded);
+    return work(uploaded, limits);
   });
 }
 

@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "net/rpc/limits.h"
+#include "base/resource_limits.h"
+#include "net/grpc/limits.h"
 #include "net/uploads.h"
 #include "rodasolo/v1/scenario.pb.h"
 
@@ -33,11 +34,12 @@ class ClientAccess {
   // Does work that a client has described, under the rules and the limits, with the files of that
   // upload if one is named. Once the call is cancelled, the work gives up at its next chance.
   absl::Status Confine(const Call& call, const std::string& upload,
-                       const std::function<absl::Status()>& work);
+                       const std::function<absl::Status(const ResourceLimits&)>& work);
 
   // The same for a scenario, whose own text may be one of the upload's files.
-  absl::Status WithScenario(const Call& call, const v1::ScenarioSource& source,
-                            const std::function<absl::Status(const v1::ScenarioSource&)>& work);
+  absl::Status WithScenario(
+      const Call& call, const v1::ScenarioSource& source,
+      const std::function<absl::Status(const v1::ScenarioSource&, const ResourceLimits&)>& work);
 
   // Makes all such work give up.
   void ShutDown() { stopping_.request_stop(); }

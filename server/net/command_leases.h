@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <map>
 
-#include "net/rpc/call.h"
+#include "net/grpc/call.h"
 #include "rodasolo/v1/scenario.pb.h"
 
 namespace rodasolo {

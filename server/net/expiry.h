@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "net/rpc/repeater.h"
+#include "net/grpc/repeater.h"
+#include "net/remote_soil/soil_host.h"
 #include "net/simulation_host.h"
-#include "net/solver/soil_host.h"
 
 namespace rodasolo {
 

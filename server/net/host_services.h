@@ -5,9 +5,9 @@
 #include <functional>
 #include <string>
 
+#include "net/grpc/limits.h"
 #include "net/log.h"
 #include "net/recording_queue.h"
-#include "net/rpc/limits.h"
 #include "sim/soil_factory.h"
 
 namespace rodasolo {

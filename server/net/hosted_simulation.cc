@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "contact/status.h"
-#include "net/rpc/call_watch.h"
+#include "base/error.h"
+#include "io/wire/deformation.h"
+#include "io/wire/soil_preset.h"
+#include "net/grpc/call_watch.h"
 #include "net/soil_key.h"
-#include "wire/deformation.h"
-#include "wire/soil_preset.h"
 
 namespace rodasolo {
 namespace {
@@ -128,37 +128,40 @@ void HostedSimulation::LeaseCommandsInForce() {
 }
 
 absl::Status HostedSimulation::RunSteps(const Call& call, uint32_t steps, uint32_t& done) {
-  return WhileWanted(call, simulation_->soil_pace(), [&]() -> absl::Status {
-    while (done < steps) {
-      const absl::Status status = StepOnce();
-      if (status.ok() && ++done == steps) break;
-      RODASOLO_RETURN_IF_ERROR(turns_.WhyClosed());
-      RODASOLO_RETURN_IF_ERROR(status);
-      if (PostIsDue()) {
-        Post();
-        if (call.cancelled()) return absl::CancelledError("the call was cancelled");
-      }
-      if (!call.hurried) AnswerCheckpointRequest();
-      RODASOLO_RETURN_IF_ERROR(AwaitRecorders(call));
-      // One more step after a checkpoint would make a stop that came meanwhile save again.
-      RODASOLO_RETURN_IF_ERROR(turns_.WhyClosed());
-    }
-    return absl::OkStatus();
-  });
+  return WhileWanted(call, simulation_->soil_latency(),
+                     [&](const std::stop_token& stop) -> absl::Status {
+                       while (done < steps) {
+                         const absl::Status status = StepOnce(stop);
+                         if (status.ok() && ++done == steps) break;
+                         RODASOLO_RETURN_IF_ERROR(turns_.WhyClosed());
+                         RODASOLO_RETURN_IF_ERROR(status);
+                         if (PostIsDue()) {
+                           Post();
+                           if (call.cancelled())
+                             return absl::CancelledError("the call was cancelled");
+                         }
+                         if (!call.hurried) AnswerCheckpointRequest();
+                         RODASOLO_RETURN_IF_ERROR(AwaitRecorders(call));
+                         // One more step after a checkpoint would make a stop that came meanwhile
+                         // save again.
+                         RODASOLO_RETURN_IF_ERROR(turns_.WhyClosed());
+                       }
+                       return absl::OkStatus();
+                     });
 }
 
-absl::Status HostedSimulation::StepOnce() {
+absl::Status HostedSimulation::StepOnce(const std::stop_token& stop) {
   const v1::Soil& soil = simulation_->scenario().soil();
   if (soil.has_bekker() || soil.has_hybrid() || soil.remote().has_fallback())
     RODASOLO_RETURN_IF_ERROR(services_.limits.CheckRoomForRuts());
   ++revision_;  // Even a step that fails leaves a trace in a snapshot.
-  RODASOLO_RETURN_IF_ERROR(simulation_->Step());
+  RODASOLO_RETURN_IF_ERROR(simulation_->Step(stop));
   services_.counts.steps.fetch_add(1, std::memory_order_relaxed);
   return absl::OkStatus();
 }
 
 bool HostedSimulation::IsQuick(uint32_t steps) const {
-  return simulation_->soil_pace() == SoilPace::kQuick && steps * step_time_ < kQuickCall;
+  return simulation_->soil_latency() == SoilLatency::kFast && steps * step_time_ < kQuickCall;
 }
 
 absl::Status HostedSimulation::Tick() {
@@ -170,7 +173,7 @@ absl::Status HostedSimulation::Tick() {
     const RoverCommands brakes = leases_.TakeLapsed(
         simulation_->scenario(), info_.pacing().command_timeout(), simulation_->step());
     if (!brakes.empty()) status = simulation_->SetCommands(brakes, CommandKind::kTemporary);
-    if (status.ok()) status = Guarded([this] { return StepOnce(); });
+    if (status.ok()) status = Guarded([this] { return StepOnce({}); });
   } while (status.ok() && !PostIsDue() && metronome_.TakeBeat());
   RODASOLO_RETURN_IF_ERROR(turns_.WhyClosed());
 
@@ -221,9 +224,10 @@ absl::Status HostedSimulation::Rewind() {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Posting> HostedSimulation::SetSoil(const Call& call, const v1::Soil& soil) {
+absl::StatusOr<Posting> HostedSimulation::SetSoil(const Call& call, const v1::Soil& soil,
+                                                  const ResourceLimits& limits) {
   return Change(call, [&] {
-    RODASOLO_RETURN_IF_ERROR(simulation_->SetSoil(soil));
+    RODASOLO_RETURN_IF_ERROR(simulation_->SetSoil(soil, limits));
     DescribeSoil();
     info_.clear_error();
     return absl::OkStatus();
@@ -247,10 +251,10 @@ absl::StatusOr<Posting> HostedSimulation::SetPacing(const Call& call,
 }
 
 absl::Status HostedSimulation::Restore(const Call& call, const Snapshot& snapshot,
-                                       const v1::RemoteSoil* solver,
+                                       const ResourceLimits& limits, const v1::RemoteSoil* solver,
                                        v1::RestoreSnapshotResponse* response) {
   const auto restore = [&]() -> absl::Status {
-    RODASOLO_ASSIGN_OR_RETURN(const auto warnings, simulation_->Restore(snapshot, solver));
+    RODASOLO_ASSIGN_OR_RETURN(const auto warnings, simulation_->Restore(snapshot, limits, solver));
     for (const std::string& warning : warnings) response->add_warnings(warning);
     LeaseCommandsInForce();
     DescribeSoil();

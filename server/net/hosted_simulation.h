@@ -10,9 +10,9 @@
 #include "net/batch_turn.h"
 #include "net/checkpoint.h"
 #include "net/command_leases.h"
+#include "net/grpc/turns.h"
 #include "net/host_services.h"
 #include "net/metronome.h"
-#include "net/rpc/turns.h"
 #include "net/snapshot_store.h"
 #include "net/state_board.h"
 #include "rodasolo/v1/wheel_contact_service.pb.h"
@@ -34,12 +34,13 @@ class HostedSimulation {
   absl::StatusOr<uint64_t> SendCommands(const Call& call, const v1::SendCommandsRequest& request);
   absl::StatusOr<Posting> SetState(const Call& call, const v1::SetStateRequest& request);
   absl::StatusOr<Posting> Reset(const Call& call);
-  absl::StatusOr<Posting> SetSoil(const Call& call, const v1::Soil& soil);
+  absl::StatusOr<Posting> SetSoil(const Call& call, const v1::Soil& soil,
+                                  const ResourceLimits& limits);
   absl::StatusOr<Posting> SetPacing(const Call& call, const std::optional<v1::Pacing>& pacing);
 
   absl::StatusOr<Snapshot> TakeSnapshot(const Call& call);
-  absl::Status Restore(const Call& call, const Snapshot& snapshot, const v1::RemoteSoil* solver,
-                       v1::RestoreSnapshotResponse* response);
+  absl::Status Restore(const Call& call, const Snapshot& snapshot, const ResourceLimits& limits,
+                       const v1::RemoteSoil* solver, v1::RestoreSnapshotResponse* response);
 
   // For the state folder. It comes between two steps, even those of one long call.
   absl::StatusOr<Checkpoint> TakeCheckpoint(const Call& call);
@@ -89,7 +90,7 @@ class HostedSimulation {
   void LeaseCommandsInForce();
   void DescribeSoil();
   absl::Status RunSteps(const Call& call, uint32_t steps, uint32_t& done);
-  absl::Status StepOnce();
+  absl::Status StepOnce(const std::stop_token& stop);
   bool IsQuick(uint32_t steps) const;
   absl::Status Tick();
   absl::StatusOr<Posting> Change(const Call& call, const std::function<absl::Status()>& change);

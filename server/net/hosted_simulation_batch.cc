@@ -1,5 +1,5 @@
 // The part of a hosted simulation that serves StepBatch.
-#include "contact/status.h"
+#include "base/error.h"
 #include "net/hosted_simulation.h"
 
 namespace rodasolo {

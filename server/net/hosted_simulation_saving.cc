@@ -1,7 +1,7 @@
 // The part of a hosted simulation that takes snapshots and checkpoints, and feeds recordings.
 #include <utility>
 
-#include "contact/status.h"
+#include "base/error.h"
 #include "net/hosted_simulation.h"
 
 namespace rodasolo {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "contact/machine.h"
+#include "base/machine.h"
 
 namespace rodasolo {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <string>
 
+#include "net/grpc/gate.h"
 #include "net/host_services.h"
-#include "net/rpc/gate.h"
 
 namespace rodasolo {
 

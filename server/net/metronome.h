@@ -6,7 +6,7 @@
 #include <optional>
 #include <thread>
 
-#include "net/rpc/call.h"
+#include "net/grpc/call.h"
 
 namespace rodasolo {
 

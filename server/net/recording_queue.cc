@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "contact/status.h"
+#include "base/error.h"
 
 namespace rodasolo {
 namespace {

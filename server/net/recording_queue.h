@@ -9,8 +9,8 @@
 #include <string>
 #include <string_view>
 
-#include "net/rpc/call.h"
-#include "wire/disk.h"
+#include "base/disk.h"
+#include "net/grpc/call.h"
 
 namespace rodasolo {
 

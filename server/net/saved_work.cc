@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "absl/time/time.h"
-#include "contact/status.h"
-#include "net/rpc/call.h"
+#include "base/error.h"
+#include "net/grpc/call.h"
 #include "sim/saved/terrain_parts.h"
 
 namespace rodasolo {
@@ -35,8 +35,8 @@ std::vector<SavedSimulation> SavedWork::ListSimulations() const {
     saved.from_release_0_1 = note.ok() && note->created == 0;
     // Without a note, only the snapshot can tell which --scenario this may be.
     if (!note.ok()) {
-      const auto snapshot =
-          LoadSnapshotFile(folder_.SnapshotPath(StateFolder::Kind::kSimulation, id));
+      const auto snapshot = LoadSnapshotFile(
+          folder_.SnapshotPath(StateFolder::Kind::kSimulation, id), ResourceLimits::Unlimited());
       if (snapshot.ok()) saved.note.name = snapshot->header.name();
     }
     if (saved.note.created == 0) saved.note.created = std::ssize(all);
@@ -61,7 +61,7 @@ void SavedWork::ReportLastRun() const {
 absl::StatusOr<Snapshot> SavedWork::Load(StateFolder::Kind kind, const std::string& id) {
   absl::StatusOr<Snapshot> snapshot;
   RODASOLO_RETURN_IF_ERROR(Guarded([&] {
-    snapshot = LoadSnapshotFile(folder_.SnapshotPath(kind, id));
+    snapshot = LoadSnapshotFile(folder_.SnapshotPath(kind, id), ResourceLimits::Unlimited());
     return snapshot.status();
   }));
   const auto same = std::ranges::find_if(

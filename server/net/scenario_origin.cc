@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
-#include "contact/confinement.h"
-#include "contact/status.h"
-#include "scenario/text.h"
-#include "wire/disk.h"
+#include "base/disk.h"
+#include "base/error.h"
+#include "base/resource_limits.h"
+#include "io/scenario/text.h"
 
 namespace rodasolo {
 namespace {
@@ -34,9 +34,11 @@ absl::StatusOr<std::string> Sha256Of(const ByteSource& source) {
 }  // namespace
 
 absl::StatusOr<ScenarioFiles> TraceScenario(
-    const std::string& file, const std::function<absl::Status(LoadedScenario)>& build) {
+    const std::string& file, const std::stop_token& stop,
+    const std::function<absl::Status(LoadedScenario, const ResourceLimits&)>& build) {
+  ResourceLimits limits = ResourceLimits::Unlimited(stop);
   // It is read only once, since it may be a pipe.
-  absl::StatusOr<std::string> text = ReadFileBytes(file);
+  absl::StatusOr<std::string> text = ReadFileBytes(file, limits);
   RODASOLO_RETURN_IF_ERROR(Prefixed(text.status(), file, ": "));
   v1::ScenarioSource source;
   source.set_path(file);
@@ -49,9 +51,10 @@ absl::StatusOr<ScenarioFiles> TraceScenario(
     paths.insert(path);
     return absl::OkStatus();
   };
-  const Confinement tracing({.check_file = trace, .stop = Confinement::Stop()});
-  RODASOLO_ASSIGN_OR_RETURN(LoadedScenario scenario, LoadScenario(source));
-  RODASOLO_RETURN_IF_ERROR(build(std::move(scenario)));
+  limits.file_policy = trace;
+  limits.allows_pipes = false;
+  RODASOLO_ASSIGN_OR_RETURN(LoadedScenario scenario, LoadScenario(source, limits));
+  RODASOLO_RETURN_IF_ERROR(build(std::move(scenario), limits));
   for (const std::filesystem::path& path : paths) {
     // Readers also ask about files that turn out not to be there.
     if (std::error_code error; !std::filesystem::is_regular_file(path, error)) continue;

@@ -5,8 +5,8 @@
 #include <set>
 #include <string>
 
+#include "io/scenario/scenario.h"
 #include "net/state_note.h"
-#include "scenario/scenario.h"
 
 namespace rodasolo {
 
@@ -14,7 +14,8 @@ using ScenarioFiles = std::set<ScenarioOrigin::File>;
 
 // Loads a scenario and hands it to `build`, and gives every file that either of them read.
 absl::StatusOr<ScenarioFiles> TraceScenario(
-    const std::string& file, const std::function<absl::Status(LoadedScenario)>& build);
+    const std::string& file, const std::stop_token& stop,
+    const std::function<absl::Status(LoadedScenario, const ResourceLimits&)>& build);
 
 // The names of the files that were edited, added or dropped.
 std::set<std::string> ChangedFiles(const ScenarioFiles& before, const ScenarioFiles& now);

@@ -4,12 +4,12 @@
 #include <functional>
 #include <utility>
 
-#include "contact/status.h"
+#include "base/error.h"
 #include "net/batch_service.h"
 #include "net/body_sessions.h"
 #include "net/metrics.h"
+#include "net/remote_soil/soil_service.h"
 #include "net/simulation_service.h"
-#include "net/solver/soil_service.h"
 #include "net/ticks.h"
 
 namespace rodasolo {
@@ -27,7 +27,8 @@ Server::Server(const ServerSettings& settings, std::unique_ptr<StateFolder> stat
       services_{settings.soils, settings.log, limits_,      access_,
                 counts_,        recordings_,  saver_.get(), [this] { return LongestUnused(); }},
       simulations_(services_),
-      soils_([soils = settings.soils, soil = settings.soil] { return soils(soil); },
+      soils_([soils = settings.soils,
+              soil = settings.soil] { return soils(soil, ResourceLimits::Unlimited()); },
              {BodiesOn(services_), std::bind_front(&SimulationHost::GetDeformation, &simulations_),
               settings.solvers, limits_, services_.unused_simulations}) {}
 

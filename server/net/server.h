@@ -10,10 +10,10 @@
 #include "net/client_access.h"
 #include "net/expiry.h"
 #include "net/gateway/gateway.h"
-#include "net/rpc/listener.h"
-#include "net/rpc/repeater.h"
+#include "net/grpc/listener.h"
+#include "net/grpc/repeater.h"
+#include "net/remote_soil/soil_host.h"
 #include "net/simulation_host.h"
-#include "net/solver/soil_host.h"
 #include "net/state_saver.h"
 
 namespace rodasolo {

@@ -2,12 +2,12 @@
 
 #include <utility>
 
-#include "contact/status.h"
+#include "base/error.h"
+#include "io/scenario/yaml.h"
+#include "io/wire/rules.h"
+#include "io/wire/setup.h"
 #include "net/client_access.h"
 #include "net/soil_key.h"
-#include "scenario/yaml.h"
-#include "wire/rules.h"
-#include "wire/setup.h"
 
 namespace rodasolo {
 namespace {
@@ -47,9 +47,10 @@ absl::StatusOr<std::unique_ptr<Simulation>> SimulationHost::Build(
     if (request.has_solver()) {
       return Invalid("solver is for a snapshot; a scenario names its own, under soil.remote");
     }
-    const auto create = [&](const v1::ScenarioSource& source) -> absl::Status {
-      RODASOLO_ASSIGN_OR_RETURN(LoadedScenario scenario, LoadScenario(source));
-      built = Simulation::Create(std::move(scenario), services_.soils, id);
+    const auto create = [&](const v1::ScenarioSource& source,
+                            const ResourceLimits& limits) -> absl::Status {
+      RODASOLO_ASSIGN_OR_RETURN(LoadedScenario scenario, LoadScenario(source, limits));
+      built = Simulation::Create(std::move(scenario), services_.soils, id, limits);
       return built.status();
     };
     RODASOLO_RETURN_IF_ERROR(services_.access.WithScenario(call, request.scenario(), create));
@@ -61,8 +62,8 @@ absl::StatusOr<std::unique_ptr<Simulation>> SimulationHost::Build(
   }
   RODASOLO_ASSIGN_OR_RETURN(const auto snapshot,
                             snapshots_.Use(request.snapshot(), arrival.snapshot_user));
-  RODASOLO_RETURN_IF_ERROR(services_.access.Confine(call, "", [&] {
-    built = Simulation::Resume(*snapshot, services_.soils, id,
+  RODASOLO_RETURN_IF_ERROR(services_.access.Confine(call, "", [&](const ResourceLimits& limits) {
+    built = Simulation::Resume(*snapshot, services_.soils, id, limits,
                                request.has_solver() ? &request.solver() : nullptr);
     return built.status();
   }));
@@ -144,16 +145,17 @@ absl::Status SimulationHost::SetSoil(Call& call, const v1::SetSoilRequest& reque
     return Invalid("the request has no soil; give `soil` or `text`");
   }
   RODASOLO_RETURN_IF_ERROR(services_.limits.CheckMemory());
-  return services_.access.Confine(call, request.upload(), [&]() -> absl::Status {
-    v1::Soil soil = request.soil();
-    MakePathsAbsolute("", soil);
-    if (request.has_text()) {
-      v1::ScenarioSource source;
-      source.set_text(request.text());
-      RODASOLO_ASSIGN_OR_RETURN(soil, SoilOf(LoadScenario(source)));
-    }
-    return ReplyWithState(hosted->SetSoil(call, soil), response);
-  });
+  return services_.access.Confine(
+      call, request.upload(), [&](const ResourceLimits& limits) -> absl::Status {
+        v1::Soil soil = request.soil();
+        MakePathsAbsolute("", soil, limits);
+        if (request.has_text()) {
+          v1::ScenarioSource source;
+          source.set_text(request.text());
+          RODASOLO_ASSIGN_OR_RETURN(soil, SoilOf(LoadScenario(source, limits)));
+        }
+        return ReplyWithState(hosted->SetSoil(call, soil, limits), response);
+      });
 }
 
 absl::Status SimulationHost::SendCommands(Call& call, const v1::SendCommandsRequest& request,

@@ -3,8 +3,8 @@
 #include <chrono>
 #include <utility>
 
-#include "contact/crew.h"
-#include "contact/status.h"
+#include "base/error.h"
+#include "base/thread_pool.h"
 #include "net/simulation_host.h"
 #include "net/state_saver.h"
 
@@ -13,8 +13,8 @@ namespace {
 
 // Side by side, since each tear-down may wait on a solver that hangs.
 void CloseEach(size_t count, absl::FunctionRef<void(int)> close) {
-  constexpr int kMostClosers = 256;
-  Crew(kMostClosers, Crew::Tasks::kMayWait).ForEach(static_cast<int>(count), close);
+  constexpr int kMaxClosers = 256;
+  ThreadPool(kMaxClosers, ThreadPool::Tasks::kMayWait).ForEach(static_cast<int>(count), close);
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 // SimulationService's handlers for snapshots and recordings.
 #include <utility>
 
-#include "contact/status.h"
+#include "base/error.h"
+#include "io/wire/setup.h"
 #include "net/client_access.h"
 #include "net/recording_queue.h"
 #include "net/simulation_host.h"
-#include "wire/setup.h"
 
 namespace rodasolo {
 namespace {
@@ -43,9 +43,9 @@ absl::Status SimulationHost::RestoreSnapshot(Call& call, const v1::RestoreSnapsh
   RODASOLO_ASSIGN_OR_RETURN(const Hosted hosted, Find(request.simulation()));
   RODASOLO_ASSIGN_OR_RETURN(const auto snapshot,
                             snapshots_.Use(request.snapshot(), hosted->snapshot_user()));
-  return services_.access.Confine(call, "", [&] {
-    return hosted->Restore(call, *snapshot, request.has_solver() ? &request.solver() : nullptr,
-                           response);
+  return services_.access.Confine(call, "", [&](const ResourceLimits& limits) {
+    return hosted->Restore(call, *snapshot, limits,
+                           request.has_solver() ? &request.solver() : nullptr, response);
   });
 }
 
@@ -73,15 +73,16 @@ absl::Status SimulationHost::UploadSnapshot(Call& call,
                                             const Receiver<v1::UploadSnapshotRequest>& receive,
                                             v1::UploadSnapshotResponse* response) {
   RODASOLO_ASSIGN_OR_RETURN(Quota::Share place, snapshots_.Admit());
-  FrameReader frames([&]() -> absl::StatusOr<std::string> {
+  const ByteSource bytes = [&]() -> absl::StatusOr<std::string> {
     RODASOLO_RETURN_IF_ERROR(Prefixed(services_.limits.CheckMemory(), "is too large: "));
     v1::UploadSnapshotRequest part;
     while (receive(&part)) {
       if (!part.data().empty()) return std::move(*part.mutable_data());
     }
     return std::string();
-  });
-  return services_.access.Confine(call, "", [&]() -> absl::Status {
+  };
+  return services_.access.Confine(call, "", [&](const ResourceLimits& limits) -> absl::Status {
+    FrameReader frames(bytes, limits);
     absl::StatusOr<Snapshot> snapshot = ReadSnapshot(frames, FileKind::kSnapshot);
     RODASOLO_RETURN_IF_ERROR(Sent(!call.cancelled()));
     RODASOLO_RETURN_IF_ERROR(Prefixed(snapshot.status(), "the file "));

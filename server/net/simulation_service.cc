@@ -1,6 +1,6 @@
 #include "net/simulation_service.h"
 
-#include "net/rpc/gated_service.h"
+#include "net/grpc/gated_service.h"
 
 namespace rodasolo {
 

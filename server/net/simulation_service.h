@@ -1,6 +1,6 @@
 #pragma once
 
-#include "net/rpc/listener.h"
+#include "net/grpc/listener.h"
 #include "net/simulation_host.h"
 
 namespace rodasolo {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "contact/status.h"
-#include "net/rpc/call.h"
+#include "base/error.h"
+#include "net/grpc/call.h"
 #include "net/state_saver.h"
 
 namespace rodasolo {

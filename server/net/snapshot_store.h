@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "net/grpc/registry.h"
 #include "net/host_services.h"
-#include "net/rpc/registry.h"
 #include "rodasolo/v1/simulation_service.pb.h"
 #include "sim/saved/snapshot.h"
 

@@ -1,6 +1,6 @@
 #include "net/soil_key.h"
 
-#include "contact/status.h"
+#include "base/error.h"
 
 namespace rodasolo {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "absl/status/statusor.h"
-#include "scenario/scenario.h"
+#include "io/scenario/scenario.h"
 
 namespace rodasolo {
 

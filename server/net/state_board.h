@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "net/rpc/call.h"
+#include "net/grpc/call.h"
 #include "rodasolo/v1/simulation_service.pb.h"
 
 namespace rodasolo {

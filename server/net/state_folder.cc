@@ -11,9 +11,9 @@
 #include <regex>
 #include <utility>
 
-#include "contact/status.h"
-#include "scenario/text.h"
-#include "wire/disk.h"
+#include "base/disk.h"
+#include "base/error.h"
+#include "io/scenario/text.h"
 
 namespace rodasolo {
 namespace {
@@ -117,7 +117,8 @@ std::vector<std::string> StateFolder::UnsavedIds() const {
 }
 
 absl::StatusOr<StateNote> StateFolder::ReadNote(const std::string& id) const {
-  RODASOLO_ASSIGN_OR_RETURN(const std::string text, ReadFileBytes(NotePath(id)));
+  RODASOLO_ASSIGN_OR_RETURN(const std::string text,
+                            ReadFileBytes(NotePath(id), ResourceLimits::Unlimited()));
   return ParseStateNote(text);
 }
 

@@ -6,10 +6,10 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "contact/status.h"
-#include "scenario/yaml.h"
+#include "base/error.h"
+#include "io/scenario/yaml.h"
+#include "io/wire/rules.h"
 #include "sim/saved/paths.h"
-#include "wire/rules.h"
 
 namespace rodasolo {
 namespace {
@@ -82,7 +82,8 @@ absl::StatusOr<StateNote> ParseStateNote(const std::string& text) {
     if (!taken) absl::StrAppend(&rest, line, "\n");
   }
   v1::SimulationInfo info;
-  if (!rest.empty()) RODASOLO_RETURN_IF_ERROR(ReadYaml(rest, "", info).status());
+  if (!rest.empty())
+    RODASOLO_RETURN_IF_ERROR(ReadYaml(rest, "", info, ResourceLimits::Unlimited()).status());
   if (note.name.empty()) note.name = info.name();
   MakeReadable(note.name);
   note.epoch = info.epoch();

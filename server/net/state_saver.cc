@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "contact/status.h"
-#include "scenario/text.h"
-#include "wire/rules.h"
+#include "base/error.h"
+#include "io/scenario/text.h"
+#include "io/wire/rules.h"
 
 namespace rodasolo {
 namespace {
@@ -267,7 +267,8 @@ absl::Status StateSaver::UpdateNote(Entry& entry, const StateNote& note) {
   std::string text = ToText(note);
   const std::lock_guard lock(entry.files);
   if (entry.note_in_folder.empty()) {
-    entry.note_in_folder = ReadFileBytes(folder_->NotePath(entry.id)).value_or("");
+    entry.note_in_folder =
+        ReadFileBytes(folder_->NotePath(entry.id), ResourceLimits::Unlimited()).value_or("");
   }
   if (entry.removed || text == entry.note_in_folder) return absl::OkStatus();
   RODASOLO_RETURN_IF_ERROR(folder_->WriteNote(entry.id, note));

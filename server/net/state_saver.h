@@ -12,9 +12,9 @@
 #include <string>
 #include <vector>
 
+#include "net/grpc/repeater.h"
 #include "net/hosted_simulation.h"
 #include "net/log.h"
-#include "net/rpc/repeater.h"
 #include "net/state_folder.h"
 
 namespace rodasolo {

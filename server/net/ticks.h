@@ -1,9 +1,9 @@
 #pragma once
 
 #include "net/gateway/gateway.h"
-#include "net/rpc/gate.h"
+#include "net/grpc/gate.h"
+#include "net/remote_soil/soil_host.h"
 #include "net/simulation_host.h"
-#include "net/solver/soil_host.h"
 
 namespace rodasolo {
 

@@ -6,7 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
-#include "contact/status.h"
+#include "base/error.h"
 
 namespace rodasolo {
 namespace {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "net/rpc/limits.h"
-#include "net/rpc/registry.h"
+#include "base/disk.h"
+#include "net/grpc/limits.h"
+#include "net/grpc/registry.h"
 #include "rodasolo/v1/simulation_service.pb.h"
-#include "wire/disk.h"
 
 namespace rodasolo {
 

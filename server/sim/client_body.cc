@@ -4,14 +4,14 @@
 #include <tuple>
 #include <utility>
 
-#include "contact/status.h"
-#include "scenario/scenario.h"
+#include "base/error.h"
+#include "io/scenario/scenario.h"
+#include "io/wire/contact.h"
+#include "io/wire/rules.h"
+#include "io/wire/setup.h"
 #include "sim/fallback_soil.h"
 #include "sim/mirror/mirror.h"
 #include "sim/names.h"
-#include "wire/contact.h"
-#include "wire/rules.h"
-#include "wire/setup.h"
 
 namespace rodasolo {
 namespace {
@@ -93,8 +93,9 @@ ClientBody::~ClientBody() = default;
 absl::StatusOr<std::unique_ptr<ClientBody>> ClientBody::Open(const v1::OpenBodyRequest& request,
                                                              const SoilFactory& soils,
                                                              const std::string& id,
+                                                             const ResourceLimits& limits,
                                                              v1::OpenBodyResponse* response) {
-  RODASOLO_ASSIGN_OR_RETURN(LoadedScenario loaded, LoadScenario(request.scenario()));
+  RODASOLO_ASSIGN_OR_RETURN(LoadedScenario loaded, LoadScenario(request.scenario(), limits));
   v1::OpenBodyRequest settings = request;
   settings.clear_scenario();
   RODASOLO_RETURN_IF_ERROR(CheckRules(settings));
@@ -105,13 +106,15 @@ absl::StatusOr<std::unique_ptr<ClientBody>> ClientBody::Open(const v1::OpenBodyR
       return Invalid("rovers has ", loaded.scenario.rovers_size(),
                      " rovers; open one body for each");
     }
-    RODASOLO_ASSIGN_OR_RETURN(world, World::Build(loaded));
-    RODASOLO_ASSIGN_OR_RETURN(parts->soil, soils(loaded.scenario.soil()));
+    RODASOLO_ASSIGN_OR_RETURN(world, World::Build(loaded, limits));
+    RODASOLO_ASSIGN_OR_RETURN(parts->soil, soils(loaded.scenario.soil(), limits));
     return absl::OkStatus();
   }();
   if (!built.ok()) return loaded.source.Locate(built);
 
   const SoilSetup setup = world->Setup(id, 0, 1 / loaded.scenario.rate());
+  RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckMemory(parts->soil->EstimateMemory(setup)), "soil ",
+                                    parts->soil->Name(), " "));
   const absl::StatusOr<SoilTraits> traits = parts->soil->SetUp(setup);
   RODASOLO_RETURN_IF_ERROR(Prefixed(traits.status(), "soil ", parts->soil->Name(), " "));
   parts->mirror.emplace(std::move(world), *parts->soil, *traits, request);
@@ -125,8 +128,10 @@ absl::StatusOr<std::unique_ptr<ClientBody>> ClientBody::Open(const v1::OpenBodyR
 }
 
 absl::Status ClientBody::QueryWheelContact(const v1::QueryWheelContactRequest& request,
-                                           v1::QueryWheelContactResponse* response) {
+                                           v1::QueryWheelContactResponse* response,
+                                           const std::stop_token& stop) {
   Parts& parts = *parts_;
+  parts.mirror->set_stop(stop);
   RODASOLO_ASSIGN_OR_RETURN(const ContactQuery query, QueryFromProto(request, parts.wheels));
   if (!(query.dt > 0)) return Invalid("dt is ", query.dt, "; it must be above 0 (seconds)");
   for (int i = 0; i < request.wheels_size(); ++i) {
@@ -142,11 +147,13 @@ absl::Status ClientBody::QueryWheelContact(const v1::QueryWheelContactRequest& r
 }
 
 absl::Status ClientBody::QueryChassisForces(const v1::QueryChassisForcesRequest& request,
-                                            v1::QueryChassisForcesResponse* response) {
+                                            v1::QueryChassisForcesResponse* response,
+                                            const std::stop_token& stop) {
   if (!(request.dt() > 0 && request.dt() <= 1)) {
     return Invalid("dt is ", request.dt(), "; it must be above 0 and at most 1 (seconds)");
   }
   Parts& parts = *parts_;
+  parts.mirror->set_stop(stop);
   const QueryId id{request.epoch(), request.step()};
   return parts.InSequence(id, request, *response, /*steps=*/true, [&](const QueryId& soil_id) {
     return parts.mirror->AnswerChassis(soil_id, request, /*is_first=*/!parts.last, *response);

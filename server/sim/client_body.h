@@ -18,15 +18,18 @@ class ClientBody {
   static absl::StatusOr<std::unique_ptr<ClientBody>> Open(const v1::OpenBodyRequest& request,
                                                           const SoilFactory& soils,
                                                           const std::string& id,
+                                                          const ResourceLimits& limits,
                                                           v1::OpenBodyResponse* response);
   ~ClientBody();
 
   // The soil's raw answer, or resolved forces if the request asks for them.
   absl::Status QueryWheelContact(const v1::QueryWheelContactRequest& request,
-                                 v1::QueryWheelContactResponse* response);
+                                 v1::QueryWheelContactResponse* response,
+                                 const std::stop_token& stop = {});
 
   absl::Status QueryChassisForces(const v1::QueryChassisForcesRequest& request,
-                                  v1::QueryChassisForcesResponse* response);
+                                  v1::QueryChassisForcesResponse* response,
+                                  const std::stop_token& stop = {});
 
   // For saving, restoring and cancelling.
   Soil& soil();

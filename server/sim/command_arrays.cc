@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
-#include "contact/status.h"
+#include "base/error.h"
 #include "dynamics/rover_model.h"
 
 namespace rodasolo {

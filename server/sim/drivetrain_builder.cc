@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "contact/status.h"
+#include "base/error.h"
 #include "dynamics/drive.h"
 #include "sim/names.h"
 

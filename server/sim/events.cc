@@ -4,10 +4,10 @@
 #include <cmath>
 #include <utility>
 
-#include "contact/status.h"
-#include "sim/many.h"
+#include "base/error.h"
+#include "base/parallel_for.h"
+#include "io/wire/rules.h"
 #include "sim/names.h"
-#include "wire/rules.h"
 
 namespace rodasolo {
 namespace {
@@ -79,9 +79,8 @@ Events::News Events::Update(const World& world, const Rover& rover, uint64_t ste
 }
 
 void Events::Observe(const World& world, uint64_t step, double rate) {
-  ForEachOfMany(static_cast<int>(watches_.size()), [&](int i) {
-    news_[i] = Update(world, world.rovers()[i], step, rate, watches_[i]);
-  });
+  ParallelFor(static_cast<int>(watches_.size()),
+              [&](int i) { news_[i] = Update(world, world.rovers()[i], step, rate, watches_[i]); });
   for (size_t i = 0; i < news_.size(); ++i) {
     const auto add = [&](v1::EventKind kind, std::optional<Obstacle> other = std::nullopt) {
       Add({kind, step, i, other});

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "absl/strings/strip.h"
-#include "contact/answer.h"
-#include "contact/status.h"
+#include "base/error.h"
+#include "boundary/answer.h"
 
 namespace rodasolo {
 namespace {
@@ -42,8 +42,12 @@ class FallbackSoil final : public Soil {
   const v1::Fallback* fallback() const { return fallback_ ? &*fallback_ : nullptr; }
 
   std::string Name() const override { return solver_->Name(); }
+  bool IsRemote() const override { return true; }
+  uint64_t EstimateMemory(const SoilSetup& setup) const override {
+    return standby_->EstimateMemory(setup);
+  }
   // A set-up goes to the solver, even once the standby has taken over.
-  SoilPace Pace() const override { return std::max(solver_->Pace(), active().Pace()); }
+  SoilLatency Latency() const override { return std::max(solver_->Latency(), active().Latency()); }
 
   absl::StatusOr<SoilTraits> SetUp(const SoilSetup& setup) override {
     // The solver first: if it is still away, a run that has fallen back goes on as it was.
@@ -155,15 +159,16 @@ class FallbackSoil final : public Soil {
 }  // namespace
 
 SoilFactory WithFallbacks(SoilFactory soils, FallbackLog log) {
-  return [soils = std::move(soils),
-          log = std::move(log)](const v1::Soil& soil) -> absl::StatusOr<std::unique_ptr<Soil>> {
-    if (!soil.remote().has_fallback()) return soils(soil);
+  return [soils = std::move(soils), log = std::move(log)](
+             const v1::Soil& soil,
+             const ResourceLimits& limits) -> absl::StatusOr<std::unique_ptr<Soil>> {
+    if (!soil.remote().has_fallback()) return soils(soil, limits);
     if (soil.remote().fallback().has_remote()) {
       return Invalid(
           "soil.remote.fallback is another solver; it must be built in, such as {bekker: {}}");
     }
-    RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> solver, soils(soil));
-    absl::StatusOr<std::unique_ptr<Soil>> standby = soils(soil.remote().fallback());
+    RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> solver, soils(soil, limits));
+    absl::StatusOr<std::unique_ptr<Soil>> standby = soils(soil.remote().fallback(), limits);
     if (!standby.ok()) {
       absl::string_view why = standby.status().message();
       const bool has_path = absl::ConsumePrefix(&why, "soil.");

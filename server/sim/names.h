@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "contact/status.h"
+#include "base/error.h"
 #include "dynamics/rover_model.h"
 
 namespace rodasolo {
@@ -16,14 +16,14 @@ absl::StatusOr<int> FindName(const std::string& name, int count, NameAt name_at,
   for (int i = 0; i < count; ++i) {
     if (name_at(i) == name) return i;
   }
-  constexpr int kMostListed = 20;
+  constexpr int kMaxListed = 20;
   std::string known;
-  for (int i = 0; i < count && i < kMostListed; ++i) {
+  for (int i = 0; i < count && i < kMaxListed; ++i) {
     absl::StrAppend(&known, i > 0 ? ", " : "", name_at(i));
   }
   if (count == 0) return Invalid(path, " is \"", name, "\", but there is no ", kind, " to name");
   return Invalid(path, " is \"", name, "\"; it must name a ", kind, ": ", known,
-                 count > kMostListed ? ", ..." : "");
+                 count > kMaxListed ? ", ..." : "");
 }
 
 inline absl::StatusOr<int> FindWheel(const RoverModel& model, const std::string& name,

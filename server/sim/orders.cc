@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "contact/status.h"
+#include "base/error.h"
+#include "io/wire/rules.h"
 #include "sim/names.h"
-#include "wire/rules.h"
 
 namespace rodasolo {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <limits>
 
-#include "contact/status.h"
+#include "base/error.h"
 #include "dynamics/sensors.h"
 #include "sim/events.h"
 #include "sim/names.h"

@@ -1,8 +1,8 @@
 #include "sim/report.h"
 
 #include "dynamics/sensors.h"
-#include "wire/contact.h"
-#include "wire/geometry.h"
+#include "io/wire/contact.h"
+#include "io/wire/geometry.h"
 
 namespace rodasolo {
 namespace {

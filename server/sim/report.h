@@ -1,9 +1,9 @@
 // A rover's state, as the wire shows it.
 #pragma once
 
+#include "collision/terrain.h"
 #include "dynamics/rover.h"
 #include "rodasolo/v1/state.pb.h"
-#include "terrain/terrain.h"
 
 namespace rodasolo {
 

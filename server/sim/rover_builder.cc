@@ -4,11 +4,11 @@
 #include <cmath>
 #include <vector>
 
-#include "contact/status.h"
+#include "base/error.h"
+#include "io/wire/geometry.h"
 #include "sim/drivetrain_builder.h"
 #include "sim/names.h"
 #include "sim/servo_limits.h"
-#include "wire/geometry.h"
 
 namespace rodasolo {
 namespace {

@@ -1,9 +1,9 @@
 #include "sim/rover_change.h"
 
-#include "contact/status.h"
+#include "base/error.h"
+#include "io/wire/geometry.h"
+#include "io/wire/rules.h"
 #include "sim/names.h"
-#include "wire/geometry.h"
-#include "wire/rules.h"
 
 namespace rodasolo {
 namespace {

@@ -1,10 +1,10 @@
 #include "sim/scene.h"
 
+#include "collision/mesh/mesh.h"
+#include "io/wire/geometry.h"
+#include "io/wire/setup.h"
 #include "rodasolo/v1/simulation_service.pb.h"
 #include "sim/world.h"
-#include "terrain/mesh.h"
-#include "wire/geometry.h"
-#include "wire/setup.h"
 
 namespace rodasolo {
 namespace {

@@ -7,9 +7,12 @@
 #include <tuple>
 #include <utility>
 
-#include "contact/confinement.h"
-#include "contact/status.h"
+#include "base/error.h"
+#include "base/resource_limits.h"
 #include "dynamics/placement.h"
+#include "io/wire/deformation.h"
+#include "io/wire/geometry.h"
+#include "io/wire/rules.h"
 #include "sim/fallback_soil.h"
 #include "sim/names.h"
 #include "sim/out_of_bounds.h"
@@ -17,9 +20,6 @@
 #include "sim/rover_change.h"
 #include "sim/simulation_parts.h"
 #include "sim/speed_warning.h"
-#include "wire/deformation.h"
-#include "wire/geometry.h"
-#include "wire/rules.h"
 
 namespace rodasolo {
 namespace {
@@ -60,21 +60,21 @@ absl::Status PlaceAtStart(const v1::Start& start, const Terrain& terrain, const 
   return absl::OkStatus();
 }
 
-std::shared_ptr<const SoilFiles> FilesOf(const v1::Soil& soil) {
+std::shared_ptr<const SoilFiles> FilesOf(const v1::Soil& soil, const ResourceLimits& limits) {
   auto files = std::make_shared<SoilFiles>();
-  GatherSoilFiles(soil, *files);
+  GatherSoilFiles(soil, *files, limits);
   return files;
 }
 
 }  // namespace
 
-absl::Status Simulation::Parts::Build(const Terrain* terrain) {
+absl::Status Simulation::Parts::Build(const Terrain* terrain, const ResourceLimits& limits) {
   const v1::Scenario& scenario = loaded.scenario;
-  RODASOLO_ASSIGN_OR_RETURN(world, World::Build(loaded, terrain));
+  RODASOLO_ASSIGN_OR_RETURN(world, World::Build(loaded, limits, terrain));
   std::optional<std::string> speed_warning;  // The first; a fleet would repeat it.
   for (int i = 0; i < scenario.rovers_size(); ++i) {
     const std::string path = ItemPath("", "rovers", i);
-    RODASOLO_RETURN_IF_ERROR(Prefixed(Confinement::CheckWanted(), path, " "));
+    RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckCancelled(), path, " "));
     Rover& rover = world->rovers()[i];
     RODASOLO_ASSIGN_OR_RETURN(
         timelines.emplace_back(),
@@ -107,7 +107,7 @@ void Simulation::Parts::WarnOfOverlaps() {
 }
 
 absl::Status Simulation::Parts::ChangeSoil(
-    std::unique_ptr<Soil> fresh, uint64_t new_epoch,
+    std::unique_ptr<Soil> fresh, uint64_t new_epoch, const ResourceLimits& limits,
     const std::function<absl::Status(Soil&, const SoilTraits&)>& then) {
   // However this is left, Cancel must not find a soil that is gone.
   const auto forget = [this](Soil* /*arrived*/) {
@@ -120,6 +120,8 @@ absl::Status Simulation::Parts::ChangeSoil(
     arriving_soil = fresh.get();
     if (cancelled) fresh->Cancel();
   }
+  const uint64_t bytes = fresh->EstimateMemory(world->Setup(id, new_epoch, 1 / rate()));
+  RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckMemory(bytes), "soil ", fresh->Name(), " "));
   RODASOLO_ASSIGN_OR_RETURN(const SoilTraits traits, SetUpSoil(*fresh, new_epoch));
   if (then) RODASOLO_RETURN_IF_ERROR(then(*fresh, traits));
   {
@@ -178,25 +180,26 @@ Simulation::Simulation(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) 
 Simulation::~Simulation() = default;
 
 absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Create(LoadedScenario scenario,
-                                                               SoilFactory soils, std::string id) {
+                                                               SoilFactory soils, std::string id,
+                                                               const ResourceLimits& limits) {
   auto parts = std::make_unique<Parts>();
   parts->loaded = std::move(scenario);
   parts->soils = std::move(soils);
   parts->id = std::move(id);
   const SourceMap& source = parts->loaded.source;
-  RODASOLO_RETURN_IF_ERROR(source.Locate(parts->Build(nullptr)));
-  absl::StatusOr<std::unique_ptr<Soil>> soil = parts->soils(parts->loaded.scenario.soil());
+  RODASOLO_RETURN_IF_ERROR(source.Locate(parts->Build(nullptr, limits)));
+  absl::StatusOr<std::unique_ptr<Soil>> soil = parts->soils(parts->loaded.scenario.soil(), limits);
   RODASOLO_RETURN_IF_ERROR(source.Locate(soil.status()));
-  parts->soil_files = FilesOf(parts->loaded.scenario.soil());
-  RODASOLO_RETURN_IF_ERROR(parts->ChangeSoil(*std::move(soil), 0, nullptr));
+  parts->soil_files = FilesOf(parts->loaded.scenario.soil(), limits);
+  RODASOLO_RETURN_IF_ERROR(parts->ChangeSoil(*std::move(soil), 0, limits, nullptr));
   parts->Rewind();
   return std::unique_ptr<Simulation>(new Simulation(std::move(parts)));
 }
 
-absl::Status Simulation::Step() {
+absl::Status Simulation::Step(const std::stop_token& stop) {
   Parts& parts = *parts_;
   absl::Status status =
-      parts.world->Step({parts.epoch, parts.step}, parts.time(), 1 / parts.rate());
+      parts.world->Step({parts.epoch, parts.step}, parts.time(), 1 / parts.rate(), stop);
   if (status.ok()) {
     ++parts.step;
     parts.soil_awaits_jump = false;
@@ -296,15 +299,15 @@ absl::Status Simulation::SetState(
   return absl::OkStatus();
 }
 
-absl::Status Simulation::SetSoil(const v1::Soil& soil) {
+absl::Status Simulation::SetSoil(const v1::Soil& soil, const ResourceLimits& limits) {
   Parts& parts = *parts_;
   RODASOLO_RETURN_IF_ERROR(CheckSettings(soil, "soil"));
   v1::Soil filled = soil;
   if (filled.kind_case() == v1::Soil::KIND_NOT_SET) filled.mutable_rigid();
   FillDefaults(filled);
-  RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> fresh, parts.soils(filled));
-  std::shared_ptr<const SoilFiles> files = FilesOf(filled);
-  RODASOLO_RETURN_IF_ERROR(parts.ChangeSoil(std::move(fresh), parts.epoch + 1, nullptr));
+  RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> fresh, parts.soils(filled, limits));
+  std::shared_ptr<const SoilFiles> files = FilesOf(filled, limits);
+  RODASOLO_RETURN_IF_ERROR(parts.ChangeSoil(std::move(fresh), parts.epoch + 1, limits, nullptr));
   for (Rover& rover : parts.world->rovers()) rover.ForgetContacts();
   parts.world->Restart(parts.time(), 1 / parts.rate());
   *parts.loaded.scenario.mutable_soil() = std::move(filled);
@@ -360,7 +363,7 @@ uint64_t Simulation::epoch() const { return parts_->epoch; }
 double Simulation::time() const { return parts_->time(); }
 bool Simulation::FollowsClient(int rover) const { return parts_->client_control[rover].active; }
 std::string Simulation::SoilName() const { return parts_->soil->Name(); }
-SoilPace Simulation::soil_pace() const { return parts_->soil->Pace(); }
+SoilLatency Simulation::soil_latency() const { return parts_->soil->Latency(); }
 const World& Simulation::world() const { return *parts_->world; }
 const Events& Simulation::events() const { return parts_->events; }
 const Surface& Simulation::surface() const { return parts_->world->terrain().surface(); }

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "io/scenario/scenario.h"
 #include "rodasolo/v1/command.pb.h"
 #include "rodasolo/v1/state.pb.h"
-#include "scenario/scenario.h"
 #include "sim/scene.h"
 #include "sim/soil_factory.h"
 
@@ -37,16 +37,18 @@ class Simulation {
  public:
   // `id` names it to its soil, so it must be unique among all the servers that share a solver.
   static absl::StatusOr<std::unique_ptr<Simulation>> Create(LoadedScenario scenario,
-                                                            SoilFactory soils, std::string id);
+                                                            SoilFactory soils, std::string id,
+                                                            const ResourceLimits& limits);
   // Goes on from a snapshot. A `solver` says where the snapshot's is now.
   static absl::StatusOr<std::unique_ptr<Simulation>> Resume(const Snapshot& snapshot,
                                                             SoilFactory soils, std::string id,
+                                                            const ResourceLimits& limits,
                                                             const v1::RemoteSoil* solver = nullptr,
                                                             ResumeEpoch epoch = ResumeEpoch::kNext);
   ~Simulation();
 
-  // One whole step. The error names the step, the soil and the wheel.
-  absl::Status Step();
+  // One whole step. The error names the step, the soil and the wheel. `stop` cancels it.
+  absl::Status Step(const std::stop_token& stop = {});
 
   // They act from the next step, until another command or the scenario's next.
   absl::Status SetCommands(const google::protobuf::RepeatedPtrField<v1::RoverCommand>& commands,
@@ -56,11 +58,12 @@ class Simulation {
 
   // Each of these raises the epoch.
   absl::Status SetState(const google::protobuf::RepeatedPtrField<v1::RoverChange>& changes);
-  absl::Status SetSoil(const v1::Soil& soil);
+  absl::Status SetSoil(const v1::Soil& soil, const ResourceLimits& limits);
   absl::Status Reset();
   // Takes a snapshot of the same scenario, on any soil, and returns warnings. If it fails part-way
   // in a solver, the error says that the soil may have changed.
   absl::StatusOr<std::vector<std::string>> Restore(const Snapshot& snapshot,
+                                                   const ResourceLimits& limits,
                                                    const v1::RemoteSoil* solver = nullptr);
 
   // Whether Restore would take it, as far as the scenario goes.
@@ -98,7 +101,7 @@ class Simulation {
   // Whether the command in force is a client's, and not the scenario's.
   bool FollowsClient(int rover) const;
   std::string SoilName() const;
-  SoilPace soil_pace() const;
+  SoilLatency soil_latency() const;
   const World& world() const;
   const Events& events() const;
   const Surface& surface() const;
@@ -110,7 +113,8 @@ class Simulation {
   explicit Simulation(std::unique_ptr<Parts> parts);
 
   absl::StatusOr<std::vector<std::string>> RestoreInEpoch(uint64_t epoch, const Snapshot& snapshot,
-                                                          const v1::RemoteSoil* solver);
+                                                          const v1::RemoteSoil* solver,
+                                                          const ResourceLimits& limits);
 
   std::unique_ptr<Parts> parts_;
 };

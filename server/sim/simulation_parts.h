@@ -32,11 +32,12 @@ struct ClientControl {
 
 struct Simulation::Parts {
   // A `terrain` stands in for the scenario's. There is no soil yet.
-  absl::Status Build(const Terrain* terrain);
+  absl::Status Build(const Terrain* terrain, const ResourceLimits& limits);
   void WarnOfOverlaps();
 
   // Sets a soil up for that epoch, and calls `then`. Only if both succeed does it take over.
   absl::Status ChangeSoil(std::unique_ptr<Soil> fresh, uint64_t new_epoch,
+                          const ResourceLimits& limits,
                           const std::function<absl::Status(Soil&, const SoilTraits&)>& then);
   absl::StatusOr<SoilTraits> SetUpSoil(Soil& fresh, uint64_t new_epoch) const;
   // Sends the world's queries to `soil`, through the recorder if there is one.
@@ -51,7 +52,8 @@ struct Simulation::Parts {
   void SaveBodySide(v1::SavedState* out) const;
   absl::Status CheckSameScenario(const Snapshot& snapshot);
   absl::Status RestoreSoil(const Snapshot& snapshot, const v1::RemoteSoil* solver,
-                           uint64_t new_epoch, std::vector<std::string>& warnings);
+                           uint64_t new_epoch, std::vector<std::string>& warnings,
+                           const ResourceLimits& limits);
   const std::shared_ptr<const v1::Scenario>& SavedScenario();
   // If it is recording, `fill` says what has just been done.
   template <typename Fill>

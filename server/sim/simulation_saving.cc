@@ -5,7 +5,10 @@
 #include <optional>
 #include <utility>
 
-#include "contact/status.h"
+#include "base/error.h"
+#include "boundary/answer.h"
+#include "io/wire/rules.h"
+#include "io/wire/setup.h"
 #include "sim/names.h"
 #include "sim/saved/build.h"
 #include "sim/saved/paths.h"
@@ -13,8 +16,6 @@
 #include "sim/saved/state_hash.h"
 #include "sim/saved/terrain_parts.h"
 #include "sim/simulation_parts.h"
-#include "wire/rules.h"
-#include "wire/setup.h"
 
 namespace rodasolo {
 namespace {
@@ -96,9 +97,7 @@ bool DeclaresTheSame(const SoilTraits& traits, const v1::SoilTraits& saved) {
 absl::Status LoadSoilState(const Snapshot& snapshot, uint64_t epoch, Soil& soil,
                            const SoilTraits& traits) {
   const absl::Status status = soil.Restore(snapshot.soil_state, epoch);
-  if (!absl::IsUnimplemented(status)) {
-    return Prefixed(status, "soil ", soil.Name(), soil.Name().starts_with("at ") ? " " : ": ");
-  }
+  if (!absl::IsUnimplemented(status)) return WithSoilName(soil, status);
   if (traits.memory == SoilMemory::kStateless && snapshot.soil_state.empty()) {
     return absl::OkStatus();
   }
@@ -177,8 +176,8 @@ absl::Status Simulation::Parts::CheckSameScenario(const Snapshot& snapshot) {
 }
 
 absl::Status Simulation::Parts::RestoreSoil(const Snapshot& snapshot, const v1::RemoteSoil* solver,
-                                            uint64_t new_epoch,
-                                            std::vector<std::string>& warnings) {
+                                            uint64_t new_epoch, std::vector<std::string>& warnings,
+                                            const ResourceLimits& limits) {
   RODASOLO_ASSIGN_OR_RETURN(v1::Soil settings, WithSolver(snapshot.soil.soil(), solver));
   const v1::SoilTraits& declared = snapshot.soil.traits();
 
@@ -197,9 +196,9 @@ absl::Status Simulation::Parts::RestoreSoil(const Snapshot& snapshot, const v1::
   }
 
   RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> fresh,
-                            MakeSoilFromFiles(soils, settings, *snapshot.soil_files));
+                            MakeSoilFromFiles(soils, settings, *snapshot.soil_files, limits));
   RODASOLO_RETURN_IF_ERROR(
-      ChangeSoil(std::move(fresh), new_epoch, [&](Soil& arrived, const SoilTraits& traits) {
+      ChangeSoil(std::move(fresh), new_epoch, limits, [&](Soil& arrived, const SoilTraits& traits) {
         return LoadSoilState(snapshot, new_epoch, arrived, traits);
       }));
   if (!DeclaresTheSame(world->traits(), declared)) {
@@ -227,6 +226,7 @@ void Simulation::Parts::DropRecorder() {
 
 absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Resume(const Snapshot& snapshot,
                                                                SoilFactory soils, std::string id,
+                                                               const ResourceLimits& limits,
                                                                const v1::RemoteSoil* solver,
                                                                ResumeEpoch epoch) {
   std::unique_ptr<Simulation> simulation(new Simulation(std::make_unique<Parts>()));
@@ -235,23 +235,26 @@ absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Resume(const Snapshot& s
   parts.saved_scenario = snapshot.scenario;
   parts.soils = std::move(soils);
   parts.id = std::move(id);
-  RODASOLO_RETURN_IF_ERROR(Prefixed(parts.Build(snapshot.terrain.get()), "the saved scenario's "));
+  RODASOLO_RETURN_IF_ERROR(
+      Prefixed(parts.Build(snapshot.terrain.get(), limits), "the saved scenario's "));
   RODASOLO_ASSIGN_OR_RETURN(
       const std::vector<std::string> warnings,
       simulation->RestoreInEpoch(snapshot.state.epoch() + (epoch == ResumeEpoch::kNext ? 1 : 0),
-                                 snapshot, solver));
+                                 snapshot, solver, limits));
   parts.loaded.warnings.insert(parts.loaded.warnings.end(), warnings.begin(), warnings.end());
   return simulation;
 }
 
 absl::StatusOr<std::vector<std::string>> Simulation::Restore(const Snapshot& snapshot,
+                                                             const ResourceLimits& limits,
                                                              const v1::RemoteSoil* solver) {
-  return RestoreInEpoch(parts_->epoch + 1, snapshot, solver);
+  return RestoreInEpoch(parts_->epoch + 1, snapshot, solver, limits);
 }
 
 absl::StatusOr<std::vector<std::string>> Simulation::RestoreInEpoch(uint64_t epoch,
                                                                     const Snapshot& snapshot,
-                                                                    const v1::RemoteSoil* solver) {
+                                                                    const v1::RemoteSoil* solver,
+                                                                    const ResourceLimits& limits) {
   Parts& parts = *parts_;
   const v1::SavedState& saved = snapshot.state;
   RODASOLO_RETURN_IF_ERROR(parts.CheckSameScenario(snapshot));
@@ -263,7 +266,7 @@ absl::StatusOr<std::vector<std::string>> Simulation::RestoreInEpoch(uint64_t epo
         "the snapshot is from another build (", BuildInWords(snapshot.header.build()), "; this is ",
         BuildInWords(ThisBuild()), "), so the run may differ from the first"));
   }
-  RODASOLO_RETURN_IF_ERROR(parts.RestoreSoil(snapshot, solver, epoch, warnings));
+  RODASOLO_RETURN_IF_ERROR(parts.RestoreSoil(snapshot, solver, epoch, warnings, limits));
 
   // The soil takes the epoch that it was just given as the one that it was saved in.
   parts.soil_awaits_jump = saved.soil_awaits_jump();

@@ -5,12 +5,12 @@
 #include <memory>
 #include <utility>
 
-#include "contact/confinement.h"
-#include "contact/status.h"
-#include "terrain/files/mesh_file.h"
-#include "terrain/generator.h"
-#include "terrain/grid.h"
-#include "wire/geometry.h"
+#include "base/error.h"
+#include "base/resource_limits.h"
+#include "collision/heightfield/generator.h"
+#include "collision/heightfield/grid.h"
+#include "io/terrain_files/mesh_file.h"
+#include "io/wire/geometry.h"
 
 namespace rodasolo {
 namespace {
@@ -28,16 +28,16 @@ ElevationOptions ElevationOptionsOf(const v1::Heightfield& in) {
   return options;
 }
 
-absl::StatusOr<Elevation> ElevationInFile(const v1::Heightfield& in) {
+absl::StatusOr<Elevation> ElevationInFile(const v1::Heightfield& in, const ResourceLimits& limits) {
   if (in.heights_size() > 0 || in.columns() > 0) {
     return Invalid("file cannot be given with heights or columns; keep one source");
   }
-  absl::StatusOr<Elevation> elevation = ReadElevation(in.file(), ElevationOptionsOf(in));
+  absl::StatusOr<Elevation> elevation = ReadElevation(in.file(), ElevationOptionsOf(in), limits);
   if (!elevation.ok()) return Prefixed(elevation.status(), "file: ");
   return elevation;
 }
 
-absl::StatusOr<Elevation> ElevationInline(const v1::Heightfield& in) {
+absl::StatusOr<Elevation> ElevationInline(const v1::Heightfield& in, const ResourceLimits& limits) {
   const int64_t count = in.heights_size();
   const int64_t columns = in.columns();
   if (count == 0) return Invalid("file is missing; give an elevation file, or heights");
@@ -51,7 +51,7 @@ absl::StatusOr<Elevation> ElevationInline(const v1::Heightfield& in) {
   if (!in.has_cell() && !in.has_size()) {
     return Invalid("cell is missing; heights need the metres between their nodes, as [x, y]");
   }
-  RODASOLO_RETURN_IF_ERROR(Prefixed(Confinement::CheckTerrainNodes(count), "heights "));
+  RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckTerrainNodes(count), "heights "));
   Elevation out;
   HeightGrid& grid = out.grid;
   grid.columns = static_cast<int>(columns);
@@ -66,8 +66,9 @@ absl::StatusOr<Elevation> ElevationInline(const v1::Heightfield& in) {
 }
 
 absl::StatusOr<Surface> BuildHeightfield(const v1::Heightfield& in,
-                                         std::vector<std::string>& warnings) {
-  RODASOLO_ASSIGN_OR_RETURN(Elevation elevation, LoadHeightfield(in));
+                                         std::vector<std::string>& warnings,
+                                         const ResourceLimits& limits) {
+  RODASOLO_ASSIGN_OR_RETURN(Elevation elevation, LoadHeightfield(in, limits));
   if (!elevation.has_size) {
     return Invalid("size is missing; ", in.file(),
                    " does not say how much ground it covers, so give size: [x, y] in metres, and "
@@ -90,14 +91,14 @@ absl::StatusOr<Surface> BuildHeightfield(const v1::Heightfield& in,
 
 absl::StatusOr<Surface> BuildGenerated(const v1::GeneratedTerrain& in,
                                        std::vector<TerrainBody>& bodies,
-                                       std::vector<std::string>& warnings) {
+                                       std::vector<std::string>& warnings,
+                                       const ResourceLimits& limits) {
   if (in.cell() > in.size()) {
     return Invalid("cell is ", in.cell(), "; it must be at most the size, ", in.size(),
                    " (metres)");
   }
   const double nodes = Square(std::round(in.size() / in.cell()) + 1);
-  RODASOLO_RETURN_IF_ERROR(
-      Prefixed(Confinement::CheckTerrainNodes(std::min(nodes, 1e18)), "size "));
+  RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckTerrainNodes(std::min(nodes, 1e18)), "size "));
   if (nodes > kMaxGridNodes) {
     return Invalid("cell is ", in.cell(), ", which makes more than ", kMaxGridNodes,
                    " nodes on a size of ", in.size(), "; give a larger cell or a smaller size");
@@ -111,8 +112,9 @@ absl::StatusOr<Surface> BuildGenerated(const v1::GeneratedTerrain& in,
                                             .crater_diameter = in.crater_diameter(),
                                             .rocks = static_cast<int>(in.rocks()),
                                             .rock_diameter = in.rock_diameter(),
-                                            .clear_radius = in.clear_radius()});
-  RODASOLO_RETURN_IF_ERROR(Prefixed(Confinement::CheckWanted(), "craters "));
+                                            .clear_radius = in.clear_radius()},
+                                           limits.stop);
+  RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckCancelled(), "craters "));
   if (ground.left_out > 0) {
     warnings.push_back(absl::StrCat("terrain.generated: ", ground.left_out,
                                     " craters or rocks found no room outside clear_radius"));
@@ -123,14 +125,15 @@ absl::StatusOr<Surface> BuildGenerated(const v1::GeneratedTerrain& in,
 
 // Rocks that are made with it go after the scenario's own bodies.
 absl::StatusOr<Surface> BuildSurface(const v1::Terrain& in, std::vector<TerrainBody>& bodies,
-                                     std::vector<std::string>& warnings) {
+                                     std::vector<std::string>& warnings,
+                                     const ResourceLimits& limits) {
   if (!in.has_heightfield() && !in.has_generated()) {
     const double slope = Radians(in.plane().slope_deg());
     return Surface(GroundPlane{.normal = Vec3(0 - std::sin(slope), 0, std::cos(slope))});
   }
   absl::StatusOr<Surface> surface = in.has_heightfield()
-                                        ? BuildHeightfield(in.heightfield(), warnings)
-                                        : BuildGenerated(in.generated(), bodies, warnings);
+                                        ? BuildHeightfield(in.heightfield(), warnings, limits)
+                                        : BuildGenerated(in.generated(), bodies, warnings, limits);
   if (surface.ok()) return surface;
   return Prefixed(surface.status(),
                   in.has_heightfield() ? "terrain.heightfield." : "terrain.generated.");
@@ -143,14 +146,15 @@ MeshOptions MeshOptionsOf(const v1::Body& in) {
 }
 
 // Errors continue the body's path.
-absl::StatusOr<TerrainBody> BuildBody(const v1::Body& in, MeshReader& meshes) {
+absl::StatusOr<TerrainBody> BuildBody(const v1::Body& in, MeshReader& meshes,
+                                      const ResourceLimits& limits) {
   TerrainBody body{.friction = in.friction(), .sensor = in.sensor(), .name = in.name()};
   if (in.has_box()) {
     body.shape = BoxBody{FromProto(in.box()) / 2};
   } else if (in.has_sphere()) {
     body.shape = SphereBody{in.sphere()};
   } else if (!in.mesh().empty()) {
-    const auto mesh = meshes.Read(in.mesh(), MeshOptionsOf(in));
+    const auto mesh = meshes.Read(in.mesh(), MeshOptionsOf(in), limits);
     if (!mesh.ok()) return Prefixed(mesh.status(), ".mesh: ");
     body.shape = *mesh;
   } else {
@@ -168,12 +172,14 @@ absl::StatusOr<TerrainBody> BuildBody(const v1::Body& in, MeshReader& meshes) {
 
 }  // namespace
 
-absl::StatusOr<Elevation> LoadHeightfield(const v1::Heightfield& message) {
+absl::StatusOr<Elevation> LoadHeightfield(const v1::Heightfield& message,
+                                          const ResourceLimits& limits) {
   if (message.has_cell() && message.has_size()) {
     return Invalid("size cannot be given with cell; each follows from the other");
   }
-  RODASOLO_ASSIGN_OR_RETURN(Elevation elevation, message.file().empty() ? ElevationInline(message)
-                                                                        : ElevationInFile(message));
+  RODASOLO_ASSIGN_OR_RETURN(Elevation elevation, message.file().empty()
+                                                     ? ElevationInline(message, limits)
+                                                     : ElevationInFile(message, limits));
   const double scale = message.scale();
   const double offset = message.offset() + message.corner().z();
   for (double& height : elevation.grid.heights) height = height * scale + offset;
@@ -181,17 +187,17 @@ absl::StatusOr<Elevation> LoadHeightfield(const v1::Heightfield& message) {
   return elevation;
 }
 
-absl::StatusOr<Terrain> BuildTerrain(const v1::Terrain& message,
-                                     std::vector<std::string>& warnings) {
+absl::StatusOr<Terrain> BuildTerrain(const v1::Terrain& message, std::vector<std::string>& warnings,
+                                     const ResourceLimits& limits) {
   std::vector<TerrainBody> bodies;
   MeshReader meshes;
   for (const v1::Body& in : message.bodies()) {
-    RODASOLO_RETURN_IF_ERROR(Prefixed(Confinement::CheckWanted(), "terrain "));
-    absl::StatusOr<TerrainBody> body = BuildBody(in, meshes);
+    RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckCancelled(), "terrain "));
+    absl::StatusOr<TerrainBody> body = BuildBody(in, meshes, limits);
     if (!body.ok()) return Prefixed(body.status(), "terrain.bodies[", bodies.size(), "]");
     bodies.push_back(*std::move(body));
   }
-  RODASOLO_ASSIGN_OR_RETURN(Surface surface, BuildSurface(message, bodies, warnings));
+  RODASOLO_ASSIGN_OR_RETURN(Surface surface, BuildSurface(message, bodies, warnings, limits));
   return Terrain(std::move(surface), std::move(bodies));
 }
 

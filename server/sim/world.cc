@@ -5,15 +5,15 @@
 #include <map>
 #include <utility>
 
-#include "contact/answer.h"
-#include "contact/confinement.h"
-#include "contact/status.h"
-#include "contact/substeps.h"
+#include "base/error.h"
+#include "base/parallel_for.h"
+#include "base/resource_limits.h"
+#include "boundary/answer.h"
+#include "boundary/substeps.h"
 #include "dynamics/island.h"
 #include "dynamics/perception.h"
 #include "dynamics/raycast.h"
 #include "dynamics/substep.h"
-#include "sim/many.h"
 #include "sim/names.h"
 #include "sim/rover_builder.h"
 #include "sim/terrain_builder.h"
@@ -47,7 +47,7 @@ bool IsLargeSoundAndSorted(std::span<const WheelState> wheels,
   constexpr size_t kInAPart = 16;
   if (contacts.size() < 32 * kInAPart || contacts.size() > 4 * wheels.size()) return false;
   std::atomic<bool> good = true;
-  ForEachOfMany(static_cast<int>((contacts.size() + kInAPart - 1) / kInAPart), [&](size_t i) {
+  ParallelFor(static_cast<int>((contacts.size() + kInAPart - 1) / kInAPart), [&](size_t i) {
     // With the next part's first, for the order between them.
     const auto rest = contacts.subspan(i * kInAPart);
     const auto part = rest.first(std::min(rest.size(), kInAPart + 1));
@@ -90,11 +90,11 @@ bool GuessVelocities(const Rover& rover, std::span<Motion> guesses) {
 // is in the cache. That of a pile-up grows with its square, and must not stay with the thread.
 void AdvanceIsland(std::span<Rover> rovers, std::span<const int> members,
                    const DynamicsSettings& settings, double dt) {
-  constexpr int kMostKeptDofs = 500;
+  constexpr int kMaxKeptDofs = 500;
   int dofs = 0;
   for (const int member : members) dofs += rovers[member].model->dofs();
   thread_local Island island;
-  if (dofs <= kMostKeptDofs) {
+  if (dofs <= kMaxKeptDofs) {
     island.Advance(rovers, members, settings, dt);
   } else {
     Island().Advance(rovers, members, settings, dt);
@@ -124,21 +124,23 @@ WheelShape ShapeOf(const RoverModel& rover, const WheelModel& wheel, uint32_t id
   return {id, absl::StrCat(rover.name, "/", wheel.name), wheel.radius, wheel.width, wheel.grousers};
 }
 
-absl::StatusOr<std::unique_ptr<World>> World::Build(LoadedScenario& loaded, const Terrain* built) {
+absl::StatusOr<std::unique_ptr<World>> World::Build(LoadedScenario& loaded,
+                                                    const ResourceLimits& limits,
+                                                    const Terrain* built) {
   const v1::Scenario& scenario = loaded.scenario;
   std::vector<Rover> rovers;
   uint64_t wheels = 0;
   for (int i = 0; i < scenario.rovers_size(); ++i) {
     // Again, since this also asks whether the memory has room.
     wheels += scenario.rovers(i).wheels_size();
-    RODASOLO_RETURN_IF_ERROR(Prefixed(Confinement::CheckWheels(wheels), "rovers "));
+    RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckWheels(wheels), "rovers "));
     RODASOLO_ASSIGN_OR_RETURN(RoverModel model, BuildRover(scenario.rovers(i), scenario.gravity(),
                                                            ItemPath("", "rovers", i)));
     rovers.emplace_back(std::make_shared<const RoverModel>(std::move(model)));
   }
   RODASOLO_ASSIGN_OR_RETURN(
       Terrain terrain,
-      built != nullptr ? *built : BuildTerrain(scenario.terrain(), loaded.warnings));
+      built != nullptr ? *built : BuildTerrain(scenario.terrain(), loaded.warnings, limits));
   const v1::SolverSettings& solver = scenario.solver();
   return std::make_unique<World>(
       std::move(terrain), std::move(rovers),
@@ -230,7 +232,7 @@ void World::Resume(std::optional<Interruption> interruption) {
   if (interruption->ticks > 0) saved_ = std::move(interruption->rovers);
 }
 
-absl::Status World::Step(QueryId id, double time, double dt) {
+absl::Status World::Step(QueryId id, double time, double dt, const std::stop_token& stop) {
   const double parts = std::max<double>(settings_.substeps, FewestSubsteps(traits_, dt));
   if (!(parts <= kMaxParts)) {
     return Invalid("soil ", soil_->Name(), " takes steps of at most ", *traits_.max_dt,
@@ -239,7 +241,7 @@ absl::Status World::Step(QueryId id, double time, double dt) {
   QueryId next = BeginStep(id, dt, static_cast<int64_t>(parts));
   absl::Status status;
   while (status.ok() && !schedule_.due().empty()) {
-    status = Substep(next, time + schedule_.Elapsed(), dt);
+    status = Substep(next, time + schedule_.Elapsed(), dt, stop);
     if (!status.ok() && traits_.memory != SoilMemory::kForwardOnly) ++next.attempt;
   }
   if (status.ok()) {
@@ -276,12 +278,12 @@ QueryId World::BeginStep(const QueryId& id, double dt, int64_t parts) {
   return *failed;
 }
 
-absl::Status World::Substep(QueryId& id, double time, double dt) {
+absl::Status World::Substep(QueryId& id, double time, double dt, const std::stop_token& stop) {
   PlanSubstep(time, dt);
   const double length = schedule_.Length();
   for (int left = settings_.retries ? settings_.attempts - 1 : 0;; --left, ++id.attempt) {
     // If this fails, nothing has moved yet.
-    RODASOLO_RETURN_IF_ERROR(AskAndCheck({id, length, GatherWheels()}, contacts_));
+    RODASOLO_RETURN_IF_ERROR(AskAndCheck({id, length, GatherWheels(), stop}, contacts_));
     Advance(length, left > 0);
     if (left == 0 || !GuessAgain(time, dt)) break;
   }
@@ -297,7 +299,7 @@ void World::PlanSubstep(double time, double dt) {
   const std::span<const int> due = schedule_.due();
   const bool splits = splits_steps_ && !settings_.raycast;
   const double most = schedule_.MaxLength();
-  ForEachOfMany(static_cast<int>(due.size()), [&](int k) {
+  ParallelFor(static_cast<int>(due.size()), [&](int k) {
     Rover& rover = rovers_[due[k]];
     if (schedule_.furthest() == 0) {
       saved_[due[k]] = rover.state;
@@ -329,7 +331,7 @@ std::span<const WheelState> World::GatherWheels() {
 void World::Advance(double dt, bool may_retry) {
   const bool ends_step = schedule_.EndsStep();
   const double share = schedule_.ShareOfPart();
-  ForEachOfMany(islands_.size(), [&](int i) {
+  ParallelFor(islands_.size(), [&](int i) {
     const std::span<const int> members = islands_.Members(i);
     if (!schedule_.IsChosen(members.front())) return;
     for (const int member : members) {
@@ -374,8 +376,7 @@ bool World::GuessAgain(double time, double dt) {
 }
 
 void World::Look(std::span<const int> chosen, double time, double dt) {
-  ForEachOfMany(static_cast<int>(chosen.size()),
-                [&](int k) { Look(rovers_[chosen[k]], time, dt); });
+  ParallelFor(static_cast<int>(chosen.size()), [&](int k) { Look(rovers_[chosen[k]], time, dt); });
   LookAtEachOther(chosen, dt);
 }
 

@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "contact/soil.h"
+#include "boundary/soil.h"
+#include "collision/terrain.h"
 #include "dynamics/islands.h"
 #include "dynamics/neighbours.h"
-#include "scenario/scenario.h"
+#include "io/scenario/scenario.h"
 #include "sim/substep_schedule.h"
-#include "terrain/terrain.h"
 
 namespace rodasolo {
 
@@ -32,6 +32,7 @@ class World {
   // The rovers are not yet placed, and there is no soil yet. A `built` terrain stands in for the
   // scenario's.
   static absl::StatusOr<std::unique_ptr<World>> Build(LoadedScenario& loaded,
+                                                      const ResourceLimits& limits,
                                                       const Terrain* built = nullptr);
   World(Terrain terrain, std::vector<Rover> rovers, const DynamicsSettings& settings);
 
@@ -55,7 +56,7 @@ class World {
   // One step from `time`, in as many substeps as it needs; the first is `id`.
   // After a failure the rovers are as they were, and the next call goes on from the query that
   // failed, since the soil has committed those before it.
-  absl::Status Step(QueryId id, double time, double dt);
+  absl::Status Step(QueryId id, double time, double dt, const std::stop_token& stop);
 
   // Asks the soil, then checks and completes its contacts and sorts them by wheel. The error starts
   // with "soil".
@@ -75,7 +76,7 @@ class World {
  private:
   QueryId BeginStep(const QueryId& id, double dt, int64_t parts);
   void PlanSubstep(double time, double dt);
-  absl::Status Substep(QueryId& id, double time, double dt);
+  absl::Status Substep(QueryId& id, double time, double dt, const std::stop_token& stop);
   std::span<const WheelState> GatherWheels();
   bool GuessAgain(double time, double dt);
   void Look(std::span<const int> chosen, double time, double dt);

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "contact/status.h"
+#include "base/error.h"
 
 namespace rodasolo {
 

@@ -7,7 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "contact/status.h"
+#include "base/error.h"
 
 namespace rodasolo {
 namespace {
@@ -22,7 +22,7 @@ class PrototypeSoil final : public Soil {
   explicit PrototypeSoil(const PrototypeLaw& law) : law_(law) {}
 
   std::string Name() const override { return "prototype"; }
-  SoilPace Pace() const override { return SoilPace::kQuick; }
+  SoilLatency Latency() const override { return SoilLatency::kFast; }
 
   absl::StatusOr<SoilTraits> SetUp(const SoilSetup& /*setup*/) override {
     remembers_ = true;

@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "contact/soil.h"
+#include "boundary/soil.h"
 
 namespace rodasolo {
 

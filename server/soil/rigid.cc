@@ -1,6 +1,6 @@
 #include "soil/rigid.h"
 
-#include "contact/status.h"
+#include "base/error.h"
 
 namespace rodasolo {
 namespace {
@@ -10,7 +10,7 @@ class RigidSoil final : public Soil {
   explicit RigidSoil(double friction) : friction_(friction) {}
 
   std::string Name() const override { return "rigid"; }
-  SoilPace Pace() const override { return SoilPace::kQuick; }
+  SoilLatency Latency() const override { return SoilLatency::kFast; }
 
   absl::StatusOr<SoilTraits> SetUp(const SoilSetup& /*setup*/) override {
     return SoilTraits{.memory = SoilMemory::kStateless};

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "contact/soil.h"
+#include "boundary/soil.h"
 
 namespace rodasolo {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "contact/deformation.h"
-#include "contact/math.h"
+#include "base/math.h"
+#include "boundary/deformation.h"
 
 namespace rodasolo {
 

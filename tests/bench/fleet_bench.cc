@@ -1,15 +1,15 @@
 // The cost of a rover among a thousand, beside that of one alone.
-#include "fleet_bench.h"
+#include "bench/fleet_bench.h"
 
 #include <array>
 #include <atomic>
 
 #include "absl/strings/str_join.h"
-#include "contact/crew.h"
-#include "contact/machine.h"
-#include "contact/status.h"
-#include "meters.h"
-#include "scenes.h"
+#include "base/error.h"
+#include "base/machine.h"
+#include "base/thread_pool.h"
+#include "bench/meters.h"
+#include "bench/scenes.h"
 
 namespace rodasolo {
 namespace {
@@ -43,7 +43,7 @@ absl::Status TakeTurns(benchmark::State& timer, const char* probe, int steps,
     constexpr int kParts = 30;
     std::atomic<int> parts = 0;
     const double start = WallMicros();
-    Crew(threads).ForEach(threads, [&](int i) {
+    ThreadPool(threads).ForEach(threads, [&](int i) {
       while (parts++ < threads * kParts) {
         for (int step = 0; step < kLap / kParts; ++step) {
           if (!alone[i]->Step().ok()) ok = false;
@@ -111,7 +111,7 @@ absl::Status TimeManySimulations(benchmark::State& timer, const char* probe, int
   timer.counters["kib"] = (HeapKiB() - heap) / kRovers - heights;
   RODASOLO_RETURN_IF_ERROR(TakeTurns(timer, probe, steps, [&](int threads) {
     std::atomic<bool> ok = true;
-    Crew(threads).ForEach(kRovers, [&](int i) {
+    ThreadPool(threads).ForEach(kRovers, [&](int i) {
       for (int step = 0; step < steps; ++step) {
         if (!fleet[i]->Step().ok()) ok = false;
       }

@@ -1,13 +1,13 @@
 // How time and memory grow with ten times the wheels, the map, the distance and the rovers.
-#include "growth_bench.h"
+#include "bench/growth_bench.h"
 
 #include <array>
 #include <cmath>
 
-#include "contact/machine.h"
-#include "contact/status.h"
-#include "meters.h"
-#include "scenes.h"
+#include "base/error.h"
+#include "base/machine.h"
+#include "bench/meters.h"
+#include "bench/scenes.h"
 
 namespace rodasolo {
 namespace {
@@ -80,7 +80,8 @@ absl::StatusOr<std::unique_ptr<Simulation>> CartsThatStartInTurn(int count) {
                     "}, commands: [{time: ", 10.0 * i / count, ", torque: 0.9}]}");
   }
   RODASOLO_ASSIGN_OR_RETURN(LoadedScenario scene, LoadScene("{plane: {}}", rovers, kSandSoil));
-  return Simulation::Create(std::move(scene), MakeBuiltinSoil, "bench");
+  return Simulation::Create(std::move(scene), MakeBuiltinSoil, "bench",
+                            ResourceLimits::Unlimited());
 }
 
 // Ten and a hundred take turns, on one thread.

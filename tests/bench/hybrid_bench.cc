@@ -1,13 +1,13 @@
 // The speed of the particle soil: its kernels alone, and under a rover.
-#include "hybrid_bench.h"
+#include "bench/hybrid_bench.h"
 
 #include <benchmark/benchmark.h>
 
-#include "../hybrid/heap.h"
-#include "builtin/soils.h"
-#include "contact/status.h"
-#include "gpu/benchmark_rover.h"
+#include "base/error.h"
+#include "io/builtin_soils/soils.h"
 #include "sim/simulation.h"
+#include "soil/sph/heap.h"
+#include "tools/gpu/benchmark_rover.h"
 
 namespace rodasolo::hybrid {
 namespace {
@@ -39,9 +39,11 @@ absl::Status TimeRover(benchmark::State& timer, const char* terrain, int threads
   v1::ScenarioSource source;
   source.set_text(absl::StrCat("{terrain: ", terrain, ", soil: {hybrid: {threads: ", threads,
                                "}}, rovers: [", kBenchmarkRover, "]}"));
-  RODASOLO_ASSIGN_OR_RETURN(LoadedScenario scenario, LoadScenario(source));
+  RODASOLO_ASSIGN_OR_RETURN(LoadedScenario scenario,
+                            LoadScenario(source, ResourceLimits::Unlimited()));
   RODASOLO_ASSIGN_OR_RETURN(const auto simulation,
-                            Simulation::Create(std::move(scenario), MakeBuiltinSoil, "bench"));
+                            Simulation::Create(std::move(scenario), MakeBuiltinSoil, "bench",
+                                               ResourceLimits::Unlimited()));
   for (int step = 0; step < 60 * metres; ++step) RODASOLO_RETURN_IF_ERROR(simulation->Step());
   for ([[maybe_unused]] const auto tick : timer) RODASOLO_RETURN_IF_ERROR(simulation->Step());
   v1::SimulationState state;

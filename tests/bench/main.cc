@@ -1,12 +1,12 @@
 // Each row puts its figures in its counters. report.py sets them beside their yardsticks.
 #include <benchmark/benchmark.h>
 
-#include "fleet_bench.h"
-#include "growth_bench.h"
-#include "hybrid_bench.h"
-#include "step_bench.h"
-#include "wire_bench.h"
-#include "wire_peer.h"
+#include "bench/fleet_bench.h"
+#include "bench/growth_bench.h"
+#include "bench/hybrid_bench.h"
+#include "bench/step_bench.h"
+#include "bench/wire_bench.h"
+#include "bench/wire_peer.h"
 
 int main(int argc, char** argv) {
   if (const auto code = rodasolo::RunAsWirePeer(argc, argv)) return *code;

@@ -1,4 +1,4 @@
-#include "scenes.h"
+#include "bench/scenes.h"
 
 #include <cmath>
 #include <filesystem>
@@ -6,8 +6,8 @@
 #include <iomanip>
 #include <map>
 
-#include "contact/status.h"
-#include "net/rpc/call.h"
+#include "base/error.h"
+#include "net/grpc/call.h"
 
 namespace rodasolo {
 namespace {
@@ -57,13 +57,14 @@ absl::StatusOr<LoadedScenario> LoadScene(const std::string& terrain, const std::
   v1::ScenarioSource source;
   source.set_text(
       absl::StrCat("{terrain: ", terrain, ", soil: ", soil, ", rovers: [", rovers, "]}"));
-  return LoadScenario(source);
+  return LoadScenario(source, ResourceLimits::Unlimited());
 }
 
 absl::StatusOr<std::unique_ptr<Simulation>> Start(absl::StatusOr<LoadedScenario> scene,
                                                   const SoilFactory& soils) {
   RODASOLO_RETURN_IF_ERROR(scene.status());
-  RODASOLO_ASSIGN_OR_RETURN(auto simulation, Simulation::Create(*std::move(scene), soils, "bench"));
+  RODASOLO_ASSIGN_OR_RETURN(auto simulation, Simulation::Create(*std::move(scene), soils, "bench",
+                                                                ResourceLimits::Unlimited()));
   for (int step = 0; step < 120; ++step) RODASOLO_RETURN_IF_ERROR(simulation->Step());
   return simulation;
 }

@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 
-#include "builtin/soils.h"
+#include "io/builtin_soils/soils.h"
 #include "sim/simulation.h"
 
 namespace rodasolo {

@@ -1,11 +1,11 @@
 // The cost of one step of 1/60 s, for one rover that circles the hills.
-#include "step_bench.h"
+#include "bench/step_bench.h"
 
 #include <cstdlib>
 
-#include "contact/status.h"
-#include "meters.h"
-#include "scenes.h"
+#include "base/error.h"
+#include "bench/meters.h"
+#include "bench/scenes.h"
 
 namespace rodasolo {
 namespace {

@@ -1,20 +1,20 @@
 // The wire's cost: a step on dry sand that another process serves over loopback, less the same step
 // embedded. Its yardstick is a bare gRPC stream that echoes messages of the same sizes.
-#include "wire_bench.h"
+#include "bench/wire_bench.h"
 
 #include <algorithm>
 #include <vector>
 
-#include "contact/machine.h"
-#include "contact/status.h"
-#include "net/rpc/grpc.h"
-#include "net/solver/remote_soil.h"
-#include "net/solver/soil_session.h"
-#include "net/solver/solver_port.h"
+#include "base/error.h"
+#include "base/machine.h"
+#include "bench/scenes.h"
+#include "bench/wire_peer.h"
+#include "io/wire/contact.h"
+#include "net/grpc/grpc.h"
+#include "net/remote_soil/remote_soil.h"
+#include "net/remote_soil/soil_session.h"
+#include "net/remote_soil/solver_port.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
-#include "scenes.h"
-#include "wire/contact.h"
-#include "wire_peer.h"
 
 namespace rodasolo {
 namespace {
@@ -47,7 +47,7 @@ class WeighingSoil final : public Soil {
     v1::QueryWheelContactRequest request;
     v1::QueryWheelContactResponse response;
     QueryToProto(query, name_, &request);
-    RODASOLO_RETURN_IF_ERROR(served_.QueryWheelContact(request, &response));
+    RODASOLO_RETURN_IF_ERROR(served_.QueryWheelContact(request, &response, {}));
     sizes_ = {request.ByteSizeLong(), response.ByteSizeLong()};
     return AnswerFromProto(response, query.wheels, contacts);
   }
@@ -60,7 +60,9 @@ class WeighingSoil final : public Soil {
 
 absl::StatusOr<MessageSizes> SizesOfAStep() {
   MessageSizes sizes;
-  const auto weigh = [&](const v1::Soil& /*soil*/) -> absl::StatusOr<std::unique_ptr<Soil>> {
+  const auto weigh =
+      [&](const v1::Soil& /*soil*/,
+          const ResourceLimits& /*limits*/) -> absl::StatusOr<std::unique_ptr<Soil>> {
     RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> sand, DrySand());
     return std::make_unique<WeighingSoil>(std::move(sand), sizes);
   };
@@ -126,10 +128,12 @@ absl::Status TimeWire(benchmark::State& timer, const std::string& role) {
   RODASOLO_ASSIGN_OR_RETURN(const auto solver, WirePeer::Start(role, port ? port->address() : ""));
   const std::string soil =
       port ? "{remote: {name: sand}}" : "{remote: {address: '" + solver->address() + "'}}";
-  RODASOLO_ASSIGN_OR_RETURN(
-      const auto served, OnTheHills(FourWheels("ray"), soil, [&](const v1::Soil& settings) {
-        return MakeRemoteSoil(settings.remote(), {}, port ? port->solvers() : nullptr);
-      }));
+  RODASOLO_ASSIGN_OR_RETURN(const auto served,
+                            OnTheHills(FourWheels("ray"), soil,
+                                       [&](const v1::Soil& settings, const ResourceLimits& limits) {
+                                         return MakeRemoteSoil(settings.remote(), limits, {},
+                                                               port ? port->solvers() : nullptr);
+                                       }));
   RODASOLO_ASSIGN_OR_RETURN(const auto embedded, OnTheHills(FourWheels("ray"), kSandSoil));
 
   RODASOLO_ASSIGN_OR_RETURN(const MessageSizes sizes, SizesOfAStep());

@@ -1,4 +1,4 @@
-#include "wire_peer.h"
+#include "bench/wire_peer.h"
 
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server_builder.h>
@@ -11,11 +11,11 @@
 #include <cstdio>
 #include <thread>
 
-#include "builtin/soils.h"
-#include "contact/status.h"
-#include "net/rpc/gated_service.h"
-#include "net/rpc/grpc.h"
-#include "net/solver/solver.h"
+#include "base/error.h"
+#include "io/builtin_soils/soils.h"
+#include "net/grpc/gated_service.h"
+#include "net/grpc/grpc.h"
+#include "net/remote_soil/solver.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
 
 namespace rodasolo {
@@ -127,7 +127,7 @@ std::optional<int> RunAsWirePeer(int argc, char** argv) {
 absl::StatusOr<std::unique_ptr<Soil>> DrySand() {
   v1::Soil soil;
   soil.mutable_bekker()->set_preset("dry_sand");
-  return MakeBuiltinSoil(soil);
+  return MakeBuiltinSoil(soil, ResourceLimits::Unlimited());
 }
 
 }  // namespace rodasolo

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "contact/soil.h"
+#include "boundary/soil.h"
 
 namespace rodasolo {
 

@@ -6,8 +6,8 @@
 #include <functional>
 #include <random>
 
-#include "contact/answer.h"
-#include "contact/wheel_geometry.h"
+#include "boundary/answer.h"
+#include "boundary/wheel_geometry.h"
 #include "coupling/guards.h"
 #include "coupling/residual_monitor.h"
 #include "coupling/step_control.h"

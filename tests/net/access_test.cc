@@ -1,8 +1,8 @@
 // The C++ libraries' side of tokens and uploads. tests/python/service has the server's rules.
 #include <gtest/gtest.h>
 
+#include "net/remote_soil/solver.h"
 #include "net/served.h"
-#include "net/solver/solver.h"
 #include "support/files.h"
 
 namespace rodasolo::test {

@@ -3,10 +3,11 @@
 #include <map>
 #include <optional>
 
+#include "net/grpc/grpc.h"
 #include "net/queries.h"
-#include "net/rpc/grpc.h"
-#include "net/solver/soil_service.h"
+#include "net/remote_soil/soil_service.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
+#include "support/status.h"
 
 namespace rodasolo::test {
 namespace {
@@ -74,7 +75,7 @@ SoilSetup OnAGrid(int side) {
 class Attaching : public testing::Test {
  protected:
   std::unique_ptr<Soil> Named(const std::string& more = "", const std::string& name = "hand") {
-    return Must(MakeRemoteSoil(Proto<v1::RemoteSoil>("name: '" + name + "' " + more), {},
+    return Must(MakeRemoteSoil(Proto<v1::RemoteSoil>("name: '" + name + "' " + more), kNoLimits, {},
                                port_->solvers()));
   }
 
@@ -103,9 +104,10 @@ TEST_F(Attaching, BadHellosAndNamesAreRefused) {
   EXPECT_THAT(HandSolver(address_, "query {}").refusal(), FailsWith("must be `hello`"));
   EXPECT_THAT(HandSolver(address_, "hello {}").refusal(), FailsWith("hello.name is empty"));
   EXPECT_THAT(HandSolver(address_, "hello {name: 'a\\nb'}").refusal(), FailsWith("one line"));
-  EXPECT_THAT(MakeRemoteSoil(Proto<v1::RemoteSoil>("name: ''"), {}, port_->solvers()),
+  EXPECT_THAT(MakeRemoteSoil(Proto<v1::RemoteSoil>("name: ''"), kNoLimits, {}, port_->solvers()),
               FailsWith("soil.remote.name is empty"));
-  EXPECT_THAT(MakeRemoteSoil(Proto<v1::RemoteSoil>("name: 'a'")), FailsWith("run --listen"));
+  EXPECT_THAT(MakeRemoteSoil(Proto<v1::RemoteSoil>("name: 'a'"), kNoLimits),
+              FailsWith("run --listen"));
 
   const ScriptedSolver no_server;
   EXPECT_THAT(DialIn({no_server.address(), "a"}, {}, {}), FailsWith("takes no solver"));
@@ -257,8 +259,8 @@ TEST_F(Attaching, TheLibraryKeepsItsSoilsWhileItWaitsForTheServerToComeBack) {
   // One list of solvers behind one port after another: the connection breaks, and nothing else.
   const auto solvers = std::make_shared<AttachedSolvers>();
   SoilHost host({}, {.solvers = solvers});
-  const auto soil =
-      Must(MakeRemoteSoil(Proto<v1::RemoteSoil>("name: 'hand' connect_timeout: 30"), {}, solvers));
+  const auto soil = Must(MakeRemoteSoil(Proto<v1::RemoteSoil>("name: 'hand' connect_timeout: 30"),
+                                        kNoLimits, {}, solvers));
   for (uint64_t step = 0; step < 3; ++step) {
     const auto listener = Must(Listener::Start(address_, {SoilService(host)}));
     if (step == 0) Must(soil->SetUp(SetupOf("a")));
@@ -290,7 +292,8 @@ class PartialSolver {
 
   std::unique_ptr<Soil> Remote() const {
     const std::string key = port_ ? "name: 'hand'" : "address: '" + listener_->address() + "'";
-    return Must(MakeRemoteSoil(Proto<v1::RemoteSoil>(key), {}, port_ ? port_->solvers() : nullptr));
+    return Must(MakeRemoteSoil(Proto<v1::RemoteSoil>(key), kNoLimits, {},
+                               port_ ? port_->solvers() : nullptr));
   }
 
   int surfaces_asked() const { return surfaces_asked_; }

@@ -1,8 +1,9 @@
 // The soil that takes over from a solver.
 #include "sim/fallback_soil.h"
 
-#include "builtin/soils.h"
+#include "io/builtin_soils/soils.h"
 #include "net/queries.h"
+#include "support/status.h"
 
 namespace rodasolo::test {
 namespace {
@@ -32,8 +33,8 @@ class FallingBack : public testing::Test {
  protected:
   SoilFactory Behind(const SoilMaker& solver) {
     return WithFallbacks(
-        [solver](const v1::Soil& soil) {
-          return soil.has_remote() ? solver() : MakeBuiltinSoil(soil);
+        [solver](const v1::Soil& soil, const ResourceLimits& /*limits*/) {
+          return soil.has_remote() ? solver() : MakeBuiltinSoil(soil, kNoLimits);
         },
         [this](const std::string& line) { log_.push_back(line); });
   }
@@ -51,7 +52,8 @@ class FallingBack : public testing::Test {
 
   // N on SunkWheel, from sand that first meets it at that step.
   static double FreshSand(uint64_t step) {
-    return Must(LoadFrom(*Ready(Must(MakeBuiltinSoil(Proto<v1::Soil>("bekker {}")))), {0, step}));
+    return Must(LoadFrom(*Ready(Must(MakeBuiltinSoil(Proto<v1::Soil>("bekker {}"), kNoLimits))),
+                         {0, step}));
   }
 
   std::vector<std::string> log_;

@@ -7,10 +7,10 @@
 
 #include <list>
 
-#include "net/rpc/grpc.h"
-#include "net/rpc/health_service.h"
+#include "net/grpc/grpc.h"
+#include "net/grpc/health_service.h"
+#include "net/remote_soil/soil_service.h"
 #include "net/scripted_soil.h"
-#include "net/solver/soil_service.h"
 
 namespace rodasolo::test {
 namespace {
@@ -92,7 +92,7 @@ TEST_F(Health, ALongNameIsRefusedAndNotKept) {
 
 TEST_F(Health, WatchersAreBoundedAndLeaveRoomForChecks) {
   std::list<Watch> watches;
-  for (int i = 0; i < HealthService::kMostWatchers; ++i) {
+  for (int i = 0; i < HealthService::kMaxWatchers; ++i) {
     ASSERT_EQ(Must(watches.emplace_back(*channel_, "").Next()), kServing);
   }
   EXPECT_THAT(Watch(*channel_, "").Next(), FailsAs(Code::kResourceExhausted, "call Check"));

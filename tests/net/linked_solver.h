@@ -13,11 +13,11 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "net/process.h"
-#include "net/rpc/call.h"
-#include "net/solver/remote_soil.h"
-#include "net/solver/solver.h"
-#include "net/solver/solver_port.h"
+#include "net/grpc/call.h"
+#include "net/remote_soil/remote_soil.h"
+#include "net/remote_soil/solver.h"
+#include "net/remote_soil/solver_port.h"
+#include "support/process.h"
 #include "support/status.h"
 
 namespace rodasolo::test {
@@ -106,7 +106,7 @@ class LinkedSolver {
 
   // `more` has further fields of RemoteSoil, in protobuf's text format.
   std::unique_ptr<Soil> Remote(const std::string& more = "") const {
-    return Must(MakeRemoteSoil(Proto<v1::RemoteSoil>(Key() + " " + more), {},
+    return Must(MakeRemoteSoil(Proto<v1::RemoteSoil>(Key() + " " + more), kNoLimits, {},
                                port_ ? port_->solvers() : nullptr));
   }
 

@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "absl/strings/str_split.h"
-#include "net/rpc/signals.h"
+#include "net/grpc/signals.h"
 #include "net/served.h"
 #include "support/files.h"
 

@@ -4,11 +4,12 @@
 #include <map>
 #include <set>
 
-#include "builtin/soils.h"
-#include "net/rpc/grpc.h"
+#include "io/builtin_soils/soils.h"
+#include "io/wire/deformation.h"
+#include "net/grpc/grpc.h"
 #include "net/served.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
-#include "wire/deformation.h"
+#include "support/status.h"
 
 namespace rodasolo::test {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 constexpr const char* kStraightOn = "rovers: [{preset: cart, commands: [{wheel_speed: 4}]}]\n";
 
 absl::StatusOr<std::unique_ptr<Soil>> MakeDrySand() {
-  return MakeBuiltinSoil(Proto<v1::Soil>("bekker {preset: 'dry_sand'}"));
+  return MakeBuiltinSoil(Proto<v1::Soil>("bekker {preset: 'dry_sand'}"), kNoLimits);
 }
 
 // A viewer's copy of a simulation's surface.

@@ -5,9 +5,9 @@
 
 #include <csignal>
 
-#include "net/process.h"
 #include "net/scripted_soil.h"
 #include "rodasolo/client.h"
+#include "support/process.h"
 
 namespace rodasolo::test {
 

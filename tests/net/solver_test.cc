@@ -5,12 +5,13 @@
 #include <future>
 #include <random>
 
-#include "contact/answer.h"
-#include "net/process.h"
+#include "boundary/answer.h"
+#include "net/grpc/grpc.h"
 #include "net/queries.h"
-#include "net/rpc/grpc.h"
-#include "net/solver/remote_soil.h"
+#include "net/remote_soil/remote_soil.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
+#include "support/process.h"
+#include "support/status.h"
 
 namespace rodasolo::test {
 namespace {
@@ -19,7 +20,8 @@ class OverALink : public testing::TestWithParam<Link> {};
 ON_BOTH_LINKS(OverALink);
 
 std::unique_ptr<Soil> RemoteAt(const std::string& address, const std::string& more = "") {
-  return Must(MakeRemoteSoil(Proto<v1::RemoteSoil>("address: '" + address + "' " + more)));
+  return Must(
+      MakeRemoteSoil(Proto<v1::RemoteSoil>("address: '" + address + "' " + more), kNoLimits));
 }
 
 // The least that a solver can be.
@@ -108,7 +110,9 @@ TEST(RemoteSoil, ASolverThatStartsLateIsAwaited) {
 }
 
 TEST(RemoteSoil, ABadAddressIsRefusedByName) {
-  const auto make = [](const char* text) { return MakeRemoteSoil(Proto<v1::RemoteSoil>(text)); };
+  const auto make = [](const char* text) {
+    return MakeRemoteSoil(Proto<v1::RemoteSoil>(text), kNoLimits);
+  };
   EXPECT_THAT(make(""), FailsWith("soil.remote.address is missing"));
   EXPECT_THAT(make("address: '50061'"), FailsWith("soil.remote.address is \"50061\"; it must be"));
   EXPECT_THAT(make("address: 'http://localhost:1'"), FailsWith("HOST:PORT"));

@@ -2,7 +2,7 @@
 #include <future>
 #include <random>
 
-#include "net/rpc/grpc.h"
+#include "net/grpc/grpc.h"
 #include "net/served.h"
 #include "rodasolo/v1/simulation_service.grpc.pb.h"
 

@@ -1,3 +1,2 @@
-rodasolo_test(saved rodasolo::net rodasolo::builtin rodasolo::client)
-target_sources(saved_test PRIVATE ../sim/trial.cc ../net/process.cc)
+rodasolo_test(saved rodasolo_test_run rodasolo::net rodasolo::client)
 add_dependencies(saved_test rodasolo)

@@ -7,7 +7,8 @@
 
 #include "sim/saved/replay.h"
 #include "sim/saved/snapshot.h"
-#include "sim/trial.h"
+#include "support/status.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 
@@ -25,13 +26,14 @@ inline std::string BytesOf(const Snapshot& snapshot, FileKind kind = FileKind::k
 }
 
 inline absl::StatusOr<Snapshot> SnapshotOf(std::string bytes) {
-  FrameReader frames(SourceOf(std::move(bytes)));
+  FrameReader frames(SourceOf(std::move(bytes)), kNoLimits);
   return ReadSnapshot(frames, FileKind::kSnapshot);
 }
 
 inline std::unique_ptr<Simulation> ResumeThroughAFile(const Snapshot& snapshot,
                                                       SoilFactory soils = BuiltinSoils()) {
-  return Must(Simulation::Resume(Must(SnapshotOf(BytesOf(snapshot))), std::move(soils), "again"));
+  return Must(Simulation::Resume(Must(SnapshotOf(BytesOf(snapshot))), std::move(soils), "again",
+                                 kNoLimits));
 }
 
 // `bytes` grows until the recording stops.

@@ -2,12 +2,13 @@
 #include <algorithm>
 #include <random>
 
-#include "contact/status.h"
-#include "net/process.h"
+#include "base/error.h"
+#include "io/scenario/text.h"
 #include "rodasolo/v1/simulation_service.pb.h"
 #include "saved/bytes.h"
-#include "scenario/text.h"
 #include "support/files.h"
+#include "support/process.h"
+#include "support/status.h"
 
 namespace rodasolo::test {
 namespace {
@@ -43,7 +44,7 @@ absl::StatusOr<uint64_t> PlayAll(std::string bytes, bool strict = false) {
 std::string Rewritten(const std::string& bytes,
                       const std::function<void(v1::RecordingEntry&)>& change,
                       const std::string& version = "") {
-  FrameReader frames(SourceOf(bytes));
+  FrameReader frames(SourceOf(bytes), kNoLimits);
   Snapshot start = Must(ReadSnapshot(frames, FileKind::kRecording));
   if (!version.empty()) start.header.mutable_build()->set_version(version);
   std::string out = BytesOf(start, FileKind::kRecording);
@@ -83,13 +84,13 @@ TEST(SnapshotFile, AnotherKindOrANewerFormatIsNamedWithTheFix) {
 }
 
 TEST(SnapshotFile, TheWarningOfAnotherBuildCanBeSentWhateverItsId) {
-  Snapshot snapshot = Must(Trial(kOnSand).simulation().TakeSnapshot());
+  Snapshot snapshot = Must(TestRun(kOnSand).simulation().TakeSnapshot());
   snapshot.header.mutable_build()->set_id("1234567é");
   EXPECT_TRUE(IsUtf8(ResumeThroughAFile(snapshot)->warnings().at(0)));
 }
 
 TEST(SnapshotFile, AnotherBuildWarnsAndWithoutTheSolversHintsThePhysicsIsTheSame) {
-  Trial first(kOnSand);
+  TestRun first(kOnSand);
   first.Run(2);
   Snapshot snapshot = Must(first.simulation().TakeSnapshot());
   EXPECT_THAT(ResumeThroughAFile(snapshot)->warnings(), testing::IsEmpty());
@@ -158,9 +159,10 @@ rovers: [{preset: cart, every_wheel: {probe_every: 4}, commands: [{speed: 0.4}]}
     const std::array<google::protobuf::Message*, 3> parts = {&snapshot.state, &motion,
                                                              motion.mutable_wheels(trial % 4)};
     Spoil(*parts[trial % 3], random);
-    Must(simulation->Restore(sound));
+    Must(simulation->Restore(sound, kNoLimits));
     const std::string before = StateBits(*simulation, true);
-    if (const absl::Status status = simulation->Restore(snapshot).status(); !status.ok()) {
+    if (const absl::Status status = simulation->Restore(snapshot, kNoLimits).status();
+        !status.ok()) {
       ++refused;
       ASSERT_THAT(status, FailsWith("the saved state is damaged"));
       ASSERT_TRUE(StateBits(*simulation, true) == before);
@@ -208,7 +210,8 @@ TEST(SnapshotFile, ItOpensThoughItsScenariosFolderIsNotNamedInUtf8) {
   const fs::path yaml = WriteTempFile("caf\xe9/a.yaml", R"(
 terrain: {heightfield: {file: a.asc}}
 soil: {bekker: {map: {file: a.asc, soils: [{value: 1, bekker: {preset: lunar}}]}}})");
-  const auto first = Must(Simulation::Create(Must(LoadScenarioFile(yaml)), BuiltinSoils(), "a"));
+  const auto first =
+      Must(Simulation::Create(Must(LoadScenarioFile(yaml)), BuiltinSoils(), "a", kNoLimits));
   const auto again = ResumeThroughAFile(Must(first->TakeSnapshot()));
   std::string recording;
   RecordInto(*first, "r", recording);
@@ -228,17 +231,17 @@ TEST(SnapshotFile, AWriteThatFailsLeavesTheOldFileAndNoOther) {
   EXPECT_THAT(ReplaceFile(path,
                           [&](const ByteSink& write) {
                             Must(write("half"));
-                            EXPECT_EQ(Must(LoadSnapshotFile(path)).state.step(), 3);
+                            EXPECT_EQ(Must(LoadSnapshotFile(path, kNoLimits)).state.step(), 3);
                             return absl::UnavailableError("no space");
                           }),
               FailsWith("no space"));
   Must(CheckReplaceable(path));
-  EXPECT_EQ(Must(LoadSnapshotFile(path)).state.step(), 3);
+  EXPECT_EQ(Must(LoadSnapshotFile(path, kNoLimits)).state.step(), 3);
   EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
 
   fs::create_symlink(path, folder / "latest");
   Must(SaveSnapshotFile(SnapshotAfter(kSmall, 4), folder / "latest"));
-  EXPECT_EQ(Must(LoadSnapshotFile(path)).state.step(), 4);
+  EXPECT_EQ(Must(LoadSnapshotFile(path, kNoLimits)).state.step(), 4);
   EXPECT_THAT(CheckReplaceable(folder), FailsWith("not a plain file"));
 }
 
@@ -248,15 +251,17 @@ TEST(Snapshots, TheyShareTheirTerrainAndOneOfAnotherScenarioIsRefusedByName) {
   const Snapshot two = Must(simulation->TakeSnapshot());
   using Grid = std::shared_ptr<const HeightGrid>;
   EXPECT_EQ(one.scenario, two.scenario);
-  EXPECT_EQ(std::get<Grid>(Must(Simulation::Resume(two, BuiltinSoils(), "b"))->surface()),
-            std::get<Grid>(simulation->surface()));
+  EXPECT_EQ(
+      std::get<Grid>(Must(Simulation::Resume(two, BuiltinSoils(), "b", kNoLimits))->surface()),
+      std::get<Grid>(simulation->surface()));
 
   const std::string yaml = kSmall;
-  EXPECT_TRUE(simulation->Restore(SnapshotAfter("duration: 3" + yaml, 2)).ok());
-  EXPECT_THAT(simulation->Restore(SnapshotAfter("rate: 30" + yaml, 1)), FailsWith("`rate`"));
+  EXPECT_TRUE(simulation->Restore(SnapshotAfter("duration: 3" + yaml, 2), kNoLimits).ok());
+  EXPECT_THAT(simulation->Restore(SnapshotAfter("rate: 30" + yaml, 1), kNoLimits),
+              FailsWith("`rate`"));
   std::string higher = yaml;
   higher.replace(higher.find("[0, 0, 0, 0]"), 2, "[1");
-  EXPECT_THAT(simulation->Restore(SnapshotAfter(higher, 1)), FailsWith("`terrain`"));
+  EXPECT_THAT(simulation->Restore(SnapshotAfter(higher, 1), kNoLimits), FailsWith("`terrain`"));
   EXPECT_EQ(simulation->step(), 2);
 }
 
@@ -272,19 +277,20 @@ TEST(Snapshots, ASoilThatCannotSaveIsRefusedByNameUnlessItIsStateless) {
   const SoilFactory stateless = SoilOf(air, {SoilMemory::kStateless});
   const Snapshot snapshot = Must(Must(Create("{}", stateless))->TakeSnapshot());
   EXPECT_EQ(ResumeThroughAFile(snapshot, stateless)->epoch(), 1);
-  EXPECT_THAT(Simulation::Resume(snapshot, SoilOf(air), "b"), FailsWith("must offer RestoreSoil"));
+  EXPECT_THAT(Simulation::Resume(snapshot, SoilOf(air), "b", kNoLimits),
+              FailsWith("must offer RestoreSoil"));
 }
 
 TEST(Snapshots, ASoilThatRefusesItsStateLeavesTheRunAsItWas) {
-  Trial trial(kOnSand);
-  Trial untouched(kOnSand);
+  TestRun trial(kOnSand);
+  TestRun untouched(kOnSand);
   trial.Run(0.5);
   for (const char* yaml : {kOnSand,
                            "{soil: {bekker: {preset: lunar}}, rovers: [{preset: cart, "
                            "commands: [{speed: 0.4}]}]}"}) {
     Snapshot snapshot = SnapshotAfter(yaml, 5);
     snapshot.soil_state.pop_back();
-    EXPECT_THAT(trial.simulation().Restore(snapshot), FailsWith("soil bekker"));
+    EXPECT_THAT(trial.simulation().Restore(snapshot, kNoLimits), FailsWith("soil bekker"));
   }
   EXPECT_TRUE(StateBits(trial.Run(0.5).simulation(), true) ==
               StateBits(untouched.Run(1).simulation(), true));
@@ -391,11 +397,11 @@ TEST(LaterReleases, ASettingOfTheirsIsRefusedAndNotDropped) {
   v1::Soil& soil = *source.mutable_scenario()->mutable_soil();
   ASSERT_TRUE(soil.ParseFromString(field_127));
   const auto refusal = FailsWith("soil has field number 127, which this Rodasolo does not know");
-  EXPECT_THAT(LoadScenario(source), refusal);
+  EXPECT_THAT(LoadScenario(source, kNoLimits), refusal);
   const auto simulation = Must(Create(kSmall));
-  EXPECT_THAT(simulation->SetSoil(soil), refusal);
+  EXPECT_THAT(simulation->SetSoil(soil, kNoLimits), refusal);
   ASSERT_TRUE(source.mutable_scenario()->ParseFromString(field_127));
-  EXPECT_THAT(LoadScenario(source), FailsWith("the Scenario has field number 127"));
+  EXPECT_THAT(LoadScenario(source, kNoLimits), FailsWith("the Scenario has field number 127"));
 
   v1::SendCommandsRequest send;
   ASSERT_TRUE(send.add_commands()->mutable_command()->ParseFromString(field_127));

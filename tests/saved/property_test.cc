@@ -4,10 +4,11 @@
 #include <map>
 #include <random>
 
-#include "builtin/soils.h"
-#include "contact/status.h"
+#include "base/error.h"
+#include "io/builtin_soils/soils.h"
 #include "saved/bytes.h"
 #include "support/files.h"
+#include "support/status.h"
 
 namespace rodasolo::test {
 namespace {
@@ -37,7 +38,7 @@ class ShakySoil final : public Soil {
 };
 
 absl::StatusOr<std::unique_ptr<Soil>> MakeShakySoil(const v1::Soil& settings) {
-  RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> soil, MakeBuiltinSoil(settings));
+  RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> soil, MakeBuiltinSoil(settings, kNoLimits));
   return std::make_unique<ShakySoil>(std::move(soil));
 }
 
@@ -79,7 +80,7 @@ Action RandomAction(std::mt19937& random, const std::string& rover) {
   }
   if (kind < 13) {
     const auto soil = Parsed<v1::Soil>(pick({"rigid {}", "bekker {preset: 'lunar'}"}));
-    return [=](Simulation& simulation) { Must(simulation.SetSoil(soil)); };
+    return [=](Simulation& simulation) { Must(simulation.SetSoil(soil, kNoLimits)); };
   }
   if (kind < 14) return [](Simulation& simulation) { Must(simulation.Reset()); };
   return [](Simulation& simulation) { std::ignore = simulation.Step(); };
@@ -154,7 +155,8 @@ TEST(Snapshots, FromAnyMomentOfAnyRunTheRestHasTheSameBits) {
     for (const auto& [at, snapshot] : snapshots) {
       const auto fresh = ResumeThroughAFile(snapshot, MakeShakySoil);
       const uint64_t epoch = first->epoch();
-      EXPECT_THAT(Must(first->Restore(Must(SnapshotOf(BytesOf(snapshot))))), testing::IsEmpty());
+      EXPECT_THAT(Must(first->Restore(Must(SnapshotOf(BytesOf(snapshot))), kNoLimits)),
+                  testing::IsEmpty());
       EXPECT_GT(first->epoch(), epoch);
       for (Simulation* again : {fresh.get(), first.get()}) {
         for (int i = at; i <= at + kCompared; ++i) {
@@ -189,7 +191,7 @@ TEST(Recordings, FromAnyMomentOfAnyRunTheReplayHasTheSameBitsWithNoSoil) {
         if (i == from) RecordInto(*first, absl::StrCat(from), files[from]);
         EXPECT_TRUE(i != to || first->StopRecording(absl::StrCat(from)));
       }
-      const Action act = i == 100 ? [&](Simulation& each) { Must(each.Restore(start)); }
+      const Action act = i == 100 ? [&](Simulation& each) { Must(each.Restore(start, kNoLimits)); }
                                   : RandomAction(random, first->scenario().rovers(0).name());
       act(*first);
       act(*unrecorded);

@@ -1,1 +1,1 @@
-rodasolo_test(sim rodasolo::sim rodasolo::builtin rodasolo::terrain_files)
+rodasolo_test(sim rodasolo_test_run)

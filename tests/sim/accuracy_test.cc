@@ -34,8 +34,8 @@ class Accuracy : public testing::TestWithParam<Size> {
  protected:
   // How far from the fine run's place the coarse one ends, over the way that the fine one drove.
   static double Error(const std::string& commands, double seconds = 5) {
-    Trial fine(Wagon(GetParam(), commands, "rate: 10000"), WongReeceSoil());
-    Trial coarse(Wagon(GetParam(), commands, "rate: 60"), WongReeceSoil());
+    TestRun fine(Wagon(GetParam(), commands, "rate: 10000"), WongReeceSoil());
+    TestRun coarse(Wagon(GetParam(), commands, "rate: 60"), WongReeceSoil());
     const double error = (coarse.Run(seconds).Position().x() - fine.Run(seconds).Position().x()) /
                          fine.rover().distance();
     EXPECT_GT(fine.rover().distance(), 0.1) << commands;
@@ -51,8 +51,8 @@ TEST_P(Accuracy, TheForwardDistanceIsThatAtTenKilohertzUnderSpeedControl) {
 }
 
 TEST_P(Accuracy, ASmoothSoilTakesOneQueryAStepUnderSpeedControl) {
-  Trial trial(Wagon(GetParam(), "{speed: 0.5}, {time: 2, speed: 0.5, yaw_rate: 0.3}", ""),
-              WongReeceSoil());
+  TestRun trial(Wagon(GetParam(), "{speed: 0.5}, {time: 2, speed: 0.5, yaw_rate: 0.3}", ""),
+                WongReeceSoil());
   // The heaviest has a few steps split as it begins to turn.
   const uint64_t start = trial.Run(3).rover().coupling().substeps();
   EXPECT_LT(start, 180 + 10);
@@ -93,12 +93,12 @@ INSTANTIATE_TEST_SUITE_P(Rovers, Accuracy,
                          [](const auto& info) { return Substitute("$0kg", info.param.mass); });
 
 TEST(Coupling, ARockerBogieAcrossASlopeFeelsJustWhatTheSoilReturns) {
-  Trial trial(R"(
+  TestRun trial(R"(
 gravity: mars
 terrain: {plane: {slope_deg: 5}}
 rovers: [{preset: curiosity, start: {heading_deg: 40}, commands: [{wheel_speed: 0.4}]}]
 )",
-              WongReeceSoil());
+                WongReeceSoil());
   const v1::RoverState before = trial.Run(10).rover();
   trial.Run(10);
   EXPECT_GT(trial.rover().distance() - before.distance(), 0.5);
@@ -131,7 +131,7 @@ SoilFactory CoulombSoil(double stick_speed = 1e-3) {
 }
 
 TEST(Coupling, LockedWheelsOnAForceOnlySoilStopInTheCoulombDistance) {
-  Trial trial(Cart("", "commands: [{brake: 1}]"), CoulombSoil());
+  TestRun trial(Cart("", "commands: [{brake: 1}]"), CoulombSoil());
   trial.Run(2).Change("chassis { linear_velocity { x: 2 } }").Run(2);
   EXPECT_NEAR(trial.Position().x(), 2 * 2 / (2 * kMu * kG), 0.03);
   EXPECT_LT(trial.Velocity().norm(), 1e-3);
@@ -141,9 +141,9 @@ TEST(Coupling, DryFrictionHoldsAndDrivesARoverHoweverSharplyItTurnsRound) {
   for (const double stick_speed : {1e-3, 1e-4, 1e-9}) {
     for (const double heading : {0, 40, 90}) {
       SCOPED_TRACE(Substitute("$0 m/s, $1°", stick_speed, heading));
-      Trial trial(Cart("terrain: {plane: {slope_deg: 15}}",
-                       Substitute("start: {heading_deg: $0}, commands: [{brake: 1}]", heading)),
-                  CoulombSoil(stick_speed));
+      TestRun trial(Cart("terrain: {plane: {slope_deg: 15}}",
+                         Substitute("start: {heading_deg: $0}, commands: [{brake: 1}]", heading)),
+                    CoulombSoil(stick_speed));
       const Vec3 parked = trial.Run(4).Position();
       EXPECT_LT((trial.Run(1).Position() - parked).norm(), stick_speed + 1e-4);
       const Vec3 driving = trial.Command("wheel_speed: 2").Run(3).Position();
@@ -156,7 +156,7 @@ TEST(Coupling, ALockedSlideFromRestStartsOnTime) {
   for (const double mass : {12, 100}) {
     for (const double slope : {35, 40}) {
       for (const double stick_speed : {1e-3, 1e-6}) {
-        Trial trial(
+        TestRun trial(
             Cart(Substitute("terrain: {plane: {slope_deg: $0}}", slope),
                  Substitute("chassis: {mass: $0, collides: false}, commands: [{brake: 1}]", mass)),
             CoulombSoil(stick_speed));
@@ -171,10 +171,10 @@ TEST(Coupling, ALockedSlideFromRestStartsOnTime) {
 
 TEST(Coupling, AViscousGripStopsASlideAtItsOwnRate) {
   constexpr double kDrag = 6;  // N·s/m a wheel.
-  Trial trial(Cart("", "every_wheel: {suspension: none}"),
-              ForceSoil([](const WheelState& wheel, double) -> Vec3 {
-                return {0, -kDrag * wheel.linear_velocity.y(), -1e4 * wheel.ground->gap};
-              }));
+  TestRun trial(Cart("", "every_wheel: {suspension: none}"),
+                ForceSoil([](const WheelState& wheel, double) -> Vec3 {
+                  return {0, -kDrag * wheel.linear_velocity.y(), -1e4 * wheel.ground->gap};
+                }));
   trial.Run(2).Change("chassis { linear_velocity { y: 0.01 } }").Run(1);
   const double speed = trial.Velocity().y();
   EXPECT_NEAR(std::log(speed / trial.Run(2).Velocity().y()) / 2, 4 * kDrag / kCartMass, 0.05);
@@ -195,7 +195,7 @@ TEST(Coupling, ASoilThatOwnsTheGeometryCarriesARoverAlongOnALift) {
         return absl::OkStatus();
       },
       {.owns_geometry = true});
-  Trial trial(Cart("", "start: {velocity: [0.8, 0, 0.5]}, commands: [{brake: 1}]"), soil);
+  TestRun trial(Cart("", "start: {velocity: [0.8, 0, 0.5]}, commands: [{brake: 1}]"), soil);
   EXPECT_LT((trial.Run(5).Velocity() - lift).norm(), 1e-3);
   EXPECT_NEAR(trial.wheel(0).sinkage(), 3 * kG / 1e4, 1e-5);
   EXPECT_EQ(trial.wheel(0).guards_size(), 0);
@@ -203,8 +203,8 @@ TEST(Coupling, ASoilThatOwnsTheGeometryCarriesARoverAlongOnALift) {
 
 TEST(Substeps, GiveTheRunOfThatManyTimesTheRate) {
   const Size size{100, 0.25};
-  Trial split(Wagon(size, "{speed: 1}", "solver: {substeps: 8}"), WongReeceSoil());
-  Trial fine(Wagon(size, "{speed: 1}", "rate: 480"), WongReeceSoil());
+  TestRun split(Wagon(size, "{speed: 1}", "solver: {substeps: 8}"), WongReeceSoil());
+  TestRun fine(Wagon(size, "{speed: 1}", "rate: 480"), WongReeceSoil());
   EXPECT_NEAR(split.Run(2).Position().x(), fine.Run(2).Position().x(), 1e-4);
   EXPECT_EQ(split.state().step(), 120);
 }
@@ -226,8 +226,8 @@ SoilFactory DragSoil(SoilMemory memory, std::vector<QueryId>& asked) {
 
 TEST(Attempts, EndAtTheForceOfTheVelocityThatTheStepEndsWith) {
   std::vector<QueryId> asked;
-  Trial trial(Cart("solver: {attempts: 20}", "every_wheel: {suspension: none}"),
-              DragSoil(SoilMemory::kRollback, asked));
+  TestRun trial(Cart("solver: {attempts: 20}", "every_wheel: {suspension: none}"),
+                DragSoil(SoilMemory::kRollback, asked));
   trial.Run(2).Change("chassis { linear_velocity { x: 1 } }").Step();
   // The root of  m·(v - 1) = -h·4·9·v², to the 0.1% at which attempts stop.
   const double a = 4 * 9 / (60 * kCartMass);
@@ -241,8 +241,8 @@ TEST(Attempts, EndAtTheForceOfTheVelocityThatTheStepEndsWith) {
 
 TEST(Attempts, AreNeverAskedOfAForwardOnlySoil) {
   std::vector<QueryId> asked;
-  Trial trial(Cart("solver: {attempts: 20}", "start: {velocity: [1, 0, 0]}"),
-              DragSoil(SoilMemory::kForwardOnly, asked));
+  TestRun trial(Cart("solver: {attempts: 20}", "start: {velocity: [1, 0, 0]}"),
+                DragSoil(SoilMemory::kForwardOnly, asked));
   trial.Run(1);
   EXPECT_THAT(asked, testing::Each(testing::Field(&QueryId::attempt, 0)));
   EXPECT_EQ(asked.size(), 60);

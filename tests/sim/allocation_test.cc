@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "sim/trial.h"
+#include "support/test_run.h"
 
 namespace {
 size_t allocations = 0;
@@ -31,7 +31,7 @@ namespace {
 
 TEST(Simulation, AStepAllocatesNothingOnceItHasSeenItsGround) {
   for (const char* rover : {"cart", "curiosity", "buggy"}) {
-    Trial trial(
+    TestRun trial(
         absl::Substitute("{terrain: {generated: {craters: 0}}, rovers: [{preset: $0, commands: "
                          "[{speed: 1, yaw_rate: 0.2}]}]}",
                          rover));

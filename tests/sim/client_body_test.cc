@@ -5,8 +5,9 @@
 
 #include <cmath>
 
-#include "sim/trial.h"
 #include "sim/wong_reece.h"
+#include "support/status.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
@@ -22,12 +23,12 @@ std::unique_ptr<ClientBody> OpenBody(const std::string& yaml,
   request.mutable_scenario()->set_text(yaml);
   request.set_linear_damping(damping);
   v1::OpenBodyResponse response;
-  return Must(ClientBody::Open(request, soils, "body", &response));
+  return Must(ClientBody::Open(request, soils, "body", kNoLimits, &response));
 }
 
 // The cart's chassis, in an engine of its own, with four rays onto a plane through the origin.
 struct RayCart {
-  explicit RayCart(Trial& start) {
+  explicit RayCart(TestRun& start) {
     Merge(start.rover().chassis(), motion);
     normal = motion.orientation * Vec3::UnitZ();
   }
@@ -72,7 +73,7 @@ TEST(ClientBody, OneBodyWithRaysDrivesAsTheServersOwn) {
   for (const char* soil : {"soil: {rigid: {}}", "soil: {bekker: {}}"}) {
     const std::string yaml =
         Cart(soil, "every_wheel: {probe: ray}, commands: [{speed: 0.5, yaw_rate: 0.2}]");
-    Trial own(yaml);
+    TestRun own(yaml);
     RayCart cart(own);
     const auto body = OpenBody(yaml);
     v1::QueryChassisForcesResponse response;
@@ -94,7 +95,7 @@ TEST(ClientBody, OneBodyWithRaysDrivesAsTheServersOwn) {
 TEST(ClientBody, OnSoilThatMovesSteadilyItDrivesAsOnSoilAtRest) {
   const std::string yaml = Cart("terrain: {plane: {slope_deg: 3}}", "start: {heading_deg: 30}");
   const auto drive = [&](const Vec3& belt, const SoilFactory& soil) -> Vec3 {
-    Trial start(yaml);
+    TestRun start(yaml);
     RayCart cart(start);
     cart.motion.linear_velocity = belt;
     const auto body = OpenBody(yaml, soil);
@@ -123,7 +124,7 @@ TEST(ClientBody, OnSoilThatMovesSteadilyItDrivesAsOnSoilAtRest) {
 
 TEST(ClientBody, ABodyThatIsOpenedWhileItDrivesOnSandDrivesOn) {
   const std::string yaml = Cart("soil: {bekker: {}}");
-  Trial start(yaml);
+  TestRun start(yaml);
   RayCart cart(start);
   v1::QueryChassisForcesResponse response;
   const auto drive = [&](ClientBody& body, int ticks) {
@@ -144,7 +145,7 @@ TEST(ClientBody, ABodyThatIsOpenedWhileItDrivesOnSandDrivesOn) {
 
 TEST(ClientBody, AParkedBodyThatIsDampedAndPushedDoesNotCreep) {
   const std::string yaml = Cart("terrain: {plane: {slope_deg: 20}}", "start: {heading_deg: 30}");
-  Trial start(yaml);
+  TestRun start(yaml);
   RayCart cart(start);
   const auto body = OpenBody(yaml, BuiltinSoils(), 0.1);
   const Vec3 wind(0, 8, 0);
@@ -162,7 +163,7 @@ TEST(ClientBody, AParkedBodyThatIsDampedAndPushedDoesNotCreep) {
   EXPECT_LT((cart.motion.position - settled).norm(), 1e-6);
 }
 
-v1::QueryWheelContactRequest HubsOf(Trial& trial) {
+v1::QueryWheelContactRequest HubsOf(TestRun& trial) {
   v1::QueryWheelContactRequest request;
   request.set_simulation("body");
   request.set_step(trial.state().step());
@@ -185,7 +186,7 @@ TEST(ClientBody, ResolvedWrenchesAreThoseThatTheSameBodyMeetsInTheServer) {
   const std::string yaml = Cart("",
                                 "every_wheel: {probe: ray, mass: 1}, wheels: [{name: fl, steering: "
                                 "{}}, {name: fr, steering: {}}]");
-  Trial engine(yaml);
+  TestRun engine(yaml);
   engine.Command("steer: 0.5").Run(1).Command("steer: 0.5 torque: 0.2");
   const auto body = OpenBody(yaml);
   for (int step = 0; step < 60; ++step) {
@@ -215,7 +216,7 @@ TEST(ClientBody, RawQueriesReachTheSoilOnceAndInOrder) {
                  }
                  return absl::OkStatus();
                }));
-  Trial start(Cart());
+  TestRun start(Cart());
   v1::QueryWheelContactRequest request = HubsOf(start);
   request.set_step(5);
   request.mutable_wheels(3)->mutable_ground()->set_friction(0.7);
@@ -238,7 +239,7 @@ TEST(ClientBody, RawQueriesReachTheSoilOnceAndInOrder) {
 }
 
 TEST(ClientBody, ATickThatIsAskedAgainOrRefusedLeavesNoTrace) {
-  Trial start(Cart());
+  TestRun start(Cart());
   std::array<v1::QueryChassisForcesResponse, 2> responses;
   for (int dithers = 0; dithers < 2; ++dithers) {
     RayCart cart(start);

@@ -5,8 +5,8 @@
 #include <map>
 #include <random>
 
-#include "contact/wheel_geometry.h"
-#include "sim/trial.h"
+#include "boundary/wheel_geometry.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
@@ -24,31 +24,31 @@ SoilFactory SpringSoil(double stiffness, double damping) {
 }
 
 TEST(Coupling, AForceWithNoTorqueActsAtTheRim) {
-  Trial trial(Cart("", "commands: [{brake: 1}]"),
-              ForceSoil([](const WheelState&, double) { return Vec3(10, 0, 30); }));
+  TestRun trial(Cart("", "commands: [{brake: 1}]"),
+                ForceSoil([](const WheelState&, double) { return Vec3(10, 0, 30); }));
   trial.Run(0.1);
   EXPECT_LT((FromProto(trial.wheel(0).returned().torque()) - Vec3(0, -1, 0)).norm(), 1e-6);
 }
 
 TEST(Coupling, ExplicitCouplingAppliesTheWholeWrenchAsItComes) {
   const Wrench given{{1, -2, 20}, {0.03, -0.05, 0.07}};
-  Trial trial(Cart("coupling: explicit"),
-              SoilOf([&](const ContactQuery&, std::vector<ContactResult>& out) {
-                out.push_back({0, given.force, given.torque});
-                return absl::OkStatus();
-              }));
+  TestRun trial(Cart("coupling: explicit"),
+                SoilOf([&](const ContactQuery&, std::vector<ContactResult>& out) {
+                  out.push_back({0, given.force, given.torque});
+                  return absl::OkStatus();
+                }));
   trial.Run(0.2);
   EXPECT_LT((FromProto(trial.wheel(0).applied().force()) - given.force).norm(), 1e-9);
   EXPECT_LT((FromProto(trial.wheel(0).applied().torque()) - given.torque).norm(), 1e-9);
 }
 
 TEST(Coupling, AStiffSoilSettlesAtItsOwnSinkageWhereExplicitCouplingLaunches) {
-  Trial trial(Cart("", kRigidLegs), SpringSoil(1e5, 200));
+  TestRun trial(Cart("", kRigidLegs), SpringSoil(1e5, 200));
   trial.Run(3, [&] { EXPECT_LE(trial.Position().z(), 0.23); });
   EXPECT_NEAR(trial.wheel(0).sinkage(), 3 * kG / 1e5, 1e-6);
   EXPECT_LT(trial.Velocity().norm(), 1e-5);
 
-  Trial launched(Cart("coupling: explicit", kRigidLegs), SpringSoil(1e5, 200));
+  TestRun launched(Cart("coupling: explicit", kRigidLegs), SpringSoil(1e5, 200));
   double highest = 0;
   launched.Run(3, [&] { highest = std::max(highest, launched.Position().z()); });
   EXPECT_GT(highest, 1);
@@ -60,7 +60,7 @@ TEST(Coupling, SoundSoilsKeepTheirOwnSteadyStateAndMeetNoGuard) {
     const double exponent = LogUniform(random, 0.5, 2);
     const double depth = LogUniform(random, 1e-4, 0.04);
     const double mass = LogUniform(random, 2, 900);
-    Trial trial(
+    TestRun trial(
         Cart("",
              Substitute("chassis: {mass: $0, collides: false}, every_wheel: {suspension: $1}", mass,
                         i % 2 == 0 ? "none" : "{frequency: 2, damping_ratio: 0.7, travel: 0.2}")),
@@ -88,7 +88,7 @@ SoilFactory PlasticSoil(double rut, double damping = 1500) {
 TEST(Coupling, APlasticSoilBringsARoverToRestAsAFineStepDoes) {
   for (const double rut : {0.0, 0.03}) {
     const auto settle = [&](int rate) {
-      Trial trial(
+      TestRun trial(
           Cart(Substitute("rate: $0", rate), Substitute("chassis: {mass: 100}, $0", kRigidLegs)),
           PlasticSoil(rut));
       trial.Change(Substitute("chassis { position { z: $0 } }", 0.23 - 0.99 * rut)).Run(4);
@@ -104,9 +104,10 @@ TEST(Coupling, ALandingOnAViscousSoilSinksAsDeepAsAtAFineStep) {
   for (const double damping : {300, 1500, 6000}) {
     for (const char* start : {"drop: 0.1", "drop: 0.2", "drop: 0.5", "velocity: [0, 0, -2]"}) {
       const auto land = [&](const char* world) {
-        Trial trial(Cart(world, Substitute("chassis: {mass: 100, collides: false}, $0, start: {$1}",
-                                           kRigidLegs, start)),
-                    PlasticSoil(0, damping));
+        TestRun trial(
+            Cart(world, Substitute("chassis: {mass: 100, collides: false}, $0, start: {$1}",
+                                   kRigidLegs, start)),
+            PlasticSoil(0, damping));
         return trial.Run(1.5).wheel(0).sinkage();
       };
       const double error = land("rate: 60") / land("rate: 10000, coupling: explicit") - 1;
@@ -119,10 +120,11 @@ TEST(Coupling, ALandingOnAViscousSoilSinksAsDeepAsAtAFineStep) {
 TEST(Coupling, ALandingSinksAsDeepWhereverInTheStepItFalls) {
   std::vector<double> depths;
   for (int phase = 0; phase < 8; ++phase) {
-    Trial trial(Cart("gravity: 0.1",
-                     Substitute("chassis: {mass: 100}, $0, start: {velocity: [0, 0, -2], drop: $1}",
-                                kRigidLegs, 0.2 + phase * 2.0 / 60 / 8)),
-                PlasticSoil(0));
+    TestRun trial(
+        Cart("gravity: 0.1",
+             Substitute("chassis: {mass: 100}, $0, start: {velocity: [0, 0, -2], drop: $1}",
+                        kRigidLegs, 0.2 + phase * 2.0 / 60 / 8)),
+        PlasticSoil(0));
     double deepest = 0;
     trial.Run(0.5, [&] { deepest = std::max(deepest, 0.23 - trial.Position().z()); });
     depths.push_back(deepest);
@@ -140,9 +142,9 @@ TEST(Coupling, ThePrototypesGripEjectsUnderExplicitCouplingAlone) {
       return load * (Vec3::UnitZ() - gain * wheel.linear_velocity.dot(side) * side);
     });
     const std::string rover = Substitute("$0, start: {velocity: [0, 0.3, 0]}", kRigidLegs);
-    Trial guarded(Cart("", rover), soil);
+    TestRun guarded(Cart("", rover), soil);
     EXPECT_LT(guarded.Run(5).Velocity().norm(), 1e-3) << gain;
-    Trial bare(Cart("coupling: explicit", rover), soil);
+    TestRun bare(Cart("coupling: explicit", rover), soil);
     double fastest = 0;
     while (bare.simulation().step() < 300 && bare.simulation().Step().ok()) {
       fastest = std::max(fastest, bare.Velocity().norm());
@@ -153,14 +155,14 @@ TEST(Coupling, ThePrototypesGripEjectsUnderExplicitCouplingAlone) {
 
 TEST(Coupling, ASteepCoulombSoilDoesNotChatter) {
   for (const double stick_speed : {0.001, 0.01}) {
-    Trial trial(Cart("", "commands: [{wheel_speed: 4}]"),
-                ForceSoil([=](const WheelState& wheel, double) -> Vec3 {
-                  Vec3 sliding = wheel.VelocityAt(wheel.position - wheel.radius * Vec3::UnitZ());
-                  const double load =
-                      std::max(0.0, 2e4 * Sinkage(wheel) - 100 * std::exchange(sliding.z(), 0));
-                  return load *
-                         (Vec3::UnitZ() - kMu * sliding / std::max(sliding.norm(), stick_speed));
-                }));
+    TestRun trial(Cart("", "commands: [{wheel_speed: 4}]"),
+                  ForceSoil([=](const WheelState& wheel, double) -> Vec3 {
+                    Vec3 sliding = wheel.VelocityAt(wheel.position - wheel.radius * Vec3::UnitZ());
+                    const double load =
+                        std::max(0.0, 2e4 * Sinkage(wheel) - 100 * std::exchange(sliding.z(), 0));
+                    return load *
+                           (Vec3::UnitZ() - kMu * sliding / std::max(sliding.norm(), stick_speed));
+                  }));
     trial.Run(8).Run(1, [&] { EXPECT_NEAR(trial.wheel(0).torque(), 0, 1e-3) << stick_speed; });
     EXPECT_NEAR(trial.Position().y(), 0, 1e-4) << stick_speed;
   }
@@ -179,33 +181,33 @@ TEST(Coupling, GivenSlopesAndLimitsMakeTrueStiction) {
     }
     return absl::OkStatus();
   });
-  Trial held(Cart("terrain: {plane: {slope_deg: 20}}", "commands: [{brake: 1}]"), soil);
+  TestRun held(Cart("terrain: {plane: {slope_deg: 20}}", "commands: [{brake: 1}]"), soil);
   const Vec3 settled = held.Run(5).Position();
   EXPECT_LT((held.Run(30).Position() - settled).norm(), 1e-6);
-  Trial sliding(Cart("terrain: {plane: {slope_deg: 30}}", "commands: [{brake: 1}]"), soil);
+  TestRun sliding(Cart("terrain: {plane: {slope_deg: 30}}", "commands: [{brake: 1}]"), soil);
   const double speed = sliding.Run(3).Velocity().norm();
   EXPECT_NEAR(sliding.Run(1).Velocity().norm() - speed, kG * (0.5 - std::cos(Radians(30)) / 2),
               0.01);
 }
 
 TEST(Guards, TheFloorCarriesARoverThatTheSoilDoesNot) {
-  Trial trial(Cart("solver: {floor_depth: 0.5}", kRigidLegs), SpringSoil(0, 0));
+  TestRun trial(Cart("solver: {floor_depth: 0.5}", kRigidLegs), SpringSoil(0, 0));
   trial.Run(1);
   EXPECT_NEAR(trial.wheel(0).sinkage(), 0.05, 1e-6);
   EXPECT_THAT(trial.wheel(0).guards(), testing::ElementsAre(v1::GUARD_FLOOR));
 }
 
 TEST(Guards, ABedAboveTheTerrainKeepsItsOwnSinkage) {
-  Trial trial(Cart("", "start: {drop: 0.012}"),
-              SoilOf([](const ContactQuery& query, std::vector<ContactResult>& out) {
-                for (const WheelState& wheel : query.wheels) {
-                  const double sinkage = 0.01 + wheel.radius - wheel.position.z();
-                  out.push_back({.wheel_id = wheel.id,
-                                 .force = {0, 0, 1e4 * std::max(0.0, sinkage)},
-                                 .sinkage = sinkage});
-                }
-                return absl::OkStatus();
-              }));
+  TestRun trial(Cart("", "start: {drop: 0.012}"),
+                SoilOf([](const ContactQuery& query, std::vector<ContactResult>& out) {
+                  for (const WheelState& wheel : query.wheels) {
+                    const double sinkage = 0.01 + wheel.radius - wheel.position.z();
+                    out.push_back({.wheel_id = wheel.id,
+                                   .force = {0, 0, 1e4 * std::max(0.0, sinkage)},
+                                   .sinkage = sinkage});
+                  }
+                  return absl::OkStatus();
+                }));
   EXPECT_NEAR(trial.Run(4).wheel(0).sinkage(), 3 * kG / 1e4, 1e-6);
   EXPECT_EQ(trial.wheel(0).guards_size(), 0);
 }
@@ -227,7 +229,7 @@ TEST(Guards, GroundThatOnlyClaimsToRiseThrowsNoRover) {
       }
       return absl::OkStatus();
     };
-    Trial trial(Cart("", kRigidLegs), SoilOf(law, {.owns_geometry = !rigid}));
+    TestRun trial(Cart("", kRigidLegs), SoilOf(law, {.owns_geometry = !rigid}));
     trial.Run(3, [&] { EXPECT_LT(trial.Position().z(), 0.23 + 0.02) << rigid; });
     EXPECT_GT(trial.wheel(0).guarded_steps(), 0);
   }
@@ -236,7 +238,7 @@ TEST(Guards, GroundThatOnlyClaimsToRiseThrowsNoRover) {
 TEST(Guards, NormalsThatPointAnywhereGiveNoEnergy) {
   for (uint32_t seed = 0; seed < 30; ++seed) {
     auto random = std::make_shared<std::mt19937>(seed);
-    Trial trial(
+    TestRun trial(
         Cart(), SoilOf([random](const ContactQuery& query, std::vector<ContactResult>& out) {
           const auto any = [&] { return static_cast<double>((*random)()) / 0x1p31 - 1; };
           for (const WheelState& wheel : query.wheels) {
@@ -306,11 +308,11 @@ TEST(Guards, NoHostileSoilGivesARoverEnergyOrLetsItThroughTheFloor) {
   double worst_gain = 0;
   double worst_depth = 0;
   for (uint32_t seed = 0; seed < 1000; ++seed) {
-    Trial trial(Substitute("{terrain: {plane: {slope_deg: $0}}, rovers: [{$1, start: {drop: $2, "
-                           "velocity: [$3, 0.2, 0]}}], solver: {attempts: $4}}",
-                           seed % 3 * 8, rovers[seed % 4], seed % 7 * 0.03, seed % 11 * 0.2,
-                           seed % 17 == 0 ? 3 : 1),
-                HostileSoil(seed));
+    TestRun trial(Substitute("{terrain: {plane: {slope_deg: $0}}, rovers: [{$1, start: {drop: $2, "
+                             "velocity: [$3, 0.2, 0]}}], solver: {attempts: $4}}",
+                             seed % 3 * 8, rovers[seed % 4], seed % 7 * 0.03, seed % 11 * 0.2,
+                             seed % 17 == 0 ? 3 : 1),
+                  HostileSoil(seed));
     const v1::Rover& rover = trial.simulation().scenario().rovers(0);
     double weight = kG * rover.chassis().mass();
     for (const v1::Link& link : rover.links()) weight += kG * link.mass();

@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "contact/wheel_geometry.h"
-#include "sim/trial.h"
+#include "boundary/wheel_geometry.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
@@ -15,13 +15,13 @@ constexpr const char* kFrontSteering =
     "wheels: [{name: fl, steering: {}}, {name: fr, steering: {}}]";
 constexpr const char* kCornerSteering = "every_wheel: {steering: {max_angle_deg: 90}}";
 
-Vec3 OwnVelocity(Trial& trial) { return trial.Orientation().conjugate() * trial.Velocity(); }
+Vec3 OwnVelocity(TestRun& trial) { return trial.Orientation().conjugate() * trial.Velocity(); }
 
 TEST(Drive, OneSpeedAndYawRateCommandWorksOnEveryDrive) {
   for (const char* drive : {"drive: skid", "drive: tracks", kFrontSteering, kCornerSteering,
                             "drive: ackermann, every_wheel: {steering: {}}"}) {
     for (const double speed : {0.5, -0.5}) {
-      Trial trial(Cart("", drive));
+      TestRun trial(Cart("", drive));
       trial.Command(Substitute("speed: $0 yaw_rate: 0.3", speed)).Run(5);
       EXPECT_NEAR(OwnVelocity(trial).x(), speed, 0.01) << drive;
       EXPECT_NEAR(trial.Spin().z(), 0.3, 0.006) << drive;
@@ -31,7 +31,7 @@ TEST(Drive, OneSpeedAndYawRateCommandWorksOnEveryDrive) {
 }
 
 TEST(Drive, AckermannWheelsPointAtOneCentreAndTurnNoTighterThanTheyCan) {
-  Trial trial(Cart("", kFrontSteering));
+  TestRun trial(Cart("", kFrontSteering));
   trial.Command("speed: 0.4 yaw_rate: 0.2").Run(3);
   EXPECT_NEAR(trial.wheel(0).steer_angle(), std::atan(0.6 / (2 - 0.25)), 1e-6);
   EXPECT_NEAR(trial.wheel(1).steer_angle(), std::atan(0.6 / (2 + 0.25)), 1e-6);
@@ -43,7 +43,7 @@ TEST(Drive, AckermannWheelsPointAtOneCentreAndTurnNoTighterThanTheyCan) {
 }
 
 TEST(Drive, SteeredCornersTurnOnTheSpotAndCrab) {
-  Trial trial(Cart("", kCornerSteering));
+  TestRun trial(Cart("", kCornerSteering));
   trial.Command("yaw_rate: 0.5").Run(4);
   // Each wheel's twist takes the force μ·N·b / (4·R), and so a slip of b² / (8·R²).
   const double slip = Square(0.08) / (8 * (Square(0.3) + Square(0.25)));
@@ -57,7 +57,7 @@ TEST(Drive, SteeredCornersTurnOnTheSpotAndCrab) {
 
 TEST(Drive, SteerTurnsLeftOnEveryDrive) {
   for (const char* drive : {"every_wheel: {max_torque: 2, max_speed: 5}", kFrontSteering}) {
-    Trial trial(Cart("", drive));
+    TestRun trial(Cart("", drive));
     EXPECT_GT(trial.Command("throttle: 0.02 steer: 0.9").Run(1).Spin().z(), 0.1) << drive;
   }
 }
@@ -66,7 +66,7 @@ TEST(Drive, UnderThrottleOrTorqueASkidRoversInnerSideKeepsItsShareOfTheSpeed) {
   for (const char* preset : {"leo", "tracked"}) {
     for (const char* command :
          {"throttle: 0.9 steer: 0.3", "throttle: -0.9 steer: 0.3", "torque: 99 steer: 0.25"}) {
-      Trial trial(Substitute("rovers: [{preset: $0}]", preset));
+      TestRun trial(Substitute("rovers: [{preset: $0}]", preset));
       trial.Command(command).Run(6);
       const double outer = trial.wheel(trial.rover().wheels_size() - 1).spin();
       EXPECT_NEAR(trial.wheel(0).spin() / outer, 0.5, 0.01) << preset << " " << command;
@@ -76,16 +76,16 @@ TEST(Drive, UnderThrottleOrTorqueASkidRoversInnerSideKeepsItsShareOfTheSpeed) {
 }
 
 TEST(Drive, ATracksRimsMoveTogetherThoughOneIsDriven) {
-  Trial trial(Cart("",
-                   "drive: tracks, every_wheel: {max_speed: 1000}, wheels: [{name: fl, driven: "
-                   "false}, {name: fr, driven: false}]"));
+  TestRun trial(Cart("",
+                     "drive: tracks, every_wheel: {max_speed: 1000}, wheels: [{name: fl, driven: "
+                     "false}, {name: fr, driven: false}]"));
   trial.Command("torque: 5").Run(0.5);
   EXPECT_GT(trial.wheel(2).slip(), 0.5);
   EXPECT_NEAR(trial.wheel(0).spin(), trial.wheel(2).spin(), 1e-3);
 }
 
 TEST(Drive, AWheelsOwnCommandOverridesTheRovers) {
-  Trial trial(Cart("gravity: 0", Substitute("start: {drop: 1}, $0", kFrontSteering)));
+  TestRun trial(Cart("gravity: 0", Substitute("start: {drop: 1}, $0", kFrontSteering)));
   trial.Command(
       "wheel_speed: 2 wheels {name: 'fl' wheel_speed: -3 steer_angle: 0.2} wheels {name: 'rr' "
       "brake: 1}");
@@ -98,7 +98,7 @@ TEST(Drive, AWheelsOwnCommandOverridesTheRovers) {
 
 TEST(Motor, ItsTorqueLimitsTheAccelerationAndItsSpeedLimitEndsIt) {
   for (const char* command : {"wheel_speed: 100", "torque: 100", "throttle: 1", "speed: 10"}) {
-    Trial trial(Cart("", "every_wheel: {max_torque: 0.3, max_speed: 15}"));
+    TestRun trial(Cart("", "every_wheel: {max_torque: 0.3, max_speed: 15}"));
     trial.Run(1).Command(command);
     const double mass = kCartMass + 4 * 0.001 / Square(kCartRadius);
     EXPECT_NEAR(trial.Run(1).Velocity().x(), 4 * 0.3 / kCartRadius / mass, 0.005) << command;
@@ -111,7 +111,7 @@ TEST(Motor, ItsTorqueLimitsTheAccelerationAndItsSpeedLimitEndsIt) {
 TEST(Motor, OnASlopeItSettlesWhereItsCurveMeetsTheLoad) {
   const double needed = kCartMass * kG * std::sin(Radians(10)) * kCartRadius / 4;
   for (const double way : {1.0, -1.0}) {
-    Trial trial(
+    TestRun trial(
         Cart("terrain: {plane: {slope_deg: 10}}",
              Substitute("start: {heading_deg: $0}, every_wheel: {max_torque: 1, spin_inertia: "
                         "1e-6, torque_curve: [[0, 0.8], [2, 1], [4, 1], [14, 0]]}",
@@ -123,7 +123,7 @@ TEST(Motor, OnASlopeItSettlesWhereItsCurveMeetsTheLoad) {
 }
 
 TEST(Motor, OnLevelGroundWheelsAtOneSpeedDoNotPushAgainstEachOther) {
-  Trial trial(Cart("", kFrontSteering));
+  TestRun trial(Cart("", kFrontSteering));
   trial.Command("speed: 1 yaw_rate: 0.25").Run(5);
   const double grip = kMu * kCartMass * kG / 4 * kCartRadius;
   for (const v1::WheelReport& wheel : trial.rover().wheels())
@@ -131,7 +131,7 @@ TEST(Motor, OnLevelGroundWheelsAtOneSpeedDoNotPushAgainstEachOther) {
 }
 
 TEST(Brake, APartBrakeGivesItsShareOfTheTorque) {
-  Trial trial(Cart("", "every_wheel: {brake_torque: 1, spin_inertia: 1e-6}"));
+  TestRun trial(Cart("", "every_wheel: {brake_torque: 1, spin_inertia: 1e-6}"));
   trial.Command("speed: 2").Run(2).Command("brake: 0.3");
   EXPECT_NEAR(trial.Run(1).Velocity().x(), 2 - 4 * 0.3 / kCartRadius / kCartMass, 0.005);
   EXPECT_NEAR(trial.wheel(0).torque(), -0.3, 1e-9);
@@ -140,7 +140,7 @@ TEST(Brake, APartBrakeGivesItsShareOfTheTorque) {
 
 TEST(Differential, AWheelOnIceLimitsItsTwinToTheClutchsTorque) {
   for (const double lock : {0.0, 0.2}) {
-    Trial trial(Cart(
+    TestRun trial(Cart(
         "terrain: {bodies: [{box: [40, 0.4, 1], position: [0, 0.25, 0], friction: 0}, "
         "{box: [40, 0.4, 1], position: [0, -0.25, 0], friction: 1}]}",
         Substitute(
@@ -157,7 +157,7 @@ TEST(Differential, AWheelOnIceLimitsItsTwinToTheClutchsTorque) {
 TEST(AntiRollBar, ItAddsTwiceItsStiffnessAgainstRoll) {
   const auto roll = [](double bar) {
     // With little friction, so that scrubbing wheels do not jack the struts.
-    Trial trial(
+    TestRun trial(
         Cart("terrain: {plane: {slope_deg: 2}}, soil: {rigid: {friction: 0.04}}",
              Substitute("start: {heading_deg: 90}, every_wheel: {probe: ray}, anti_roll_bars: "
                         "[{wheels: [fl, fr], stiffness: $0}, {wheels: [rl, rr], stiffness: $0}]",
@@ -173,26 +173,26 @@ TEST(AntiRollBar, ItAddsTwiceItsStiffnessAgainstRoll) {
 }
 
 TEST(Tyre, SlipFollowsTheCurveBelowItsPeakAndFrictionPastIt) {
-  Trial climbing(Cart("terrain: {plane: {slope_deg: 15}}", "every_wheel: {tyre: {}}"));
+  TestRun climbing(Cart("terrain: {plane: {slope_deg: 15}}", "every_wheel: {tyre: {}}"));
   climbing.Command("wheel_speed: 10").Run(5);
   EXPECT_NEAR(climbing.wheel(0).slip(), 0.06 * std::tan(Radians(15)) / (1.2 * kMu), 5e-4);
 
-  Trial sliding(Cart(
+  TestRun sliding(Cart(
       "", "every_wheel: {tyre: {along: [[0, 0], [0.1, 1], [0.5, 0.5]]}}, commands: [{brake: 1}]"));
   sliding.Run(2).Change("chassis { linear_velocity { x: 5 } }");
   EXPECT_NEAR(sliding.Run(1).Velocity().x(), 5 - 0.5 * kMu * kG, 0.02);
 }
 
 TEST(Tyre, ASideSlopeIsCrossedAtTheCurvesSlipAngle) {
-  Trial trial(Cart("terrain: {plane: {slope_deg: 15}}",
-                   "start: {heading_deg: 90}, every_wheel: {tyre: {}}"));
+  TestRun trial(Cart("terrain: {plane: {slope_deg: 15}}",
+                     "start: {heading_deg: 90}, every_wheel: {tyre: {}}"));
   const Vec3 velocity = OwnVelocity(trial.Command("wheel_speed: 10").Run(4));
   EXPECT_NEAR(Degrees(std::atan2(velocity.y(), velocity.x())),
               3 * std::tan(Radians(15)) / (1.2 * kMu), 0.03);
 }
 
 TEST(Tyre, BothWaysTogetherStayOnOneEllipse) {
-  Trial trial(Cart(
+  TestRun trial(Cart(
       "",
       "every_wheel: {tyre: {along: [[0, 1]], across_deg: [[0, 0.5]]}}, commands: [{brake: 1}]"));
   trial.Run(2).Change("chassis { linear_velocity { x: 3 y: 3 } }").Run(0.2);

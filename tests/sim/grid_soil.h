@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <variant>
 
-#include "contact/soil.h"
+#include "boundary/soil.h"
 
 namespace rodasolo::test {
 

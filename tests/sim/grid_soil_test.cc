@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "sim/trial.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
@@ -17,7 +17,8 @@ constexpr const char* kHundredKilograms =
     "{name: rl, position: [-0.5, 0.41, -0.1]}, {name: rr, position: [-0.5, -0.41, -0.1]}]";
 
 SoilFactory Grid(double cell, bool partial_queries = false) {
-  return [=](const v1::Soil&) -> absl::StatusOr<std::unique_ptr<Soil>> {
+  return [=](const v1::Soil& /*soil*/,
+             const ResourceLimits& /*limits*/) -> absl::StatusOr<std::unique_ptr<Soil>> {
     return std::make_unique<GridSoil>(cell, partial_queries);
   };
 }
@@ -29,18 +30,18 @@ class OnGrid : public testing::TestWithParam<std::tuple<std::string, int, int>> 
 
   // Runs the manoeuvre both ways, and expects each figure within its share of the reference's.
   // Returns the queries a step at 60 Hz.
-  static double Compare(double drop, const std::function<Figures(Trial&)>& manoeuvre,
+  static double Compare(double drop, const std::function<Figures(TestRun&)>& manoeuvre,
                         const Figures& limits) {
     const auto& [name, cell, slope] = GetParam();
     const auto make = [&, rover = name == "100kg" ? kHundredKilograms : "preset: " + name,
                        grid = Grid(cell / 100.0), slope = slope](const char* world) {
-      return Trial(Substitute("{$0, terrain: {plane: {slope_deg: $1}}, rovers: [{$2, start: "
-                              "{drop: $3}, commands: [{wheel_speed: 0}]}]}",
-                              world, slope, rover, drop),
-                   grid);
+      return TestRun(Substitute("{$0, terrain: {plane: {slope_deg: $1}}, rovers: [{$2, start: "
+                                "{drop: $3}, commands: [{wheel_speed: 0}]}]}",
+                                world, slope, rover, drop),
+                     grid);
     };
-    Trial reference = make("rate: 1000, coupling: explicit");
-    Trial trial = make("rate: 60");
+    TestRun reference = make("rate: 1000, coupling: explicit");
+    TestRun trial = make("rate: 60");
     const Figures right = manoeuvre(reference);
     const Figures found = manoeuvre(trial);
     for (size_t i = 0; i < limits.size(); ++i) {
@@ -54,12 +55,12 @@ class OnGrid : public testing::TestWithParam<std::tuple<std::string, int, int>> 
 };
 
 TEST_P(OnGrid, ALandingSinksAsDeep) {
-  Compare(0.1, [](Trial& trial) { return Figures{trial.Run(1).Mean(&v1::WheelReport::sinkage)}; },
+  Compare(0.1, [](TestRun& trial) { return Figures{trial.Run(1).Mean(&v1::WheelReport::sinkage)}; },
           {0.1});
 }
 
 TEST_P(OnGrid, ADriveHasTheSameSinkageTorqueAndDistance) {
-  const auto drive = [](Trial& trial) {
+  const auto drive = [](TestRun& trial) {
     trial.Run(0.5);
     for (int i = 0; i < 10; ++i) trial.Command(Substitute("wheel_speed: $0", 0.2 * i)).Run(0.05);
     const double dt = 1 / trial.simulation().scenario().rate();
@@ -75,7 +76,7 @@ TEST_P(OnGrid, ADriveHasTheSameSinkageTorqueAndDistance) {
 }
 
 TEST_P(OnGrid, ASkidTurnHasTheSameYaw) {
-  const auto turn = [](Trial& trial) {
+  const auto turn = [](TestRun& trial) {
     std::string command;
     for (const v1::WheelReport& wheel : trial.Run(0.5).rover().wheels()) {
       command += Substitute("wheels {name: '$0' wheel_speed: $1}", wheel.name(),
@@ -96,7 +97,7 @@ INSTANTIATE_TEST_SUITE_P(Accuracy, OnGrid,
                          });
 
 TEST(Grousers, ASoilThatIgnoresThemHasItsSlipMeasuredAtTheRim) {
-  Trial trial("rovers: [{preset: viper, commands: [{wheel_speed: 2}]}]", Grid(0.02));
+  TestRun trial("rovers: [{preset: viper, commands: [{wheel_speed: 2}]}]", Grid(0.02));
   const double start = trial.Run(2).Position().x();
   double slip = 0;
   trial.Run(2, [&] { slip += trial.Mean(&v1::WheelReport::slip) / 120; });
@@ -112,7 +113,7 @@ TEST(Independence, ARoverOnAGridMovesByUnderOnePercentWhenOthersAreAdded) {
         rovers += Substitute(", {$0, start: {y: $1, drop: $2}, commands: [{time: $3, torque: 9}]}",
                              kHundredKilograms, 10 * i, 0.2 * i, i);
       }
-      Trial trial("rovers: [" + rovers + "]", Grid(0.02, partial_queries));
+      TestRun trial("rovers: [" + rovers + "]", Grid(0.02, partial_queries));
       Vec3 sums = Vec3::Zero();
       trial.Run(2).Run(3, [&] {
         sums +=

@@ -2,7 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "sim/saved/snapshot.h"
-#include "sim/trial.h"
+#include "support/status.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
@@ -14,12 +15,12 @@ void BrakeTemporarily(Simulation& simulation) {
 }
 
 TEST(HandBack, ReturnsToTheClientsCommandEvenAfterARestore) {
-  Trial trial(Cart());
+  TestRun trial(Cart());
   BrakeTemporarily(trial.Command("speed: 0.3").simulation());
   EXPECT_NEAR(trial.Run(1).Velocity().x(), 0, 1e-3);
   const Snapshot snapshot = trial.simulation().TakeSnapshot().value();
   ASSERT_TRUE(trial.simulation().Reset().ok());
-  ASSERT_TRUE(trial.simulation().Restore(snapshot).ok());
+  ASSERT_TRUE(trial.simulation().Restore(snapshot, kNoLimits).ok());
 
   ASSERT_TRUE(trial.simulation().HandBack().ok());
   EXPECT_NEAR(trial.Run(1).Velocity().x(), 0.3, 0.01);
@@ -27,7 +28,7 @@ TEST(HandBack, ReturnsToTheClientsCommandEvenAfterARestore) {
 }
 
 TEST(HandBack, ReturnsToTheScenariosLatestCommandWhichDoesNotLapse) {
-  Trial trial(Cart("", "commands: [{speed: 0.1}, {time: 1, speed: 0.4}, {time: 9, speed: 0}]"));
+  TestRun trial(Cart("", "commands: [{speed: 0.1}, {time: 1, speed: 0.4}, {time: 9, speed: 0}]"));
   trial.Command("speed: 0.3").Run(2);
   BrakeTemporarily(trial.simulation());
   trial.Run(1);

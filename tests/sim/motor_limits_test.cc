@@ -7,7 +7,7 @@
 #include <cmath>
 #include <random>
 
-#include "sim/trial.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
@@ -22,7 +22,7 @@ double DefaultRimSpeed(double gravity, double radius) { return 3 * std::sqrt(gra
 TEST(TopSpeed, EveryKindOfCommandEndsAtAFroudeNumberOfThree) {
   for (const double gravity : kGravities) {
     for (const char* command : {"throttle: 1", "torque: 1e6", "wheel_speed: 1e3", "speed: 1e3"}) {
-      Trial trial(Cart(Substitute("gravity: $0", gravity)));
+      TestRun trial(Cart(Substitute("gravity: $0", gravity)));
       const double top = DefaultRimSpeed(gravity, kCartRadius);
       // As the chassis pitches back, a wheel that is not held to a speed coasts a little past it.
       EXPECT_NEAR(trial.Run(1).Command(command).Run(4).Velocity().x(), top, 0.03 * top) << command;
@@ -31,13 +31,13 @@ TEST(TopSpeed, EveryKindOfCommandEndsAtAFroudeNumberOfThree) {
 }
 
 TEST(TopSpeed, WithoutGravityItIsTheMoons) {
-  Trial trial(Cart("gravity: 0", "start: {drop: 5}"));
+  TestRun trial(Cart("gravity: 0", "start: {drop: 5}"));
   EXPECT_NEAR(trial.Command("wheel_speed: 1e3").Run(0.5).wheel(0).spin() * kCartRadius,
               DefaultRimSpeed(kMoon, kCartRadius), 1e-3);
 }
 
 TEST(TopSpeed, WheelsOfDifferentSizesShareOneRimSpeed) {
-  Trial trial(Cart("", "wheels: [{name: rl, radius: 0.12}, {name: rr, radius: 0.12}]"));
+  TestRun trial(Cart("", "wheels: [{name: rl, radius: 0.12}, {name: rr, radius: 0.12}]"));
   trial.Command("speed: 1e3").Run(3);
   EXPECT_NEAR(trial.wheel(0).spin() * 0.1, DefaultRimSpeed(kG, 0.12), 1e-3);
   EXPECT_NEAR(trial.wheel(2).spin() * 0.12, DefaultRimSpeed(kG, 0.12), 1e-3);
@@ -47,24 +47,24 @@ TEST(TopSpeed, AWrittenSpeedOrCurveReplacesTheDefault) {
   for (const char* wheel : {"max_speed: 60", "max_speed: none, torque_curve: [[0, 1], [60, 1]]",
                             "max_speed: 60, torque_curve: [[0, 1], [90, 1]]",
                             "max_speed: 90, torque_curve: [[0, 1], [60, 1]]"}) {
-    Trial trial(Cart("", Substitute("every_wheel: {$0}", wheel)));
+    TestRun trial(Cart("", Substitute("every_wheel: {$0}", wheel)));
     EXPECT_NEAR(trial.Command("wheel_speed: 1e3").Run(3).wheel(0).spin(), 60, 1e-3) << wheel;
   }
 }
 
 TEST(TopSpeed, AScenarioThatAsksForMoreGetsOneWarning) {
-  Trial fast(Cart("", "commands: [{speed: 1}, {time: 1, speed: -4}, {time: 2, speed: 5}]"));
+  TestRun fast(Cart("", "commands: [{speed: 1}, {time: 1, speed: -4}, {time: 2, speed: 5}]"));
   EXPECT_THAT(fast.simulation().warnings(),
               ::testing::ElementsAre(::testing::StartsWith(
                   "rovers[0].commands[1] asks wheel \"fl\" for 40 rad/s, but its motor's top speed "
                   "is 29.71 rad/s")));
-  Trial within(Cart("", "commands: [{speed: 2.9}, {time: 1, torque: 99}]"));
+  TestRun within(Cart("", "commands: [{speed: 2.9}, {time: 1, torque: 99}]"));
   EXPECT_THAT(within.simulation().warnings(), ::testing::IsEmpty());
 }
 
 // What a rover on the plane z = 0 did while it was watched.
 struct Flight {
-  void Watch(Trial& trial) {
+  void Watch(TestRun& trial) {
     double lowest = kInfinity;
     for (int w = 0; w < trial.rover().wheels_size(); ++w) {
       const double radius = trial.simulation().scenario().rovers(0).wheels(w).radius();
@@ -88,7 +88,7 @@ void ExpectStaysOnTheGround(const std::string& rover, double gravity, const char
   const std::string yaml =
       Substitute("{gravity: $0, soil: {$1: {}}, rovers: [{$2}]}", gravity, soil, rover);
   SCOPED_TRACE(yaml + " " + command);
-  Trial trial(yaml);
+  TestRun trial(yaml);
   trial.Command("brake: 1").Run(1);
   Flight flight;
   const double seconds = 1.5 * std::sqrt(kG / gravity);
@@ -157,7 +157,7 @@ std::string JackedCart(double gravity, const std::string& link) {
 TEST(NoLaunch, AServoOfAnySpeedDoesNotMakeARoverHop) {
   for (const double gravity : kGravities) {
     for (const char* servo : {"{}", "{max_speed: 1000, max_effort: 1e6}"}) {
-      Trial trial(JackedCart(gravity, Substitute("joint: prismatic, servo: $0", servo)));
+      TestRun trial(JackedCart(gravity, Substitute("joint: prismatic, servo: $0", servo)));
       trial.Run(0.2);
       for (const auto& [position, seconds] : {std::pair{-1.0, 0.4}, {0.0, 3.0}, {-0.5, 3.0}}) {
         trial.Command(Substitute("brake: 1 joints {name: 'jack' position: $0}", position));
@@ -170,9 +170,9 @@ TEST(NoLaunch, AServoOfAnySpeedDoesNotMakeARoverHop) {
 
 TEST(NoLaunch, AHeavyArmOnAFastServoDoesNotThrowItsRover) {
   for (const double gravity : kGravities) {
-    Trial trial(Cart(Substitute("gravity: $0", gravity),
-                     "links: [{name: arm, position: [0, 0, 0.1], center_of_mass: [0, 0, 0.25], "
-                     "mass: 4, servo: {max_speed: 1000, max_effort: 1e6}}]"));
+    TestRun trial(Cart(Substitute("gravity: $0", gravity),
+                       "links: [{name: arm, position: [0, 0, 0.1], center_of_mass: [0, 0, 0.25], "
+                       "mass: 4, servo: {max_speed: 1000, max_effort: 1e6}}]"));
     Flight flight;
     for (const double position : {0.0, 1.5, -1.5, 0.0}) {
       trial.Command(Substitute("brake: 1 joints {name: 'arm' position: $0}", position));
@@ -184,7 +184,7 @@ TEST(NoLaunch, AHeavyArmOnAFastServoDoesNotThrowItsRover) {
 }
 
 TEST(Servo, ItKeepsAWrittenAccelerationAndDoesNotOvershoot) {
-  Trial trial(JackedCart(kG, "joint: prismatic, servo: {max_speed: 9, max_acceleration: 0.4}"));
+  TestRun trial(JackedCart(kG, "joint: prismatic, servo: {max_speed: 9, max_acceleration: 0.4}"));
   trial.Command("joints {name: 'jack' position: -0.5}").Run(1);
   EXPECT_NEAR(trial.rover().joints(0).position(), -0.4 / 2, 0.005);
   trial.Run(3, [&] { ASSERT_GT(trial.rover().joints(0).position(), -0.5 - 1e-6); });
@@ -192,7 +192,7 @@ TEST(Servo, ItKeepsAWrittenAccelerationAndDoesNotOvershoot) {
 }
 
 TEST(Servo, WithAHighAccelerationItMakesARoverHop) {
-  Trial trial(JackedCart(kMoon, "joint: prismatic, servo: {max_acceleration: 1000}"));
+  TestRun trial(JackedCart(kMoon, "joint: prismatic, servo: {max_acceleration: 1000}"));
   Flight flight;
   trial.Run(0.2).Command("joints {name: 'jack' position: -0.5}").Run(2, [&] {
     flight.Watch(trial);

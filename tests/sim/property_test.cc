@@ -5,7 +5,8 @@
 #include <random>
 
 #include "sim/terrain_builder.h"
-#include "sim/trial.h"
+#include "support/status.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
@@ -112,9 +113,10 @@ TEST(Property, NoRandomRoverGoesNaNTunnelsOrGainsEnergyWithoutMotors) {
     const bool driven = seed % 4 == 3;
     const RandomScene scene(seed, driven);
     SCOPED_TRACE(scene.yaml);
-    Trial trial(scene.yaml);
+    TestRun trial(scene.yaml);
     std::vector<std::string> warnings;
-    const Terrain terrain = Must(BuildTerrain(trial.simulation().scenario().terrain(), warnings));
+    const Terrain terrain =
+        Must(BuildTerrain(trial.simulation().scenario().terrain(), warnings, kNoLimits));
     const double start = trial.rover().energy();
     double gain = 0;
     double lowest_hub = kInfinity;

@@ -2,8 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "sim/client_body.h"
-#include "sim/trial.h"
 #include "support/files.h"
+#include "support/status.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
@@ -43,7 +44,7 @@ TEST(Prototype, EachWheelsForceIsTheOneThatGodotApplied) {
                                                    name == "slide_chatter" ? "grip_mass: 12" : "",
                                                    "}}"));
     v1::OpenBodyResponse opened;
-    const auto body = Must(ClientBody::Open(open, BuiltinSoils(), "body", &opened));
+    const auto body = Must(ClientBody::Open(open, BuiltinSoils(), "body", kNoLimits, &opened));
     double worst = 0;
     for (const CsvRow& row : ReadCsv(DataPath("godot-traces/" + name + ".csv"))) {
       v1::QueryChassisForcesResponse response;
@@ -61,7 +62,7 @@ TEST(Prototype, EachWheelsForceIsTheOneThatGodotApplied) {
 }
 
 TEST(Prototype, TheServersOwnRoverSagsAndSpeedsUpAsTheLawSays) {
-  Trial trial(absl::StrCat(kPrototypeRover, "soil: {prototype: {}}"));
+  TestRun trial(absl::StrCat(kPrototypeRover, "soil: {prototype: {}}"));
   const double sag = 0.5 * (3 * 9.8) / 80;
   EXPECT_NEAR(trial.Run(6).Position().z(), 0.5 - sag, 1e-5);
   EXPECT_NEAR(trial.wheel(0).compression(), sag, 1e-5);
@@ -76,17 +77,17 @@ TEST(Prototype, TheServersOwnRoverSagsAndSpeedsUpAsTheLawSays) {
 }
 
 TEST(Prototype, ItsRaysStandOnRocksToo) {
-  Trial trial(absl::StrCat(kPrototypeRover, "soil: {prototype: {}}\n",
-                           "terrain: {bodies: [{box: [9, 9, 1], position: [0, 0, 0.5]}]}"));
+  TestRun trial(absl::StrCat(kPrototypeRover, "soil: {prototype: {}}\n",
+                             "terrain: {bodies: [{box: [9, 9, 1], position: [0, 0, 0.5]}]}"));
   EXPECT_NEAR(trial.Run(6).Position().z(), 1.5 - 0.5 * (3 * 9.8) / 80, 1e-5);
 }
 
 TEST(Prototype, WithOnlyTheSoilChangedTheSameRoverDrivesOnRealWheels) {
-  Trial trial(absl::StrCat(kPrototypeRover, "soil: {prototype: {}}"));
+  TestRun trial(absl::StrCat(kPrototypeRover, "soil: {prototype: {}}"));
   trial.Run(3);
   v1::Soil sand;
   sand.mutable_bekker();
-  Must(trial.simulation().SetSoil(sand));
+  Must(trial.simulation().SetSoil(sand, kNoLimits));
   trial.Command("throttle: 1").Run(4);
   EXPECT_GT(trial.Position().x(), 2);
   EXPECT_GT(trial.wheel(0).sinkage(), 1e-3);

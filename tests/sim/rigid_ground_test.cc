@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "sim/trial.h"
 #include "support/files.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
@@ -20,7 +20,7 @@ std::string BrakedOnSlope(double slope_deg, double heading_deg, const std::strin
 TEST(RigidGround, ABrakedRoverDoesNotCreepAtAnyHeading) {
   for (const char* wheel : {"", "probe: ray", "probe: sphere", "spin_inertia: 1e-6", "tyre: {}"}) {
     for (const double heading : {0.0, 45.0, 90.0}) {
-      Trial trial(BrakedOnSlope(20, heading, wheel));
+      TestRun trial(BrakedOnSlope(20, heading, wheel));
       const Vec3 settled = trial.Run(5).Position();
       EXPECT_LT((trial.Run(60).Position() - settled).norm(), 1e-4) << wheel << " " << heading;
       EXPECT_EQ(trial.rover().solver_misses(), 0) << wheel << " " << heading;
@@ -31,16 +31,16 @@ TEST(RigidGround, ABrakedRoverDoesNotCreepAtAnyHeading) {
 TEST(RigidGround, ABrakedRoverSlidesDownASteepSlopeByCoulombsLaw) {
   const double expected = kG * (std::sin(Radians(35)) - kMu * std::cos(Radians(35)));
   for (const double heading : {0.0, 45.0, 90.0}) {
-    Trial trial(BrakedOnSlope(35, heading));
+    TestRun trial(BrakedOnSlope(35, heading));
     const double speed = trial.Run(2).Velocity().norm();
     EXPECT_NEAR(trial.Run(1).Velocity().norm() - speed, expected, 0.02 * expected) << heading;
   }
 }
 
 TEST(RigidGround, AHeavyRoverOnRigidLegsAndLightWheelsHoldsASlope) {
-  Trial trial(Cart("terrain: {plane: {slope_deg: 20}}",
-                   "chassis: {mass: 900}, start: {heading_deg: 30}, commands: [{brake: 1}], "
-                   "every_wheel: {suspension: none, spin_inertia: 1e-6, max_torque: 500}"));
+  TestRun trial(Cart("terrain: {plane: {slope_deg: 20}}",
+                     "chassis: {mass: 900}, start: {heading_deg: 30}, commands: [{brake: 1}], "
+                     "every_wheel: {suspension: none, spin_inertia: 1e-6, max_torque: 500}"));
   const Vec3 start = trial.Position();
   EXPECT_LT((trial.Run(60).Position() - start).norm(), 1e-5);
   EXPECT_NEAR(trial.TotalLoad(), 900 * kG * std::cos(Radians(20)), 0.1);
@@ -49,7 +49,7 @@ TEST(RigidGround, AHeavyRoverOnRigidLegsAndLightWheelsHoldsASlope) {
 
 TEST(RigidGround, ARoverThatIsPushedSidewaysComesToRest) {
   for (const char* probe : {"cylinder", "ray"}) {
-    Trial trial(Cart("", Substitute("every_wheel: {probe: $0}", probe)));
+    TestRun trial(Cart("", Substitute("every_wheel: {probe: $0}", probe)));
     trial.Run(2).Change("chassis { linear_velocity { y: 0.3 } }").Run(3);
     trial.Run(1, [&] { EXPECT_LT(trial.Velocity().norm(), 1e-4) << probe; });
   }
@@ -58,7 +58,8 @@ TEST(RigidGround, ARoverThatIsPushedSidewaysComesToRest) {
 TEST(RigidGround, StrutsSagByWeightOverStiffnessAtAnyRate) {
   for (const double gravity : {kG, 1.62}) {
     for (const int rate : {20, 30, 60, 240, 1000}) {
-      Trial trial(Cart(Substitute("rate: $0, gravity: $1", rate, gravity), "start: {drop: 0.05}"));
+      TestRun trial(
+          Cart(Substitute("rate: $0, gravity: $1", rate, gravity), "start: {drop: 0.05}"));
       trial.Run(5);
       for (const v1::WheelReport& wheel : trial.rover().wheels()) {
         EXPECT_NEAR(wheel.compression(), kCartMass * gravity / 4 / 1000, 1e-4) << rate;
@@ -70,7 +71,7 @@ TEST(RigidGround, StrutsSagByWeightOverStiffnessAtAnyRate) {
 TEST(RigidGround, LockedWheelsStopInTheCoulombDistanceAtAnyHeadingAndIterationCount) {
   for (const int iterations : {1, 2, 5, 40, 500}) {
     for (const double heading : {0.0, 45.0, 90.0}) {
-      Trial trial(
+      TestRun trial(
           Cart(Substitute("solver: {max_iterations: $0}", iterations), "commands: [{brake: 1}]"));
       const Vec3 way(std::cos(Radians(heading)), std::sin(Radians(heading)), 0);
       trial.Run(2).Change(
@@ -87,7 +88,7 @@ TEST(RigidGround, LockedWheelsStopInTheCoulombDistanceAtAnyHeadingAndIterationCo
 }
 
 TEST(RigidGround, AWheelDipsIntoANarrowGapByItsSagitta) {
-  Trial trial(
+  TestRun trial(
       Cart("terrain: {bodies: [{box: [2, 4, 0.5], position: [-0.45, 0, 0.25]}, "
            "{box: [2, 4, 0.5], position: [1.65, 0, 0.25]}]}",
            "commands: [{wheel_speed: 0.3}]"));
@@ -99,7 +100,7 @@ TEST(RigidGround, AWheelDipsIntoANarrowGapByItsSagitta) {
 
 TEST(RigidGround, ARoverTipsWhereItsWeightPassesItsWheels) {
   // A table that tilts about X at 2° a second. The rover tips at atan(0.25 / 0.20) = 51.3°.
-  Trial trial(R"(
+  TestRun trial(R"(
 terrain:
   bodies: [{box: [4, 4, 0.2], position: [0, 0, 5], friction: 2, angular_velocity: [0.034906585, 0, 0]}]
 rovers:
@@ -122,7 +123,7 @@ rovers:
 TEST(RigidGround, TorqueGivesTheSameAccelerationAtAnySpeedAndRate) {
   const double expected = 4 * 0.1 / kCartRadius / kCartMass;
   for (const int rate : {100, 1000}) {
-    Trial trial(Cart(
+    TestRun trial(Cart(
         Substitute("rate: $0", rate),
         "every_wheel: {spin_inertia: 1e-6, max_speed: 40}, commands: [{time: 1, torque: 0.1}]"));
     trial.Run(1);
@@ -135,7 +136,7 @@ TEST(RigidGround, TorqueGivesTheSameAccelerationAtAnySpeedAndRate) {
 }
 
 TEST(RigidGround, LoadMovesToTheDownhillAxle) {
-  Trial trial(BrakedOnSlope(20, 0));
+  TestRun trial(BrakedOnSlope(20, 0));
   trial.Run(5);
   const double half = kCartMass * kG * std::cos(Radians(20)) / 2;
   const double moved = kCartMass * kG * std::sin(Radians(20)) * 0.2 / 0.6;
@@ -144,7 +145,7 @@ TEST(RigidGround, LoadMovesToTheDownhillAxle) {
 }
 
 TEST(RigidGround, SlipIsTameAtRestAndOneAtTheExtremes) {
-  Trial trial(Cart());
+  TestRun trial(Cart());
   EXPECT_EQ(trial.Run(3).wheel(0).slip(), 0);
   trial.Change("chassis { linear_velocity { x: 0.08 } } wheels { name: 'fl' spin: 1 }");
   EXPECT_NEAR(trial.wheel(0).slip(), 0.2, 1e-6);
@@ -156,7 +157,7 @@ TEST(RigidGround, AHardLandingDoesNotPassThroughAGridAnywhere) {
   // The wheels stand on whole multiples of the cell from the chassis.
   for (const char* probe : {"cylinder", "sphere", "ray"}) {
     for (const char* place : {"x: 0", "x: 0.025", "x: 0.025, y: 0.025"}) {
-      Trial trial(
+      TestRun trial(
           Cart("terrain: {generated: {size: 4, cell: 0.05, relief: 0, craters: 0}}",
                Substitute("every_wheel: {probe: $0}, start: {$1, drop: 0.07, velocity: [0, 0, -3]}",
                           probe, place)));
@@ -170,7 +171,7 @@ TEST(RigidGround, AHardLandingDoesNotPassThroughAGridAnywhere) {
 }
 
 TEST(Suspension, AnUndampedStrutBouncesAtItsStatedFrequency) {
-  Trial trial(
+  TestRun trial(
       Cart("", "every_wheel: {suspension: {frequency: 1.5, damping_ratio: 0, travel: 0.3}}"));
   std::vector<double> tops;
   double last = -1;
@@ -185,7 +186,7 @@ TEST(Suspension, AnUndampedStrutBouncesAtItsStatedFrequency) {
 
 // Its struts are at rest in the middle of their travel when the blow comes.
 TEST(Suspension, ASuddenBlowGoesNoFurtherThanTheStops) {
-  Trial trial(Cart());
+  TestRun trial(Cart());
   trial.Run(2);
   const double sag = trial.wheel(0).compression();
   const double height = trial.Position().z();
@@ -196,17 +197,17 @@ TEST(Suspension, ASuddenBlowGoesNoFurtherThanTheStops) {
 
 TEST(Suspension, PreloadCarriesItsShareAndTheStopTheRest) {
   const double load = kCartMass * kG / 4;
-  Trial preloaded(Cart("", "every_wheel: {suspension: {preload: 20}}"));
+  TestRun preloaded(Cart("", "every_wheel: {suspension: {preload: 20}}"));
   EXPECT_NEAR(preloaded.Run(3).wheel(0).compression(), (load - 20) / 1000, 1e-6);
-  Trial topped_out(Cart("", "every_wheel: {suspension: {preload: 50}}"));
+  TestRun topped_out(Cart("", "every_wheel: {suspension: {preload: 50}}"));
   EXPECT_NEAR(topped_out.Run(3).wheel(0).compression(), 0, 1e-6);
-  Trial bottomed(Cart("", "every_wheel: {suspension: {travel: 0.01}}"));
+  TestRun bottomed(Cart("", "every_wheel: {suspension: {travel: 0.01}}"));
   EXPECT_NEAR(bottomed.Run(3).Position().z(), 0.23 - 0.01, 1e-6);
   EXPECT_NEAR(bottomed.wheel(0).load(), load, 1e-3);
 }
 
 TEST(Suspension, AMasslessStrutNeverPullsAndExtendsInTheAir) {
-  Trial trial(Cart());
+  TestRun trial(Cart());
   trial.Run(2).Change("chassis { linear_velocity { z: 5 } }");
   EXPECT_NEAR(trial.Run(0.5).Velocity().z(), 5 - kG * 0.5, 1e-4);
   EXPECT_LT(trial.wheel(0).compression(), 1e-4);
@@ -230,7 +231,7 @@ rovers:
 
 TEST(Jolt, ADropFollowsItsTraceAndSettlesWithIt) {
   SKIP_WITHOUT_DATA("jolt-traces/drop_ray.csv");
-  Trial trial(JoltVehicle("ray", "", "start: {drop: 0.1}"));
+  TestRun trial(JoltVehicle("ray", "", "start: {drop: 0.1}"));
   double error = 0;
   double worst = 0;
   for (const CsvRow& row : ReadCsv(DataPath("jolt-traces/drop_ray.csv"))) {
@@ -246,7 +247,8 @@ TEST(Jolt, ADropFollowsItsTraceAndSettlesWithIt) {
 TEST(Jolt, LockedWheelsStopInItsDistance) {
   SKIP_WITHOUT_DATA("jolt-traces/brake_cylinder.csv");
   const std::vector<CsvRow> rows = ReadCsv(DataPath("jolt-traces/brake_cylinder.csv"));
-  Trial trial(JoltVehicle("cylinder", "soil: {rigid: {friction: 0.4}}", "commands: [{brake: 1}]"));
+  TestRun trial(
+      JoltVehicle("cylinder", "soil: {rigid: {friction: 0.4}}", "commands: [{brake: 1}]"));
   trial.Run(5).Change("chassis { linear_velocity { x: 5 } }").Run(rows.back().at("t"));
   RecordProperty("ours_and_jolts_m",
                  Substitute("$0 $1", trial.Position().x(), rows.back().at("x")));
@@ -257,7 +259,7 @@ TEST(Jolt, AKerbIsAJumpForARayAndIsFeltAheadByRoundWheels) {
   for (const std::string probe : {"ray", "sphere", "cylinder"}) {
     const std::string file = "jolt-traces/kerb_" + probe + "_towed.csv";
     SKIP_WITHOUT_DATA(file);
-    Trial trial(JoltVehicle(
+    TestRun trial(JoltVehicle(
         probe, "terrain: {bodies: [{box: [8, 4, 0.1], position: [5.5, 0, 0.05]}]}", ""));
     trial.Run(5);
     double felt_at = NAN;

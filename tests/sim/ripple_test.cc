@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "contact/wheel_geometry.h"
-#include "sim/trial.h"
+#include "boundary/wheel_geometry.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
@@ -59,9 +59,10 @@ class DisturbedSoil {
   // m; the mean over the wheels, and over the last 3 of 10 s.
   double RunAt(double rate) {
     time_ = 0;
-    Trial trial(Buggy(Substitute("rate: $0", rate), mass_, seed_ % 4 >= 2,
-                      kind_ == Disturbance::kNoiseAtRest ? 0 : speed_),
-                ForceSoil([this](const WheelState& wheel, double dt) { return Force(wheel, dt); }));
+    TestRun trial(
+        Buggy(Substitute("rate: $0", rate), mass_, seed_ % 4 >= 2,
+              kind_ == Disturbance::kNoiseAtRest ? 0 : speed_),
+        ForceSoil([this](const WheelState& wheel, double dt) { return Force(wheel, dt); }));
     double mean = 0;
     trial.Run(7).Run(3, [&] { mean += trial.Mean(&v1::WheelReport::sinkage) / (3 * rate); });
     return mean;
@@ -127,12 +128,12 @@ TEST(Coupling, AHardLayerUnderSoftSoilKeepsItsSinkageAndSeldomChatters) {
     const double thickness = LogUniform(random, 0.003, 0.03);
     const double weight = mass * kG / 4;
     const double stiffness = LogUniform(random, 0.2, 0.9) * weight / thickness;
-    Trial trial(Buggy("", mass, seed % 4 == 3, seed % 2 == 1 ? LogUniform(random, 0.05, 1) : 0),
-                ForceSoil([=](const WheelState& wheel, double) {
-                  const double z = -wheel.ground->gap;
-                  return WithFriction(wheel,
-                                      stiffness * (z + hardness * std::max(0.0, z - thickness)));
-                }));
+    TestRun trial(Buggy("", mass, seed % 4 == 3, seed % 2 == 1 ? LogUniform(random, 0.05, 1) : 0),
+                  ForceSoil([=](const WheelState& wheel, double) {
+                    const double z = -wheel.ground->gap;
+                    return WithFriction(wheel,
+                                        stiffness * (z + hardness * std::max(0.0, z - thickness)));
+                  }));
     double sinkage = 0;
     bool chatters = false;
     trial.Run(5).Run(2, [&] {
@@ -167,8 +168,9 @@ TEST(Coupling, ABrakedRoverComesToRestOnDryFrictionAndStaysThere) {
       for (const double noise : {0.0, 0.02, 0.3}) {
         for (const double mass : {12, 100}) {
           SCOPED_TRACE(Substitute("$0°, $1 m/s, noise $2, $3 kg", slope, stick_speed, noise, mass));
-          Trial trial(Buggy(Substitute("terrain: {plane: {slope_deg: $0}}", slope), mass, false, 0),
-                      DrySoil(200 * mass, 14 * mass, stick_speed, noise));
+          TestRun trial(
+              Buggy(Substitute("terrain: {plane: {slope_deg: $0}}", slope), mass, false, 0),
+              DrySoil(200 * mass, 14 * mass, stick_speed, noise));
           trial.Command("speed: 0.3 yaw_rate: 0.2").Run(1).Command("wheel_speed: 0").Run(6);
           const Vec3 parked = trial.Position();
           double sway = 0;
@@ -189,7 +191,7 @@ TEST(Coupling, ABrakedRoverComesToRestOnDryFrictionAndStaysThere) {
 // The soil goes by the hub's side speed, whose sign need not be the rim's on a rover that rocks.
 TEST(Coupling, ARoverComesToRestOnFrictionThatIsMeasuredAtTheHub) {
   for (const int substeps : {1, 2, 4}) {
-    Trial trial(
+    TestRun trial(
         Buggy(Substitute("solver: {substeps: $0}", substeps), 100, false, 0),
         ForceSoil([](const WheelState& wheel, double) -> Vec3 {
           const ContactFrame frame = FrameOf(wheel.Axle(), Vec3::UnitZ());
@@ -208,8 +210,8 @@ TEST(Coupling, ALightRoverSettlesOnVeryStiffSoil) {
   for (const double stiffness : {1e5, 1e6, 1e7, 1e8}) {
     for (const double damping : {0.0, 1e4}) {
       SCOPED_TRACE(Substitute("$0 N/m, $1 N·s/m", stiffness, damping));
-      Trial trial(Cart("", "commands: [{speed: 0.1, yaw_rate: 0.1}]"),
-                  DrySoil(stiffness, damping, 0.05, 0));
+      TestRun trial(Cart("", "commands: [{speed: 0.1, yaw_rate: 0.1}]"),
+                    DrySoil(stiffness, damping, 0.05, 0));
       // At the greatest stiffness it sinks 0.3 µm, which is less than a step's error in position.
       const double right = 3 * kG / stiffness;
       const double within = stiffness < 1e8 ? 0.01 * right + 3e-7 : 1e-5;
@@ -224,8 +226,8 @@ TEST(Coupling, ALightRoverSettlesOnVeryStiffSoil) {
 
 TEST(Coupling, TheStateWarnsOfASoilThatTheRoverDoesNotFollow) {
   for (const double load : {0.0, 10 * 3 * kG}) {
-    Trial trial(Cart("", "chassis: {collides: false}"),
-                ForceSoil([=](const WheelState&, double) { return Vec3(0, 0, load); }));
+    TestRun trial(Cart("", "chassis: {collides: false}"),
+                  ForceSoil([=](const WheelState&, double) { return Vec3(0, 0, load); }));
     EXPECT_EQ(trial.Run(0.5).rover().coupling().warning(), "");
     const v1::CouplingReport report = trial.Run(3.5).rover().coupling();
     EXPECT_GT(report.residual(), 0.5) << load;

@@ -3,24 +3,24 @@
 
 #include <map>
 
+#include "io/wire/deformation.h"
 #include "rodasolo/v1/simulation_service.pb.h"
-#include "sim/trial.h"
 #include "support/files.h"
-#include "wire/deformation.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
 
 TEST(Scene, GivesTheShapesWithTheirDefaultsWorkedOut) {
   const std::string wedge = WriteTempFile("wedge.obj", "v 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n");
-  Trial trial(absl::Substitute(R"(
+  TestRun trial(absl::Substitute(R"(
 terrain: {bodies: [{box: [1, 2, 3], position: [9, 0, 0]}, {mesh: "$0", position: [0, 9, 0]}]}
 rovers:
   - chassis: {center_of_mass: [0.1, 0, 0], collides: false}
     links: [{name: a, position: [0.2, 0, 0]}, {name: b, parent: a, position: [0.3, 0, -0.1]}]
     wheels: [{position: [0.5, 0.5, -0.2], parent: b}, {position: [-0.5, -0.5, -0.2]}]
 )",
-                               wedge));
+                                 wedge));
   std::vector<v1::GetSceneResponse> parts;
   trial.simulation().MakeScene().Send([&](const v1::GetSceneResponse& part) {
     parts.push_back(part);
@@ -71,7 +71,7 @@ struct DrawnRuts {
 
 TEST(Scene, RutsLieWhereTheWheelsDroveAndComeOnlyAsTheyChange) {
   // A floor that does not recover keeps the depth to which the last wheel sank.
-  Trial trial(Cart("soil: {bekker: {rut_firming: 0}}", "commands: [{wheel_speed: 5}]"));
+  TestRun trial(Cart("soil: {bekker: {rut_firming: 0}}", "commands: [{wheel_speed: 5}]"));
   DrawnRuts ruts;
   for (int second = 0; second < 10; ++second) ruts.Update(trial.Run(1).simulation());
   EXPECT_LT(ruts.received, ruts.patches.size() / 2);

@@ -3,17 +3,18 @@
 #include <cmath>
 
 #include "sim/saved/snapshot.h"
-#include "sim/trial.h"
+#include "support/status.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
 
-Vec3 Felt(Trial& trial) { return FromProto(trial.rover().imu().acceleration()); }
+Vec3 Felt(TestRun& trial) { return FromProto(trial.rover().imu().acceleration()); }
 
 TEST(Imu, ItReadsGravityAtRestOnAnySlopeAndPlanet) {
   for (const double gravity : {9.81, 1.62}) {
-    Trial trial(Cart(absl::Substitute("gravity: $0, terrain: {plane: {slope_deg: 20}}", gravity),
-                     "every_wheel: {suspension: none}, start: {heading_deg: 90}"));
+    TestRun trial(Cart(absl::Substitute("gravity: $0, terrain: {plane: {slope_deg: 20}}", gravity),
+                       "every_wheel: {suspension: none}, start: {heading_deg: 90}"));
     // It faces +y, so the ground rises to its right.
     const Vec3 up = gravity * Vec3(0, -std::sin(Radians(20)), std::cos(Radians(20)));
     EXPECT_LT((Felt(trial) - up).norm(), 1e-9);
@@ -25,9 +26,9 @@ TEST(Imu, ItReadsGravityAtRestOnAnySlopeAndPlanet) {
 
 TEST(Imu, ItReadsZeroInFreeFallAndItsSpinInItsOwnAxes) {
   for (const char* solver : {"", "solver: {substeps: 3}"}) {
-    Trial trial(Cart(solver,
-                     "start: {drop: 50, heading_deg: 90, angular_velocity: [0, 2, 0]},"
-                     "every_wheel: {suspension: none}"));
+    TestRun trial(Cart(solver,
+                       "start: {drop: 50, heading_deg: 90, angular_velocity: [0, 2, 0]},"
+                       "every_wheel: {suspension: none}"));
     trial.Run(1, [&] { EXPECT_LT(Felt(trial).norm(), 1e-9); });
     EXPECT_LT((FromProto(trial.rover().imu().angular_velocity()) - Vec3(0, 2, 0)).norm(), 1e-4);
     trial.Change("chassis {linear_velocity {x: 30}}").Step();
@@ -36,7 +37,7 @@ TEST(Imu, ItReadsZeroInFreeFallAndItsSpinInItsOwnAxes) {
 }
 
 TEST(Imu, ItsSumOverALandingInSubstepsIsTheChangeOfVelocity) {
-  Trial trial(
+  TestRun trial(
       Cart("soil: {bekker: {preset: dry_sand}}, solver: {attempts: 3}", "start: {drop: 0.3}"));
   double velocity = 0;
   trial.Run(1, [&] {
@@ -46,7 +47,7 @@ TEST(Imu, ItsSumOverALandingInSubstepsIsTheChangeOfVelocity) {
 }
 
 TEST(Imu, InATurnItReadsSpeedTimesYawRateTowardTheCentre) {
-  Trial trial("rovers: [{preset: viper, every_wheel: {suspension: none, max_speed: 20}}]");
+  TestRun trial("rovers: [{preset: viper, every_wheel: {suspension: none, max_speed: 20}}]");
   trial.Command("speed: 2 yaw_rate: 0.5").Run(5);
   EXPECT_NEAR(Felt(trial).y(), 2 * 0.5, 0.02);
   EXPECT_NEAR(Felt(trial).x(), 0, 0.02);
@@ -68,7 +69,8 @@ TEST(Odometry, OnFirmGroundItFollowsTheRoverWithEveryDrive) {
                {"viper", "speed: 0.4 side_speed: 0.3", 0.02}};
   for (const auto& [preset, command, error] : cases) {
     SCOPED_TRACE(absl::Substitute("$0: $1", preset, command));
-    Trial trial(absl::Substitute("rovers: [{preset: $0, start: {x: 3, heading_deg: 90}}]", preset));
+    TestRun trial(
+        absl::Substitute("rovers: [{preset: $0, start: {x: 3, heading_deg: 90}}]", preset));
     trial.Command(command).Run(10);
     const v1::Odometry& odometry = trial.rover().odometry();
     const Vec3 ahead = trial.Orientation() * Vec3::UnitX();
@@ -83,12 +85,12 @@ TEST(Odometry, OnFirmGroundItFollowsTheRoverWithEveryDrive) {
 }
 
 TEST(Odometry, ItCountsWheelsThatSpinInPlaceAndNotALockedSlide) {
-  Trial spinning(Cart("soil: {rigid: {friction: 0}}"));
+  TestRun spinning(Cart("soil: {rigid: {friction: 0}}"));
   spinning.Command("wheel_speed: 5").Run(2);
   EXPECT_NEAR(spinning.rover().odometry().x(), 5 * kCartRadius * 2, 1e-3);
   EXPECT_NEAR(spinning.rover().distance(), 0, 1e-3);
 
-  Trial sliding(Cart("", "start: {velocity: [2, 0, 0]}"));
+  TestRun sliding(Cart("", "start: {velocity: [2, 0, 0]}"));
   sliding.Command("brake: 1").Run(1);
   EXPECT_NEAR(sliding.rover().odometry().distance(), 0, 1e-4);
   EXPECT_GT(sliding.rover().distance(), 0.3);
@@ -99,7 +101,7 @@ TEST(MotorEnergy, AClimbCostsWeightTimesRiseAndADescentGivesNoneBack) {
       {"cart", 12}, {"curiosity", 899}, {"buggy", 500}};
   for (const auto& [preset, mass] : rovers) {
     SCOPED_TRACE(preset);
-    Trial trial(absl::Substitute(
+    TestRun trial(absl::Substitute(
         "{terrain: {plane: {slope_deg: 10}}, solver: {substeps: 2}, rovers: [{preset: $0}]}",
         preset));
     trial.Command("speed: 0.5").Run(3);
@@ -119,26 +121,26 @@ TEST(MotorEnergy, AClimbCostsWeightTimesRiseAndADescentGivesNoneBack) {
 }
 
 TEST(MotorEnergy, OnTheLevelItBecomesKineticEnergy) {
-  Trial cart(Cart("", "every_wheel: {suspension: none}"));
+  TestRun cart(Cart("", "every_wheel: {suspension: none}"));
   cart.Command("torque: 0.1").Run(3);
   const double moved = kCartMass + 4 * 0.001 / Square(kCartRadius);
   EXPECT_NEAR(cart.rover().motor_energy() / (moved * cart.Velocity().squaredNorm() / 2), 1, 1e-3);
 
-  Trial rays("{soil: {prototype: {}}, rovers: [{preset: prototype}]}");
+  TestRun rays("{soil: {prototype: {}}, rovers: [{preset: prototype}]}");
   rays.Run(3).Command("throttle: 0.1").Run(3);
   EXPECT_NEAR(rays.rover().motor_energy() / (12 * rays.Velocity().squaredNorm() / 2), 1, 0.02);
 }
 
 TEST(MotorEnergy, AServoThatLiftsAMassDoesItsWork) {
-  Trial trial(Cart("",
-                   "every_wheel: {suspension: none}, links: [{name: lift, joint: prismatic, "
-                   "position: [0, 0, 0.2], mass: 2, servo: {max_speed: 0.1}}]"));
+  TestRun trial(Cart("",
+                     "every_wheel: {suspension: none}, links: [{name: lift, joint: prismatic, "
+                     "position: [0, 0, 0.2], mass: 2, servo: {max_speed: 0.1}}]"));
   trial.Command("joints {name: 'lift' position: 0.3}").Run(4);
   EXPECT_NEAR(trial.rover().motor_energy(), 2 * kG * 0.3, 0.02);
 }
 
 TEST(HeightScan, ItTurnsWithTheRoverAndSeesBodiesWhereTheyNowAre) {
-  Trial trial(
+  TestRun trial(
       Cart("terrain: {plane: {slope_deg: 10}, bodies: ["
            "{box: [0.5, 0.5, 1], position: [-1, 0, 0.25], velocity: [0, 1, 0]},"
            "{box: [0.5, 0.5, 1], position: [1, 1, 0.25], sensor: true}]}",
@@ -156,16 +158,16 @@ TEST(HeightScan, ItTurnsWithTheRoverAndSeesBodiesWhereTheyNowAre) {
 }
 
 TEST(HeightScan, ItIsEmptyUnlessAskedForAndNanPastTheEdge) {
-  EXPECT_EQ(Trial(Cart()).rover().height_scan_size(), 0);
-  EXPECT_EQ(Trial(Cart("", "height_scan: {}")).rover().height_scan_size(), 81);
-  Trial trial(Cart("terrain: {generated: {size: 8, cell: 1, rocks: 0}}",
-                   "height_scan: {columns: 3, rows: 1, spacing: 5}"));
+  EXPECT_EQ(TestRun(Cart()).rover().height_scan_size(), 0);
+  EXPECT_EQ(TestRun(Cart("", "height_scan: {}")).rover().height_scan_size(), 81);
+  TestRun trial(Cart("terrain: {generated: {size: 8, cell: 1, rocks: 0}}",
+                     "height_scan: {columns: 3, rows: 1, spacing: 5}"));
   EXPECT_THAT(trial.rover().height_scan(),
               testing::ElementsAre(testing::IsNan(), testing::Lt(0), testing::IsNan()));
 }
 
 TEST(Sensors, ASnapshotKeepsThemASetStateLeavesThemAndAResetClearsThem) {
-  Trial trial(Cart("soil: {bekker: {preset: dry_sand}}", "height_scan: {}"));
+  TestRun trial(Cart("soil: {bekker: {preset: dry_sand}}", "height_scan: {}"));
   const auto bits = [](const Simulation& simulation) {
     v1::SimulationState state;
     simulation.ReadState(&state);
@@ -173,8 +175,8 @@ TEST(Sensors, ASnapshotKeepsThemASetStateLeavesThemAndAResetClearsThem) {
   };
   const std::string start = bits(trial.simulation());
   trial.Command("speed: 0.5 yaw_rate: 0.3").Run(1);
-  const auto resumed =
-      Must(Simulation::Resume(Must(trial.simulation().TakeSnapshot()), BuiltinSoils(), "resumed"));
+  const auto resumed = Must(Simulation::Resume(Must(trial.simulation().TakeSnapshot()),
+                                               BuiltinSoils(), "resumed", kNoLimits));
   EXPECT_EQ(bits(*resumed), bits(trial.simulation()));
   Must(resumed->Step());
   EXPECT_EQ(bits(*resumed), bits(trial.Step().simulation()));

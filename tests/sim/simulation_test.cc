@@ -3,8 +3,9 @@
 
 #include <cmath>
 
-#include "contact/status.h"
-#include "sim/trial.h"
+#include "base/error.h"
+#include "support/status.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
@@ -21,14 +22,14 @@ void AnswerAsSprings(const ContactQuery& query, std::vector<ContactResult>& cont
 TEST(Queries, OneAStepCarriesEveryWheelAndWhatWasReallyApplied) {
   std::vector<QueryId> ids;
   std::vector<WheelState> seen;
-  Trial trial(Cart("", "commands: [{torque: 0.001}]"),
-              SoilOf([&](const ContactQuery& query, std::vector<ContactResult>& contacts) {
-                EXPECT_EQ(query.dt, 1.0 / 60);
-                ids.push_back(query.id);
-                seen.assign(query.wheels.begin(), query.wheels.end());
-                AnswerAsSprings(query, contacts);
-                return absl::OkStatus();
-              }));
+  TestRun trial(Cart("", "commands: [{torque: 0.001}]"),
+                SoilOf([&](const ContactQuery& query, std::vector<ContactResult>& contacts) {
+                  EXPECT_EQ(query.dt, 1.0 / 60);
+                  ids.push_back(query.id);
+                  seen.assign(query.wheels.begin(), query.wheels.end());
+                  AnswerAsSprings(query, contacts);
+                  return absl::OkStatus();
+                }));
   const v1::WheelReport before = trial.Run(0.1).wheel(3);
   trial.Step();
   ASSERT_EQ(ids.size(), 7);
@@ -48,27 +49,28 @@ TEST(Queries, ASoilsLargestStepIsHonouredAsAFinerRateWould) {
     AnswerAsSprings(query, contacts);
     return absl::OkStatus();
   };
-  Trial split(Cart(), SoilOf(law, {.max_dt = 0.005}));
-  Trial fine(Cart("rate: 240"), SoilOf(law));
+  TestRun split(Cart(), SoilOf(law, {.max_dt = 0.005}));
+  TestRun fine(Cart("rate: 240"), SoilOf(law));
   EXPECT_NEAR(split.Run(0.2).Position().z(), fine.Run(0.2).Position().z(), 1e-9);
   EXPECT_NEAR(longest, 1.0 / 240, 1e-12);
   EXPECT_EQ(split.state().step(), 12);
 }
 
 TEST(Queries, ASoilThatOwnsTheGeometryGetsNoGroundAndCarriesTheRover) {
-  Trial trial(Cart(), SoilOf(
-                          [](const ContactQuery& query, std::vector<ContactResult>& contacts) {
-                            for (const WheelState& wheel : query.wheels) {
-                              EXPECT_FALSE(wheel.ground);
-                              const Vec3& hub = wheel.position;
-                              contacts.push_back({.wheel_id = wheel.id,
-                                                  .rigid = Ground{.point = {hub.x(), hub.y(), -1},
-                                                                  .gap = hub.z() - wheel.radius + 1,
-                                                                  .friction = 1}});
-                            }
-                            return absl::OkStatus();
-                          },
-                          {.owns_geometry = true}));
+  TestRun trial(Cart(),
+                SoilOf(
+                    [](const ContactQuery& query, std::vector<ContactResult>& contacts) {
+                      for (const WheelState& wheel : query.wheels) {
+                        EXPECT_FALSE(wheel.ground);
+                        const Vec3& hub = wheel.position;
+                        contacts.push_back({.wheel_id = wheel.id,
+                                            .rigid = Ground{.point = {hub.x(), hub.y(), -1},
+                                                            .gap = hub.z() - wheel.radius + 1,
+                                                            .friction = 1}});
+                      }
+                      return absl::OkStatus();
+                    },
+                    {.owns_geometry = true}));
   EXPECT_NEAR(trial.Run(4).Position().z(), -1 + 0.23 - 3 * kG / 1000, 1e-5);
 }
 
@@ -82,12 +84,12 @@ TEST(Failure, ABadAnswerIsNamedAndLeavesTheLastWholeStep) {
       {{.wheel_id = 0, .rigid = Ground{}}, "a rigid contact with no friction"},
       {{.wheel_id = 9}, "wheel_id 9, which is not in the query"}};
   for (const auto& fault : faults) {
-    Trial trial(Cart(),
-                SoilOf([&](const ContactQuery& query, std::vector<ContactResult>& contacts) {
-                  AnswerAsSprings(query, contacts);
-                  if (query.id.step == 10) contacts.push_back(fault.first);
-                  return absl::OkStatus();
-                }));
+    TestRun trial(Cart(),
+                  SoilOf([&](const ContactQuery& query, std::vector<ContactResult>& contacts) {
+                    AnswerAsSprings(query, contacts);
+                    if (query.id.step == 10) contacts.push_back(fault.first);
+                    return absl::OkStatus();
+                  }));
     const std::string before = trial.Run(10.0 / 60).state().SerializeAsString();
     EXPECT_THAT(trial.simulation().Step(), FailsWith(fault.second));
     v1::SimulationState after;
@@ -107,11 +109,11 @@ TEST(Failure, AStepThatFailsInsideALandingGoesOnFromTheSameQueryToTheSameBits) {
         return fails && query.id.substep == 2 && !repeat ? absl::UnavailableError("failed")
                                                          : absl::OkStatus();
       });
-  Trial clean(Cart("", "start: {drop: 0.3}"), soil);
+  TestRun clean(Cart("", "start: {drop: 0.3}"), soil);
   clean.Run(1);
   ids.clear();
   fails = true;
-  Trial shaky(Cart("", "start: {drop: 0.3}"), soil);
+  TestRun shaky(Cart("", "start: {drop: 0.3}"), soil);
   int failures = 0;
   while (shaky.simulation().step() < 60) failures += shaky.simulation().Step().ok() ? 0 : 1;
   EXPECT_GT(failures, 0);
@@ -120,8 +122,8 @@ TEST(Failure, AStepThatFailsInsideALandingGoesOnFromTheSameQueryToTheSameBits) {
 }
 
 TEST(Simulation, AResetRepeatsTheRunBitForBitInANewEpoch) {
-  Trial trial(Cart("soil: {bekker: {}}, terrain: {generated: {size: 10, seed: 3}}",
-                   "commands: [{speed: 0.3}, {time: 1, speed: 0.3, yaw_rate: 0.3}]"));
+  TestRun trial(Cart("soil: {bekker: {}}, terrain: {generated: {size: 10, seed: 3}}",
+                     "commands: [{speed: 0.3}, {time: 1, speed: 0.3, yaw_rate: 0.3}]"));
   const std::string first = trial.Run(3).rover().SerializeAsString();
   trial.Command("brake: 1");
   Must(trial.simulation().Reset());
@@ -131,15 +133,15 @@ TEST(Simulation, AResetRepeatsTheRunBitForBitInANewEpoch) {
 }
 
 TEST(Simulation, ACommandActsInItsOwnStepAndAClientsWinsOverTheScenarios) {
-  Trial trial(Cart("", "commands: [{time: 0.1, torque: 0.2}, {time: 0.2, torque: 0.3}]"));
+  TestRun trial(Cart("", "commands: [{time: 0.1, torque: 0.2}, {time: 0.2, torque: 0.3}]"));
   EXPECT_EQ(trial.Run(0.1).wheel(0).torque(), 0);
   EXPECT_NEAR(trial.Step().wheel(0).torque(), 0.2, 1e-12);
   EXPECT_NEAR(trial.Run(5.0 / 60).Command("torque: -0.1").Step().wheel(0).torque(), -0.1, 1e-12);
 }
 
 TEST(Simulation, ARoverStartsLevelWithTheGroundAndJustTouching) {
-  Trial trial(Cart("terrain: {plane: {slope_deg: 25}}",
-                   "start: {x: 3, y: 1, heading_deg: 40, velocity: [2, 0, 0]}"));
+  TestRun trial(Cart("terrain: {plane: {slope_deg: 25}}",
+                     "start: {x: 3, y: 1, heading_deg: 40, velocity: [2, 0, 0]}"));
   const Vec3 normal(-std::sin(Radians(25)), 0, std::cos(Radians(25)));
   const Vec3 ahead = trial.Orientation() * Vec3::UnitX();
   EXPECT_LT((trial.Orientation() * Vec3::UnitZ() - normal).norm(), 1e-9);
@@ -150,14 +152,14 @@ TEST(Simulation, ARoverStartsLevelWithTheGroundAndJustTouching) {
 }
 
 TEST(Simulation, AChangeOfSoilKeepsTheRoverAndAFailedOneKeepsTheSoil) {
-  Trial trial(Cart());
+  TestRun trial(Cart());
   const Vec3 before = trial.Run(1).Position();
   v1::Soil soil;
   soil.mutable_bekker()->set_preset("cheese");
-  EXPECT_THAT(trial.simulation().SetSoil(soil), FailsWith("soil.bekker.preset"));
+  EXPECT_THAT(trial.simulation().SetSoil(soil, kNoLimits), FailsWith("soil.bekker.preset"));
   EXPECT_EQ(trial.state().epoch(), 0);
   soil.mutable_bekker()->set_preset("dry_sand");
-  Must(trial.simulation().SetSoil(soil));
+  Must(trial.simulation().SetSoil(soil, kNoLimits));
   EXPECT_EQ(trial.Position(), before);
   EXPECT_GT(trial.Run(1).wheel(0).sinkage(), 0.003);
   EXPECT_EQ(trial.state().epoch(), 1);
@@ -190,7 +192,7 @@ TEST(BadInput, ARoverThatCannotBeBuiltIsToldWhereAndHowToMendIt) {
 }
 
 TEST(BadInput, ABadChangeOrCommandAmongGoodOnesChangesNothing) {
-  Trial trial(Cart());
+  TestRun trial(Cart());
   google::protobuf::RepeatedPtrField<v1::RoverChange> changes;
   changes.Add()->mutable_chassis()->mutable_position()->set_z(5);
   changes.Add()->mutable_chassis()->mutable_orientation()->set_w(2);
@@ -202,7 +204,7 @@ TEST(BadInput, ABadChangeOrCommandAmongGoodOnesChangesNothing) {
   EXPECT_THAT(trial.simulation().SetCommands(commands),
               FailsWith("commands[1].rover is \"nobody\""));
   EXPECT_EQ(trial.Run(1).rover().SerializeAsString(),
-            Trial(Cart()).Run(1).rover().SerializeAsString());
+            TestRun(Cart()).Run(1).rover().SerializeAsString());
 }
 
 }  // namespace

@@ -26,8 +26,8 @@ TEST(Independence, OtherRoversChangeNoBitOfARoversRun) {
   const SoilFactory stateless = WongReeceSoil({}, {.memory = SoilMemory::kStateless});
   for (const char* world : {"soil: {bekker: {}}", "soil: {bekker: {}}, solver: {attempts: 3}"}) {
     for (const SoilFactory& soil : {BuiltinSoils(), stateless}) {
-      Trial alone(Staggered(0, world), soil);
-      Trial among(Staggered(6, world), soil);
+      TestRun alone(Staggered(0, world), soil);
+      TestRun among(Staggered(6, world), soil);
       EXPECT_EQ(among.Run(3).Position(), alone.Run(3).Position()) << world;
       EXPECT_EQ(among.rover().coupling().substeps(), alone.rover().coupling().substeps());
       EXPECT_GT(alone.rover().distance(), 0.01);
@@ -40,16 +40,16 @@ TEST(PartialQueries, GiveEachWheelAWholeStepAndGoOnlyToASoilThatTakesThem) {
     std::vector<QueryId> ids;
     std::map<uint32_t, double> times;
     int partial = 0;
-    Trial trial(Staggered(3), SoilOf(
-                                  [&](const ContactQuery& query, std::vector<ContactResult>& out) {
-                                    ids.push_back(query.id);
-                                    partial += query.wheels.size() < 16 ? 1 : 0;
-                                    for (const WheelState& wheel : query.wheels)
-                                      times[wheel.id] += query.dt;
-                                    AnswerAsWongReece(query, out);
-                                    return absl::OkStatus();
-                                  },
-                                  {.partial_queries = declared}));
+    TestRun trial(Staggered(3),
+                  SoilOf(
+                      [&](const ContactQuery& query, std::vector<ContactResult>& out) {
+                        ids.push_back(query.id);
+                        partial += query.wheels.size() < 16 ? 1 : 0;
+                        for (const WheelState& wheel : query.wheels) times[wheel.id] += query.dt;
+                        AnswerAsWongReece(query, out);
+                        return absl::OkStatus();
+                      },
+                      {.partial_queries = declared}));
     trial.Run(1.5, [&] {
       for (const auto& [id, time] : times) ASSERT_NEAR(time, trial.state().time(), 1e-12) << id;
     });
@@ -68,8 +68,8 @@ TEST(PartialQueries, AStepThatFailsBetweenThemGoesOnToTheSameBits) {
         },
         {.memory = SoilMemory::kStateless});
   };
-  Trial clean(Staggered(3), soil(1'000'000));
-  Trial shaky(Staggered(3), soil(7));
+  TestRun clean(Staggered(3), soil(1'000'000));
+  TestRun shaky(Staggered(3), soil(7));
   int failures = 0;
   while (shaky.simulation().step() < 90) failures += shaky.simulation().Step().ok() ? 0 : 1;
   EXPECT_GT(failures, 50);
@@ -77,7 +77,7 @@ TEST(PartialQueries, AStepThatFailsBetweenThemGoesOnToTheSameBits) {
 }
 
 TEST(PartialQueries, RoversThatTouchShareTheirSubsteps) {
-  Trial trial(R"(
+  TestRun trial(R"(
 soil: {bekker: {}}
 rovers:
   - {preset: cart, commands: [{torque: 1.5}]}

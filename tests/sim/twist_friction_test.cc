@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "sim/trial.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
@@ -31,8 +31,8 @@ TEST(TwistFriction, ABrakedWheelSteersOnlyWithMoreTorqueThanMuNBOverFour) {
     for (const double gravity : {kG, 1.62}) {
       for (const double share : {0.95, 1.05}) {
         const double needed = kMu * kCartMass * gravity / 4 * kCartWidth / 4;
-        Trial trial(SteeredCart(Substitute("max_torque: $0", share * needed),
-                                Substitute("gravity: $0", gravity), wheel));
+        TestRun trial(SteeredCart(Substitute("max_torque: $0", share * needed),
+                                  Substitute("gravity: $0", gravity), wheel));
         trial.Command("brake: 1").Run(1);
         trial.Command("brake: 1 wheels {name: 'fl' steer_angle: 0.2}").Run(5);
         EXPECT_NEAR(trial.wheel(0).steer_angle(), share > 1 ? 0.2 : 0, 1e-5)
@@ -44,7 +44,7 @@ TEST(TwistFriction, ABrakedWheelSteersOnlyWithMoreTorqueThanMuNBOverFour) {
 
 TEST(TwistFriction, AWeakServoDoesNotSteerCuriosityAtAnyRate) {
   for (const int rate : {20, 60, 1000}) {
-    Trial trial(
+    TestRun trial(
         Substitute("{rate: $0, rovers: [{preset: curiosity, wheels: [{name: fl, steering: "
                    "{max_torque: 2}}]}]}",
                    rate));
@@ -55,7 +55,7 @@ TEST(TwistFriction, AWeakServoDoesNotSteerCuriosityAtAnyRate) {
 }
 
 TEST(TwistFriction, SteeringTakesTheWorkOfTheTorqueOverTheAngle) {
-  Trial trial(SteeredCart("max_speed: 0.5"));
+  TestRun trial(SteeredCart("max_speed: 0.5"));
   trial.Command("brake: 1").Run(1).Command("brake: 1 wheels {name: 'fl' steer_angle: 1}").Run(1);
   const double torque = FullTorque(trial.wheel(0));
   EXPECT_NEAR(TwistTorque(trial.wheel(0)), -torque, 0.01 * torque);
@@ -63,8 +63,8 @@ TEST(TwistFriction, SteeringTakesTheWorkOfTheTorqueOverTheAngle) {
 }
 
 TEST(TwistFriction, AWheelInTheAirSteersFreely) {
-  Trial trial(Cart("gravity: 0",
-                   "start: {drop: 0.001}, wheels: [{name: fl, steering: {max_torque: 0.01}}]"));
+  TestRun trial(Cart("gravity: 0",
+                     "start: {drop: 0.001}, wheels: [{name: fl, steering: {max_torque: 0.01}}]"));
   trial.Command("wheels {name: 'fl' steer_angle: 0.2}").Run(5);
   EXPECT_NEAR(trial.wheel(0).steer_angle(), 0.2, 0.01);
 }
@@ -72,7 +72,8 @@ TEST(TwistFriction, AWheelInTheAirSteersFreely) {
 // About an axis e from its centre, the line's torque is μ·N times its mean distance from the axis.
 TEST(TwistFriction, AnOffsetAxisTakesTheTorqueOfTheWholeLine) {
   for (const double offset : {0.01, 0.02, 0.03, 0.06}) {
-    Trial trial(SteeredCart(Substitute("max_speed: 0.2, pivot: [0.3, $0, -0.13]", 0.25 - offset)));
+    TestRun trial(
+        SteeredCart(Substitute("max_speed: 0.2, pivot: [0.3, $0, -0.13]", 0.25 - offset)));
     trial.Command("brake: 1").Run(1).Command("brake: 1 wheels {name: 'fl' steer_angle: 1}").Run(1);
     const v1::WheelReport& wheel = trial.wheel(0);
     const Vec3 arm = Eigen::AngleAxisd(wheel.steer_angle(), Vec3::UnitZ()) * Vec3(0, offset, 0);
@@ -84,7 +85,7 @@ TEST(TwistFriction, AnOffsetAxisTakesTheTorqueOfTheWholeLine) {
 }
 
 TEST(TwistFriction, AWheelThatSpinsShedsTheTorque) {
-  Trial trial(SteeredCart("max_torque: 0.02"));
+  TestRun trial(SteeredCart("max_torque: 0.02"));
   trial.Command("brake: 1").Run(1);
   ASSERT_GT(FullTorque(trial.wheel(0)), 10 * 0.02);
   trial.Command("brake: 1 wheels {name: 'fl' brake: 0 wheel_speed: 10 steer_angle: 0.2}").Run(4);
@@ -95,9 +96,9 @@ TEST(TwistFriction, AWheelThatSpinsShedsTheTorque) {
 // at slip s. On a path of curvature k, the torque is then μ·N·k·b² / (12·s).
 TEST(TwistFriction, ARollingTyreShedsTheTorqueInAWideTurn) {
   for (const double curvature : {0.1, 0.3}) {
-    Trial trial(Cart("",
-                     "every_wheel: {suspension: none, tyre: {along: [[0, 0], [0.1, 1]]}}, "
-                     "wheels: [{name: fl, steering: {}}, {name: fr, steering: {}}]"));
+    TestRun trial(Cart("",
+                       "every_wheel: {suspension: none, tyre: {along: [[0, 0], [0.1, 1]]}}, "
+                       "wheels: [{name: fl, steering: {}}, {name: fr, steering: {}}]"));
     trial.Command(Substitute("speed: 0.5 yaw_rate: $0", 0.5 * curvature)).Run(3);
     const v1::WheelReport& wheel = trial.wheel(2);
     const double own_curvature = curvature / (1 - 0.25 * curvature);
@@ -109,7 +110,7 @@ TEST(TwistFriction, ARollingTyreShedsTheTorqueInAWideTurn) {
 TEST(TwistFriction, ARollingRoverKeepsItsTurningRadius) {
   for (const char* preset : {"curiosity", "viper"}) {
     for (const double radius : {3.0, 10.0, 50.0}) {
-      Trial trial(Substitute("rovers: [{preset: $0}]", preset));
+      TestRun trial(Substitute("rovers: [{preset: $0}]", preset));
       trial.Command(Substitute("speed: 0.2 yaw_rate: $0", 0.2 / radius)).Run(6);
       EXPECT_NEAR(trial.Spin().z() * radius / 0.2, 1, 0.01) << preset << " " << radius;
       EXPECT_EQ(trial.rover().solver_misses(), 0);
@@ -118,7 +119,7 @@ TEST(TwistFriction, ARollingRoverKeepsItsTurningRadius) {
 }
 
 TEST(TwistFriction, ARoverParkedOnATurntableFeelsNoTorque) {
-  Trial trial(Cart(
+  TestRun trial(Cart(
       "terrain: {bodies: [{box: [4, 4, 0.2], position: [0, 0, 1], angular_velocity: [0, 0, 0.2]}]}",
       "every_wheel: {suspension: none}, commands: [{brake: 1}]"));
   trial.Run(3);
@@ -130,7 +131,7 @@ TEST(TwistFriction, ARoverParkedOnATurntableFeelsNoTorque) {
 
 TEST(TwistFriction, EachPresetsServosSteerOnTheSpot) {
   for (const char* preset : {"curiosity", "viper", "buggy", "prototype"}) {
-    Trial trial(Substitute("{soil: {rigid: {friction: 1.5}}, rovers: [{preset: $0}]}", preset));
+    TestRun trial(Substitute("{soil: {rigid: {friction: 1.5}}, rovers: [{preset: $0}]}", preset));
     trial.Command("brake: 1").Run(2).Command("brake: 1 steer: 1").Run(3);
     const double angle = trial.wheel(0).steer_angle();
     EXPECT_GT(angle, 0.4) << preset;

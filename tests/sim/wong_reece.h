@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "contact/wheel_geometry.h"
-#include "sim/trial.h"
+#include "boundary/wheel_geometry.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 

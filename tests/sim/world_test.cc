@@ -3,15 +3,15 @@
 
 #include <cmath>
 
-#include "sim/trial.h"
 #include "support/files.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
 
 using absl::Substitute;
 
-double JointPosition(Trial& trial, const std::string& name) {
+double JointPosition(TestRun& trial, const std::string& name) {
   return std::ranges::find(trial.rover().joints(), name, &v1::JointState::name)->position();
 }
 
@@ -26,7 +26,7 @@ rovers: [{preset: curiosity, commands: [{speed: 0.04}]}]
 
 TEST(RockerBogie, CuriosityClimbsAStepOneRadiusHigh) {
   for (const double step_center_y : {0.0, 5.0}) {  // Both sides, then the left alone.
-    Trial trial(CuriosityAtAStep(1, step_center_y));
+    TestRun trial(CuriosityAtAStep(1, step_center_y));
     double deepest = 0;
     double mismatch = 0;
     trial.Run(step_center_y == 0 ? 80 : 150, [&] {
@@ -55,7 +55,7 @@ TEST(RockerBogie, CuriosityClimbsAStepOneRadiusHigh) {
 }
 
 TEST(RockerBogie, OnSlipperyGroundItSticksAtTheStepAndSaysSo) {
-  Trial trial(CuriosityAtAStep(0.2, 0));
+  TestRun trial(CuriosityAtAStep(0.2, 0));
   trial.Run(30);
   EXPECT_LT(trial.wheel(0).hub().position().z(), 0.251);
   EXPECT_EQ(trial.Count(v1::EVENT_KIND_STUCK), 1);
@@ -72,21 +72,21 @@ std::string CartWithArm(const std::string& joint) {
 
 TEST(Joint, SpringsStopsAndServosHoldALoadWhereStaticsSays) {
   const double weight = 2 * kG;
-  Trial sprung(CartWithArm("joint: prismatic, stiffness: 500, damping: 50, rest: 0.1"));
+  TestRun sprung(CartWithArm("joint: prismatic, stiffness: 500, damping: 50, rest: 0.1"));
   EXPECT_NEAR(JointPosition(sprung.Run(4), "arm"), 0.1 - weight / 500, 1e-6);
-  Trial stopped(CartWithArm("upper: 0.4"));
+  TestRun stopped(CartWithArm("upper: 0.4"));
   EXPECT_NEAR(JointPosition(stopped.Run(2), "arm"), 0.4, 1e-6);
 
-  Trial served(CartWithArm("servo: {max_speed: 0.5}"));
+  TestRun served(CartWithArm("servo: {max_speed: 0.5}"));
   served.Command("joints {name: 'arm' position: -1}");
   EXPECT_NEAR(JointPosition(served.Run(1), "arm"), -0.5, 1e-3);
   EXPECT_NEAR(JointPosition(served.Run(2), "arm"), -1, 1e-6);
-  Trial weak(CartWithArm("damping: 2, servo: {max_effort: 3}"));
+  TestRun weak(CartWithArm("damping: 2, servo: {max_effort: 3}"));
   EXPECT_NEAR(JointPosition(weak.Run(10), "arm"), std::acos(3 / (weight * 0.3)), 1e-3);
 }
 
 TEST(Joint, AFreeLinkSwingsAsAPendulum) {
-  Trial trial(CartWithArm("damping: 0"));
+  TestRun trial(CartWithArm("damping: 0"));
   trial.Change(Substitute("joints {name: 'arm' position: $0}", kPi / 2 + 0.05));
   const double frequency = std::sqrt(kG / 0.3);
   trial.Run(3, [&] {
@@ -114,7 +114,7 @@ rovers:
 )";
 
 // Linear, and angular about the centre of mass.
-Wrench TumblerMomentum(Trial& trial) {
+Wrench TumblerMomentum(TestRun& trial) {
   std::vector<std::tuple<Motion, double, Vec3>> bodies(1, {{}, 10, {0.3, 0.5, 0.7}});
   Merge(trial.rover().chassis(), std::get<0>(bodies[0]));
   for (const v1::WheelReport& wheel : trial.rover().wheels()) {
@@ -136,7 +136,7 @@ Wrench TumblerMomentum(Trial& trial) {
 TEST(FreeFlight, AnArticulatedRoverKeepsItsMomentumBetterAtFinerSteps) {
   double coarser = 0.02;
   for (const int rate : {60, 240, 960}) {
-    Trial trial(Substitute(kTumbler, rate));
+    TestRun trial(Substitute(kTumbler, rate));
     trial.Change("joints {name: 'l' velocity: 1} joints {name: 'r' velocity: -1}");
     const Wrench start = TumblerMomentum(trial);
     double worst = 0;
@@ -152,7 +152,7 @@ TEST(FreeFlight, AnArticulatedRoverKeepsItsMomentumBetterAtFinerSteps) {
 }
 
 TEST(FreeFlight, ATumblingChassisKeepsItsEnergy) {
-  Trial trial(
+  TestRun trial(
       Cart("gravity: 0",
            "every_wheel: {suspension: none}, start: {drop: 5, angular_velocity: [0.3, 8, 0.3]}"));
   const double energy = trial.rover().energy();
@@ -162,7 +162,7 @@ TEST(FreeFlight, ATumblingChassisKeepsItsEnergy) {
 TEST(Platform, ARoverOnASteadyPlatformBehavesAsOnStillGround) {
   const auto drive = [](const Vec3& velocity) {
     const std::string list = Substitute("[$0, $1, $2]", velocity.x(), velocity.y(), velocity.z());
-    Trial trial(Cart(
+    TestRun trial(Cart(
         Substitute("terrain: {bodies: [{box: [20, 20, 1], position: [0, 0, 9], velocity: $0}]}",
                    list),
         Substitute(
@@ -181,7 +181,7 @@ TEST(Platform, ARoverOnASteadyPlatformBehavesAsOnStillGround) {
 
 TEST(Platform, ABrakedRoverKeepsItsPlaceOnATurntable) {
   for (const char* probe : {"cylinder", "ray"}) {
-    Trial trial(
+    TestRun trial(
         Cart("terrain: {bodies: [{box: [10, 10, 0.2], position: [0, 0, 1], angular_velocity: [0, "
              "0, 0.1]}]}",
              Substitute("every_wheel: {probe: $0}, start: {x: 2, velocity: [0, 0.2, 0]}, commands: "
@@ -198,10 +198,11 @@ TEST(Probes, NoWheelGainsEnergyFromACliff) {
   for (int i = 0; i < 2 * 81; ++i) grid += i % 81 > 60 ? "1 " : "0 ";
   const std::string file = WriteTempFile("cliff.asc", grid);
   for (const char* probe : {"cylinder", "sphere", "ray"}) {
-    Trial trial(Cart(Substitute("terrain: {heightfield: {file: '$0'}}", file),
-                     Substitute("chassis: {collides: false}, every_wheel: {probe: $0}, start: {x: "
-                                "0.5, velocity: [0.1, 0, 0]}",
-                                probe)));
+    TestRun trial(
+        Cart(Substitute("terrain: {heightfield: {file: '$0'}}", file),
+             Substitute("chassis: {collides: false}, every_wheel: {probe: $0}, start: {x: "
+                        "0.5, velocity: [0.1, 0, 0]}",
+                        probe)));
     const double energy = trial.Run(1).rover().energy();
     // A ray loses the ground at the face, so its strut extends, and jumps back when it finds it.
     const double allowed = probe[0] == 'r' ? 2 * Square(kCartMass * kG / 4) / (2 * 1000) : 1e-3;
@@ -210,13 +211,13 @@ TEST(Probes, NoWheelGainsEnergyFromACliff) {
 }
 
 TEST(Events, ARoverThatSpinsItsWheelsButMakesWayIsNotStuck) {
-  Trial trial(Cart("", "every_wheel: {max_speed: 1e4}, commands: [{torque: 3}]"));
+  TestRun trial(Cart("", "every_wheel: {max_speed: 1e4}, commands: [{torque: 3}]"));
   EXPECT_GT(trial.Run(6).wheel(0).slip(), 0.95);
   EXPECT_EQ(trial.Count(v1::EVENT_KIND_STUCK), 0);
 }
 
 TEST(Rovers, OneThatStandsOnAnotherWeighsOnItAndPushesItBack) {
-  Trial trial(R"(
+  TestRun trial(R"(
 rovers:
   - {preset: cart, name: rider, start: {drop: 0.29}}
   - name: truck
@@ -236,14 +237,14 @@ rovers:
 
 TEST(Rovers, ThoseThatDoNotTouchMoveAsIfAlone) {
   constexpr const char* kFirst = "{preset: cart, commands: [{speed: 0.5, yaw_rate: 0.2}]}";
-  Trial alone(Substitute("rovers: [$0]", kFirst));
-  Trial beside(Substitute(
+  TestRun alone(Substitute("rovers: [$0]", kFirst));
+  TestRun beside(Substitute(
       "rovers: [$0, {preset: curiosity, start: {y: -5}, commands: [{speed: 0.1}]}]", kFirst));
   EXPECT_EQ(alone.Run(3).rover().SerializeAsString(), beside.Run(3).rover().SerializeAsString());
 }
 
 TEST(Rovers, ThoseThatStartInsideEachOtherPassThroughWithAWarning) {
-  Trial trial("rovers: [{preset: cart}, {preset: cart}]");
+  TestRun trial("rovers: [{preset: cart}, {preset: cart}]");
   ASSERT_EQ(trial.simulation().warnings().size(), 1);
   EXPECT_THAT(trial.simulation().warnings()[0], testing::HasSubstr("start inside each other"));
   trial.Command("speed: 1").Run(2);
@@ -251,8 +252,8 @@ TEST(Rovers, ThoseThatStartInsideEachOtherPassThroughWithAWarning) {
 }
 
 TEST(Chassis, ARoverBelliesOutOnARockAndIsStuck) {
-  Trial trial(Cart("terrain: {bodies: [{sphere: 0.2, position: [1, 0, 0.02], name: rock}]}",
-                   "commands: [{speed: 0.2}]"));
+  TestRun trial(Cart("terrain: {bodies: [{sphere: 0.2, position: [1, 0, 0.02], name: rock}]}",
+                     "commands: [{speed: 0.2}]"));
   trial.Run(16);
   ASSERT_GE(trial.state().events_size(), 2);
   EXPECT_EQ(trial.state().events(0).kind(), v1::EVENT_KIND_CHASSIS_CONTACT);
@@ -262,7 +263,7 @@ TEST(Chassis, ARoverBelliesOutOnARockAndIsStuck) {
 }
 
 TEST(Chassis, ARoverThatRollsOverComesToRestOnItsRoof) {
-  Trial trial(Cart("", "start: {drop: 0.6, angular_velocity: [8, 0, 0]}"));
+  TestRun trial(Cart("", "start: {drop: 0.6, angular_velocity: [8, 0, 0]}"));
   trial.Run(5);
   EXPECT_NEAR((trial.Orientation() * Vec3::UnitZ()).z(), -1, 1e-6);
   EXPECT_NEAR(trial.Position().z(), 0.05, 1e-5);
@@ -271,13 +272,13 @@ TEST(Chassis, ARoverThatRollsOverComesToRestOnItsRoof) {
 }
 
 TEST(Chassis, TheTiltLimitKeepsItUpright) {
-  Trial trial(Cart("", "max_tilt_deg: 30, start: {drop: 0.6, angular_velocity: [8, 0, 0]}"));
+  TestRun trial(Cart("", "max_tilt_deg: 30, start: {drop: 0.6, angular_velocity: [8, 0, 0]}"));
   trial.Run(3,
             [&] { EXPECT_GT((trial.Orientation() * Vec3::UnitZ()).z(), std::cos(Radians(30.1))); });
 }
 
 TEST(Events, ASensorIsEnteredUntouchedAndTheTerrainsEdgeIsReported) {
-  Trial trial(
+  TestRun trial(
       Cart("terrain: {generated: {size: 6, relief: 0, craters: 0}, bodies: [{box: [1, 2, 2], "
            "position: [1.5, 0, 0], sensor: true, name: gate}]}",
            "commands: [{speed: 1}]"));
@@ -293,10 +294,10 @@ TEST(Probes, AFlatGridGivesNoJoltsAndSparseProbingTheSamePath) {
   constexpr const char* kRover =
       "every_wheel: {probe: $0, probe_every: $1}, commands: [{speed: 1, yaw_rate: 0.3}]";
   for (const char* probe : {"cylinder", "sphere", "ray"}) {
-    Trial plane(Cart("terrain: {plane: {slope_deg: 5}}", Substitute(kRover, probe, 1)));
+    TestRun plane(Cart("terrain: {plane: {slope_deg: 5}}", Substitute(kRover, probe, 1)));
     plane.Run(4);
     for (const int every : {1, 4}) {
-      Trial grid(
+      TestRun grid(
           Cart("terrain: {generated: {size: 12, cell: 0.07, relief: 0, craters: 0, slope_deg: 5}}",
                Substitute(kRover, probe, every)));
       EXPECT_LT((grid.Run(4).Position() - plane.Position()).norm(), 0.01) << probe << every;

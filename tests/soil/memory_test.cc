@@ -1,13 +1,14 @@
 // A soil that has been set up, under a wheel whose path is prescribed.
 #include <random>
 
-#include "contact/answer.h"
+#include "boundary/answer.h"
 #include "soil/bekker/memory.h"
 #include "soil/bekker/presets.h"
 #include "soil/bekker/track.h"
 #include "soil/bytes.h"
 #include "soil/wheels.h"
 #include "support/files.h"
+#include "support/status.h"
 
 namespace rodasolo::test {
 namespace {
@@ -19,7 +20,7 @@ struct Dolly {
   explicit Dolly(const v1::Soil& description = {}) {
     v1::Soil soft = description;
     soft.mutable_bekker();
-    soil = Must(MakeBuiltinSoil(soft));
+    soil = Must(MakeBuiltinSoil(soft, kNoLimits));
     Must(soil->SetUp({.dt = kDt}));
   }
 
@@ -99,7 +100,7 @@ TEST(SoilMemory, BothArcsBearUnderAWheelThatIsPressedStraightIn) {
   for (const double sinkage : {0.002, 0.05, 0.25}) {
     const double angle = 2 * std::acos(1 - sinkage / 0.25);
     const double load = 1e6 * 0.2 * Square(0.25) * (angle - std::sin(angle)) / 2;
-    const auto soil = Must(MakeBuiltinSoil(linear));
+    const auto soil = Must(MakeBuiltinSoil(linear, kNoLimits));
     Must(soil->SetUp({}));
     EXPECT_NEAR(Ask(*soil, SunkWheel(sinkage, {})).force.z(), load, 0.005 * load);
   }
@@ -283,7 +284,7 @@ TEST(SoilMap, EachWheelIsOnTheSoilUnderItsHub) {
     v1::MappedSoil& snow = *map.add_soils();
     snow.set_value(7);
     snow.mutable_bekker()->set_preset("snow");
-    const auto mapped = Must(MakeBuiltinSoil(soil));
+    const auto mapped = Must(MakeBuiltinSoil(soil, kNoLimits));
     for (const auto& [place, preset] : {std::pair(Vec2(11, 1), "snow"),
                                         {{9, 1}, "dry_sand"},
                                         {{11, -1}, "dry_sand"},
@@ -293,7 +294,7 @@ TEST(SoilMap, EachWheelIsOnTheSoilUnderItsHub) {
       EXPECT_EQ(Ask(*mapped, wheel).force, Ask(*PresetSoil(preset), wheel).force);
     }
     snow.set_value(3);
-    EXPECT_THAT(MakeBuiltinSoil(soil), FailsWith("soil.bekker.map.soils[0].value is 3"));
+    EXPECT_THAT(MakeBuiltinSoil(soil, kNoLimits), FailsWith("soil.bekker.map.soils[0].value is 3"));
   }
 }
 

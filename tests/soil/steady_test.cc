@@ -1,6 +1,7 @@
 // Soils that have not been set up: the steady state on fresh ground.
 #include "soil/wheels.h"
 #include "support/files.h"
+#include "support/status.h"
 
 namespace rodasolo::test {
 namespace {
@@ -9,7 +10,7 @@ TEST(SteadySoil, GivesTheWongReeceWheelAtAnySpeedInBothDirections) {
   SKIP_WITHOUT_DATA("wheel-tests/wong_reece_dry_sand.csv");
   v1::Soil textbook;
   textbook.mutable_bekker()->set_textbook(true);
-  const auto soil = Must(MakeBuiltinSoil(textbook));
+  const auto soil = Must(MakeBuiltinSoil(textbook, kNoLimits));
   for (const CsvRow& row : ReadCsv(DataPath("wheel-tests/wong_reece_dry_sand.csv"))) {
     for (const double rim : {0.01, 5.0, -0.3}) {
       const double way = rim > 0 ? 1 : -1;
@@ -79,7 +80,7 @@ TEST(SteadySoil, BulldozingIsRankinesThrustOverTheBuriedSide) {
   soil.mutable_bekker()->set_bulldozing(0);
   const WheelState wheel = SunkWheel(0.02, {0, 0, -1});
   const double thrust = Ask(*PresetSoil("dry_sand"), wheel).force.y() -
-                        Ask(*Must(MakeBuiltinSoil(soil)), wheel).force.y();
+                        Ask(*Must(MakeBuiltinSoil(soil, kNoLimits)), wheel).force.y();
   const double passive = Square(std::tan(Radians(45 + 28.0 / 2)));
   double expected = 0;
   for (int mm = -250; mm < 250; ++mm) {
@@ -95,8 +96,8 @@ TEST(SteadySoil, TheWheelsSideRubsOnTheSoilThatItBulldozes) {
   soil.mutable_bekker()->set_bulldozing(0);
   for (const double hub : {0.6, -0.6}) {
     const WheelState wheel = SunkWheel(0.02, {hub, hub, -0.8});
-    const Vec3 wedge =
-        Ask(*PresetSoil("dry_sand"), wheel).force - Ask(*Must(MakeBuiltinSoil(soil)), wheel).force;
+    const Vec3 wedge = Ask(*PresetSoil("dry_sand"), wheel).force -
+                       Ask(*Must(MakeBuiltinSoil(soil, kNoLimits)), wheel).force;
     EXPECT_GT(wedge.y(), 1);
     EXPECT_NEAR(wedge.x(), -hub * 0.5 * wedge.y(), 1e-9);
   }
@@ -108,7 +109,8 @@ TEST(RigidSoil, GivesEachGroundBackWithItsFriction) {
   WheelState wheel = SunkWheel(0, {});
   wheel.more_ground = {{.gap = 0.01, .friction = 0.9}};
   std::vector<ContactResult> contacts;
-  Must(Must(MakeBuiltinSoil(rigid))->QueryWheelContact({.wheels = {&wheel, 1}}, contacts));
+  Must(Must(MakeBuiltinSoil(rigid, kNoLimits))
+           ->QueryWheelContact({.wheels = {&wheel, 1}}, contacts));
   ASSERT_EQ(contacts.size(), 2);
   EXPECT_EQ(contacts[0].rigid->friction, 0.3);
   EXPECT_EQ(contacts[1].rigid->friction, 0.9);

@@ -1,8 +1,8 @@
 // Wheels and soils that the tests of this folder share.
 #pragma once
 
-#include "builtin/soils.h"
-#include "contact/wheel_geometry.h"
+#include "boundary/wheel_geometry.h"
+#include "io/builtin_soils/soils.h"
 #include "support/status.h"
 
 namespace rodasolo::test {
@@ -10,7 +10,7 @@ namespace rodasolo::test {
 inline std::unique_ptr<Soil> PresetSoil(const std::string& preset) {
   v1::Soil soil;
   soil.mutable_bekker()->set_preset(preset);
-  return Must(MakeBuiltinSoil(soil));
+  return Must(MakeBuiltinSoil(soil, kNoLimits));
 }
 
 // The textbook's wheel on level ground, heading along +x.

@@ -8,8 +8,11 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "base/resource_limits.h"
 
 namespace rodasolo::test {
+
+inline const ResourceLimits kNoLimits = ResourceLimits::Unlimited();
 
 inline absl::Status StatusOf(absl::Status status) { return status; }
 

@@ -4,9 +4,9 @@
 #include <sstream>
 #include <tuple>
 
-#include "contact/status.h"
+#include "base/error.h"
+#include "io/wire/setup.h"
 #include "rodasolo/connection.h"
-#include "wire/setup.h"
 
 namespace rodasolo {
 namespace {
@@ -145,7 +145,8 @@ absl::StatusOr<Surface> RemoteSimulation::GetTerrain() const {
       connection_->stub<Simulations>().GetTerrain(&context, Naming<v1::GetTerrainRequest>());
   v1::GetTerrainResponse part;
   reader->Read(&part);
-  absl::StatusOr<SurfaceReader> surface = SurfaceReader::Begin(part.surface(), "surface");
+  absl::StatusOr<SurfaceReader> surface =
+      SurfaceReader::Begin(part.surface(), "surface", ResourceLimits::Unlimited());
   absl::Status read = surface.status();
   while (reader->Read(&part)) {
     if (read.ok()) read = surface->Add(part.heights());

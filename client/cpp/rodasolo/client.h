@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "contact/status.h"
-#include "contact/surface.h"
-#include "net/rpc/security.h"
+#include "base/error.h"
+#include "boundary/surface.h"
+#include "net/grpc/security.h"
 #include "rodasolo/v1/simulation_service.pb.h"
 #include "rodasolo/v1/wheel_contact_service.pb.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "net/rpc/grpc.h"
+#include "net/grpc/grpc.h"
 #include "rodasolo/client.h"
 #include "rodasolo/recording_alarms.h"
 #include "rodasolo/v1/simulation_service.grpc.pb.h"

@@ -2,7 +2,7 @@
 // docs/cpp.md lists the names that are public. The headers below may move.
 #pragma once
 
-#include "contact/soil.h"            // IWYU pragma: export
-#include "contact/status.h"          // IWYU pragma: export
-#include "contact/wheel_geometry.h"  // IWYU pragma: export
-#include "net/solver/solver.h"       // IWYU pragma: export
+#include "base/error.h"               // IWYU pragma: export
+#include "boundary/soil.h"            // IWYU pragma: export
+#include "boundary/wheel_geometry.h"  // IWYU pragma: export
+#include "net/remote_soil/solver.h"   // IWYU pragma: export

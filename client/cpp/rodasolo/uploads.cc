@@ -1,7 +1,7 @@
-#include "contact/status.h"
+#include "base/disk.h"
+#include "base/error.h"
 #include "rodasolo/client.h"
 #include "rodasolo/connection.h"
-#include "wire/disk.h"
 
 namespace rodasolo {
 namespace {

@@ -44,9 +44,9 @@ using namespace std::chrono_literals;
 constexpr auto kHttpPatience = 30s;     // For a request to come, and for its answer to leave.
 constexpr auto kClosePatience = 500ms;  // For the client's half of a closing handshake.
 // Bytes queued in either direction, above which the socket is not read.
-constexpr size_t kMostBacklog = 8 << 20;
+constexpr size_t kMaxBacklog = 8 << 20;
 // Bytes that the kernel may hold unsent. Its default is many seconds of a slow watcher's states.
-constexpr int kMostUnsent = 64 << 10;
+constexpr int kMaxUnsent = 64 << 10;
 // Bytes. A browser sends the cookies of every other program on localhost too.
 constexpr uint32_t kLargestHeader = 256 << 10;
 constexpr uint64_t kLargestBody = 4096;  // Bytes; no page reads one.
@@ -68,8 +68,8 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
         timer_(shared.context) {}
 
   void Start() {
-    setsockopt(socket().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsent,
-               sizeof kMostUnsent);
+    setsockopt(socket().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMaxUnsent,
+               sizeof kMaxUnsent);
     shared_.connections.insert(shared_from_this());
     DropAfter(kHttpPatience);
     stream_.next_layer().Greet(Then(&WebConnection::ReadRequest));
@@ -198,7 +198,7 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
   }
 
   void ReadFrame() {
-    if (reading_ || closing_ || relay_->backlog() + unsent_ > kMostBacklog) return;
+    if (reading_ || closing_ || relay_->backlog() + unsent_ > kMaxBacklog) return;
     reading_ = true;
     stream_.async_read(buffer_, Then(&WebConnection::OnFrame));
   }
@@ -213,7 +213,7 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
         relay_->Receive({static_cast<const char*>(buffer_.data().data()), buffer_.size()});
     if (!status.ok()) return Close(websocket::close_code::bad_payload, status.message());
     buffer_.clear();
-    if (buffer_.capacity() > kMostBacklog) buffer_.shrink_to_fit();
+    if (buffer_.capacity() > kMaxBacklog) buffer_.shrink_to_fit();
     reading_ = false;
     ReadFrame();
   }

@@ -9,7 +9,7 @@
 #include "net/gateway/origin.h"
 #include "net/gateway/relay.h"
 #include "net/gateway/transport.h"
-#include "net/rpc/tcp_port.h"
+#include "net/grpc/tcp_port.h"
 
 namespace rodasolo {
 

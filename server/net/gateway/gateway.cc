@@ -9,9 +9,9 @@
 #include <boost/asio/post.hpp>
 #include <thread>
 
-#include "contact/status.h"
+#include "base/error.h"
 #include "net/gateway/connection.h"
-#include "net/rpc/address.h"
+#include "net/grpc/address.h"
 
 namespace rodasolo {
 namespace {

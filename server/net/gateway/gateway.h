@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "net/rpc/call.h"
-#include "net/rpc/limits.h"
-#include "net/rpc/security.h"
+#include "net/grpc/call.h"
+#include "net/grpc/limits.h"
+#include "net/grpc/security.h"
 
 namespace grpc {
 class Channel;

@@ -1,6 +1,6 @@
 #include "net/gateway/methods.h"
 
-#include "contact/status.h"
+#include "base/error.h"
 #include "rodasolo/v1/simulation_service.pb.h"
 #include "rodasolo/v1/wheel_contact_service.pb.h"
 

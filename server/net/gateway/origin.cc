@@ -7,8 +7,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
-#include "contact/status.h"
-#include "net/rpc/address.h"
+#include "base/error.h"
+#include "net/grpc/address.h"
 
 namespace rodasolo {
 namespace {

@@ -8,11 +8,11 @@
 #include <vector>
 
 #include "absl/strings/numbers.h"
-#include "contact/status.h"
+#include "base/error.h"
+#include "io/wire/parse_cost.h"
 #include "net/gateway/methods.h"
-#include "net/rpc/grpc.h"
+#include "net/grpc/grpc.h"
 #include "rodasolo/v1/gateway.pb.h"
-#include "wire/parse_cost.h"
 
 namespace rodasolo {
 namespace {
@@ -274,9 +274,9 @@ absl::Status Relay::Receive(std::string_view bytes) {
     const auto method = FindCarriedMethod(frame.method());
     if (!method.ok()) {
       Refuse(id, method.status());
-    } else if (calls_.size() >= kMostCalls) {
+    } else if (calls_.size() >= kMaxCalls) {
       Refuse(id, absl::ResourceExhaustedError(absl::StrCat(
-                     "this socket has ", kMostCalls, " calls open; end one, or open another")));
+                     "this socket has ", kMaxCalls, " calls open; end one, or open another")));
     } else {
       call = std::make_shared<OpenCall>(shared_from_this(), id, frame.method(), **method);
       calls_.emplace(id, call);

@@ -41,7 +41,7 @@ class Exchange {
 class Relay : public std::enable_shared_from_this<Relay> {
  public:
   // Each open call holds one of the server's threads.
-  static constexpr size_t kMostCalls = 64;
+  static constexpr size_t kMaxCalls = 64;
   // Bytes of a frame beside its message, at most.
   static constexpr size_t kFraming = 1024;
 

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "io/wire/schema.h"
 #include "net/gateway/methods.h"
 #include "net/gateway/viewer_files.h"
 #include "rodasolo/v1/gateway.pb.h"
-#include "wire/schema.h"
 
 namespace rodasolo {
 namespace {

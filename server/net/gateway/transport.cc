@@ -3,7 +3,7 @@
 #include <boost/asio/ssl/context.hpp>
 #include <boost/asio/ssl/stream.hpp>
 
-#include "contact/status.h"
+#include "base/error.h"
 
 namespace rodasolo {
 

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "net/rpc/security.h"
+#include "net/grpc/security.h"
 
 namespace rodasolo {
 

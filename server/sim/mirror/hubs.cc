@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "contact/answer.h"
-#include "contact/status.h"
+#include "base/error.h"
+#include "boundary/answer.h"
 #include "dynamics/perception.h"
+#include "io/wire/contact.h"
 #include "sim/mirror/mirror.h"
 #include "sim/report.h"
-#include "wire/contact.h"
 
 namespace rodasolo {
 namespace {
@@ -67,7 +67,7 @@ void FitWheelsToHubs(std::span<const WheelState> hubs, Rover& rover) {
 
 absl::Status Mirror::AnswerRaw(const QueryId& soil_id, double dt, std::span<WheelState> wheels,
                                v1::QueryWheelContactResponse& response) {
-  const ContactQuery query{soil_id, dt, wheels};
+  const ContactQuery query{soil_id, dt, wheels, stop_};
   const std::optional<double>& max_dt = world_->traits().max_dt;
   if (max_dt && dt > *max_dt * (1 + 1e-9)) {
     return Invalid("dt is ", dt, "; soil ", soil_.Name(), " takes at most ", *max_dt, " s");

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "contact/status.h"
+#include "base/error.h"
+#include "io/wire/geometry.h"
+#include "io/wire/rules.h"
 #include "sim/names.h"
 #include "sim/orders.h"
-#include "wire/geometry.h"
-#include "wire/rules.h"
 
 namespace rodasolo {
 
@@ -66,7 +66,7 @@ GroundList& Mirror::GiveGround(int wheel, const Vec3& hub, double time) const {
 }
 
 absl::Status Mirror::Step(const QueryId& soil_id, double time, double dt) {
-  return Prefixed(world_->Step(soil_id, time, dt), "step ", soil_id.step, ": ");
+  return Prefixed(world_->Step(soil_id, time, dt, stop_), "step ", soil_id.step, ": ");
 }
 
 }  // namespace rodasolo

@@ -22,6 +22,8 @@ class Mirror {
   const World& world() const { return *world_; }
   Rover& rover() const { return world_->rovers().front(); }
 
+  void set_stop(const std::stop_token& stop) { stop_ = stop; }
+
   absl::Status CheckWheelId(uint32_t id, const std::string& path) const;
 
   // The soil's own answer, with no step. Here and below, `dt` is in s, and the wheels' ids have
@@ -47,6 +49,7 @@ class Mirror {
   double linear_damping_;   // 1/s.
   double angular_damping_;  // 1/s.
   bool probe_terrain_;
+  std::stop_token stop_;
   std::vector<ContactResult> contacts_;
 };
 

@@ -1,13 +1,13 @@
 // For a client with one body and rays: it sends their hits, and gets a wrench for the chassis.
 #include <algorithm>
 
-#include "contact/status.h"
+#include "base/error.h"
 #include "dynamics/perception.h"
+#include "io/wire/contact.h"
+#include "io/wire/geometry.h"
 #include "sim/mirror/mirror.h"
 #include "sim/names.h"
 #include "sim/report.h"
-#include "wire/contact.h"
-#include "wire/geometry.h"
 
 namespace rodasolo {
 namespace {

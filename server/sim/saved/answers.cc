@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "contact/status.h"
-#include "wire/contact.h"
-#include "wire/geometry.h"
+#include "base/error.h"
+#include "io/wire/contact.h"
+#include "io/wire/geometry.h"
 
 namespace rodasolo {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "contact/soil.h"
+#include "boundary/soil.h"
 #include "rodasolo/v1/recording.pb.h"
 
 namespace rodasolo {

@@ -2,9 +2,9 @@
 
 #include <zlib.h>
 
-#include "contact/confinement.h"
-#include "contact/status.h"
-#include "wire/parse_cost.h"
+#include "base/error.h"
+#include "base/resource_limits.h"
+#include "io/wire/parse_cost.h"
 
 namespace rodasolo {
 namespace {
@@ -97,8 +97,8 @@ absl::StatusOr<bool> FrameReader::Read(google::protobuf::Message* message) {
   const std::string_view body = frame.substr(kFrameHead);
   const std::optional<ParseCost> cost = EstimateParseCost(*message, body);
   if (WordAt(frame, 8) != Crc(body) || !cost) return damaged();
-  RODASOLO_RETURN_IF_ERROR(Confinement::CheckWheels(cost->wheels));
-  RODASOLO_RETURN_IF_ERROR(Confinement::CheckMemory(cost->bytes));
+  RODASOLO_RETURN_IF_ERROR(limits_.CheckWheels(cost->wheels));
+  RODASOLO_RETURN_IF_ERROR(limits_.CheckMemory(cost->bytes));
   if (!message->ParseFromArray(body.data(), static_cast<int>(length))) return damaged();
   Skip(frame.size());
   return true;

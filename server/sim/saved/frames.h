@@ -10,7 +10,8 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "wire/disk.h"
+#include "base/disk.h"
+#include "base/resource_limits.h"
 
 namespace rodasolo {
 
@@ -26,7 +27,10 @@ void AppendFrame(const google::protobuf::MessageLite& message, std::string& out)
 
 class FrameReader {
  public:
-  explicit FrameReader(ByteSource source) : source_(std::move(source)) {}
+  FrameReader(ByteSource source, ResourceLimits limits)
+      : source_(std::move(source)), limits_(std::move(limits)) {}
+
+  const ResourceLimits& limits() const { return limits_; }
 
   absl::Status ReadStart(FileKind kind);
 
@@ -44,6 +48,7 @@ class FrameReader {
   void Skip(size_t count);
 
   ByteSource source_;
+  ResourceLimits limits_;
   std::string buffer_;
   size_t used_ = 0;      // Of the buffer.
   uint64_t offset_ = 0;  // In the file.

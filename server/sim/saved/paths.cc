@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "io/scenario/text.h"
 #include "rodasolo/v1/rules.pb.h"
-#include "scenario/text.h"
 
 namespace rodasolo {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "contact/soil.h"
+#include "boundary/soil.h"
 #include "rodasolo/v1/recording.pb.h"
 #include "sim/simulation.h"
 

@@ -41,7 +41,7 @@ class Replay {
   const absl::Status& difference() const { return difference_; }
 
  private:
-  explicit Replay(ByteSource source) : frames_(std::move(source)) {}
+  explicit Replay(ByteSource source) : frames_(std::move(source), ResourceLimits::Unlimited()) {}
   absl::Status Begin(bool strict);
   absl::Status TakeEntry();
   absl::Status NoteOutcome(const absl::Status& check);

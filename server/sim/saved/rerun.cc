@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "contact/status.h"
+#include "base/error.h"
+#include "io/wire/setup.h"
 #include "sim/saved/answers.h"
 #include "sim/saved/build.h"
-#include "wire/setup.h"
 
 namespace rodasolo {
 
@@ -46,11 +46,12 @@ Rerun::Rerun(Snapshot start)
 
 absl::StatusOr<std::unique_ptr<Rerun>> Rerun::From(Snapshot start) {
   std::unique_ptr<Rerun> rerun(new Rerun(std::move(start)));
-  const SoilFactory playback = [self = rerun.get()](const v1::Soil& /*soil*/) {
+  const SoilFactory playback = [self = rerun.get()](const v1::Soil& /*soil*/,
+                                                    const ResourceLimits& /*limits*/) {
     return std::make_unique<Playback>(*self);
   };
   absl::StatusOr<std::unique_ptr<Simulation>> resumed =
-      Simulation::Resume(rerun->from_, playback, "replay");
+      Simulation::Resume(rerun->from_, playback, "replay", ResourceLimits::Unlimited());
   RODASOLO_RETURN_IF_ERROR(Prefixed(resumed.status(), "cannot be replayed: "));
   rerun->simulation_ = *std::move(resumed);
   return rerun;
@@ -87,7 +88,7 @@ absl::Status Rerun::DoStep() {
 absl::Status Rerun::Jump(const v1::RecordedJump& jump) {
   from_.soil = jump.soil();
   from_.state = jump.state();
-  return simulation_->Restore(from_).status();
+  return simulation_->Restore(from_, ResourceLimits::Unlimited()).status();
 }
 
 absl::Status Rerun::CheckOutcome() {

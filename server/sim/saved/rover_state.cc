@@ -7,13 +7,13 @@
 #include <optional>
 #include <string_view>
 
-#include "contact/status.h"
+#include "base/error.h"
+#include "io/wire/contact.h"
+#include "io/wire/geometry.h"
+#include "io/wire/rules.h"
 #include "sim/names.h"
 #include "sim/report.h"
 #include "sim/saved/coupling_state.h"
-#include "wire/contact.h"
-#include "wire/geometry.h"
-#include "wire/rules.h"
 
 namespace rodasolo {
 namespace {

@@ -3,12 +3,12 @@
 #include <filesystem>
 #include <utility>
 
-#include "contact/status.h"
-#include "scenario/scenario.h"
+#include "base/disk.h"
+#include "base/error.h"
+#include "io/scenario/scenario.h"
+#include "io/wire/rules.h"
 #include "sim/saved/paths.h"
 #include "sim/saved/terrain_parts.h"
-#include "wire/disk.h"
-#include "wire/rules.h"
 
 namespace rodasolo {
 namespace {
@@ -28,6 +28,8 @@ absl::Status AsFault(const absl::Status& status) {
 // The parts of a file, as they come.
 class SnapshotReader {
  public:
+  explicit SnapshotReader(const ResourceLimits& limits) : limits_(limits), terrain_(limits) {}
+
   absl::Status Add(v1::SnapshotPart& part) {
     if (part.has_header()) snapshot_.header = part.header();
     if (part.has_scenario()) scenario_.mutable_scenario()->Swap(part.mutable_scenario());
@@ -59,7 +61,7 @@ class SnapshotReader {
       if (rover.has_urdf() || rover.has_preset()) return Invalid("a rover is not filled in");
     }
     // As any scenario is checked; and settings that came after it was written get their defaults.
-    RODASOLO_ASSIGN_OR_RETURN(LoadedScenario loaded, LoadScenario(scenario_));
+    RODASOLO_ASSIGN_OR_RETURN(LoadedScenario loaded, LoadScenario(scenario_, limits_));
     loaded.scenario.clear_soil();
     RODASOLO_RETURN_IF_ERROR(CheckRules(snapshot_.soil.soil(), "soil"));
     FillDefaults(*snapshot_.soil.mutable_soil());
@@ -71,6 +73,7 @@ class SnapshotReader {
   }
 
  private:
+  const ResourceLimits& limits_;
   Snapshot snapshot_;
   v1::ScenarioSource scenario_;
   TerrainReader terrain_;
@@ -119,7 +122,7 @@ absl::Status WriteSnapshot(const Snapshot& snapshot, FileKind kind, const ByteSi
 
 absl::StatusOr<Snapshot> ReadSnapshot(FrameReader& frames, FileKind kind) {
   RODASOLO_RETURN_IF_ERROR(frames.ReadStart(kind));
-  SnapshotReader reader;
+  SnapshotReader reader(frames.limits());
   for (v1::SnapshotPart part; !part.has_state();) {
     RODASOLO_ASSIGN_OR_RETURN(const bool whole, frames.Read(&part));
     if (!whole) {
@@ -143,9 +146,9 @@ absl::Status SaveSnapshotFile(const Snapshot& snapshot, const std::string& path)
   });
 }
 
-absl::StatusOr<Snapshot> LoadSnapshotFile(const std::string& path) {
+absl::StatusOr<Snapshot> LoadSnapshotFile(const std::string& path, const ResourceLimits& limits) {
   RODASOLO_ASSIGN_OR_RETURN(ByteSource source, ReadFromFile(path));
-  FrameReader frames(std::move(source));
+  FrameReader frames(std::move(source), limits);
   absl::StatusOr<Snapshot> snapshot = ReadSnapshot(frames, FileKind::kSnapshot);
   RODASOLO_RETURN_IF_ERROR(Prefixed(snapshot.status(), path, " "));
   return snapshot;

@@ -33,7 +33,7 @@ absl::StatusOr<Snapshot> ReadSnapshot(FrameReader& frames, FileKind kind);
 
 // Replaces the file in one go, or not at all.
 absl::Status SaveSnapshotFile(const Snapshot& snapshot, const std::string& path);
-absl::StatusOr<Snapshot> LoadSnapshotFile(const std::string& path);
+absl::StatusOr<Snapshot> LoadSnapshotFile(const std::string& path, const ResourceLimits& limits);
 
 // Whether it starts as a snapshot or a recording does. It leaves a pipe unread.
 bool IsSavedFile(const std::string& path);

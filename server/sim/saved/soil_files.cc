@@ -5,10 +5,10 @@
 #include <sstream>
 #include <vector>
 
-#include "contact/confinement.h"
-#include "contact/status.h"
+#include "base/disk.h"
+#include "base/error.h"
+#include "base/resource_limits.h"
 #include "sim/saved/paths.h"
-#include "wire/disk.h"
 
 namespace rodasolo {
 namespace {
@@ -33,20 +33,19 @@ absl::StatusOr<TemporaryFolder> Unpack(const std::filesystem::path& raster,
                               GrowingFile::Create(folder.path() / each.filename()));
     RODASOLO_RETURN_IF_ERROR(copy.Write(file->second));
   }
-  Confinement::AllowFolder(folder.path());
   return folder;
 }
 
 }  // namespace
 
-void GatherSoilFiles(const v1::Soil& soil, SoilFiles& files) {
+void GatherSoilFiles(const v1::Soil& soil, SoilFiles& files, const ResourceLimits& limits) {
   v1::Soil copy = soil;
-  ForEachPath(copy, [&files](const std::string& path) {
+  ForEachPath(copy, [&](const std::string& path) {
     if (files.contains(path)) return;
     for (const std::filesystem::path& each : WithSideFiles(path)) {
       std::error_code error;
-      if (!std::filesystem::is_regular_file(each, error) || !Confinement::CheckFile(each).ok() ||
-          !Confinement::CheckMemory(2 * std::filesystem::file_size(each, error)).ok())
+      if (!std::filesystem::is_regular_file(each, error) || !limits.CheckFile(each).ok() ||
+          !limits.CheckMemory(2 * std::filesystem::file_size(each, error)).ok())
         continue;
       std::ostringstream bytes;
       if (bytes << std::ifstream(each, std::ios::binary).rdbuf()) files[each] = bytes.str();
@@ -55,7 +54,8 @@ void GatherSoilFiles(const v1::Soil& soil, SoilFiles& files) {
 }
 
 absl::StatusOr<std::unique_ptr<Soil>> MakeSoilFromFiles(const SoilFactory& soils, v1::Soil soil,
-                                                        const SoilFiles& files) {
+                                                        const SoilFiles& files,
+                                                        ResourceLimits limits) {
   std::vector<TemporaryFolder> copies;
   absl::Status status;
   ForEachPath(soil, [&](std::string& path) {
@@ -63,11 +63,12 @@ absl::StatusOr<std::unique_ptr<Soil>> MakeSoilFromFiles(const SoilFactory& soils
     absl::StatusOr<TemporaryFolder> copy = Unpack(path, files);
     status.Update(Prefixed(copy.status(), "the snapshot's copy of ", path, ": "));
     if (!copy.ok()) return;
+    limits.AllowFolder(copy->path());
     path = copy->path() / std::filesystem::path(path).filename();
     copies.push_back(*std::move(copy));
   });
   RODASOLO_RETURN_IF_ERROR(status);
-  return soils(soil);
+  return soils(soil, limits);
 }
 
 }  // namespace rodasolo

@@ -12,10 +12,11 @@ namespace rodasolo {
 using SoilFiles = std::map<std::string, std::string>;  // From a path to its bytes.
 
 // Adds those that `files` lacks. One that cannot be read is left to the soil to complain of.
-void GatherSoilFiles(const v1::Soil& soil, SoilFiles& files);
+void GatherSoilFiles(const v1::Soil& soil, SoilFiles& files, const ResourceLimits& limits);
 
 // Makes the soil from the bytes in `files`, wherever it names one of them.
 absl::StatusOr<std::unique_ptr<Soil>> MakeSoilFromFiles(const SoilFactory& soils, v1::Soil soil,
-                                                        const SoilFiles& files);
+                                                        const SoilFiles& files,
+                                                        ResourceLimits limits);
 
 }  // namespace rodasolo

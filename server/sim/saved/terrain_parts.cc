@@ -7,11 +7,11 @@
 #include <tuple>
 #include <utility>
 
-#include "contact/confinement.h"
-#include "contact/status.h"
-#include "terrain/grid.h"
-#include "wire/geometry.h"
-#include "wire/rules.h"
+#include "base/error.h"
+#include "base/resource_limits.h"
+#include "collision/heightfield/grid.h"
+#include "io/wire/geometry.h"
+#include "io/wire/rules.h"
 
 namespace rodasolo {
 namespace {
@@ -103,7 +103,7 @@ absl::Status TerrainReader::Add(const v1::SnapshotPart& part) {
     if (uint64_t{surface.grid().columns()} * surface.grid().rows() > kMaxGridNodes) {
       return Invalid("surface.grid has over ", kMaxGridNodes, " nodes");
     }
-    RODASOLO_ASSIGN_OR_RETURN(surface_, SurfaceReader::Begin(surface, "surface"));
+    RODASOLO_ASSIGN_OR_RETURN(surface_, SurfaceReader::Begin(surface, "surface", limits_));
   } else if (part.has_heights()) {
     return surface_ ? surface_->Add(part.heights()) : Invalid("heights came before their grid");
   } else if (part.has_triangles()) {
@@ -124,8 +124,8 @@ absl::Status TerrainReader::AddTriangles(const v1::SavedTriangles& in) {
     return Invalid("mesh ", in.mesh(), " has a corner that is missing or not finite");
   }
   const uint64_t count = triangles_.back().size() + in.corners_size() / 9;
-  RODASOLO_RETURN_IF_ERROR(Prefixed(Confinement::CheckTerrainNodes(count), "a mesh "));
-  RODASOLO_RETURN_IF_ERROR(Prefixed(Confinement::CheckMemory(count * kBytesOfTriangle), "a mesh "));
+  RODASOLO_RETURN_IF_ERROR(Prefixed(limits_.CheckTerrainNodes(count), "a mesh "));
+  RODASOLO_RETURN_IF_ERROR(Prefixed(limits_.CheckMemory(count * kBytesOfTriangle), "a mesh "));
   for (int i = 0; i < in.corners_size(); i += 9) {
     const double* xyz = in.corners().data() + i;
     triangles_.back().push_back({Vec3(xyz), Vec3(xyz + 3), Vec3(xyz + 6)});

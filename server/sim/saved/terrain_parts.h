@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "collision/mesh/mesh.h"
+#include "collision/terrain.h"
+#include "io/wire/setup.h"
 #include "rodasolo/v1/snapshot.pb.h"
-#include "terrain/mesh.h"
-#include "terrain/terrain.h"
-#include "wire/setup.h"
 
 namespace rodasolo {
 
@@ -24,6 +24,8 @@ bool SameTerrain(const Terrain& a, const Terrain& b);
 // Checks the parts as they come.
 class TerrainReader {
  public:
+  explicit TerrainReader(const ResourceLimits& limits) : limits_(limits) {}
+
   // It ignores those that are not the terrain's.
   absl::Status Add(const v1::SnapshotPart& part);
   absl::StatusOr<Terrain> Finish();
@@ -32,6 +34,7 @@ class TerrainReader {
   absl::Status AddTriangles(const v1::SavedTriangles& in);
   absl::Status AddBody(const v1::SavedBody& in);
 
+  const ResourceLimits& limits_;
   std::optional<SurfaceReader> surface_;
   std::vector<std::vector<Triangle>> triangles_;  // By mesh.
   std::vector<std::shared_ptr<const TriangleMesh>> meshes_;

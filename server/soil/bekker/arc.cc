@@ -19,7 +19,7 @@ constexpr std::array<std::array<double, 2>, 5> kNodes = {
      {0.9530899229693320, 0.1184634425280945}}};
 
 // The shear on a deep, locked wheel pulls it down. It is left this share of the pressure's lift.
-constexpr double kLeastLift = 0.2;
+constexpr double kMinLift = 0.2;
 
 constexpr double kWallFriction = 0.5;  // Of metal on sand, unless the soil's own is less.
 
@@ -177,7 +177,7 @@ ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Bite& b
   const double pushed = loads.side_slope * std::abs(speeds.side);
   // Shear lifts a wheel that drives into this arc, and pulls down one that spins the other way.
   loads.normal *= 2 * ArcChange(ratios.travel, speeds.rim) - 1;
-  loads.normal = area * std::max(lift + loads.normal, kLeastLift * lift);
+  loads.normal = area * std::max(lift + loads.normal, kMinLift * lift);
   loads.traction *= area;
   // The wheel's side rubs along the wedge that it pushes.
   const double rubbing = std::min(kWallFriction, soil.tan_friction) * pushed;
@@ -192,7 +192,7 @@ ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Bite& b
   loads.cohesive =
       strength_ratio > 0 && !soil.curved_envelope ? 1 - strength.friction / strength_ratio : 0;
   loads.most_drive = most_grip * full_shear / (lift + most_grip * full_lift);
-  loads.most_brake = full_shear / std::max(lift - full_lift, kLeastLift * lift);
+  loads.most_brake = full_shear / std::max(lift - full_lift, kMinLift * lift);
   loads.most_side = (full_shear + thrust / area) / lift;
   return loads;
 }

@@ -1,14 +1,14 @@
 // The stresses on a rigid wheel's rim, summed: Wong and Reece's wheel, and its refinements.
 #pragma once
 
-#include "contact/wheel_geometry.h"
+#include "boundary/wheel_geometry.h"
 #include "soil/bekker/material.h"
 #include "soil/bekker/slip.h"
 
 namespace rodasolo {
 
 // The most shear, over the normal force. Cohesion alone would give any ratio at first touch.
-inline constexpr double kMostGrip = 2.9;
+inline constexpr double kMaxGrip = 2.9;
 
 // How a wheel meets the soil on one side of its hub.
 struct Bite {

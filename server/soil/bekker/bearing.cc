@@ -9,7 +9,7 @@ namespace {
 // A rigid-plastic bed bears where the rim moves into it. With a linear pressure, a path that falls
 // by this share of the entry angle would double the load, and one that rises by it would shed all.
 constexpr double kPathSlope = 2.0 / 3;
-constexpr double kLeastDepth = 1e-7;  // Radii; stiffness is taken no nearer to the surface.
+constexpr double kMinDepth = 1e-7;    // Radii; stiffness is taken no nearer to the surface.
 constexpr double kTinyForce = 1e-30;  // N.
 
 }  // namespace
@@ -22,8 +22,8 @@ Bearing::Bearing(const Material& soil, const WheelState& wheel, const Bite& bite
   // At first touch the tangent says nothing of the step to come.
   Bite ahead = bite;
   Standing there = standing_;
-  if (plunge > 0.05 * bite.depth || bite.depth < kLeastDepth * wheel.radius) {
-    ahead.depth = std::max(bite.depth + plunge / 2, kLeastDepth * wheel.radius);
+  if (plunge > 0.05 * bite.depth || bite.depth < kMinDepth * wheel.radius) {
+    ahead.depth = std::max(bite.depth + plunge / 2, kMinDepth * wheel.radius);
     there = BothArcs(soil, wheel, ahead);
     standing_.stiffness = there.stiffness;
   }

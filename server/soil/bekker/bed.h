@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "contact/wheel_geometry.h"
+#include "boundary/wheel_geometry.h"
 
 namespace rodasolo {
 

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "contact/contact_result.h"
+#include "boundary/contact_result.h"
 #include "soil/bekker/bearing.h"
 #include "soil/bekker/shear.h"
 #include "soil/bekker/track.h"

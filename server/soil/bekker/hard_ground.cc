@@ -20,7 +20,7 @@ std::optional<double> HardGroundFriction(const Material& soil, const WheelState&
   if (soil.shear_modulus_share == 0 || !(load > 0) || bearing(deepest) < load) return std::nullopt;
   const double depth = DepthThatBears({load, deepest, deepest, soil.n + 0.5, 1e-3}, bearing);
   const double pressure = load / (2 * HalfChord(wheel.radius, depth) * wheel.width);
-  return std::min(soil.tan_friction + CohesionUnder(soil, pressure) / pressure, kMostGrip);
+  return std::min(soil.tan_friction + CohesionUnder(soil, pressure) / pressure, kMaxGrip);
 }
 
 }  // namespace rodasolo

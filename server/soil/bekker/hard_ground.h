@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "contact/wheel_state.h"
+#include "boundary/wheel_state.h"
 #include "soil/bekker/material.h"
 
 namespace rodasolo {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "contact/math.h"
-#include "contact/status.h"
+#include "base/error.h"
+#include "base/math.h"
 
 namespace rodasolo {
 namespace {
 
-constexpr double kLeastGravity = 0.01;  // m/s².
+constexpr double kMinGravity = 0.01;  // m/s².
 
 // The integral of (1 - x²)^n over [0, 1].
 double ParabolaMean(double n) {
@@ -20,7 +20,7 @@ double ParabolaMean(double n) {
 
 Material::Material(const BekkerParameters& parameters, double local_gravity)
     : BekkerParameters(parameters),
-      gravity(std::max(local_gravity, kLeastGravity)),
+      gravity(std::max(local_gravity, kMinGravity)),
       // A negative kc only corrects kphi for the width, and so follows it.
       local_kc(kc < 0 ? kc * std::pow(gravity / reference_gravity, gravity_exponent) : kc),
       local_kphi(kphi * std::pow(gravity / reference_gravity, gravity_exponent)),

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "contact/status.h"
+#include "base/error.h"
 #include "soil/bytes.h"
 
 namespace rodasolo {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "contact/soil.h"
+#include "boundary/soil.h"
 #include "soil/bekker/footprint.h"
 #include "soil/rut_map.h"
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "contact/math.h"
+#include "base/math.h"
 
 namespace rodasolo {
 

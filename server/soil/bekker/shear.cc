@@ -13,7 +13,7 @@ constexpr double kLetGoSlip = 0.5;
 constexpr double kLetGoSpeed = 0.2;
 
 double GripRatio(double force, double normal) {
-  return normal > 0 ? std::clamp(force / normal, -kMostGrip, kMostGrip) : 0;
+  return normal > 0 ? std::clamp(force / normal, -kMaxGrip, kMaxGrip) : 0;
 }
 
 void SetDamper(double damping, double least, double most, AxisResponse& axis) {
@@ -49,10 +49,10 @@ Shear::Shear(const Material& soil, const WheelState& wheel, const ArcLoads& arc,
              .resistance_gain = arc.normal > 0 ? resistance / estimate : 1};
   tractions_ =
       way > 0 ? Vec2(-arc.most_brake, arc.most_drive) : Vec2(-arc.most_drive, arc.most_brake);
-  tractions_ = (share * tractions_).cwiseMax(-kMostGrip).cwiseMin(kMostGrip);
+  tractions_ = (share * tractions_).cwiseMax(-kMaxGrip).cwiseMin(kMaxGrip);
   tractions_ = {std::min(tractions_[0], steady_.traction),
                 std::max(tractions_[1], steady_.traction)};
-  most_side_ = std::max(std::min(share * arc.most_side, kMostGrip), std::abs(steady_.side));
+  most_side_ = std::max(std::min(share * arc.most_side, kMaxGrip), std::abs(steady_.side));
   side_slope_ = arc.normal > 0 ? share * arc.side_slope / arc.normal : 0;
 
   // Soil is sheared for half the arc on average, before the wheel has rolled past it.
@@ -143,8 +143,8 @@ SteadyLoads Shear::Answer(const Grip& grip, double normal, double dt,
             normal * most_twist, response.twist);
 
   const double gain = ResistanceGain(grip, closing);
-  const double least = -normal * std::min(gain * resistances_[0], kMostGrip);
-  const double most = normal * std::min(gain * resistances_[1], kMostGrip);
+  const double least = -normal * std::min(gain * resistances_[0], kMaxGrip);
+  const double most = normal * std::min(gain * resistances_[1], kMaxGrip);
   const double resistance =
       SetLine(std::clamp(normal * grip.resistance, least, most), normal * (dt + give_lag_) / give_,
               speeds_.hub, least, most, dt, response.resistance);

@@ -6,7 +6,7 @@
 // on the patch's mean arm, and builds by the same law.
 #pragma once
 
-#include "contact/contact_result.h"
+#include "boundary/contact_result.h"
 #include "soil/bekker/steady.h"
 
 namespace rodasolo {

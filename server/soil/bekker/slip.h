@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "contact/wheel_geometry.h"
+#include "boundary/wheel_geometry.h"
 
 namespace rodasolo {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "contact/status.h"
+#include "base/error.h"
 #include "soil/bekker/hard_ground.h"
 #include "soil/bekker/memory.h"
 #include "soil/bekker/steady.h"
@@ -27,7 +27,7 @@ class BekkerSoil final : public Soil {
       : settings_(std::move(settings)), materials_(MaterialsUnder(kEarthGravity)) {}
 
   std::string Name() const override { return "bekker"; }
-  SoilPace Pace() const override { return SoilPace::kQuick; }
+  SoilLatency Latency() const override { return SoilLatency::kFast; }
 
   absl::StatusOr<SoilTraits> SetUp(const SoilSetup& setup) override {
     std::vector<Material> materials = MaterialsUnder(setup.gravity);

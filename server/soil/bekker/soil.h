@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "contact/soil.h"
+#include "boundary/soil.h"
 #include "soil/bekker/parameters.h"
 
 namespace rodasolo {

@@ -1,7 +1,7 @@
 // A wheel in steady motion on fresh soil, with no memory.
 #pragma once
 
-#include "contact/contact_result.h"
+#include "boundary/contact_result.h"
 #include "soil/bekker/arc.h"
 
 namespace rodasolo {

@@ -9,8 +9,8 @@ namespace rodasolo {
 namespace {
 
 constexpr double kHalfDiagonal =
-    0.71;                           // Cells; the furthest that a point is from its cell's centre.
-constexpr double kMostCells = 4e6;  // In one stamp; a wheel that covers more in a step has flown.
+    0.71;                          // Cells; the furthest that a point is from its cell's centre.
+constexpr double kMaxCells = 4e6;  // In one stamp; a wheel that covers more in a step has flown.
 
 // m along the heading and the side. Out of line, it costs a twentieth of a step.
 [[gnu::always_inline]] inline Vec2 InAxesOf(const Axle& axle, const Vec2& point) {
@@ -52,7 +52,7 @@ void Press(const Stamp& stamp, RutMap& map) {
         (slid || stamp.whole != 0 || stamp.pit != 0 ? half_chord : 0) * axle.heading.cwiseAbs();
     box.extend(axle.center - reach).extend(axle.center + reach);
   }
-  if (!((box.sizes().array() / map.cell() + 1).prod() < kMostCells)) return;
+  if (!((box.sizes().array() / map.cell() + 1).prod() < kMaxCells)) return;
 
   const RutMap::Index first = map.IndexOf(box.min());
   const RutMap::Index last = map.IndexOf(box.max());

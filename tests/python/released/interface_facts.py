@@ -98,7 +98,7 @@ def arrays(server):
 
 
 def rover_presets(server):
-    for file in (ROOT / "server/scenario/presets").glob("*.yaml"):
+    for file in (ROOT / "server/io/scenario/presets").glob("*.yaml"):
         source = {"text": f"rovers: [{{preset: {file.stem}}}]"}
         created = server.simulations.CreateSimulation(v1.CreateSimulationRequest(scenario=source))
         rover = MessageToDict(created.scenario.rovers[0], preserving_proto_field_name=True)

@@ -1,4 +1,4 @@
-"""Keeps text as text in a CSV file. server/cli/csv_file.cc follows the same rule."""
+"""Keeps text as text in a CSV file. server/tools/cli/csv_file.cc follows the same rule."""
 
 import re
 

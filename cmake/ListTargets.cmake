@@ -1,0 +1,22 @@
+# Lists each library's and program's sources, and what it names and passes on, for scripts/dependencies.py.
+# The targets so far are the product's; the tests may use anything.
+function(rodasolo_list_targets folder out)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target ${targets})
+    string(APPEND ${out} "${target}\t${folder}")
+    foreach(property SOURCES LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
+      get_property(value TARGET ${target} PROPERTY ${property})
+      string(APPEND ${out} "\t${value}")
+    endforeach()
+    string(APPEND ${out} "\n")
+  endforeach()
+  get_directory_property(folders DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(inner ${folders})
+    rodasolo_list_targets(${inner} ${out})
+  endforeach()
+  return(PROPAGATE ${out})
+endfunction()
+
+set(rodasolo_targets "")
+rodasolo_list_targets(${PROJECT_SOURCE_DIR} rodasolo_targets)
+file(WRITE ${PROJECT_BINARY_DIR}/targets.tsv "${rodasolo_targets}")

@@ -1,0 +1,128 @@
+"""Checks that each C++ file includes only what its CMake target may use.
+
+A target may use what it links, and what those pass on as PUBLIC. The compiler and the linker cannot
+hold this: all our headers are on one path, and the system's on another.
+
+Usage: arrows.py BUILD, the folder in which cmake/ListTargets.cmake has listed the targets.
+"""
+
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+INCLUDE_PATH = ["server", "client/cpp"]
+
+# By the start of a header's name, the first that fits. These set the build's time, so a file must
+# not get one through our own headers either.
+LIBRARIES = {
+    r"rodasolo/v1/.*\.grpc\.pb\.h": "rodasolo_stubs",
+    "rodasolo/v1/": "rodasolo_messages",
+    "google/protobuf/": "protobuf::libprotobuf",
+    "grpc/|grpcpp/": "gRPC::grpc++",
+    "boost/": "Boost::headers",
+    "gdal|cpl_|ogr": "GDAL::GDAL",
+    "assimp/": "assimp::assimp",
+    "urdf_|console_bridge/": "PkgConfig::urdfdom",
+    "yaml-cpp/": "yaml-cpp::yaml-cpp",
+    "CLI/": "CLI11::CLI11",
+    "spdlog/": "spdlog::spdlog",
+    "hwy/": "hwy::hwy",
+    "vulkan/": "Vulkan::Headers",
+}
+
+
+@dataclass
+class Target:
+    """One of CMake's."""
+
+    name: str
+    sources: list[Path]
+    links: list[str]
+    passes_on: list[str]
+
+
+def names_in(libraries: str) -> list[str]:
+    """The targets of a CMake list, less those that are passed on to the linker alone."""
+    kept = [name for name in libraries.split(";") if not name.startswith("$<LINK_ONLY:")]
+    plain = [name.removeprefix("$<BUILD_INTERFACE:").removesuffix(">") for name in kept]
+    return [name.replace("rodasolo::", "rodasolo_") for name in plain]
+
+
+def read_targets(build: Path) -> dict[str, Target]:
+    """The product's targets, with the sources that are not generated."""
+    targets = {}
+    for row in (build / "targets.tsv").read_text().splitlines():
+        name, folder, sources, links, passes_on = row.split("\t")
+        files = [(Path(folder) / source).resolve() for source in sources.split(";")]
+        own = [file for file in files if not file.is_relative_to(build)]
+        targets[name] = Target(name, own, names_in(links), names_in(passes_on))
+    return targets
+
+
+def usable_by(target: Target, targets: dict[str, Target]) -> set[str]:
+    """Itself, what it links, and what those pass on."""
+    usable = [target.name, *target.links]
+    for name in usable:  # It grows.
+        if name in targets:
+            usable += [other for other in targets[name].passes_on if other not in usable]
+    return set(usable)
+
+
+def includes_of(file: Path) -> Iterator[tuple[int, str]]:
+    """Each header's line and name."""
+    for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
+        if found := re.match(r'\s*#\s*include [<"](.*?)[>"]', line):
+            yield number, found[1]
+
+
+def find_ours(header: str) -> Path | None:
+    """The file, if it is in the repository."""
+    places = (ROOT / folder / header for folder in INCLUDE_PATH)
+    return next((place for place in places if place.is_file()), None)
+
+
+def libraries_behind(header: str, known: dict[str, set[str]]) -> set[str]:
+    """Those of LIBRARIES that the header is, or includes at any depth."""
+    if header not in known:
+        known[header] = set()
+        if file := find_ours(header):
+            for _, inner in includes_of(file):
+                known[header] |= libraries_behind(inner, known)
+        else:
+            fitting = [name for start, name in LIBRARIES.items() if re.match(start, header)]
+            known[header].update(fitting[:1])
+    return known[header]
+
+
+def faults(targets: dict[str, Target]) -> Iterator[str]:
+    """A line for each include that its target may not use."""
+    owners = {file: target for target in targets.values() for file in target.sources}
+    # A header that no target lists belongs with the sources beside it, or else those nearest above.
+    by_folder = {file.parent: target for file, target in owners.items() if file.suffix == ".cc"}
+    for header in (file for folder in INCLUDE_PATH for file in (ROOT / folder).rglob("*.h")):
+        above = [by_folder[folder] for folder in header.parents if folder in by_folder]
+        if above:
+            owners.setdefault(header, above[0])
+        else:
+            yield f"{header.relative_to(ROOT)}: no target has sources in its folder"
+    known: dict[str, set[str]] = {}
+    for file, target in sorted(owners.items()):
+        usable = usable_by(target, targets)
+        for line, name in includes_of(file):
+            ours = find_ours(name)
+            owner = owners.get(ours) if ours else None
+            if owner is target:
+                continue  # That header is checked itself.
+            needed = libraries_behind(name, known) | ({owner.name} if owner else set())
+            for missing in sorted(needed - usable):
+                place = f"{file.relative_to(ROOT)}:{line}"
+                yield f"{place}: {name} needs {missing}, which {target.name} does not link"
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    sys.exit("\n".join(faults(read_targets(Path(sys.argv[1]).resolve()))) or None)

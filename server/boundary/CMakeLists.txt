@@ -1,0 +1,2 @@
+rodasolo_library(boundary PUBLIC rodasolo::base)
+rodasolo_tune(boundary)

@@ -1,0 +1,150 @@
+#include "boundary/answer.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+#include "boundary/wheel_geometry.h"
+
+namespace rodasolo {
+namespace {
+
+// Far beyond any soil, and small enough that products of such numbers stay finite.
+constexpr double kAbsurd = 1e30;
+constexpr size_t kMaxContactsPerWheel = 64;
+
+absl::Status CheckNumber(double value, const char* name) {
+  if (std::abs(value) < kAbsurd) return absl::OkStatus();
+  if (std::isnan(value)) return Invalid("a NaN ", name);
+  return std::isinf(value) ? Invalid("an infinite ", name) : Invalid("a ", name, " of ", value);
+}
+
+absl::Status CheckVector(const Vec3& value, const char* name) {
+  for (int i = 0; i < 3; ++i) RODASOLO_RETURN_IF_ERROR(CheckNumber(value[i], name));
+  return absl::OkStatus();
+}
+
+absl::Status CheckNormal(const Vec3& normal) {
+  RODASOLO_RETURN_IF_ERROR(CheckVector(normal, "normal"));
+  if (std::abs(normal.norm() - 1) <= 1e-3) return absl::OkStatus();
+  return Invalid("a normal of length ", normal.norm(), " (it must be 1)");
+}
+
+absl::Status CheckSlope(const std::optional<double>& slope, const char* name) {
+  if (!slope) return absl::OkStatus();
+  RODASOLO_RETURN_IF_ERROR(CheckNumber(*slope, name));
+  return *slope >= 0 ? absl::OkStatus() : Invalid("a negative ", name);
+}
+
+absl::Status CheckAxis(const AxisResponse& axis) {
+  RODASOLO_RETURN_IF_ERROR(CheckSlope(axis.stiffness, "stiffness"));
+  RODASOLO_RETURN_IF_ERROR(CheckSlope(axis.damping, "damping"));
+  if (axis.min_force <= axis.max_force && axis.min_force < kAbsurd && axis.max_force > -kAbsurd) {
+    return absl::OkStatus();
+  }
+  return Invalid("force limits of ", axis.min_force, " to ", axis.max_force);
+}
+
+// Spares nearly every rigid contact the search for what is wrong with it.
+bool IsPlainlySound(const Ground& ground) {
+  const double friction = ground.friction.value_or(-1);
+  const double size = ground.point.lpNorm<1>() + ground.velocity.lpNorm<1>() + std::abs(ground.gap);
+  return friction >= 0 && size + friction < kAbsurd &&
+         std::abs(ground.normal.squaredNorm() - 1) < 1e-3;
+}
+
+absl::Status CheckRigid(const Ground& ground) {
+  RODASOLO_RETURN_IF_ERROR(CheckVector(ground.point, "point"));
+  RODASOLO_RETURN_IF_ERROR(CheckNormal(ground.normal));
+  RODASOLO_RETURN_IF_ERROR(CheckNumber(ground.gap, "gap"));
+  RODASOLO_RETURN_IF_ERROR(CheckVector(ground.velocity, "surface velocity"));
+  if (!ground.friction) return Invalid("a rigid contact with no friction");
+  return CheckSlope(ground.friction, "friction");
+}
+
+}  // namespace
+
+absl::Status CheckContact(const WheelState& wheel, const ContactResult& contact) {
+  if (contact.rigid) {
+    return IsPlainlySound(*contact.rigid) ? absl::OkStatus() : CheckRigid(*contact.rigid);
+  }
+  RODASOLO_RETURN_IF_ERROR(CheckVector(contact.force, "force"));
+  if (contact.torque) RODASOLO_RETURN_IF_ERROR(CheckVector(*contact.torque, "torque"));
+  if (contact.point) RODASOLO_RETURN_IF_ERROR(CheckVector(*contact.point, "point"));
+  if (contact.sinkage) RODASOLO_RETURN_IF_ERROR(CheckNumber(*contact.sinkage, "sinkage"));
+  if (contact.normal) RODASOLO_RETURN_IF_ERROR(CheckNormal(*contact.normal));
+  RODASOLO_RETURN_IF_ERROR(CheckVector(contact.ground_velocity, "ground velocity"));
+  const ContactResponse& response = contact.response;
+  for (const AxisResponse* axis : {&response.normal, &response.traction, &response.resistance,
+                                   &response.side, &response.twist}) {
+    RODASOLO_RETURN_IF_ERROR(CheckAxis(*axis));
+  }
+  if (!wheel.ground && !contact.sinkage && !contact.force.isZero(0)) {
+    return Invalid("a force with no sinkage, where the query had no ground,");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckAnswer(std::span<const WheelState> wheels,
+                         std::span<const ContactResult> contacts,
+                         absl::FunctionRef<std::string(uint32_t)> name_of) {
+  const auto fault = [](const auto&... parts) {
+    return absl::InternalError(absl::StrCat("returned ", parts...));
+  };
+  if (contacts.size() > kMaxContactsPerWheel * wheels.size()) {
+    return fault(contacts.size(), " contacts; the most is ", kMaxContactsPerWheel, " a wheel");
+  }
+  for (const ContactResult& contact : contacts) {
+    const uint32_t id = contact.wheel_id;
+    const WheelState* wheel = WheelWithId(wheels, id);
+    if (wheel == nullptr)
+      return fault("a contact for wheel_id ", id, ", which is not in the query");
+    if (const absl::Status status = CheckContact(*wheel, contact); !status.ok()) {
+      return fault(status.message(), " for wheel ", name_of(id));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckAnswer(std::span<const WheelState> wheels,
+                         std::span<const ContactResult> contacts) {
+  return CheckAnswer(wheels, contacts, [](uint32_t id) { return absl::StrCat(id); });
+}
+
+absl::Status WithSoilName(const Soil& soil, const absl::Status& status) {
+  if (status.ok()) return status;
+  return Prefixed(status, "soil ", soil.Name(), soil.IsRemote() ? " " : ": ");
+}
+
+const WheelState* WheelWithId(std::span<const WheelState> wheels, uint32_t id) {
+  // Ids mostly count up from the first. In a partial query they rise with gaps.
+  const size_t guess = wheels.empty() ? 0 : id - wheels.front().id;
+  if (guess < wheels.size() && wheels[guess].id == id) return &wheels[guess];
+  auto found = std::ranges::lower_bound(wheels, id, {}, &WheelState::id);
+  if (found == wheels.end() || found->id != id) {
+    found = std::ranges::find(wheels, id, &WheelState::id);
+  }
+  return found == wheels.end() ? nullptr : &*found;
+}
+
+void CompleteContact(const WheelState& wheel, ContactResult& contact) {
+  if (contact.rigid) {
+    Vec3& normal = contact.rigid->normal;
+    if (std::abs(normal.squaredNorm() - 1) > 1e-15) normal.normalize();
+    contact.point = contact.rigid->point;
+    contact.normal = contact.rigid->normal;
+    contact.sinkage = -contact.rigid->gap;
+    contact.in_contact = contact.rigid->gap <= 0;
+    return;
+  }
+  const Vec3 normal = contact.normal ? contact.normal->normalized()
+                      : wheel.ground ? wheel.ground->normal
+                                     : Vec3::UnitZ();
+  contact.normal = normal;
+  if (!contact.point) contact.point = wheel.position + HubToRim(wheel.Axle(), normal, wheel.radius);
+  if (!contact.torque) contact.torque = (*contact.point - wheel.position).cross(contact.force);
+  if (!contact.sinkage) contact.sinkage = wheel.ground ? -wheel.ground->gap : -wheel.radius;
+  if (!contact.in_contact) contact.in_contact = !contact.force.isZero(0);
+}
+
+}  // namespace rodasolo

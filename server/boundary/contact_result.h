@@ -1,0 +1,47 @@
+// What the soil tells the body side. proto/rodasolo/v1/contact.proto has the same fields, and says
+// what each means when absent.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "boundary/wheel_state.h"
+
+namespace rodasolo {
+
+// How a force along one axis changes within the step:
+//   clamp(force - damping·(u_next - u) - stiffness·dt·u_next, min_force, max_force).
+// If both slopes are absent, the body side estimates them.
+struct AxisResponse {
+  std::optional<double> stiffness;  // N/m.
+  std::optional<double> damping;    // N·s/m.
+  double min_force = -kInfinity;    // N.
+  double max_force = kInfinity;     // N.
+
+  bool HasSlopes() const { return stiffness || damping; }
+};
+
+struct ContactResponse {
+  AxisResponse normal;      // On the hub's velocity along the normal.
+  AxisResponse traction;    // On the rim's velocity along the heading; -(torque · axle) / radius.
+  AxisResponse resistance;  // On the hub's velocity along the heading; the rest of that force.
+  AxisResponse side;        // On the rim's velocity along the side.
+  AxisResponse twist;       // N·m, on the wheel's angular velocity about heading × axle.
+};
+
+// What the ground does to one wheel: the mean over the coming step. World frame.
+// `wheel_id` and `force` are enough.
+struct ContactResult {
+  uint32_t wheel_id = 0;
+  Vec3 force = Vec3::Zero();       // N, on the wheel.
+  std::optional<Vec3> torque;      // N·m, about the hub.
+  std::optional<Vec3> point;       // m; where the force acts.
+  std::optional<Vec3> normal;      // Unit, out of the ground.
+  std::optional<double> sinkage;   // m below the undisturbed surface; negative across a gap.
+  std::optional<bool> in_contact;  // Whether the wheel touches.
+  ContactResponse response;
+  Vec3 ground_velocity = Vec3::Zero();  // m/s; read only where the query had no ground.
+  std::optional<Ground> rigid;          // In place of all the above: a surface, with its friction.
+};
+
+}  // namespace rodasolo

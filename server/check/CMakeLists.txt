@@ -1,1 +1,0 @@
-rodasolo_library(check PUBLIC rodasolo::contact PRIVATE rodasolo::sim)

@@ -1,0 +1,2 @@
+rodasolo_library(collision PUBLIC rodasolo::boundary)
+rodasolo_tune(collision INNER)

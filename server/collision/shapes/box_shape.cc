@@ -1,0 +1,130 @@
+#include <cmath>
+
+#include "collision/search.h"
+#include "collision/shapes/shape.h"
+
+namespace rodasolo {
+namespace {
+
+// Parts 0 to 7 are the corners; then come the edges, eight numbers to an axis.
+constexpr int kFirstEdgePart = 8;
+
+// The corner that is furthest against a direction in the box's axes.
+int CornerAgainst(const Vec3& direction) {
+  return (direction.x() < 0 ? 1 : 0) | (direction.y() < 0 ? 2 : 0) | (direction.z() < 0 ? 4 : 0);
+}
+
+}  // namespace
+
+Vec3 BoxShape::Corner(int index) const {
+  const Vec3 signs(2 * (index & 1) - 1, (index & 2) - 1, (index & 4) / 2.0 - 1);
+  return axes_ * signs.cwiseProduct(half_size_);
+}
+
+double BoxShape::Extent(const Vec3& direction) const {
+  return (axes_.transpose() * direction).cwiseAbs().dot(half_size_);
+}
+
+Vec3 BoxShape::HalfBounds() const { return axes_.cwiseAbs() * half_size_; }
+
+MapRectangle BoxShape::FootprintNear(const Vec3& /*normal*/, double /*spread*/) const {
+  return {Vec2::Zero(), HalfBounds().head<2>()};
+}
+
+Feet BoxShape::FeetOn(const Vec3& normal) const {
+  const Vec3 local = axes_.transpose() * normal;
+  int face = 0;
+  local.cwiseAbs().maxCoeff(&face);
+  const int lowest = CornerAgainst(local);
+  const auto side = [&](int axis) {
+    return Vec3(axes_.col(axis) * (half_size_[axis] * (local[axis] < 0 ? 1 : -1)));
+  };
+  const int first = (face + 1) % 3;
+  const int second = (face + 2) % 3;
+  const Vec3 middle = side(face);
+  const Vec3 sum = side(first) + side(second);
+  const Vec3 difference = side(second) - side(first);
+  return {{middle + sum, middle + difference, middle - difference, middle - sum},
+          {lowest, lowest ^ 1 << first, lowest ^ 1 << second, lowest ^ 1 << first ^ 1 << second},
+          4};
+}
+
+void BoxShape::MeetEdge(const Edge& edge, Search& search) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    const Vec3 across = edge.direction.cross(axes_.col(axis));
+    const double skew = across.norm();
+    if (skew < 1e-9) continue;
+    MeetEdgeWithEdges(edge, axis, across / skew, search);
+    MeetEdgeWithEdges(edge, axis, across / -skew, search);
+  }
+  // A corner can be the nearest to an edge only across a gap.
+  for (int corner = 0; corner < 8; ++corner) {
+    const Vec3 point = Corner(corner);
+    const Vec3 apart = point - edge.start - edge.direction * edge.direction.dot(point - edge.start);
+    const double gap = apart.norm();
+    if (gap < 1e-12 || gap > search.reach()) continue;
+    const Vec3 normal = apart / gap;
+    const bool foremost = normal.dot(point) + Extent(normal) < 1e-9;
+    if (foremost && search.Admits(edge, normal, Leeway::kNone)) {
+      search.OfferPoint(edge, normal, point, corner);
+    }
+  }
+}
+
+void BoxShape::MeetEdgeWithEdges(const Edge& edge, int axis, const Vec3& normal,
+                                 Search& search) const {
+  if (!search.Admits(edge, normal, Leeway::kFlat)) return;
+  const auto offer = [&](int corner) {
+    const int start = corner & ~(1 << axis);
+    search.OfferSegment(edge, normal, Corner(start) + half_size_[axis] * axes_.col(axis),
+                        axes_.col(axis), half_size_[axis], kFirstEdgePart + 8 * axis + start);
+  };
+  const Vec3 local = axes_.transpose() * normal;
+  const int lowest = CornerAgainst(local);
+  offer(lowest);
+  // A face that lies along the edge is carried at its far side too.
+  for (const int other : {(axis + 1) % 3, (axis + 2) % 3}) {
+    if (std::abs(local[other]) < 0.2) offer(lowest ^ 1 << other);
+  }
+}
+
+Touch BoxShape::Nearest(const Vec3& point) const {
+  const Vec3 local = axes_.transpose() * point;
+  int face = 0;
+  Touch touch;
+  touch.gap = (local.cwiseAbs() - half_size_).maxCoeff(&face);
+  if (touch.gap > 1e-12) {
+    const Vec3 apart = local.cwiseMax(-half_size_).cwiseMin(half_size_) - local;
+    touch.gap = apart.norm();
+    touch.normal = axes_ * (apart / touch.gap);
+  } else {
+    touch.normal = axes_.col(face) * -std::copysign(1.0, local[face]);
+  }
+  touch.on_shape = point + touch.gap * touch.normal;
+  return touch;
+}
+
+std::optional<Touch> BoxShape::Underside(const Vec3& point) const {
+  const Vec3 local = axes_.transpose() * point;
+  double entry = -kInfinity;
+  double exit = kInfinity;
+  Vec3 normal = Vec3::UnitZ();
+  for (int axis = 0; axis < 3; ++axis) {
+    const double rise = axes_(2, axis);
+    if (std::abs(rise) < 1e-9) {
+      if (std::abs(local[axis]) > half_size_[axis]) return std::nullopt;
+      continue;
+    }
+    const double middle = -local[axis] / rise;
+    const double half = half_size_[axis] / std::abs(rise);
+    exit = std::min(exit, middle + half);
+    if (middle - half > entry) {
+      entry = middle - half;
+      normal = axes_.col(axis) * std::copysign(1.0, rise);
+    }
+  }
+  if (entry > exit) return std::nullopt;
+  return Touch{point + Vec3(0, 0, entry), normal, entry * normal.z()};
+}
+
+}  // namespace rodasolo

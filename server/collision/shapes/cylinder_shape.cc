@@ -1,0 +1,229 @@
+#include <algorithm>
+#include <cmath>
+
+#include "collision/search.h"
+#include "collision/shapes/shape.h"
+
+namespace rodasolo {
+namespace {
+
+// Parts 0 and 1 are the rims, at -axle and +axle. Further points of a rim add 2, 4 and 6.
+constexpr int kTreadPart = 8;
+
+// Sines of the angle between the axle and the ground.
+constexpr double kFarRimLifted = 0.7;  // Beyond it, the far rim cannot be the next to touch.
+constexpr double kLyingDown = 0.9;     // Beyond it, any point of the near rim can.
+
+// Seen along an edge, the edge is a point and a rim is an ellipse with these half axes. A place on
+// the rim is (cos, sin) of its angle from the first axis.
+struct Ellipse {
+  Vec2 Outward(const Vec2& place) const {
+    return Vec2(minor * place.x(), major * place.y()).normalized();
+  }
+
+  // With t the Lagrange multiplier plus minor², the place is (a / (t + spread), b / t), which must
+  // have length 1. Newton's method on the reciprocal of that length rises steadily to the root.
+  Vec2 Nearest(const Vec2& point) const {
+    const double a = major * point.x();
+    const double b = std::copysign(std::max(std::abs(minor * point.y()), 1e-30), point.y());
+    const double spread = Square(major) - Square(minor);
+    double t = std::max(std::abs(b), std::abs(a) - spread);
+    Vec2 place;
+    for (int iteration = 0; iteration < 64; ++iteration) {
+      const Vec2 inverse(1 / (t + spread), 1 / t);
+      place = Vec2(a, b).cwiseProduct(inverse);
+      const double length2 = place.squaredNorm();
+      if (length2 < 1 + 1e-13) break;
+      t += (std::sqrt(length2) - 1) * length2 / place.cwiseAbs2().dot(inverse);
+    }
+    return place;
+  }
+
+  // Where a point would leave the ellipse as it moved against `up`, if it ever would.
+  std::optional<Vec2> Exit(const Vec2& point, const Vec2& up) const {
+    const Vec2 at(point.x() / major, point.y() / minor);
+    const Vec2 along = Vec2(up.x() * minor, up.y() * major).normalized();
+    const Vec2 aside(-along.y(), along.x());
+    const double offset = at.dot(aside);
+    if (std::abs(offset) >= 1) return std::nullopt;
+    const double half_chord = std::sqrt(1 - offset * offset);
+    if (at.dot(along) + half_chord <= 0) return std::nullopt;
+    return offset * aside - half_chord * along;
+  }
+
+  double major;
+  double minor;
+};
+
+}  // namespace
+
+CylinderShape::CylinderShape(const Vec3& axle, const Vec3& down, double rim_radius, double width)
+    : Shape(std::sqrt(Square(rim_radius) + Square(width / 2)), Leeway::kTread),
+      axle_(axle),
+      down_(down),
+      rim_radius_(rim_radius),
+      half_width_(width / 2) {}
+
+double CylinderShape::Extent(const Vec3& direction) const {
+  const double axial = axle_.dot(direction);
+  return half_width_ * std::abs(axial) + rim_radius_ * (direction - axial * axle_).norm();
+}
+
+Vec3 CylinderShape::HalfBounds() const {
+  return half_width_ * axle_.cwiseAbs() +
+         rim_radius_ * (Vec3::Ones() - axle_.cwiseAbs2()).cwiseMax(0).cwiseSqrt();
+}
+
+MapRectangle CylinderShape::FootprintNear(const Vec3& normal, double spread) const {
+  const double lean = axle_.dot(normal);
+  if (std::abs(lean) + spread >= kLyingDown) return {Vec2::Zero(), HalfBounds().head<2>()};
+  // The spoke to the ground turns faster than the normal does, the more so as the wheel leans.
+  const double turn = spread / std::sqrt(1 - Square(std::abs(lean) + spread));
+  const Vec3 spoke = (lean * axle_ - normal) * (rim_radius_ / std::sqrt(1 - lean * lean));
+  return {spoke.head<2>(),
+          half_width_ * axle_.head<2>().cwiseAbs() + Vec2::Constant(rim_radius_ * turn)};
+}
+
+Feet CylinderShape::FeetOn(const Vec3& normal) const {
+  const double lean = axle_.dot(normal);
+  Vec3 spoke = lean * axle_ - normal;
+  const double length = spoke.norm();
+  spoke = length > 1e-7 ? Vec3(spoke * (rim_radius_ / length)) : Vec3(down_ * rim_radius_);
+  const int near_rim = lean > 0 ? 0 : 1;
+  const Vec3 side = axle_ * (lean > 0 ? -half_width_ : half_width_);
+  Feet feet;
+  feet.points[0] = side + spoke;
+  feet.parts = {near_rim, near_rim + 2, near_rim + 4, near_rim + 6};
+  feet.count = 1;
+  if (std::abs(lean) < kFarRimLifted) {
+    feet.points[1] = spoke - side;
+    feet.parts[1] = 1 - near_rim;
+    feet.count = 2;
+  } else if (std::abs(lean) > kLyingDown) {
+    feet.points[1] = side + axle_.cross(spoke);
+    feet.points[2] = side - axle_.cross(spoke);
+    feet.points[3] = side - spoke;
+    feet.count = 4;
+  }
+  return feet;
+}
+
+void CylinderShape::MeetEdge(const Edge& edge, Search& search) const {
+  Vec3 across = edge.direction.cross(axle_);
+  const double skew = across.norm();
+  const bool parallel = skew < 1e-9;
+  across = parallel ? down_ : Vec3(across / skew);
+
+  if (!parallel) {
+    const bool flip = search.lifts() ? across.z() < 0 : across.dot(edge.start) > 0;
+    const Vec3 normal = flip ? Vec3(-across) : across;
+    if (search.Admits(edge, normal, Leeway::kTread)) {
+      search.OfferSegment(edge, normal, -rim_radius_ * normal, axle_, half_width_, kTreadPart);
+    }
+    if (skew > 0.98) MeetEdgeWithSide(edge, across, search);
+  }
+
+  if (edge.rims == 0) return;
+  const double slant = axle_.dot(edge.direction);
+  const Vec3 minor_axis = edge.direction.cross(across);
+  const Vec3 minor_spoke = axle_.cross(across) * std::copysign(1.0, slant);
+  const Ellipse ellipse{rim_radius_, rim_radius_ * std::clamp(std::abs(slant), 1e-9, 1.0)};
+  for (int rim = 0; rim < 2; ++rim) {
+    if ((edge.rims >> rim & 1) == 0) continue;
+    const Vec3 outward = rim == 0 ? Vec3(-axle_) : axle_;
+    const Vec3 from_rim = edge.start - half_width_ * outward;
+    const Vec2 point(from_rim.dot(across), from_rim.dot(minor_axis));
+    std::optional<Vec2> place;
+    if (search.lifts()) place = ellipse.Exit(point, Vec2(across.z(), minor_axis.z()));
+    if (!place) {
+      if (std::abs(point.x()) - ellipse.major > search.reach() ||
+          std::abs(point.y()) - ellipse.minor > search.reach()) {
+        continue;
+      }
+      place = ellipse.Nearest(point);
+    }
+    const Vec2 out = ellipse.Outward(*place);
+    const Vec3 normal = -out.x() * across - out.y() * minor_axis;
+    if (normal.dot(outward) < kFarRimLifted && search.Admits(edge, normal, Leeway::kNone)) {
+      const Vec3 spoke = place->x() * across + place->y() * minor_spoke;
+      search.OfferPoint(edge, normal, half_width_ * outward + rim_radius_ * spoke, rim);
+    }
+  }
+}
+
+// An edge that lies along the wheel's side carries it at both ends of the chord.
+void CylinderShape::MeetEdgeWithSide(const Edge& edge, const Vec3& across, Search& search) const {
+  Vec3 normal = edge.direction.cross(across);
+  if (search.lifts() ? normal.z() < 0 : normal.dot(edge.start) > 0) normal = -normal;
+  const double offset = across.dot(edge.start);
+  if (std::abs(offset) >= rim_radius_ || !search.Admits(edge, normal, Leeway::kFlat)) return;
+  const int rim = normal.dot(axle_) > 0 ? 0 : 1;
+  const Vec3 middle = axle_ * (rim == 0 ? -half_width_ : half_width_) + offset * across;
+  const Vec3 half_chord = axle_.cross(across) * std::sqrt(Square(rim_radius_) - Square(offset));
+  for (int end = 0; end < 2; ++end) {
+    const Vec3 point = end == 0 ? Vec3(middle - half_chord) : Vec3(middle + half_chord);
+    // An upright wheel that has sunk past the edge stands on it with its tread.
+    const bool sunk = search.lifts() && normal.dot(point - edge.start) < 0;
+    if (sunk && normal.z() < kLyingDown) continue;
+    search.OfferPoint(edge, normal, point, rim + 2 + 2 * end);
+  }
+}
+
+Touch CylinderShape::Nearest(const Vec3& point) const {
+  const double axial = axle_.dot(point);
+  Vec3 spoke = point - axial * axle_;
+  const double radial = spoke.norm();
+  spoke = radial > 1e-12 ? Vec3(spoke / radial) : down_;
+  const Vec3 outward = axial < 0 ? Vec3(-axle_) : axle_;
+  const double past_tread = radial - rim_radius_;
+  const double past_side = std::abs(axial) - half_width_;
+  Touch touch;
+  if (past_tread > 0 && past_side > 0) {
+    touch.gap = std::sqrt(Square(past_tread) + Square(past_side));
+    touch.normal = (past_tread * spoke + past_side * outward) / -touch.gap;
+  } else {
+    touch.gap = std::max(past_tread, past_side);
+    touch.normal = past_tread >= past_side ? -spoke : -outward;
+  }
+  touch.on_shape = point + touch.gap * touch.normal;
+  touch.part = past_side < past_tread && past_side <= 0 ? kTreadPart : (axial < 0 ? 0 : 1);
+  return touch;
+}
+
+std::optional<Touch> CylinderShape::Underside(const Vec3& point) const {
+  // The vertical through the point enters, and leaves, the endless tread and the slab of the sides.
+  const double axial = axle_.dot(point);
+  const Vec3 spoke = point - axial * axle_;
+  const Vec3 up = Vec3::UnitZ() - axle_.z() * axle_;
+  double tread_entry = -kInfinity;
+  double side_entry = -kInfinity;
+  double exit = kInfinity;
+  if (const double up2 = up.squaredNorm(); up2 > 1e-18) {
+    const double middle = -spoke.dot(up) / up2;
+    const double half2 = (Square(rim_radius_) - (spoke + middle * up).squaredNorm()) / up2;
+    if (half2 <= 0) return std::nullopt;
+    tread_entry = middle - std::sqrt(half2);
+    exit = middle + std::sqrt(half2);
+  } else if (spoke.norm() > rim_radius_) {
+    return std::nullopt;
+  }
+  if (std::abs(axle_.z()) > 1e-9) {
+    side_entry = -axial / axle_.z() - half_width_ / std::abs(axle_.z());
+    exit = std::min(exit, -axial / axle_.z() + half_width_ / std::abs(axle_.z()));
+  } else if (std::abs(axial) > half_width_) {
+    return std::nullopt;
+  }
+  const double entry = std::max(tread_entry, side_entry);
+  if (entry > exit) return std::nullopt;
+  const bool on_tread = tread_entry >= side_entry;
+  const Vec3 normal = on_tread ? Vec3((spoke + entry * up) / -rim_radius_)
+                               : Vec3(axle_ * std::copysign(1.0, axle_.z()));
+  return Touch{point + Vec3(0, 0, entry), normal, entry * normal.z(),
+               on_tread ? kTreadPart : (axle_.z() > 0 ? 0 : 1)};
+}
+
+bool CylinderShape::BendsBetween(const Vec3& first, const Vec3& second) const {
+  return std::abs(axle_.dot(first.cross(second))) > kSameDirection;
+}
+
+}  // namespace rodasolo

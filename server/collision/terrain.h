@@ -1,0 +1,61 @@
+// One surface and the rigid bodies on it. It is constant: a body's pose is a function of time.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "boundary/surface.h"
+#include "collision/body.h"
+#include "collision/probe.h"
+
+namespace rodasolo {
+
+class BodySet;
+class Heightfield;
+
+class Terrain {
+ public:
+  // With no bodies. The first kind of Surface is empty space.
+  explicit Terrain(Surface surface);
+  Terrain(Surface surface, std::vector<TerrainBody> bodies);
+
+  const Surface& surface() const;
+  const std::vector<TerrainBody>& bodies() const;
+
+  // m; world z of the surface, bodies aside. Absent past its edge, and over a hole.
+  std::optional<double> HeightAt(const Vec2& point) const;
+
+  // m; world z of the highest ground at `time` (s), bodies included. Sensors are skipped.
+  std::optional<double> TopAt(const Vec2& point, double time) const;
+
+  // m; world z below which something that falls at that point can meet no ground, bodies included.
+  // Absent if there is no ground at all.
+  std::optional<double> BottomAt(const Vec2& point, double time) const;
+
+  // Appends what is within reach at `time` (s), nearest first. The surface has id 0 and no
+  // friction; a body has its index plus 1, its friction and its velocity. Sensors are skipped.
+  void ProbeWheel(const WheelProbe& probe, double time, GroundList& out) const;
+
+  // The same for a box: enough points to carry it, whether its corners or its faces touch.
+  void ProbeBox(const OrientedBox& box, double reach, double time, GroundList& out) const;
+
+  // The surface id of a sensor volume that holds the point, if any does.
+  std::optional<uint32_t> SensorAt(const Vec3& point, double time) const;
+
+  // m/s; no point of any body moves faster.
+  double MaxBodySpeed() const;
+
+  // "terrain", or a body's name.
+  std::string NameOf(uint32_t surface_id) const;
+
+ private:
+  void ProbeRay(const WheelProbe& probe, double time, GroundList& out) const;
+
+  Surface surface_;
+  std::shared_ptr<const Heightfield> heightfield_;  // If the surface is a grid.
+  std::shared_ptr<const BodySet> bodies_;
+};
+
+}  // namespace rodasolo

@@ -1,0 +1,25 @@
+// From a scenario's soft soil to its settings.
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "base/resource_limits.h"
+#include "rodasolo/v1/soil.pb.h"
+#include "soil/bekker/soil.h"
+
+namespace rodasolo {
+
+// Whether it follows the textbook, and not the model with fitted constants.
+bool IsTextbook(const v1::BekkerSoil& soil);
+
+// The preset's parameters, changed by those that are given. Errors start with `path`, the
+// message's own.
+absl::StatusOr<BekkerParameters> BekkerParametersOf(const v1::BekkerSoil& soil,
+                                                    const std::string& path = "soil.bekker");
+
+// Also reads the map.
+absl::StatusOr<BekkerSettings> BekkerSettingsOf(const v1::BekkerSoil& soil,
+                                                const ResourceLimits& limits);
+
+}  // namespace rodasolo

@@ -1,0 +1,57 @@
+#include "io/scenario/presets.h"
+
+#include <cstdlib>
+#include <initializer_list>
+
+#include "absl/strings/match.h"
+#include "base/error.h"
+#include "base/resource_limits.h"
+#include "io/scenario/text.h"
+#include "io/scenario/yaml.h"
+
+namespace rodasolo {
+namespace {
+
+struct PresetFile {
+  const char* name;
+  const char* text;
+};
+
+constexpr std::initializer_list<PresetFile> kPresetFiles = {
+#include "preset_files.inc"
+};
+
+}  // namespace
+
+std::vector<std::string> RoverPresetNames() {
+  std::vector<std::string> names;
+  for (const PresetFile& file : kPresetFiles) names.emplace_back(file.name);
+  return names;
+}
+
+const v1::Rover* FindRoverPreset(std::string_view name) {
+  // Each is parsed once, since a fleet may name it thousands of times.
+  static const auto& presets = *[] {
+    auto* parsed = new std::vector<v1::Rover>;
+    for (const PresetFile& file : kPresetFiles) {
+      v1::Rover rover;
+      if (!ReadYaml(file.text, file.name, rover, ResourceLimits::Unlimited()).ok())
+        std::abort();  // It is built in.
+      rover.set_name(file.name);
+      parsed->push_back(std::move(rover));
+    }
+    return parsed;
+  }();
+  for (const v1::Rover& preset : presets) {
+    if (absl::EqualsIgnoreCase({name.data(), name.size()}, preset.name())) return &preset;
+  }
+  return nullptr;
+}
+
+absl::StatusOr<v1::Rover> RoverPreset(const std::string& name) {
+  if (const v1::Rover* preset = FindRoverPreset(name)) return *preset;
+  return Invalid("is ", Quoted(name), ", which is not a built-in rover; ",
+                 Suggest(name, RoverPresetNames()));
+}
+
+}  // namespace rodasolo

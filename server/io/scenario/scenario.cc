@@ -1,0 +1,205 @@
+#include "io/scenario/scenario.h"
+
+#include <algorithm>
+#include <map>
+
+#include "absl/strings/ascii.h"
+#include "base/error.h"
+#include "base/resource_limits.h"
+#include "io/scenario/overrides.h"
+#include "io/scenario/presets.h"
+#include "io/scenario/sizes.h"
+#include "io/scenario/text.h"
+#include "io/scenario/urdf/import.h"
+#include "io/scenario/yaml.h"
+#include "io/wire/geometry.h"
+#include "io/wire/rules.h"
+
+namespace rodasolo {
+namespace {
+
+// Parts with no name are not compared.
+template <typename Parts>
+absl::Status CheckUniqueNames(const Parts& parts, const std::string& path) {
+  std::map<std::string, int> seen;
+  for (int i = 0; i < parts.size(); ++i) {
+    const auto [first, is_new] = seen.emplace(parts[i].name(), i);
+    if (is_new || parts[i].name().empty()) continue;
+    return Invalid(IndexPath(path, i), ".name is ", Quoted(parts[i].name()), ", as is that of ",
+                   IndexPath(path, first->second), "; each needs its own");
+  }
+  return absl::OkStatus();
+}
+
+// `stem`, or else the first of stem2, stem3 and so on that is free.
+// `taken` has each name, with the last number that was tried on it as a stem.
+std::string TakeFreeName(const std::string& stem, const char* joint,
+                         std::map<std::string, int>& taken) {
+  std::string name = stem;
+  while (!taken.emplace(name, 1).second) name = absl::StrCat(stem, joint, ++taken[stem]);
+  return name;
+}
+
+absl::Status NameParts(v1::Rover& rover, const std::string& path) {
+  RODASOLO_RETURN_IF_ERROR(CheckUniqueNames(rover.wheels(), path + ".wheels"));
+  RODASOLO_RETURN_IF_ERROR(CheckUniqueNames(rover.links(), path + ".links"));
+  if (!rover.every_wheel().name().empty() || rover.every_wheel().has_position()) {
+    return Invalid(path, ".every_wheel.", rover.every_wheel().has_position() ? "position" : "name",
+                   " cannot be the same for every wheel; set it under wheels");
+  }
+  for (int i = 0; i < rover.links_size(); ++i) {
+    if (!rover.links(i).name().empty()) continue;
+    return Invalid(IndexPath(path + ".links", i), " has no name; what it carries needs one to use");
+  }
+  std::map<std::string, int> taken;
+  for (const v1::Wheel& wheel : rover.wheels()) taken.emplace(wheel.name(), 1);
+  for (int i = 0; i < rover.wheels_size(); ++i) {
+    if (!rover.wheels(i).name().empty()) continue;
+    rover.mutable_wheels(i)->set_name(TakeFreeName(absl::StrCat("w", i), "_", taken));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Rover> LoadBase(const v1::Rover& rover, const std::string& path,
+                                   LoadedScenario& loaded, const ResourceLimits& limits) {
+  if (rover.has_urdf()) {
+    if (rover.urdf().empty()) return Invalid(path, ".urdf is empty; it must name a file");
+    absl::StatusOr<v1::Rover> base = ImportUrdf(rover.urdf(), rover, loaded.warnings, limits);
+    if (!base.ok()) return Prefixed(base.status(), path, ".urdf: ", rover.urdf(), ": ");
+    return base;
+  }
+  if (!rover.has_preset() && !rover.wheels().empty()) return v1::Rover();
+  const auto preset = RoverPreset(rover.has_preset() ? rover.preset() : "cart");
+  if (!preset.ok()) return Prefixed(preset.status(), path, ".preset ");
+  SourceMap unused;
+  return ApplyOverrides({}, *preset, "", unused);
+}
+
+// So that a wheel of a base can be moved from a link to the chassis by name.
+void ResolveChassisAsParent(v1::Rover& rover) {
+  for (const v1::Link& link : rover.links()) {
+    if (link.name() == "chassis") return;
+  }
+  for (v1::Link& link : *rover.mutable_links()) {
+    if (link.parent() == "chassis") link.clear_parent();
+  }
+  for (v1::Wheel& wheel : *rover.mutable_wheels()) {
+    if (wheel.parent() == "chassis") wheel.clear_parent();
+  }
+}
+
+// Its name may be left as its base's, which other rovers can have too.
+absl::Status CompleteRover(v1::Rover& rover, const std::string& path, LoadedScenario& loaded,
+                           const ResourceLimits& limits) {
+  RODASOLO_RETURN_IF_ERROR(CheckRoverSize(rover, path));
+  RODASOLO_RETURN_IF_ERROR(NameParts(rover, path));
+  RODASOLO_ASSIGN_OR_RETURN(v1::Rover base, LoadBase(rover, path, loaded, limits));
+  RODASOLO_ASSIGN_OR_RETURN(rover, ApplyOverrides(std::move(base), rover, path, loaded.source));
+  RODASOLO_RETURN_IF_ERROR(CheckRoverSize(rover, path));
+  for (int i = 0; i < rover.wheels_size(); ++i) {
+    if (rover.wheels(i).has_position()) continue;
+    return Invalid(IndexPath(path + ".wheels", i), " has no position; give its hub as position: ",
+                   "[x, y, z] (metres), or name a preset that has this wheel");
+  }
+  ResolveChassisAsParent(rover);
+  rover.mutable_chassis();
+  rover.mutable_start();
+  return absl::OkStatus();
+}
+
+// Those who draw a recording then need not work it out. The wheels' radii are filled in.
+void FillChassisSize(v1::Rover& rover) {
+  if (rover.chassis().has_size()) return;
+  constexpr double kLongestSide = 1000;  // m; as Chassis.size's rule.
+  Eigen::AlignedBox3d hubs;
+  double radius = 0;
+  for (const v1::Wheel& wheel : rover.wheels()) {
+    hubs.extend(FromProto(wheel.position()));
+    radius = std::max(radius, wheel.radius());
+  }
+  const Vec3 size(hubs.sizes().x(), 0.8 * hubs.sizes().y(), 0);
+  ToProto(Vec3(size.cwiseMax(radius).cwiseMin(kLongestSide)),
+          rover.mutable_chassis()->mutable_size());
+}
+
+absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limits) {
+  v1::Scenario& scenario = loaded.scenario;
+  if (scenario.terrain().surface_case() == v1::Terrain::SURFACE_NOT_SET) {
+    scenario.mutable_terrain()->mutable_plane();
+  }
+  if (scenario.soil().kind_case() == v1::Soil::KIND_NOT_SET)
+    scenario.mutable_soil()->mutable_rigid();
+  scenario.mutable_solver();
+  if (scenario.rovers().empty()) scenario.add_rovers();
+
+  RODASOLO_RETURN_IF_ERROR(PrecheckFleet(scenario, limits));
+  RODASOLO_RETURN_IF_ERROR(CheckUniqueNames(scenario.rovers(), "rovers"));
+  std::map<std::string, int> taken;
+  for (const v1::Rover& rover : scenario.rovers()) taken.emplace(rover.name(), 1);
+  uint64_t wheels = 0;
+  for (int i = 0; i < scenario.rovers_size(); ++i) {
+    v1::Rover& rover = *scenario.mutable_rovers(i);
+    const bool is_named = !rover.name().empty();
+    RODASOLO_RETURN_IF_ERROR(CompleteRover(rover, IndexPath("rovers", i), loaded, limits));
+    wheels += rover.wheels_size();
+    RODASOLO_RETURN_IF_ERROR(
+        Prefixed(limits.CheckWheels(wheels), "rovers, by ", IndexPath("rovers", i), ", "));
+    RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckCancelled(), "rovers "));
+    if (is_named) continue;
+    rover.set_name(TakeFreeName(rover.name().empty() ? "rover" : rover.name(), "", taken));
+  }
+  FillDefaults(scenario);
+  RODASOLO_RETURN_IF_ERROR(CheckRules(scenario));  // A URDF's values have not yet been checked.
+  for (v1::Rover& rover : *scenario.mutable_rovers()) FillChassisSize(rover);
+  return CheckScenarioSize(scenario, limits);
+}
+
+absl::StatusOr<LoadedScenario> Completed(LoadedScenario loaded, const ResourceLimits& limits) {
+  const absl::Status status = CompleteScenario(loaded, limits);
+  if (!status.ok()) return loaded.source.Locate(status);
+  return loaded;
+}
+
+// An empty file is the default scenario only where its name says that it is one. Under any other,
+// it is most likely a snapshot that a full disk or a failed copy has left with no bytes.
+absl::Status CheckMayBeEmpty(const std::filesystem::path& path) {
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  if (path.empty() || extension == ".yaml" || extension == ".yml" || extension == ".json") {
+    return absl::OkStatus();
+  }
+  return Invalid(path.string(),
+                 " is empty. If it was a snapshot, use another copy; for the default ",
+                 "scenario, write {} in it, or end its name in .yaml");
+}
+
+}  // namespace
+
+absl::StatusOr<LoadedScenario> LoadScenario(const v1::ScenarioSource& source,
+                                            const ResourceLimits& limits) {
+  LoadedScenario loaded;
+  loaded.source.file = source.path();
+  if (source.has_text()) {
+    if (source.text().empty()) RODASOLO_RETURN_IF_ERROR(CheckMayBeEmpty(source.path()));
+    RODASOLO_RETURN_IF_ERROR(loaded.source.Locate(PrecheckFleetText(source.text(), limits)));
+    RODASOLO_ASSIGN_OR_RETURN(loaded.source,
+                              ReadYaml(source.text(), source.path(), loaded.scenario, limits));
+  } else {
+    loaded.scenario = source.scenario();
+    RODASOLO_RETURN_IF_ERROR(loaded.source.Locate(CheckSettings(loaded.scenario)));
+    MakePathsAbsolute(source.path(), loaded.scenario, limits);
+  }
+  return Completed(std::move(loaded), limits);
+}
+
+absl::StatusOr<LoadedScenario> LoadScenarioFile(const std::filesystem::path& path,
+                                                const ResourceLimits& limits) {
+  LoadedScenario loaded;
+  // A pipe or a device has no size, which this gives as the largest.
+  if (std::error_code error; std::filesystem::file_size(path, error) == 0) {
+    RODASOLO_RETURN_IF_ERROR(CheckMayBeEmpty(path));
+  }
+  RODASOLO_ASSIGN_OR_RETURN(loaded.source, ReadYamlFile(path, loaded.scenario, limits));
+  return Completed(std::move(loaded), limits);
+}
+
+}  // namespace rodasolo

@@ -1,0 +1,40 @@
+// YAML or JSON text as a tree that remembers its lines, with aliases and merge keys resolved.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/resource_limits.h"
+#include "io/scenario/source_map.h"
+
+namespace rodasolo {
+
+struct YamlNode;
+using YamlNodePtr = std::shared_ptr<const YamlNode>;  // An alias shares its anchor's node.
+
+struct YamlEntry {
+  YamlNodePtr key;  // A scalar; absent in a list.
+  YamlNodePtr value;
+};
+
+struct YamlNode {
+  enum class Kind : uint8_t { kBlank, kNull, kScalar, kList, kMap };
+
+  Kind kind = Kind::kBlank;
+  int line = 0;                    // From 1.
+  std::string text;                // Of a scalar.
+  bool quoted = false;             // Then "none" is only a word.
+  bool after_digit_comma = false;  // As the 5 of "1,5", which YAML reads as a second item.
+  bool after_space = false;        // As the 5 of "1, 5".
+  std::vector<YamlEntry> entries;  // Of a list or a map.
+  size_t weight = 1;               // Its nodes and their text, with every alias expanded.
+};
+
+// `text` is as DecodeText gives it. Errors carry `source`'s file, and a line.
+absl::StatusOr<YamlNodePtr> ParseYamlTree(std::string text, const SourceMap& source,
+                                          const ResourceLimits& limits);
+
+}  // namespace rodasolo

@@ -1,0 +1,202 @@
+#include "io/terrain_files/georeference.h"
+
+#include <ogr_srs_api.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "absl/strings/match.h"
+#include "base/error.h"
+#include "base/resource_limits.h"
+#include "collision/heightfield/grid.h"
+#include "io/terrain_files/height_unit.h"
+
+namespace rodasolo {
+namespace {
+
+// Metres east and north in a radian of longitude and of latitude, on an ellipsoid.
+Vec2 MetresPerRadian(double equatorial, double polar, double latitude) {
+  const double eccentricity2 = 1 - Square(polar / equatorial);
+  const double w2 = 1 - eccentricity2 * Square(std::sin(latitude));
+  const double normal_radius = equatorial / std::sqrt(w2);
+  return {normal_radius * std::cos(latitude), normal_radius * (1 - eccentricity2) / w2};
+}
+
+Vec2 MetresPerRadian(OGRSpatialReferenceH system, double latitude) {
+  return MetresPerRadian(OSRGetSemiMajor(system, nullptr), OSRGetSemiMinor(system, nullptr),
+                         latitude);
+}
+
+// Metres on the ground in a unit of the map, where the projection is one of those for a whole
+// globe: they stretch without bound away from their standard parallel. Others are true to scale.
+std::optional<Vec2> GlobalMapScale(OGRSpatialReferenceH system, const Vec2& place) {
+  const char* projection = OSRGetAttrValue(system, "PROJECTION", 0);
+  if (projection == nullptr || !(absl::StartsWith(projection, "Equirectangular") ||
+                                 absl::StartsWith(projection, "Mercator"))) {
+    return std::nullopt;
+  }
+  OGRSpatialReferenceH globe = OSRCloneGeogCS(system);
+  if (globe == nullptr) return std::nullopt;
+  OSRSetAxisMappingStrategy(globe, OAMS_TRADITIONAL_GIS_ORDER);
+  std::optional<Vec2> scale;
+  if (OGRCoordinateTransformationH unproject = OCTNewCoordinateTransformation(system, globe)) {
+    std::array<double, 2> x = {place.x(), place.x() + 1};
+    std::array<double, 2> y = {place.y(), place.y() + 1};
+    if (OCTTransform(unproject, 2, x.data(), y.data(), nullptr) != 0) {
+      const double radian = OSRGetAngularUnits(globe, nullptr);
+      const Vec2 angles(std::remainder((x[1] - x[0]) * radian, 2 * kPi), (y[1] - y[0]) * radian);
+      scale = MetresPerRadian(globe, y[0] * radian).cwiseProduct(angles).cwiseAbs();
+    }
+    OCTDestroyCoordinateTransformation(unproject);
+  }
+  OSRRelease(globe);
+  return scale;
+}
+
+// Metres east and north in a unit of the file's coordinates, at `place`.
+absl::StatusOr<Vec2> MapUnit(OGRSpatialReferenceH system, const Vec2& place,
+                             std::optional<double> body_radius,
+                             std::vector<std::string>& warnings) {
+  const bool geographic = system != nullptr && OSRIsGeographic(system) != 0;
+  if (geographic || body_radius) {
+    const double radian = geographic ? OSRGetAngularUnits(system, nullptr) : Radians(1);
+    const double latitude = place.y() * radian;
+    if (std::abs(latitude) >= kPi / 2) {
+      return Invalid(" is taken to be in degrees, but its latitude is ", Degrees(latitude),
+                     "; give its cell in metres instead");
+    }
+    return Vec2(radian * (body_radius ? MetresPerRadian(*body_radius, *body_radius, latitude)
+                                      : MetresPerRadian(system, latitude)));
+  }
+  if (system == nullptr) return Vec2(1, 1);
+  const double unit = OSRGetLinearUnits(system, nullptr);
+  const std::optional<Vec2> scale = GlobalMapScale(system, place);
+  if (!scale || (*scale / unit - Vec2::Ones()).cwiseAbs().maxCoeff() < 0.01) {
+    return Vec2(unit, unit);
+  }
+  warnings.push_back(
+      absl::StrCat(" has a projection that stretches the ground ", unit / scale->x(),
+                   " times from west to east; its cells were given their true size"));
+  return *scale;
+}
+
+// Bilinear, at a place counted in pixels; NaN outside them.
+double SamplePixels(const HeightGrid& pixels, Vec2 at) {
+  for (double& coordinate : at) {
+    // A quarter turn then keeps every height, beside holes and at the border too.
+    if (std::abs(coordinate - std::round(coordinate)) < 1e-6) coordinate = std::round(coordinate);
+  }
+  if (at.minCoeff() < 0 || at.x() > pixels.columns - 1 || at.y() > pixels.rows - 1) return NAN;
+  const int column = static_cast<int>(at.x());
+  const int row = static_cast<int>(at.y());
+  const auto along = [&](int in_row) {
+    const double first = pixels.At(column, in_row);
+    return at.x() == column ? first
+                            : std::lerp(first, pixels.At(column + 1, in_row), at.x() - column);
+  };
+  return at.y() == row ? along(row) : std::lerp(along(row), along(row + 1), at.y() - row);
+}
+
+absl::StatusOr<HeightGrid> Resample(const HeightGrid& pixels, const Vec2& across, const Vec2& down,
+                                    bool are_classes, const ResourceLimits& limits) {
+  HeightGrid grid;
+  grid.cell = Vec2(across.norm(), down.norm());
+  if (std::abs(across.x()) < 1e-9 * across.norm()) {
+    grid.cell.reverseInPlace();
+  } else {
+    grid.cell.setConstant(grid.cell.minCoeff());
+  }
+  const Vec2 last(pixels.columns - 1, pixels.rows - 1);
+  const Vec2 extent = across.cwiseAbs() * last.x() + down.cwiseAbs() * last.y();
+  // A long strip at an angle would fill the memory with its empty corners.
+  const Vec2 cells = extent.cwiseQuotient(grid.cell);
+  const double most = std::min<double>(kMaxGridNodes, 16.0 * pixels.heights.size() + 1e6);
+  grid.cell *= std::max({1.0, std::sqrt(cells.prod() / most), 2 * cells.maxCoeff() / most});
+  grid.columns = std::max(2, static_cast<int>(extent.x() / grid.cell.x() + 1e-6) + 1);
+  grid.rows = std::max(2, static_cast<int>(extent.y() / grid.cell.y() + 1e-6) + 1);
+  const size_t nodes = NodeIndex(grid, 0, grid.rows);
+  RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckTerrainNodes(nodes), ", once turned north-up, "));
+  grid.heights.resize(nodes);
+  CenterGrid(grid);
+  const double area = across.x() * down.y() - across.y() * down.x();
+  ForEachNode(grid, [&](double x, double y, double& height) {
+    const Vec2 from_middle(x * down.y() - y * down.x(), y * across.x() - x * across.y());
+    const Vec2 at = last / 2 + from_middle / area;
+    height = SamplePixels(pixels, are_classes ? Vec2(at.array().round()) : at);
+  });
+  return grid;
+}
+
+}  // namespace
+
+absl::StatusOr<Georeference> ReadGeoreference(GDALDatasetH dataset, const PixelWindow& window,
+                                              const ElevationOptions& options,
+                                              std::vector<std::string>& warnings) {
+  Georeference out;
+  out.height_unit = HeightUnit(dataset, warnings);
+  std::optional<Vec2> cell = options.cell;
+  if (options.size) {
+    cell =
+        options.size->cwiseQuotient(Vec2(GDALGetRasterXSize(dataset), GDALGetRasterYSize(dataset)));
+  }
+
+  std::array<double, 6> map{};
+  constexpr std::array<double, 6> kUnset = {0, 1, 0, 0, 0, 1};
+  if (GDALGetGeoTransform(dataset, map.data()) == CE_None && map != kUnset) {
+    out.has_size = true;
+    out.across = Vec2(map[1], map[4]);
+    out.down = Vec2(map[2], map[5]);
+    if (!cell) {
+      const Vec2 middle = Vec2(map[0], map[3]) +
+                          out.across * static_cast<double>(2 * window.column + window.columns) / 2 +
+                          out.down * static_cast<double>(2 * window.row + window.rows) / 2;
+      OGRSpatialReferenceH system = GDALGetSpatialRef(dataset);
+      RODASOLO_ASSIGN_OR_RETURN(const Vec2 unit,
+                                MapUnit(system, middle, options.body_radius, warnings));
+      if (system == nullptr && !options.body_radius && out.across.norm() <= 0.001) {
+        warnings.push_back(absl::StrCat(" has no coordinate system, so its cells were taken as ",
+                                        out.across.norm(),
+                                        " m. If they are degrees, give a body radius"));
+      }
+      out.across = out.across.cwiseProduct(unit);
+      out.down = out.down.cwiseProduct(unit);
+    }
+  }
+  if (cell) {
+    out.has_size = true;
+    out.across = out.across.normalized() * cell->x();
+    out.down = out.down.normalized() * cell->y();
+  }
+
+  const double area = std::abs(out.across.x() * out.down.y() - out.across.y() * out.down.x());
+  const Vec2 sides(out.across.norm(), out.down.norm());
+  const bool sound = area > 1e-14 && area < 1e30 && area > 0.01 * sides.prod() &&
+                     sides.maxCoeff() < 1e7 * sides.minCoeff();
+  if (!sound) return Invalid(" has cells of no sensible size or shape; mend its georeferencing");
+  return out;
+}
+
+absl::StatusOr<HeightGrid> TurnNorthUp(HeightGrid pixels, const Georeference& reference,
+                                       bool are_classes, const ResourceLimits& limits) {
+  const Vec2& across = reference.across;
+  const Vec2& down = reference.down;
+  if (std::abs(across.y()) > 1e-9 * across.norm() || std::abs(down.x()) > 1e-9 * down.norm()) {
+    return Resample(pixels, across, down, are_classes, limits);
+  }
+  const auto row_start = [&](int row) {
+    return pixels.heights.begin() + static_cast<ptrdiff_t>(NodeIndex(pixels, 0, row));
+  };
+  for (int row = 0; across.x() < 0 && row < pixels.rows; ++row) {
+    std::reverse(row_start(row), row_start(row + 1));
+  }
+  for (int row = 0; down.y() < 0 && row < pixels.rows / 2; ++row) {
+    std::swap_ranges(row_start(row), row_start(row + 1), row_start(pixels.rows - 1 - row));
+  }
+  pixels.cell = Vec2(std::abs(across.x()), std::abs(down.y()));
+  CenterGrid(pixels);
+  return pixels;
+}
+
+}  // namespace rodasolo

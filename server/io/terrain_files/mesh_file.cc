@@ -1,0 +1,60 @@
+#include "io/terrain_files/mesh_file.h"
+
+#include <cstdint>
+
+#include "base/error.h"
+#include "base/resource_limits.h"
+#include "io/terrain_files/local_file.h"
+#include "io/terrain_files/mesh_import.h"
+#include "io/terrain_files/mesh_process.h"
+
+namespace rodasolo {
+namespace {
+
+// Errors continue a sentence that the path starts.
+absl::StatusOr<std::shared_ptr<const TriangleMesh>> MeshOf(const std::vector<Triangle>& in_file,
+                                                           double scale, bool y_is_up,
+                                                           const ResourceLimits& limits) {
+  RODASOLO_RETURN_IF_ERROR(limits.CheckMemory(in_file.size() * kBytesOfTriangle));
+  Mat3 turn = Mat3::Identity();
+  if (y_is_up) turn << 1, 0, 0, 0, 0, -1, 0, 1, 0;
+  turn *= scale;
+  std::vector<Triangle> triangles = in_file;
+  for (Triangle& triangle : triangles) {
+    for (Vec3& corner : triangle) {
+      corner = turn * corner;
+      if (!(corner.squaredNorm() < 1e30)) return Invalid("has a vertex that is not finite");
+    }
+  }
+  auto mesh = std::make_shared<const TriangleMesh>(triangles);
+  if (mesh->size() == 0) return Invalid("has no faces; points and lines cannot be driven on");
+  return mesh;
+}
+
+}  // namespace
+
+bool IsMeshFile(const std::string& path) {
+  return IsGltf(path) || ExtensionOf(path) == ".obj" || ExtensionOf(path) == ".stl";
+}
+
+absl::StatusOr<std::shared_ptr<const TriangleMesh>> MeshReader::Read(const std::string& path,
+                                                                     const MeshOptions& options,
+                                                                     const ResourceLimits& limits) {
+  const bool y_is_up = options.y_is_up.value_or(IsGltf(path));
+  std::shared_ptr<const TriangleMesh>& mesh = meshes_[{path, options.scale, y_is_up}];
+  if (mesh != nullptr) return mesh;
+  if (!files_.contains(path)) {
+    RODASOLO_ASSIGN_OR_RETURN(const std::string local, LocalFile(path, limits));
+    if (!IsMeshFile(path)) {
+      return Invalid(path, " is not a .obj, .stl, .gltf or .glb file; export it as one of these");
+    }
+    absl::StatusOr<std::vector<Triangle>> triangles = ImportInChildProcess(local, limits);
+    RODASOLO_RETURN_IF_ERROR(Prefixed(triangles.status(), path, " "));
+    files_[path] = *std::move(triangles);
+  }
+  const auto made = MeshOf(files_[path], options.scale, y_is_up, limits);
+  RODASOLO_RETURN_IF_ERROR(Prefixed(made.status(), path, " "));
+  return mesh = *made;
+}
+
+}  // namespace rodasolo

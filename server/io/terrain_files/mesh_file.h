@@ -1,0 +1,38 @@
+// Reads OBJ, STL and glTF files.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/resource_limits.h"
+#include "collision/mesh/mesh.h"
+
+namespace rodasolo {
+
+struct MeshOptions {
+  double scale = 1;             // m in a unit of the file.
+  std::optional<bool> y_is_up;  // Absent: in glTF, and in nothing else.
+};
+
+// Whether the name ends as a mesh file's does.
+bool IsMeshFile(const std::string& path);
+
+// It reads each file once, and those who ask for one in the same way share its mesh.
+class MeshReader {
+ public:
+  // Every object's triangles, in its place, with Z up. Errors start with the path.
+  absl::StatusOr<std::shared_ptr<const TriangleMesh>> Read(const std::string& path,
+                                                           const MeshOptions& options,
+                                                           const ResourceLimits& limits);
+
+ private:
+  std::map<std::string, std::vector<Triangle>> files_;
+  std::map<std::tuple<std::string, double, bool>, std::shared_ptr<const TriangleMesh>> meshes_;
+};
+
+}  // namespace rodasolo

@@ -1,0 +1,219 @@
+// The child is this same program, whichever that is: a variable diverts it before `main`. Its stdin
+// is a socket, on which it asks before it opens a file, and then sends its triangles or its error.
+#include "io/terrain_files/mesh_process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <set>
+#include <system_error>
+
+#include "absl/strings/str_cat.h"
+#include "base/error.h"
+#include "base/resource_limits.h"
+#include "io/terrain_files/mesh_import.h"
+
+namespace rodasolo {
+namespace {
+
+constexpr const char* kMeshVariable = "RODASOLO_MESH_OF_CHILD";
+constexpr uint64_t kLongestChildText = 1 << 16;  // Bytes.
+constexpr std::chrono::milliseconds kLookAtChildEvery{20};
+
+// The child may take this much memory, and this many times the size of its files.
+constexpr uint64_t kChildBytes = uint64_t{256} << 20;
+constexpr uint64_t kChildBytesPerByte = 100;
+
+struct ChildHeader {
+  enum class Kind : uint64_t { kMayOpen, kError, kTriangles };
+  Kind kind;
+  uint64_t count;  // Of the letters or the triangles that follow.
+};
+
+[[gnu::constructor]] void BecomeChildIfAsked() {
+  const char* path = std::getenv(kMeshVariable);
+  if (path == nullptr) return;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  std::FILE* parent = fdopen(STDIN_FILENO, "w");
+  if (parent == nullptr) _exit(1);
+  const auto send = [parent](const void* bytes, size_t size) {
+    if (std::fwrite(bytes, 1, size, parent) != size) _exit(1);
+  };
+  const auto say = [&](ChildHeader::Kind kind, const std::string& text) {
+    const ChildHeader header{kind, std::min<uint64_t>(text.size(), kLongestChildText)};
+    send(&header, sizeof header);
+    send(text.data(), header.count);
+    std::fflush(parent);
+  };
+  const absl::Status status = ImportMesh(
+      path, {.may_open =
+                 [&](const std::string& file) {
+                   say(ChildHeader::Kind::kMayOpen, file);
+                   char allowed = 0;
+                   return read(STDIN_FILENO, &allowed, 1) == 1 && allowed != 0;
+                 },
+             .begin =
+                 [&](uint64_t count) {
+                   const ChildHeader header{ChildHeader::Kind::kTriangles, count};
+                   send(&header, sizeof header);
+                 },
+             .add = [&](const Triangle& triangle) { send(&triangle, sizeof triangle); }});
+  if (!status.ok()) say(ChildHeader::Kind::kError, std::string(status.message()));
+  std::fflush(parent);
+  _exit(0);
+}
+
+absl::Status Unreadable(const std::string& why) {
+  return Invalid("cannot be read as a mesh (", why, ")");
+}
+
+// The parent's side. The child ends with it.
+class MeshChild {
+ public:
+  MeshChild(const std::string& path, const ResourceLimits& limits) : limits_(limits), path_(path) {}
+  MeshChild(const MeshChild&) = delete;
+  MeshChild& operator=(const MeshChild&) = delete;
+
+  ~MeshChild() {
+    if (socket_ >= 0) close(socket_);
+    if (pid_ == 0) return;
+    kill(pid_, SIGKILL);
+    while (waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) continue;
+  }
+
+  absl::StatusOr<std::vector<Triangle>> Run() {
+    if (const int error = Start(); error != 0) {
+      return absl::UnavailableError("cannot be read, since no process could be started for it: " +
+                                    std::generic_category().message(error));
+    }
+    MayOpen(path_);
+    for (;;) {
+      ChildHeader header{};
+      RODASOLO_RETURN_IF_ERROR(Receive(&header, sizeof header));
+      if (header.kind == ChildHeader::Kind::kTriangles) return ReceiveTriangles(header.count);
+      std::string text(std::min(header.count, kLongestChildText), ' ');
+      RODASOLO_RETURN_IF_ERROR(Receive(text.data(), text.size()));
+      if (header.kind != ChildHeader::Kind::kMayOpen) return Unreadable(text);
+      const char allowed = MayOpen(text) ? 1 : 0;
+      send(socket_, &allowed, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+    }
+  }
+
+ private:
+  // 0, or an errno. The child gets none of our files, and no variable that could hold a token.
+  int Start() {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return errno;
+    socket_ = ends[0];
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    std::string name = "rodasolo-mesh-reader";
+    std::string mesh = absl::StrCat(kMeshVariable, "=", path_);
+    const char* folders = std::getenv("LD_LIBRARY_PATH");
+    std::string libraries = absl::StrCat("LD_LIBRARY_PATH=", folders ? folders : "");
+    const std::array<char*, 2> arguments = {name.data()};
+    const std::array<char*, 3> variables = {mesh.data(), folders ? libraries.data() : nullptr};
+    pid_t pid = 0;
+    const int error =
+        posix_spawn(&pid, "/proc/self/exe", &actions, nullptr, arguments.data(), variables.data());
+    if (error == 0) pid_ = pid;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    return error;
+  }
+
+  // A mesh file names other files. It may open only plain ones, in or under its own folder.
+  bool MayOpen(const std::filesystem::path& file) {
+    const std::filesystem::path folder = std::filesystem::path(path_).parent_path();
+    const std::filesystem::path inside =
+        file.lexically_normal().lexically_relative(folder.lexically_normal());
+    if (inside.empty() || *inside.begin() == ".." || !limits_.CheckFile(file).ok()) {
+      return false;
+    }
+    std::error_code error;
+    const uintmax_t size = std::filesystem::file_size(file, error);  // Only a plain file has one.
+    if (error) return false;
+    if (opened_.insert(inside).second) most_bytes_ += kChildBytesPerByte * size;
+    return true;
+  }
+
+  // The list grows as they come, so that a count alone costs no memory.
+  absl::StatusOr<std::vector<Triangle>> ReceiveTriangles(uint64_t count) {
+    RODASOLO_RETURN_IF_ERROR(limits_.CheckTerrainNodes(count));
+    RODASOLO_RETURN_IF_ERROR(limits_.CheckMemory(count * sizeof(Triangle)));
+    std::vector<Triangle> triangles;
+    for (size_t done = 0; done < count; done = triangles.size()) {
+      const size_t more = std::min<uint64_t>(count - done, 4096);
+      triangles.resize(done + more);
+      RODASOLO_RETURN_IF_ERROR(Receive(&triangles[done], more * sizeof(Triangle)));
+    }
+    return triangles;
+  }
+
+  absl::Status Receive(void* out, size_t size) {
+    for (size_t done = 0; done < size;) {
+      RODASOLO_RETURN_IF_ERROR(limits_.CheckCancelled());
+      RODASOLO_RETURN_IF_ERROR(CheckItsMemory());
+      pollfd ready{.fd = socket_, .events = POLLIN};
+      if (poll(&ready, 1, kLookAtChildEvery.count()) <= 0) continue;
+      const ssize_t count = read(socket_, static_cast<char*>(out) + done, size - done);
+      if (count <= 0) return Unreadable("it is damaged, and its reader crashed; export it again");
+      done += count;
+    }
+    return absl::OkStatus();
+  }
+
+  // A limit on its address space would be simpler, but libraries reserve far more than they use.
+  absl::Status CheckItsMemory() {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - looked_ < kLookAtChildEvery) return absl::OkStatus();
+    looked_ = now;
+    uint64_t pages = 0;
+    uint64_t resident = 0;
+    uint64_t shared = 0;
+    std::ifstream(absl::StrCat("/proc/", pid_, "/statm")) >> pages >> resident >> shared;
+    const uint64_t bytes = (resident - std::min(shared, resident)) * sysconf(_SC_PAGESIZE);
+    if (bytes > most_bytes_) {
+      return Unreadable("it is damaged, and asks for far more memory than its size could need");
+    }
+    // The server's own measure of its memory leaves the child out.
+    return limits_.CheckMemory(bytes);
+  }
+
+  const ResourceLimits& limits_;
+  const std::string path_;
+  int socket_ = -1;
+  pid_t pid_ = 0;
+  std::set<std::filesystem::path> opened_;
+  uint64_t most_bytes_ = kChildBytes;
+  std::chrono::steady_clock::time_point looked_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace
+
+absl::StatusOr<std::vector<Triangle>> ImportInChildProcess(const std::string& path,
+                                                           const ResourceLimits& limits) {
+  return MeshChild(path, limits).Run();
+}
+
+}  // namespace rodasolo

@@ -1,0 +1,26 @@
+// Stands in for the file readers in rodasolo-gpu and in an engine-only build. The linker prefers
+// these definitions to the real ones, and so leaves out their libraries.
+#include "io/terrain_files/elevation.h"
+#include "io/terrain_files/mesh_file.h"
+
+namespace rodasolo {
+namespace {
+
+absl::Status NotReadHere(const std::string& path) {
+  return absl::UnimplementedError(path + " cannot be read by this program; use rodasolo");
+}
+
+}  // namespace
+
+absl::StatusOr<Elevation> ReadElevation(const std::string& path,
+                                        const ElevationOptions& /*options*/,
+                                        const ResourceLimits& /*limits*/) {
+  return NotReadHere(path);
+}
+
+absl::StatusOr<std::shared_ptr<const TriangleMesh>> MeshReader::Read(
+    const std::string& path, const MeshOptions& /*options*/, const ResourceLimits& /*limits*/) {
+  return NotReadHere(path);
+}
+
+}  // namespace rodasolo

@@ -1,0 +1,1 @@
+rodasolo_library(wire PUBLIC rodasolo::boundary rodasolo::messages)

@@ -1,0 +1,251 @@
+#include "io/wire/contact.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+#include "boundary/wheel_geometry.h"
+#include "io/wire/geometry.h"
+#include "io/wire/rules.h"
+
+namespace rodasolo {
+namespace {
+
+// As for quaternions, a normal that is unit to rounding keeps its bits.
+Vec3 UnitFromProto(const v1::Vec3& in) {
+  const Vec3 normal = FromProto(in);
+  const double error = std::abs(normal.squaredNorm() - 1);
+  return error < 1e-12 || error > 2.1e-3 ? normal : normal.normalized();
+}
+
+Ground FromProto(const v1::Ground& in) {
+  Ground out{.point = rodasolo::FromProto(in.point()),
+             .gap = in.gap(),
+             .velocity = rodasolo::FromProto(in.velocity()),
+             .surface_id = in.surface_id(),
+             .feature_id = in.feature_id()};
+  if (in.has_normal()) out.normal = UnitFromProto(in.normal());
+  if (in.has_friction()) out.friction = in.friction();
+  return out;
+}
+
+Ground GroundNear(const WheelState& wheel, const v1::Ground& in) {
+  Ground out = FromProto(in);
+  if (!in.has_gap()) {
+    const Ground plane = GroundOfPlane(wheel, out.point, out.normal);
+    out.point = plane.point;
+    out.gap = plane.gap;
+  }
+  return out;
+}
+
+void GroundToProto(const Ground& in, v1::Ground* out) {
+  ToProto(in.point, out->mutable_point());
+  ToProto(in.normal, out->mutable_normal());
+  out->set_gap(in.gap);
+  if (!in.velocity.isZero(0)) ToProto(in.velocity, out->mutable_velocity());
+  out->set_surface_id(in.surface_id);
+  out->set_feature_id(in.feature_id);
+  if (in.friction) out->set_friction(*in.friction);
+}
+
+void WheelToProto(const WheelState& in, v1::WheelState* out) {
+  out->set_id(in.id);
+  MotionToProto(in, out);
+  out->set_radius(in.radius);
+  out->set_width(in.width);
+  if (in.ground) GroundToProto(*in.ground, out->mutable_ground());
+  for (const Ground& ground : in.more_ground) GroundToProto(ground, out->add_more_ground());
+  if (in.grousers.count > 0 || in.grousers.height > 0) {
+    out->mutable_grousers()->set_count(in.grousers.count);
+    out->mutable_grousers()->set_height(in.grousers.height);
+  }
+  out->set_carried_mass(in.carried_mass);
+  out->set_drive_torque(in.drive_torque);
+  out->set_throttle(in.throttle);
+  ToProto(in.applied, out->mutable_applied());
+  ToProto(in.guards, out->mutable_guards());
+}
+
+void WheelFromProto(const v1::WheelState& in, WheelState& out) {
+  out.id = in.id();
+  out.position = rodasolo::FromProto(in.position());
+  out.orientation = in.has_orientation() ? rodasolo::FromProto(in.orientation()) : Quat::Identity();
+  out.linear_velocity = rodasolo::FromProto(in.linear_velocity());
+  out.angular_velocity = rodasolo::FromProto(in.angular_velocity());
+  out.radius = in.radius();
+  out.width = in.width();
+  out.grousers = {static_cast<int>(in.grousers().count()), in.grousers().height()};
+  out.ground.reset();
+  if (in.has_ground()) out.ground = GroundNear(out, in.ground());
+  out.more_ground.clear();
+  for (const v1::Ground& ground : in.more_ground()) {
+    out.more_ground.push_back(GroundNear(out, ground));
+  }
+  out.carried_mass = in.carried_mass();
+  out.drive_torque = in.drive_torque();
+  out.throttle = in.throttle();
+  out.applied = rodasolo::FromProto(in.applied());
+  out.guards = {};
+  for (const int guard : in.guards()) {
+    if (v1::Guard_IsValid(guard)) out.guards.Add(static_cast<Guard>(guard));
+  }
+}
+
+// The quick checks below run on every query. CheckRules, which is slow, then words the error.
+bool IsSound(const Ground& ground) {
+  const double sum = ground.point.cwiseAbs().sum() + ground.velocity.cwiseAbs().sum() +
+                     std::abs(ground.gap) + ground.friction.value_or(0);
+  return sum < kLargestNumber && std::abs(ground.normal.norm() - 1) <= kUnitTolerance &&
+         ground.friction.value_or(0) >= 0;
+}
+
+bool IsSound(const v1::WheelState& in, const WheelState& wheel) {
+  const v1::Quaternion& q = in.orientation();
+  const double length = in.has_orientation() ? Quat(q.w(), q.x(), q.y(), q.z()).norm() : 1;
+  const double sum = wheel.position.cwiseAbs().sum() + wheel.linear_velocity.cwiseAbs().sum() +
+                     wheel.angular_velocity.cwiseAbs().sum() + wheel.radius + wheel.width +
+                     wheel.grousers.height + wheel.carried_mass + std::abs(wheel.drive_torque) +
+                     wheel.applied.force.cwiseAbs().sum() + wheel.applied.torque.cwiseAbs().sum();
+  return sum < kLargestNumber && std::abs(length - 1) <= kUnitTolerance && wheel.radius > 0 &&
+         wheel.width > 0 && wheel.grousers.height >= 0 && in.grousers().count() <= 1000 &&
+         wheel.carried_mass >= 0 && std::abs(wheel.throttle) <= 1 &&
+         (!wheel.ground || IsSound(*wheel.ground)) &&
+         std::ranges::all_of(wheel.more_ground, [](const Ground& g) { return IsSound(g); });
+}
+
+absl::Status CheckIdsDiffer(std::span<const WheelState> wheels) {
+  if (std::ranges::adjacent_find(wheels, std::greater_equal(), &WheelState::id) == wheels.end()) {
+    return absl::OkStatus();
+  }
+  std::vector<uint32_t> ids;
+  ids.reserve(wheels.size());
+  for (const WheelState& wheel : wheels) ids.push_back(wheel.id);
+  std::ranges::sort(ids);
+  const auto twin = std::ranges::adjacent_find(ids);
+  if (twin == ids.end()) return absl::OkStatus();
+  return Invalid("two wheels have the id ", *twin, "; give each its own");
+}
+
+bool IsGiven(const AxisResponse& axis) {
+  return axis.stiffness || axis.damping || axis.min_force != -kInfinity ||
+         axis.max_force != kInfinity;
+}
+
+void AxisToProto(const AxisResponse& in, v1::AxisResponse* out) {
+  if (in.stiffness) out->set_stiffness(*in.stiffness);
+  if (in.damping) out->set_damping(*in.damping);
+  if (in.min_force != -kInfinity) out->set_min_force(in.min_force);
+  if (in.max_force != kInfinity) out->set_max_force(in.max_force);
+}
+
+AxisResponse AxisFromProto(const v1::AxisResponse& in) {
+  AxisResponse out;
+  if (in.has_stiffness()) out.stiffness = in.stiffness();
+  if (in.has_damping()) out.damping = in.damping();
+  if (in.has_min_force()) out.min_force = in.min_force();
+  if (in.has_max_force()) out.max_force = in.max_force();
+  return out;
+}
+
+void ContactToProto(const ContactResult& in, v1::ContactResult* out) {
+  out->set_wheel_id(in.wheel_id);
+  if (in.rigid) {
+    GroundToProto(*in.rigid, out->mutable_rigid());
+  } else {
+    ToProto(in.force, out->mutable_force());
+  }
+  if (in.torque) ToProto(*in.torque, out->mutable_torque());
+  if (in.point) ToProto(*in.point, out->mutable_point());
+  if (in.normal) ToProto(*in.normal, out->mutable_normal());
+  if (in.sinkage) out->set_sinkage(*in.sinkage);
+  if (in.in_contact) out->set_in_contact(*in.in_contact);
+  if (!in.ground_velocity.isZero(0)) ToProto(in.ground_velocity, out->mutable_ground_velocity());
+  const auto& [normal, traction, resistance, side, twist] = in.response;
+  if (IsGiven(normal)) AxisToProto(normal, out->mutable_response()->mutable_normal());
+  if (IsGiven(traction)) AxisToProto(traction, out->mutable_response()->mutable_traction());
+  if (IsGiven(resistance)) AxisToProto(resistance, out->mutable_response()->mutable_resistance());
+  if (IsGiven(side)) AxisToProto(side, out->mutable_response()->mutable_side());
+  if (IsGiven(twist)) AxisToProto(twist, out->mutable_response()->mutable_twist());
+}
+
+}  // namespace
+
+void ToProto(GuardSet guards, google::protobuf::RepeatedField<int>* out) {
+  for (int guard = 1; guards.Any() && guard <= v1::Guard_MAX; ++guard) {
+    if (guards.Has(static_cast<Guard>(guard))) out->Add(guard);
+  }
+}
+
+absl::StatusOr<Ground> GroundFromProto(const v1::Ground& in, const std::string& path) {
+  Ground ground = FromProto(in);
+  if (!IsSound(ground)) RODASOLO_RETURN_IF_ERROR(CheckRules(in, path));
+  return ground;
+}
+
+void QueryToProto(const ContactQuery& query, const std::string& simulation,
+                  v1::QueryWheelContactRequest* out) {
+  out->Clear();
+  out->set_simulation(simulation);
+  out->set_epoch(query.id.epoch);
+  out->set_step(query.id.step);
+  out->set_substep(query.id.substep);
+  out->set_attempt(query.id.attempt);
+  out->set_dt(query.dt);
+  for (const WheelState& wheel : query.wheels) WheelToProto(wheel, out->add_wheels());
+}
+
+absl::StatusOr<ContactQuery> QueryFromProto(const v1::QueryWheelContactRequest& in,
+                                            std::vector<WheelState>& wheels) {
+  const bool named = !in.simulation().empty();
+  if (!(named ? in.dt() > 0 : in.dt() >= 0) || in.dt() >= kLargestNumber) {
+    return Invalid("dt is ", in.dt(), "; it must be finite and above 0 (seconds)");
+  }
+  wheels.resize(in.wheels_size());
+  for (int i = 0; i < in.wheels_size(); ++i) {
+    WheelFromProto(in.wheels(i), wheels[i]);
+    if (!IsSound(in.wheels(i), wheels[i])) {
+      RODASOLO_RETURN_IF_ERROR(CheckRules(in.wheels(i), absl::StrCat("wheels[", i, "]")));
+    }
+  }
+  RODASOLO_RETURN_IF_ERROR(CheckIdsDiffer(wheels));
+  return ContactQuery{{in.epoch(), in.step(), in.substep(), in.attempt()}, in.dt(), wheels};
+}
+
+void AnswerToProto(std::span<const ContactResult> contacts, v1::QueryWheelContactResponse* out) {
+  out->Clear();
+  for (const ContactResult& contact : contacts) ContactToProto(contact, out->add_contacts());
+}
+
+absl::Status AnswerFromProto(const v1::QueryWheelContactResponse& in,
+                             std::span<const WheelState> wheels,
+                             std::vector<ContactResult>& contacts) {
+  for (const v1::ContactResult& contact : in.contacts()) {
+    if (!contact.has_wheel_id()) return Invalid("a contact with no wheel_id");
+    ContactResult& out = contacts.emplace_back();
+    out.wheel_id = contact.wheel_id();
+    out.force = rodasolo::FromProto(contact.force());
+    if (contact.has_torque()) out.torque = rodasolo::FromProto(contact.torque());
+    if (contact.has_point()) out.point = rodasolo::FromProto(contact.point());
+    if (contact.has_normal()) out.normal = rodasolo::FromProto(contact.normal());
+    if (contact.has_sinkage()) out.sinkage = contact.sinkage();
+    if (contact.has_in_contact()) out.in_contact = contact.in_contact();
+    out.ground_velocity = rodasolo::FromProto(contact.ground_velocity());
+    if (contact.has_response()) {
+      const v1::ContactResponse& response = contact.response();
+      out.response = {AxisFromProto(response.normal()), AxisFromProto(response.traction()),
+                      AxisFromProto(response.resistance()), AxisFromProto(response.side()),
+                      AxisFromProto(response.twist())};
+    }
+    if (contact.has_rigid()) {
+      const auto wheel = contact.rigid().has_gap()
+                             ? wheels.end()
+                             : std::ranges::find(wheels, out.wheel_id, &WheelState::id);
+      out.rigid =
+          wheel == wheels.end() ? FromProto(contact.rigid()) : GroundNear(*wheel, contact.rigid());
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace rodasolo

@@ -1,0 +1,221 @@
+#include "net/remote_soil/dial_in.h"
+
+#include <atomic>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "base/error.h"
+#include "net/grpc/grpc.h"
+#include "net/grpc/watchdog.h"
+#include "net/remote_soil/attached_call.h"
+#include "net/remote_soil/attached_solvers.h"
+#include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
+
+namespace rodasolo {
+namespace {
+
+constexpr std::chrono::milliseconds kRedialPause{100};
+
+// One AttachSolver stream. One thread reads it, and any may write.
+class ServerLine {
+ public:
+  ServerLine(v1::WheelContactService::Stub& stub, const std::stop_token& stop)
+      : call_(stop), stream_(stub.AttachSolver(call_.context())) {}
+
+  bool Read(ToSolver* message) { return stream_->Read(message); }
+
+  bool Write(const FromSolver& message) {
+    const std::lock_guard lock(writing_);
+    return !finished_ && stream_->Write(message);
+  }
+
+  // After Read has failed.
+  absl::Status Finish() {
+    const std::lock_guard lock(writing_);
+    finished_ = true;
+    return FromGrpc(stream_->Finish());
+  }
+
+ private:
+  StoppableCall call_;
+  const std::unique_ptr<grpc::ClientReaderWriter<FromSolver, ToSolver>> stream_;
+  std::mutex writing_;
+  bool finished_ = false;
+};
+
+// Threads take turns to read. The one that reads a call answers it, while the next reads on: so a
+// query waits for no hand-over, and a call that hangs holds up no other. While the queries are all
+// one simulation's, there is nothing to read meanwhile, so the turn passes only if one takes long.
+class Answerer {
+ public:
+  Answerer(const DialInSettings& settings, const Address& server, SoilMaker make_soil,
+           std::stop_token stop)
+      : settings_(settings),
+        stop_(std::move(stop)),
+        host_(std::move(make_soil)),
+        hint_(settings.security.DialHint(server)),
+        channel_(Dial(server, settings.security, /*keep_alive=*/true)),
+        stub_(channel_) {}
+
+  absl::Status Run() {
+    {
+      const std::stop_callback on_stop(stop_, [this] { host_.ShutDown(); });
+      Work();
+    }
+    helpers_.clear();
+    return failure_;
+  }
+
+ private:
+  void Work() {
+    TakeTurn();
+    while (const std::shared_ptr<AttachedCall> call = done_ ? nullptr : NextCall()) {
+      if (--free_ == 0) {
+        ++free_;
+        helpers_.emplace_back([this] { Work(); });
+      }
+      const std::shared_ptr<ServerLine> line = line_;
+      const bool alone = call->is_query() && call->simulation() == last_simulation_;
+      last_simulation_ = call->simulation();
+      const uint64_t ticket = alone ? relief_.Arm() : 0;
+      if (!alone) PassTurn();
+      call->Answer(host_, [&](const FromSolver& reply) { return line->Write(reply); });
+      ++free_;
+      if (!alone || relief_.Disarm(ticket)) TakeTurn();
+    }
+    if (!std::exchange(done_, true)) host_.ShutDown();
+    PassTurn();
+  }
+
+  void TakeTurn() {
+    std::unique_lock lock(mutex_);
+    passed_.wait(lock, [this] { return !reading_; });
+    reading_ = true;
+  }
+
+  void PassTurn() {
+    const std::lock_guard lock(mutex_);
+    reading_ = false;
+    passed_.notify_one();
+  }
+
+  // Null at the end.
+  std::shared_ptr<AttachedCall> NextCall() {
+    while (line_ != nullptr || Attach()) {
+      OnArena<ToSolver> message;
+      if (!line_->Read(message.get())) {
+        for (const auto& [id, call] : std::exchange(calls_, {})) call->GiveUp();
+        std::ignore = std::exchange(line_, nullptr)->Finish();
+        continue;
+      }
+      const uint64_t id = message->call();
+      if (id > newest_) return Begin(std::move(message));
+      // Any other is the rest of a call that has been answered.
+      if (calls_.contains(id)) calls_[id]->Add(std::move(message));
+    }
+    return nullptr;
+  }
+
+  std::shared_ptr<AttachedCall> Begin(OnArena<ToSolver> first) {
+    newest_ = first->call();
+    auto call = std::make_shared<AttachedCall>(std::move(first));
+    std::erase_if(calls_, [&](const auto& entry) {
+      AttachedCall& earlier = *entry.second;
+      // The server makes one call at a time for a simulation, so it has given the earlier one up.
+      const bool stale = !call->simulation().empty() && earlier.simulation() == call->simulation();
+      if (stale) earlier.GiveUp();
+      return stale || earlier.answered();
+    });
+    calls_.emplace(newest_, call);
+    return call;
+  }
+
+  // False after a stop, or a refusal that will not pass.
+  bool Attach() {
+    std::string told;
+    const auto tell = [&](const std::string& why) {
+      if (why != told && !stop_.stop_requested()) settings_.on_waiting(told = why);
+    };
+    while (!stop_.stop_requested()) {
+      if (!AwaitConnection(*channel_, 1, stop_)) {
+        tell("nothing listens at " + settings_.server + hint_);
+        continue;
+      }
+      const absl::Status status = SayHello();
+      if (status.ok()) {
+        settings_.on_attached();
+        return true;
+      }
+      if (absl::IsUnimplemented(status)) {
+        failure_ = absl::FailedPreconditionError(
+            settings_.server +
+            " takes no solver that dials in; give the address of `rodasolo serve`, or of `rodasolo "
+            "run --listen`");
+      } else if (absl::IsInvalidArgument(status) || absl::IsUnauthenticated(status) ||
+                 absl::IsPermissionDenied(status)) {
+        failure_ = Prefixed(status, settings_.server, " refused this solver: ");
+      }
+      if (!failure_.ok()) return false;
+      if (!absl::IsUnavailable(status) && !absl::IsCancelled(status)) {
+        tell(std::string(status.message()));
+      }
+      std::this_thread::sleep_for(kRedialPause);
+    }
+    return false;
+  }
+
+  absl::Status SayHello() {
+    auto line = std::make_shared<ServerLine>(stub_, stop_);
+    FromSolver hello;
+    hello.mutable_hello()->set_name(settings_.name);
+    line->Write(hello);
+    if (ToSolver welcome; line->Read(&welcome)) {
+      line_ = std::move(line);
+      newest_ = 0;
+      return absl::OkStatus();
+    }
+    const absl::Status status = line->Finish();
+    return status.ok() ? absl::UnavailableError("the stream ended with no welcome") : status;
+  }
+
+  const DialInSettings& settings_;
+  const std::stop_token stop_;
+  SoilHost host_;
+  const std::string hint_;
+  const std::shared_ptr<grpc::Channel> channel_;
+  v1::WheelContactService::Stub stub_;
+  std::atomic<int> free_ = 1;  // Threads that are not answering a call.
+
+  std::mutex mutex_;
+  std::condition_variable passed_;
+  bool reading_ = false;  // A thread has the turn.
+  Watchdog relief_{std::chrono::duration<double>(kLockStep).count(), [this] { PassTurn(); }};
+
+  // Only the holder of the turn uses these.
+  std::string last_simulation_;
+  std::shared_ptr<ServerLine> line_;
+  std::map<uint64_t, std::shared_ptr<AttachedCall>> calls_;
+  uint64_t newest_ = 0;
+  bool done_ = false;
+  absl::Status failure_;
+  std::vector<std::jthread> helpers_;
+};
+
+}  // namespace
+
+absl::Status DialIn(const DialInSettings& settings, SoilMaker make_soil,
+                    const std::stop_token& stop) {
+  const absl::StatusOr<Address> server = ParseAddress(settings.server);
+  RODASOLO_RETURN_IF_ERROR(Prefixed(server.status(), "the server's address "));
+  if (server->port == 0) {
+    return Invalid("the server's address has port 0; give the port that the server printed");
+  }
+  RODASOLO_RETURN_IF_ERROR(Prefixed(CheckSolverName(settings.name), "the solver's name "));
+  return Answerer(settings, *server, std::move(make_soil), stop).Run();
+}
+
+}  // namespace rodasolo

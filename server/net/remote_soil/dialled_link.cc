@@ -1,0 +1,156 @@
+// The link to a solver that listens.
+#include <optional>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "base/error.h"
+#include "io/wire/arena.h"
+#include "io/wire/contact.h"
+#include "io/wire/setup.h"
+#include "net/grpc/grpc.h"
+#include "net/remote_soil/query_stream.h"
+#include "net/remote_soil/solver_link.h"
+#include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
+
+namespace rodasolo {
+namespace {
+
+template <typename Part>
+absl::Status ReadParts(StoppableCall& call, grpc::ClientReader<Part>& reader,
+                       const PartTaker<Part>& take) {
+  absl::Status refusal;
+  for (Part part; reader.Read(&part);) {
+    if (refusal.ok()) refusal = take(part);
+    if (!refusal.ok()) call.context()->TryCancel();
+  }
+  refusal.Update(FromGrpc(reader.Finish()));
+  return refusal;
+}
+
+class DialledLink final : public SolverLink {
+ public:
+  DialledLink(const Address& address, const Security& security, int max_message_bytes,
+              double query_timeout, std::stop_token stop)
+      : query_timeout_(query_timeout),
+        stop_(std::move(stop)),
+        address_(address.ToString()),
+        sends_token_(!security.token.empty()),
+        hint_(security.DialHint(address)),
+        channel_(Dial(address, security, /*keep_alive=*/false, max_message_bytes)),
+        stub_(channel_) {}
+
+  bool Connect(double timeout) override { return AwaitConnection(*channel_, timeout, stop_); }
+
+  std::string WhyAbsent(double timeout) const override {
+    return absl::StrCat(
+        "could not be reached within ", timeout,
+        " s (start the solver there, or correct soil.remote.address, or raise connect_timeout",
+        hint_, ")");
+  }
+
+  absl::Status Explain(const absl::Status& status) const override {
+    if (absl::IsUnauthenticated(status) && !sends_token_) {
+      return absl::UnauthenticatedError(absl::StrCat(
+          "it needs a token, and none was sent; give `rodasolo` the token and --send-token-to ",
+          address_, " (or set RODASOLO_SEND_TOKEN_TO)"));
+    }
+    // These are gRPC's own words.
+    if (absl::IsResourceExhausted(status) &&
+        absl::StrContains(status.message(), "larger than max")) {
+      return absl::ResourceExhaustedError(absl::StrCat(
+          status.message(),
+          "; if that was its answer, start the server with a higher --max-message-mb"));
+    }
+    return status;
+  }
+
+  absl::StatusOr<v1::SoilTraits> SetUp(const SoilSetup& setup, double timeout) override {
+    stream_.reset();
+    offers_stream_ = true;  // It may be another program by now.
+    StoppableCall call(stop_, timeout);
+    v1::SetUpResponse response;
+    const auto writer = stub_.SetUp(call.context(), &response);
+    v1::SetUpRequest part;
+    ToProto(setup, part.mutable_setup());
+    const auto send = [&] { return writer->Write(part); };
+    if (send() && SendHeights(setup.surface, part.mutable_heights(), send)) writer->WritesDone();
+    RODASOLO_RETURN_IF_ERROR(FromGrpc(writer->Finish()));
+    return response.traits();
+  }
+
+  // On the stream if the solver offers it, else by the unary call.
+  absl::Status Query(const ContactQuery& query, const std::string& simulation,
+                     AnswerTaker take) override {
+    const OnArena<v1::StreamWheelContactRequest> request;
+    const OnArena<v1::StreamWheelContactResponse> response;
+    QueryToProto(query, simulation, request->mutable_query());
+    grpc::Status status;
+    if (offers_stream_) {
+      if (!stream_) stream_.emplace(stub_, stop_);
+      status = stream_->Ask(*request, response.get(), query_timeout_);
+      if (stream_->ended()) stream_.reset();
+      offers_stream_ = status.error_code() != grpc::StatusCode::UNIMPLEMENTED;
+    }
+    if (!offers_stream_) {
+      StoppableCall call(stop_, query_timeout_);
+      status = stub_.QueryWheelContact(call.context(), request->query(), response->mutable_query());
+    }
+    if (status.ok()) take(response->query());
+    return FromGrpc(status);
+  }
+
+  absl::Status Save(const v1::SaveSoilRequest& request, double timeout,
+                    const PartTaker<v1::SaveSoilResponse>& take) override {
+    StoppableCall call(stop_, timeout);
+    return ReadParts(call, *stub_.SaveSoil(call.context(), request), take);
+  }
+
+  absl::Status Restore(const std::string& simulation, uint64_t epoch, const std::string& saved,
+                       double timeout) override {
+    StoppableCall call(stop_, timeout);
+    v1::RestoreSoilResponse response;
+    const auto writer = stub_.RestoreSoil(call.context(), &response);
+    SendSavedState(
+        simulation, epoch, saved,
+        [&](const v1::RestoreSoilRequest& part, bool /*more*/) { return writer->Write(part); });
+    writer->WritesDone();
+    return FromGrpc(writer->Finish());
+  }
+
+  absl::Status GetDeformation(const v1::GetDeformationRequest& request, double timeout,
+                              const PartTaker<v1::GetDeformationResponse>& take) override {
+    StoppableCall call(stop_, timeout);
+    return ReadParts(call, *stub_.GetDeformation(call.context(), request), take);
+  }
+
+  absl::Status TearDown(const v1::TearDownRequest& request, double timeout) override {
+    stream_.reset();
+    StoppableCall call({}, timeout);
+    v1::TearDownResponse response;
+    return FromGrpc(stub_.TearDown(call.context(), request, &response));
+  }
+
+  std::optional<bool> Streams() const override { return offers_stream_; }
+
+ private:
+  const double query_timeout_;
+  const std::stop_token stop_;
+  const std::string address_;
+  const bool sends_token_;
+  const std::string hint_;
+  const std::shared_ptr<grpc::Channel> channel_;
+  v1::WheelContactService::Stub stub_;
+  bool offers_stream_ = true;  // Until it says otherwise.
+  std::optional<QueryStream> stream_;
+};
+
+}  // namespace
+
+std::unique_ptr<SolverLink> DialSolver(const Address& address, const Security& security,
+                                       int max_message_bytes, double query_timeout,
+                                       std::stop_token stop) {
+  return std::make_unique<DialledLink>(address, security, max_message_bytes, query_timeout,
+                                       std::move(stop));
+}
+
+}  // namespace rodasolo

@@ -1,0 +1,209 @@
+#include "soil/sph/vulkan/advance.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "soil/sph/stepping.h"
+#include "soil/sph/vulkan/resident.h"
+
+namespace rodasolo::hybrid::vulkan {
+namespace {
+
+// A long step is submitted in batches of substeps. It can then be cancelled, and does not trip the
+// watchdog of a GPU that also drives a display.
+constexpr uint32_t kMaxBatchSubsteps = 256;
+constexpr uint32_t kMaxBatchParticleSteps = 10'000'000;
+
+Float4 ToFloat4(const Eigen::Vector3f& v, float w = 0) { return {v.x(), v.y(), v.z(), w}; }
+
+Float4 ToFloat4(const InterfaceStrength& grip) {
+  return ToFloat4(Vec3(grip.friction, grip.residual_friction, grip.adhesion).cast<float>());
+}
+
+WheelPose ToWheelPose(const Tread::Pose& pose) {
+  return {{ToFloat4(pose.axes.col(0)), ToFloat4(pose.axes.col(1)), ToFloat4(pose.axes.col(2))},
+          ToFloat4(pose.hub),
+          ToFloat4(pose.velocity),
+          ToFloat4(pose.spin)};
+}
+
+void AddReaction(const float* sums, const FlowConstants& constants, Felt& felt) {
+  const double face = Square(constants.spacing);
+  const double mass = constants.density * face * constants.spacing;
+  const Eigen::Map<const Eigen::Matrix<float, 3, 4>> parts(sums);
+  felt.impulse.force += mass * parts.col(0).cast<double>();
+  felt.impulse.torque += mass * parts.col(1).cast<double>();
+  Mat3 facing;
+  facing << sums[6], sums[9], sums[10], sums[9], sums[7], sums[11], sums[10], sums[11], sums[8];
+  felt.area += facing.trace() * face * constants.dt;
+  felt.facing += facing * face * constants.dt;
+}
+
+class Stepper {
+ public:
+  Stepper(Stream& stream, const SoilStep& step) : stream_(stream), step_(step) {
+    for (const PlotStep& own : step.plots) partials_ += static_cast<uint32_t>(own.treads.size());
+    for (const PlotStep& own : step.plots) AddDomain(own);
+  }
+
+  bool Run(float max_coordinate) {
+    const auto is_in_range = [&](const ResidentParticles& plot) {
+      return (plot.box.min().array().abs() < max_coordinate).all() &&
+             (plot.box.max().array().abs() < max_coordinate).all();
+    };
+    if (group_domains_.empty()) return true;
+    const auto particles = static_cast<uint32_t>(group_domains_.size()) * kGroupSize;
+    const uint32_t batch = std::clamp(kMaxBatchParticleSteps / particles, 1U, kMaxBatchSubsteps);
+    for (uint32_t first = 0; first < substeps_; first += batch) {
+      if (step_.cancelled != nullptr && *step_.cancelled) break;
+      RunBatch(first, std::min(batch, substeps_ - first));
+      if (!std::ranges::all_of(residents_, is_in_range)) return false;
+    }
+    for (size_t p = 0; p < residents_.size(); ++p) {
+      step_.plots[p].plot->resident = std::make_shared<ResidentParticles>(residents_[p]);
+    }
+    return true;
+  }
+
+ private:
+  void AddDomain(const PlotStep& own) {
+    const ResidentParticles& resident = residents_.emplace_back(*own.plot->resident);
+    const auto substeps = static_cast<uint32_t>(SubstepsFor(own.medium, step_.dt, own.treads));
+    substeps_ = std::max(substeps_, substeps);
+    const uint32_t groups = GroupsFor(resident.count);
+    group_domains_.insert(group_domains_.end(), groups, static_cast<uint32_t>(domains_.size()));
+    domains_.push_back({.constants = ConstantsOf(own.medium, step_.gravity, step_.dt / substeps),
+                        .first = resident.first,
+                        .count = resident.count,
+                        .substeps = substeps,
+                        .first_wheel = static_cast<uint32_t>(wheels_.size()),
+                        .wheels = static_cast<uint32_t>(own.treads.size())});
+    for (const Tread& tread : own.treads) {
+      const WheelSurface& surface = tread.surface();
+      wheels_.push_back({.smooth_grip = ToFloat4(surface.smooth),
+                         .rim_grip = ToFloat4(surface.rim),
+                         .sideways_grip = ToFloat4(surface.sideways),
+                         .entrainment = static_cast<float>(surface.entrainment),
+                         .radius = tread.radius(),
+                         .half_width = tread.half_width(),
+                         .tip = tread.tip(),
+                         .plates = static_cast<uint32_t>(surface.plates),
+                         .first_partial = partials_,
+                         .partials = groups});
+      partials_ += groups;
+    }
+  }
+
+  // Lays each domain's grid over its particles as they are now. Returns the number of tiles.
+  uint32_t PlaceGrids() {
+    uint32_t cells = 0;
+    for (size_t p = 0; p < domains_.size(); ++p) {
+      Domain& domain = domains_[p];
+      const Eigen::AlignedBox3f& box = residents_[p].box;
+      const CellGrid grid(box, static_cast<int>(domain.count), domain.constants.spacing);
+      domain.grid_corner = ToFloat4(box.min(), grid.cells_per_metre);
+      domain.last_place = {grid.last.x(), grid.last.y(), grid.last.z(), 0};
+      domain.first_cell = cells;
+      domain.z_stride = grid.z_stride;
+      domain.y_stride = grid.y_stride;
+      cells += static_cast<uint32_t>(grid.cells);
+    }
+    return cells / kTileCells + 1;  // The start of the cell after the last is read too.
+  }
+
+  std::vector<WheelPose> Poses(uint32_t first, uint32_t count) const {
+    std::vector<WheelPose> poses;
+    poses.reserve(count * wheels_.size());
+    for (uint32_t index = first; index < first + count; ++index) {
+      for (size_t p = 0; p < domains_.size(); ++p) {
+        const double time = index * (step_.dt / domains_[p].substeps);
+        for (const Tread& tread : step_.plots[p].treads) {
+          poses.push_back(ToWheelPose(tread.PoseAt(time)));
+        }
+      }
+    }
+    return poses;
+  }
+
+  // What lasts from one batch to the next.
+  void PrepareStep() {
+    const size_t particles = group_domains_.size() * kGroupSize;
+    stream_.Bind(kParticlesBinding, residents_[0].buffer);
+    stream_.Bind(kSourceBinding, nullptr);
+    stream_.Bind(kSourceBinding, stream_.Allocate(ParticleBytes(particles)));
+    stream_.Reserve(kSortKeysBinding, particles * sizeof(SortKey));
+    stream_.Reserve(kNeighboursBinding, particles * kNeighbourRows * sizeof(uint32_t));
+    stream_.Reserve(kDerivedBinding, particles * kDerivedRows * sizeof(Float4));
+    stream_.Upload(kGroupDomainsBinding, group_domains_);
+    stream_.Upload(kWheelsBinding, wheels_);
+    stream_.Clear(kNextSortsBinding, domains_.size() * sizeof(uint32_t));
+  }
+
+  void RunBatch(uint32_t first, uint32_t count) {
+    Substep substep{.groups = static_cast<uint32_t>(group_domains_.size()),
+                    .tiles = PlaceGrids(),
+                    .wheels = static_cast<uint32_t>(wheels_.size())};
+    stream_.Begin();
+    if (first == 0) PrepareStep();
+    stream_.Upload(kDomainsBinding, domains_);
+    stream_.Upload(kPosesBinding, Poses(first, count));
+    // Only the device knows whether a sort is due, so the batch's first is always launched.
+    std::vector<Launch> launches(count + 1, {{0, 1, 1, 0}, {0, 1, 1, 0}});
+    launches[0].over_particles.x = static_cast<int32_t>(substep.groups);
+    launches[0].over_tiles.x = static_cast<int32_t>(substep.tiles);
+    stream_.Upload(kLaunchesBinding, launches);
+    stream_.Clear(kCellCountsBinding, size_t{substep.tiles} * (kTileCells + 1) * sizeof(uint32_t));
+    stream_.Reserve(kCellStartsBinding, size_t{substep.tiles} * kTileCells * sizeof(uint32_t));
+    constexpr size_t kReactionBytes = kReactionSums * sizeof(float);
+    stream_.Clear(kReactionsBinding, partials_ * kReactionBytes);
+    BoxMeasurement boxes(stream_, residents_);
+
+    for (; substep.in_batch < count; ++substep.in_batch) {
+      substep.index = first + substep.in_batch;
+      RecordSubstep(substep);
+    }
+    stream_.Dispatch("reactions", substep, substep.wheels);
+    const auto* sums = reinterpret_cast<const float*>(
+        stream_.Read(kReactionsBinding, 0, wheels_.size() * kReactionBytes));
+    boxes.SubmitAndCollect();
+
+    for (size_t p = 0; p < domains_.size(); ++p) {
+      for (Tread& tread : step_.plots[p].treads) {
+        AddReaction(sums, domains_[p].constants, tread.felt());
+        sums += kReactionSums;
+      }
+    }
+  }
+
+  void RecordSubstep(const Substep& substep) {
+    const auto if_sorting = [&](std::string_view shader, size_t launch) {
+      stream_.DispatchIndirect(shader, substep, kLaunchesBinding,
+                               substep.in_batch * sizeof(Launch) + launch);
+    };
+    if_sorting("sort_count", offsetof(Launch, over_particles));
+    if_sorting("sort_scan", offsetof(Launch, over_tiles));
+    if_sorting("sort_scatter", offsetof(Launch, over_particles));
+    if_sorting("sort_gather", offsetof(Launch, over_particles));
+    if_sorting("pairs", offsetof(Launch, over_particles));
+    stream_.Dispatch("stress", substep, substep.groups);
+    stream_.Dispatch("motion", substep, substep.groups);
+  }
+
+  Stream& stream_;
+  const SoilStep& step_;
+  std::vector<ResidentParticles> residents_;  // These two have one for each plot.
+  std::vector<Domain> domains_;
+  std::vector<uint32_t> group_domains_;
+  std::vector<Wheel> wheels_;
+  uint32_t partials_ = 0;  // Reactions so far, the wheels' whole ones included.
+  uint32_t substeps_ = 0;  // Of the domain that has the most.
+};
+
+}  // namespace
+
+bool AdvanceOnDevice(Stream& stream, const SoilStep& step, float max_coordinate) {
+  return Stepper(stream, step).Run(max_coordinate);
+}
+
+}  // namespace rodasolo::hybrid::vulkan

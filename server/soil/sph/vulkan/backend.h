@@ -1,0 +1,18 @@
+// The back end that keeps the particles on a GPU, through Vulkan. docs/gpu.md describes it.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "soil/sph/backend.h"
+
+namespace rodasolo::hybrid {
+
+// FAILED_PRECONDITION if this machine has no device that can run it.
+absl::StatusOr<std::unique_ptr<Backend>> MakeVulkanBackend();
+
+// The device that it runs on, as its driver names it.
+absl::StatusOr<std::string> VulkanDeviceName();
+
+}  // namespace rodasolo::hybrid

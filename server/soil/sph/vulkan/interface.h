@@ -1,0 +1,164 @@
+// What the host and the shaders exchange. Both include this file, so it keeps to what C++ and GLSL
+// share, and its structs have the same layout in C++ as under GLSL's std430.
+#ifdef __cplusplus
+#pragma once
+
+#include <cstdint>
+
+#include "soil/sph/law.h"
+
+namespace rodasolo::hybrid::vulkan {
+
+struct alignas(16) Float4 {
+  float x, y, z, w;
+};
+struct alignas(16) Int4 {
+  int32_t x, y, z, w;
+};
+#endif
+
+// Invocations in a workgroup; every Vulkan device allows this many. A plot's particles start at a
+// multiple of it, so that a workgroup has those of only one plot.
+constexpr uint32_t kGroupSize = 128U;
+constexpr uint32_t kCellsPerInvocation = 8U;  // In the prefix sum.
+constexpr uint32_t kTileCells = kGroupSize * kCellsPerInvocation;
+
+// A particle is five Float4s. A buffer has one workgroup's particles after another, and within them
+// one row after another, so that neighbouring invocations read neighbouring addresses.
+constexpr uint32_t kPositionRow = 0U;  // x, y, z, reach.
+constexpr uint32_t kSiteRow = 1U;      // x, y, z, volume.
+constexpr uint32_t kVelocityRow = 2U;  // x, y, z, free.
+constexpr uint32_t kStressRow = 3U;    // xx, yy, zz, xy.
+constexpr uint32_t kHistoryRow = 4U;   // xz, yz, slack, wear.
+constexpr uint32_t kRows = 5U;
+constexpr uint32_t kDerivedRows = 4U;                     // Of what one kernel leaves for the next.
+constexpr uint32_t kNeighbourRows = kMaxNeighbours + 1U;  // The last has their number.
+
+// The storage buffers' bindings. shaders/buffers.glsl says what each holds.
+constexpr uint32_t kParticlesBinding = 0U;
+constexpr uint32_t kSourceBinding = 1U;
+constexpr uint32_t kColumnsBinding = 2U;
+constexpr uint32_t kStraysBinding = 3U;
+constexpr uint32_t kStrayIndicesBinding = 4U;
+constexpr uint32_t kBoundsBinding = 5U;
+constexpr uint32_t kDomainsBinding = 6U;
+constexpr uint32_t kGroupDomainsBinding = 7U;
+constexpr uint32_t kNextSortsBinding = 8U;
+constexpr uint32_t kLaunchesBinding = 9U;
+constexpr uint32_t kCellCountsBinding = 10U;
+constexpr uint32_t kCellStartsBinding = 11U;
+constexpr uint32_t kSortKeysBinding = 12U;
+constexpr uint32_t kNeighboursBinding = 13U;
+constexpr uint32_t kDerivedBinding = 14U;
+constexpr uint32_t kWheelsBinding = 15U;
+constexpr uint32_t kPosesBinding = 16U;
+constexpr uint32_t kReactionsBinding = 17U;
+constexpr uint32_t kBindings = 18U;
+
+// A column of a plot. Heights are in m from the plot's origin.
+struct ColumnHeights {
+  float bottom;  // A particle that is not above it leaves. kNoHeight if the column is not in use.
+  float hold;    // A particle under it is held still. kNoHeight in a wall.
+};
+constexpr float kNoHeight = 3e38F;
+
+// A particle that has left its plot.
+struct Stray {
+  Float4 rows[kRows];
+  uint32_t index;
+};
+
+// The push constants of extract.comp and carry.comp: one plot's particles on their way to its heir.
+struct Transfer {
+  Float4 shift;  // m; what positions gain.
+  uint32_t first;
+  uint32_t count;
+  uint32_t first_column;  // The heir's. It has none if there is no heir.
+  uint32_t columns_x;
+  uint32_t columns_y;
+  float spacing;               // m.
+  float squared_flying_speed;  // m²/s².
+  uint32_t holds_edges;        // 1 if the heir is a new plot.
+  uint32_t first_stray;        // These three are known once the strays have been extracted.
+  uint32_t strays;
+  uint32_t destination;
+};
+
+// The push constants of bounds.comp.
+struct Range {
+  uint32_t first;
+  uint32_t count;
+  uint32_t plot;
+};
+
+// Of a plot's positions, as integers that sort as the floats do.
+struct Bounds {
+  int32_t low[3];
+  int32_t high[3];
+};
+
+struct SortKey {
+  uint32_t cell;         // Of the particle that is here before the sort.
+  uint32_t arrival;      // The particle that took this place in its cell, in no fixed order.
+  uint32_t sorted_cell;  // Of the particle that is here after the sort.
+};
+
+// A plot, during a step.
+struct Domain {
+  Float4 grid_corner;  // m; w is the cells in a metre.
+  Int4 last_place;     // As in CellGrid.
+  FlowConstants constants;
+  uint32_t first_cell;
+  uint32_t z_stride;
+  uint32_t y_stride;
+  uint32_t first;  // Particle.
+  uint32_t count;
+  uint32_t substeps;
+  uint32_t first_wheel;
+  uint32_t wheels;
+};
+
+struct Wheel {
+  // The friction, residual friction and adhesion (Pa) of each part of its WheelSurface.
+  Float4 smooth_grip;
+  Float4 rim_grip;
+  Float4 sideways_grip;
+  float entrainment;
+  float radius;      // m.
+  float half_width;  // m.
+  float tip;         // m.
+  uint32_t plates;
+  uint32_t first_partial;  // It has a partial reaction for each workgroup of its plot.
+  uint32_t partials;
+};
+
+// As Tread::Pose.
+struct WheelPose {
+  Float4 axes[3];
+  Float4 hub;
+  Float4 velocity;
+  Float4 spin;
+};
+
+// A reaction is so many sums, in the world's axes: the impulse and its moment about the hub, in
+// units of a whole particle's mass, then xx, yy, zz, xy, xz and yz of the normals' outer products.
+constexpr uint32_t kReactionSums = 12U;
+
+// The workgroups of a substep's sort, as two indirect dispatches. Their x is 0 if no plot needs it.
+struct Launch {
+  Int4 over_particles;
+  Int4 over_tiles;
+};
+
+// The push constants of a substep's kernels.
+struct Substep {
+  uint32_t index;     // In the step.
+  uint32_t in_batch;  // In this submission.
+  uint32_t groups;
+  uint32_t tiles;
+  uint32_t wheels;
+};
+
+#ifdef __cplusplus
+}  // namespace rodasolo::hybrid::vulkan
+#endif

@@ -1,0 +1,1 @@
+rodasolo_library(check PUBLIC rodasolo::boundary PRIVATE rodasolo::sim)

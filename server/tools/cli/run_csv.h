@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rodasolo/v1/state.pb.h"
+#include "tools/cli/csv_file.h"
+
+namespace rodasolo::cli {
+
+// The CSV of a run: a row per rover per step. Its wheel columns are those of all the rovers, in
+// the order first met; a rover leaves empty those of wheels that it lacks.
+class RunCsv {
+ public:
+  // Writes the header, unless the kept bytes have it, and the rows of `start`.
+  static absl::StatusOr<RunCsv> Create(const std::string& path, const v1::SimulationState& start,
+                                       uint64_t kept_bytes);
+
+  absl::Status Add(const v1::SimulationState& state);
+  absl::Status Sync() { return file_.Sync(); }
+  absl::Status Close() { return file_.Close(); }
+
+ private:
+  explicit RunCsv(CsvFile file) : file_(std::move(file)) {}
+
+  CsvFile file_;
+  std::vector<std::vector<int>> wheel_of_;  // By rover, then by group of columns; -1 for none.
+};
+
+}  // namespace rodasolo::cli

@@ -1,0 +1,127 @@
+#include "tools/rig/lab_table.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
+
+namespace rodasolo {
+namespace {
+
+// Reads a quoted cell that starts at `at`, and leaves `at` on its closing quote. A quote that is
+// never closed, or is followed by more text, was only part of the cell.
+bool ReadQuoted(const std::string& text, size_t& at, std::string& cell) {
+  std::string within;
+  for (size_t i = at + 1; i < text.size(); ++i) {
+    if (text[i] == '"') {
+      const char next = i + 1 < text.size() ? text[i + 1] : '\n';
+      if (next != '"') {
+        if (next != '\n' && kSeparators.find(next) == std::string_view::npos) return false;
+        cell = within;
+        at = i;
+        return true;
+      }
+      ++i;
+    }
+    within += text[i];
+  }
+  return false;
+}
+
+// Whether `digits` is like "1,234,567".
+bool IsGrouped(const std::string& digits, char mark) {
+  const size_t first = digits.find(mark);
+  if (first == 0 || first > 3 || digits[0] == '0' || (digits.size() - first) % 4 != 0) return false;
+  for (size_t i = first; i < digits.size(); ++i) {
+    if ((digits[i] == mark) != ((i - first) % 4 == 0)) return false;
+  }
+  return true;
+}
+
+// A number's parts: its sign, its digits with their marks, and all that follows.
+std::array<std::string, 3> PartsOf(const std::string& cell) {
+  std::string text = absl::StrReplaceAll(cell, {{"−", "-"}, {"–", "-"}, {"’", "'"}});
+  if (text.starts_with('\'')) text.erase(0, 1);  // A spreadsheet's mark for text.
+  const size_t start = std::min(text.find_first_not_of("+- "), text.size());
+  const size_t end = std::min(text.find_first_not_of("0123456789.,' ", start), text.size());
+  std::string digits(absl::StripAsciiWhitespace(text.substr(start, end - start)));
+  for (const char mark : {' ', '\''}) {
+    const std::string whole = digits.substr(0, digits.find_first_of(".,"));
+    if (IsGrouped(whole, mark)) std::erase(digits, mark);
+  }
+  return {absl::StrReplaceAll(text.substr(0, start), {{" ", ""}}), digits, text.substr(end)};
+}
+
+}  // namespace
+
+std::vector<TableRow> SplitTable(const std::string& text, char separator) {
+  std::vector<TableRow> rows;
+  TableRow row{.line = 1};
+  std::string cell;
+  int line = 1;
+  for (size_t at = 0; at <= text.size(); ++at) {
+    const char next = at < text.size() ? text[at] : '\n';
+    if (next == '"' && absl::StripAsciiWhitespace(cell).empty() && ReadQuoted(text, at, cell)) {
+      line += static_cast<int>(std::ranges::count(cell, '\n'));
+    } else if (next == '\n' || next == separator || (separator == ' ' && next == '\t')) {
+      absl::StripAsciiWhitespace(&cell);
+      // Between blanks, the mark before a commented header is no cell.
+      if (separator != ' ' || !(cell.empty() || (cell == "#" && row.cells.empty())))
+        row.cells.push_back(cell);
+      cell.clear();
+      if (next != '\n') continue;
+      if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(row);
+      row = {.line = ++line};
+    } else {
+      cell += next;
+    }
+  }
+  return rows;
+}
+
+std::optional<char> DecimalMarkOf(const std::string& cell) {
+  const std::string digits = PartsOf(cell)[1];
+  const size_t last = digits.find_last_of(".,");
+  if (last == std::string::npos) return std::nullopt;
+  const bool has_both = digits[digits.find_first_of(".,")] != digits[last];
+  if (!has_both && IsGrouped(digits, digits[last])) return std::nullopt;
+  return digits[last];
+}
+
+std::optional<Quantity> ReadQuantity(const std::string& cell, char decimal_mark) {
+  auto [sign, digits, rest] = PartsOf(cell);
+  const char grouping = decimal_mark == '.' ? ',' : '.';
+  const size_t mark = std::min(digits.find(decimal_mark), digits.size());
+  if (IsGrouped(digits.substr(0, mark), grouping) &&
+      digits.find(grouping, mark) == std::string::npos) {
+    std::erase(digits, grouping);
+  }
+  if (digits.find(grouping) != std::string::npos) return std::nullopt;
+  std::ranges::replace(digits, ',', '.');
+
+  // Some programs put the sign last.
+  if (sign.empty() && rest == "-") std::swap(sign, rest);
+  size_t exponent = 0;
+  if (rest.size() > 1 && (rest[0] == 'e' || rest[0] == 'E')) {
+    exponent = std::min(rest.find_first_not_of("+-0123456789", 1), rest.size());
+  }
+  Quantity quantity{.unit = std::string(absl::StripAsciiWhitespace(rest.substr(exponent)))};
+  if (!absl::SimpleAtod(sign + digits + rest.substr(0, exponent), &quantity.value) ||
+      !std::isfinite(quantity.value) ||
+      (!quantity.unit.empty() && quantity.unit[0] != '%' &&
+       absl::ascii_ispunct(quantity.unit[0]))) {
+    return std::nullopt;
+  }
+  return quantity;
+}
+
+bool IsMissing(const std::string& cell) {
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"", "-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "null", "none", "#n/a"});
+  return std::ranges::find(kWords, absl::AsciiStrToLower(cell)) != kWords.end();
+}
+
+}  // namespace rodasolo

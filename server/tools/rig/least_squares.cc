@@ -1,0 +1,86 @@
+#include "tools/rig/least_squares.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace rodasolo {
+namespace {
+
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+constexpr int kMaxTurns = 200;
+constexpr double kDifference = 1e-5;
+
+// Of a positive definite matrix, which needs no pivoting. It is small, and Eigen's decompositions
+// are slow to compile.
+MatrixXd Inverse(MatrixXd matrix) {
+  for (Eigen::Index pivot = 0; pivot < matrix.rows(); ++pivot) {
+    const double scale = 1 / std::exchange(matrix(pivot, pivot), 1);
+    matrix.row(pivot) *= scale;
+    for (Eigen::Index row = 0; row < matrix.rows(); ++row) {
+      if (row != pivot) matrix.row(row) -= std::exchange(matrix(row, pivot), 0) * matrix.row(pivot);
+    }
+  }
+  return matrix;
+}
+
+Estimate Evaluate(const LeastSquares& problem, const VectorXd& unknowns) {
+  Estimate estimate{unknowns.cwiseMax(problem.lower).cwiseMin(problem.upper)};
+  estimate.residuals = problem.residuals(estimate.unknowns);
+  estimate.cost = estimate.residuals.squaredNorm() + estimate.unknowns.squaredNorm();
+  return estimate;
+}
+
+MatrixXd JacobianAt(const LeastSquares& problem, const Estimate& at) {
+  MatrixXd jacobian(at.residuals.size(), at.unknowns.size());
+  for (Eigen::Index i = 0; i < at.unknowns.size(); ++i) {
+    const double step =
+        at.unknowns[i] + kDifference > problem.upper[i] ? -kDifference : kDifference;
+    VectorXd moved = at.unknowns;
+    moved[i] += step;
+    jacobian.col(i) = (problem.residuals(moved) - at.residuals) / step;
+  }
+  return jacobian;
+}
+
+MatrixXd CovarianceOf(const MatrixXd& jacobian, double damping) {
+  MatrixXd curvature = jacobian.transpose().lazyProduct(jacobian);
+  curvature.diagonal().array() += 1 + damping;
+  return Inverse(curvature);
+}
+
+}  // namespace
+
+Estimate Minimize(const LeastSquares& problem, const VectorXd& start) {
+  Estimate best = Evaluate(problem, start);
+  double damping = 10;
+  for (int turn = 0; turn < kMaxTurns; ++turn) {
+    MatrixXd jacobian = JacobianAt(problem, best);
+    VectorXd gradient = jacobian.transpose().lazyProduct(best.residuals) + best.unknowns;
+    for (Eigen::Index i = 0; i < gradient.size(); ++i) {
+      if (best.unknowns[i] != (gradient[i] > 0 ? problem.lower[i] : problem.upper[i])) continue;
+      jacobian.col(i).setZero();
+      gradient[i] = 0;
+    }
+    const double before = best.cost;
+    while (damping < 1e10 && best.cost == before) {
+      const VectorXd step = CovarianceOf(jacobian, damping).lazyProduct(gradient);
+      Estimate tried = Evaluate(problem, best.unknowns - step);
+      if (tried.cost < best.cost) best = std::move(tried);
+      damping *= 4;
+    }
+    damping /= 16;
+    if (before - best.cost <= 1e-7 * before) break;
+  }
+
+  const MatrixXd jacobian = JacobianAt(problem, best);
+  const MatrixXd covariance = CovarianceOf(jacobian, 0);
+  best.spreads = covariance.diagonal().cwiseSqrt();
+  best.leverages =
+      MatrixXd(jacobian.lazyProduct(covariance)).cwiseProduct(jacobian).rowwise().sum();
+  return best;
+}
+
+}  // namespace rodasolo

@@ -1,0 +1,94 @@
+#include "tools/rig/rig.h"
+
+#include <cmath>
+
+#include "base/error.h"
+#include "io/scenario/yaml.h"
+#include "io/wire/rules.h"
+
+namespace rodasolo {
+namespace {
+
+// Of the speed. A hub that stands still meets no resistance, and the curve would jump at its end.
+constexpr double kMinAdvance = 1e-3;
+
+absl::Status CheckRig(const v1::Rig& rig) {
+  if (rig.has_slip_angle_deg() && !rig.slip_angles_deg().empty()) {
+    return Invalid("slip_angles_deg cannot be given with slip_angle_deg; keep one");
+  }
+  RODASOLO_RETURN_IF_ERROR(Prefixed(CheckSlipAngle(rig, rig.slip_angle_deg()), "slip_angle_deg "));
+  for (int i = 0; i < rig.slip_angles_deg_size(); ++i) {
+    RODASOLO_RETURN_IF_ERROR(
+        Prefixed(CheckSlipAngle(rig, rig.slip_angles_deg(i)), "slip_angles_deg[", i, "] "));
+  }
+  const v1::Grousers& grousers = rig.wheel().grousers();
+  if (grousers.count() == 0 && grousers.height() > 0) {
+    return Invalid("wheel.grousers has a height and no count; give both");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<LoadedRig> CompleteRig(v1::Rig written, const absl::StatusOr<SourceMap>& source) {
+  RODASOLO_RETURN_IF_ERROR(source.status());
+  if (const absl::Status status = CheckRig(written); !status.ok()) return source->Locate(status);
+  v1::Rig rig = written;
+  if (rig.soil().kind_case() == v1::Soil::KIND_NOT_SET) rig.mutable_soil()->mutable_bekker();
+  rig.mutable_wheel();
+  FillDefaults(rig);
+  if (rig.slips().empty()) {
+    for (int tenths = 0; tenths < 10; ++tenths) rig.add_slips(tenths / 10.0);
+  }
+  return LoadedRig{std::move(written), std::move(rig), *source};
+}
+
+}  // namespace
+
+absl::StatusOr<LoadedRig> LoadRig(const std::string& text, const std::string& file) {
+  v1::Rig written;
+  const absl::StatusOr<SourceMap> source =
+      ReadYaml(text, file, written, ResourceLimits::Unlimited());
+  return CompleteRig(std::move(written), source);
+}
+
+absl::StatusOr<LoadedRig> LoadRigFile(const std::filesystem::path& path) {
+  v1::Rig written;
+  const absl::StatusOr<SourceMap> source = ReadYamlFile(path, written, ResourceLimits::Unlimited());
+  return CompleteRig(std::move(written), source);
+}
+
+std::vector<RigPoint> PointsOf(const v1::Rig& rig) {
+  std::vector<double> angles(rig.slip_angles_deg().begin(), rig.slip_angles_deg().end());
+  if (angles.empty()) angles.push_back(rig.slip_angle_deg());
+  std::vector<RigPoint> points;
+  for (const double angle : angles) {
+    for (const double slip : rig.slips()) points.push_back({slip, angle, rig.load()});
+  }
+  return points;
+}
+
+absl::Status CheckSlipAngle(const v1::Rig& rig, double degrees) {
+  if (std::abs(degrees) <= 89 || rig.slip_along() == v1::SLIP_ALONG_TRAVEL) return absl::OkStatus();
+  return Invalid("is ", degrees,
+                 " degrees, where the hub has no speed along its heading to take the slip of; give "
+                 "the rig `slip_along: travel`");
+}
+
+WheelSpeeds SpeedsAt(const v1::Rig& rig, const RigPoint& point) {
+  const double angle = Radians(point.slip_angle_deg);
+  const double hub = rig.speed() * std::clamp(1 - point.slip, kMinAdvance, 1.0);
+  const double travel = rig.slip_along() == v1::SLIP_ALONG_TRAVEL ? hub : hub / std::cos(angle);
+  return {.hub = travel * std::cos(angle),
+          .rim = rig.speed() * std::min(1.0, 1 + point.slip),
+          .side = -travel * std::sin(angle)};
+}
+
+WheelState WheelOf(const v1::Rig& rig) {
+  WheelState wheel;
+  wheel.radius = rig.wheel().radius();
+  wheel.width = rig.wheel().width();
+  wheel.grousers = {static_cast<int>(rig.wheel().grousers().count()),
+                    rig.wheel().grousers().height()};
+  return wheel;
+}
+
+}  // namespace rodasolo

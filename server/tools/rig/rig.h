@@ -1,0 +1,41 @@
+// A rig file, and the conditions that it puts a wheel in.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "boundary/wheel_geometry.h"
+#include "io/scenario/source_map.h"
+#include "rodasolo/v1/rig.pb.h"
+
+namespace rodasolo {
+
+struct LoadedRig {
+  v1::Rig written;  // As the file has it.
+  v1::Rig rig;      // With its soil, its wheel, its slips and every default.
+  SourceMap source;
+};
+
+absl::StatusOr<LoadedRig> LoadRig(const std::string& text, const std::string& file = "");
+absl::StatusOr<LoadedRig> LoadRigFile(const std::filesystem::path& path);
+
+struct RigPoint {
+  double slip = 0;
+  double slip_angle_deg = 0;  // Positive when the wheel is turned to the left of its travel.
+  double load = 0;            // N.
+};
+
+// Every slip at the first slip angle, then at the next.
+std::vector<RigPoint> PointsOf(const v1::Rig& rig);
+
+// The error continues a sentence that names the angle.
+absl::Status CheckSlipAngle(const v1::Rig& rig, double degrees);
+
+// In the wheel's own axes.
+WheelSpeeds SpeedsAt(const v1::Rig& rig, const RigPoint& point);
+
+// The rig's wheel, with only its shape set.
+WheelState WheelOf(const v1::Rig& rig);
+
+}  // namespace rodasolo

@@ -1,1 +1,0 @@
-rodasolo_library(wire PUBLIC rodasolo::contact rodasolo::messages)

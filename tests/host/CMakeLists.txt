@@ -1,1 +1,0 @@
-rodasolo_test(host rodasolo::net rodasolo::builtin)

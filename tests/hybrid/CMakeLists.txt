@@ -1,1 +1,0 @@
-rodasolo_test(hybrid rodasolo::builtin rodasolo::sim rodasolo::rig rodasolo::check)

@@ -1,0 +1,1 @@
+rodasolo_add_subfolders(NOT_IN_ENGINE terrain_files)

@@ -1,1 +1,0 @@
-rodasolo_test(presets rodasolo::sim rodasolo::builtin)

@@ -1,0 +1,1 @@
+rodasolo_test(service rodasolo::net rodasolo::builtin)

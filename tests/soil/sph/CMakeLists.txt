@@ -1,0 +1,1 @@
+rodasolo_test(sph rodasolo::builtin rodasolo::sim rodasolo::rig rodasolo::check)

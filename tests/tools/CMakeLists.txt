@@ -1,0 +1,1 @@
+rodasolo_add_subfolders()

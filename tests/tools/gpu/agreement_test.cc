@@ -1,0 +1,174 @@
+// The shaders against the processor's kernels. The law is written twice, and these tests hold the
+// two together.
+#include <cstdio>
+
+#include "absl/strings/str_format.h"
+#include "soil/sph/scenes.h"
+#include "soil/sph/state.h"
+#include "tools/rig/bin.h"
+
+namespace rodasolo::test {
+namespace {
+
+using hybrid::Particles;
+
+hybrid::State PendingStateOf(Soil& soil) {
+  return Must(hybrid::RestoreState(Must(soil.Save()), std::nullopt)).pending;
+}
+
+// Over all fields, the greatest of the summed differences over the summed magnitudes. The back ends
+// order their particles differently, so each is compared with the nearest.
+double ParticleError(const Particles& actual, const Particles& expected, double spacing) {
+  std::array<double, hybrid::kFields> differences = {};
+  std::array<double, hybrid::kFields> magnitudes = {};
+  const int count = expected.size();
+  for (int i = 0; i < count; ++i) {
+    int nearest = 0;
+    float least = kInfinity;
+    for (int j = 0; j < count; ++j) {
+      float square = 0;
+      for (int axis = 0; axis < 3; ++axis) {
+        square += Square(actual.fields[axis][j] - expected.fields[axis][i]);
+      }
+      if (square >= least) continue;
+      least = square;
+      nearest = j;
+    }
+    for (int f = 0; f < hybrid::kFields; ++f) {
+      differences[f] += std::abs(actual[f][nearest] - expected[f][i]);
+      // A position's scale is the spacing, wherever the origin is.
+      magnitudes[f] += f <= hybrid::kSiteZ ? spacing : std::abs(expected[f][i]);
+    }
+  }
+  double error = 0;
+  for (int f = 0; f < hybrid::kFields; ++f) {
+    // Soil at rest has only rounding errors for its speed and its shear stress.
+    const double negligible = f >= hybrid::kSxx && f <= hybrid::kSyz ? 1 : 1e-4;
+    error = std::max(error, differences[f] / (magnitudes[f] + negligible * count));
+  }
+  return error;
+}
+
+struct Manoeuvre {
+  const char* name;
+  const char* soil;
+  Grousers grousers;
+  Vec3 velocity;      // m/s, once it has sunk in.
+  double spin;        // rad/s.
+  int wheels = 1;     // A second comes the other way, so that their windows join and part.
+  double camber = 0;  // rad at the start. The wheel turns about the world's y, so it wobbles.
+};
+
+void PrintTo(const Manoeuvre& manoeuvre, std::ostream* out) { *out << manoeuvre.name; }
+
+class GpuLaw : public testing::TestWithParam<Manoeuvre> {};
+
+// Granular flow is chaotic, so the GPU starts each step from the processor's state.
+TEST_P(GpuLaw, EachStepEndsWithTheProcessorsWrenchParticlesAndRuts) {
+  const Manoeuvre& manoeuvre = GetParam();
+  ByHand cpu(manoeuvre.soil, manoeuvre.wheels);
+  ByHand gpu(absl::StrCat("device: gpu, ", manoeuvre.soil), manoeuvre.wheels);
+  if (manoeuvre.wheels == 2) cpu.wheels[1].position.head<2>() << 0.9, 0.3;
+  cpu.wheels[0].orientation = Eigen::AngleAxisd(manoeuvre.camber, Vec3::UnitX());
+  double wrench_error = 0;
+  double particle_error = 0;
+  double peak_load = 0;
+  for (int step = 0; step < 50; ++step) {
+    for (WheelState& wheel : cpu.wheels) {
+      const double way = wheel.id == 0 ? 1 : -1;
+      wheel.grousers = manoeuvre.grousers;
+      wheel.linear_velocity = way * manoeuvre.velocity - Vec3(0, 0, step < 10 ? 0.25 : 0);
+      wheel.angular_velocity.y() = way * manoeuvre.spin;
+    }
+    Must(gpu.soil->Restore(Must(cpu.soil->Save()), 0));
+    gpu.wheels = cpu.wheels;
+    const std::vector<ContactResult> expected = cpu.Step();
+    const std::vector<ContactResult> actual = gpu.Step();
+
+    for (size_t w = 0; w < expected.size(); ++w) {
+      peak_load = std::max(peak_load, expected[w].force.norm());
+      const double scale = expected[w].force.norm() + 1;
+      const double damping = expected[w].response.side.damping.value_or(0);
+      wrench_error = std::max(
+          {wrench_error, (actual[w].force - expected[w].force).norm() / scale,
+           (*actual[w].torque - *expected[w].torque).norm() / (0.25 * scale),
+           std::abs(actual[w].response.side.damping.value_or(0) - damping) / (damping + 1)});
+    }
+    const hybrid::State on_cpu = PendingStateOf(*cpu.soil);
+    const hybrid::State on_gpu = PendingStateOf(*gpu.soil);
+    ASSERT_EQ(on_gpu.plots.size(), on_cpu.plots.size()) << step;
+    for (size_t p = 0; p < on_cpu.plots.size(); ++p) {
+      const Particles& particles = on_cpu.plots[p].particles;
+      ASSERT_EQ(on_gpu.plots[p].particles.size(), particles.size()) << step;
+      if (step % 4 != 0) continue;
+      particle_error =
+          std::max(particle_error, ParticleError(on_gpu.plots[p].particles, particles, 0.04));
+    }
+    ASSERT_EQ(on_gpu.heaps.size(), on_cpu.heaps.size()) << step;
+    for (const auto& [cell, height] : on_cpu.heaps)
+      ASSERT_NEAR(on_gpu.heaps.at(cell), height, 1e-6);
+  }
+  std::printf("errors: %.2g in a wrench, %.2g in the particles\n", wrench_error, particle_error);
+  EXPECT_GT(peak_load, 100);
+  EXPECT_LT(wrench_error, 1e-3);
+  EXPECT_LT(particle_error, 1e-3);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Wheels, GpuLaw,
+    testing::Values(
+        Manoeuvre{"SmoothInDenseSand", "cohesion: 500, friction_angle_deg: 40", {}, {0.5, 0, 0}, 3},
+        Manoeuvre{"SkiddingSidewaysInClay", "cohesion: 4000", {}, {0.4, 0.3, 0}, 1},
+        Manoeuvre{
+            "CamberedWithGivenFriction", "wheel_friction: 0.2", {}, {0.5, -0.1, 0}, 3, 1, 0.2},
+        Manoeuvre{"DiggingWithSmallGrousers", kLoose, {24, 0.025}, {0.1, 0, 0}, 10},
+        Manoeuvre{"DiggingWithPlates", kLoose, {10, 0.08}, {0.2, 0, 0}, 5},
+        Manoeuvre{"PassingFromBekkerToParticles", "adaptive: {}", {}, {0.3, 0, 0}, 6},
+        Manoeuvre{"TwoThatPass", kLoose, {}, {1.2, 0, 0}, 6, 2}),
+    testing::PrintToStringParamName());
+
+// A wheel of the benchmark's rover, with grousers, travels 20 radii at `speed` (m/s). The runs
+// differ by a millionth of the load, which is enough to send the particles different ways.
+void ExpectThePullAndSinkageOfTheProcessor(double spacing, double speed, int runs) {
+  for (const double slip : {0.1, 0.3, 0.5}) {
+    const auto mean = [&](const char* device) {
+      RigReading sum;
+      for (int run = 0; run < runs; ++run) {
+        const RigReading reading =
+            Bin(absl::StrFormat("{soil: {hybrid: {device: %s, spacing: %g, %s}}, wheel: {radius: "
+                                "0.25, width: 0.2, grousers: {count: 24, height: 0.025}}, load: "
+                                "%.9g, speed: %g, max_distance: %g}",
+                                device, spacing, kLoose, 245 * (1 + 1e-6 * run), speed,
+                                20 / (1 - slip)),
+                slip);
+        sum.drawbar += reading.drawbar / runs;
+        sum.sinkage += reading.sinkage / runs;
+      }
+      return sum;
+    };
+    const RigReading cpu = mean("cpu");
+    const RigReading gpu = mean("gpu");
+    std::printf("%g m, %g m/s, slip %g: pull %.2f N against %.2f, sinkage %.2f mm against %.2f\n",
+                spacing, speed, slip, gpu.drawbar, cpu.drawbar, 1e3 * gpu.sinkage,
+                1e3 * cpu.sinkage);
+    EXPECT_NEAR(gpu.drawbar / cpu.drawbar, 1, 0.03);
+    EXPECT_NEAR(gpu.sinkage / cpu.sinkage, 1, 0.03);
+  }
+}
+
+TEST(GpuRig, PullAndSinkageAreWithinThreePercentOfTheProcessors) {
+  ExpectThePullAndSinkageOfTheProcessor(0.04, 1, 1);
+}
+
+// These two are too slow for lavapipe. At a low speed, the processor's own runs are up to 6% apart,
+// so only means can be compared.
+TEST(GpuRig, DISABLED_PullAndSinkageAgreeAtALowSpeed) {
+  ExpectThePullAndSinkageOfTheProcessor(0.04, 0.3, 8);
+}
+
+TEST(GpuRig, DISABLED_PullAndSinkageAgreeAtAFineSpacing) {
+  ExpectThePullAndSinkageOfTheProcessor(0.02, 1, 1);
+}
+
+}  // namespace
+}  // namespace rodasolo::test
