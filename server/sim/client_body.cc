@@ -1,25 +1,21 @@
 #include "sim/client_body.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "base/error.h"
+#include "boundary/query_sequencer.h"
 #include "io/scenario/scenario.h"
 #include "io/wire/contact.h"
 #include "io/wire/rules.h"
 #include "io/wire/setup.h"
 #include "sim/fallback_soil.h"
-#include "sim/mirror/mirror.h"
+#include "sim/mirror/hubs.h"
+#include "sim/mirror/rays.h"
 #include "sim/names.h"
+#include "sim/world_builder.h"
 
 namespace rodasolo {
-namespace {
-
-// The part of an id that says which moment it is.
-auto MomentOf(const QueryId& id) { return std::tuple(id.epoch, id.step, id.substep); }
-
-}  // namespace
 
 struct ClientBody::Parts {
   Rover& rover() const { return mirror->rover(); }
@@ -32,15 +28,18 @@ struct ClientBody::Parts {
                           Response& response, bool steps, Solve solve) {
     const World& world = mirror->world();
     std::string bytes = request.SerializeAsString();
-    const bool again = last && MomentOf(id) == MomentOf(last->id);
+    const QueryOrder order = sequencer.Classify(id);
+    const bool again = order != QueryOrder::kFirst && order != QueryOrder::kNextSubstep &&
+                       order != QueryOrder::kStaleSubstep;
+    const std::optional<QueryId>& last_id = sequencer.last();
     if (again && bytes == last->request) {
       response.ParseFromString(last->response);
       return absl::OkStatus();
     }
-    if (last && id < last->id) {
+    if (order == QueryOrder::kStaleSubstep || order == QueryOrder::kStaleAttempt) {
       return absl::AbortedError(absl::StrCat(
           "step ", id.step, " of epoch ", id.epoch, " comes before the last query, step ",
-          last->id.step, " of epoch ", last->id.epoch, "; raise the epoch to go back"));
+          last_id->step, " of epoch ", last_id->epoch, "; raise the epoch to go back"));
     }
     if (again && (world.traits().memory == SoilMemory::kForwardOnly || last->substeps > 1)) {
       return absl::FailedPreconditionError(absl::StrCat("soil ", soil->Name(), " cannot take step ",
@@ -51,12 +50,12 @@ struct ClientBody::Parts {
     if (again) {
       soil_id = last->soil_id;
       ++soil_id.attempt;
-    } else if (last && id.epoch == last->id.epoch && id.step == last->id.step) {
+    } else if (last && id.epoch == last_id->epoch && id.step == last_id->step) {
       soil_id.substep = last->soil_id.substep + last->substeps;
     }
     before_call = rover().state;
     if (again) rover().state = committed;
-    if (last && id.epoch != last->id.epoch) rover().ForgetContacts();
+    if (last && id.epoch != last_id->epoch) rover().ClearContactHistory();
     response.Clear();
     if (const absl::Status status = solve(soil_id); !status.ok()) {
       rover().state = before_call;
@@ -65,13 +64,12 @@ struct ClientBody::Parts {
     ReportFallback(*soil, &response);
     if (!again) std::swap(committed, before_call);
     if (steps) soil_id.attempt = std::max(soil_id.attempt, world.attempt());
-    last = {id, soil_id, steps ? world.substeps() : 1, std::move(bytes),
-            response.SerializeAsString()};
+    sequencer.Accept(id);
+    last = {soil_id, steps ? world.substeps() : 1, std::move(bytes), response.SerializeAsString()};
     return absl::OkStatus();
   }
 
   struct Exchange {
-    QueryId id;
     QueryId soil_id;  // Of the first query that the soil got for it.
     uint32_t substeps = 1;
     std::string request;
@@ -81,6 +79,7 @@ struct ClientBody::Parts {
   std::unique_ptr<Soil> soil;
   std::optional<Mirror> mirror;
 
+  QuerySequencer sequencer;
   std::optional<Exchange> last;
   RoverState committed;  // Before the last exchange.
   RoverState before_call;
@@ -106,7 +105,7 @@ absl::StatusOr<std::unique_ptr<ClientBody>> ClientBody::Open(const v1::OpenBodyR
       return Invalid("rovers has ", loaded.scenario.rovers_size(),
                      " rovers; open one body for each");
     }
-    RODASOLO_ASSIGN_OR_RETURN(world, World::Build(loaded, limits));
+    RODASOLO_ASSIGN_OR_RETURN(world, BuildWorld(loaded, limits));
     RODASOLO_ASSIGN_OR_RETURN(parts->soil, soils(loaded.scenario.soil(), limits));
     return absl::OkStatus();
   }();
@@ -131,18 +130,18 @@ absl::Status ClientBody::QueryWheelContact(const v1::QueryWheelContactRequest& r
                                            v1::QueryWheelContactResponse* response,
                                            const std::stop_token& stop) {
   Parts& parts = *parts_;
-  parts.mirror->set_stop(stop);
   RODASOLO_ASSIGN_OR_RETURN(const ContactQuery query, QueryFromProto(request, parts.wheels));
   if (!(query.dt > 0)) return Invalid("dt is ", query.dt, "; it must be above 0 (seconds)");
   for (int i = 0; i < request.wheels_size(); ++i) {
-    if (request.wheels(i).id() < parts.rover().wheels.size()) continue;
+    if (request.wheels(i).id() < parts.rover().workspace.wheels.size()) continue;
     return parts.mirror->CheckWheelId(request.wheels(i).id(), ItemPath("", "wheels", i) + ".id");
   }
   const bool resolves = request.has_resolve();
   return parts.InSequence(query.id, request, *response, resolves, [&](const QueryId& soil_id) {
     Mirror& mirror = *parts.mirror;
-    if (!resolves) return mirror.AnswerRaw(soil_id, query.dt, parts.wheels, *response);
-    return mirror.AnswerResolved(soil_id, query.dt, parts.wheels, request.resolve(), *response);
+    if (!resolves) return AnswerRaw(mirror, {soil_id, query.dt, stop}, parts.wheels, *response);
+    return AnswerResolved(mirror, {soil_id, query.dt, stop}, parts.wheels, request.resolve(),
+                          *response);
   });
 }
 
@@ -153,10 +152,10 @@ absl::Status ClientBody::QueryChassisForces(const v1::QueryChassisForcesRequest&
     return Invalid("dt is ", request.dt(), "; it must be above 0 and at most 1 (seconds)");
   }
   Parts& parts = *parts_;
-  parts.mirror->set_stop(stop);
   const QueryId id{request.epoch(), request.step()};
   return parts.InSequence(id, request, *response, /*steps=*/true, [&](const QueryId& soil_id) {
-    return parts.mirror->AnswerChassis(soil_id, request, /*is_first=*/!parts.last, *response);
+    return AnswerChassis(*parts.mirror, {soil_id, request.dt(), stop}, request,
+                         /*is_first=*/!parts.last, *response);
   });
 }
 

@@ -9,7 +9,7 @@
 
 #include "absl/strings/str_join.h"
 #include "base/error.h"
-#include "dynamics/rover_model.h"
+#include "vehicle/rover_model.h"
 
 namespace rodasolo {
 
@@ -140,7 +140,7 @@ absl::StatusOr<google::protobuf::RepeatedPtrField<v1::RoverCommand>> CommandArra
     const RoverModel& model = *scene.rovers()[r];
     v1::RoverCommand* added = nullptr;
     const auto command = [&] {
-      if (added == nullptr) (added = commands.Add())->set_rover(model.name);
+      if (added == nullptr) (added = commands.Add())->set_rover(scene.names()[r]);
       return added->mutable_command();
     };
     const auto named = [](auto* part, const std::string& name) {

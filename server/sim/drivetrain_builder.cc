@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/error.h"
-#include "dynamics/drive.h"
 #include "sim/names.h"
+#include "vehicle/drive_kinematics.h"
 
 namespace rodasolo {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "dynamics/rover_model.h"
 #include "rodasolo/v1/rover.pb.h"
+#include "vehicle/rover_model.h"
 
 namespace rodasolo {
 

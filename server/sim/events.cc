@@ -31,15 +31,16 @@ bool Events::BecameStuck(const Rover& rover, double dt, Watch& watch) {
       const WheelTarget& target = rover.state.wheels[w].target;
       if (target.value == 0 || target.brake == 1 || target.mode == MotorMode::kFollow) continue;
       drives = true;
-      const double spin = target.mode == MotorMode::kSpeed
-                              ? std::min(std::abs(target.value), motor.max_speed)
-                              : std::max(std::abs(rover.state.rates[wheel.spin]), kStalledSpin);
+      const double spin =
+          target.mode == MotorMode::kSpeed
+              ? std::min(std::abs(target.value), motor.max_speed)
+              : std::max(std::abs(rover.state.body.rates[wheel.spin]), kStalledSpin);
       watch.asked += dt * std::min(spin, kBriskSpin) * wheel.radius;
-      if (const std::optional<Footing>& footing = rover.state.wheels[w].footing) {
+      if (const std::optional<SupportSurface>& support = rover.state.wheels[w].support) {
         // This is low by the cosine of the wheel's lean, which is near enough.
-        const Kinematics::Link& hub = rover.kinematics.link(wheel.spin);
+        const Kinematics::Link& hub = rover.link(wheel.spin);
         const double speed =
-            (hub.linear_velocity - footing->velocity).dot(hub.axis.cross(footing->normal));
+            (hub.linear_velocity - support->velocity).dot(hub.axis.cross(support->normal));
         watch.made += dt * std::copysign(1.0, target.value) * speed;
       }
     }
@@ -54,20 +55,20 @@ bool Events::BecameStuck(const Rover& rover, double dt, Watch& watch) {
 Events::News Events::Update(const World& world, const Rover& rover, uint64_t step, double rate,
                             Watch& watch) {
   const Terrain& terrain = world.terrain();
-  const Vec3& position = rover.state.chassis.position;
+  const Vec3& position = rover.state.body.base.position;
   News news;
-  const bool was_out = std::exchange(watch.out_of_bounds, rover.state.out_of_bounds);
+  const bool was_out = std::exchange(watch.out_of_bounds, rover.state.body.frozen);
   if (was_out && watch.out_of_bounds) return news;
   news.out_of_bounds = watch.out_of_bounds;
-  if (rover.state.chassis_contact) {
+  if (rover.state.stats.chassis_contact) {
     const std::optional<uint64_t> last = std::exchange(watch.last_touch, step);
     news.touched = !last || static_cast<double>(step - *last - 1) > kTouchPause * rate;
   }
-  const double uprightness = rover.kinematics.link(kChassis).axes(2, 2);
+  const double uprightness = rover.link(kBase).axes(2, 2);
   const bool overturned = uprightness < (watch.overturned ? kRightedCosine : kOverturnedCosine);
   news.overturned = !std::exchange(watch.overturned, overturned) && overturned;
 
-  const bool off = rover.state.out_of_bounds ||
+  const bool off = rover.state.body.frozen ||
                    (!world.traits().owns_geometry && !terrain.HeightAt(position.head<2>()));
   news.left_terrain = !std::exchange(watch.off_terrain, off) && off;
 
@@ -86,7 +87,8 @@ void Events::Observe(const World& world, uint64_t step, double rate) {
       Add({kind, step, i, other});
     };
     const News& news = news_[i];
-    if (news.touched) add(v1::EVENT_KIND_CHASSIS_CONTACT, world.rovers()[i].state.chassis_contact);
+    if (news.touched)
+      add(v1::EVENT_KIND_CHASSIS_CONTACT, world.rovers()[i].state.stats.chassis_contact);
     if (news.overturned) add(v1::EVENT_KIND_ROLLOVER);
     if (news.left_terrain) add(v1::EVENT_KIND_LEFT_TERRAIN);
     if (news.entered_sensor)
@@ -105,8 +107,8 @@ void Events::ReportEntry(const World& world, const Entry& entry, v1::Event* out)
   out->set_kind(entry.kind);
   out->set_step(entry.step);
   if (!entry.other) return;
-  out->set_other(entry.other->is_rover ? world.rovers()[entry.other->id].model->name
-                                       : world.terrain().NameOf(entry.other->id));
+  out->set_other(entry.other->is_multibody ? world.rovers()[entry.other->id].name
+                                           : world.terrain().NameOf(entry.other->id));
 }
 
 void Events::Report(const World& world, v1::SimulationState* out) const {
@@ -115,7 +117,7 @@ void Events::Report(const World& world, v1::SimulationState* out) const {
     const Entry& entry = ring_[i % kKept];
     v1::Event* event = out->add_events();
     ReportEntry(world, entry, event);
-    event->set_rover(world.rovers()[entry.rover].model->name);
+    event->set_rover(world.rovers()[entry.rover].name);
   }
   for (const auto& tallies : tallies_) {
     v1::RoverState* rover = out->add_rovers();

@@ -1,11 +1,11 @@
 #include "sim/fallback_soil.h"
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 #include <optional>
 #include <utility>
 
-#include "absl/strings/strip.h"
 #include "base/error.h"
 #include "boundary/answer.h"
 
@@ -61,6 +61,7 @@ class FallbackSoil final : public Soil {
 
   absl::Status QueryWheelContact(const ContactQuery& query,
                                  std::vector<ContactResult>& contacts) override {
+    if (cancelled_) return absl::CancelledError("was cancelled");
     if (!fallback_) {
       const size_t before = contacts.size();
       absl::Status status = solver_->QueryWheelContact(query, contacts);
@@ -118,6 +119,7 @@ class FallbackSoil final : public Soil {
   }
 
   void Cancel() override {
+    cancelled_ = true;
     solver_->Cancel();
     standby_->Cancel();
   }
@@ -148,6 +150,7 @@ class FallbackSoil final : public Soil {
   const std::unique_ptr<Soil> solver_;
   const std::unique_ptr<Soil> standby_;
   const FallbackLog log_;
+  std::atomic<bool> cancelled_ = false;
   std::optional<SoilSetup> setup_;
   std::optional<v1::Fallback> fallback_;
   // The two soils number their surfaces apart, and a reader's version of one must not fit the
@@ -170,10 +173,10 @@ SoilFactory WithFallbacks(SoilFactory soils, FallbackLog log) {
     RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> solver, soils(soil, limits));
     absl::StatusOr<std::unique_ptr<Soil>> standby = soils(soil.remote().fallback(), limits);
     if (!standby.ok()) {
-      absl::string_view why = standby.status().message();
-      const bool has_path = absl::ConsumePrefix(&why, "soil.");
-      return absl::Status(standby.status().code(),
-                          absl::StrCat("soil.remote.fallback", has_path ? "." : ": ", why));
+      FieldError error = FieldError::From(standby.status());
+      if (error.path.empty()) return AtField(standby.status(), "soil.remote.fallback", ": ");
+      error.path.replace(0, std::string_view("soil").size(), "soil.remote.fallback");
+      return error.ToStatus();
     }
     return std::make_unique<FallbackSoil>(std::move(solver), *std::move(standby), log);
   };

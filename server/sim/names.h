@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/error.h"
-#include "dynamics/rover_model.h"
+#include "vehicle/rover.h"
 
 namespace rodasolo {
 
@@ -24,6 +24,12 @@ absl::StatusOr<int> FindName(const std::string& name, int count, NameAt name_at,
   if (count == 0) return Invalid(path, " is \"", name, "\", but there is no ", kind, " to name");
   return Invalid(path, " is \"", name, "\"; it must name a ", kind, ": ", known,
                  count > kMaxListed ? ", ..." : "");
+}
+
+inline absl::StatusOr<int> FindRover(std::span<const Rover> rovers, const std::string& name,
+                                     const std::string& path) {
+  const auto name_at = [&](int i) -> const std::string& { return rovers[i].name; };
+  return FindName(name, static_cast<int>(rovers.size()), name_at, "rover", path);
 }
 
 inline absl::StatusOr<int> FindWheel(const RoverModel& model, const std::string& name,

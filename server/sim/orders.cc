@@ -9,8 +9,9 @@
 namespace rodasolo {
 namespace {
 
-absl::StatusOr<DriveCommand> BuildDriveCommand(const v1::Command& command, const RoverModel& model,
+absl::StatusOr<DriveCommand> BuildDriveCommand(const v1::Command& command, const Rover& rover,
                                                const std::string& path) {
+  const RoverModel& model = *rover.model;
   const bool by_body = command.has_speed() || command.has_yaw_rate() || command.has_side_speed();
   const std::initializer_list<bool> ways = {by_body, command.has_wheel_speed(),
                                             command.has_torque(), command.has_throttle()};
@@ -21,10 +22,10 @@ absl::StatusOr<DriveCommand> BuildDriveCommand(const v1::Command& command, const
   }
   const auto steers = [](const WheelModel& wheel) { return wheel.steer.has_value(); };
   if (command.side_speed() != 0 && !std::ranges::all_of(model.wheels, steers)) {
-    return Invalid(path, ".side_speed needs every wheel of \"", model.name, "\" to steer");
+    return Invalid(path, ".side_speed needs every wheel of \"", rover.name, "\" to steer");
   }
   if (by_body) {
-    return DriveCommand{BodyDrive{{command.speed(), command.side_speed()}, command.yaw_rate()},
+    return DriveCommand{PlanarTwist{{command.speed(), command.side_speed()}, command.yaw_rate()},
                         command.brake()};
   }
   WheelDrive drive{MotorMode::kThrottle, command.throttle(), command.steer()};
@@ -36,11 +37,12 @@ absl::StatusOr<DriveCommand> BuildDriveCommand(const v1::Command& command, const
 
 }  // namespace
 
-absl::StatusOr<Orders> Orders::Build(const v1::Command& command, const RoverModel& model,
+absl::StatusOr<Orders> Orders::Build(const v1::Command& command, const Rover& rover,
                                      const std::string& path) {
+  const RoverModel& model = *rover.model;
   RODASOLO_RETURN_IF_ERROR(CheckSettings(command, path));
   Orders orders;
-  RODASOLO_ASSIGN_OR_RETURN(orders.drive_, BuildDriveCommand(command, model, path));
+  RODASOLO_ASSIGN_OR_RETURN(orders.drive_, BuildDriveCommand(command, rover, path));
   for (int i = 0; i < command.wheels_size(); ++i) {
     RODASOLO_RETURN_IF_ERROR(
         orders.AddWheel(command.wheels(i), model, ItemPath(path, "wheels", i)));
@@ -96,7 +98,7 @@ void Orders::Apply(const RoverModel& model, RoverState& state) const {
     if (order.steers) target.steer.reset();
     if (order.brake) target.brake = *order.brake;
   }
-  for (const auto& [joint, position] : servo_targets_) state.servo_targets[joint] = position;
+  for (const auto& [joint, position] : servo_targets_) state.body.servo_targets[joint] = position;
 }
 
 }  // namespace rodasolo

@@ -7,15 +7,15 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "dynamics/drive.h"
 #include "rodasolo/v1/command.pb.h"
+#include "vehicle/drive_kinematics.h"
 
 namespace rodasolo {
 
 class Orders {
  public:
   // An error starts with the field's path, under `path`.
-  static absl::StatusOr<Orders> Build(const v1::Command& command, const RoverModel& model,
+  static absl::StatusOr<Orders> Build(const v1::Command& command, const Rover& rover,
                                       const std::string& path);
 
   void Apply(const RoverModel& model, RoverState& state) const;

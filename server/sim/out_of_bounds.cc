@@ -12,13 +12,13 @@ constexpr double kClearance = 1;
 constexpr double kFallOnUnknownGround = 200;
 
 bool IsAirborne(const RoverState& state) {
-  return !state.chassis_contact && std::ranges::none_of(state.wheels, [](const WheelRecord& wheel) {
-    return wheel.impulses.normal > 0;
-  });
+  return !state.stats.chassis_contact &&
+         std::ranges::none_of(state.wheels,
+                              [](const WheelData& wheel) { return wheel.impulses.normal > 0; });
 }
 
 bool HasFallenOff(const World& world, const Rover& rover, double time) {
-  const Motion& chassis = rover.state.chassis;
+  const Motion& chassis = rover.state.body.base;
   const double falling = -chassis.linear_velocity.z();
   const double gravity = world.settings().gravity;
   if (falling <= 0 || gravity <= 0 || !IsAirborne(rover.state)) return false;
@@ -35,10 +35,10 @@ void StopFallenRovers(World& world, double time) {
   for (Rover& rover : world.rovers()) {
     if (!HasFallenOff(world, rover, time)) continue;
     RoverState& state = rover.state;
-    state.out_of_bounds = true;
-    state.chassis.linear_velocity = state.chassis.angular_velocity = Vec3::Zero();
-    std::ranges::fill(state.rates, 0);
-    rover.ForgetContacts();
+    state.body.frozen = true;
+    state.body.base.linear_velocity = state.body.base.angular_velocity = Vec3::Zero();
+    std::ranges::fill(state.body.rates, 0);
+    rover.ClearContactHistory();
     rover.UpdateKinematics();
   }
 }

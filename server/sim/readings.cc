@@ -7,7 +7,7 @@
 #include <limits>
 
 #include "base/error.h"
-#include "dynamics/sensors.h"
+#include "sensors/height_scan.h"
 #include "sim/events.h"
 #include "sim/names.h"
 #include "sim/report.h"
@@ -69,14 +69,14 @@ void WriteWheels(const Subject& of, RowWriter out) {
   for (int w = 0; w < std::ssize(of.state.wheels); ++w) out.Add(ReadWheel(of.rover, w).*kField);
 }
 
-template <std::vector<double> RoverState::* kField>
+template <std::vector<double> MultibodyState::* kField>
 void WriteLinks(const Subject& of, RowWriter out) {
-  out.AddAll(std::span(of.state.*kField).first(of.rover.model->link_count));
+  out.AddAll(std::span(of.state.body.*kField).first(of.rover.model->link_count));
 }
 
 template <Vec3 Motion::* kField>
 void WriteChassis(const Subject& of, RowWriter out) {
-  out.AddAll(of.state.chassis.*kField);
+  out.AddAll(of.state.body.base.*kField);
 }
 
 template <bool Events::Conditions::* kField>
@@ -85,10 +85,8 @@ void WriteCondition(const Subject& of, RowWriter out) {
 }
 
 void WriteScan(const Subject& of, RowWriter out) {
-  thread_local std::vector<float> heights;
-  heights.resize(of.rover.model->scan.size());
-  ScanHeights(of.rover, of.world.terrain(), of.simulation.time(), heights);
-  out.AddAll(heights);
+  ScanHeights(of.rover.model->scan, of.state.body.base, of.world.terrain(), of.simulation.time(),
+              [&](float height) { out.Add(height); });
 }
 
 struct Readable {
@@ -107,30 +105,34 @@ constexpr auto kQuantities = std::to_array<Readable>({
     {"chassis.position", LastAxis::kThree, WriteChassis<&Motion::position>},
     {"chassis.orientation", LastAxis::kFour,
      [](const Subject& of, RowWriter out) {
-       out.Add(of.state.chassis.orientation.w());
-       out.AddAll(of.state.chassis.orientation.vec());
+       out.Add(of.state.body.base.orientation.w());
+       out.AddAll(of.state.body.base.orientation.vec());
      }},
     {"chassis.linear_velocity", LastAxis::kThree, WriteChassis<&Motion::linear_velocity>},
     {"chassis.angular_velocity", LastAxis::kThree, WriteChassis<&Motion::angular_velocity>},
     {"heading", LastAxis::kRovers,
-     [](const Subject& of, RowWriter out) { out.Add(HeadingOf(of.state.chassis.orientation)); }},
+     [](const Subject& of, RowWriter out) { out.Add(HeadingOf(of.state.body.base.orientation)); }},
     {"distance", LastAxis::kRovers,
-     [](const Subject& of, RowWriter out) { out.Add(of.state.distance); }},
+     [](const Subject& of, RowWriter out) { out.Add(of.state.stats.distance); }},
     {"energy", LastAxis::kRovers,
      [](const Subject& of, RowWriter out) {
-       out.Add(of.rover.kinematics.Energy(*of.rover.model, of.state, of.world.settings().gravity));
+       out.Add(of.rover.workspace.kinematics.Energy(*of.rover.model, of.state.body,
+                                                    of.world.settings().gravity));
      }},
     {"motor_energy", LastAxis::kRovers,
-     [](const Subject& of, RowWriter out) { out.Add(of.state.motor_energy); }},
+     [](const Subject& of, RowWriter out) { out.Add(of.state.stats.motor_energy); }},
     {"imu.acceleration", LastAxis::kThree,
      [](const Subject& of, RowWriter out) {
-       out.AddAll(FeltAcceleration(of.state, of.world.settings().gravity));
+       out.AddAll(
+           of.state.sensors.imu.Acceleration(of.state.body.base, of.world.settings().gravity));
      }},
     {"imu.angular_velocity", LastAxis::kThree,
-     [](const Subject& of, RowWriter out) { out.AddAll(FeltSpin(of.state)); }},
+     [](const Subject& of, RowWriter out) {
+       out.AddAll(Imu::AngularVelocity(of.state.body.base));
+     }},
     {"odometry", LastAxis::kFour,
      [](const Subject& of, RowWriter out) {
-       const auto& [position, heading, distance] = of.state.odometry;
+       const auto& [position, heading, distance] = of.state.sensors.odometry;
        out.AddAll(std::array{position.x(), position.y(), heading, distance});
      }},
     {"height_scan", LastAxis::kPoints, WriteScan},
@@ -141,13 +143,13 @@ constexpr auto kQuantities = std::to_array<Readable>({
     {"wheels.torque", LastAxis::kWheels, WriteWheels<&WheelReading::torque>},
     {"wheels.compression", LastAxis::kWheels, WriteWheels<&WheelReading::compression>},
     {"wheels.steer_angle", LastAxis::kWheels, WriteWheels<&WheelReading::steer_angle>},
-    {"joints.position", LastAxis::kLinks, WriteLinks<&RoverState::positions>},
-    {"joints.velocity", LastAxis::kLinks, WriteLinks<&RoverState::rates>},
+    {"joints.position", LastAxis::kLinks, WriteLinks<&MultibodyState::positions>},
+    {"joints.velocity", LastAxis::kLinks, WriteLinks<&MultibodyState::rates>},
     {"rollover", LastAxis::kRovers, WriteCondition<&Events::Conditions::overturned>},
     {"left_terrain", LastAxis::kRovers, WriteCondition<&Events::Conditions::off_terrain>},
     {"stuck", LastAxis::kRovers, WriteCondition<&Events::Conditions::stuck>},
     {"chassis_contact", LastAxis::kRovers,
-     [](const Subject& of, RowWriter out) { out.Add(of.state.chassis_contact ? 1 : 0); }},
+     [](const Subject& of, RowWriter out) { out.Add(of.state.stats.chassis_contact ? 1 : 0); }},
 });
 
 }  // namespace

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "collision/terrain.h"
-#include "dynamics/rover.h"
 #include "rodasolo/v1/state.pb.h"
+#include "vehicle/rover.h"
 
 namespace rodasolo {
 
@@ -24,7 +24,6 @@ struct WheelReading {
 WheelReading ReadWheel(const Rover& rover, int wheel);
 
 void ReportWheel(const Rover& rover, int wheel, v1::WheelReport* out);
-void ReportOdometry(const Odometry& odometry, v1::Odometry* out);
 void ReportCoupling(const ResidualMonitor& monitor, v1::CouplingReport* out);
 // The terrain is scanned as it is at `time` (s).
 void ReportRover(const Rover& rover, double gravity, const Terrain& terrain, double time,

@@ -63,7 +63,6 @@ class RoverBuilder {
   RoverBuilder(const v1::Rover& rover, const std::string& path) : rover_(rover), path_(path) {}
 
   absl::StatusOr<RoverModel> Build(double gravity) {
-    model_.name = rover_.name();
     center_ = FromProto(rover_.chassis().center_of_mass());
     const std::vector<double> carried = CarriedMasses(rover_);
     for (const double mass : carried) ample_force_ += 10 * kEarthGravity * mass;
@@ -88,7 +87,7 @@ class RoverBuilder {
     if (rover_.has_max_tilt_deg()) model_.max_tilt = Radians(rover_.max_tilt_deg());
     const v1::HeightScan& scan = rover_.height_scan();
     model_.scan = {static_cast<int>(scan.columns()), static_cast<int>(scan.rows()), scan.spacing()};
-    CompleteModel(model_);
+    CompleteRoverModel(model_);
     LimitServoAccelerations(gravity);
     return std::move(model_);
   }
@@ -97,12 +96,12 @@ class RoverBuilder {
   absl::Status AddChassis() {
     const v1::Chassis& chassis = rover_.chassis();
     const Vec3 size = FromProto(chassis.size());
-    model_.chassis_mass = chassis.mass();
+    model_.base_mass = chassis.mass();
     if (chassis.has_inertia()) {
-      RODASOLO_ASSIGN_OR_RETURN(model_.chassis_inertia,
+      RODASOLO_ASSIGN_OR_RETURN(model_.base_inertia,
                                 BuildInertia(chassis.inertia(), 0, path_ + ".chassis"));
     } else {
-      model_.chassis_inertia.diagonal() =
+      model_.base_inertia.diagonal() =
           chassis.mass() / 12 * (size.squaredNorm() - size.array().square());
     }
     model_.box = {.center = FromProto(chassis.box_center()) - center_, .half_size = size / 2};
@@ -112,9 +111,9 @@ class RoverBuilder {
   }
 
   absl::StatusOr<int> FindParent(const std::string& name, const std::string& path) const {
-    if (name.empty()) return kChassis;
+    if (name.empty()) return kBase;
     absl::StatusOr<int> link = FindLink(model_, name, path + ".parent");
-    return !link.ok() && name == "chassis" ? kChassis : link;
+    return !link.ok() && name == "chassis" ? kBase : link;
   }
 
   // `at` is in the frame that the user wrote in.
@@ -122,7 +121,7 @@ class RoverBuilder {
     JointModel& joint = model_.joints.emplace_back();
     joint.name = std::move(name);
     joint.parent = parent;
-    joint.origin = at - (parent == kChassis ? center_ : origins_[parent]);
+    joint.origin = at - (parent == kBase ? center_ : origins_[parent]);
     joint.axis = axis;
     origins_.push_back(at);
     return joint;

@@ -1,16 +1,16 @@
-// Sets a rover's state by hand. Errors start with the field's path, under `path`.
+// Sets rovers' states as a client asks.
 #pragma once
 
-#include <string>
+#include <span>
 
 #include "absl/status/status.h"
-#include "dynamics/rover.h"
 #include "rodasolo/v1/state.pb.h"
+#include "vehicle/rover.h"
 
 namespace rodasolo {
 
-// After an error, `state` may be partly changed.
-absl::Status ApplyChange(const v1::RoverChange& change, const RoverModel& model,
-                         const std::string& path, RoverState& state);
+// Applies all of the changes, or none.
+absl::Status ApplyChanges(const google::protobuf::RepeatedPtrField<v1::RoverChange>& changes,
+                          std::span<Rover> rovers);
 
 }  // namespace rodasolo

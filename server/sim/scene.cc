@@ -4,6 +4,7 @@
 #include "io/wire/geometry.h"
 #include "io/wire/setup.h"
 #include "rodasolo/v1/simulation_service.pb.h"
+#include "sim/soil_query.h"
 #include "sim/world.h"
 
 namespace rodasolo {
@@ -11,8 +12,9 @@ namespace {
 
 using ScenePart = std::function<bool(const v1::GetSceneResponse&)>;
 
-void DescribeRover(const RoverModel& model, uint32_t& next_wheel, v1::RoverShape* out) {
-  out->set_name(model.name);
+void DescribeRover(const std::string& name, const RoverModel& model, uint32_t& next_wheel,
+                   v1::RoverShape* out) {
+  out->set_name(name);
   ToProto(Vec3(2 * model.box.half_size), out->mutable_size());
   ToProto(model.box.center, out->mutable_box_center());
   out->set_mass(model.mass);
@@ -20,7 +22,7 @@ void DescribeRover(const RoverModel& model, uint32_t& next_wheel, v1::RoverShape
     const JointModel& joint = model.joints[j];
     v1::LinkShape* link = out->add_links();
     link->set_name(joint.name);
-    if (joint.parent != kChassis) link->set_parent(joint.parent);
+    if (joint.parent != kBase) link->set_parent(joint.parent);
     link->set_joint(joint.prismatic ? v1::JOINT_KIND_PRISMATIC : v1::JOINT_KIND_REVOLUTE);
     Vec3 position = Vec3::Zero();
     for (const int above : joint.chain) position += model.joints[above].origin;
@@ -29,8 +31,8 @@ void DescribeRover(const RoverModel& model, uint32_t& next_wheel, v1::RoverShape
   }
   for (const WheelModel& wheel : model.wheels) {
     v1::MountedWheel* mounted = out->add_wheels();
-    ToProto(ShapeOf(model, wheel, next_wheel++), mounted->mutable_shape());
-    if (wheel.carrier != kChassis) mounted->set_parent(wheel.carrier);
+    ToProto(ShapeOf(name, wheel, next_wheel++), mounted->mutable_shape());
+    if (wheel.carrier != kBase) mounted->set_parent(wheel.carrier);
     ToProto(wheel.position, mounted->mutable_position());
   }
 }
@@ -70,14 +72,17 @@ bool SendBody(const TerrainBody& body, const std::string& name, const ScenePart&
 }  // namespace
 
 Scene::Scene(const World& world) : terrain_(std::make_shared<Terrain>(world.terrain())) {
-  for (const Rover& rover : world.rovers()) rovers_.push_back(rover.model);
+  for (const Rover& rover : world.rovers()) {
+    rovers_.push_back(rover.model);
+    names_.push_back(rover.name);
+  }
 }
 
 bool Scene::Send(const ScenePart& send) const {
   uint32_t next_wheel = 0;
-  for (const auto& model : rovers_) {
+  for (size_t i = 0; i < rovers_.size(); ++i) {
     v1::GetSceneResponse part;
-    DescribeRover(*model, next_wheel, part.mutable_rover());
+    DescribeRover(names_[i], *rovers_[i], next_wheel, part.mutable_rover());
     if (!send(part)) return false;
   }
   uint32_t surface_id = 0;

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace rodasolo {
@@ -24,10 +25,12 @@ class Scene {
   bool Send(const std::function<bool(const v1::GetSceneResponse&)>& send) const;
 
   const std::vector<std::shared_ptr<const RoverModel>>& rovers() const { return rovers_; }
+  const std::vector<std::string>& names() const { return names_; }
   const Terrain& terrain() const { return *terrain_; }
 
  private:
   std::vector<std::shared_ptr<const RoverModel>> rovers_;
+  std::vector<std::string> names_;  // By rover.
   std::shared_ptr<const Terrain> terrain_;
 };
 

@@ -26,7 +26,7 @@ std::vector<Subtree> SumSubtrees(const RoverModel& model) {
     own.mass += joint.mass;
     // The torque that spins the link up counts as a force at the rover's furthest wheel.
     own.moment += joint.mass * joint.center_of_mass.norm() + joint.about_axis / model.length;
-    if (joint.parent == kChassis) continue;
+    if (joint.parent == kBase) continue;
     Subtree& parent = subtrees[joint.parent];
     const double offset = joint.origin.norm();
     parent.mass += own.mass;

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "dynamics/rover_model.h"
+#include "vehicle/rover_model.h"
 
 namespace rodasolo {
 

@@ -10,12 +10,19 @@
 
 #include "absl/status/statusor.h"
 #include "io/scenario/scenario.h"
-#include "rodasolo/v1/command.pb.h"
 #include "rodasolo/v1/state.pb.h"
+#include "sim/command_kind.h"
 #include "sim/scene.h"
 #include "sim/soil_factory.h"
+#include "sim/soil_slot.h"
 
 namespace rodasolo {
+
+namespace v1 {
+class RecordedJump;
+class SavedSoil;
+class SavedState;
+}  // namespace v1
 
 class Events;
 class World;
@@ -23,9 +30,6 @@ struct Snapshot;
 
 // Takes the next bytes of a recording, and says whether it wants more. `last` marks its end.
 using RecordingSink = std::function<bool(std::string_view bytes, bool last)>;
-
-// A temporary command holds like any other, but HandBack undoes it.
-enum class CommandKind : uint8_t { kStanding, kTemporary };
 
 // The epoch after the snapshot's tells clients of the jump. A run that has none can stay in the
 // same.
@@ -51,7 +55,7 @@ class Simulation {
   absl::Status Step(const std::stop_token& stop = {});
 
   // They act from the next step, until another command or the scenario's next.
-  absl::Status SetCommands(const google::protobuf::RepeatedPtrField<v1::RoverCommand>& commands,
+  absl::Status SetCommands(const RoverCommands& commands,
                            CommandKind kind = CommandKind::kStanding);
   // Returns each rover that follows a client to its latest command that was not temporary.
   absl::Status HandBack();
@@ -83,7 +87,7 @@ class Simulation {
   uint64_t StateHash() const;
 
   // Makes a call that is waiting on the soil, and all later ones, fail soon.
-  void Cancel();
+  void Cancel() { soil_.Cancel(); }
 
   // Replaces all of `out`.
   void ReadState(v1::SimulationState* out) const;
@@ -95,28 +99,52 @@ class Simulation {
 
   Scene MakeScene() const;
 
-  uint64_t step() const;
-  uint64_t epoch() const;
-  double time() const;  // s.
+  uint64_t step() const { return step_; }
+  uint64_t epoch() const { return epoch_; }
+  double time() const { return static_cast<double>(step_) / rate(); }  // s.
   // Whether the command in force is a client's, and not the scenario's.
   bool FollowsClient(int rover) const;
-  std::string SoilName() const;
+  std::string SoilName() const { return soil_.get()->Name(); }
   SoilLatency soil_latency() const;
   const World& world() const;
   const Events& events() const;
   const Surface& surface() const;
-  const v1::Scenario& scenario() const;
-  const std::vector<std::string>& warnings() const;
+  const v1::Scenario& scenario() const { return loaded_.scenario; }
+  const std::vector<std::string>& warnings() const { return loaded_.warnings; }
 
  private:
   struct Parts;
-  explicit Simulation(std::unique_ptr<Parts> parts);
 
-  absl::StatusOr<std::vector<std::string>> RestoreInEpoch(uint64_t epoch, const Snapshot& snapshot,
-                                                          const v1::RemoteSoil* solver,
-                                                          const ResourceLimits& limits);
+  Simulation(LoadedScenario scenario, SoilFactory soils, std::string id);
 
-  std::unique_ptr<Parts> parts_;
+  double rate() const { return loaded_.scenario.rate(); }
+  absl::Status Build(const Terrain* terrain, const ResourceLimits& limits);
+  absl::Status ChangeSoil(std::unique_ptr<Soil> soil, uint64_t epoch, const ResourceLimits& limits,
+                          const SoilSlot::Initializer& initialize = nullptr);
+  void ConnectSoil(SoilTraits traits);
+  void Rewind();
+  absl::Status RestoreInEpoch(uint64_t epoch, const Snapshot& snapshot,
+                              const v1::RemoteSoil* solver, const ResourceLimits& limits,
+                              std::vector<std::string>& warnings);
+  absl::Status RestoreSoil(uint64_t epoch, const Snapshot& snapshot, const v1::RemoteSoil* solver,
+                           const ResourceLimits& limits, std::vector<std::string>& warnings);
+  const std::shared_ptr<const v1::Scenario>& SavedScenario();
+  void Save(v1::SavedSoil* soil, v1::SavedState* state) const;
+  void SaveJump(v1::RecordedJump* jump) const;
+  template <typename Fill>
+  void Record(const Fill& fill);
+  void RecordCommands(const RoverCommands& commands);
+  void DropRecorder();
+
+  LoadedScenario loaded_;
+  const SoilFactory soils_;
+  const std::string id_;
+  std::shared_ptr<const v1::Scenario> saved_scenario_;  // Snapshots share it.
+  const std::unique_ptr<Parts> parts_;
+  SoilSlot soil_;
+  uint64_t step_ = 0;
+  uint64_t epoch_ = 0;
+  bool soil_awaits_jump_ = false;  // The epoch has risen since the soil's last query.
 };
 
 }  // namespace rodasolo

@@ -11,7 +11,7 @@ std::optional<std::string> TopSpeedWarning(const RoverModel& model, const Orders
   constexpr double kTolerance = 1.001;  // A command for the top speed itself may round above it.
   RoverState state;
   state.wheels.resize(model.wheels.size());
-  state.servo_targets.resize(model.joints.size());
+  state.body.servo_targets.resize(model.joints.size());
   orders.Apply(model, state);
   for (const MotorModel& motor : model.motors) {
     double asked = 0;

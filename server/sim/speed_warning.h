@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "dynamics/rover_model.h"
 #include "sim/orders.h"
+#include "vehicle/rover_model.h"
 
 namespace rodasolo {
 

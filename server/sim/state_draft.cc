@@ -16,7 +16,7 @@ void StateDraft::Take(const Simulation& simulation) {
 void StateDraft::Finish(const Scene& scene, v1::SimulationState* out) const {
   *out = all_but_motion_;
   for (size_t i = 0; i < rovers_.size(); ++i) {
-    Rover rover(scene.rovers()[i]);
+    Rover rover(scene.names()[i], scene.rovers()[i]);
     rover.state = rovers_[i];
     rover.UpdateKinematics();
     ReportRover(rover, gravity_, scene.terrain(), out->time(),

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "dynamics/rover_state.h"
 #include "rodasolo/v1/state.pb.h"
 #include "sim/simulation.h"
+#include "vehicle/rover_state.h"
 
 namespace rodasolo {
 

@@ -210,8 +210,8 @@ TEST(SnapshotFile, ItOpensThoughItsScenariosFolderIsNotNamedInUtf8) {
   const fs::path yaml = WriteTempFile("caf\xe9/a.yaml", R"(
 terrain: {heightfield: {file: a.asc}}
 soil: {bekker: {map: {file: a.asc, soils: [{value: 1, bekker: {preset: lunar}}]}}})");
-  const auto first =
-      Must(Simulation::Create(Must(LoadScenarioFile(yaml)), BuiltinSoils(), "a", kNoLimits));
+  const auto first = Must(
+      Simulation::Create(Must(LoadScenarioFile(yaml, kNoLimits)), BuiltinSoils(), "a", kNoLimits));
   const auto again = ResumeThroughAFile(Must(first->TakeSnapshot()));
   std::string recording;
   RecordInto(*first, "r", recording);

@@ -37,7 +37,8 @@ class ShakySoil final : public Soil {
   std::unique_ptr<Soil> soil_;
 };
 
-absl::StatusOr<std::unique_ptr<Soil>> MakeShakySoil(const v1::Soil& settings) {
+absl::StatusOr<std::unique_ptr<Soil>> MakeShakySoil(const v1::Soil& settings,
+                                                    const ResourceLimits& /*limits*/) {
   RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> soil, MakeBuiltinSoil(settings, kNoLimits));
   return std::make_unique<ShakySoil>(std::move(soil));
 }

@@ -1,13 +1,14 @@
-// For a client whose wheels are bodies: it sends their hubs, and gets a wrench for each.
 #include <algorithm>
 #include <cmath>
 
 #include "base/error.h"
 #include "boundary/answer.h"
-#include "dynamics/perception.h"
+#include "boundary/speculative_margin.h"
 #include "io/wire/contact.h"
-#include "sim/mirror/mirror.h"
+#include "multibody/collision_detection.h"
+#include "sim/mirror/hubs.h"
 #include "sim/report.h"
+#include "sim/soil_query.h"
 
 namespace rodasolo {
 namespace {
@@ -36,7 +37,7 @@ void CopyGround(const WheelState& wheel, GroundList& grounds) {
 void FitWheelsToHubs(std::span<const WheelState> hubs, Rover& rover) {
   const RoverModel& model = *rover.model;
   RoverState& state = rover.state;
-  for (size_t j = model.link_count; j < model.joints.size(); ++j) state.positions[j] = 0;
+  for (size_t j = model.link_count; j < model.joints.size(); ++j) state.body.positions[j] = 0;
   rover.UpdateKinematics();
   for (size_t w = 0; w < hubs.size(); ++w) {
     const WheelModel& wheel = model.wheels[w];
@@ -45,104 +46,110 @@ void FitWheelsToHubs(std::span<const WheelState> hubs, Rover& rover) {
     const Vec3 up = carrier.orientation * Vec3::UnitZ();
     const Vec3 turning = hub.angular_velocity - carrier.angular_velocity;
     if (wheel.strut) {
-      state.positions[*wheel.strut] =
+      state.body.positions[*wheel.strut] =
           up.dot(hub.position - rover.Hub(static_cast<int>(w)).position);
-      state.rates[*wheel.strut] = up.dot(hub.linear_velocity - carrier.VelocityAt(hub.position));
+      state.body.rates[*wheel.strut] =
+          up.dot(hub.linear_velocity - carrier.VelocityAt(hub.position));
     }
     Quat relative = carrier.orientation.conjugate() * hub.orientation;
     if (wheel.steer) {
       const Vec3 axle = relative * Vec3::UnitY();
       const double angle = std::atan2(-axle.x(), axle.y());
-      state.positions[*wheel.steer] = angle;
-      state.rates[*wheel.steer] = up.dot(turning);
+      state.body.positions[*wheel.steer] = angle;
+      state.body.rates[*wheel.steer] = up.dot(turning);
       relative = Quat(Eigen::AngleAxisd(-angle, Vec3::UnitZ())) * relative;
     }
-    state.positions[wheel.spin] = 2 * std::atan2(relative.y(), relative.w());
-    state.rates[wheel.spin] = hub.Axle().dot(turning);
+    state.body.positions[wheel.spin] = 2 * std::atan2(relative.y(), relative.w());
+    state.body.rates[wheel.spin] = hub.Axle().dot(turning);
   }
   rover.UpdateKinematics();
 }
 
+void CollideWithServerTerrain(const Mirror& mirror, const WheelState& wheel, const MirrorStep& step,
+                              GroundList& grounds) {
+  Rover& rover = mirror.rover();
+  const double travel = 2 * step.dt * wheel.linear_velocity.norm();
+  WheelProbe probe = ProbeOf(rover.Body(), rover.model->colliders[wheel.id],
+                             SpeculativeMargin(wheel.radius, wheel.grousers.height, travel));
+  probe.hub = wheel.position;
+  probe.axle = wheel.Axle();
+  probe.down = probe.axle.cross(FrameOf(probe.axle, Vec3::UnitZ()).heading);
+  grounds.clear();
+  mirror.world().terrain().ProbeWheel(probe, step.time(), grounds);
+}
+
 }  // namespace
 
-absl::Status Mirror::AnswerRaw(const QueryId& soil_id, double dt, std::span<WheelState> wheels,
-                               v1::QueryWheelContactResponse& response) {
-  const ContactQuery query{soil_id, dt, wheels, stop_};
-  const std::optional<double>& max_dt = world_->traits().max_dt;
+absl::Status AnswerRaw(const Mirror& mirror, const MirrorStep& step, std::span<WheelState> wheels,
+                       v1::QueryWheelContactResponse& response) {
+  const double dt = step.dt;
+  const std::optional<double>& max_dt = mirror.world().traits().max_dt;
   if (max_dt && dt > *max_dt * (1 + 1e-9)) {
-    return Invalid("dt is ", dt, "; soil ", soil_.Name(), " takes at most ", *max_dt, " s");
+    return Invalid("dt is ", dt, "; soil ", mirror.soil().Name(), " takes at most ", *max_dt, " s");
   }
   std::vector<ContactResult> rigid;
   GroundList grounds;
   for (WheelState& wheel : wheels) {
     CopyGround(wheel, grounds);
-    if (probe_terrain_) ProbeTerrain(wheel, query, grounds);
+    if (mirror.probes_terrain()) CollideWithServerTerrain(mirror, wheel, step, grounds);
     SplitGround(grounds, wheel, rigid);
   }
+  std::vector<ContactResult> contacts;
+  const ContactQuery query{step.soil_id, dt, wheels, step.stop};
   RODASOLO_RETURN_IF_ERROR(
-      Prefixed(world_->AskSoil(query, contacts_), "step ", query.id.step, ": "));
-  contacts_.insert(contacts_.end(), rigid.begin(), rigid.end());
-  AnswerToProto(contacts_, &response);
+      Prefixed(QuerySoil(mirror.soil(), query, mirror.world().rovers(), contacts), "step ",
+               query.id.step, ": "));
+  for (ContactResult& contact : contacts)
+    CompleteContact(*WheelWithId(wheels, contact.wheel_id), contact);
+  contacts.insert(contacts.end(), rigid.begin(), rigid.end());
+  AnswerToProto(contacts, &response);
   return absl::OkStatus();
 }
 
-void Mirror::ProbeTerrain(const WheelState& wheel, const ContactQuery& query,
-                          GroundList& grounds) const {
-  WheelProbe probe = ProbeOf(rover(), static_cast<int>(wheel.id), wheel.radius);
-  probe.hub = wheel.position;
-  probe.axle = wheel.Axle();
-  probe.down = probe.axle.cross(FrameOf(probe.axle, Vec3::UnitZ()).heading);
-  probe.reach =
-      0.1 * wheel.radius + wheel.grousers.height + 2 * query.dt * wheel.linear_velocity.norm();
-  grounds.clear();
-  world_->terrain().ProbeWheel(probe, static_cast<double>(query.id.step) * query.dt, grounds);
-}
-
-absl::Status Mirror::AnswerResolved(const QueryId& soil_id, double dt, std::span<WheelState> wheels,
-                                    const v1::BodyTick& tick,
-                                    v1::QueryWheelContactResponse& response) {
-  Rover& mirror = rover();
-  if (world_->traits().holds_suspension) {
+absl::Status AnswerResolved(Mirror& mirror, const MirrorStep& step, std::span<WheelState> wheels,
+                            const v1::BodyTick& tick, v1::QueryWheelContactResponse& response) {
+  Rover& rover = mirror.rover();
+  if (mirror.world().traits().holds_suspension) {
     return absl::FailedPreconditionError(
-        absl::StrCat("soil ", soil_.Name(),
+        absl::StrCat("soil ", mirror.soil().Name(),
                      " holds the suspension, so it cannot carry wheels on joints; use "
                      "QueryChassisForces, or another soil"));
   }
-  if (wheels.size() != mirror.wheels.size()) {
+  if (wheels.size() != rover.workspace.wheels.size()) {
     return Invalid("wheels has ", wheels.size(), " wheels; resolved forces need all ",
-                   mirror.wheels.size(), " of the rover that was opened");
+                   rover.workspace.wheels.size(), " of the rover that was opened");
   }
-  RODASOLO_RETURN_IF_ERROR(TakeTick(tick, "resolve"));
+  RODASOLO_RETURN_IF_ERROR(mirror.ApplyTick(tick, "resolve"));
   std::ranges::sort(wheels, {}, &WheelState::id);
-  FitWheelsToHubs(wheels, mirror);
-  const double time = static_cast<double>(soil_id.step) * dt;
+  FitWheelsToHubs(wheels, rover);
   for (const WheelState& wheel : wheels) {
     // An engine's joints give a little. The mirror's wheel gets the gap that the client's has.
-    const Vec3 hub = mirror.Hub(static_cast<int>(wheel.id)).position;
-    GroundList& grounds = GiveGround(static_cast<int>(wheel.id), hub, time);
+    const Vec3 hub = rover.Hub(static_cast<int>(wheel.id)).position;
+    GroundList& grounds = mirror.ResetGround(static_cast<int>(wheel.id), hub, step.time());
     CopyGround(wheel, grounds);
     for (Ground& ground : grounds) ground.point += hub - wheel.position;
     if (tick.has_command()) continue;
-    mirror.state.wheels[wheel.id].target = {MotorMode::kOutsideTorque, wheel.drive_torque};
-    if (const std::optional<int>& steer = mirror.model->wheels[wheel.id].steer) {
-      mirror.state.servo_targets[*steer] =
-          mirror.state.positions[*steer] + dt * mirror.state.rates[*steer];
+    rover.state.wheels[wheel.id].target = {MotorMode::kOutsideTorque, wheel.drive_torque};
+    if (const std::optional<int>& steer = rover.model->wheels[wheel.id].steer) {
+      rover.state.body.servo_targets[*steer] =
+          rover.state.body.positions[*steer] + step.dt * rover.state.body.rates[*steer];
     }
   }
-  RODASOLO_RETURN_IF_ERROR(Step(soil_id, time, dt));
+  RODASOLO_RETURN_IF_ERROR(mirror.Step(step));
 
-  contacts_.clear();
+  std::vector<ContactResult> contacts;
+  contacts.reserve(wheels.size());
   for (const WheelState& wheel : wheels) {
-    const WheelRecord& record = mirror.state.wheels[wheel.id];
-    const Wrench mean = MeanOverStep(record.impulses.applied, mirror.state);
-    ContactResult& contact = contacts_.emplace_back(
+    const WheelData& record = rover.state.wheels[wheel.id];
+    const Wrench mean = MeanOverStep(record.impulses.applied, rover.state);
+    ContactResult& contact = contacts.emplace_back(
         ContactResult{.wheel_id = wheel.id, .force = mean.force, .torque = mean.torque});
-    if (record.footing) contact.normal = record.footing->normal;
+    if (record.support) contact.normal = record.support->normal;
     contact.sinkage = record.soil.coupling.normal.sinkage;
     CompleteContact(wheel, contact);
   }
-  AnswerToProto(contacts_, &response);
-  ReportCoupling(mirror.state.coupling, response.mutable_coupling());
+  AnswerToProto(contacts, &response);
+  ReportCoupling(rover.state.coupling.monitor, response.mutable_coupling());
   return absl::OkStatus();
 }
 

@@ -22,51 +22,53 @@ Mirror::Mirror(std::unique_ptr<World> world, Soil& soil, const SoilTraits& trait
 }
 
 absl::Status Mirror::CheckWheelId(uint32_t id, const std::string& path) const {
-  if (id < rover().wheels.size()) return absl::OkStatus();
+  if (id < rover().workspace.wheels.size()) return absl::OkStatus();
   return Invalid(path, " is ", id, "; the rover that was opened has wheels 0 to ",
-                 rover().wheels.size() - 1);
+                 rover().workspace.wheels.size() - 1);
 }
 
-absl::Status Mirror::TakeTick(const v1::BodyTick& tick, const std::string& path) {
+absl::Status Mirror::ApplyTick(const v1::BodyTick& tick, const std::string& path) {
   RODASOLO_RETURN_IF_ERROR(CheckRules(tick, path));
   if (!tick.has_chassis()) return Invalid(path, ".chassis is absent; send the body's motion");
   Rover& mirror = rover();
   const RoverModel& model = *mirror.model;
-  Motion& chassis = mirror.state.chassis;
+  Motion& chassis = mirror.state.body.base;
   chassis = {};
   Merge(tick.chassis(), chassis);
   for (int i = 0; i < tick.joints_size(); ++i) {
     const v1::JointState& joint = tick.joints(i);
     RODASOLO_ASSIGN_OR_RETURN(const int index,
                               FindLink(model, joint.name(), ItemPath(path, "joints", i) + ".name"));
-    if (joint.has_position()) mirror.state.positions[index] = joint.position();
-    if (joint.has_velocity()) mirror.state.rates[index] = joint.velocity();
+    if (joint.has_position()) mirror.state.body.positions[index] = joint.position();
+    if (joint.has_velocity()) mirror.state.body.rates[index] = joint.velocity();
   }
   if (tick.has_command()) {
     RODASOLO_ASSIGN_OR_RETURN(const Orders orders,
-                              Orders::Build(tick.command(), model, path + ".command"));
+                              Orders::Build(tick.command(), mirror, path + ".command"));
     orders.Apply(model, mirror.state);
   }
   mirror.UpdateKinematics();
-  mirror.outside_wrench = FromProto(tick.other_wrench());
-  mirror.outside_wrench.force -= linear_damping_ * model.chassis_mass * chassis.linear_velocity;
-  mirror.outside_wrench.torque -=
-      angular_damping_ * (mirror.kinematics.link(kChassis).inertia * chassis.angular_velocity);
+  mirror.workspace.external_wrench = FromProto(tick.other_wrench());
+  mirror.workspace.external_wrench.force -=
+      linear_damping_ * model.base_mass * chassis.linear_velocity;
+  mirror.workspace.external_wrench.torque -=
+      angular_damping_ * (mirror.link(kBase).inertia * chassis.angular_velocity);
   return absl::OkStatus();
 }
 
-GroundList& Mirror::GiveGround(int wheel, const Vec3& hub, double time) const {
-  ProbedGround& probed = rover().state.wheels[wheel].probed;
+GroundList& Mirror::ResetGround(int wheel, const Vec3& hub, double time) const {
+  GroundCache& probed = rover().state.wheels[wheel].ground_cache;
   probed.grounds.clear();
   probed.hub = hub;
-  probed.axle = rover().kinematics.link(rover().model->wheels[wheel].spin).axis;
+  probed.axle = rover().link(rover().model->wheels[wheel].spin).axis;
   probed.time = time;
   probed.uses_left = 0;
   return probed.grounds;
 }
 
-absl::Status Mirror::Step(const QueryId& soil_id, double time, double dt) {
-  return Prefixed(world_->Step(soil_id, time, dt, stop_), "step ", soil_id.step, ": ");
+absl::Status Mirror::Step(const MirrorStep& step) {
+  return Prefixed(world_->Step(step.soil_id, step.time(), step.dt, step.stop), "step ",
+                  step.soil_id.step, ": ");
 }
 
 }  // namespace rodasolo

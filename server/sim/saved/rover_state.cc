@@ -12,7 +12,6 @@
 #include "io/wire/geometry.h"
 #include "io/wire/rules.h"
 #include "sim/names.h"
-#include "sim/report.h"
 #include "sim/saved/coupling_state.h"
 
 namespace rodasolo {
@@ -36,45 +35,45 @@ v1::TargetKind SavedForm(MotorMode mode) {
   return v1::TARGET_KIND_UNSPECIFIED;
 }
 
-std::string_view SavedForm(RowKind kind) {
+std::string_view SavedForm(ConstraintKind kind) {
   switch (kind) {
-    case RowKind::kStop:
+    case ConstraintKind::kStop:
       return "stop";
-    case RowKind::kServo:
+    case ConstraintKind::kServo:
       return "servo";
-    case RowKind::kCoupling:
+    case ConstraintKind::kCoupling:
       return "coupling";
-    case RowKind::kTrack:
+    case ConstraintKind::kTrack:
       return "track";
-    case RowKind::kClutch:
+    case ConstraintKind::kClutch:
       return "clutch";
-    case RowKind::kAntiRoll:
+    case ConstraintKind::kAntiRoll:
       return "anti_roll";
-    case RowKind::kTilt:
+    case ConstraintKind::kTilt:
       return "tilt";
-    case RowKind::kMotor:
+    case ConstraintKind::kMotor:
       return "motor";
-    case RowKind::kBrake:
+    case ConstraintKind::kBrake:
       return "brake";
-    case RowKind::kNormal:
+    case ConstraintKind::kNormal:
       return "normal";
-    case RowKind::kFriction:
+    case ConstraintKind::kFriction:
       return "friction";
-    case RowKind::kSoil:
+    case ConstraintKind::kSoil:
       return "soil";
-    case RowKind::kFloor:
+    case ConstraintKind::kFloor:
       return "floor";
   }
   return {};
 }
 
-std::string_view SavedForm(RowMode mode) {
+std::string_view SavedForm(ConstraintMode mode) {
   switch (mode) {
-    case RowMode::kFree:
+    case ConstraintMode::kFree:
       return "free";
-    case RowMode::kBounded:
+    case ConstraintMode::kBounded:
       return "bounded";
-    case RowMode::kLoadBound:
+    case ConstraintMode::kFrictionBound:
       return "load_bound";
   }
   return {};
@@ -127,16 +126,16 @@ GuardSet LoadGuards(const google::protobuf::RepeatedField<int>& in) {
 }
 
 void SaveJoint(const RoverState& state, int joint, v1::SavedJoint* out) {
-  out->set_position(state.positions[joint]);
-  out->set_velocity(state.rates[joint]);
-  out->set_servo_target(state.servo_targets[joint]);
+  out->set_position(state.body.positions[joint]);
+  out->set_velocity(state.body.rates[joint]);
+  out->set_servo_target(state.body.servo_targets[joint]);
 }
 
 absl::Status LoadJoint(const v1::SavedJoint& in, int joint, const std::string& path,
                        RoverState& state) {
-  state.positions[joint] = in.position();
-  state.rates[joint] = in.velocity();
-  state.servo_targets[joint] = in.servo_target();
+  state.body.positions[joint] = in.position();
+  state.body.rates[joint] = in.velocity();
+  state.body.servo_targets[joint] = in.servo_target();
   return CheckRules(in, path);
 }
 
@@ -166,7 +165,7 @@ SoilHistory LoadSoilHistory(const v1::SavedExchange& in, const v1::WheelHints& h
           .rising = std::move(rising)};
 }
 
-void SaveProbed(const ProbedGround& in, v1::WheelHints* out) {
+void SaveProbed(const GroundCache& in, v1::WheelHints* out) {
   const auto& [grounds, hub, axle, time, uses_left] = in;
   for (const auto& [point, normal, gap, velocity, surface_id, feature_id, friction] : grounds) {
     v1::Ground* ground = out->add_grounds();
@@ -184,12 +183,12 @@ void SaveProbed(const ProbedGround& in, v1::WheelHints* out) {
   out->set_probe_uses_left(uses_left);
 }
 
-absl::StatusOr<ProbedGround> LoadProbed(const v1::WheelHints& in, const WorldSize& size,
-                                        const std::string& path) {
-  ProbedGround out{.hub = FromProto(in.probed_hub()),
-                   .axle = FromProto(in.probed_axle()),
-                   .time = in.probed_time(),
-                   .uses_left = std::max(0, in.probe_uses_left())};
+absl::StatusOr<GroundCache> LoadProbed(const v1::WheelHints& in, const WorldSize& size,
+                                       const std::string& path) {
+  GroundCache out{.hub = FromProto(in.probed_hub()),
+                  .axle = FromProto(in.probed_axle()),
+                  .time = in.probed_time(),
+                  .uses_left = std::max(0, in.probe_uses_left())};
   for (int i = 0; i < in.grounds_size(); ++i) {
     const std::string item = ItemPath(path, "grounds", i);
     RODASOLO_ASSIGN_OR_RETURN(Ground ground, GroundFromProto(in.grounds(i), item));
@@ -201,8 +200,8 @@ absl::StatusOr<ProbedGround> LoadProbed(const v1::WheelHints& in, const WorldSiz
   return out;
 }
 
-void SaveWheel(const WheelRecord& in, v1::SavedWheel* out) {
-  const auto& [target, probed, soil, impulses, footing, load, asked_torque, guarded_steps,
+void SaveWheel(const WheelData& in, v1::SavedWheel* out) {
+  const auto& [target, probed, soil, impulses, support, load, asked_torque, guarded_steps,
                returned_impulse, applied_impulse] = in;
   const auto& [mode, value, brake, steer] = target;
   out->mutable_target()->set_kind(SavedForm(mode));
@@ -220,8 +219,8 @@ void SaveWheel(const WheelRecord& in, v1::SavedWheel* out) {
   last_step->set_drive(drive);
   ToProto(guards, last_step->mutable_guards());
 
-  if (footing) {
-    const auto& [up, velocity, on_rim] = *footing;
+  if (support) {
+    const auto& [up, velocity, on_rim] = *support;
     ToProto(up, out->mutable_footing()->mutable_normal());
     ToProto(velocity, out->mutable_footing()->mutable_velocity());
     out->mutable_footing()->set_rigid(on_rim);
@@ -241,10 +240,10 @@ absl::StatusOr<WheelTarget> LoadTarget(const v1::SavedTarget& in, const std::str
                      in.has_steer() ? std::optional(in.steer()) : std::nullopt};
 }
 
-absl::StatusOr<WheelRecord> LoadWheel(const v1::SavedWheel& in, const WorldSize& size,
-                                      const std::string& path) {
-  WheelRecord out;
-  auto& [target, probed, soil, impulses, footing, load, asked_torque, guarded_steps,
+absl::StatusOr<WheelData> LoadWheel(const v1::SavedWheel& in, const WorldSize& size,
+                                    const std::string& path) {
+  WheelData out;
+  auto& [target, probed, soil, impulses, support, load, asked_torque, guarded_steps,
          returned_impulse, applied_impulse] = out;
   RODASOLO_ASSIGN_OR_RETURN(target, LoadTarget(in.target(), path + ".target"));
   RODASOLO_ASSIGN_OR_RETURN(probed, LoadProbed(in.hints(), size, path + ".hints"));
@@ -253,7 +252,7 @@ absl::StatusOr<WheelRecord> LoadWheel(const v1::SavedWheel& in, const WorldSize&
   impulses = {FromProto(last_step.applied()), FromProto(last_step.returned()), last_step.normal(),
               last_step.drive(), LoadGuards(last_step.guards())};
   if (in.has_footing()) {
-    footing = {FromProto(in.footing().normal()), FromProto(in.footing().velocity()),
+    support = {FromProto(in.footing().normal()), FromProto(in.footing().velocity()),
                in.footing().rigid()};
   }
   load = in.hints().load();
@@ -266,8 +265,8 @@ absl::StatusOr<WheelRecord> LoadWheel(const v1::SavedWheel& in, const WorldSize&
 
 absl::Status LoadJoints(const RoverModel& model, const v1::SavedMotion& in, const std::string& path,
                         RoverState& state) {
-  state.positions.resize(model.joints.size());
-  state.rates = state.servo_targets = state.positions;
+  state.body.positions.resize(model.joints.size());
+  state.body.rates = state.body.servo_targets = state.body.positions;
   for (int j = 0; j < model.link_count; ++j) {
     RODASOLO_RETURN_IF_ERROR(LoadJoint(in.links(j), j, ItemPath(path, "links", j), state));
   }
@@ -288,9 +287,17 @@ absl::Status LoadJoints(const RoverModel& model, const v1::SavedMotion& in, cons
 
 }  // namespace
 
+void SaveOdometry(const Odometry& odometry, v1::Odometry* out) {
+  const auto& [position, heading, distance] = odometry;
+  out->set_x(position.x());
+  out->set_y(position.y());
+  out->set_heading(heading);
+  out->set_distance(distance);
+}
+
 void SaveObstacle(const Obstacle& in, v1::SavedObstacle* out) {
-  const auto& [is_rover, id] = in;
-  is_rover ? out->set_rover(id) : out->set_surface_id(id);
+  const auto& [is_multibody, id] = in;
+  is_multibody ? out->set_rover(id) : out->set_surface_id(id);
 }
 
 absl::StatusOr<Obstacle> LoadObstacle(const v1::SavedObstacle& in, const WorldSize& size,
@@ -303,9 +310,11 @@ absl::StatusOr<Obstacle> LoadObstacle(const v1::SavedObstacle& in, const WorldSi
 }
 
 void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion* out) {
-  const auto& [chassis, positions, rates, servo_targets, wheels, rows, last_change, energy_credit,
-               step_time, chassis_contact, missed, solver_misses, coupling, budget, distance,
-               felt_acceleration, odometry, motor_energy, out_of_bounds] = state;
+  const auto& [body, wheels, coupling, sensors, stats] = state;
+  const auto& [chassis, positions, rates, servo_targets, cache, frozen] = body;
+  const auto& [energy_credit, monitor, budget] = coupling;
+  const auto& [imu, odometry] = sensors;
+  const auto& [step_time, chassis_contact, missed, solver_misses, distance, motor_energy] = stats;
   MotionToProto(chassis, out->mutable_chassis());
   for (int j = 0; j < model.link_count; ++j) SaveJoint(state, j, out->add_links());
   for (size_t w = 0; w < wheels.size(); ++w) {
@@ -321,13 +330,13 @@ void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion
   out->set_missed(missed);
   out->set_solver_misses(solver_misses);
   out->set_distance(distance);
-  if (felt_acceleration) ToProto(*felt_acceleration, out->mutable_felt_acceleration());
-  ReportOdometry(odometry, out->mutable_odometry());
+  if (imu.specific_force) ToProto(*imu.specific_force, out->mutable_felt_acceleration());
+  SaveOdometry(odometry, out->mutable_odometry());
   out->set_motor_energy(motor_energy);
-  out->set_out_of_bounds(out_of_bounds);
+  out->set_out_of_bounds(frozen);
 
   v1::RoverHints* hints = out->mutable_hints();
-  for (const auto& [key, mode, impulse] : rows) {
+  for (const auto& [key, mode, impulse] : cache.rows) {
     const auto& [kind, index, slot] = key;
     v1::RowHint* row = hints->add_rows();
     row->set_kind(std::string(SavedForm(kind)));
@@ -336,9 +345,9 @@ void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion
     row->set_mode(std::string(SavedForm(mode)));
     row->set_impulse(impulse);
   }
-  hints->mutable_last_change()->Assign(last_change.begin(), last_change.end());
+  hints->mutable_last_change()->Assign(cache.velocity_change.begin(), cache.velocity_change.end());
   if (energy_credit) hints->set_energy_credit(*energy_credit);
-  SaveCouplingStatus(coupling, budget, out);
+  SaveCouplingStatus(monitor, budget, out);
 }
 
 absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMotion& in,
@@ -351,9 +360,11 @@ absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMot
   RODASOLO_RETURN_IF_ERROR(CheckRules(in.chassis(), path + ".chassis"));
 
   RoverState state;
-  auto& [chassis, positions, rates, servo_targets, wheels, rows, last_change, energy_credit,
-         step_time, chassis_contact, missed, solver_misses, coupling, budget, distance,
-         felt_acceleration, odometry, motor_energy, out_of_bounds] = state;
+  auto& [body, wheels, coupling, sensors, stats] = state;
+  auto& [chassis, positions, rates, servo_targets, cache, frozen] = body;
+  auto& [energy_credit, monitor, budget] = coupling;
+  auto& [imu, odometry] = sensors;
+  auto& [step_time, chassis_contact, missed, solver_misses, distance, motor_energy] = stats;
   Merge(in.chassis(), chassis);
   RODASOLO_RETURN_IF_ERROR(LoadJoints(model, in, path, state));
   for (int w = 0; w < in.wheels_size(); ++w) {
@@ -368,23 +379,24 @@ absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMot
   missed = in.missed();
   solver_misses = in.solver_misses();
   distance = in.distance();
-  if (in.has_felt_acceleration()) felt_acceleration = FromProto(in.felt_acceleration());
+  if (in.has_felt_acceleration()) imu.specific_force = FromProto(in.felt_acceleration());
   const v1::Odometry& reckoned = in.odometry();
   odometry = {{reckoned.x(), reckoned.y()}, reckoned.heading(), reckoned.distance()};
   motor_energy = in.motor_energy();
-  out_of_bounds = in.out_of_bounds();
+  frozen = in.out_of_bounds();
 
   const v1::RoverHints& hints = in.hints();
   for (const v1::RowHint& row : hints.rows()) {
-    const auto kind = FromSavedForm<RowKind>(row.kind());
-    const auto mode = FromSavedForm<RowMode>(row.mode());
-    if (kind && mode) rows.push_back({{*kind, row.index(), row.slot()}, *mode, row.impulse()});
+    const auto kind = FromSavedForm<ConstraintKind>(row.kind());
+    const auto mode = FromSavedForm<ConstraintMode>(row.mode());
+    if (kind && mode)
+      cache.rows.push_back({{*kind, row.index(), row.slot()}, *mode, row.impulse()});
   }
   if (hints.last_change_size() == model.dofs()) {
-    last_change.assign(hints.last_change().begin(), hints.last_change().end());
+    cache.velocity_change.assign(hints.last_change().begin(), hints.last_change().end());
   }
   if (hints.has_energy_credit()) energy_credit = hints.energy_credit();
-  LoadCouplingStatus(in, coupling, budget);
+  LoadCouplingStatus(in, monitor, budget);
   return state;
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "dynamics/rover.h"
 #include "rodasolo/v1/snapshot.pb.h"
+#include "vehicle/rover.h"
 
 namespace rodasolo {
 
@@ -22,6 +22,7 @@ void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion
 absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMotion& in,
                                      const WorldSize& size, const std::string& path);
 
+void SaveOdometry(const Odometry& odometry, v1::Odometry* out);
 void SaveObstacle(const Obstacle& in, v1::SavedObstacle* out);
 absl::StatusOr<Obstacle> LoadObstacle(const v1::SavedObstacle& in, const WorldSize& size,
                                       const std::string& path);

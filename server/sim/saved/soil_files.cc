@@ -38,7 +38,9 @@ absl::StatusOr<TemporaryFolder> Unpack(const std::filesystem::path& raster,
 
 }  // namespace
 
-void GatherSoilFiles(const v1::Soil& soil, SoilFiles& files, const ResourceLimits& limits) {
+std::shared_ptr<const SoilFiles> GatherSoilFiles(const v1::Soil& soil,
+                                                 const ResourceLimits& limits) {
+  SoilFiles files;
   v1::Soil copy = soil;
   ForEachPath(copy, [&](const std::string& path) {
     if (files.contains(path)) return;
@@ -51,6 +53,7 @@ void GatherSoilFiles(const v1::Soil& soil, SoilFiles& files, const ResourceLimit
       if (bytes << std::ifstream(each, std::ios::binary).rdbuf()) files[each] = bytes.str();
     }
   });
+  return std::make_shared<const SoilFiles>(std::move(files));
 }
 
 absl::StatusOr<std::unique_ptr<Soil>> MakeSoilFromFiles(const SoilFactory& soils, v1::Soil soil,

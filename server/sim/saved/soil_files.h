@@ -11,8 +11,9 @@ namespace rodasolo {
 
 using SoilFiles = std::map<std::string, std::string>;  // From a path to its bytes.
 
-// Adds those that `files` lacks. One that cannot be read is left to the soil to complain of.
-void GatherSoilFiles(const v1::Soil& soil, SoilFiles& files, const ResourceLimits& limits);
+// A file that cannot be read is left out; the soil reports that error.
+std::shared_ptr<const SoilFiles> GatherSoilFiles(const v1::Soil& soil,
+                                                 const ResourceLimits& limits);
 
 // Makes the soil from the bytes in `files`, wherever it names one of them.
 absl::StatusOr<std::unique_ptr<Soil>> MakeSoilFromFiles(const SoilFactory& soils, v1::Soil soil,

@@ -20,14 +20,14 @@ uint64_t HashRovers(std::span<const Rover> rovers) {
     const RoverState& state = rover.state;
     const auto add_joint = [&](std::optional<int> joint) {
       if (!joint) return;
-      add(state.positions[*joint]);
-      add(state.rates[*joint]);
+      add(state.body.positions[*joint]);
+      add(state.body.rates[*joint]);
     };
-    add_vector(state.chassis.position);
-    add(state.chassis.orientation.w());
-    add_vector(state.chassis.orientation.vec());
-    add_vector(state.chassis.linear_velocity);
-    add_vector(state.chassis.angular_velocity);
+    add_vector(state.body.base.position);
+    add(state.body.base.orientation.w());
+    add_vector(state.body.base.orientation.vec());
+    add_vector(state.body.base.linear_velocity);
+    add_vector(state.body.base.angular_velocity);
     for (int j = 0; j < rover.model->link_count; ++j) add_joint(j);
     for (size_t w = 0; w < state.wheels.size(); ++w) {
       const WheelModel& wheel = rover.model->wheels[w];

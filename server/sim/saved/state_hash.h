@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "dynamics/rover.h"
+#include "vehicle/rover.h"
 
 namespace rodasolo {
 

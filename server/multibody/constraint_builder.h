@@ -1,0 +1,66 @@
+// Adds one multibody's constraints to a problem, and works out their Jacobians.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "multibody/workspace.h"
+#include "solver/constraint.h"
+
+namespace rodasolo {
+
+// What a collider has touched: another multibody, or a surface of the terrain.
+struct Obstacle {
+  bool is_multibody = false;
+  uint32_t id = 0;
+};
+
+// What all the rows of one contact have in common.
+struct ContactSite {
+  const Collider* collider = nullptr;
+  Vec3 surface_velocity = Vec3::Zero();  // m/s; used only if there is no `other`.
+  std::optional<BodyId> other;
+  bool from_soil = false;
+  Obstacle obstacle;
+};
+
+// Ties a row to its contact, so that the solution can be reported as wrenches on colliders.
+struct ContactRow {
+  Vec6 wrench;  // For a unit impulse, about the origin of the collider's link.
+  int row = 0;
+  int collider_id = 0;
+  bool is_normal = false;
+  bool from_soil = false;
+  Obstacle obstacle;
+};
+
+struct ConstraintBuilder {
+  // The target velocity of a unilateral constraint with that gap (m, or rad at `lever`).
+  double ClosingVelocity(double gap, double lever = 1) const;
+
+  [[gnu::always_inline]] ConstraintRow& AddJointRow(const ConstraintKey& key, int joint,
+                                                    double weight) {
+    ConstraintRow& row = rows.Add(key);
+    rows.Push(row, offset + kBaseDofs + joint, weight);
+    return row;
+  }
+  ConstraintRow& AddJointRow(const ConstraintKey& key, int first, double first_weight, int second,
+                             double second_weight);
+
+  // Adds a row for each unit wrench, which acts on the collider's link about its origin, and in
+  // reverse on the other body. Their slots count up from the key's. Unless they are friction rows,
+  // the first is along the normal. Returns the first.
+  ConstraintRow* AddContactRows(const ConstraintKey& key, const ContactSite& site,
+                                std::span<const Wrench> wrenches);
+
+  const MultibodyView body;
+  int offset = 0;  // Of its DOFs in the problem.
+  double dt = 0;   // s.
+  const DynamicsSettings& settings;
+  ConstraintSet& rows;
+  std::vector<ContactRow>& contact_rows;
+  std::span<const MultibodyView> all_bodies;
+  std::span<const int> all_offsets;
+};
+
+}  // namespace rodasolo

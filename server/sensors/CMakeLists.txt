@@ -1,0 +1,2 @@
+rodasolo_library(sensors PUBLIC rodasolo::collision)
+rodasolo_tune(sensors INNER)

@@ -1,0 +1,26 @@
+// The height of the ground on a grid that follows the chassis's position and heading. It has no
+// state, and is evaluated only when it is read.
+#pragma once
+
+#include "absl/functional/function_ref.h"
+#include "collision/terrain.h"
+
+namespace rodasolo {
+
+// A rover without a scan has no points.
+struct ScanModel {
+  int size() const { return columns * rows; }
+
+  int columns = 0;     // Along the heading.
+  int rows = 0;        // Across it.
+  double spacing = 0;  // m.
+};
+
+// Calls `add` for each point of RoverState.height_scan (state.proto), at `time` (s).
+void ScanHeights(const ScanModel& scan, const Motion& chassis, const Terrain& terrain, double time,
+                 absl::FunctionRef<void(float)> add);
+
+// rad from +x toward +y, of a body's X axis seen from above.
+double HeadingOf(const Quat& orientation);
+
+}  // namespace rodasolo

@@ -1,0 +1,13 @@
+// For a client with one body and rays: it sends their hits, and gets a wrench for the chassis.
+#pragma once
+
+#include "sim/mirror/mirror.h"
+
+namespace rodasolo {
+
+// For the first answer, it estimates the struts and the spins of a body that is already moving.
+absl::Status AnswerChassis(Mirror& mirror, const MirrorStep& step,
+                           const v1::QueryChassisForcesRequest& request, bool is_first,
+                           v1::QueryChassisForcesResponse& response);
+
+}  // namespace rodasolo

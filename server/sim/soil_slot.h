@@ -1,0 +1,40 @@
+// Owns a simulation's soil. It can be cancelled from another thread, even while it is being
+// replaced.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#include "base/resource_limits.h"
+#include "boundary/soil.h"
+
+namespace rodasolo {
+
+class SoilSlot {
+ public:
+  using Initializer = std::function<absl::Status(Soil&, const SoilTraits&)>;
+
+  // Sets a new soil up, and then calls `initialize` if it is given. The new soil replaces the
+  // current one only if both succeed.
+  absl::StatusOr<SoilTraits> Replace(std::unique_ptr<Soil> soil, const SoilSetup& setup,
+                                     const ResourceLimits& limits,
+                                     const Initializer& initialize = nullptr);
+
+  // Sets the current soil up again.
+  absl::StatusOr<SoilTraits> Reset(const SoilSetup& setup);
+
+  // Makes a call that is waiting on the soil, and all later ones, fail soon.
+  void Cancel();
+
+  // Null until the first Replace has succeeded.
+  Soil* get() const { return soil_.get(); }
+
+ private:
+  std::mutex mutex_;
+  std::unique_ptr<Soil> soil_;
+  Soil* incoming_ = nullptr;
+  bool cancelled_ = false;
+};
+
+}  // namespace rodasolo

@@ -1,0 +1,90 @@
+#include "vehicle/placement.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "multibody/collision_detection.h"
+
+namespace rodasolo {
+namespace {
+
+// `slope` is the rise of the chassis's floor along world x and y.
+Quat Attitude(const Vec2& slope, double heading) {
+  const Vec2 ahead(std::cos(heading), std::sin(heading));
+  Mat3 axes;
+  axes.col(0) = Vec3(ahead.x(), ahead.y(), slope.dot(ahead)).normalized();
+  axes.col(2) = Vec3(-slope.x(), -slope.y(), 1).normalized();
+  axes.col(1) = axes.col(2).cross(axes.col(0));
+  return Quat(axes).normalized();
+}
+
+// Fits the chassis's height and slope by least squares on the wheels' vertical gaps.
+Placement FitToGround(const Terrain& terrain, double heading, Rover& rover) {
+  Motion& chassis = rover.state.body.base;
+  Vec2 slope = Vec2::Zero();
+  double last_tilt = 0;
+  for (int pass = 0; pass < 40; ++pass) {
+    chassis.orientation = Attitude(slope, heading);
+    rover.UpdateKinematics();
+    // Regularised, since the wheels of a single axle do not determine both slopes.
+    Mat3 normal_matrix = Vec3(0, 1, 1).asDiagonal() * (1e-9 * Square(rover.model->length));
+    Vec3 moments = Vec3::Zero();
+    for (int w = 0; w < static_cast<int>(rover.model->wheels.size()); ++w) {
+      const Vec3 foot = rover.Hub(w).position - rover.model->wheels[w].radius *
+                                                    Vec3(-slope.x(), -slope.y(), 1).normalized();
+      const std::optional<double> ground = terrain.TopAt(foot.head<2>(), 0);
+      if (!ground) continue;
+      const Vec3 basis(1, foot.x() - chassis.position.x(), foot.y() - chassis.position.y());
+      normal_matrix += basis * basis.transpose();
+      moments += basis * (*ground - foot.z());
+    }
+    if (normal_matrix(0, 0) == 0) return pass > 0 ? Placement::kAcrossAWall : Placement::kNoGround;
+    const Vec3 change = normal_matrix.inverse() * moments;
+    chassis.position.z() += change[0];
+    last_tilt = change.tail<2>().norm();
+    if (change.norm() < 1e-13) break;
+    slope += change.tail<2>();
+  }
+  // A wheel at the very edge of a kerb can make the fit oscillate a little, and one at a wall a
+  // lot.
+  return last_tilt < 0.5 ? Placement::kDone : Placement::kAcrossAWall;
+}
+
+// m that the rover must rise for its lowest part to touch; negative if it must sink.
+double RiseToTouch(const Terrain& terrain, Rover& rover) {
+  const double limit = rover.model->length;
+  GroundList near;
+  for (const Collider& collider : rover.model->colliders) {
+    if (collider.box) {
+      terrain.ProbeBox(BoxOf(rover.Body(), collider), 0, 0, near);
+    } else {
+      terrain.ProbeWheel(ProbeOf(rover.Body(), collider, collider.radius), 0, near);
+    }
+  }
+  double rise = -kInfinity;
+  for (const Ground& ground : near) {
+    // Rising would not clear a wall.
+    if (ground.normal.z() > 0.02) rise = std::max(rise, -ground.gap / ground.normal.z());
+  }
+  return rise == -kInfinity ? 0 : std::clamp(rise, -limit, limit);
+}
+
+}  // namespace
+
+Placement PlaceOnGround(const Terrain& terrain, const Vec2& at, double heading, Rover& rover) {
+  rover.state.body.base = {.position = {at.x(), at.y(), 0}};
+  if (const Placement fit = FitToGround(terrain, heading, rover); fit != Placement::kDone)
+    return fit;
+  const double fitted = rover.state.body.base.position.z();
+  for (int pass = 0; pass < 20; ++pass) {
+    rover.UpdateKinematics();
+    const double rise = RiseToTouch(terrain, rover);
+    if (std::abs(rise) < 1e-13) break;
+    rover.state.body.base.position.z() += rise;
+  }
+  rover.UpdateKinematics();
+  const bool climbed = rover.state.body.base.position.z() - fitted > 2 * rover.model->length;
+  return climbed ? Placement::kAcrossAWall : Placement::kDone;
+}
+
+}  // namespace rodasolo

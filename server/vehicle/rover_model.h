@@ -1,0 +1,80 @@
+// The constant description of a rover: a multibody, whose base is the chassis, with wheels and a
+// drivetrain. Identical rovers share one model.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "boundary/wheel_state.h"
+#include "multibody/model.h"
+#include "sensors/height_scan.h"
+#include "vehicle/curve.h"
+
+namespace rodasolo {
+
+// Slip curves, which scale the friction coefficient of a surface.
+struct TyreModel {
+  Curve along;   // Against slip.
+  Curve across;  // Against the slip angle, in rad.
+};
+
+struct WheelModel {
+  std::string name;
+  int carrier = kBase;           // The link that it is mounted on.
+  std::optional<int> strut;      // The suspension's joint, whose position is the compression.
+  std::optional<int> steer;      // The steering joint.
+  int spin = 0;                  // The joint whose link is the wheel, with its origin at the hub.
+  Vec3 position = Vec3::Zero();  // m; the hub in the chassis's frame, with every joint at 0.
+
+  double radius = 0;  // m, of the rim.
+  double width = 0;   // m.
+  Grousers grousers;
+  double carried_mass = 0;  // kg; its share of the rover, at rest on level ground.
+  double brake_torque = 0;  // N·m.
+  std::optional<TyreModel> tyre;
+
+  ProbeKind probe = ProbeKind::kCylinder;
+  double min_cos_slope = -1;
+  int probe_every = 1;  // Substeps between collision detections.
+};
+
+// Drives the mean speed of its wheels, with equal torque on each: an open differential, if there
+// are several.
+struct MotorModel {
+  std::vector<int> wheels;  // In ascending order.
+  double max_torque = 0;    // N·m, on all of them together.
+  double max_speed = 0;     // rad/s.
+  Curve curve;              // The share of max_torque against speed; it may be empty.
+  Curve envelope;           // The lowest non-increasing curve that is nowhere below `curve`.
+  double lock_torque = 0;   // N·m that a clutch passes between neighbouring wheels.
+
+  double TorquePerWheel() const { return max_torque / static_cast<double>(wheels.size()); }
+};
+
+enum class DriveKind : uint8_t { kSkid, kAckermann, kCorners, kTracks };
+
+struct DriveModel {
+  DriveKind kind = DriveKind::kSkid;
+  Vec2 center = Vec2::Zero();  // m; the centre of a turn lies on the line through it along Y.
+  double max_curvature = 0;    // 1/m, of a steered turn.
+  double skid_factor = 1;      // The effective track width in a skid turn, over the real one.
+
+  bool Skids() const { return kind == DriveKind::kSkid || kind == DriveKind::kTracks; }
+};
+
+struct RoverModel : MultibodyModel {
+  OrientedBox box;  // The chassis's shape, in its own frame.
+  bool box_collides = true;
+  double box_friction = 0;
+  std::vector<WheelModel> wheels;
+  std::vector<MotorModel> motors;
+  std::vector<std::pair<int, int>> tracks;  // Wheels whose rims move together.
+  DriveModel drive;
+  ScanModel scan;
+};
+
+// Adds the colliders, so that wheel i has collider i, and completes the multibody.
+void CompleteRoverModel(RoverModel& model);
+
+}  // namespace rodasolo

@@ -1,0 +1,42 @@
+// The soil's force f at the start of a substep h acts as the constant impulse h·f. That is stable
+// only at short steps, where it serves as a reference.
+#include "vehicle/drivetrain.h"
+#include "vehicle/steppers/stepper.h"
+
+namespace rodasolo {
+namespace {
+
+class Explicit final : public Stepper {
+ public:
+  void Advance(const IslandStep& step) const override {
+    Island& island = step.workspace.island;
+    const auto soil = [&](int i) -> SoilConstraints& { return step.workspace.rovers[i].soil; };
+    BeginIsland(step, SurfaceVelocity::kTrust);
+    for (int i = 0; i < step.size(); ++i) {
+      Substep substep = CouplingSubstep(step, step.rover(i));
+      substep.is_explicit = true;
+      soil(i).Linearize(substep, step.rover(i));
+    }
+    island.BuildConstraints([&](int i, ConstraintBuilder& builder) {
+      const Rover& rover = step.rover(i);
+      AddDrivetrainConstraints(rover, builder);
+      AddRoverContacts(rover, builder);
+      soil(i).AddUnguarded(rover, builder);
+    });
+    island.BuildMassMatrix();
+    SolveUnguarded(island);
+    for (int i = 0; i < step.size(); ++i) soil(i).Record(island.problem().rows, step.rover(i));
+    RecordSolution(step);
+    for (int i = 0; i < step.size(); ++i) Integrate(step, i, /*may_fly=*/soil(i).empty());
+    Sense(step);
+  }
+};
+
+}  // namespace
+
+const Stepper& ExplicitStepper() {
+  static const Explicit stepper;
+  return stepper;
+}
+
+}  // namespace rodasolo

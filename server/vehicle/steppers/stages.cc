@@ -1,0 +1,151 @@
+#include "vehicle/steppers/stages.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "vehicle/drive_kinematics.h"
+#include "vehicle/step_size.h"
+#include "vehicle/tyre_friction.h"
+#include "vehicle/wheel_collision.h"
+
+namespace rodasolo {
+namespace {
+
+void AddTo(Wrench& sum, const Vec6& more) {
+  sum.force += more.linear();
+  sum.torque += more.angular();
+}
+
+// An impulse λ does the work λ·(u + u') / 2. Each motor and servo counts separately, and none
+// regenerates.
+void RecordDrivetrain(const ConstraintSet& set, std::span<const ConstraintRow> rows, double dt,
+                      Rover& rover) {
+  RoverState& state = rover.state;
+  const double rate = 1 / dt;
+  const auto drive = [&](int wheel, double impulse) {
+    state.wheels[wheel].impulses.drive += impulse;
+    state.wheels[wheel].soil.drive_torque += impulse * rate;
+  };
+  double work = 0;  // J, of one motor, whose rows are adjacent.
+  for (auto row = rows.begin(); row != rows.end(); ++row) {
+    const auto [kind, index, slot] = row->key;
+    if (kind == ConstraintKind::kBrake) drive(index, row->impulse);
+    if (kind != ConstraintKind::kMotor && kind != ConstraintKind::kServo) continue;
+    work += row->impulse * (row->velocity + row->next_velocity) / 2;
+    if (row + 1 == rows.end() || row[1].key.kind != kind || row[1].key.index != index) {
+      state.stats.motor_energy += std::max(0.0, std::exchange(work, 0));
+    }
+    if (kind != ConstraintKind::kMotor) continue;
+    for (const int wheel : rover.model->motors[index].wheels) {
+      drive(wheel, row->impulse * set.entries[row->begin].weight);
+    }
+  }
+}
+
+// Sums each run of rows that act on one collider and come from one source.
+void RecordContacts(const ConstraintSet& set, std::span<const ContactRow> contacts, double dt,
+                    RoverState& state) {
+  const double rate = 1 / dt;
+  for (auto it = contacts.begin(); it != contacts.end();) {
+    const ContactRow& first = *it;
+    const bool on_wheel = first.collider_id >= 0;
+    Vec6 sum{};
+    double normal = 0;
+    for (; it != contacts.end() && it->collider_id == first.collider_id &&
+           it->from_soil == first.from_soil;
+         ++it) {
+      const double impulse = set.rows[it->row].impulse;
+      sum += impulse * it->wrench;
+      if (!it->is_normal || impulse == 0) continue;
+      normal += impulse;
+      if (!on_wheel) state.stats.chassis_contact = it->obstacle;
+    }
+    if (!on_wheel) continue;
+    WheelData& wheel = state.wheels[first.collider_id];
+    AddTo(wheel.impulses.applied, sum);
+    wheel.impulses.normal += normal;
+    wheel.load += normal * rate;
+    if (!first.from_soil) continue;
+    wheel.applied_impulse += sum.linear();
+    AddTo(wheel.soil.applied, rate * sum);
+  }
+}
+
+}  // namespace
+
+void BeginIsland(const IslandStep& step, SurfaceVelocity surface_velocity) {
+  IslandWorkspace& workspace = step.workspace;
+  if (workspace.rovers.size() < step.members.size()) workspace.rovers.resize(step.members.size());
+  for (int i = 0; i < step.size(); ++i) {
+    Rover& rover = step.rover(i);
+    AcceptSoilAnswer(step.answer, surface_velocity, step.settings, step.dt, rover);
+    RecordSubstepStart(step.share, rover);
+    ResolvePenetration(rover);
+    workspace.rovers[i].energy_gain = 0;
+  }
+  workspace.island.Begin(step.all_bodies, step.members, step.settings, step.dt);
+}
+
+Substep CouplingSubstep(const IslandStep& step, const Rover& rover) {
+  return {.dt = step.dt,
+          .share = rover.state.coupling.budget.share,
+          .gravity = step.settings.ScaleGravity(),
+          .max_slope = rover.model->HardSlope(),
+          .repays = !step.settings.retries};
+}
+
+void AddRoverContacts(const Rover& rover, ConstraintBuilder& builder) {
+  if (rover.workspace.contacts.empty()) return;
+  AddContactConstraints(builder, [&](ConstraintBuilder& /*same*/, const ContactManifold& manifold) {
+    ApplyTyreFriction(rover, builder, manifold);
+  });
+}
+
+void SolveUnguarded(Island& island) {
+  island.Solve();
+  for (int pass = 0; pass < kMaxRefinements && island.RefineInertialForces(); ++pass)
+    island.Solve();
+}
+
+void RecordSolution(const IslandStep& step) {
+  const Island& island = step.workspace.island;
+  for (int i = 0; i < step.size(); ++i) {
+    Rover& rover = step.rover(i);
+    RoverStatistics& stats = rover.state.stats;
+    const Island::Member& member = island.member(i);
+    stats.missed |= !island.converged();
+    stats.step_time += step.dt;
+    const Vec2 change(island.VelocityChangeOf(member).data());
+    stats.distance += step.dt * (rover.state.body.base.linear_velocity.head<2>() + change).norm();
+    for (WheelData& wheel : rover.state.wheels) {
+      wheel.impulses.guards.Add(wheel.soil.guards);
+      wheel.soil.applied = {};
+      wheel.soil.drive_torque = 0;
+      wheel.load = 0;
+      wheel.ground_cache.uses_left = std::max(0, wheel.ground_cache.uses_left - 1);
+    }
+    RecordDrivetrain(island.problem().rows, island.RowsOf(member), step.dt, rover);
+    RecordContacts(island.problem().rows, island.ContactRowsOf(member), step.dt, rover.state);
+  }
+}
+
+void Integrate(const IslandStep& step, int member, bool may_fly) {
+  MultibodyState& body = step.rover(member).state.body;
+  step.workspace.rovers[member].chassis_before = body.base;
+  step.workspace.island.Integrate(member, may_fly, body);
+}
+
+void Sense(const IslandStep& step) {
+  for (int i = 0; i < step.size(); ++i) {
+    RoverState& state = step.rover(i).state;
+    UpdateSensors({.before = step.workspace.rovers[i].chassis_before,
+                   .after = state.body.base,
+                   .wheel_twist = TwistOfWheels(step.rover(i)),
+                   .gravity = step.settings.gravity,
+                   .dt = step.dt,
+                   .step_time = state.stats.step_time},
+                  state.sensors);
+  }
+}
+
+}  // namespace rodasolo

@@ -1,0 +1,60 @@
+// The stages that the steppers share.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "multibody/island.h"
+#include "vehicle/soil_answer.h"
+#include "vehicle/soil_constraints.h"
+
+namespace rodasolo {
+
+// Scratch memory for one island at a time. It holds nothing from one substep to the next.
+struct IslandWorkspace {
+  struct PerRover {
+    SoilConstraints soil;
+    double energy_gain = 0;  // J, in the solution; 0 away from soil.
+    Motion chassis_before;
+  };
+
+  Island island;
+  std::vector<PerRover> rovers;  // It never shrinks, so that each entry keeps its memory.
+};
+
+// One substep of the rovers of one island.
+struct IslandStep {
+  int size() const { return static_cast<int>(members.size()); }
+  Rover& rover(int member) const { return all_rovers[members[member]]; }
+
+  std::span<Rover> all_rovers;
+  std::span<const MultibodyView> all_bodies;  // Those of `all_rovers`.
+  std::span<const int> members;               // Indices into both, in ascending order.
+  std::span<ContactResult> answer;            // The soil's, checked and sorted by wheel.
+  const StepSettings& settings;
+  double dt = 0;     // s.
+  double share = 1;  // `dt` over the longest possible substep.
+  IslandWorkspace& workspace;
+};
+
+// Accepts the soil's answer, corrects deep penetration, and starts the island.
+void BeginIsland(const IslandStep& step, SurfaceVelocity surface_velocity);
+
+// How the coupling sees this substep.
+Substep CouplingSubstep(const IslandStep& step, const Rover& rover);
+
+// Adds the rover's rigid contacts, with its tyres' friction.
+void AddRoverContacts(const Rover& rover, ConstraintBuilder& builder);
+
+// Solves the island when the soil adds no guards.
+void SolveUnguarded(Island& island);
+
+// Copies the solution into each rover's wheel loads, torques and statistics.
+void RecordSolution(const IslandStep& step);
+
+// `may_fly` is as for Island::Integrate.
+void Integrate(const IslandStep& step, int member, bool may_fly);
+
+void Sense(const IslandStep& step);
+
+}  // namespace rodasolo

@@ -1,1 +1,0 @@
-rodasolo_test(dynamics rodasolo::dynamics)

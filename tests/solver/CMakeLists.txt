@@ -1,0 +1,1 @@
+rodasolo_test(solver rodasolo::constraint_solver)
