@@ -18,11 +18,18 @@ namespace {
 std::string LastError() { return std::generic_category().message(errno); }
 
 absl::Status WriteFailed(const std::string& name) {
-  const std::string why = LastError();
-  return absl::UnavailableError(absl::StrCat("cannot write ", name, ": ", why));
+  return absl::UnavailableError(absl::StrCat("cannot write ", name, ": ", LastError()));
 }
 
+FileReadObserver read_observer;
+
 }  // namespace
+
+void ObserveFileReads(FileReadObserver observer) { read_observer = std::move(observer); }
+
+void NoteFileRead(const std::filesystem::path& path) {
+  if (read_observer) read_observer(path);
+}
 
 void SyncFolder(const std::filesystem::path& path) {
   const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -34,8 +41,7 @@ void SyncFolder(const std::filesystem::path& path) {
 absl::StatusOr<ByteSource> ReadFromFile(const std::string& path) {
   std::FILE* opened = std::fopen(path.c_str(), "rbe");
   if (opened == nullptr) {
-    const std::string why = LastError();
-    return absl::NotFoundError(absl::StrCat("cannot read ", path, ": ", why));
+    return absl::NotFoundError(absl::StrCat("cannot read ", path, ": ", LastError()));
   }
   const std::shared_ptr<std::FILE> file(opened, [](std::FILE* done) { std::fclose(done); });
   return ByteSource([file]() -> absl::StatusOr<std::string> {
@@ -66,7 +72,7 @@ absl::Status GrowingFile::Write(std::string_view bytes) {
 }
 
 absl::Status GrowingFile::Sync() {
-  // A pipe or a device has no disk to wait for.
+  // fsync gives EINVAL for a pipe or a device.
   return fsync(fileno(file_.get())) == 0 || errno == EINVAL ? absl::OkStatus() : WriteFailed(name_);
 }
 
@@ -79,24 +85,25 @@ absl::Status ReplaceFile(const std::string& path,
                          const std::function<absl::Status(const ByteSink&)>& fill) {
   namespace fs = std::filesystem;
   std::error_code error;
-  // Through a link, it is the file that is replaced.
+  // A symbolic link stays; its target is replaced.
   const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
   if (error) return Invalid("cannot write ", path, ": ", error.message());
   const fs::file_status old = fs::status(target, error);
   if (fs::exists(old) && !fs::is_regular_file(old)) {
     return Invalid("cannot write ", path, ": it is not a plain file");
   }
-  const std::string draft =
+  const std::string temporary =
       absl::StrCat(target.string(), ".", absl::Hex(std::random_device()()), ".part");
-  RODASOLO_ASSIGN_OR_RETURN(GrowingFile file, GrowingFile::Open(draft, "wbxe", path));
-  if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
+  RODASOLO_ASSIGN_OR_RETURN(GrowingFile file, GrowingFile::Open(temporary, "wbxe", path));
+  if (fs::exists(old)) fs::permissions(temporary, old.permissions(), error);
   absl::Status status = fill([&file](std::string_view bytes) { return file.Write(bytes); });
   if (status.ok()) status = file.Close();
-  if (status.ok() && std::rename(draft.c_str(), target.c_str()) != 0) status = WriteFailed(path);
+  if (status.ok() && std::rename(temporary.c_str(), target.c_str()) != 0)
+    status = WriteFailed(path);
   if (status.ok()) {
     SyncFolder(target.parent_path());
   } else {
-    fs::remove(draft, error);
+    fs::remove(temporary, error);
   }
   return status;
 }

@@ -1,4 +1,4 @@
-// Files on disk, as sources and sinks of bytes.
+// File reads, durable writes and temporary folders.
 #pragma once
 
 #include <cstdint>
@@ -15,20 +15,20 @@
 namespace rodasolo {
 
 using ByteSink = std::function<absl::Status(std::string_view bytes)>;
-// Gives the next bytes, or none at the end.
+// Returns the next chunk, which is empty at the end.
 using ByteSource = std::function<absl::StatusOr<std::string>()>;
 
-// The error names the file. The source's own errors continue a sentence that its name starts.
+// An error from opening names the file. The source's own errors need the name put in front.
 absl::StatusOr<ByteSource> ReadFromFile(const std::string& path);
 
-// Each write reaches the system at once, so that it outlives this process. Errors name the file.
+// An unbuffered, append-only file, whose writes survive a crash. Errors name the file.
 class GrowingFile {
  public:
-  // What is written follows the first `kept_bytes` of the file that is there.
+  // Truncates the file to `kept_bytes`, and appends from there.
   static absl::StatusOr<GrowingFile> Create(const std::string& path, uint64_t kept_bytes = 0);
 
   absl::Status Write(std::string_view bytes);
-  // Both wait until all of it is on the disk.
+  // Both call fsync.
   absl::Status Sync();
   absl::Status Close();
 
@@ -45,18 +45,17 @@ class GrowingFile {
   File file_;
 };
 
-// Whatever happens, `path` is either as it was, or all that `fill` wrote.
+// Atomic write: `path` ends up either unchanged, or with everything that `fill` wrote.
 absl::Status ReplaceFile(const std::string& path,
                          const std::function<absl::Status(const ByteSink&)>& fill);
 
-// A new, renamed or removed file lasts only once its folder is on the disk. Some file systems
-// cannot say, so this never fails.
+// Makes changes to a folder's entries durable. Errors are ignored, as some file systems cannot.
 void SyncFolder(const std::filesystem::path& path);
 
-// Finds out early whether ReplaceFile could, and changes nothing.
+// Checks that ReplaceFile would succeed, without changing anything.
 absl::Status CheckReplaceable(const std::string& path);
 
-// A new folder under TMPDIR that only this user can read. It goes with this, and all that it holds.
+// A private folder under TMPDIR. The destructor removes it and its contents.
 class TemporaryFolder {
  public:
   static absl::StatusOr<TemporaryFolder> Create();
@@ -72,5 +71,13 @@ class TemporaryFolder {
 
   std::unique_ptr<const std::filesystem::path, Remove> path_;
 };
+
+// Lets a program track every file that it reads, so that it never overwrites one of its inputs. The
+// observer is process-wide; set it before any other thread starts.
+using FileReadObserver = std::function<void(const std::filesystem::path&)>;
+void ObserveFileReads(FileReadObserver observer);
+
+// Every reader of a user's file calls this, directly or through ResourceLimits::CheckFile.
+void NoteFileRead(const std::filesystem::path& path);
 
 }  // namespace rodasolo

@@ -14,27 +14,27 @@
 namespace rodasolo {
 namespace {
 
-std::atomic<int> chosen_threads = 0;
+std::atomic<int> compute_threads = 0;
 
-// The number at that place in a file. "max", -1 and a missing file all mean no limit.
-double LimitIn(const std::filesystem::path& file, int place = 0) {
+// Reads the number at `index` in a file. "max", -1 and a missing file all mean no limit.
+double ReadLimit(const std::filesystem::path& file, int index = 0) {
   std::ifstream in(file);
   double value = 0;
-  for (int i = 0; i <= place; ++i) in >> value;
+  for (int i = 0; i <= index; ++i) in >> value;
   return in && value > 0 ? value : std::numeric_limits<double>::infinity();
 }
 
-// A limit may stand on any cgroup from the process's own up to the root.
+// Applies the limits of every cgroup from the process's own up to the root.
 void ApplyCgroup(const std::filesystem::path& mount, std::filesystem::path group,
                  double& processors, double& memory) {
   for (bool last = false; !last; group = group.parent_path()) {
     last = group.empty();
     const std::filesystem::path folder = mount / group;
     memory = std::min(
-        {memory, LimitIn(folder / "memory.max"), LimitIn(folder / "memory.limit_in_bytes")});
+        {memory, ReadLimit(folder / "memory.max"), ReadLimit(folder / "memory.limit_in_bytes")});
     for (const double share :
-         {LimitIn(folder / "cpu.max") / LimitIn(folder / "cpu.max", 1),
-          LimitIn(folder / "cpu.cfs_quota_us") / LimitIn(folder / "cpu.cfs_period_us")}) {
+         {ReadLimit(folder / "cpu.max") / ReadLimit(folder / "cpu.max", 1),
+          ReadLimit(folder / "cpu.cfs_quota_us") / ReadLimit(folder / "cpu.cfs_period_us")}) {
       if (share > 0) processors = std::min(processors, share);
     }
   }
@@ -60,11 +60,11 @@ MachineShare ReadMachineShare(const std::filesystem::path& root) {
 }
 
 int ComputeThreads() {
-  if (chosen_threads == 0) chosen_threads = ReadMachineShare().processors;
-  return chosen_threads;
+  if (compute_threads == 0) compute_threads = ReadMachineShare().processors;
+  return compute_threads;
 }
 
-void SetComputeThreads(int threads) { chosen_threads = threads; }
+void SetComputeThreads(int threads) { compute_threads = threads; }
 
 uint64_t ResidentBytes() {
   uint64_t size = 0;

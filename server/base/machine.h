@@ -1,4 +1,4 @@
-// What this process may use of its machine. Inside a container, that is its cgroup's share.
+// The processors and memory available to this process, within its cgroup's limits.
 #pragma once
 
 #include <cstdint>
@@ -11,14 +11,14 @@ struct MachineShare {
   uint64_t memory = 0;  // Bytes.
 };
 
-// `root` stands for "/", under which /proc and /sys are read.
+// Reads /proc and /sys under `root`.
 MachineShare ReadMachineShare(const std::filesystem::path& root = "/");
 
-// How many threads should compute at once: the processors, unless the program has set another.
+// The number of compute threads. It defaults to the number of processors.
 int ComputeThreads();
 void SetComputeThreads(int threads);
 
-// Bytes of the process that are in memory now.
+// The resident set size.
 uint64_t ResidentBytes();
 
 }  // namespace rodasolo

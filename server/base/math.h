@@ -13,8 +13,7 @@ using Vec3 = Eigen::Vector3d;
 using Mat3 = Eigen::Matrix3d;
 using Quat = Eigen::Quaterniond;
 
-// With AVX, Eigen would lay out a WheelState otherwise than the libraries do. Our CMake targets set
-// it.
+// With AVX, Eigen would change the layout of our public structs. Our CMake targets set this.
 static_assert(alignof(Quat) == 16, "compile with -DEIGEN_MAX_STATIC_ALIGN_BYTES=16");
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -25,13 +24,13 @@ constexpr double Radians(double degrees) { return degrees * (kPi / 180); }
 constexpr double Degrees(double radians) { return radians * (180 / kPi); }
 constexpr double Square(double x) { return x * x; }
 
-// A force and a torque in world axes. Its holder names the torque's centre.
+// A force and a torque in world axes. Each use says which point the torque is about.
 struct Wrench {
   Vec3 force = Vec3::Zero();   // N.
   Vec3 torque = Vec3::Zero();  // N·m.
 };
 
-// Where a rigid body is and how it moves. World frame.
+// The pose and velocity of a rigid body, in the world frame.
 struct Motion {
   Vec3 position = Vec3::Zero();          // m; the centre of mass, or a wheel's hub.
   Quat orientation = Quat::Identity();   // From the body's axes to the world's.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/disk.h"
 #include "base/error.h"
-#include "base/file_reads.h"
 
 namespace rodasolo {
 namespace {

@@ -22,7 +22,7 @@ struct ResourceLimits {
   // The path under the first search folder that holds it, or else under the first one.
   std::filesystem::path Locate(const std::filesystem::path& path) const;
 
-  // Each error continues a sentence that names what was checked. A file need not exist.
+  // The caller puts the name of what was checked in front of an error. A file need not exist.
   absl::Status CheckFile(const std::filesystem::path& path) const;
   absl::Status CheckSolver(const std::string& address) const;
   absl::Status CheckWheels(uint64_t count) const;

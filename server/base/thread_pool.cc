@@ -1,40 +1,37 @@
 #include "base/thread_pool.h"
 
-#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <cstdint>
 #include <exception>
 #include <mutex>
 #include <system_error>
 #include <thread>
 #include <vector>
 
-#include "base/machine.h"
-
 namespace rodasolo {
 
-// Neither OpenMP, which keeps a team for each calling thread, nor Highway 1.0 has one to share.
-class Pool {
+// OpenMP keeps a team for each calling thread, and Highway 1.0 has no shared pool.
+class JobScheduler {
  public:
-  void Run(ThreadPool& crew, int count, absl::FunctionRef<void(int)> task) {
+  void Run(ThreadPool& pool, int count, absl::FunctionRef<void(int)> task) {
     Lock lock(mutex_);
-    Job job{crew, task, count, ++jobs_posted_};
-    const int wanted = std::min(crew.threads_, count) - 1;
-    Hire(reserved_ + wanted);
-    open_.push_back(&job);
-    const int reserves = crew.tasks_ == ThreadPool::Tasks::kMayWait ? wanted : 0;
+    Job job{pool, task, count, ++jobs_posted_};
+    const int wanted = std::min(pool.threads_, count) - 1;
+    SpawnWorkers(reserved_ + wanted);
+    queue_.push_back(&job);
+    const int reserves = pool.tasks_ == ThreadPool::Tasks::kMayWait ? wanted : 0;
     reserved_ += reserves;
-    kept_ = std::max(kept_, reserves > 0 ? ComputeThreads() - 1 : wanted);
-    Announce();  // Even to a full crew: its caller may be waiting, and can help.
+    max_idle_ = std::max(max_idle_, reserves > 0 ? ComputeThreads() - 1 : wanted);
+    NotifyAll();  // Even if the pool is full: its caller may be waiting, and can help.
     while (job.done < count) {
-      // Its own tasks first, and then any that those in other hands have split into.
-      Job* next = Find([&](const Job& open) { return &open.crew == &crew && open.id >= job.id; });
+      // Run this job's tasks first, then those of jobs nested in it.
+      Job* next =
+          Find([&](const Job& other) { return &other.pool == &pool && other.id >= job.id; });
       if (next != nullptr) {
         RunOne(*next, lock);
       } else {
-        Await(lock);
+        Wait(lock);
       }
     }
     reserved_ -= reserves;
@@ -47,27 +44,27 @@ class Pool {
 
   // Longer than most gaps between a substep's loops, and far shorter than a step.
   static constexpr std::chrono::microseconds kSpin{60};
-  static constexpr std::chrono::seconds kIdleLife{2};
+  static constexpr std::chrono::seconds kIdleTimeout{2};
 
   struct Job {
-    ThreadPool& crew;
+    ThreadPool& pool;
     absl::FunctionRef<void(int)> task;
     int count;
     uint64_t id;
-    int begun = 0;
+    int started = 0;
     int done = 0;
     std::exception_ptr failure;
   };
 
-  Job* Find(absl::FunctionRef<bool(const Job&)> suits) const {
-    const auto found = std::ranges::find_if(open_, [&](const Job* job) { return suits(*job); });
-    return found == open_.end() ? nullptr : *found;
+  Job* Find(absl::FunctionRef<bool(const Job&)> matches) const {
+    const auto found = std::ranges::find_if(queue_, [&](const Job* job) { return matches(*job); });
+    return found == queue_.end() ? nullptr : *found;
   }
 
-  // The job may be gone as soon as the lock is next released.
+  // The job may be destroyed as soon as the lock is next released.
   void RunOne(Job& job, Lock& lock) {
-    const int index = job.begun++;
-    if (job.begun == job.count) std::erase(open_, &job);
+    const int index = job.started++;
+    if (job.started == job.count) std::erase(queue_, &job);
     lock.unlock();
     std::exception_ptr failure;
     try {
@@ -75,56 +72,57 @@ class Pool {
     } catch (...) {
       failure = std::current_exception();
     }
-    Take(lock);
+    SpinLock(lock);
     if (failure) job.failure = std::move(failure);
-    if (++job.done == job.count) Announce();
+    if (++job.done == job.count) NotifyAll();
   }
 
-  // It is held for far less time than a sleep would take.
-  static void Take(Lock& lock) {
+  // Spins first, since the mutex is held for far less time than a sleep takes.
+  static void SpinLock(Lock& lock) {
     for (int tries = 0; tries < 200; ++tries) {
       if (lock.try_lock()) return;
     }
     lock.lock();
   }
 
-  void Announce() {
-    ++news_;
+  void NotifyAll() {
+    ++generation_;
     wake_.notify_all();
   }
 
-  // Returns whether there was news.
-  bool Await(Lock& lock) {
-    const uint64_t known = news_;
+  // Returns false on a timeout.
+  bool Wait(Lock& lock) {
+    const uint64_t seen = generation_;
     lock.unlock();
     const Clock::time_point until = Clock::now() + kSpin;
-    while (news_ == known && Clock::now() < until) {
+    while (generation_ == seen && Clock::now() < until) {
     }
-    Take(lock);
-    return wake_.wait_for(lock, kIdleLife, [&] { return news_ != known; });
+    SpinLock(lock);
+    return wake_.wait_for(lock, kIdleTimeout, [&] { return generation_ != seen; });
   }
 
-  void Hire(int wanted) {
-    for (; hired_ < wanted; ++hired_) {
+  void SpawnWorkers(int wanted) {
+    for (; workers_ < wanted; ++workers_) {
       try {
-        std::thread([this] { Help(); }).detach();
+        std::thread([this] { WorkerLoop(); }).detach();
       } catch (const std::system_error&) {
         return;  // The callers do the work themselves.
       }
     }
   }
 
-  void Help() {
+  void WorkerLoop() {
     Lock lock(mutex_);
     for (;;) {
-      Job* job = Find([](const Job& open) { return open.crew.helpers_ < open.crew.threads_ - 1; });
+      Job* job = Find(
+          [](const Job& other) { return other.pool.active_workers_ < other.pool.threads_ - 1; });
       if (job != nullptr) {
-        ThreadPool& crew = job->crew;
-        ++crew.helpers_;
+        ThreadPool& pool = job->pool;
+        ++pool.active_workers_;
         RunOne(*job, lock);
-        --crew.helpers_;
-      } else if (hired_ > reserved_ + kept_ || !Await(lock)) {
-        --hired_;
+        --pool.active_workers_;
+      } else if (workers_ > reserved_ + max_idle_ || !Wait(lock)) {
+        --workers_;
         return;
       }
     }
@@ -132,12 +130,12 @@ class Pool {
 
   std::mutex mutex_;
   std::condition_variable wake_;
-  std::atomic<uint64_t> news_ = 0;  // Rises when a job is posted or finished.
-  std::vector<Job*> open_;          // With tasks that are not begun; oldest first.
+  std::atomic<uint64_t> generation_ = 0;  // Rises when a job is posted or finished.
+  std::vector<Job*> queue_;               // Jobs with unstarted tasks; oldest first.
   uint64_t jobs_posted_ = 0;
-  int hired_ = 0;
-  int reserved_ = 0;  // Of those, for tasks that may wait.
-  int kept_ = 0;      // The most others that stay when idle, since each news wakes them all.
+  int workers_ = 0;
+  int reserved_ = 0;  // Workers reserved for tasks that may block.
+  int max_idle_ = 0;  // A cap on the others, since each notification wakes them all.
 };
 
 void ThreadPool::ForEach(int count, absl::FunctionRef<void(int)> task) {
@@ -145,9 +143,9 @@ void ThreadPool::ForEach(int count, absl::FunctionRef<void(int)> task) {
     for (int i = 0; i < count; ++i) task(i);
     return;
   }
-  // Never destroyed, since helpers may outlive main.
-  static auto* const kPool = new Pool;
-  kPool->Run(*this, count, task);
+  // Never destroyed, since workers may outlive main.
+  static auto* const kScheduler = new JobScheduler;
+  kScheduler->Run(*this, count, task);
 }
 
 }  // namespace rodasolo

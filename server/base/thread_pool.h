@@ -1,36 +1,50 @@
-// Runs tasks on threads that the whole process shares.
+// Parallel loops on worker threads that the whole process shares.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "absl/functional/function_ref.h"
+#include "base/machine.h"
 
 namespace rodasolo {
 
-// The caller always works, and waits only for tasks that a helper has begun, so a busy machine
-// slows it but cannot starve it. Helpers start on demand, sleep when idle, and end soon after.
+// The calling thread runs tasks too, and waits only for those that a worker has started, so it
+// cannot starve. Workers start on demand, and exit after a short idle time.
 class ThreadPool {
  public:
   enum class Tasks : uint8_t {
-    kCompute,  // All such crews share their helpers, so that they do not crowd the processors.
-    kMayWait,  // As on a solver that hangs. It gets helpers of its own, and so delays no other
-               // crew.
+    kCompute,  // These pools share their workers, to avoid oversubscribing the processors.
+    kMayWait,  // Tasks may block, so the pool reserves workers and delays no other pool.
   };
 
-  // With the caller's own.
+  // `threads` includes the calling thread.
   explicit ThreadPool(int threads, Tasks tasks = Tasks::kCompute)
       : threads_(threads), tasks_(tasks) {}
 
-  // Runs task(0) to task(count - 1), in any order. A task may call this in turn. If any throws, one
-  // of the exceptions comes out here.
+  // Runs task(0) to task(count - 1), in any order. Calls may nest. If tasks throw, one of the
+  // exceptions is rethrown here.
   void ForEach(int count, absl::FunctionRef<void(int)> task);
 
  private:
-  friend class Pool;
+  friend class JobScheduler;
 
   int threads_;
   Tasks tasks_;
-  int helpers_ = 0;  // At work for it now; under the pool's lock.
+  int active_workers_ = 0;  // Guarded by the scheduler's mutex.
 };
+
+// Calls work(i) for each i below `count`, in parallel if there is more than one batch.
+template <typename Work>
+void ParallelFor(int count, const Work& work) {
+  constexpr int kBatch = 16;
+  if (count <= kBatch) {
+    for (int i = 0; i < count; ++i) work(i);
+    return;
+  }
+  ThreadPool(ComputeThreads()).ForEach((count + kBatch - 1) / kBatch, [&](int task) {
+    for (int i = task * kBatch; i < std::min(count, (task + 1) * kBatch); ++i) work(i);
+  });
+}
 
 }  // namespace rodasolo

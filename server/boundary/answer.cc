@@ -10,11 +10,11 @@ namespace rodasolo {
 namespace {
 
 // Far beyond any soil, and small enough that products of such numbers stay finite.
-constexpr double kAbsurd = 1e30;
+constexpr double kMaxMagnitude = 1e30;
 constexpr size_t kMaxContactsPerWheel = 64;
 
 absl::Status CheckNumber(double value, const char* name) {
-  if (std::abs(value) < kAbsurd) return absl::OkStatus();
+  if (std::abs(value) < kMaxMagnitude) return absl::OkStatus();
   if (std::isnan(value)) return Invalid("a NaN ", name);
   return std::isinf(value) ? Invalid("an infinite ", name) : Invalid("a ", name, " of ", value);
 }
@@ -39,17 +39,18 @@ absl::Status CheckSlope(const std::optional<double>& slope, const char* name) {
 absl::Status CheckAxis(const AxisResponse& axis) {
   RODASOLO_RETURN_IF_ERROR(CheckSlope(axis.stiffness, "stiffness"));
   RODASOLO_RETURN_IF_ERROR(CheckSlope(axis.damping, "damping"));
-  if (axis.min_force <= axis.max_force && axis.min_force < kAbsurd && axis.max_force > -kAbsurd) {
+  if (axis.min_force <= axis.max_force && axis.min_force < kMaxMagnitude &&
+      axis.max_force > -kMaxMagnitude) {
     return absl::OkStatus();
   }
   return Invalid("force limits of ", axis.min_force, " to ", axis.max_force);
 }
 
-// Spares nearly every rigid contact the search for what is wrong with it.
-bool IsPlainlySound(const Ground& ground) {
+// The fast path for valid rigid contacts. If it fails, CheckRigid finds the cause.
+bool PassesFastCheck(const Ground& ground) {
   const double friction = ground.friction.value_or(-1);
   const double size = ground.point.lpNorm<1>() + ground.velocity.lpNorm<1>() + std::abs(ground.gap);
-  return friction >= 0 && size + friction < kAbsurd &&
+  return friction >= 0 && size + friction < kMaxMagnitude &&
          std::abs(ground.normal.squaredNorm() - 1) < 1e-3;
 }
 
@@ -66,7 +67,7 @@ absl::Status CheckRigid(const Ground& ground) {
 
 absl::Status CheckContact(const WheelState& wheel, const ContactResult& contact) {
   if (contact.rigid) {
-    return IsPlainlySound(*contact.rigid) ? absl::OkStatus() : CheckRigid(*contact.rigid);
+    return PassesFastCheck(*contact.rigid) ? absl::OkStatus() : CheckRigid(*contact.rigid);
   }
   RODASOLO_RETURN_IF_ERROR(CheckVector(contact.force, "force"));
   if (contact.torque) RODASOLO_RETURN_IF_ERROR(CheckVector(*contact.torque, "torque"));
@@ -92,7 +93,7 @@ absl::Status CheckAnswer(std::span<const WheelState> wheels,
     return absl::InternalError(absl::StrCat("returned ", parts...));
   };
   if (contacts.size() > kMaxContactsPerWheel * wheels.size()) {
-    return fault(contacts.size(), " contacts; the most is ", kMaxContactsPerWheel, " a wheel");
+    return fault(contacts.size(), " contacts; the limit is ", kMaxContactsPerWheel, " a wheel");
   }
   for (const ContactResult& contact : contacts) {
     const uint32_t id = contact.wheel_id;
@@ -106,18 +107,13 @@ absl::Status CheckAnswer(std::span<const WheelState> wheels,
   return absl::OkStatus();
 }
 
-absl::Status CheckAnswer(std::span<const WheelState> wheels,
-                         std::span<const ContactResult> contacts) {
-  return CheckAnswer(wheels, contacts, [](uint32_t id) { return absl::StrCat(id); });
-}
-
 absl::Status WithSoilName(const Soil& soil, const absl::Status& status) {
   if (status.ok()) return status;
   return Prefixed(status, "soil ", soil.Name(), soil.IsRemote() ? " " : ": ");
 }
 
 const WheelState* WheelWithId(std::span<const WheelState> wheels, uint32_t id) {
-  // Ids mostly count up from the first. In a partial query they rise with gaps.
+  // Ids are usually consecutive. In a partial query they ascend with gaps.
   const size_t guess = wheels.empty() ? 0 : id - wheels.front().id;
   if (guess < wheels.size() && wheels[guess].id == id) return &wheels[guess];
   auto found = std::ranges::lower_bound(wheels, id, {}, &WheelState::id);

@@ -1,4 +1,4 @@
-// Checks a soil's answer, and fills in what it left out.
+// Validates a soil's answer, and fills in its defaults.
 #pragma once
 
 #include <span>
@@ -6,30 +6,29 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
 #include "boundary/soil.h"
 
 namespace rodasolo {
 
-// The error continues a sentence such as "soil X returned ...": "a NaN force".
+// The message is a noun phrase, such as "a NaN force", to follow "soil X returned ".
 absl::Status CheckContact(const WheelState& wheel, const ContactResult& contact);
 
-// The same for all of an answer. The error is INTERNAL, and continues "soil X ". `name_of` words a
-// wheel's id for it; without one, the id stands as it is.
-absl::Status CheckAnswer(std::span<const WheelState> wheels,
-                         std::span<const ContactResult> contacts,
-                         absl::FunctionRef<std::string(uint32_t)> name_of);
-absl::Status CheckAnswer(std::span<const WheelState> wheels,
-                         std::span<const ContactResult> contacts);
+// Checks a whole answer. The error is INTERNAL, and its message follows "soil X ".
+absl::Status CheckAnswer(
+    std::span<const WheelState> wheels, std::span<const ContactResult> contacts,
+    absl::FunctionRef<std::string(uint32_t)> name_of = [](uint32_t id) {
+      return absl::StrCat(id);
+    });
 
-// Puts "soil NAME" before a soil's own error. A remote soil's errors continue that sentence; any
-// other soil may word its errors freely, so they follow a colon.
+// Puts "soil NAME" before a soil's error, with a colon unless the soil is remote.
 absl::Status WithSoilName(const Soil& soil, const absl::Status& status);
 
 // Null if there is none.
 const WheelState* WheelWithId(std::span<const WheelState> wheels, uint32_t id);
 
-// Gives a checked contact its point, normal, torque, sinkage and in_contact, by the contract's
-// defaults, and makes its normal unit. A rigid contact's follow from its surface.
+// Fills in the default point, normal, torque, sinkage and in_contact of a checked contact, and
+// normalises its normal. A rigid contact's come from its surface.
 void CompleteContact(const WheelState& wheel, ContactResult& contact);
 
 }  // namespace rodasolo

@@ -1,5 +1,4 @@
-// What the soil tells the body side. proto/rodasolo/v1/contact.proto has the same fields, and says
-// what each means when absent.
+// A soil's answer. proto/rodasolo/v1/contact.proto has the same fields, with their defaults.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +8,8 @@
 
 namespace rodasolo {
 
-// How a force along one axis changes within the step:
-//   clamp(force - damping·(u_next - u) - stiffness·dt·u_next, min_force, max_force).
+// The linearised force along one axis, where u and u' are the velocities before and after the step:
+//   f(u') = clamp(force - damping (u' - u) - stiffness dt u', min_force, max_force)
 // If both slopes are absent, the body side estimates them.
 struct AxisResponse {
   std::optional<double> stiffness;  // N/m.
@@ -29,8 +28,8 @@ struct ContactResponse {
   AxisResponse twist;       // N·m, on the wheel's angular velocity about heading × axle.
 };
 
-// What the ground does to one wheel: the mean over the coming step. World frame.
-// `wheel_id` and `force` are enough.
+// The ground's mean action on one wheel over the coming step, in the world frame. Only `wheel_id`
+// and `force` are required.
 struct ContactResult {
   uint32_t wheel_id = 0;
   Vec3 force = Vec3::Zero();       // N, on the wheel.

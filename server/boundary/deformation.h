@@ -1,4 +1,4 @@
-// How a soil has changed the terrain's surface. It is for display, and plays no part in a step.
+// A soil's changes to the terrain surface, for display only.
 #pragma once
 
 #include <cstdint>
@@ -8,8 +8,7 @@
 
 namespace rodasolo {
 
-// It replaces the earlier patch with the same corner. Nodes run along +x, then row by row along +y,
-// and each stands for the cell around it.
+// Replaces any earlier patch with the same corner. Nodes are in row-major order, along +x first.
 struct SurfacePatch {
   int columns = 0;
   int rows = 0;
@@ -18,7 +17,7 @@ struct SurfacePatch {
   std::vector<float> offsets;  // m above the undisturbed surface; negative in a rut.
 };
 
-// Some of the grains of a soil that is made of particles. Those that are buried may be left out.
+// A sample of a particle soil's particles. Buried ones may be left out.
 struct ParticleCloud {
   double diameter = 0;           // m.
   Vec3 origin = Vec3::Zero();    // m, world frame.
@@ -28,9 +27,9 @@ struct ParticleCloud {
 
 struct Deformation {
   uint64_t version = 0;  // Rises whenever the surface changes.
-  bool whole = true;     // The patches are all there are, and not only those that changed.
+  bool whole = true;     // False if it has only the patches that changed.
   std::vector<SurfacePatch> patches;
-  std::vector<ParticleCloud> particles;  // All that there are now, even if it is not whole.
+  std::vector<ParticleCloud> particles;  // Always complete.
 };
 
 }  // namespace rodasolo

@@ -1,7 +1,8 @@
-// The soil side of the boundary. Built-in soils, the remote soil and outside C++ solvers all
-// implement this, and get nothing more.
+// The soil interface. Built-in soils, the remote soil and external C++ solvers all implement it.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -38,7 +39,7 @@ struct SoilSetup {
 enum class SoilMemory : uint8_t {
   kStateless,    // An answer depends on its query alone.
   kRollback,     // An answer's effects stay pending, and a new attempt replaces them.
-  kForwardOnly,  // Every answer changes it for good.
+  kForwardOnly,  // Every answer changes it permanently.
 };
 
 struct SoilTraits {
@@ -53,11 +54,16 @@ struct SoilTraits {
   bool operator==(const SoilTraits&) const = default;
 };
 
-// Which query this is. A later step or substep commits the last attempt at the one before; a new
+// The minimum number of substeps in `dt` (s) for a soil. It may not fit in an int.
+inline double MinSubsteps(const SoilTraits& traits, double dt) {
+  return traits.max_dt ? std::max(1.0, std::ceil(dt / *traits.max_dt - 1e-9)) : 1;
+}
+
+// Identifies a query. A later step or substep commits the last attempt at the one before; a new
 // attempt replaces the pending one; an identical query gets an identical answer.
 struct QueryId {
-  uint64_t epoch = 0;  // Rises when the wheels may have jumped, or the step gone back.
-  uint64_t step = 0;   // The one that it starts from.
+  uint64_t epoch = 0;  // Rises when the wheels may have jumped, or time was rewound.
+  uint64_t step = 0;   // The step that the query starts from.
   uint32_t substep = 0;
   uint32_t attempt = 0;
 
@@ -71,7 +77,7 @@ struct ContactQuery {
   std::stop_token stop;  // A soil that computes for long should return CANCELLED once this is set.
 };
 
-// How long a soil's calls may take, in rising order. The server chooses a thread accordingly.
+// How long a soil's calls may take. The server chooses a thread accordingly.
 enum class SoilLatency : uint8_t {
   kFast,         // It never blocks, and takes about as long for every query.
   kBlocking,     // It may wait for another program.
@@ -87,7 +93,7 @@ class Soil {
   // As messages show it after the word "soil": "bekker", or "at 127.0.0.1:50061".
   virtual std::string Name() const = 0;
 
-  // Whether another process answers for it.
+  // Whether it runs in another process.
   virtual bool IsRemote() const { return false; }
 
   virtual SoilLatency Latency() const { return SoilLatency::kBlocking; }
@@ -102,12 +108,12 @@ class Soil {
   virtual absl::Status QueryWheelContact(const ContactQuery& query,
                                          std::vector<ContactResult>& contacts) = 0;
 
-  // All its memory, the pending attempt included.
+  // Serialises its whole state, including the pending attempt.
   virtual absl::StatusOr<std::string> Save() {
     return absl::UnimplementedError("this soil cannot save its state");
   }
 
-  // Takes back what Save gave, after the same set-up. The next queries are in `epoch`.
+  // Restores what Save returned, after the same set-up. The next queries are in `epoch`.
   virtual absl::Status Restore(const std::string& /*saved*/, uint64_t /*epoch*/) {
     return absl::UnimplementedError("this soil cannot restore its state");
   }
@@ -117,7 +123,7 @@ class Soil {
     return absl::UnimplementedError("this soil does not show its surface");
   }
 
-  // Makes a call that is waiting, and all later ones, fail soon. Any thread may call it.
+  // Makes a blocked call, and all later ones, fail promptly. Thread-safe.
   virtual void Cancel() {}
 };
 

@@ -29,7 +29,7 @@ struct HeightGrid {
   }
 };
 
-// The first kind means that the body side has no terrain to give.
+// std::monostate means that there is no terrain.
 using Surface = std::variant<std::monostate, GroundPlane, std::shared_ptr<const HeightGrid>>;
 
 }  // namespace rodasolo

@@ -26,7 +26,7 @@ WheelSpeeds SpeedsOf(const WheelState& wheel, const ContactFrame& frame,
 }
 
 double Slip(const WheelSpeeds& speeds) {
-  constexpr double kRest = 1e-5;  // m/s; below it, the ratio is one of rounding errors.
+  constexpr double kRest = 1e-5;  // m/s; below it, the ratio is only rounding error.
   const double faster = std::max(std::abs(speeds.rim), std::abs(speeds.hub));
   return faster > kRest ? (speeds.rim - speeds.hub) / faster : 0;
 }

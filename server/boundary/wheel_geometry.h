@@ -1,4 +1,4 @@
-// How a wheel meets a plane: the axes, points and speeds that both sides of the boundary use.
+// Wheel-plane geometry: the axes, points and speeds that both sides of the boundary use.
 #pragma once
 
 #include "boundary/wheel_state.h"
@@ -8,22 +8,22 @@ namespace rodasolo {
 // Right-handed unit axes of a contact: heading, side, normal.
 struct ContactFrame {
   Vec3 heading;  // axle × normal; the way that a positive spin rolls.
-  Vec3 side;     // normal × heading; the axle, laid on the ground.
+  Vec3 side;     // normal × heading; the axle projected onto the ground.
   Vec3 normal;
 };
 
 inline ContactFrame FrameOf(const Vec3& axle, const Vec3& normal) {
   Vec3 heading = axle.cross(normal);
   const double length = heading.norm();
-  // A wheel that lies flat has no heading, and any will do.
+  // A wheel that lies flat has no heading, so any tangent will do.
   heading = length > 1e-9 ? Vec3(heading * (1 / length)) : normal.unitOrthogonal();
   return {heading, normal.cross(heading), normal};
 }
 
-// m from the hub to the point of the rim's middle circle that lies furthest against the normal.
+// m from the hub to the point of the rim's middle circle that is furthest along -normal.
 Vec3 HubToRim(const Vec3& axle, const Vec3& normal, double radius);
 
-// The ground that a plane is for this wheel: the point under the rim's middle circle, and its gap.
+// The Ground for a wheel on a plane: the point under the rim's middle circle, and its gap.
 Ground GroundOfPlane(const WheelState& wheel, const Vec3& point, const Vec3& normal);
 
 // m/s, relative to the ground.

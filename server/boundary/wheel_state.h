@@ -1,4 +1,4 @@
-// What the body side tells the soil. proto/rodasolo/v1/contact.proto has the same fields.
+// A query's input. proto/rodasolo/v1/contact.proto has the same fields.
 #pragma once
 
 #include <cstdint>
@@ -46,18 +46,18 @@ struct WheelState : Motion {
   double radius = 0;  // m, of the rim, without grousers.
   double width = 0;   // m.
   Grousers grousers;
-  std::optional<Ground> ground;     // The terrain nearest the wheel, if any is within reach.
-  std::vector<Ground> more_ground;  // Other terrain within reach, nearest first.
+  std::optional<Ground> ground;     // The terrain nearest the wheel, if any is in range.
+  std::vector<Ground> more_ground;  // Other terrain in range, nearest first.
   double carried_mass = 0;          // kg; its share of the rover, at rest on level ground.
   double drive_torque = 0;          // N·m about the axle in the previous step; positive forward.
-  Wrench applied;                   // What the soil really did in the previous step; about the hub.
+  Wrench applied;                   // Applied by the soil in the previous step; about the hub.
   GuardSet guards;                  // Those that acted in the previous step.
   double throttle = 0;              // -1 to 1; only for a soil that holds the suspension.
 
   Vec3 Axle() const { return orientation * Vec3::UnitY(); }
   double TipRadius() const { return radius + (grousers.count > 0 ? grousers.height : 0); }  // m.
 
-  // Each piece of terrain in turn, nearest first.
+  // Callers clear the ground, then add each piece, nearest first.
   void ClearGround() {
     ground.reset();
     more_ground.clear();

@@ -1,4 +1,4 @@
-// A soil's answer for one contact, as forces along the axes that ContactResponse names.
+// One contact's wrench, decomposed along the axes of ContactResponse.
 #pragma once
 
 #include <array>
@@ -14,11 +14,11 @@ inline constexpr int kAxes = 6;
 
 // The answer's wrench is the sum of `force[i] · wrench[i]` over the axes in use.
 struct ContactAxes {
-  // `contact` has been completed.
+  // `contact` must have been through CompleteContact.
   ContactAxes(const WheelState& wheel, const ContactResult& contact);
 
   int count = kAxes;                   // In use. A moment of zero is left out.
-  std::array<Wrench, kAxes> wrench;    // Of a unit force along the axis, about the hub.
+  std::array<Wrench, kAxes> wrench;    // Jacobian rows: the hub wrench of a unit force.
   std::array<double, kAxes> force;     // N or N·m.
   std::array<double, kAxes> velocity;  // m/s or rad/s in the query, relative to the ground.
   Vec3 ground_velocity;                // m/s.

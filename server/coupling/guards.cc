@@ -8,8 +8,8 @@
 namespace rodasolo {
 namespace {
 
-// m. A soil may lie above the terrain, as a berm does, but not by any height that it likes.
-double BelievedSinkage(const WheelState& wheel, const ContactResult& contact) {
+// m. A soil's surface may lie above the terrain, as a berm does, up to `max_bed_height`.
+double ClampedSinkage(const WheelState& wheel, const ContactResult& contact) {
   if (!wheel.ground) return *contact.sinkage;
   return std::clamp(*contact.sinkage, -wheel.ground->gap,
                     kTuning.max_bed_height * wheel.radius - wheel.ground->gap);
@@ -19,7 +19,7 @@ double BelievedSinkage(const WheelState& wheel, const ContactResult& contact) {
 
 void SetGuardLimits(const WheelState& wheel, const ContactResult& contact, double gravity,
                     ContactLaw& law) {
-  law.depth = std::max(0.0, BelievedSinkage(wheel, contact) + wheel.grousers.height);
+  law.depth = std::max(0.0, ClampedSinkage(wheel, contact) + wheel.grousers.height);
   law.max_lift_speed = std::sqrt(gravity * law.depth);
   law.max_shear_ratio = kTuning.max_shear;
   law.max_moment_arm = kTuning.max_shear * std::max(wheel.radius, wheel.width / 2);
@@ -30,16 +30,16 @@ bool LimitLift(double impulse, double next_velocity, double max_slope, ContactLa
   const double speed = law.max_lift_speed;
   if (law.lift_limited && normal.target == speed) return false;
   if (impulse <= 0 || next_velocity <= speed + 1e-9) return false;
-  // The soil gives as much as it would at that speed, but only as far as it takes to reach it.
-  const double most = law.lift_limited ? normal.upper : normal.At(speed);
-  normal = {.target = speed, .slope = max_slope, .lower = 0, .upper = most};
+  // The constraint may push no harder than the soil would at that speed.
+  const double bound = law.lift_limited ? normal.upper : normal.At(speed);
+  normal = {.target = speed, .slope = max_slope, .lower = 0, .upper = bound};
   law.lift_limited = true;
   if (!law.guards.Has(Guard::kPassivity)) law.guards.Add(Guard::kLift);
   return true;
 }
 
-double NextEnergyCredit(double credit, double gain, bool in_doubt) {
-  const double share = in_doubt && gain < 0 ? kTuning.doubtful_credit : 1;
+double NextEnergyCredit(double credit, double gain, bool uncertain) {
+  const double share = uncertain && gain < 0 ? kTuning.uncertain_credit : 1;
   return std::max(0.0, credit - share * gain);
 }
 
@@ -52,6 +52,38 @@ void MakePassive(ContactLaw& law) {
     shear.lower = std::min(shear.lower, 0.0);
     shear.upper = std::max(shear.upper, 0.0);
   }
+}
+
+bool ClampSurfaceVelocity(const WheelState& wheel, double gravity, double dt,
+                          std::span<ContactResult> contacts, RisingSurfaces& memory) {
+  std::vector<Vec3>& surfaces = memory.points;
+  bool clamped = false;
+  size_t count = 0;
+  for (ContactResult& contact : contacts) {
+    if (!contact.rigid && wheel.ground) continue;
+    Vec3& velocity = contact.rigid ? contact.rigid->velocity : contact.ground_velocity;
+    const Vec3& normal = *contact.normal;
+    const double reported = velocity.dot(normal);
+    if (reported <= 0) continue;
+    double allowed = wheel.ground ? std::max(0.0, wheel.ground->velocity.dot(normal)) : 0;
+    if (reported <= allowed) continue;
+
+    const Vec3 surface = *contact.point + (contact.rigid ? 0 : *contact.sinkage) * normal;
+    if (count < surfaces.size()) {
+      allowed = std::max(allowed, (surface - surfaces[count]).dot(normal) / memory.dt);
+      surfaces[count] = surface;
+    } else {
+      surfaces.push_back(surface);
+    }
+    ++count;
+    allowed += std::sqrt(2 * gravity * kTuning.rising_margin * wheel.radius);
+    if (reported <= allowed) continue;
+    velocity -= (reported - allowed) * normal;
+    clamped = true;
+  }
+  surfaces.resize(count);
+  memory.dt = count > 0 ? dt : 0;
+  return clamped;
 }
 
 }  // namespace rodasolo

@@ -14,7 +14,7 @@ double SpringLength(double sinkage, const WheelState& wheel) {
   return depth > 0 ? std::max(depth, 1e-7) : 0.01 * wheel.radius;
 }
 
-// The law of the other side of the yield point, which the wheel reaches at `velocity`.
+// The branch beyond the yield point, which the wheel reaches at `velocity`.
 Branch BranchAt(double velocity, bool is_loading, double slope, const Substep& substep) {
   return {.pivot = velocity,
           .slope = std::min(slope, substep.max_slope),
@@ -24,27 +24,26 @@ Branch BranchAt(double velocity, bool is_loading, double slope, const Substep& s
 
 }  // namespace
 
-void NormalModel::Learn(const WheelState& wheel, const ContactResult& contact,
-                        const ContactAxes& axes, double load, double applied,
-                        const Substep& substep) {
+void NormalModel::Update(const WheelState& wheel, const ContactResult& contact,
+                         const ContactAxes& axes, double load, double applied,
+                         const Substep& substep) {
   const double new_speed = -axes.velocity[kNormal];
   const double depth = std::max(0.0, *contact.sinkage);
-  const double pace = Vec2(axes.velocity[kResistance], axes.velocity[kSide]).norm();
+  const double travel_speed = Vec2(axes.velocity[kResistance], axes.velocity[kSide]).norm();
   const bool declared = contact.response.normal.HasSlopes();
   if (declared) {
-    // The declared line gave `applied` for this state, so the rest is what its slopes do not
-    // explain.
+    // The declared law predicted `applied`, so the difference is noise.
     if (load > 0 && force > 0) estimator.AddNoise(Square(load - applied), load);
   } else {
     Estimate(wheel, load, *contact.sinkage, new_speed, substep.dt);
     // A rolling wheel keeps meeting fresh soil. Half-way along its contact arc, the rim descends by
     // √(z / 2r) for each metre of travel, and the hub must rise faster than that to unload it.
-    const double descent = substep.dt * pace * std::sqrt(depth / (2 * wheel.radius));
+    const double descent = substep.dt * travel_speed * std::sqrt(depth / (2 * wheel.radius));
     yield_depth = std::max(depth, yield_depth) - descent;
   }
   const RippleTest& test = declared ? kTuning.declared_ripple : kTuning.estimated_ripple;
   const bool is_noisy = load > 0 && estimator.noise_variance > Square(test.limit * load) &&
-                        pace >= test.min_speed * std::sqrt(substep.gravity * wheel.radius);
+                        travel_speed >= test.min_speed * std::sqrt(substep.gravity * wheel.radius);
   ripple_time = std::clamp(ripple_time + (is_noisy ? 1 : -test.quiet_weight) * substep.dt, 0.0,
                            2 * kTuning.ripple_time);
   const double slow = kTuning.landed_speed * std::sqrt(substep.gravity * depth);
@@ -70,7 +69,7 @@ void NormalModel::Estimate(const WheelState& wheel, double load, double new_sink
   const double change = load - force;
   const double predicted = estimator.Predict(motion);
   if (load == 0) {
-    // The force vanished somewhere on the way, so this shows only that it is at least so stiff.
+    // Contact was lost within the step, so this gives only a lower bound on the stiffness.
     rut_depth = predicted < change ? std::lerp(before, depth, change / predicted) : depth;
     if (predicted < change) return;
   }
@@ -81,8 +80,8 @@ void NormalModel::Estimate(const WheelState& wheel, double load, double new_sink
       size / SpringLength(force > 0 ? std::max(new_sinkage, sinkage) : new_sinkage, wheel);
   Slopes scale = slopes.max(secant);
   scale[kDamping] = std::max(slopes[kDamping], scale[kLoading] * dt);
-  // A wheel that chatters on something stiff looks noisy too. It is told apart by a change that is
-  // too large for ripple, or by a force that has long gone the way of the motion in every answer.
+  // Chatter on stiff ground looks like noise too. It is recognised by a change too large for
+  // ripple, or by a force that has followed the motion for many answers in a row.
   const double direction = (scale * motion).sum();
   agreements = change * direction > 0 ? std::min(agreements + 1, kTuning.max_agreements + 1) : 0;
   const bool is_spring =
@@ -94,7 +93,7 @@ void NormalModel::Estimate(const WheelState& wheel, double load, double new_sink
   if (landing && (new_speed > 0 || is_first)) {
     slopes[kUnloading] = kTuning.unloading_secants * secant;
   }
-  // Unloading is never the softer. The slope that was just observed decides.
+  // Enforce k_unload >= k_load, keeping whichever was just observed.
   if (depth > yield_depth) {
     slopes[kUnloading] = std::max(slopes[kUnloading], slopes[kLoading]);
   } else {
@@ -132,8 +131,8 @@ void NormalModel::SetLaw(const WheelState& wheel, const ContactResult& contact, 
   double loading = std::max(kTuning.secant_margin * secant, slopes[kLoading]);
   const double unloading = std::max(loading, slopes[kUnloading]);
   if (landing) {
-    // The term k h u' is a damper that the soil does not have. It brings a bouncing rover to rest,
-    // but would stop a landing short. So a landing keeps only as much of it as stability needs.
+    // The term k h u' is numerical damping. It settles a bouncing rover, but would stop a landing
+    // short, so a landing keeps only what stability needs.
     const double mass = share * wheel.carried_mass;
     loading = std::max(
         0.0, std::max(secant, slopes[kLoading]) - kTuning.explicit_stiffness * mass / (dt * dt));
@@ -144,7 +143,5 @@ void NormalModel::SetLaw(const WheelState& wheel, const ContactResult& contact, 
       BranchAt((sinkage - yield_depth) / dt, is_loading,
                dt * (damping + dt * (is_loading ? unloading : loading)), substep);
 }
-
-bool NormalModel::Ripples() const { return ripple_time > kTuning.ripple_time; }
 
 }  // namespace rodasolo

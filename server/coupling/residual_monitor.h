@@ -1,5 +1,5 @@
-// Notices when a rover's result is not the soil's own. The guards keep every soil stable, but only
-// a run in which the applied forces follow the returned ones is accurate.
+// Detects inaccurate coupling. The guards keep every soil stable, but a run is accurate only if the
+// applied forces follow those that the soil returned.
 #pragma once
 
 #include <cstdint>
@@ -9,16 +9,16 @@
 
 namespace rodasolo {
 
-// The difference between the returned and the applied impulse is summed over windows of time, which
-// do not overlap. So a jolt of any size counts in two windows at most. One of these serves a rover.
+// Sums one rover's impulse residual (returned less applied) over non-overlapping time windows, so
+// that a jolt of any size affects at most two windows.
 struct ResidualMonitor {
-  // Counts a substep of `dt` (s). Returns whether it ends a window; the caller then calls
-  // EndWindow, and starts the wheels' sums again.
+  // Returns true if this substep ends a window; the caller then calls EndWindow and resets the
+  // sums.
   bool AddSubstep(double dt);
   // `worst` is the greatest ResidualShare among the wheels.
   void EndWindow(double worst);
   void EndStep();
-  // What went wrong and the remedy, or nothing if no step has been inaccurate.
+  // The problem and its remedy; empty if no step has been inaccurate.
   std::string Warning() const;
 
   double residual = 0;  // In the last window.
@@ -27,8 +27,7 @@ struct ResidualMonitor {
   uint64_t substeps = 0;
 };
 
-// A wheel's sum (N·s) over a window, as a share of its weight's impulse. `dt` (s) is the last
-// substep.
+// A wheel's residual (N·s) over a window T, relative to its weight: |sum| / (m g max(T, dt)).
 double ResidualShare(const WheelState& wheel, const Vec3& sum, double dt, double gravity);
 
 }  // namespace rodasolo

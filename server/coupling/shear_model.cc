@@ -6,8 +6,7 @@
 namespace rodasolo {
 namespace {
 
-// m/s or rad/s; the speed that counts as near rest. A secant is never taken over less, since a
-// force need not vanish at zero slip.
+// m/s or rad/s; the smallest speed for a secant, since a force need not vanish at zero slip.
 double CreepSpeed(int axis, const ContactAxes& axes) {
   if (axis >= kTwist) return kTuning.min_turning_speed;
   const double hub = axes.velocity[kResistance];
@@ -17,17 +16,16 @@ double CreepSpeed(int axis, const ContactAxes& axes) {
 
 }  // namespace
 
-void ShearModel::Learn(int axis, const WheelState& wheel, const ContactAxes& axes, double new_grip,
-                       bool continues) {
+void ShearModel::Update(int axis, const WheelState& wheel, const ContactAxes& axes, double new_grip,
+                        bool continues) {
   using Damping = SlopeEstimator<1>::Vector;
   const double new_velocity = axes.velocity[axis];
   const double creep = CreepSpeed(axis, axes);
-  const double typical = kTuning.prior_grip * LeverOf(axis, wheel);
-  // Traction and side force hold a wheel at rest, where they may be zero. The others need not
-  // exist.
-  const bool holds = axis == kTraction || axis == kSide;
+  const double typical = kTuning.prior_grip * MomentArm(axis, wheel);
+  // Traction and side force may be zero at rest and still be stiff. The others may be absent.
+  const bool is_friction = axis == kTraction || axis == kSide;
   const double prior =
-      (holds ? typical : std::abs(new_grip)) / std::max(std::abs(new_velocity), creep);
+      (is_friction ? typical : std::abs(new_grip)) / std::max(std::abs(new_velocity), creep);
   if (!continues) {
     estimator = {Damping(prior)};
     return;
@@ -36,8 +34,7 @@ void ShearModel::Learn(int axis, const WheelState& wheel, const ContactAxes& axe
   estimator.Update(
       {Damping(velocity - new_velocity), new_grip - grip, typical, kTuning.shear_noise_weight},
       Damping(prior), Damping(std::max(damping, prior)));
-  // Away from rest, a grip that changes more steeply has changed for another reason, such as
-  // sinking.
+  // Away from rest, a steeper change of grip has another cause, such as sinking.
   const double slowest =
       velocity * new_velocity > 0 ? std::min(std::abs(velocity), std::abs(new_velocity)) : 0;
   damping = std::min(damping, kTuning.max_shear_secants * std::max(std::abs(new_grip), typical) /
@@ -50,12 +47,11 @@ void ShearModel::SetLaw(int axis, const WheelState& wheel, double repayment, con
   const double load = std::max(0.0, law.axes.force[kNormal]);
   const double answer = law.axes.force[axis];
   const double u = law.axes.velocity[axis];
-  // Friction counts as resisting whatever its sign, since a soil may measure sliding at another
-  // point than the rim. A rolling resistance that points along the hub's travel goes by the rim's
-  // instead.
+  // Friction counts as resisting whatever its sign, since a soil may measure slip elsewhere than at
+  // the rim. Rolling resistance counts only if it opposes the hub's travel.
   const bool resists = axis != kResistance || answer * u < 0;
-  // Such a force keeps at least half of itself, and the secant includes the repayment. So that
-  // never pushes a wheel through rest, which would pump a rocking rover.
+  // The repayment may cancel at most half of a resisting force, and is included in the secant. So
+  // it never reverses a wheel, which would pump energy into a rocking rover.
   double f = answer + repayment;
   if (resists && answer * f < Square(answer) / 2) f = answer / 2;
   // A line with the secant's slope stops a resisting force at rest, and cannot overshoot it.
@@ -69,9 +65,10 @@ void ShearModel::SetLaw(int axis, const WheelState& wheel, double repayment, con
     law.branches[axis] = {u, std::min(dt * secant, substep.max_slope), from, to};
   }
 
-  const double most = dt * (std::abs(answer) + kTuning.trust_region * LeverOf(axis, wheel) * load);
-  const double lower = std::clamp(-most, line.lower, line.upper);
-  line.upper = std::clamp(most, line.lower, line.upper);
+  const double bound =
+      dt * (std::abs(answer) + kTuning.trust_region * MomentArm(axis, wheel) * load);
+  const double lower = std::clamp(-bound, line.lower, line.upper);
+  line.upper = std::clamp(bound, line.lower, line.upper);
   line.lower = lower;
 }
 

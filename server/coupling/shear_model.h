@@ -1,7 +1,7 @@
-// A force along the ground, or a moment, of a soil that declares no slopes, as a local damper:
-//   Δ(f / N) = -d Δu,
-// where N is the normal force and u the velocity along the axis. Friction is in proportion to N, so
-// the ratio, the grip, leaves out what a change of load does.
+// Models a tangential force or a moment f, of a soil that declares no slopes, as a damper:
+//   Δ(f / N) = -d Δu
+// where N is the normal force and u the velocity along the axis. Friction is proportional to N, so
+// the ratio f / N, the grip, is unaffected by changes of load.
 #pragma once
 
 #include "coupling/contact_law.h"
@@ -9,19 +9,18 @@
 
 namespace rodasolo {
 
-// m; turns a force into a typical value on the axis.
-inline double LeverOf(int axis, const WheelState& wheel) {
+// Scales a force to the axis's units: the radius (m) for a moment, and 1 otherwise.
+inline double MomentArm(int axis, const WheelState& wheel) {
   return axis >= kTwist ? wheel.radius : 1;
 }
 
 struct ShearModel {
-  // Takes in an answer: the wheel's whole force along the axis, over its normal force. `continues`
-  // says that the last answer had a normal force too.
-  void Learn(int axis, const WheelState& wheel, const ContactAxes& axes, double new_grip,
-             bool continues);
+  // Updates d from the wheel's total grip. `continues` means that the last answer was loaded too.
+  void Update(int axis, const WheelState& wheel, const ContactAxes& axes, double new_grip,
+              bool continues);
 
-  // Sets a contact's line along the axis, and narrows its bounds. `repayment` (N or N·m) joins the
-  // soil's force.
+  // Sets a contact's law along the axis, and tightens its bounds. `repayment` (N or N·m) is added
+  // to the soil's force.
   void SetLaw(int axis, const WheelState& wheel, double repayment, const Substep& substep,
               ContactLaw& law) const;
 

@@ -1,4 +1,4 @@
-// Estimates a soil's slopes from its successive answers, by recursive regression with forgetting.
+// Estimates a soil's slopes from successive answers, by recursive regression with forgetting.
 //
 // Between two answers the wheel moves by x (depth, speed), and the force changes by
 //   y = θ·x + noise.

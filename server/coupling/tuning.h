@@ -1,5 +1,5 @@
-// Every tuned number of the coupling, with its reason. docs/boundary.md gives the accuracy that
-// they reach, and tests/sim/accuracy_test.cc and grid_soil_test.cc hold it.
+// The coupling's tuning constants, each with its reason. docs/boundary.md gives the resulting
+// accuracy, which tests/sim/accuracy_test.cc and grid_soil_test.cc check.
 #pragma once
 
 namespace rodasolo {
@@ -28,20 +28,20 @@ struct CouplingTuning {
   // A normal force that changes by this share of itself has met or left something stiff. Ripple of
   // 30% changes it by 0.46 at most, and SCM's on a 4 cm grid seldom by more than 0.7.
   double max_ripple = 0.7;
-  // So has one that follows the motion for more answers in a row than this. Noise does that once in
-  // 1,000 answers, and ripple only within 8% of the highest frequency that the substeps can show.
+  // So has one that follows the motion for more consecutive answers than this. Noise does so once
+  // in 1,000 answers, and ripple only within 8% of the substeps' Nyquist frequency.
   double max_agreements = 24;
   // The share of the way to its prior that a slope moves with each answer that is only noise. At
   // 0.05, SCM's ripple still inflates the stiffness; at 0.2, a hard layer under soft soil chatters.
   double forgetting = 0.1;
-  // No slope is believed beyond this many secants from zero depth, or from the creep speed. SCM at
-  // 4e7 Pa/m unloads with about 60 secants of dry sand.
+  // The maximum slope, in secants from zero depth or from the creep speed. SCM at 4e7 Pa/m unloads
+  // with about 60 secants of dry sand.
   double max_secants = 1000;
 
   // --- The normal force.
 
-  // The least stiffness, in secants. It covers a force up to the square of the depth, and is stable
-  // up to the fourth power, since an implicit spring needs half of the true stiffness.
+  // The minimum stiffness, in secants F / z. It covers F ∝ z², and is stable up to F ∝ z⁴, since an
+  // implicit spring needs half of the true stiffness.
   double secant_margin = 2;
   // Until a wheel has risen, the soil is assumed to unload this stiffly, in secants. If it is
   // elastic, the wheel waits one step at its deepest. If it is stiffer, a hop adds 1% of depth.
@@ -49,21 +49,20 @@ struct CouplingTuning {
   // A landing treats stiffness up to this multiple of m/h² explicitly. That is stable up to 4 for a
   // point mass, and a rover that lands on one corner has about a quarter of its mass there.
   double explicit_stiffness = 0.5;
-  // It ends at this share of √(g z), where the speed that is left is worth 0.1% of the depth.
+  // A landing ends at this share of √(g z); the remaining speed adds 0.1% to the depth.
   double landed_speed = 0.05;
-  // Radii above the surface at which a wheel forgets the soil. Below that, the last stiffness
-  // catches it. On very stiff soil, a micrometre's hop would otherwise cost a whole step of free
-  // fall.
+  // The clearance, in radii, at which a wheel's estimates are reset. Below it they are kept, or
+  // else a micrometre's hop on stiff soil would cost a whole step of free fall.
   double max_hop = 0.02;
 
-  // --- The forces along the ground.
+  // --- The tangential forces.
 
-  // Before any answer shows it, traction and side force are assumed to reach this share of the
-  // normal force by the creep speed. Few soils grip less.
+  // The prior: traction and side force reach this share of the normal force at the creep speed. Few
+  // soils grip less.
   double prior_grip = 0.25;
   // The creep speed, as a share of the rolling speed. Traction builds up over about 5% of slip.
   double creep_share = 0.05;
-  double min_rolling_speed = 1e-3;  // m/s; it stands for the rolling speed at rest.
+  double min_rolling_speed = 1e-3;  // m/s; a floor on the rolling speed.
   double min_turning_speed = 0.05;  // rad/s; the creep speed of a moment.
   // A slope lies between these multiples of the secant from rest. A force that saturates has a
   // slope below that secant; the margin of 4 is for one that does not, and the floor keeps a light
@@ -72,8 +71,8 @@ struct CouplingTuning {
   double max_shear_secants = 4;
   // A slope below the secant holds until the speed has changed by this factor.
   double slope_range = 2;
-  // Normal forces by which a force may pass the soil's answer. A secant from near rest is steep,
-  // and would grip a wheel that is suddenly spun or locked far harder than any soil.
+  // How far a force may exceed the soil's answer, relative to the normal force. A secant from near
+  // rest is steep, and would grip a suddenly spun or locked wheel far harder than any soil.
   double trust_region = 0.5;
 
   // --- The impulse residual.
@@ -83,15 +82,15 @@ struct CouplingTuning {
   // of a bounce, which lasts about 10 steps.
   double normal_repayment = 0.1;
   double shear_repayment = 0.25;
-  // Normal forces that the repayment may reach within a short substep.
+  // The maximum repayment in a short substep, relative to the normal force.
   double max_repayment = 0.3;
-  // The most that is carried, in steps' worth of the wheel's weight.
+  // The maximum residual, in steps' worth of the wheel's weight.
   double max_residual = 4;
   // s over which the reported residual is averaged, and s for which it must stay above the limit.
   // That is three windows, one more than a single jolt can reach.
   double residual_window = 0.5;
   double residual_persistence = 1.5;
-  // Of the wheel's weight. It is the error in sinkage and torque that the boundary promises.
+  // Relative to the wheel's weight; the error in sinkage and torque that the boundary promises.
   double residual_limit = 0.03;
 
   // --- Step control.
@@ -104,7 +103,7 @@ struct CouplingTuning {
   double impact_share = 0.125;
   double impact_depth = 0.005;
   double impact_error = 0.002;
-  // Radii of sinkage beyond which a wheel that carries nothing is taken to be inside a rut.
+  // The sinkage, in radii, beyond which an unloaded wheel counts as inside a rut.
   double rut_depth = 0.05;
   // The error in speed that a substep may add under torque control: a share of the speed, and m/s.
   // At twice these, a torque that is reversed at speed ends 7% of its way off.
@@ -119,22 +118,22 @@ struct CouplingTuning {
   // Declared slopes are not fitted to the answers, so rough terrain looks like ripple under them.
   // It comes and goes, whereas particles or a grid ripple for as long as the wheel travels.
   RippleTest declared_ripple = {.limit = 0.06, .quiet_weight = 15, .min_speed = 0.01};
-  // s that it must have lasted, which a set-down on smooth soil does not.
+  // s that ripple must last; longer than a set-down on smooth soil.
   double ripple_time = 0.3;
-  // The queries beyond two a step that a rover may run up. A start that barely moves it needs 400.
+  // The maximum SubstepBudget::debt. A start that barely moves a rover needs 400.
   double max_debt = 512;
 
   // --- The guards.
 
-  // Normal forces that a force along the ground may reach. A locked wheel in sand drags 2.
+  // The maximum ratio of tangential to normal force. A locked wheel in sand reaches 2.
   double max_shear = 3;
-  // Radii above the terrain at which a soil's own surface may lie, as a berm does.
+  // How far, in radii, a soil's surface may lie above the terrain, as a berm does.
   double max_bed_height = 0.5;
-  // Radii that a surface which only claims to rise could throw a wheel.
+  // How high, in radii, a falsely reported ground velocity could throw a wheel.
   double rising_margin = 0.05;
   // The share of a loss of energy that the soil may give back, if a guard caused it or the solve
   // did not converge. The balance is only first-order accurate in such a step.
-  double doubtful_credit = 0.8;
+  double uncertain_credit = 0.8;
 };
 
 inline constexpr CouplingTuning kTuning;

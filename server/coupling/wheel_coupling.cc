@@ -16,7 +16,7 @@ const AxisResponse& ResponseOf(const ContactResult& contact, int axis) {
                      &all.side,   &all.twist,    &kUndeclared}[axis];
 }
 
-// Flattens the line to `max_slope`, and keeps its steady state, where it gives `steady`.
+// Limits the slope to `max_slope`, and keeps the steady-state impulse `steady`.
 void LimitSlope(double max_slope, double steady, ImpulseLaw& line) {
   if (line.slope <= max_slope) return;
   line.impulse_at_target = std::lerp(steady, line.impulse_at_target, max_slope / line.slope);
@@ -32,17 +32,11 @@ GuardSet WheelCoupling::Linearize(const WheelState& wheel, WheelContacts contact
       LeaveSoil();
       return {};
     }
-    // A wheel that has only hopped, or has bounced inside its rut, meets the same soil on its way
-    // back.
+    // After a hop, or a bounce inside its rut, the wheel lands on the same soil.
     ContactResult no_force;
     CompleteContact(wheel, no_force);
-    return LinearizeSome(wheel, std::array<const ContactResult*, 1>{&no_force}, substep, laws);
+    return Linearize(wheel, std::array<const ContactResult*, 1>{&no_force}, substep, laws);
   }
-  return LinearizeSome(wheel, contacts, substep, laws);
-}
-
-GuardSet WheelCoupling::LinearizeSome(const WheelState& wheel, WheelContacts contacts,
-                                      const Substep& substep, std::vector<ContactLaw>& laws) {
   const size_t first = laws.size();
   size_t deepest = 0;
   Forces total = {};
@@ -62,7 +56,7 @@ GuardSet WheelCoupling::LinearizeSome(const WheelState& wheel, WheelContacts con
     return {};
   }
 
-  Learn(wheel, *contacts[deepest], laws[first + deepest].axes, total, substep);
+  Update(wheel, *contacts[deepest], laws[first + deepest].axes, total, substep);
   GuardSet guards;
   size_t end = first;
   for (size_t i = 0; i < contacts.size(); ++i) {
@@ -83,34 +77,34 @@ GuardSet WheelCoupling::LinearizeSome(const WheelState& wheel, WheelContacts con
   return guards;
 }
 
-void WheelCoupling::Learn(const WheelState& wheel, const ContactResult& deepest,
-                          const ContactAxes& axes, const Forces& total, const Substep& substep) {
+void WheelCoupling::Update(const WheelState& wheel, const ContactResult& deepest,
+                           const ContactAxes& axes, const Forces& total, const Substep& substep) {
   const double load = total[kNormal];
   if (load == 0 && -*deepest.sinkage >= kTuning.max_hop * wheel.radius) LeaveSoil();
   const bool continues = dt > 0 && normal.force > 0;
-  normal.Learn(wheel, deepest, axes, load, applied[kNormal], substep);
+  normal.Update(wheel, deepest, axes, load, applied[kNormal], substep);
 
-  // The normal's defect is not carried during a landing, whose law is explicit on purpose, nor
-  // where a guard refused it. Friction then answers for the normal force that was applied.
-  // Otherwise a slide would start late by the friction of a load that the wheel never bore.
+  // No normal residual is carried during a landing, whose law is deliberately explicit, or after a
+  // guard acted. Friction is then scaled to the applied normal force; otherwise a slide would be
+  // delayed by the friction of a load that the wheel never bore.
   const bool carries_normal = !normal.landing && !guarded;
   const bool as_returned = carries_normal || load == 0 || deepest.response.normal.HasSlopes();
-  const double borne = as_returned ? 1 : applied[kNormal] / load;
+  const double load_ratio = as_returned ? 1 : applied[kNormal] / load;
   const double weight = wheel.carried_mass * substep.gravity;
-  const double most = kTuning.max_residual * weight * substep.dt / substep.share;
+  const double bound = kTuning.max_residual * weight * substep.dt / substep.share;
   for (int axis = 0; axis < kAxes; ++axis) {
     const bool estimated = load > 0 && axis < axes.count && !ResponseOf(deepest, axis).HasSlopes();
     if (axis != kNormal) {
       ShearModel& model = shear[axis - 1];
       const double grip = load > 0 ? total[axis] / load : 0;
-      if (estimated) model.Learn(axis, wheel, axes, grip, continues);
+      if (estimated) model.Update(axis, wheel, axes, grip, continues);
       model.velocity = axes.velocity[axis];
       model.grip = grip;
     }
     if (estimated && substep.repays && (axis != kNormal || carries_normal)) {
-      const double limit = most * LeverOf(axis, wheel);
-      residual[axis] =
-          std::clamp(residual[axis] + dt * (borne * total[axis] - applied[axis]), -limit, limit);
+      const double limit = bound * MomentArm(axis, wheel);
+      residual[axis] = std::clamp(residual[axis] + dt * (load_ratio * total[axis] - applied[axis]),
+                                  -limit, limit);
     } else {
       residual[axis] = 0;
     }
@@ -121,10 +115,10 @@ void WheelCoupling::Learn(const WheelState& wheel, const ContactResult& deepest,
 double WheelCoupling::Repayment(int axis, const WheelState& wheel, const Substep& substep) const {
   const double due =
       (axis == kNormal ? kTuning.normal_repayment : kTuning.shear_repayment) * residual[axis];
-  const double most =
+  const double bound =
       std::max(substep.share * std::abs(due),
-               kTuning.max_repayment * LeverOf(axis, wheel) * normal.force * substep.dt);
-  return std::clamp(due, -most, most);
+               kTuning.max_repayment * MomentArm(axis, wheel) * normal.force * substep.dt);
+  return std::clamp(due, -bound, bound);
 }
 
 void WheelCoupling::SetLaws(const WheelState& wheel, const ContactResult& contact, double share,
