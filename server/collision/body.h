@@ -23,7 +23,7 @@ struct TerrainBody {
   std::variant<BoxBody, SphereBody, std::shared_ptr<const TriangleMesh>> shape;
   Motion motion;          // Of the shape's origin, at time 0. Its velocities never change.
   double friction = 0.8;  // Coulomb coefficient.
-  bool sensor = false;    // Nothing touches it.
+  bool sensor = false;    // A trigger volume, with no contacts.
   std::string name;
 };
 

@@ -24,8 +24,7 @@ Mat3 AxesAt(const TerrainBody& body, double time) {
   return (turn * motion.orientation).toRotationMatrix();
 }
 
-// In the body's own frame.
-Bounds OwnBounds(const TerrainBody& body) {
+Bounds LocalBounds(const TerrainBody& body) {
   if (const auto* mesh = std::get_if<MeshPointer>(&body.shape)) return (*mesh)->bounds();
   if (const auto* box = std::get_if<BoxBody>(&body.shape)) return {-box->half_size, box->half_size};
   const Vec3 half = Vec3::Constant(std::get<SphereBody>(body.shape).radius);
@@ -33,23 +32,23 @@ Bounds OwnBounds(const TerrainBody& body) {
 }
 
 double RadiusOf(const TerrainBody& body) {
-  if (const auto* ball = std::get_if<SphereBody>(&body.shape)) return ball->radius;
-  const Bounds own = OwnBounds(body);
-  return own.low.cwiseAbs().cwiseMax(own.high.cwiseAbs()).norm();
+  if (const auto* sphere = std::get_if<SphereBody>(&body.shape)) return sphere->radius;
+  const Bounds local = LocalBounds(body);
+  return local.low.cwiseAbs().cwiseMax(local.high.cwiseAbs()).norm();
 }
 
 Bounds WorldBounds(const TerrainBody& body) {
-  const Bounds own = OwnBounds(body);
+  const Bounds local = LocalBounds(body);
   const Mat3 axes = AxesAt(body, 0);
-  const Vec3 middle = body.motion.position + axes * (own.low + own.high) / 2;
-  const Vec3 half = axes.cwiseAbs() * (own.high - own.low) / 2;
+  const Vec3 middle = body.motion.position + axes * (local.low + local.high) / 2;
+  const Vec3 half = axes.cwiseAbs() * (local.high - local.low) / 2;
   return {middle - half, middle + half};
 }
 
 bool CastOnBody(const TerrainBody& body, double time, Ray& ray) {
   const Vec3 origin = OriginAt(body, time);
-  if (const auto* ball = std::get_if<SphereBody>(&body.shape)) {
-    return CastOnBall(origin, ball->radius, ray);
+  if (const auto* sphere = std::get_if<SphereBody>(&body.shape)) {
+    return CastOnSphere(origin, sphere->radius, ray);
   }
   if (const auto* box = std::get_if<BoxBody>(&body.shape)) {
     return CastOnBox({origin, AxesAt(body, time), box->half_size}, ray);
@@ -57,12 +56,13 @@ bool CastOnBody(const TerrainBody& body, double time, Ray& ray) {
   return std::get<MeshPointer>(body.shape)->Cast(origin, AxesAt(body, time), ray);
 }
 
-bool BodyHolds(const TerrainBody& body, double time, const Vec3& point) {
-  const Vec3 own = AxesAt(body, time).transpose() * (point - OriginAt(body, time));
-  if (OwnBounds(body).From(own) != Vec3::Zero()) return false;
-  if (const auto* ball = std::get_if<SphereBody>(&body.shape)) return own.norm() <= ball->radius;
+bool BodyContains(const TerrainBody& body, double time, const Vec3& point) {
+  const Vec3 local = AxesAt(body, time).transpose() * (point - OriginAt(body, time));
+  if (LocalBounds(body).OffsetFrom(local) != Vec3::Zero()) return false;
+  if (const auto* sphere = std::get_if<SphereBody>(&body.shape))
+    return local.norm() <= sphere->radius;
   const auto* mesh = std::get_if<MeshPointer>(&body.shape);
-  return mesh == nullptr || (*mesh)->Holds(own);
+  return mesh == nullptr || (*mesh)->Contains(local);
 }
 
 }  // namespace
@@ -95,35 +95,35 @@ double BodySet::BottomAt(double time) const {
   return bottom;
 }
 
-void BodySet::Probe(double time, Search& search) const {
+void BodySet::Collide(double time, NarrowPhase& narrow) const {
   if (bodies_.empty()) return;
-  const Vec3 extent = search.shape().HalfBounds() + Vec3::Constant(search.reach() + 1e-9);
-  const Bounds wanted{search.center() - extent, search.center() + extent};
+  const Vec3 extent = narrow.shape().HalfExtents() + Vec3::Constant(narrow.margin() + 1e-9);
+  const Bounds region{narrow.center() - extent, narrow.center() + extent};
   fixed_.Query(
-      search.center(),
+      narrow.center(),
       [&](const Bounds& bounds) {
-        return bounds.Meets(wanted) && !search.Excludes(bounds.From(search.center()));
+        return bounds.Intersects(region) && !narrow.Culls(bounds.OffsetFrom(narrow.center()));
       },
-      [&](uint32_t index) { ProbeBody(index, time, search); });
+      [&](uint32_t index) { CollideBody(index, time, narrow); });
   for (const uint32_t index : moving_) {
-    const Vec3 apart = wanted.From(OriginAt(bodies_[index], time));
-    if (apart.squaredNorm() <= Square(radii_[index])) ProbeBody(index, time, search);
+    const Vec3 apart = region.OffsetFrom(OriginAt(bodies_[index], time));
+    if (apart.squaredNorm() <= Square(radii_[index])) CollideBody(index, time, narrow);
   }
 }
 
-void BodySet::ProbeBody(uint32_t index, double time, Search& search) const {
+void BodySet::CollideBody(uint32_t index, double time, NarrowPhase& narrow) const {
   const TerrainBody& body = bodies_[index];
   const Vec3 origin = OriginAt(body, time);
-  const size_t first = search.found().size();
-  if (const auto* ball = std::get_if<SphereBody>(&body.shape)) {
-    ProbeBall(origin, ball->radius, search);
+  const size_t first = narrow.contacts().size();
+  if (const auto* sphere = std::get_if<SphereBody>(&body.shape)) {
+    CollideSphere(origin, sphere->radius, narrow);
   } else if (const auto* box = std::get_if<BoxBody>(&body.shape)) {
-    ProbeSolidBox({origin, AxesAt(body, time), box->half_size}, search);
+    CollideSolidBox({origin, AxesAt(body, time), box->half_size}, narrow);
   } else {
-    std::get<MeshPointer>(body.shape)->Probe(origin, AxesAt(body, time), search);
+    std::get<MeshPointer>(body.shape)->Collide(origin, AxesAt(body, time), narrow);
   }
-  for (Ground& ground : std::span(search.found()).subspan(first)) {
-    Label(index + 1, time, ground.point + search.center(), ground);
+  for (Ground& ground : std::span(narrow.contacts()).subspan(first)) {
+    SetSurface(index + 1, time, ground.point + narrow.center(), ground);
   }
 }
 
@@ -132,15 +132,15 @@ std::optional<uint32_t> BodySet::Cast(double time, Ray& ray) const {
   const auto cast = [&](uint32_t index) {
     if (CastOnBody(bodies_[index], time, ray)) surface_id = index + 1;
   };
-  // A height scan casts many plumb rays, whose test needs neither divisions nor branches.
-  const bool plumb = ray.direction.head<2>().isZero(0);
+  // A height scan casts many vertical rays, whose test needs no divisions or branches.
+  const bool vertical = ray.direction.head<2>().isZero(0);
   const Vec3 skin(1e-9, 1e-9, kInfinity);
   const Bounds column{ray.origin - skin, ray.origin + skin};
   fixed_.Query(
       ray.origin,
       [&](const Bounds& bounds) {
-        return plumb ? bounds.Meets(column)
-                     : bounds.Meets(ray.origin, ray.direction, ray.start, ray.end);
+        return vertical ? bounds.Intersects(column)
+                        : bounds.Intersects(ray.origin, ray.direction, ray.start, ray.end);
       },
       cast);
   for (const uint32_t index : moving_) {
@@ -150,7 +150,8 @@ std::optional<uint32_t> BodySet::Cast(double time, Ray& ray) const {
   return surface_id;
 }
 
-void BodySet::Label(uint32_t surface_id, double time, const Vec3& point, Ground& ground) const {
+void BodySet::SetSurface(uint32_t surface_id, double time, const Vec3& point,
+                         Ground& ground) const {
   const TerrainBody& body = bodies_[surface_id - 1];
   ground.surface_id = surface_id;
   ground.friction = body.friction;
@@ -162,7 +163,7 @@ std::optional<uint32_t> BodySet::SensorAt(const Vec3& point, double time) const 
   for (const uint32_t index : sensors_) {
     const TerrainBody& body = bodies_[index];
     const bool near = (point - OriginAt(body, time)).squaredNorm() <= Square(radii_[index]);
-    if (near && BodyHolds(body, time, point)) return index + 1;
+    if (near && BodyContains(body, time, point)) return index + 1;
   }
   return std::nullopt;
 }

@@ -1,4 +1,4 @@
-// A terrain's rigid bodies, arranged so that a probe pays only for the fixed ones that are near.
+// The broad phase for a terrain's bodies: a BVH of the fixed ones, and a list of the moving ones.
 #pragma once
 
 #include <optional>
@@ -6,8 +6,7 @@
 
 #include "collision/body.h"
 #include "collision/bvh.h"
-#include "collision/ray.h"
-#include "collision/search.h"
+#include "collision/narrow_phase.h"
 
 namespace rodasolo {
 
@@ -22,21 +21,21 @@ class BodySet {
   // m; no point of a solid body is below this height. Infinite if there is none.
   double BottomAt(double time) const;
 
-  void Probe(double time, Search& search) const;
+  void Collide(double time, NarrowPhase& narrow) const;
 
-  // The surface id of the body that now ends the ray, if one does.
+  // Shortens the ray to the first body that it hits, and returns that body's surface id.
   std::optional<uint32_t> Cast(double time, Ray& ray) const;
 
   // Gives a contact at `point` (m, world frame) its body's id, friction and velocity.
-  void Label(uint32_t surface_id, double time, const Vec3& point, Ground& ground) const;
+  void SetSurface(uint32_t surface_id, double time, const Vec3& point, Ground& ground) const;
 
   std::optional<uint32_t> SensorAt(const Vec3& point, double time) const;
 
  private:
-  void ProbeBody(uint32_t index, double time, Search& search) const;
+  void CollideBody(uint32_t index, double time, NarrowPhase& narrow) const;
 
   std::vector<TerrainBody> bodies_;
-  std::vector<double> radii_;  // m; each body lies within this of its origin.
+  std::vector<double> radii_;  // m; bounding radii about the origins.
   Bvh fixed_;
   std::vector<uint32_t> moving_;
   std::vector<uint32_t> sensors_;

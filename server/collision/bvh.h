@@ -1,4 +1,4 @@
-// A tree of axis-aligned boxes over things that never move: a mesh's triangles, or fixed bodies.
+// A static bounding volume hierarchy (BVH) of axis-aligned boxes, built by median splits.
 #pragma once
 
 #include <cstdint>
@@ -10,20 +10,20 @@
 namespace rodasolo {
 
 struct Bounds {
-  void Hold(const Bounds& other) {
+  void Extend(const Bounds& other) {
     low = low.cwiseMin(other.low);
     high = high.cwiseMax(other.high);
   }
 
-  // m from a point to the nearest one inside.
-  Vec3 From(const Vec3& point) const { return point.cwiseMax(low).cwiseMin(high) - point; }
+  // m from a point to the closest point of the box.
+  Vec3 OffsetFrom(const Vec3& point) const { return point.cwiseMax(low).cwiseMin(high) - point; }
 
-  bool Meets(const Bounds& other) const {
+  bool Intersects(const Bounds& other) const {
     return (low - other.high).cwiseMax(other.low - high).maxCoeff() <= 0;
   }
 
-  // Whether origin + t · direction is inside for some t from `start` to `end`.
-  bool Meets(const Vec3& origin, const Vec3& direction, double start, double end) const;
+  // Slab test: whether origin + t · direction is inside for some t in [start, end].
+  bool Intersects(const Vec3& origin, const Vec3& direction, double start, double end) const;
 
   Vec3 low = Vec3::Constant(kInfinity);    // m.
   Vec3 high = Vec3::Constant(-kInfinity);  // m.
@@ -41,11 +41,11 @@ class Bvh {
 
   Bounds bounds() const { return nodes_.empty() ? Bounds() : nodes_[0].bounds; }
 
-  // Calls visit(id) for each item whose bounds pass wanted(bounds), as those of all its ancestors
-  // do. Items near `point` tend to come first, so that `wanted` can grow stricter as it goes.
-  template <typename Wanted, typename Visit>
-  void Query(const Vec3& point, const Wanted& wanted, const Visit& visit) const {
-    if (!nodes_.empty()) QueryNode(0, point, wanted, visit);
+  // Calls visit(id) for each item whose bounds, and whose ancestors' bounds, pass `filter`. The
+  // child nearer `point` goes first, so that the filter can tighten during the traversal.
+  template <typename Filter, typename Visit>
+  void Query(const Vec3& point, const Filter& filter, const Visit& visit) const {
+    if (!nodes_.empty()) QueryNode(0, point, filter, visit);
   }
 
  private:
@@ -53,23 +53,23 @@ class Bvh {
   struct Node {
     Bounds bounds;
     uint32_t link = 0;  // A leaf's id, or an inner node's second child.
-    int axis = -1;      // Along which the second child lies beyond the first; -1 in a leaf.
+    int axis = -1;      // The split axis; -1 in a leaf.
   };
 
-  void Grow(std::span<Item> items);
+  void Build(std::span<Item> items);
 
-  template <typename Wanted, typename Visit>
-  void QueryNode(uint32_t index, const Vec3& point, const Wanted& wanted,
+  template <typename Filter, typename Visit>
+  void QueryNode(uint32_t index, const Vec3& point, const Filter& filter,
                  const Visit& visit) const {
     const Node& node = nodes_[index];
-    if (!wanted(node.bounds)) return;
+    if (!filter(node.bounds)) return;
     if (node.axis < 0) {
       visit(node.link);
       return;
     }
     const bool beyond = point[node.axis] > nodes_[index + 1].bounds.high[node.axis];
-    QueryNode(beyond ? node.link : index + 1, point, wanted, visit);
-    QueryNode(beyond ? index + 1 : node.link, point, wanted, visit);
+    QueryNode(beyond ? node.link : index + 1, point, filter, visit);
+    QueryNode(beyond ? index + 1 : node.link, point, filter, visit);
   }
 
   std::vector<Node> nodes_;

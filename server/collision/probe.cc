@@ -1,22 +1,22 @@
 #include "collision/probe.h"
 
+#include "collision/manifold.h"
 #include "collision/shapes/solids.h"
-#include "collision/wheel_probe.h"
 
 namespace rodasolo {
 
 Ray RayOf(const WheelProbe& probe) {
-  // A slanted surface is within reach further along the ray: six times as far at 80°.
+  // A slanted surface is within the margin further along the ray: six times as far at 80°.
   return {.origin = probe.hub,
           .direction = probe.down,
           .start = -probe.radius,
-          .end = probe.radius + 6 * probe.reach + 1e-9,
+          .end = probe.radius + 6 * probe.margin + 1e-9,
           .min_cos_slope = probe.min_cos_slope};
 }
 
 bool AddHit(const WheelProbe& probe, const Ray& ray, GroundList& out) {
   const double gap = (probe.radius - ray.end) * probe.down.dot(ray.normal);
-  if (!(gap <= probe.reach)) return false;
+  if (!(gap <= probe.margin)) return false;
   Ground& ground =
       out.emplace_back(probe.hub + probe.radius * probe.down - gap * ray.normal, ray.normal, gap);
   ground.feature_id = FeatureId(FeatureKind::kFace, ray.feature);
@@ -25,19 +25,15 @@ bool AddHit(const WheelProbe& probe, const Ray& ray, GroundList& out) {
 
 void ProbeWheelOnBox(const WheelProbe& probe, const OrientedBox& obstacle, GroundList& out) {
   if (probe.kind != ProbeKind::kRay) {
-    SearchWithWheel(probe, out, [&](Search& search) { ProbeSolidBox(obstacle, search); });
+    WheelManifold(probe, out, [&](NarrowPhase& narrow) { CollideSolidBox(obstacle, narrow); });
   } else if (Ray ray = RayOf(probe); CastOnBox(obstacle, ray)) {
     AddHit(probe, ray, out);
   }
 }
 
-void ProbeBoxOnBox(const OrientedBox& box, double reach, const OrientedBox& obstacle,
+void ProbeBoxOnBox(const OrientedBox& box, double margin, const OrientedBox& obstacle,
                    GroundList& out) {
-  const BoxShape shape(box.axes, box.half_size);
-  Search search(shape, box.center, reach, out);
-  const size_t first = out.size();
-  ProbeSolidBox(obstacle, search);
-  SelectContacts(first, search);
+  BoxManifold(box, margin, out, [&](NarrowPhase& narrow) { CollideSolidBox(obstacle, narrow); });
 }
 
 }  // namespace rodasolo

@@ -8,18 +8,13 @@
 #include "collision/body_set.h"
 #include "collision/heightfield/grid_cells.h"
 #include "collision/heightfield/heightfield.h"
+#include "collision/manifold.h"
 #include "collision/shapes/solids.h"
-#include "collision/wheel_probe.h"
 
 namespace rodasolo {
 namespace {
 
-const HeightGrid* GridOf(const Surface& surface) {
-  const auto* grid = std::get_if<std::shared_ptr<const HeightGrid>>(&surface);
-  return grid != nullptr ? grid->get() : nullptr;
-}
-
-// Ends the ray at the plane, and gives the gap of the rim's middle circle.
+// Clips the ray at the plane, and returns the contact of the rim's middle circle.
 std::optional<Ground> CastOnPlane(const GroundPlane& plane, const WheelProbe& probe, Ray& ray) {
   if (plane.normal.z() < probe.min_cos_slope) return std::nullopt;
   const double closing = -plane.normal.dot(probe.down);
@@ -40,8 +35,6 @@ Terrain::Terrain(Surface surface, std::vector<TerrainBody> bodies)
   }
 }
 
-const Surface& Terrain::surface() const { return surface_; }
-
 const std::vector<TerrainBody>& Terrain::bodies() const { return bodies_->all(); }
 
 std::optional<double> Terrain::HeightAt(const Vec2& point) const {
@@ -49,17 +42,16 @@ std::optional<double> Terrain::HeightAt(const Vec2& point) const {
     return plane->point.z() -
            plane->normal.head<2>().dot(point - plane->point.head<2>()) / plane->normal.z();
   }
-  const HeightGrid* grid = GridOf(surface_);
-  return grid != nullptr ? GridHeightAt(*grid, point) : std::nullopt;
+  return heightfield_ ? GridHeightAt(heightfield_->grid(), point) : std::nullopt;
 }
 
 std::optional<double> Terrain::TopAt(const Vec2& point, double time) const {
-  constexpr double kSky = 1e4;  // m; no body is further from the surface, up or down.
+  constexpr double kMaxHeight = 1e4;  // m; no body is further from the surface, up or down.
   const std::optional<double> surface = HeightAt(point);
   if (bodies().empty()) return surface;
-  Ray ray{.origin = {point.x(), point.y(), surface.value_or(0) + kSky},
+  Ray ray{.origin = {point.x(), point.y(), surface.value_or(0) + kMaxHeight},
           .direction = -Vec3::UnitZ(),
-          .end = surface ? kSky : 2 * kSky};
+          .end = surface ? kMaxHeight : 2 * kMaxHeight};
   return bodies_->Cast(time, ray) ? ray.origin.z() - ray.end : surface;
 }
 
@@ -75,10 +67,10 @@ void Terrain::ProbeWheel(const WheelProbe& probe, double time, GroundList& out) 
     ProbeRay(probe, time, out);
     return;
   }
-  SearchWithWheel(probe, out, [&](Search& search) {
-    if (const auto* plane = std::get_if<GroundPlane>(&surface_)) ProbePlane(*plane, search);
-    if (heightfield_ != nullptr) heightfield_->Probe(search);
-    bodies_->Probe(time, search);
+  WheelManifold(probe, out, [&](NarrowPhase& narrow) {
+    if (const auto* plane = std::get_if<GroundPlane>(&surface_)) CollidePlane(*plane, narrow);
+    if (heightfield_ != nullptr) heightfield_->Collide(narrow);
+    bodies_->Collide(time, narrow);
   });
 }
 
@@ -88,27 +80,26 @@ void Terrain::ProbeRay(const WheelProbe& probe, double time, GroundList& out) co
   bool hit = false;
   if (const auto* plane = std::get_if<GroundPlane>(&surface_)) {
     on_plane = CastOnPlane(*plane, probe, ray);
-  } else if (const HeightGrid* grid = GridOf(surface_)) {
-    hit = CastOnGrid(*grid, ray);
+  } else if (heightfield_ != nullptr) {
+    hit = CastOnGrid(heightfield_->grid(), ray);
   }
   const std::optional<uint32_t> body = bodies().empty() ? std::nullopt : bodies_->Cast(time, ray);
   if (hit || body) {
-    if (AddHit(probe, ray, out) && body) bodies_->Label(*body, time, out.back().point, out.back());
-  } else if (on_plane && on_plane->gap <= probe.reach) {
+    if (AddHit(probe, ray, out) && body)
+      bodies_->SetSurface(*body, time, out.back().point, out.back());
+  } else if (on_plane && on_plane->gap <= probe.margin) {
     out.push_back(*on_plane);
   }
 }
 
-void Terrain::ProbeBox(const OrientedBox& box, double reach, double time, GroundList& out) const {
-  const bool clear = heightfield_ != nullptr && heightfield_->IsClearOf(box, reach);
+void Terrain::ProbeBox(const OrientedBox& box, double margin, double time, GroundList& out) const {
+  const bool clear = heightfield_ != nullptr && heightfield_->IsClearOf(box, margin);
   if (clear && bodies().empty()) return;
-  const BoxShape shape(box.axes, box.half_size);
-  Search search(shape, box.center, reach, out);
-  const size_t first = out.size();
-  if (const auto* plane = std::get_if<GroundPlane>(&surface_)) ProbePlane(*plane, search);
-  if (heightfield_ != nullptr && !clear) heightfield_->Probe(search);
-  bodies_->Probe(time, search);
-  SelectContacts(first, search);
+  BoxManifold(box, margin, out, [&](NarrowPhase& narrow) {
+    if (const auto* plane = std::get_if<GroundPlane>(&surface_)) CollidePlane(*plane, narrow);
+    if (heightfield_ != nullptr && !clear) heightfield_->Collide(narrow);
+    bodies_->Collide(time, narrow);
+  });
 }
 
 std::optional<uint32_t> Terrain::SensorAt(const Vec3& point, double time) const {

@@ -1,4 +1,4 @@
-// One surface and the rigid bodies on it. It is constant: a body's pose is a function of time.
+// The static world: one surface, and rigid bodies whose poses are functions of time.
 #pragma once
 
 #include <memory>
@@ -17,11 +17,10 @@ class Heightfield;
 
 class Terrain {
  public:
-  // With no bodies. The first kind of Surface is empty space.
   explicit Terrain(Surface surface);
   Terrain(Surface surface, std::vector<TerrainBody> bodies);
 
-  const Surface& surface() const;
+  const Surface& surface() const { return surface_; }
   const std::vector<TerrainBody>& bodies() const;
 
   // m; world z of the surface, bodies aside. Absent past its edge, and over a hole.
@@ -30,18 +29,17 @@ class Terrain {
   // m; world z of the highest ground at `time` (s), bodies included. Sensors are skipped.
   std::optional<double> TopAt(const Vec2& point, double time) const;
 
-  // m; world z below which something that falls at that point can meet no ground, bodies included.
-  // Absent if there is no ground at all.
+  // m; world z below which an object falling at that point can hit nothing. Absent with no ground.
   std::optional<double> BottomAt(const Vec2& point, double time) const;
 
-  // Appends what is within reach at `time` (s), nearest first. The surface has id 0 and no
-  // friction; a body has its index plus 1, its friction and its velocity. Sensors are skipped.
+  // Appends the contacts at `time` (s), nearest first. The surface has id 0 and no friction; a body
+  // has its index plus 1, its friction and its velocity. Sensors are skipped.
   void ProbeWheel(const WheelProbe& probe, double time, GroundList& out) const;
 
-  // The same for a box: enough points to carry it, whether its corners or its faces touch.
-  void ProbeBox(const OrientedBox& box, double reach, double time, GroundList& out) const;
+  // The same for a box, with enough points to support it.
+  void ProbeBox(const OrientedBox& box, double margin, double time, GroundList& out) const;
 
-  // The surface id of a sensor volume that holds the point, if any does.
+  // The surface id of a sensor volume that contains the point, if any.
   std::optional<uint32_t> SensorAt(const Vec3& point, double time) const;
 
   // m/s; no point of any body moves faster.

@@ -11,11 +11,11 @@
 namespace rodasolo::test {
 namespace {
 
-enum class Prober { kCylinder, kSphere, kBox };
-enum class Land { kGrid, kMesh, kBox, kBoxMesh };
+enum class ShapeKind { kCylinder, kSphere, kBox };
+enum class GroundKind { kGrid, kMesh, kBox, kBoxMesh };
 
 struct Posed {
-  Prober prober;
+  ShapeKind kind;
   Vec3 center;
   Mat3 axes;
 };
@@ -23,10 +23,10 @@ struct Posed {
 const Vec3 kHalfChassis(0.3, 0.2, 0.08);
 
 // Signed, from a point to the shape; convex in the point.
-double FieldAt(const Posed& shape, const Vec3& point) {
+double SignedDistance(const Posed& shape, const Vec3& point) {
   const Vec3 own = shape.axes.transpose() * (point - shape.center);
-  if (shape.prober == Prober::kSphere) return own.norm() - kRadius;
-  const Vec3 past = shape.prober == Prober::kBox
+  if (shape.kind == ShapeKind::kSphere) return own.norm() - kRadius;
+  const Vec3 past = shape.kind == ShapeKind::kBox
                         ? Vec3(own.cwiseAbs() - kHalfChassis)
                         : Vec3(std::sqrt(Square(own.x()) + Square(own.z())) - kRadius,
                                std::abs(own.y()) - kWidth / 2, -1);
@@ -35,7 +35,7 @@ double FieldAt(const Posed& shape, const Vec3& point) {
 
 // Of a convex function on [0, 1], by golden sections.
 template <typename Function>
-double Least(const Function& function) {
+double Minimize(const Function& function) {
   constexpr double kRatio = std::numbers::phi - 1;
   double low = 0;
   double high = 1;
@@ -55,33 +55,35 @@ double Least(const Function& function) {
 
 // Exact down to 0; below it, only the sign is.
 double BruteDistance(const Posed& shape, const std::vector<Triangle>& triangles) {
-  double least = kInfinity;
-  for (const Triangle& corners : triangles) least = std::min(least, FieldAt(shape, corners[0]));
+  double smallest = kInfinity;
+  for (const Triangle& corners : triangles)
+    smallest = std::min(smallest, SignedDistance(shape, corners[0]));
   for (const Triangle& corners : triangles) {
     const Vec3 middle = (corners[0] + corners[1] + corners[2]) / 3;
     double span = 0;
     for (const Vec3& corner : corners) span = std::max(span, (corner - middle).norm());
-    if (FieldAt(shape, middle) - span > least) continue;
-    least = std::min(least, Least([&](double u) {
-                       return Least([&](double v) {
-                         return FieldAt(shape, corners[0] + u * (corners[1] - corners[0] +
-                                                                 v * (corners[2] - corners[1])));
-                       });
-                     }));
+    if (SignedDistance(shape, middle) - span > smallest) continue;
+    smallest = std::min(
+        smallest, Minimize([&](double u) {
+          return Minimize([&](double v) {
+            return SignedDistance(
+                shape, corners[0] + u * (corners[1] - corners[0] + v * (corners[2] - corners[1])));
+          });
+        }));
   }
-  return least;
+  return smallest;
 }
 
-GroundList ProbePosed(const Terrain& terrain, const Posed& shape, double reach) {
-  if (shape.prober == Prober::kBox) {
-    return Probe(terrain, OrientedBox{shape.center, shape.axes, kHalfChassis}, reach);
+GroundList ProbePosed(const Terrain& terrain, const Posed& shape, double margin) {
+  if (shape.kind == ShapeKind::kBox) {
+    return Probe(terrain, OrientedBox{shape.center, shape.axes, kHalfChassis}, margin);
   }
   const ProbeKind kind =
-      shape.prober == Prober::kSphere ? ProbeKind::kSphere : ProbeKind::kCylinder;
-  return Probe(terrain, WheelAt(shape.center, Quat(shape.axes), kind, reach));
+      shape.kind == ShapeKind::kSphere ? ProbeKind::kSphere : ProbeKind::kCylinder;
+  return Probe(terrain, WheelAt(shape.center, Quat(shape.axes), kind, margin));
 }
 
-class RandomGround : public testing::TestWithParam<std::tuple<Prober, Land>> {
+class RandomGround : public testing::TestWithParam<std::tuple<ShapeKind, GroundKind>> {
  protected:
   double Between(double low, double high) {
     return low + (high - low) * static_cast<double>(random_() >> 11) * 0x1p-53;
@@ -90,17 +92,17 @@ class RandomGround : public testing::TestWithParam<std::tuple<Prober, Land>> {
   // Half are turned by right angles only, where ties and parallel lines test the tolerances.
   Quat AnyTurn(double tilt) {
     if (Between(0, 1) < 0.4) {
-      return Turned(std::floor(Between(0, 8)) * kPi / 4,
-                    tilt > 1 && Between(0, 1) < 0.5 ? kPi / 2 : 0);
+      return Rotation(std::floor(Between(0, 8)) * kPi / 4,
+                      tilt > 1 && Between(0, 1) < 0.5 ? kPi / 2 : 0);
     }
     const double heading = Between(-kPi, kPi);
     const double roll = Between(-tilt, tilt);
-    return Turned(heading, roll, Between(-tilt, tilt));
+    return Rotation(heading, roll, Between(-tilt, tilt));
   }
 
   void Scatter(int round) {
-    const Land land = std::get<Land>(GetParam());
-    if (land == Land::kGrid || land == Land::kMesh) {
+    const GroundKind ground_kind = std::get<GroundKind>(GetParam());
+    if (ground_kind == GroundKind::kGrid || ground_kind == GroundKind::kMesh) {
       const double cell = std::array{0.07, 0.15, 0.4}[round % 3];
       const double roughness = cell * std::array{0.02, 0.2, 0.6, 0.3}[round % 4];
       const double slope = round % 4 == 3 ? 0 : Between(-0.4, 0.4);
@@ -109,27 +111,29 @@ class RandomGround : public testing::TestWithParam<std::tuple<Prober, Land>> {
         return slope * x + roughness * (round % 4 == 3 ? std::round(bump) : bump);
       });
       triangles_ = TrianglesOf(grid);
-      terrain_ = land == Land::kGrid ? Terrain(SurfaceOf(grid)) : Terrain({}, {MeshOf(triangles_)});
+      terrain_ = ground_kind == GroundKind::kGrid ? Terrain(SurfaceOf(grid))
+                                                  : Terrain({}, {MeshOf(triangles_)});
       return;
     }
     Vec3 size;
     for (double& side : size) side = std::exp(Between(-3, 0.3));
     const Quat turn = AnyTurn(kPi);
     triangles_ = TrianglesOf({Vec3::Zero(), turn.toRotationMatrix(), size / 2});
-    terrain_ = BothWays({}, {BoxAt(Vec3::Zero(), size, turn)})[land == Land::kBox ? 0 : 1];
+    terrain_ = AsSolidsAndMesh(
+        {}, {BoxAt(Vec3::Zero(), size, turn)})[ground_kind == GroundKind::kBox ? 0 : 1];
   }
 
   // Moves a shape towards the ground until it is at most `gap` from it.
   Posed Approach(double gap) {
-    Posed shape{std::get<Prober>(GetParam())};
+    Posed shape{std::get<ShapeKind>(GetParam())};
     shape.axes = AnyTurn(Between(0, 1) < 0.6 ? 0.2 : kPi).toRotationMatrix();
     for (double& coordinate : shape.center) coordinate = Between(-0.3, 0.3);
     if (Between(0, 1) < 0.3) shape.center = (shape.center * 10).array().round() / 10;
-    const bool solid = std::get<Land>(GetParam()) >= Land::kBox;
+    const bool solid = std::get<GroundKind>(GetParam()) >= GroundKind::kBox;
     shape.center.z() = 2;
     for (int step = 0; step < 200; ++step) {
       const GroundList contacts = ProbePosed(terrain_, shape, 0.5);
-      const double excess = std::min(LeastGap(contacts), 0.5) - gap;
+      const double excess = std::min(MinGap(contacts), 0.5) - gap;
       if (excess < 1e-13) break;
       const bool close_in = !contacts.empty() && (step > 6 || (solid && shape.center.z() < 0));
       const Vec3 way =
@@ -163,8 +167,8 @@ TEST_P(RandomGround, TheNearestGapIsTheDistanceAndEachContactJoinsShapeAndGround
     EXPECT_NEAR(contacts[0].gap, BruteDistance(shape, triangles_), 1e-7);
     for (const Ground& at : contacts) {
       EXPECT_NEAR(at.normal.norm(), 1, 1e-9);
-      EXPECT_NEAR(FieldAt(shape, at.point + at.gap * at.normal), 0, 1e-8);
-      const Posed ball{Prober::kSphere, at.point, Mat3::Identity()};
+      EXPECT_NEAR(SignedDistance(shape, at.point + at.gap * at.normal), 0, 1e-8);
+      const Posed ball{ShapeKind::kSphere, at.point, Mat3::Identity()};
       if (round % 8 == 0) {
         EXPECT_NEAR(BruteDistance(ball, triangles_), -kRadius, 1e-6);
       }
@@ -186,9 +190,9 @@ TEST_P(RandomGround, TheNormalIsTheGradientOfTheGap) {
       Posed behind = shape;
       ahead.center[axis] += 1e-7;
       behind.center[axis] -= 1e-7;
-      gradient[axis] = (LeastGap(ProbePosed(terrain_, ahead, 0.1)) -
-                        LeastGap(ProbePosed(terrain_, behind, 0.1))) /
-                       2e-7;
+      gradient[axis] =
+          (MinGap(ProbePosed(terrain_, ahead, 0.1)) - MinGap(ProbePosed(terrain_, behind, 0.1))) /
+          2e-7;
     }
     EXPECT_VECTOR_NEAR(gradient, contacts[0].normal, 1e-3) << ", round " << round << Text(contacts);
     ++checked;
@@ -196,7 +200,7 @@ TEST_P(RandomGround, TheNormalIsTheGradientOfTheGap) {
   EXPECT_GT(checked, 2 * Rounds());
 }
 
-TEST_P(RandomGround, APushIntoTheGroundIsFeltAndNothingDeeperIs) {
+TEST_P(RandomGround, APenetrationIsReportedAndNeverOverestimated) {
   for (int round = 0; round < 4 * Rounds(); ++round) {
     Scatter(round);
     Posed shape = Approach(0);
@@ -211,23 +215,24 @@ TEST_P(RandomGround, APushIntoTheGroundIsFeltAndNothingDeeperIs) {
     const double depth = std::array{1e-8, 1e-6, 1e-4, 5e-4, 1e-5}[round % 5];
     shape.center -= depth * before[0].normal;
     const GroundList after = ProbePosed(terrain_, shape, 0.02);
-    EXPECT_NEAR(LeastGap(after), -depth, 0.5 * depth + 2e-9)
+    EXPECT_NEAR(MinGap(after), -depth, 0.5 * depth + 2e-9)
         << "round " << round << Text(before) << "\n then" << Text(after);
   }
 }
 
-std::string NameOfCase(const testing::TestParamInfo<std::tuple<Prober, Land>>& info) {
+std::string NameOfCase(const testing::TestParamInfo<std::tuple<ShapeKind, GroundKind>>& info) {
   return std::string(
              std::array{"Cylinder", "Sphere", "Box"}[static_cast<int>(std::get<0>(info.param))]) +
          std::array{"OnGrid", "OnMesh", "OnBox",
                     "OnBoxMesh"}[static_cast<int>(std::get<1>(info.param))];
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    All, RandomGround,
-    testing::Combine(testing::Values(Prober::kCylinder, Prober::kSphere, Prober::kBox),
-                     testing::Values(Land::kGrid, Land::kMesh, Land::kBox, Land::kBoxMesh)),
-    NameOfCase);
+INSTANTIATE_TEST_SUITE_P(All, RandomGround,
+                         testing::Combine(testing::Values(ShapeKind::kCylinder, ShapeKind::kSphere,
+                                                          ShapeKind::kBox),
+                                          testing::Values(GroundKind::kGrid, GroundKind::kMesh,
+                                                          GroundKind::kBox, GroundKind::kBoxMesh)),
+                         NameOfCase);
 
 }  // namespace
 }  // namespace rodasolo::test

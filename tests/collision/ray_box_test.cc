@@ -17,7 +17,7 @@ TEST(Ray, OnAPlaneGivesTheGroundOfTheRimsMiddleCircle) {
   const GroundPlane plane{{0, 0, 0.1}, Vec3(-0.3, 0.1, 1).normalized()};
   WheelState wheel;
   wheel.position = Vec3(0.1, 0.2, 0.3);
-  wheel.orientation = Turned(0.4, 0.2, 0.1);
+  wheel.orientation = Rotation(0.4, 0.2, 0.1);
   wheel.radius = kRadius;
   const Ground expected = GroundOfPlane(wheel, plane.point, plane.normal);
   const GroundList contacts = Probe(Terrain(plane), RayAt(wheel.position, wheel.orientation));
@@ -26,13 +26,13 @@ TEST(Ray, OnAPlaneGivesTheGroundOfTheRimsMiddleCircle) {
   EXPECT_EQ(contacts[0].point, expected.point);
 }
 
-TEST(Ray, OnAGridOrAMeshGivesItsFootsDistanceFromTheFaceThatItHits) {
+TEST(Ray, OnAGridOrAMeshGivesItsTipsDistanceFromTheFaceThatItHits) {
   const HeightGrid grid =
       GridOf(81, 0.05, [](double x, double y) { return 0.1 * std::sin(3 * x) * std::cos(2 * y); });
   const Terrain on_grid(SurfaceOf(grid));
   const Terrain on_mesh({}, {MeshOf(TrianglesOf(grid))});
   for (int step = 0; step < 400; ++step) {
-    const Quat turn = step % 2 == 0 ? Quat::Identity() : Turned(step, 0.3, 0.4);
+    const Quat turn = step % 2 == 0 ? Quat::Identity() : Rotation(step, 0.3, 0.4);
     const WheelProbe wheel = RayAt({0.005 * step - 1, 0.0025 * step - 0.5, 0.25}, turn);
     for (const Terrain* terrain : {&on_grid, &on_mesh}) {
       const GroundList contacts = Probe(*terrain, wheel);
@@ -49,15 +49,15 @@ TEST(Ray, OnAGridOrAMeshGivesItsFootsDistanceFromTheFaceThatItHits) {
 TEST(Ray, FindsTheSurfaceAboveItFromAnyDepth) {
   const Terrain terrain(SurfaceOf(GridOf(81, 0.1, [](double, double) { return 0; })));
   for (const double height : {0.0, -kRadius, -0.3, -4.0}) {
-    EXPECT_NEAR(LeastGap(Probe(terrain, RayAt({0, 0, height}, Turned(1, 0, 0.4)))),
+    EXPECT_NEAR(MinGap(Probe(terrain, RayAt({0, 0, height}, Rotation(1, 0, 0.4)))),
                 height - kRadius * std::cos(0.4), 1e-12);
   }
-  EXPECT_TRUE(Probe(terrain, RayAt({0, 0, 0.1}, Turned(0, kPi))).empty());
+  EXPECT_TRUE(Probe(terrain, RayAt({0, 0, 0.1}, Rotation(0, kPi))).empty());
 }
 
 TEST(Ray, JumpsOntoAKerbThatIsLowerThanTheWheelsTop) {
-  for (const Terrain& terrain : BothWays(GroundPlane{}, {BoxAt({1, 0, 0.2}, {2, 2, 0.4})})) {
-    EXPECT_NEAR(LeastGap(Probe(terrain, RayAt({-0.001, 0, kRadius}))), 0, 1e-12);
+  for (const Terrain& terrain : AsSolidsAndMesh(GroundPlane{}, {BoxAt({1, 0, 0.2}, {2, 2, 0.4})})) {
+    EXPECT_NEAR(MinGap(Probe(terrain, RayAt({-0.001, 0, kRadius}))), 0, 1e-12);
     const GroundList contacts = Probe(terrain, RayAt({0.001, 0, kRadius}));
     ASSERT_EQ(contacts.size(), 1);
     EXPECT_NEAR(contacts[0].gap, -0.4, 1e-12);
@@ -65,11 +65,11 @@ TEST(Ray, JumpsOntoAKerbThatIsLowerThanTheWheelsTop) {
   }
 }
 
-TEST(Ray, PassesThroughTheSteepFlankOfABall) {
+TEST(Ray, PassesThroughTheSteepFlankOfASphere) {
   const Terrain terrain(GroundPlane{}, {{SphereBody{0.2}}});
   WheelProbe wheel = RayAt({0.12, 0, 0.5});
   wheel.min_cos_slope = 0.7;
-  EXPECT_NEAR(LeastGap(Probe(terrain, wheel)), (0.5 - 0.16 - kRadius) * 0.8, 1e-12);
+  EXPECT_NEAR(MinGap(Probe(terrain, wheel)), (0.5 - 0.16 - kRadius) * 0.8, 1e-12);
   wheel.hub = Vec3(0.16, 0, kRadius);
   EXPECT_EQ(Probe(terrain, wheel).at(0).surface_id, 0);
 }
@@ -81,7 +81,7 @@ OrientedBox ChassisAt(const Vec3& center, const Quat& turn = Quat::Identity()) {
 // Whether upward pushes at the contacts can hold up a weight at `center`, with this much to spare.
 bool Surround(const GroundList& contacts, const Vec3& center, double spare) {
   for (int degrees = 0; degrees < 360; degrees += 5) {
-    const Vec3 way = Turned(Radians(degrees)) * Vec3::UnitX();
+    const Vec3 way = Rotation(Radians(degrees)) * Vec3::UnitX();
     if (std::ranges::none_of(
             contacts, [&](const Ground& at) { return way.dot(at.point - center) > spare; })) {
       return false;
@@ -94,7 +94,7 @@ TEST(Box, RestsOnItsFloorOrItsRoofOnAnyFlatGroundLargerOrSmallerThanItself) {
   std::vector<Terrain> terrains = {Terrain(GroundPlane{})};
   for (const Vec2& half : {Vec2(2, 2), Vec2(0.2, 0.2), Vec2(2, 0.2)}) {
     for (const Terrain& terrain :
-         BothWays({}, {BoxAt({0, 0, -0.5}, {2 * half.x(), 2 * half.y(), 1})})) {
+         AsSolidsAndMesh({}, {BoxAt({0, 0, -0.5}, {2 * half.x(), 2 * half.y(), 1})})) {
       terrains.push_back(terrain);
     }
     terrains.emplace_back(SurfaceOf(GridOf(61, 0.05, [&](double x, double y) {
@@ -102,7 +102,7 @@ TEST(Box, RestsOnItsFloorOrItsRoofOnAnyFlatGroundLargerOrSmallerThanItself) {
     })));
   }
   for (const Terrain& terrain : terrains) {
-    for (const Quat& turn : {Turned(0), Turned(0.4, kPi), Turned(1, 0.001, 0.002)}) {
+    for (const Quat& turn : {Rotation(0), Rotation(0.4, kPi), Rotation(1, 0.001, 0.002)}) {
       for (const double gap : {0.005, 0.0, -0.001}) {
         const OrientedBox box = ChassisAt({0, 0, 0.1 + gap}, turn);
         const GroundList contacts = Probe(terrain, box);
@@ -118,14 +118,14 @@ TEST(Box, RestsOnItsFloorOrItsRoofOnAnyFlatGroundLargerOrSmallerThanItself) {
   }
 }
 
-TEST(Box, BelliesOutOnARockOrABump) {
+TEST(Box, GroundsItsUndersideOnARockOrABump) {
   const Terrain rock(GroundPlane{}, {{SphereBody{0.2}, {.position = {0.1, 0.1, 0}}}});
   const Terrain bump(SurfaceOf(GridOf(61, 0.05, [](double x, double y) {
     return 0.2 * std::exp(-(Square(x - 0.1) + Square(y - 0.1)) / 0.02);
   })));
   for (const Terrain* terrain : {&rock, &bump}) {
     EXPECT_TRUE(Probe(*terrain, ChassisAt({0, 0, 0.33})).empty());
-    const GroundList contacts = Probe(*terrain, ChassisAt({0, 0, 0.2995}, Turned(0.3)));
+    const GroundList contacts = Probe(*terrain, ChassisAt({0, 0, 0.2995}, Rotation(0.3)));
     ASSERT_EQ(contacts.size(), 1) << Text(contacts);
     EXPECT_NEAR(contacts[0].gap, -0.0005, 1e-12);
     EXPECT_VECTOR_NEAR(contacts[0].point, Vec3(0.1, 0.1, 0.2), 1e-12);
@@ -133,13 +133,13 @@ TEST(Box, BelliesOutOnARockOrABump) {
   }
 }
 
-TEST(Box, SlidesOverAFlushJoint) {
+TEST(Box, SlidesOverAFlushSeam) {
   for (const Terrain& terrain :
-       BothWays({}, {BoxAt({-1, 0, -0.5}, {2, 4, 1}), BoxAt({1, 0, -0.4}, {2, 4, 0.8})})) {
+       AsSolidsAndMesh({}, {BoxAt({-1, 0, -0.5}, {2, 4, 1}), BoxAt({1, 0, -0.4}, {2, 4, 0.8})})) {
     for (int step = 0; step < 800; ++step) {
       const GroundList contacts =
           Probe(terrain, ChassisAt({0.00401 * (step % 400) - 0.8, 0, 0.1 - 1e-5 * (step % 2)},
-                                   Turned(step < 400 ? 0 : 0.3)));
+                                   Rotation(step < 400 ? 0 : 0.3)));
       ASSERT_GE(contacts.size(), 4);
       for (const Ground& at : contacts) ASSERT_GT(at.normal.z(), 0.9999) << step << Text(contacts);
     }
@@ -147,7 +147,7 @@ TEST(Box, SlidesOverAFlushJoint) {
 }
 
 TEST(Box, OnAnotherBoxGivesWhatABodyOfThatShapeDoes) {
-  const OrientedBox obstacle = ChassisAt({0, 0, -0.1}, Turned(0.5));
+  const OrientedBox obstacle = ChassisAt({0, 0, -0.1}, Rotation(0.5));
   GroundList contacts(1);
   ProbeBoxOnBox(ChassisAt({0, 0, 0.11}), 0.02, obstacle, contacts);
   EXPECT_EQ(contacts.size(), 1 + 8);
@@ -161,10 +161,10 @@ TEST(Box, OnAnotherBoxGivesWhatABodyOfThatShapeDoes) {
   }
 }
 
-TEST(Body, PushesAShapeThatIsWhollyInsideItOutByTheShortestWay) {
+TEST(Body, PushesAShapeThatIsWhollyInsideItOutAlongTheAxisOfMinimumPenetration) {
   const Terrain terrain({}, {BoxAt({0, 0, -2}, {10, 10, 4})});
-  EXPECT_NEAR(LeastGap(Probe(terrain, WheelAt({0, 0, -1}))), -1 - kRadius, 1e-12);
-  EXPECT_NEAR(LeastGap(Probe(terrain, ChassisAt({0, 0, -1}))), -1.1, 1e-12);
+  EXPECT_NEAR(MinGap(Probe(terrain, WheelAt({0, 0, -1}))), -1 - kRadius, 1e-12);
+  EXPECT_NEAR(MinGap(Probe(terrain, ChassisAt({0, 0, -1}))), -1.1, 1e-12);
   EXPECT_VECTOR_NEAR(Probe(terrain, WheelAt({0, 0, -1}))[0].normal, Vec3::UnitZ(), 1e-12);
 }
 
@@ -208,11 +208,11 @@ TEST(Body, AmongThousandsIsFoundByItsOwnId) {
   }
 }
 
-TEST(Sensor, HoldsPointsAndTouchesNothing) {
+TEST(Sensor, ContainsPointsAndMakesNoContacts) {
   std::vector<TerrainBody> sensors = {
       BoxAt({0, 0, 0}, {1, 1, 1}),
       {SphereBody{0.5}, {.position = {3, 0, 0}}},
-      MeshOf(TrianglesOf({{6, 0, 0}, Turned(kPi / 4).toRotationMatrix(), {0.5, 0.5, 0.5}}))};
+      MeshOf(TrianglesOf({{6, 0, 0}, Rotation(kPi / 4).toRotationMatrix(), {0.5, 0.5, 0.5}}))};
   for (TerrainBody& body : sensors) body.sensor = true;
   sensors[1].name = "goal";
   const Terrain terrain({}, sensors);

@@ -56,7 +56,8 @@ TerrainBody MeshOf(const std::vector<Triangle>& triangles) {
   return {.shape = std::make_shared<const TriangleMesh>(triangles)};
 }
 
-std::vector<Terrain> BothWays(const Surface& surface, const std::vector<TerrainBody>& boxes) {
+std::vector<Terrain> AsSolidsAndMesh(const Surface& surface,
+                                     const std::vector<TerrainBody>& boxes) {
   std::vector<Triangle> all;
   for (const TerrainBody& box : boxes) {
     const std::vector<Triangle> own =
@@ -67,13 +68,13 @@ std::vector<Terrain> BothWays(const Surface& surface, const std::vector<TerrainB
   return {Terrain(surface, boxes), Terrain(surface, {MeshOf(all)})};
 }
 
-Quat Turned(double heading, double roll, double pitch) {
+Quat Rotation(double heading, double roll, double pitch) {
   return Eigen::AngleAxisd(heading, Vec3::UnitZ()) * Eigen::AngleAxisd(pitch, Vec3::UnitY()) *
          Eigen::AngleAxisd(roll, Vec3::UnitX());
 }
 
-WheelProbe WheelAt(const Vec3& hub, const Quat& turn, ProbeKind kind, double reach) {
-  return {kind, hub, turn * Vec3::UnitY(), turn * -Vec3::UnitZ(), kRadius, kWidth, reach};
+WheelProbe WheelAt(const Vec3& hub, const Quat& turn, ProbeKind kind, double margin) {
+  return {kind, hub, turn * Vec3::UnitY(), turn * -Vec3::UnitZ(), kRadius, kWidth, margin};
 }
 
 GroundList Probe(const Terrain& terrain, const WheelProbe& wheel, double time) {
@@ -82,21 +83,21 @@ GroundList Probe(const Terrain& terrain, const WheelProbe& wheel, double time) {
   return contacts;
 }
 
-GroundList Probe(const Terrain& terrain, const OrientedBox& box, double reach) {
+GroundList Probe(const Terrain& terrain, const OrientedBox& box, double margin) {
   GroundList contacts;
-  terrain.ProbeBox(box, reach, 0, contacts);
+  terrain.ProbeBox(box, margin, 0, contacts);
   return contacts;
 }
 
-double LeastGap(const GroundList& contacts) {
-  double least = kInfinity;
-  for (const Ground& contact : contacts) least = std::min(least, contact.gap);
-  return least;
+double MinGap(const GroundList& contacts) {
+  double smallest = kInfinity;
+  for (const Ground& contact : contacts) smallest = std::min(smallest, contact.gap);
+  return smallest;
 }
 
 double RestingHeight(const Terrain& terrain, WheelProbe wheel) {
   for (int step = 0; step < 10000; ++step) {
-    const double gap = std::min(LeastGap(Probe(terrain, wheel)), wheel.reach);
+    const double gap = std::min(MinGap(Probe(terrain, wheel)), wheel.margin);
     if (gap < 1e-12) break;
     wheel.hub.z() -= gap;
   }

@@ -24,19 +24,19 @@ TerrainBody BoxAt(const Vec3& center, const Vec3& size, const Quat& turn = Quat:
 TerrainBody MeshOf(const std::vector<Triangle>& triangles);
 
 // The same boxes as solids, and as one mesh.
-std::vector<Terrain> BothWays(const Surface& surface, const std::vector<TerrainBody>& boxes);
+std::vector<Terrain> AsSolidsAndMesh(const Surface& surface, const std::vector<TerrainBody>& boxes);
 
 // Rolled about X, then pitched about Y, then headed about Z; rad.
-Quat Turned(double heading, double roll = 0, double pitch = 0);
+Quat Rotation(double heading, double roll = 0, double pitch = 0);
 
 WheelProbe WheelAt(const Vec3& hub, const Quat& turn = Quat::Identity(),
-                   ProbeKind kind = ProbeKind::kCylinder, double reach = 0.05);
+                   ProbeKind kind = ProbeKind::kCylinder, double margin = 0.05);
 
 GroundList Probe(const Terrain& terrain, const WheelProbe& wheel, double time = 0);
-GroundList Probe(const Terrain& terrain, const OrientedBox& box, double reach = 0.02);
+GroundList Probe(const Terrain& terrain, const OrientedBox& box, double margin = 0.02);
 
 // m; infinite if there is no contact.
-double LeastGap(const GroundList& contacts);
+double MinGap(const GroundList& contacts);
 
 // m; the height at which the wheel, lowered from its own, first touches.
 double RestingHeight(const Terrain& terrain, WheelProbe wheel);

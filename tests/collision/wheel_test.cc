@@ -20,15 +20,15 @@ std::vector<Terrain> OnePlaneThreeWays(const Vec2& slope) {
           Terrain(SurfaceOf(grid)), Terrain({}, {MeshOf(TrianglesOf(grid))})};
 }
 
-TEST(Cylinder, OnAPlaneHasItsTwoRimContactsAndNoOthersHoweverThePlaneIsCut) {
+TEST(Cylinder, OnAPlaneHasItsTwoRimContactsAndNoOthersHoweverThePlaneIsTriangulated) {
   for (const Vec2& slope : {Vec2(0, 0), Vec2(0.1, 0.2)}) {
     const Vec3 normal = Vec3(-slope.x(), -slope.y(), 1).normalized();
     for (const Terrain& terrain : OnePlaneThreeWays(slope)) {
       for (int step = 0; step < 600; ++step) {
         const double heading = std::floor(step / 100.0) * kPi / 4;
-        const Quat turn = Turned(heading, step % 3 == 0 ? 0 : 0.03);
+        const Quat turn = Rotation(heading, step % 3 == 0 ? 0 : 0.03);
         const double height = kRadius + std::array{0.0, 0.02, -0.001, -0.05}[step % 4];
-        Vec3 hub = Turned(heading) * Vec3(0.005 * (step % 100), 0, 0);
+        Vec3 hub = Rotation(heading) * Vec3(0.005 * (step % 100), 0, 0);
         hub += Vec3(0, 0, slope.dot(hub.head<2>()) + height / normal.z());
         const WheelProbe wheel = WheelAt(hub, turn, ProbeKind::kCylinder, 0.1);
         const GroundList contacts = Probe(terrain, wheel);
@@ -46,9 +46,9 @@ TEST(Cylinder, OnAPlaneHasItsTwoRimContactsAndNoOthersHoweverThePlaneIsCut) {
   }
 }
 
-TEST(Cylinder, OnItsSideIsCarriedAllRoundItsHub) {
+TEST(Cylinder, OnItsSideIsSupportedAllRoundItsHub) {
   for (const Terrain& terrain : OnePlaneThreeWays({0, 0})) {
-    const GroundList contacts = Probe(terrain, WheelAt({0, 0, kWidth / 2}, Turned(0.3, kPi / 2)));
+    const GroundList contacts = Probe(terrain, WheelAt({0, 0, kWidth / 2}, Rotation(0.3, kPi / 2)));
     ASSERT_EQ(contacts.size(), 4) << Text(contacts);
     Vec3 sum = Vec3::Zero();
     for (const Ground& at : contacts) {
@@ -61,7 +61,7 @@ TEST(Cylinder, OnItsSideIsCarriedAllRoundItsHub) {
 }
 
 TEST(Cylinder, TouchesAFloorAndAStepsFaceAtOnce) {
-  for (const Terrain& terrain : BothWays(GroundPlane{}, {BoxAt({1, 0, 0.2}, {2, 2, 0.4})})) {
+  for (const Terrain& terrain : AsSolidsAndMesh(GroundPlane{}, {BoxAt({1, 0, 0.2}, {2, 2, 0.4})})) {
     const GroundList contacts = Probe(terrain, WheelAt({-kRadius, 0, kRadius}));
     ASSERT_EQ(contacts.size(), 4) << Text(contacts);
     for (const Ground& at : contacts) {
@@ -74,7 +74,7 @@ TEST(Cylinder, TouchesAFloorAndAStepsFaceAtOnce) {
 }
 
 TEST(Wheel, RollsOverAStepsEdgeWithARadialNormal) {
-  for (const Terrain& terrain : BothWays({}, {BoxAt({1, 0, -0.5}, {2, 2, 1})})) {
+  for (const Terrain& terrain : AsSolidsAndMesh({}, {BoxAt({1, 0, -0.5}, {2, 2, 1})})) {
     for (const ProbeKind kind : kSolidKinds) {
       for (const double gap : {0.01, 0.0, -0.002}) {
         for (int degrees = 0; degrees <= 90; ++degrees) {
@@ -93,7 +93,7 @@ TEST(Wheel, RollsOverAStepsEdgeWithARadialNormal) {
   }
 }
 
-TEST(Wheel, FeelsAKerbWhereItsCircleMeetsTheEdge) {
+TEST(Wheel, HitsAKerbWhereItsCircleMeetsTheEdge) {
   const double ahead = std::sqrt(Square(kRadius) - Square(kRadius - 0.1));
   const Terrain terrain(GroundPlane{}, {BoxAt({1, 0, 0.05}, {2, 2, 0.1})});
   for (const ProbeKind kind : kSolidKinds) {
@@ -109,7 +109,7 @@ TEST(Cylinder, DipsIntoAGapByTheSagittaOfItsChord) {
   constexpr double kGap = 0.1;
   const std::vector<TerrainBody> boxes = {BoxAt({-1 - kGap / 2, 0, -0.5}, {2, 2, 1}),
                                           BoxAt({1 + kGap / 2, 0, -0.5}, {2, 2, 1})};
-  for (const Terrain& terrain : BothWays({}, boxes)) {
+  for (const Terrain& terrain : AsSolidsAndMesh({}, boxes)) {
     WheelProbe wheel = WheelAt({0, 0, 0.5});
     wheel.radius = 0.1;
     wheel.hub.z() = RestingHeight(terrain, wheel);
@@ -119,8 +119,9 @@ TEST(Cylinder, DipsIntoAGapByTheSagittaOfItsChord) {
 }
 
 TEST(Cylinder, RidesOnARidgeOrAStoneThatIsNarrowerThanItself) {
-  std::vector<Terrain> terrains = BothWays(GroundPlane{}, {BoxAt({0, 0.06, 0}, {4, 0.02, 0.08})});
-  terrains.push_back(BothWays(GroundPlane{}, {BoxAt({0, 0.06, 0}, {0.02, 0.02, 0.08})})[1]);
+  std::vector<Terrain> terrains =
+      AsSolidsAndMesh(GroundPlane{}, {BoxAt({0, 0.06, 0}, {4, 0.02, 0.08})});
+  terrains.push_back(AsSolidsAndMesh(GroundPlane{}, {BoxAt({0, 0.06, 0}, {0.02, 0.02, 0.08})})[1]);
   terrains.emplace_back(
       GroundPlane{}, std::vector<TerrainBody>{{SphereBody{0.02}, {.position = {0, 0.06, 0.02}}}});
   for (const double length : {0.001, 1.0}) {
@@ -135,9 +136,9 @@ TEST(Cylinder, RidesOnARidgeOrAStoneThatIsNarrowerThanItself) {
   }
 }
 
-TEST(Cylinder, OnARailKnowsOfBothItsEdgesAsItLeans) {
-  for (const Terrain& terrain : BothWays({}, {BoxAt({0, 0, -0.05}, {4, 0.1, 0.1})})) {
-    const GroundList contacts = Probe(terrain, WheelAt({0, 0, kRadius + 0.002}, Turned(0, 0.02)));
+TEST(Cylinder, OnARailHasContactsWithBothItsEdgesAsItLeans) {
+  for (const Terrain& terrain : AsSolidsAndMesh({}, {BoxAt({0, 0, -0.05}, {4, 0.1, 0.1})})) {
+    const GroundList contacts = Probe(terrain, WheelAt({0, 0, kRadius + 0.002}, Rotation(0, 0.02)));
     ASSERT_GE(contacts.size(), 2) << Text(contacts);
     EXPECT_NEAR(contacts[0].point.y(), -0.05, 1e-9);
     EXPECT_NEAR(contacts[1].point.y(), 0.05, 1e-9);
@@ -147,7 +148,8 @@ TEST(Cylinder, OnARailKnowsOfBothItsEdgesAsItLeans) {
 
 TEST(Cylinder, MeetsAWallOrAKerbWithItsSideAheadOfItsHubAndBehind) {
   for (const double height : {0.1, 1.0}) {
-    for (const Terrain& terrain : BothWays(GroundPlane{}, {BoxAt({0, 1, 0}, {4, 2, 2 * height})})) {
+    for (const Terrain& terrain :
+         AsSolidsAndMesh(GroundPlane{}, {BoxAt({0, 1, 0}, {4, 2, 2 * height})})) {
       const GroundList contacts = Probe(terrain, WheelAt({0, -kWidth / 2 - 0.01, kRadius}));
       double foremost = 0;
       double hindmost = 0;
@@ -165,21 +167,22 @@ TEST(Cylinder, MeetsAWallOrAKerbWithItsSideAheadOfItsHubAndBehind) {
   }
 }
 
-TEST(Wheel, FeelsNothingOfFlushJointsOrOfWhatIsBuried) {
+TEST(Wheel, HasNoGhostContactsWithFlushSeamsOrBuriedBodies) {
   std::vector<Terrain> terrains =
-      BothWays({}, {BoxAt({-1, 0, -0.5}, {2, 4, 1}), BoxAt({1, 0.9, -0.2}, {2, 1.7, 0.4}),
-                    BoxAt({1, -1, -0.3}, {2, 2.1, 0.6})});
+      AsSolidsAndMesh({}, {BoxAt({-1, 0, -0.5}, {2, 4, 1}), BoxAt({1, 0.9, -0.2}, {2, 1.7, 0.4}),
+                           BoxAt({1, -1, -0.3}, {2, 2.1, 0.6})});
   for (const Surface& floor : {Surface(GroundPlane{}), OnePlaneThreeWays({0, 0})[1].surface()}) {
     for (const Terrain& terrain :
-         BothWays(floor, {BoxAt({0.2, 0, -0.1}, {0.3, 0.1, 0.2}),
-                          BoxAt({-0.2, 0, -0.12}, {0.2, 1, 0.1}, Turned(0.2, 0, -0.5))})) {
+         AsSolidsAndMesh(floor, {BoxAt({0.2, 0, -0.1}, {0.3, 0.1, 0.2}),
+                                 BoxAt({-0.2, 0, -0.12}, {0.2, 1, 0.1}, Rotation(0.2, 0, -0.5))})) {
       terrains.push_back(terrain);
     }
   }
   for (const Terrain& terrain : terrains) {
     for (const ProbeKind kind : kAllKinds) {
       for (int step = 0; step < 1600; ++step) {
-        const Quat turn = Turned(std::array{0.0, 0.02, 0.7, kPi / 2}[step / 400], step % 2 * 0.01);
+        const Quat turn =
+            Rotation(std::array{0.0, 0.02, 0.7, kPi / 2}[step / 400], step % 2 * 0.01);
         WheelProbe wheel = WheelAt(turn * Vec3(0.003 * (step % 400 - 200), 0, 0), turn, kind, 0.2);
         wheel.hub.z() = 0.5;
         wheel.hub.z() = RestingHeight(terrain, wheel) + std::array{0.0, 1e-4, -1e-4}[step % 3];
@@ -195,7 +198,7 @@ TEST(Wheel, FeelsNothingOfFlushJointsOrOfWhatIsBuried) {
   }
 }
 
-TEST(Wheel, ThatHasSunkFeelsARockUnderTheSoil) {
+TEST(Wheel, ThatHasSunkHitsARockUnderTheSoil) {
   const Terrain terrain(GroundPlane{}, {BoxAt({1, 0, -0.55}, {2, 2, 1})});
   const Vec3 radial(-0.6, 0, 0.8);
   const GroundList contacts = Probe(terrain, WheelAt(Vec3(0, 0, -0.05) + kRadius * radial));
@@ -229,7 +232,7 @@ TEST(Wheel, HasAGapThatNeverJumpsAsItRollsOverRoughGroundAtAnyDepth) {
   constexpr double kStride = 2e-4;
   for (const ProbeKind kind : kSolidKinds) {
     for (const double depth : {-0.03, 0.0, 0.03, 0.15, 0.4}) {
-      const Quat turn = Turned(0.5 + 5 * depth, 0.05);
+      const Quat turn = Rotation(0.5 + 5 * depth, 0.05);
       double previous = NAN;
       double largest = 0;
       for (int step = -5000; step < 5000; ++step) {
@@ -254,7 +257,7 @@ TEST(Wheel, RollsOffTheGridsBorderAndIntoAHole) {
   EXPECT_FALSE(terrain.HeightAt({2.01, 0}));
   EXPECT_EQ(terrain.HeightAt({2, -2}), 0);
   for (int quarter = 0; quarter < 4; ++quarter) {
-    const Quat turn = Turned(quarter * kPi / 2);
+    const Quat turn = Rotation(quarter * kPi / 2);
     for (const ProbeKind kind : kSolidKinds) {
       for (const double x : {2.15, 0.85}) {
         EXPECT_NEAR(RestingHeight(terrain, WheelAt(turn * Vec3(x, 0.03, 1), turn, kind)), 0.2,
@@ -266,22 +269,22 @@ TEST(Wheel, RollsOffTheGridsBorderAndIntoAHole) {
   }
 }
 
-TEST(Wheel, FindsTheGroundFromFarAboveAndNothingBeyondItsReach) {
+TEST(Wheel, FindsTheGroundFromFarAboveAndNothingBeyondItsMargin) {
   const Terrain terrain(SurfaceOf(GridOf(1025, 0.1, [](double x, double) { return 0.2 * x; })));
   for (const ProbeKind kind : kAllKinds) {
     const double gap =
         100 / std::sqrt(1.04) - kRadius / (kind == ProbeKind::kRay ? std::sqrt(1.04) : 1);
-    EXPECT_NEAR(LeastGap(Probe(terrain, WheelAt({0, 0, 100}, Quat::Identity(), kind, 1e6))), gap,
+    EXPECT_NEAR(MinGap(Probe(terrain, WheelAt({0, 0, 100}, Quat::Identity(), kind, 1e6))), gap,
                 1e-9);
     EXPECT_TRUE(Probe(terrain, WheelAt({0, 0, 100}, Quat::Identity(), kind, gap - 0.01)).empty());
   }
 }
 
-TEST(Wheel, ThatIsNowhereFindsNothingOnAGrid) {
+TEST(Wheel, WithANonFinitePositionFindsNothingOnAGrid) {
   const Terrain terrain = OnePlaneThreeWays({0, 0})[1];
   for (const ProbeKind kind : kAllKinds) {
     for (const double x : {1e300, -1e300, kInfinity, double{NAN}}) {
-      EXPECT_TRUE(Probe(terrain, WheelAt({x, 0, 0}, Turned(0, 0, 0.3), kind)).empty());
+      EXPECT_TRUE(Probe(terrain, WheelAt({x, 0, 0}, Rotation(0, 0, 0.3), kind)).empty());
     }
   }
 }

@@ -18,25 +18,25 @@ constexpr double kCraterRim = 0.025;   // Above the plain, over the diameter.
 constexpr double kCraterApron = 1.75;  // Where the rim's outer slope ends, over the radius.
 
 // The finaliser of SplitMix64.
-uint64_t Scramble(uint64_t bits) {
+uint64_t Mix64(uint64_t bits) {
   bits += 0x9e3779b97f4a7c15;
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
   return bits ^ (bits >> 31);
 }
 
-double UnitOf(uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
+double ToUnitInterval(uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
 
 // Each kind of feature has a stream of its own, so that adding rocks does not move the craters.
-class Dice {
+class RandomStream {
  public:
-  Dice(uint64_t seed, uint64_t stream) : key_(Scramble(Scramble(seed) + stream)) {}
+  RandomStream(uint64_t seed, uint64_t stream) : key_(Mix64(Mix64(seed) + stream)) {}
 
-  uint64_t Bits() { return Scramble(key_ + ++count_); }
-  double Between(double low, double high) { return low + (high - low) * UnitOf(Bits()); }
+  uint64_t Next() { return Mix64(key_ + ++count_); }
+  double Uniform(double low, double high) { return low + (high - low) * ToUnitInterval(Next()); }
 
-  // From a fifth of `largest` up to it. The count above a size falls as its square.
-  double Diameter(double largest) { return largest / std::sqrt(Between(1, 25)); }
+  // A power law, N(>d) ∝ d⁻², from a fifth of `largest` up to it.
+  double Diameter(double largest) { return largest / std::sqrt(Uniform(1, 25)); }
 
  private:
   uint64_t key_;
@@ -50,44 +50,44 @@ double PortableTan(double angle) {
   return angle / tail;
 }
 
-double Ease(double t) { return t * t * t * (t * (6 * t - 15) + 10); }
+double SmootherStep(double t) { return t * t * t * (t * (6 * t - 15) + 10); }
 
-// Smooth, within ±1, with features one unit across.
+// Within ±1, with a wavelength of about 1.
 double ValueNoise(uint64_t key, double x, double y) {
   const double column = std::floor(x);
   const double row = std::floor(y);
   const auto along_row = [&](double at) {
-    const uint64_t first = Scramble(key + static_cast<uint64_t>(static_cast<int64_t>(at))) +
+    const uint64_t first = Mix64(key + static_cast<uint64_t>(static_cast<int64_t>(at))) +
                            static_cast<uint64_t>(static_cast<int64_t>(column));
-    const double west = UnitOf(Scramble(first));
-    return west + (UnitOf(Scramble(first + 1)) - west) * Ease(x - column);
+    const double west = ToUnitInterval(Mix64(first));
+    return west + (ToUnitInterval(Mix64(first + 1)) - west) * SmootherStep(x - column);
   };
   const double south = along_row(row);
-  return 2 * (south + (along_row(row + 1) - south) * Ease(y - row)) - 1;
+  return 2 * (south + (along_row(row + 1) - south) * SmootherStep(y - row)) - 1;
 }
 
 void AddRelief(const TerrainRecipe& recipe, HeightGrid& grid) {
   if (recipe.relief == 0) return;
-  Dice dice(recipe.seed, 1);
-  const std::array<uint64_t, 4> keys = {dice.Bits(), dice.Bits(), dice.Bits(), dice.Bits()};
-  // Hills are as wide as keeps their slopes gentle, however high they are.
-  const double widest = std::max(8.0, 40 * recipe.relief);
+  RandomStream rng(recipe.seed, 1);
+  const std::array<uint64_t, 4> keys = {rng.Next(), rng.Next(), rng.Next(), rng.Next()};
+  // The wavelength grows with the relief, so that slopes stay gentle.
+  const double wavelength = std::max(8.0, 40 * recipe.relief);
   double squares = 0;
   ForEachNode(grid, [&](double x, double y, double& height) {
-    double u = x / widest;
-    double v = y / widest;
+    double u = x / wavelength;
+    double v = y / wavelength;
     double weight = 1;
     for (const uint64_t key : keys) {
-      // Each octave is turned and shifted, so that no lattice shows.
-      const double turned = 0.8 * u - 0.6 * v + 0.37;
+      // Each octave is rotated and shifted, so that no lattice shows.
+      const double rotated = 0.8 * u - 0.6 * v + 0.37;
       v = 0.6 * u + 0.8 * v + 0.71;
-      height += weight * ValueNoise(key, turned, v);
-      u = 2 * turned;
+      height += weight * ValueNoise(key, rotated, v);
+      u = 2 * rotated;
       v *= 2;
       weight *= 0.4;
     }
     const double distance = std::sqrt(x * x + y * y);
-    height *= Ease(std::clamp(2 * (distance - recipe.clear_radius) / widest, 0.0, 1.0));
+    height *= SmootherStep(std::clamp(2 * (distance - recipe.clear_radius) / wavelength, 0.0, 1.0));
     squares += height * height;
   });
   if (squares == 0) return;
@@ -96,11 +96,11 @@ void AddRelief(const TerrainRecipe& recipe, HeightGrid& grid) {
 }
 
 // A place on the grid for something of this radius, clear of the start area.
-std::optional<Vec2> FindRoom(const TerrainRecipe& recipe, const HeightGrid& grid, double radius,
-                             Dice& dice) {
+std::optional<Vec2> SamplePosition(const TerrainRecipe& recipe, const HeightGrid& grid,
+                                   double radius, RandomStream& rng) {
   for (int attempt = 0; attempt < 100; ++attempt) {
-    const double x = dice.Between(grid.corner.x(), -grid.corner.x());
-    const double y = dice.Between(grid.corner.y(), -grid.corner.y());
+    const double x = rng.Uniform(grid.corner.x(), -grid.corner.x());
+    const double y = rng.Uniform(grid.corner.y(), -grid.corner.y());
     if (recipe.clear_radius == 0 || x * x + y * y >= Square(recipe.clear_radius + radius)) {
       return Vec2(x, y);
     }
@@ -111,7 +111,7 @@ std::optional<Vec2> FindRoom(const TerrainRecipe& recipe, const HeightGrid& grid
 // Height over diameter, at a distance from the centre in radii: a bowl, a round rim and an apron.
 double CraterProfile(double distance) {
   if (distance < 1) return kCraterRim - kCraterDepth * Square(1 - distance * distance);
-  return kCraterRim * Ease(std::max(0.0, (kCraterApron - distance) / (kCraterApron - 1)));
+  return kCraterRim * SmootherStep(std::max(0.0, (kCraterApron - distance) / (kCraterApron - 1)));
 }
 
 void AddCrater(const Vec2& center, double diameter, HeightGrid& grid) {
@@ -129,22 +129,22 @@ void AddCrater(const Vec2& center, double diameter, HeightGrid& grid) {
 }
 
 // A round boulder or an angular block, about half buried.
-TerrainBody MakeRock(const Vec3& on_ground, double diameter, Dice& dice) {
+TerrainBody MakeRock(const Vec3& on_ground, double diameter, RandomStream& rng) {
   TerrainBody rock;
   rock.motion.position = on_ground;
-  if (dice.Between(0, 1) < 0.5) {
+  if (rng.Uniform(0, 1) < 0.5) {
     rock.shape = SphereBody{diameter / 2};
-    rock.motion.position.z() -= diameter * dice.Between(0, 0.2);
+    rock.motion.position.z() -= diameter * rng.Uniform(0, 0.2);
     return rock;
   }
   Vec3 half_size;
-  half_size.x() = diameter * dice.Between(0.28, 0.36);
-  half_size.y() = diameter * dice.Between(0.18, 0.26);
-  half_size.z() = diameter * dice.Between(0.14, 0.22);
+  half_size.x() = diameter * rng.Uniform(0.28, 0.36);
+  half_size.y() = diameter * rng.Uniform(0.18, 0.26);
+  half_size.z() = diameter * rng.Uniform(0.14, 0.22);
   rock.shape = BoxBody{half_size};
-  const double x = dice.Between(-0.25, 0.25);
-  const double y = dice.Between(-0.25, 0.25);
-  const double z = dice.Between(-1, 1);
+  const double x = rng.Uniform(-0.25, 0.25);
+  const double y = rng.Uniform(-0.25, 0.25);
+  const double z = rng.Uniform(-1, 1);
   const double length = std::sqrt(1 + x * x + y * y + z * z);
   rock.motion.orientation = Quat(1 / length, x / length, y / length, z / length);
   return rock;
@@ -164,22 +164,22 @@ GeneratedGround GenerateTerrain(const TerrainRecipe& recipe, const std::stop_tok
   const double rise = PortableTan(recipe.slope);
   ForEachNode(grid, [&](double x, double /*y*/, double& height) { height += rise * x; });
 
-  Dice crater_dice(recipe.seed, 2);
+  RandomStream crater_rng(recipe.seed, 2);
   for (int i = 0; i < recipe.craters && !stop.stop_requested(); ++i) {
-    const double diameter = crater_dice.Diameter(recipe.crater_diameter);
-    if (const auto center = FindRoom(recipe, grid, kCraterApron * diameter / 2, crater_dice)) {
+    const double diameter = crater_rng.Diameter(recipe.crater_diameter);
+    if (const auto center = SamplePosition(recipe, grid, kCraterApron * diameter / 2, crater_rng)) {
       AddCrater(*center, diameter, grid);
     } else {
       ++ground.left_out;
     }
   }
 
-  Dice rock_dice(recipe.seed, 3);
+  RandomStream rock_rng(recipe.seed, 3);
   for (int i = 0; i < recipe.rocks; ++i) {
-    const double diameter = rock_dice.Diameter(recipe.rock_diameter);
-    if (const auto place = FindRoom(recipe, grid, diameter / 2, rock_dice)) {
+    const double diameter = rock_rng.Diameter(recipe.rock_diameter);
+    if (const auto place = SamplePosition(recipe, grid, diameter / 2, rock_rng)) {
       const Vec3 on_ground(place->x(), place->y(), GridHeightAt(grid, *place).value_or(0));
-      ground.rocks.push_back(MakeRock(on_ground, diameter, rock_dice));
+      ground.rocks.push_back(MakeRock(on_ground, diameter, rock_rng));
       ground.rocks.back().name = absl::StrCat("rocks[", i, "]");
     } else {
       ++ground.left_out;

@@ -29,16 +29,17 @@ double MeanOfNeighbours(const HeightGrid& grid, size_t node) {
   return count > 0 ? sum / count : NAN;
 }
 
-// Solves Laplace's equation on the patch, which restores a plane. Its first node borders on data.
-void FillPatch(const std::vector<size_t>& patch, HeightGrid& grid) {
-  for (const size_t node : patch) grid.heights[node] = MeanOfNeighbours(grid, node);
-  // The best over-relaxation for a square patch of this area.
-  const double relaxation = 2 / (1 + kPi / (std::sqrt(static_cast<double>(patch.size())) + 3));
-  constexpr double kSettled = 1e-9;  // m.
+// Solves ∇²z = 0 by successive over-relaxation, which restores a plane exactly. The first node
+// borders on data.
+void FillHole(const std::vector<size_t>& hole, HeightGrid& grid) {
+  for (const size_t node : hole) grid.heights[node] = MeanOfNeighbours(grid, node);
+  // The optimal factor for a square hole of this area.
+  const double relaxation = 2 / (1 + kPi / (std::sqrt(static_cast<double>(hole.size())) + 3));
+  constexpr double kTolerance = 1e-9;  // m.
   double change = kInfinity;
-  for (int sweep = 0; sweep < 500 && change > kSettled; ++sweep) {
+  for (int sweep = 0; sweep < 500 && change > kTolerance; ++sweep) {
     change = 0;
-    for (const size_t node : patch) {
+    for (const size_t node : hole) {
       const double error = MeanOfNeighbours(grid, node) - grid.heights[node];
       grid.heights[node] += relaxation * error;
       change = std::max(change, std::abs(error));
@@ -63,7 +64,7 @@ CellRange CellsIn(const HeightGrid& grid, const Vec2& low, const Vec2& high) {
           index(to.x() + 1, grid.columns), index(to.y() + 1, grid.rows)};
 }
 
-std::optional<GridSpot> SpotAt(const HeightGrid& grid, const Vec2& point) {
+std::optional<GridSample> SampleGrid(const HeightGrid& grid, const Vec2& point) {
   constexpr double kOnEdge = 1e-9;  // Cells.
   const Vec2 at = (point - grid.corner).cwiseQuotient(grid.cell);
   const bool inside = at.x() >= -kOnEdge && at.x() <= grid.columns - 1 + kOnEdge &&
@@ -79,33 +80,33 @@ std::optional<GridSpot> SpotAt(const HeightGrid& grid, const Vec2& point) {
   const double height =
       first + std::max(u, v) * (middle - first) + std::min(u, v) * (last - middle);
   if (std::isnan(height)) return std::nullopt;
-  return GridSpot{{column, row, u < v}, height};
+  return GridSample{{column, row, u < v}, height};
 }
 
 std::optional<double> GridHeightAt(const HeightGrid& grid, const Vec2& point) {
-  const std::optional<GridSpot> spot = SpotAt(grid, point);
-  return spot ? std::optional(spot->height) : std::nullopt;
+  const std::optional<GridSample> sample = SampleGrid(grid, point);
+  return sample ? std::optional(sample->height) : std::nullopt;
 }
 
 int64_t FillHoles(HeightGrid& grid, int64_t largest) {
   int64_t filled = 0;
   std::vector<bool> seen(grid.heights.size());
-  std::vector<size_t> patch;
+  std::vector<size_t> hole;
   for (size_t start = 0; start < grid.heights.size(); ++start) {
     if (!std::isnan(grid.heights[start]) || seen[start]) continue;
     if (std::isnan(MeanOfNeighbours(grid, start))) continue;
-    patch.assign(1, start);
+    hole.assign(1, start);
     seen[start] = true;
-    for (size_t next = 0; next < patch.size(); ++next) {
-      ForEachNeighbour(grid, patch[next], [&](size_t other) {
+    for (size_t next = 0; next < hole.size(); ++next) {
+      ForEachNeighbour(grid, hole[next], [&](size_t other) {
         if (!std::isnan(grid.heights[other]) || seen[other]) return;
         seen[other] = true;
-        patch.push_back(other);
+        hole.push_back(other);
       });
     }
-    if (std::ssize(patch) > largest) continue;
-    FillPatch(patch, grid);
-    filled += std::ssize(patch);
+    if (std::ssize(hole) > largest) continue;
+    FillHole(hole, grid);
+    filled += std::ssize(hole);
   }
   return filled;
 }

@@ -1,4 +1,4 @@
-// Finding one's way about a HeightGrid.
+// Indexing, sampling and hole filling for a HeightGrid.
 #pragma once
 
 #include <cstddef>
@@ -44,10 +44,10 @@ void ForEachNode(HeightGrid& grid, const Visit& visit) {
 // Sets the corner so that the middle of the grid is at the origin.
 void CenterGrid(HeightGrid& grid);
 
-// The cells that meet a rectangle of the map.
+// The cells that overlap a rectangle in x and y.
 CellRange CellsIn(const HeightGrid& grid, const Vec2& low, const Vec2& high);
 
-// Half a cell: the south-east one, or else its mirror image.
+// A cell's south-east triangle, or its north-west one if `mirrored`.
 struct GridTriangle {
   int column = 0;
   int row = 0;
@@ -62,17 +62,16 @@ inline Vec2 RiseOf(const HeightGrid& grid, const GridTriangle& triangle) {
                            : Vec2(node[1] - node[0], north[1] - node[1]);
 }
 
-struct GridSpot {
+struct GridSample {
   GridTriangle triangle;
   double height = 0;  // m.
 };
 
 // Both are absent past the edge and over a hole.
-std::optional<GridSpot> SpotAt(const HeightGrid& grid, const Vec2& point);
+std::optional<GridSample> SampleGrid(const HeightGrid& grid, const Vec2& point);
 std::optional<double> GridHeightAt(const HeightGrid& grid, const Vec2& point);  // m.
 
-// Fills each patch of at most `largest` nodes without data with the smoothest surface that meets
-// its border. Returns how many nodes it filled.
+// Fills each hole of at most `largest` nodes by harmonic interpolation. Returns the nodes filled.
 int64_t FillHoles(HeightGrid& grid, int64_t largest);
 
 }  // namespace rodasolo

@@ -11,75 +11,74 @@ namespace {
 // A cell's south-east triangle has its south, east and diagonal sides. The north-west one is its
 // mirror image, with the west, north and diagonal sides.
 //
-// An edge can be the nearest thing only if, for both its faces, a foot of the shape falls past it.
-// These bits record that, and spare nearly every edge and node its dearer test. The same holds for
-// each rim of a cylinder by itself, so each side has a bit for either rim. Any other foot sets
-// both.
-enum Past : unsigned { kNear = 3, kFar = 3 << 2, kDiagonal = 3 << 4, kUnknown = 63 };
+// An edge can be the closest feature only if, on both its faces, a support point falls beyond it.
+// These bits record that, so that most edge and vertex tests are skipped. Each side has one bit for
+// each rim of a cylinder; any other support point sets both.
+enum OutsideBits : unsigned { kNear = 3, kFar = 3 << 2, kDiagonal = 3 << 4, kUnknown = 63 };
 
 constexpr double kOnSide = 1e-8;  // Cells.
 
-class CellProber {
+class CellNarrowPhase {
  public:
-  CellProber(const HeightGrid& grid, Search& search)
+  CellNarrowPhase(const HeightGrid& grid, NarrowPhase& narrow)
       : grid_(grid),
-        search_(search),
-        corner_(grid.corner - search.center().head<2>()),
+        narrow_(narrow),
+        corner_(grid.corner - narrow.center().head<2>()),
         per_cell_(grid.cell.cwiseInverse()) {}
 
-  void Probe(const CellRange& cells) {
+  void Collide(const CellRange& cells) {
     const int end_column = cells.end_column + (cells.end_column == grid_.columns - 1 ? 1 : 0);
     const int end_row = cells.end_row + (cells.end_row == grid_.rows - 1 ? 1 : 0);
-    std::array<unsigned, kMaxCellsInARow + 1> to_south;
+    std::array<unsigned, kMaxCellsPerRow + 1> to_south;
     to_south.fill(kUnknown);
     for (row_ = cells.first_row; row_ < end_row; ++row_) {
       unsigned to_west = kUnknown;
       for (column_ = cells.first_column; column_ < end_column; ++column_) {
-        ProbeCell(to_west, to_south[column_ - cells.first_column]);
+        CollideCell(to_west, to_south[column_ - cells.first_column]);
       }
     }
   }
 
  private:
-  // Counted from the present cell's south-west node. Its z is NaN where the grid has no data.
+  // Relative to the current cell's south-west node. Its z is NaN where the grid has no data.
   Vec3 Node(int east, int north) const {
     const int column = column_ + east;
     const int row = row_ + north;
     const bool inside = column >= 0 && column < grid_.columns && row >= 0 && row < grid_.rows;
     return {corner_.x() + column * grid_.cell.x(), corner_.y() + row * grid_.cell.y(),
-            inside ? grid_.At(column, row) - search_.center().z() : NAN};
+            inside ? grid_.At(column, row) - narrow_.center().z() : NAN};
   }
 
-  void Enter(FeatureKind kind, int which) {
-    search_.Enter(kind, 4 * NodeIndex(grid_, column_, row_) + which);
+  void SetFeature(FeatureKind kind, int which) {
+    narrow_.SetFeature(kind, 4 * NodeIndex(grid_, column_, row_) + which);
   }
 
   // Takes the bits of the triangles to the west and the south, and leaves its own in their place.
-  void ProbeCell(unsigned& to_west, unsigned& to_south) {
+  void CollideCell(unsigned& to_west, unsigned& to_south) {
     const Vec3 node = Node(0, 0);
     const double east = Node(1, 0).z();
     const double north = Node(0, 1).z();
     const double opposite = Node(1, 1).z();
-    // Both are begun before either is finished, so that their square roots overlap.
+    // The two triangles are interleaved, so that their square roots are pipelined.
     const Vec3 first = NormalOf({east - node.z(), opposite - east});
     const Vec3 second = NormalOf({opposite - north, north - node.z()});
-    const Feet first_feet = FeetOn(first);
-    const Feet second_feet = FeetOn(second);
-    const unsigned south_east = ProbeFace(node, first, first_feet, false);
-    const unsigned north_west = ProbeFace(node, second, second_feet, true);
+    const SupportPoints first_support = SupportPointsOn(first);
+    const SupportPoints second_support = SupportPointsOn(second);
+    const unsigned south_east = CollideFace(node, first, first_support, false);
+    const unsigned north_west = CollideFace(node, second, second_support, true);
 
     if ((south_east & kNear) != 0 && (to_south & kFar) != 0) {
-      ProbeEdge(0, south_east & to_south >> 2, node, Node(1, 0), Node(1, 1), Node(0, -1));
+      CollideEdge(0, south_east & to_south >> 2, node, Node(1, 0), Node(1, 1), Node(0, -1));
     }
     if ((north_west & kNear) != 0 && (to_west & kFar) != 0) {
-      ProbeEdge(1, north_west & to_west >> 2, node, Node(0, 1), Node(1, 1), Node(-1, 0));
+      CollideEdge(1, north_west & to_west >> 2, node, Node(0, 1), Node(1, 1), Node(-1, 0));
     }
     if ((south_east & kDiagonal) != 0 && (north_west & kDiagonal) != 0) {
-      ProbeEdge(2, (south_east & north_west) >> 4, node, Node(1, 1), Node(1, 0), Node(0, 1));
+      CollideEdge(2, (south_east & north_west) >> 4, node, Node(1, 1), Node(1, 0), Node(0, 1));
     }
     if ((south_east & ~kFar) != 0 && (north_west & ~kFar) != 0 && (to_west & ~kDiagonal) != 0 &&
         (to_south & ~kDiagonal) != 0) {
-      ProbeNode(node);
+      CollideNode(node);
     }
     to_west = south_east;
     to_south = north_west;
@@ -93,70 +92,72 @@ class CellProber {
   }
 
   // None where the grid has no data.
-  Feet FeetOn(const Vec3& normal) const {
-    return std::isnan(normal.z()) ? Feet{} : search_.shape().FeetOn(normal);
+  SupportPoints SupportPointsOn(const Vec3& normal) const {
+    return std::isnan(normal.z()) ? SupportPoints{} : narrow_.shape().SupportPointsOn(normal);
   }
 
-  unsigned ProbeFace(const Vec3& node, const Vec3& normal, const Feet& feet, bool mirrored) {
-    if (feet.count == 0) return kUnknown;
+  unsigned CollideFace(const Vec3& node, const Vec3& normal, const SupportPoints& support,
+                       bool mirrored) {
+    if (support.count == 0) return kUnknown;
     unsigned past = 0;
-    for (int i = 0; i < feet.count; ++i) {
-      const Touch touch{feet.points[i], normal, normal.dot(feet.points[i] - node), feet.parts[i]};
-      if (i == 0 && touch.gap > search_.reach()) return 0;
-      Vec2 at = (search_.OnGround(touch) - node).head<2>().cwiseProduct(per_cell_);
+    for (int i = 0; i < support.count; ++i) {
+      const ShapeContact contact{support.points[i], normal, normal.dot(support.points[i] - node),
+                                 support.parts[i]};
+      if (i == 0 && contact.gap > narrow_.margin()) return 0;
+      Vec2 at = (narrow_.OnGround(contact) - node).head<2>().cwiseProduct(per_cell_);
       if (mirrored) at = Vec2(at.y(), at.x());
       const double near = -at.y();
       const double far = at.x() - 1;
       const double diagonal = at.y() - at.x();
-      const unsigned rims = feet.count == 2 ? 1U << touch.part : 3;
+      const unsigned rims = support.count == 2 ? 1U << contact.part : 3;
       past |= (near > -kOnSide ? rims : 0U) | (far > -kOnSide ? rims << 2 : 0U) |
               (diagonal > -kOnSide ? rims << 4 : 0U);
-      if (std::max({near, far, diagonal}) <= kOnSide && touch.gap <= search_.reach()) {
-        Enter(FeatureKind::kFace, mirrored ? 1 : 0);
-        search_.Add(touch);
+      if (std::max({near, far, diagonal}) <= kOnSide && contact.gap <= narrow_.margin()) {
+        SetFeature(FeatureKind::kFace, mirrored ? 1 : 0);
+        narrow_.Add(contact);
       }
     }
     return past;
   }
 
   // The four nodes make a parallelogram on the map, with the edge as one diagonal.
-  void ProbeEdge(int which, unsigned rims, const Vec3& start, const Vec3& end, const Vec3& first,
-                 const Vec3& second) {
+  void CollideEdge(int which, unsigned rims, const Vec3& start, const Vec3& end, const Vec3& first,
+                   const Vec3& second) {
     const bool has_first = !std::isnan(first.z());
     const bool has_second = !std::isnan(second.z());
     if (std::isnan(start.z() + end.z()) || (!has_first && !has_second)) return;
     if (start.z() + end.z() - first.z() - second.z() < 1e-10 * grid_.cell.x()) return;
-    Enter(FeatureKind::kEdge, which);
+    SetFeature(FeatureKind::kEdge, which);
     Edge edge = Edge::Between(start, end, has_first ? first : second, has_second ? second : first);
     edge.rims = rims & 3;
-    search_.shape().MeetEdge(edge, search_);
+    narrow_.shape().CollideEdge(edge, narrow_);
   }
 
-  void ProbeNode(const Vec3& node) {
+  void CollideNode(const Vec3& node) {
     if (std::isnan(node.z())) return;
-    const std::optional<Touch> touch = search_.TouchOf(node);
-    if (!touch) return;
+    const std::optional<ShapeContact> contact = narrow_.VertexContact(node);
+    if (!contact) return;
     const std::array<Vec3, 6> ring = {Node(1, 0),  Node(1, 1),   Node(0, 1),
                                       Node(-1, 0), Node(-1, -1), Node(0, -1)};
     const auto has_data = [&](size_t i) { return !std::isnan(ring[i % 6].z()); };
-    std::array<Vec3, 6> spokes;
+    std::array<Vec3, 6> edges;
     size_t count = 0;
     for (size_t i = 0; i < 6; ++i) {
-      if (has_data(i) && (has_data(i + 1) || has_data(i + 5))) spokes[count++] = ring[i] - node;
+      if (has_data(i) && (has_data(i + 1) || has_data(i + 5))) edges[count++] = ring[i] - node;
     }
-    Enter(FeatureKind::kVertex, 0);
-    search_.OfferVertex(*touch, touch->normal, std::span(spokes).first(count));
+    SetFeature(FeatureKind::kVertex, 0);
+    narrow_.AddVertex(*contact, contact->normal, std::span(edges).first(count));
   }
 
   const HeightGrid& grid_;
-  Search& search_;
+  NarrowPhase& narrow_;
   Vec2 corner_;  // m from the shape's centre.
   Vec2 per_cell_;
   int column_ = 0;
   int row_ = 0;
 };
 
-// Offers the ray the triangle, if it faces it and its line meets it.
+// Tests one triangle, with back-face culling.
 bool CastOnTriangle(const HeightGrid& grid, const GridTriangle& triangle, Ray& ray) {
   const Vec3 from = ray.origin - NodeAt(grid, triangle.column, triangle.row);
   const Vec2 per_cell = grid.cell.cwiseInverse();
@@ -170,7 +171,7 @@ bool CastOnTriangle(const HeightGrid& grid, const GridTriangle& triangle, Ray& r
   if (at.y() < -kOnSide || at.x() - 1 > kOnSide || at.y() - at.x() > kOnSide) return false;
   const uint64_t index =
       4 * NodeIndex(grid, triangle.column, triangle.row) + (triangle.mirrored ? 1 : 0);
-  return ray.Offer(distance, normal * (1 / normal.norm()), index);
+  return ray.TryHit(distance, normal * (1 / normal.norm()), index);
 }
 
 bool CastOnCell(const HeightGrid& grid, int column, int row, Ray& ray) {
@@ -178,39 +179,39 @@ bool CastOnCell(const HeightGrid& grid, int column, int row, Ray& ray) {
   return CastOnTriangle(grid, {column, row, true}, ray) || first;
 }
 
-// Casts on the cells under the ray's line, in order from the distance `from` to `to`, up to a hit.
-bool MarchOnGrid(const HeightGrid& grid, double from, double to, Ray& ray) {
-  const double way = to > from ? 1 : -1;
+// Walks the cells under the ray (a DDA), from distance `from` to `to`, until the first hit.
+bool TraverseGrid(const HeightGrid& grid, double from, double to, Ray& ray) {
+  const double sign = to > from ? 1 : -1;
   const Vec2 at = (ray.origin + from * ray.direction).head<2>() - grid.corner;
   const Vec2 start = at.cwiseQuotient(grid.cell);
-  const Vec2 pace = way * ray.direction.head<2>().cwiseQuotient(grid.cell);
+  const Vec2 rate = sign * ray.direction.head<2>().cwiseQuotient(grid.cell);
   const std::array<int, 2> cells = {grid.columns - 1, grid.rows - 1};
   double enter = 0;
   double leave = std::abs(to - from);
   for (int axis = 0; axis < 2; ++axis) {
     const double low = -kOnSide - start[axis];
     const double high = cells[axis] + kOnSide - start[axis];
-    if (pace[axis] != 0) {
-      enter = std::max(enter, (pace[axis] > 0 ? low : high) / pace[axis]);
-      leave = std::min(leave, (pace[axis] > 0 ? high : low) / pace[axis]);
+    if (rate[axis] != 0) {
+      enter = std::max(enter, (rate[axis] > 0 ? low : high) / rate[axis]);
+      leave = std::min(leave, (rate[axis] > 0 ? high : low) / rate[axis]);
     } else if (low > 0 || high < 0) {
       return false;
     }
   }
-  if (!(enter <= leave) || !start.allFinite() || !pace.allFinite()) return false;
+  if (!(enter <= leave) || !start.allFinite() || !rate.allFinite()) return false;
   std::array<int, 2> cell{};
   for (int axis = 0; axis < 2; ++axis) {
     cell[axis] =
-        static_cast<int>(std::clamp(start[axis] + enter * pace[axis], 0.0, cells[axis] - 1.0));
+        static_cast<int>(std::clamp(start[axis] + enter * rate[axis], 0.0, cells[axis] - 1.0));
   }
   while (!CastOnCell(grid, cell[0], cell[1], ray)) {
     const auto exit = [&](int axis) {
-      if (pace[axis] == 0) return kInfinity;
-      return (cell[axis] + (pace[axis] > 0 ? 1 : 0) - start[axis]) / pace[axis];
+      if (rate[axis] == 0) return kInfinity;
+      return (cell[axis] + (rate[axis] > 0 ? 1 : 0) - start[axis]) / rate[axis];
     };
     const int axis = exit(0) < exit(1) ? 0 : 1;
     if (exit(axis) >= leave) return false;
-    cell[axis] += pace[axis] > 0 ? 1 : -1;
+    cell[axis] += rate[axis] > 0 ? 1 : -1;
     if (cell[axis] < 0 || cell[axis] >= cells[axis]) return false;
   }
   return true;
@@ -218,21 +219,22 @@ bool MarchOnGrid(const HeightGrid& grid, double from, double to, Ray& ray) {
 
 }  // namespace
 
-void ProbeCells(const HeightGrid& grid, const CellRange& cells, Search& search) {
-  CellProber(grid, search).Probe(cells);
+void CollideCells(const HeightGrid& grid, const CellRange& cells, NarrowPhase& narrow) {
+  CellNarrowPhase(grid, narrow).Collide(cells);
 }
 
 bool CastOnGrid(const HeightGrid& grid, Ray& ray) {
   const Vec3 top = ray.origin + ray.start * ray.direction;
-  const std::optional<GridSpot> under = SpotAt(grid, top.head<2>());
-  if (!under) return MarchOnGrid(grid, ray.start, ray.end, ray);
+  const std::optional<GridSample> under = SampleGrid(grid, top.head<2>());
+  if (!under) return TraverseGrid(grid, ray.start, ray.end, ray);
   if (under->height < top.z() - 1e-9) {
     // A ray that stays over one triangle can meet no other first.
-    return CastOnTriangle(grid, under->triangle, ray) || MarchOnGrid(grid, ray.start, ray.end, ray);
+    return CastOnTriangle(grid, under->triangle, ray) ||
+           TraverseGrid(grid, ray.start, ray.end, ray);
   }
   if (ray.direction.z() >= 0) return false;
   const double start = std::exchange(ray.start, -kInfinity);
-  const bool hit = MarchOnGrid(grid, start, -kInfinity, ray);
+  const bool hit = TraverseGrid(grid, start, -kInfinity, ray);
   ray.start = start;
   return hit;
 }

@@ -14,9 +14,9 @@ CellRange Overlap(const CellRange& a, const CellRange& b) {
           std::min(a.end_column, b.end_column), std::min(a.end_row, b.end_row)};
 }
 
-bool AreFew(const CellRange& cells) {
+bool IsSmallRange(const CellRange& cells) {
   const int columns = cells.end_column - cells.first_column;
-  return columns <= kMaxCellsInARow && columns * (cells.end_row - cells.first_row) <= 16;
+  return columns <= kMaxCellsPerRow && columns * (cells.end_row - cells.first_row) <= 16;
 }
 
 // The cosine of the mean slope about a point; unlike a triangle's, it never jumps.
@@ -31,14 +31,14 @@ std::optional<double> SmoothCosine(const HeightGrid& grid, const Vec2& point, do
   return 1 / std::sqrt(1 + slope2);
 }
 
-// A sunken contact's gap is its lift times its normal's z, which jumps from one triangle to the
-// next. Deep down that would show as a jump in sinkage, so there the mean slope takes over.
-void SmoothDeepGaps(const HeightGrid& grid, size_t first, Search& search) {
-  const double radius = search.shape().radius();
+// A sunken contact's gap is its vertical depth times its normal's z, which jumps between triangles.
+// Deep contacts blend to the mean slope, so that the sinkage is continuous.
+void SmoothDeepGaps(const HeightGrid& grid, size_t first, NarrowPhase& narrow) {
+  const double radius = narrow.shape().radius();
   const double shallow = 0.002 * radius;
-  const std::span<Ground> found = std::span(search.found()).subspan(first);
+  const std::span<Ground> found = std::span(narrow.contacts()).subspan(first);
   if (std::ranges::none_of(found, [&](const Ground& at) { return at.gap < -shallow; })) return;
-  const std::optional<double> cosine = SmoothCosine(grid, search.center().head<2>(), radius);
+  const std::optional<double> cosine = SmoothCosine(grid, narrow.center().head<2>(), radius);
   if (!cosine) return;
   for (Ground& ground : found) {
     const double blend = std::clamp((-ground.gap - shallow) / (10 * shallow), 0.0, 1.0);
@@ -59,8 +59,8 @@ Heightfield::Heightfield(std::shared_ptr<const HeightGrid> grid)
   }
 }
 
-bool Heightfield::IsClearOf(const OrientedBox& box, double reach) const {
-  const Vec3 extent = box.axes.cwiseAbs() * box.half_size + Vec3::Constant(reach);
+bool Heightfield::IsClearOf(const OrientedBox& box, double margin) const {
+  const Vec3 extent = box.axes.cwiseAbs() * box.half_size + Vec3::Constant(margin);
   const Vec3 low = box.center - extent;
   const CellRange cells = CellsIn(*grid_, low.head<2>(), (box.center + extent).head<2>());
   if (cells.Empty()) return true;
@@ -74,7 +74,7 @@ bool Heightfield::IsClearOf(const OrientedBox& box, double reach) const {
   const Vec3 up = box.axes.col(face) * std::copysign(1.0, box.axes(2, face));
   const Vec2 slope = up.head<2>() / -up.z();
   const Vec2 first = NodeAt(*grid_, cells.first_column, cells.first_row).head<2>();
-  const double at_first = box.center.z() - (box.half_size[face] + reach) / up.z() +
+  const double at_first = box.center.z() - (box.half_size[face] + margin) / up.z() +
                           slope.dot(first - box.center.head<2>());
   const Vec2 rise = slope.cwiseProduct(grid_->cell);
   for (int row = cells.first_row; row <= cells.end_row; ++row) {
@@ -87,84 +87,85 @@ bool Heightfield::IsClearOf(const OrientedBox& box, double reach) const {
   return true;
 }
 
-void Heightfield::Probe(Search& search) const {
-  const Vec2 extent = search.shape().HalfBounds().head<2>() + Vec2::Constant(search.reach() + 1e-9);
-  const Vec2 center = search.center().head<2>();
+void Heightfield::Collide(NarrowPhase& narrow) const {
+  const Vec2 extent =
+      narrow.shape().HalfExtents().head<2>() + Vec2::Constant(narrow.margin() + 1e-9);
+  const Vec2 center = narrow.center().head<2>();
   CellRange cells = CellsIn(*grid_, center - extent, center + extent);
   if (cells.Empty()) return;
-  cells = Narrow(cells, pyramid_.Over(cells), search);
+  cells = CullCells(cells, pyramid_.BoundsOver(cells), narrow);
   if (cells.Empty()) return;
 
-  const size_t first = search.found().size();
-  search.set_lifts(true);
-  if (AreFew(cells)) {
-    ProbeCells(*grid_, cells, search);
+  const size_t first = narrow.contacts().size();
+  narrow.set_one_sided(true);
+  if (IsSmallRange(cells)) {
+    CollideCells(*grid_, cells, narrow);
   } else {
     if (const std::optional<double> height = GridHeightAt(*grid_, center)) {
-      search.Sight({0, 0, *height - search.center().z()});
+      narrow.TrackNearest({0, 0, *height - narrow.center().z()});
     }
     const int level = pyramid_.LevelFor(cells);
-    const int shift = Pyramid::ShiftOf(level);
+    const int shift = HeightPyramid::ShiftOf(level);
     for (int row = cells.first_row >> shift; row <= (cells.end_row - 1) >> shift; ++row) {
       for (int column = cells.first_column >> shift; column <= (cells.end_column - 1) >> shift;
            ++column) {
-        Descend(level, column, row, cells, search);
+        Traverse(level, column, row, cells, narrow);
       }
     }
   }
-  search.set_lifts(false);
-  SmoothDeepGaps(*grid_, first, search);
+  narrow.set_one_sided(false);
+  SmoothDeepGaps(*grid_, first, narrow);
 }
 
-// A contact lies where the shape faces against the ground's normal, or a gap further that way. So
-// on gentle ground it is close under the shape, however long the reach.
-CellRange Heightfield::Narrow(const CellRange& cells, const Patch& patch,
-                              const Search& search) const {
-  const Vec2 least = patch.least_slope.cast<double>();
-  const Vec2 most = patch.most_slope.cast<double>();
+// A contact lies at the shape's support point, or one gap further along -normal. So on gentle
+// ground it is close under the shape, however large the margin.
+CellRange Heightfield::CullCells(const CellRange& cells, const TileBounds& tile,
+                                 const NarrowPhase& narrow) const {
+  const Vec2 low = tile.min_slope.cast<double>();
+  const Vec2 high = tile.max_slope.cast<double>();
   // A normal turns by no more than its slope changes.
-  const double spread = (most - least).norm() / 2;
+  const double spread = (high - low).norm() / 2;
   if (!(spread < 1)) return cells;
-  const Vec2 slope = (least + most) / 2;
+  const Vec2 slope = (low + high) / 2;
   const Vec3 normal = Vec3(-slope.x(), -slope.y(), 1) / std::sqrt(1 + slope.squaredNorm());
-  const MapRectangle feet = search.shape().FootprintNear(normal, spread);
-  const double gap = std::min(search.reach(), search.Horizon());
-  const Vec2 middle = search.center().head<2>() + feet.middle;
-  const Vec2 half = feet.half_size + Vec2::Constant(1e-7);
-  const Vec2 way = -gap * normal.head<2>();
-  const Vec2 stray = Vec2::Constant(gap * spread);
-  return Overlap(cells, CellsIn(*grid_, middle - half + (way - stray).cwiseMin(0),
-                                middle + half + (way + stray).cwiseMax(0)));
+  const MapRectangle footprint = narrow.shape().FootprintNear(normal, spread);
+  const double gap = std::min(narrow.margin(), narrow.CullRadius());
+  const Vec2 middle = narrow.center().head<2>() + footprint.middle;
+  const Vec2 half = footprint.half_size + Vec2::Constant(1e-7);
+  const Vec2 offset = -gap * normal.head<2>();
+  const Vec2 slack = Vec2::Constant(gap * spread);
+  return Overlap(cells, CellsIn(*grid_, middle - half + (offset - slack).cwiseMin(0),
+                                middle + half + (offset + slack).cwiseMax(0)));
 }
 
-void Heightfield::Descend(int level, int column, int row, const CellRange& cells,
-                          Search& search) const {
-  const int shift = Pyramid::ShiftOf(level);
+void Heightfield::Traverse(int level, int column, int row, const CellRange& cells,
+                           NarrowPhase& narrow) const {
+  const int shift = HeightPyramid::ShiftOf(level);
   CellRange part =
       Overlap(cells, {column << shift, row << shift, (column + 1) << shift, (row + 1) << shift});
   if (part.Empty()) return;
-  const Patch& patch = pyramid_.At(level, column, row);
-  part = Narrow(part, patch, search);
-  if (part.Empty() || patch.top == -Patch::kUnbounded) return;
-  const Vec2 corner = grid_->corner - search.center().head<2>();
+  const TileBounds& tile = pyramid_.At(level, column, row);
+  part = CullCells(part, tile, narrow);
+  if (part.Empty() || tile.top == -TileBounds::kUnbounded) return;
+  const Vec2 corner = grid_->corner - narrow.center().head<2>();
   const Vec2 low = corner + Vec2(part.first_column, part.first_row).cwiseProduct(grid_->cell);
   const Vec2 high = corner + Vec2(part.end_column, part.end_row).cwiseProduct(grid_->cell);
   const Vec2 nearest = low.cwiseMax(0).cwiseMin(high);
-  if (search.Excludes({nearest.x(), nearest.y(), std::min(0.0, patch.top - search.center().z())})) {
+  if (narrow.Culls({nearest.x(), nearest.y(), std::min(0.0, tile.top - narrow.center().z())})) {
     return;
   }
   if (level == 0) {
     const Vec3 node = NodeAt(*grid_, part.first_column, part.first_row);
-    if (!std::isnan(node.z())) search.Sight(node - search.center());
-    ProbeCells(*grid_, part, search);
+    if (!std::isnan(node.z())) narrow.TrackNearest(node - narrow.center());
+    CollideCells(*grid_, part, narrow);
     return;
   }
   const Vec2 middle =
       corner + Vec2(column + 0.5, row + 0.5).cwiseProduct(grid_->cell) * (1 << shift);
-  const int nearest_quarter = (middle.x() < 0 ? 1 : 0) | (middle.y() < 0 ? 2 : 0);
-  for (int turn = 0; turn < 4; ++turn) {
-    const int quarter = nearest_quarter ^ turn;
-    Descend(level - 1, 2 * column + (quarter & 1), 2 * row + (quarter >> 1), part, search);
+  const int nearest_child = (middle.x() < 0 ? 1 : 0) | (middle.y() < 0 ? 2 : 0);
+  for (int i = 0; i < 4; ++i) {
+    const int child = nearest_child ^ i;
+    Traverse(level - 1, 2 * column + (child & 1), 2 * row + (child >> 1), part, narrow);
   }
 }
 

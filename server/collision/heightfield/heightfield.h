@@ -1,12 +1,10 @@
-// A grid of heights, made ready for probes whose cost does not depend on its size.
+// A heightfield with a height pyramid, so that a probe's cost is independent of its size.
 #pragma once
 
 #include <memory>
 
-#include "boundary/surface.h"
-#include "collision/heightfield/grid.h"
-#include "collision/heightfield/pyramid.h"
-#include "collision/search.h"
+#include "collision/heightfield/height_pyramid.h"
+#include "collision/narrow_phase.h"
 
 namespace rodasolo {
 
@@ -14,22 +12,24 @@ class Heightfield {
  public:
   explicit Heightfield(std::shared_ptr<const HeightGrid> grid);
 
+  const HeightGrid& grid() const { return *grid_; }
   double bottom() const { return bottom_; }  // m; the height of its lowest node.
 
-  void Probe(Search& search) const;
+  void Collide(NarrowPhase& narrow) const;
 
-  // A quick test, which may miss: whether all the ground is beyond reach of the box.
-  bool IsClearOf(const OrientedBox& box, double reach) const;
+  // A conservative early-out: true only if all the ground is beyond the box's margin.
+  bool IsClearOf(const OrientedBox& box, double margin) const;
 
  private:
-  // Those of the cells where a contact can be, if their ground is no steeper than the patch.
-  CellRange Narrow(const CellRange& cells, const Patch& patch, const Search& search) const;
+  // The cells that can hold a contact, given the tile's bounds on the slope.
+  CellRange CullCells(const CellRange& cells, const TileBounds& tile,
+                      const NarrowPhase& narrow) const;
 
-  // Probes the part of `cells` that lies in one square, nearest quarter first.
-  void Descend(int level, int column, int row, const CellRange& cells, Search& search) const;
+  // Collides the part of `cells` that lies in one tile, nearest child first.
+  void Traverse(int level, int column, int row, const CellRange& cells, NarrowPhase& narrow) const;
 
   std::shared_ptr<const HeightGrid> grid_;
-  Pyramid pyramid_;
+  HeightPyramid pyramid_;
   double bottom_ = kInfinity;
 };
 

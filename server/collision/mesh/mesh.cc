@@ -1,9 +1,12 @@
 #include "collision/mesh/mesh.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 #include <utility>
+
+#include "collision/manifold.h"
 
 namespace rodasolo {
 namespace {
@@ -14,7 +17,7 @@ bool HasArea(const Triangle& corners) {
   return first.cross(second).norm() > 1e-12 * (first.squaredNorm() + second.squaredNorm());
 }
 
-// One face's view of one of its edges.
+// A half-edge.
 struct EdgeUse {
   std::pair<uint32_t, uint32_t> ends;  // The lower index first.
   uint32_t face;
@@ -26,6 +29,62 @@ struct EdgeUse {
   }
 };
 
+Vec3 NormalOf(const Triangle& corners) {
+  return (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalized();
+}
+
+// Whether a point of the triangle's plane is inside it, to within `tolerance` (m).
+bool IsWithin(const Triangle& corners, const Vec3& normal, const Vec3& point, double tolerance) {
+  for (size_t side = 0; side < 3; ++side) {
+    const Vec3 along = corners[(side + 1) % 3] - corners[side];
+    const double outside = along.cross(normal).dot(point - corners[side]);
+    if (outside > 0 && Square(outside) > Square(tolerance) * along.squaredNorm()) return false;
+  }
+  return true;
+}
+
+// m along a line to where it meets the triangle; infinite if it does not.
+double DistanceTo(const Triangle& corners, const Vec3& origin, const Vec3& direction,
+                  double tolerance) {
+  const Vec3 normal = NormalOf(corners);
+  const double closing = normal.dot(direction);
+  if (std::abs(closing) < 1e-12) return kInfinity;
+  const double distance = normal.dot(corners[0] - origin) / closing;
+  return IsWithin(corners, normal, origin + distance * direction, tolerance) ? distance : kInfinity;
+}
+
+// A shape that dips into the top of a step is also far behind the plane of the step's riser. That
+// is a ghost contact: resolving the shallower one resolves it too.
+bool IsResolvedBy(const Ground& deep, const Ground& other, const Shape& shape) {
+  const double other_gap = -shape.Support(other.normal) - other.normal.dot(other.point);
+  const double deeper_by = other_gap - deep.gap;
+  if (deeper_by < 1e-9) return false;
+  const double tolerance = deep.normal.dot(other.normal) < 0.9 ? deeper_by / 4 : 1e-12;
+  const Vec3 apart = deep.point - other.point;
+  return other.normal.dot(apart) < tolerance && -deep.normal.dot(apart) < tolerance;
+}
+
+void DropGhostContacts(size_t first, NarrowPhase& narrow) {
+  const Shape& shape = narrow.shape();
+  const std::span<Ground> found = std::span(narrow.contacts()).subspan(first);
+  std::sort(found.begin(), found.end(), IsNearer);
+  size_t kept = 0;
+  for (size_t i = 0; i < found.size(); ++i) {
+    const Ground& contact = found[i];
+    const auto resolves = [&](const Ground& other) { return IsResolvedBy(contact, other, shape); };
+    // A support point other than the deepest may be behind a face that the shape does not touch.
+    const auto is_parallel = [&](const Ground& deeper) {
+      return deeper.normal.dot(contact.normal) > 0.9;
+    };
+    const bool is_real =
+        contact.gap >= 0 || (std::ranges::none_of(found.subspan(i + 1), resolves) &&
+                             (shape.ClosestPoint(contact.point).gap < 1e-9 ||
+                              std::ranges::any_of(found.first(kept), is_parallel)));
+    if (is_real) found[kept++] = contact;
+  }
+  narrow.contacts().resize(first + kept);
+}
+
 }  // namespace
 
 TriangleMesh::TriangleMesh(std::span<const Triangle> triangles) {
@@ -36,7 +95,7 @@ TriangleMesh::TriangleMesh(std::span<const Triangle> triangles) {
     Bvh::Item item{.id = static_cast<uint32_t>(items.size())};
     for (const Vec3& corner : triangle) {
       corners.emplace_back(std::array{corner.x(), corner.y(), corner.z()}, corners.size());
-      item.bounds.Hold({corner, corner});
+      item.bounds.Extend({corner, corner});
     }
     items.push_back(item);
   }
@@ -44,12 +103,12 @@ TriangleMesh::TriangleMesh(std::span<const Triangle> triangles) {
   tree_ = Bvh(std::move(items));
 
   std::sort(corners.begin(), corners.end());
-  for (const auto& [place, index] : corners) {
-    const Vec3 vertex(place[0], place[1], place[2]);
-    const bool fresh = vertices_.empty() || vertex != vertices_.back();
-    if (fresh) vertices_.push_back(vertex);
+  for (const auto& [position, index] : corners) {
+    const Vec3 vertex(position[0], position[1], position[2]);
+    const bool is_new = vertices_.empty() || vertex != vertices_.back();
+    if (is_new) vertices_.push_back(vertex);
     faces_[index / 3].corners[index % 3] = static_cast<uint32_t>(vertices_.size() - 1);
-    faces_[index / 3].owns_corner[index % 3] = fresh;
+    faces_[index / 3].owns_corner[index % 3] = is_new;
   }
   LinkEdges();
   LinkVertices();
@@ -68,22 +127,22 @@ void TriangleMesh::LinkEdges() {
 
   for (size_t first = 0, end = 0; first < uses.size(); first = end) {
     while (end < uses.size() && uses[end].ends == uses[first].ends) ++end;
-    // Where more than two faces meet, the two that are furthest apart shield the rest.
-    const auto furthest_from = [&](size_t from) {
+    // At a non-manifold edge, the two faces at the widest angle enclose the rest.
+    const auto widest_from = [&](size_t from) {
       std::pair<double, size_t> best(kInfinity, from);
       for (size_t other = first; other < std::min(end, first + 16); ++other) {
         const Edge edge =
             Edge::Between(vertices_[uses[from].ends.first], vertices_[uses[from].ends.second],
                           vertices_[uses[from].far_corner], vertices_[uses[other].far_corner]);
-        best = std::min(best, {(edge.wings[0] + edge.wings[1]).norm(), other});
+        best = std::min(best, {(edge.tangents[0] + edge.tangents[1]).norm(), other});
       }
       return best;
     };
     for (size_t use = first; use < end; ++use) {
-      faces_[uses[use].face].across[uses[use].side] = uses[furthest_from(use).second].far_corner;
+      faces_[uses[use].face].across[uses[use].side] = uses[widest_from(use).second].far_corner;
     }
-    const size_t owner = end - first > 2 ? furthest_from(first).second : first;
-    faces_[uses[owner].face].owns_edge[uses[owner].side] = furthest_from(owner).first > 1e-10;
+    const size_t owner = end - first > 2 ? widest_from(first).second : first;
+    faces_[uses[owner].face].owns_edge[uses[owner].side] = widest_from(owner).first > 1e-10;
   }
 }
 
@@ -98,18 +157,122 @@ void TriangleMesh::LinkVertices() {
   }
   std::sort(links.begin(), links.end());
   links.erase(std::unique(links.begin(), links.end()), links.end());
-  first_spoke_.assign(vertices_.size() + 1, 0);
-  spokes_.reserve(links.size());
+  first_edge_.assign(vertices_.size() + 1, 0);
+  vertex_edges_.reserve(links.size());
   for (const auto& [from, to] : links) {
-    spokes_.emplace_back(vertices_[to] - vertices_[from]);
-    ++first_spoke_[from + 1];
+    vertex_edges_.emplace_back(vertices_[to] - vertices_[from]);
+    ++first_edge_[from + 1];
   }
-  std::partial_sum(first_spoke_.begin(), first_spoke_.end(), first_spoke_.begin());
+  std::partial_sum(first_edge_.begin(), first_edge_.end(), first_edge_.begin());
 }
 
 Triangle TriangleMesh::CornersOf(uint32_t face) const {
   const std::array<uint32_t, 3>& at = faces_[face].corners;
   return {vertices_[at[0]], vertices_[at[1]], vertices_[at[2]]};
+}
+
+void TriangleMesh::Collide(const Vec3& origin, const Mat3& axes, NarrowPhase& narrow) const {
+  const Vec3 center = axes.transpose() * (narrow.center() - origin);
+  Vec3 extent;
+  for (int axis = 0; axis < 3; ++axis) {
+    extent[axis] = narrow.shape().Support(axes.col(axis)) + narrow.margin() + 1e-9;
+  }
+  const Bounds region{center - extent, center + extent};
+  const size_t first = narrow.contacts().size();
+  tree_.Query(
+      center,
+      [&](const Bounds& bounds) {
+        return bounds.Intersects(region) && !narrow.Culls(axes * bounds.OffsetFrom(center));
+      },
+      [&](uint32_t face) { CollideFace(face, center, axes, narrow); });
+  DropGhostContacts(first, narrow);
+}
+
+void TriangleMesh::CollideFace(uint32_t index, const Vec3& center, const Mat3& axes,
+                               NarrowPhase& narrow) const {
+  const Face& face = faces_[index];
+  const auto position = [&](uint32_t vertex) { return Vec3(axes * (vertices_[vertex] - center)); };
+  const Triangle corners = {position(face.corners[0]), position(face.corners[1]),
+                            position(face.corners[2])};
+  narrow.TrackNearest(corners[0]);
+  const Vec3 winding_normal = NormalOf(corners);
+  const Vec3 normal = winding_normal.dot(corners[0]) > 0 ? Vec3(-winding_normal) : winding_normal;
+  const Shape& shape = narrow.shape();
+
+  const SupportPoints support = shape.SupportPointsOn(normal);
+  for (int i = 0; i < support.count; ++i) {
+    const ShapeContact contact{support.points[i], normal,
+                               normal.dot(support.points[i] - corners[0]), support.parts[i]};
+    if (contact.gap > narrow.margin()) {
+      if (i == 0) return;  // Its edges and corners are no nearer than its plane.
+      continue;
+    }
+    bool within = true;
+    bool border = false;
+    for (size_t side = 0; side < 3 && within; ++side) {
+      const Vec3 outward =
+          (corners[(side + 1) % 3] - corners[side]).cross(winding_normal).normalized();
+      const double past = outward.dot(contact.on_shape - corners[side]);
+      if (past < -kFlush * shape.radius()) continue;
+      const Vec3 next = position(face.across[side]) - corners[side];
+      const double rise = normal.dot(next) / std::hypot(normal.dot(next), outward.dot(next));
+      // From just under a valley's bottom, a point falls outside both its faces.
+      const bool in_valley = rise > 0 && contact.gap < 0 && contact.gap > -0.02 * shape.radius();
+      within = past <= 1e-9 - (in_valley ? rise * contact.gap : 0);
+      const bool continues = outward.dot(next) > 0 && rise > -0.1;
+      border = border || (!continues && narrow.IsAtBorder(past, outward));
+    }
+    narrow.SetFeature(border ? FeatureKind::kBorder : FeatureKind::kFace, index);
+    if (within) narrow.Add(contact);
+  }
+
+  for (uint32_t side = 0; side < 3; ++side) {
+    if (face.owns_edge[side]) {
+      narrow.SetFeature(FeatureKind::kEdge, uint64_t{3} * index + side);
+      shape.CollideEdge(Edge::Between(corners[side], corners[(side + 1) % 3],
+                                      corners[(side + 2) % 3], position(face.across[side])),
+                        narrow);
+    }
+    if (!face.owns_corner[side]) continue;
+    if (const std::optional<ShapeContact> contact = narrow.VertexContact(corners[side])) {
+      const uint32_t vertex = face.corners[side];
+      const uint32_t first = first_edge_[vertex];
+      narrow.SetFeature(FeatureKind::kVertex, vertex);
+      narrow.AddVertex(*contact, axes.transpose() * contact->normal,
+                       std::span(vertex_edges_).subspan(first, first_edge_[vertex + 1] - first));
+    }
+  }
+}
+
+bool TriangleMesh::Cast(const Vec3& origin, const Mat3& axes, Ray& ray) const {
+  const Vec3 from = axes.transpose() * (ray.origin - origin);
+  const Vec3 direction = axes.transpose() * ray.direction;
+  bool hit = false;
+  tree_.Query(
+      from,
+      [&](const Bounds& bounds) { return bounds.Intersects(from, direction, ray.start, ray.end); },
+      [&](uint32_t face) {
+        const Triangle corners = CornersOf(face);
+        const double distance = DistanceTo(corners, from, direction, 1e-9);
+        if (distance >= ray.end) return;
+        const Vec3 normal = axes * NormalOf(corners);
+        hit |= ray.TryHit(distance, normal.dot(ray.direction) > 0 ? Vec3(-normal) : normal, face);
+      });
+  return hit;
+}
+
+bool TriangleMesh::Contains(const Vec3& point) const {
+  // Counts crossings, along an odd direction that hits no edge of a regular mesh.
+  const Vec3 direction = Vec3(0.2718281828, 0.3141592654, 0.9096232).normalized();
+  bool inside = false;
+  tree_.Query(
+      point,
+      [&](const Bounds& bounds) { return bounds.Intersects(point, direction, 0, kInfinity); },
+      [&](uint32_t face) {
+        const double distance = DistanceTo(CornersOf(face), point, direction, 0);
+        if (distance > 0 && distance < kInfinity) inside = !inside;
+      });
+  return inside;
 }
 
 }  // namespace rodasolo

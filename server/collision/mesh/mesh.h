@@ -1,5 +1,4 @@
-// A rigid surface of triangles. It has two sides, so that a file's winding does not matter, and it
-// need not be closed.
+// A rigid triangle mesh. It is two-sided, so winding does not matter, and it need not be closed.
 #pragma once
 
 #include <array>
@@ -8,18 +7,17 @@
 #include <vector>
 
 #include "collision/bvh.h"
-#include "collision/ray.h"
-#include "collision/search.h"
+#include "collision/narrow_phase.h"
 
 namespace rodasolo {
 
 using Triangle = std::array<Vec3, 3>;
 
-inline constexpr uint64_t kBytesOfTriangle = 400;  // While its mesh is being built.
+inline constexpr uint64_t kBytesPerTriangle = 400;  // While its mesh is being built.
 
 class TriangleMesh {
  public:
-  // Corners at the same place are joined. Triangles with no area are left out.
+  // Welds coincident vertices, and drops degenerate triangles.
   explicit TriangleMesh(std::span<const Triangle> triangles);
 
   size_t size() const { return faces_.size(); }
@@ -27,31 +25,30 @@ class TriangleMesh {
   Triangle CornersOf(uint32_t face) const;
 
   // `origin` (m) and `axes` are the mesh's, in the world frame.
-  void Probe(const Vec3& origin, const Mat3& axes, Search& search) const;
+  void Collide(const Vec3& origin, const Mat3& axes, NarrowPhase& narrow) const;
   bool Cast(const Vec3& origin, const Mat3& axes, Ray& ray) const;
 
   // Whether a point in the mesh's own frame is inside it. It must be closed.
-  bool Holds(const Vec3& point) const;
+  bool Contains(const Vec3& point) const;
 
  private:
-  // Of the faces that share an edge or a vertex, one answers for it.
+  // Each shared edge and vertex is owned by one face, so that it is tested once.
   struct Face {
     std::array<uint32_t, 3> corners;
-    // For the edge from each corner to the next: the far corner of the face across it, or its own
-    // if there is none.
+    // For each edge, the opposite vertex of the adjacent face, or of this face on a boundary.
     std::array<uint32_t, 3> across;
-    std::array<bool, 3> owns_edge = {};  // None answers for a flat one.
+    std::array<bool, 3> owns_edge = {};  // A flat edge has no owner.
     std::array<bool, 3> owns_corner = {};
   };
 
   void LinkEdges();
   void LinkVertices();
-  void ProbeFace(uint32_t index, const Vec3& center, const Mat3& axes, Search& search) const;
+  void CollideFace(uint32_t index, const Vec3& center, const Mat3& axes, NarrowPhase& narrow) const;
 
   std::vector<Vec3> vertices_;
   std::vector<Face> faces_;
-  std::vector<Vec3> spokes_;           // From each vertex in turn to its neighbours.
-  std::vector<uint32_t> first_spoke_;  // One for each vertex, and the end.
+  std::vector<Vec3> vertex_edges_;    // From each vertex in turn to its neighbours.
+  std::vector<uint32_t> first_edge_;  // Each vertex's offset into them, then the end.
   Bvh tree_;
 };
 

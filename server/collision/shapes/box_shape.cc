@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "collision/search.h"
+#include "collision/narrow_phase.h"
 #include "collision/shapes/shape.h"
 
 namespace rodasolo {
@@ -9,8 +9,8 @@ namespace {
 // Parts 0 to 7 are the corners; then come the edges, eight numbers to an axis.
 constexpr int kFirstEdgePart = 8;
 
-// The corner that is furthest against a direction in the box's axes.
-int CornerAgainst(const Vec3& direction) {
+// The corner furthest along -direction, which is in the box's axes.
+int SupportCorner(const Vec3& direction) {
   return (direction.x() < 0 ? 1 : 0) | (direction.y() < 0 ? 2 : 0) | (direction.z() < 0 ? 4 : 0);
 }
 
@@ -21,21 +21,19 @@ Vec3 BoxShape::Corner(int index) const {
   return axes_ * signs.cwiseProduct(half_size_);
 }
 
-double BoxShape::Extent(const Vec3& direction) const {
+double BoxShape::Support(const Vec3& direction) const {
   return (axes_.transpose() * direction).cwiseAbs().dot(half_size_);
 }
 
-Vec3 BoxShape::HalfBounds() const { return axes_.cwiseAbs() * half_size_; }
-
 MapRectangle BoxShape::FootprintNear(const Vec3& /*normal*/, double /*spread*/) const {
-  return {Vec2::Zero(), HalfBounds().head<2>()};
+  return {Vec2::Zero(), HalfExtents().head<2>()};
 }
 
-Feet BoxShape::FeetOn(const Vec3& normal) const {
+SupportPoints BoxShape::SupportPointsOn(const Vec3& normal) const {
   const Vec3 local = axes_.transpose() * normal;
   int face = 0;
   local.cwiseAbs().maxCoeff(&face);
-  const int lowest = CornerAgainst(local);
+  const int lowest = SupportCorner(local);
   const auto side = [&](int axis) {
     return Vec3(axes_.col(axis) * (half_size_[axis] * (local[axis] < 0 ? 1 : -1)));
   };
@@ -49,62 +47,62 @@ Feet BoxShape::FeetOn(const Vec3& normal) const {
           4};
 }
 
-void BoxShape::MeetEdge(const Edge& edge, Search& search) const {
+void BoxShape::CollideEdge(const Edge& edge, NarrowPhase& narrow) const {
   for (int axis = 0; axis < 3; ++axis) {
     const Vec3 across = edge.direction.cross(axes_.col(axis));
     const double skew = across.norm();
     if (skew < 1e-9) continue;
-    MeetEdgeWithEdges(edge, axis, across / skew, search);
-    MeetEdgeWithEdges(edge, axis, across / -skew, search);
+    CollideEdgeWithEdges(edge, axis, across / skew, narrow);
+    CollideEdgeWithEdges(edge, axis, across / -skew, narrow);
   }
   // A corner can be the nearest to an edge only across a gap.
   for (int corner = 0; corner < 8; ++corner) {
     const Vec3 point = Corner(corner);
     const Vec3 apart = point - edge.start - edge.direction * edge.direction.dot(point - edge.start);
     const double gap = apart.norm();
-    if (gap < 1e-12 || gap > search.reach()) continue;
+    if (gap < 1e-12 || gap > narrow.margin()) continue;
     const Vec3 normal = apart / gap;
-    const bool foremost = normal.dot(point) + Extent(normal) < 1e-9;
-    if (foremost && search.Admits(edge, normal, Leeway::kNone)) {
-      search.OfferPoint(edge, normal, point, corner);
+    const bool is_support = normal.dot(point) + Support(normal) < 1e-9;
+    if (is_support && narrow.AcceptsNormal(edge, normal, ConeTolerance::kNone)) {
+      narrow.AddEdgePoint(edge, normal, point, corner);
     }
   }
 }
 
-void BoxShape::MeetEdgeWithEdges(const Edge& edge, int axis, const Vec3& normal,
-                                 Search& search) const {
-  if (!search.Admits(edge, normal, Leeway::kFlat)) return;
-  const auto offer = [&](int corner) {
+void BoxShape::CollideEdgeWithEdges(const Edge& edge, int axis, const Vec3& normal,
+                                    NarrowPhase& narrow) const {
+  if (!narrow.AcceptsNormal(edge, normal, ConeTolerance::kFlat)) return;
+  const auto add_edge = [&](int corner) {
     const int start = corner & ~(1 << axis);
-    search.OfferSegment(edge, normal, Corner(start) + half_size_[axis] * axes_.col(axis),
-                        axes_.col(axis), half_size_[axis], kFirstEdgePart + 8 * axis + start);
+    narrow.AddEdgeCrossing(edge, normal, Corner(start) + half_size_[axis] * axes_.col(axis),
+                           axes_.col(axis), half_size_[axis], kFirstEdgePart + 8 * axis + start);
   };
   const Vec3 local = axes_.transpose() * normal;
-  const int lowest = CornerAgainst(local);
-  offer(lowest);
-  // A face that lies along the edge is carried at its far side too.
+  const int lowest = SupportCorner(local);
+  add_edge(lowest);
+  // A face that lies along the edge needs a contact at its far side too.
   for (const int other : {(axis + 1) % 3, (axis + 2) % 3}) {
-    if (std::abs(local[other]) < 0.2) offer(lowest ^ 1 << other);
+    if (std::abs(local[other]) < 0.2) add_edge(lowest ^ 1 << other);
   }
 }
 
-Touch BoxShape::Nearest(const Vec3& point) const {
+ShapeContact BoxShape::ClosestPoint(const Vec3& point) const {
   const Vec3 local = axes_.transpose() * point;
   int face = 0;
-  Touch touch;
-  touch.gap = (local.cwiseAbs() - half_size_).maxCoeff(&face);
-  if (touch.gap > 1e-12) {
+  ShapeContact contact;
+  contact.gap = (local.cwiseAbs() - half_size_).maxCoeff(&face);
+  if (contact.gap > 1e-12) {
     const Vec3 apart = local.cwiseMax(-half_size_).cwiseMin(half_size_) - local;
-    touch.gap = apart.norm();
-    touch.normal = axes_ * (apart / touch.gap);
+    contact.gap = apart.norm();
+    contact.normal = axes_ * (apart / contact.gap);
   } else {
-    touch.normal = axes_.col(face) * -std::copysign(1.0, local[face]);
+    contact.normal = axes_.col(face) * -std::copysign(1.0, local[face]);
   }
-  touch.on_shape = point + touch.gap * touch.normal;
-  return touch;
+  contact.on_shape = point + contact.gap * contact.normal;
+  return contact;
 }
 
-std::optional<Touch> BoxShape::Underside(const Vec3& point) const {
+std::optional<ShapeContact> BoxShape::LowerSurface(const Vec3& point) const {
   const Vec3 local = axes_.transpose() * point;
   double entry = -kInfinity;
   double exit = kInfinity;
@@ -124,7 +122,7 @@ std::optional<Touch> BoxShape::Underside(const Vec3& point) const {
     }
   }
   if (entry > exit) return std::nullopt;
-  return Touch{point + Vec3(0, 0, entry), normal, entry * normal.z()};
+  return ShapeContact{point + Vec3(0, 0, entry), normal, entry * normal.z()};
 }
 
 }  // namespace rodasolo

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "collision/search.h"
+#include "collision/narrow_phase.h"
 #include "collision/shapes/shape.h"
 
 namespace rodasolo {
@@ -11,32 +11,32 @@ namespace {
 constexpr int kTreadPart = 8;
 
 // Sines of the angle between the axle and the ground.
-constexpr double kFarRimLifted = 0.7;  // Beyond it, the far rim cannot be the next to touch.
-constexpr double kLyingDown = 0.9;     // Beyond it, any point of the near rim can.
+constexpr double kMaxFarRimTilt = 0.7;  // Beyond it, the far rim cannot be the next to touch.
+constexpr double kMinFlatTilt = 0.9;    // Beyond it, any point of the near rim can.
 
-// Seen along an edge, the edge is a point and a rim is an ellipse with these half axes. A place on
-// the rim is (cos, sin) of its angle from the first axis.
+// Projected along an edge, the edge is a point and a rim is an ellipse with these semi-axes. A
+// point of the rim is given as (cos, sin) of its angle from the major axis.
 struct Ellipse {
-  Vec2 Outward(const Vec2& place) const {
-    return Vec2(minor * place.x(), major * place.y()).normalized();
+  Vec2 Outward(const Vec2& unit) const {
+    return Vec2(minor * unit.x(), major * unit.y()).normalized();
   }
 
-  // With t the Lagrange multiplier plus minor², the place is (a / (t + spread), b / t), which must
-  // have length 1. Newton's method on the reciprocal of that length rises steadily to the root.
-  Vec2 Nearest(const Vec2& point) const {
+  // The closest point is (a / (t + spread), b / t), with t the Lagrange multiplier plus minor², and
+  // must have length 1. Newton's method on the reciprocal of that length converges monotonically.
+  Vec2 ClosestPoint(const Vec2& point) const {
     const double a = major * point.x();
     const double b = std::copysign(std::max(std::abs(minor * point.y()), 1e-30), point.y());
     const double spread = Square(major) - Square(minor);
     double t = std::max(std::abs(b), std::abs(a) - spread);
-    Vec2 place;
+    Vec2 unit;
     for (int iteration = 0; iteration < 64; ++iteration) {
       const Vec2 inverse(1 / (t + spread), 1 / t);
-      place = Vec2(a, b).cwiseProduct(inverse);
-      const double length2 = place.squaredNorm();
+      unit = Vec2(a, b).cwiseProduct(inverse);
+      const double length2 = unit.squaredNorm();
       if (length2 < 1 + 1e-13) break;
-      t += (std::sqrt(length2) - 1) * length2 / place.cwiseAbs2().dot(inverse);
+      t += (std::sqrt(length2) - 1) * length2 / unit.cwiseAbs2().dot(inverse);
     }
-    return place;
+    return unit;
   }
 
   // Where a point would leave the ellipse as it moved against `up`, if it ever would.
@@ -58,69 +58,69 @@ struct Ellipse {
 }  // namespace
 
 CylinderShape::CylinderShape(const Vec3& axle, const Vec3& down, double rim_radius, double width)
-    : Shape(std::sqrt(Square(rim_radius) + Square(width / 2)), Leeway::kTread),
+    : Shape(std::sqrt(Square(rim_radius) + Square(width / 2)), ConeTolerance::kTread),
       axle_(axle),
       down_(down),
       rim_radius_(rim_radius),
       half_width_(width / 2) {}
 
-double CylinderShape::Extent(const Vec3& direction) const {
+double CylinderShape::Support(const Vec3& direction) const {
   const double axial = axle_.dot(direction);
   return half_width_ * std::abs(axial) + rim_radius_ * (direction - axial * axle_).norm();
 }
 
-Vec3 CylinderShape::HalfBounds() const {
+Vec3 CylinderShape::HalfExtents() const {
   return half_width_ * axle_.cwiseAbs() +
          rim_radius_ * (Vec3::Ones() - axle_.cwiseAbs2()).cwiseMax(0).cwiseSqrt();
 }
 
 MapRectangle CylinderShape::FootprintNear(const Vec3& normal, double spread) const {
   const double lean = axle_.dot(normal);
-  if (std::abs(lean) + spread >= kLyingDown) return {Vec2::Zero(), HalfBounds().head<2>()};
-  // The spoke to the ground turns faster than the normal does, the more so as the wheel leans.
+  if (std::abs(lean) + spread >= kMinFlatTilt) return {Vec2::Zero(), HalfExtents().head<2>()};
+  // The contact radius turns faster than the normal, the more so as the wheel leans.
   const double turn = spread / std::sqrt(1 - Square(std::abs(lean) + spread));
   const Vec3 spoke = (lean * axle_ - normal) * (rim_radius_ / std::sqrt(1 - lean * lean));
   return {spoke.head<2>(),
           half_width_ * axle_.head<2>().cwiseAbs() + Vec2::Constant(rim_radius_ * turn)};
 }
 
-Feet CylinderShape::FeetOn(const Vec3& normal) const {
+SupportPoints CylinderShape::SupportPointsOn(const Vec3& normal) const {
   const double lean = axle_.dot(normal);
   Vec3 spoke = lean * axle_ - normal;
   const double length = spoke.norm();
   spoke = length > 1e-7 ? Vec3(spoke * (rim_radius_ / length)) : Vec3(down_ * rim_radius_);
   const int near_rim = lean > 0 ? 0 : 1;
   const Vec3 side = axle_ * (lean > 0 ? -half_width_ : half_width_);
-  Feet feet;
-  feet.points[0] = side + spoke;
-  feet.parts = {near_rim, near_rim + 2, near_rim + 4, near_rim + 6};
-  feet.count = 1;
-  if (std::abs(lean) < kFarRimLifted) {
-    feet.points[1] = spoke - side;
-    feet.parts[1] = 1 - near_rim;
-    feet.count = 2;
-  } else if (std::abs(lean) > kLyingDown) {
-    feet.points[1] = side + axle_.cross(spoke);
-    feet.points[2] = side - axle_.cross(spoke);
-    feet.points[3] = side - spoke;
-    feet.count = 4;
+  SupportPoints support;
+  support.points[0] = side + spoke;
+  support.parts = {near_rim, near_rim + 2, near_rim + 4, near_rim + 6};
+  support.count = 1;
+  if (std::abs(lean) < kMaxFarRimTilt) {
+    support.points[1] = spoke - side;
+    support.parts[1] = 1 - near_rim;
+    support.count = 2;
+  } else if (std::abs(lean) > kMinFlatTilt) {
+    support.points[1] = side + axle_.cross(spoke);
+    support.points[2] = side - axle_.cross(spoke);
+    support.points[3] = side - spoke;
+    support.count = 4;
   }
-  return feet;
+  return support;
 }
 
-void CylinderShape::MeetEdge(const Edge& edge, Search& search) const {
+void CylinderShape::CollideEdge(const Edge& edge, NarrowPhase& narrow) const {
   Vec3 across = edge.direction.cross(axle_);
   const double skew = across.norm();
   const bool parallel = skew < 1e-9;
   across = parallel ? down_ : Vec3(across / skew);
 
   if (!parallel) {
-    const bool flip = search.lifts() ? across.z() < 0 : across.dot(edge.start) > 0;
+    const bool flip = narrow.one_sided() ? across.z() < 0 : across.dot(edge.start) > 0;
     const Vec3 normal = flip ? Vec3(-across) : across;
-    if (search.Admits(edge, normal, Leeway::kTread)) {
-      search.OfferSegment(edge, normal, -rim_radius_ * normal, axle_, half_width_, kTreadPart);
+    if (narrow.AcceptsNormal(edge, normal, ConeTolerance::kTread)) {
+      narrow.AddEdgeCrossing(edge, normal, -rim_radius_ * normal, axle_, half_width_, kTreadPart);
     }
-    if (skew > 0.98) MeetEdgeWithSide(edge, across, search);
+    if (skew > 0.98) CollideEdgeWithCap(edge, across, narrow);
   }
 
   if (edge.rims == 0) return;
@@ -133,43 +133,46 @@ void CylinderShape::MeetEdge(const Edge& edge, Search& search) const {
     const Vec3 outward = rim == 0 ? Vec3(-axle_) : axle_;
     const Vec3 from_rim = edge.start - half_width_ * outward;
     const Vec2 point(from_rim.dot(across), from_rim.dot(minor_axis));
-    std::optional<Vec2> place;
-    if (search.lifts()) place = ellipse.Exit(point, Vec2(across.z(), minor_axis.z()));
-    if (!place) {
-      if (std::abs(point.x()) - ellipse.major > search.reach() ||
-          std::abs(point.y()) - ellipse.minor > search.reach()) {
+    std::optional<Vec2> unit;
+    if (narrow.one_sided()) unit = ellipse.Exit(point, Vec2(across.z(), minor_axis.z()));
+    if (!unit) {
+      if (std::abs(point.x()) - ellipse.major > narrow.margin() ||
+          std::abs(point.y()) - ellipse.minor > narrow.margin()) {
         continue;
       }
-      place = ellipse.Nearest(point);
+      unit = ellipse.ClosestPoint(point);
     }
-    const Vec2 out = ellipse.Outward(*place);
+    const Vec2 out = ellipse.Outward(*unit);
     const Vec3 normal = -out.x() * across - out.y() * minor_axis;
-    if (normal.dot(outward) < kFarRimLifted && search.Admits(edge, normal, Leeway::kNone)) {
-      const Vec3 spoke = place->x() * across + place->y() * minor_spoke;
-      search.OfferPoint(edge, normal, half_width_ * outward + rim_radius_ * spoke, rim);
+    if (normal.dot(outward) < kMaxFarRimTilt &&
+        narrow.AcceptsNormal(edge, normal, ConeTolerance::kNone)) {
+      const Vec3 spoke = unit->x() * across + unit->y() * minor_spoke;
+      narrow.AddEdgePoint(edge, normal, half_width_ * outward + rim_radius_ * spoke, rim);
     }
   }
 }
 
-// An edge that lies along the wheel's side carries it at both ends of the chord.
-void CylinderShape::MeetEdgeWithSide(const Edge& edge, const Vec3& across, Search& search) const {
+// An edge that lies along an end cap has a contact at each end of the chord.
+void CylinderShape::CollideEdgeWithCap(const Edge& edge, const Vec3& across,
+                                       NarrowPhase& narrow) const {
   Vec3 normal = edge.direction.cross(across);
-  if (search.lifts() ? normal.z() < 0 : normal.dot(edge.start) > 0) normal = -normal;
+  if (narrow.one_sided() ? normal.z() < 0 : normal.dot(edge.start) > 0) normal = -normal;
   const double offset = across.dot(edge.start);
-  if (std::abs(offset) >= rim_radius_ || !search.Admits(edge, normal, Leeway::kFlat)) return;
+  if (std::abs(offset) >= rim_radius_ || !narrow.AcceptsNormal(edge, normal, ConeTolerance::kFlat))
+    return;
   const int rim = normal.dot(axle_) > 0 ? 0 : 1;
   const Vec3 middle = axle_ * (rim == 0 ? -half_width_ : half_width_) + offset * across;
   const Vec3 half_chord = axle_.cross(across) * std::sqrt(Square(rim_radius_) - Square(offset));
   for (int end = 0; end < 2; ++end) {
     const Vec3 point = end == 0 ? Vec3(middle - half_chord) : Vec3(middle + half_chord);
     // An upright wheel that has sunk past the edge stands on it with its tread.
-    const bool sunk = search.lifts() && normal.dot(point - edge.start) < 0;
-    if (sunk && normal.z() < kLyingDown) continue;
-    search.OfferPoint(edge, normal, point, rim + 2 + 2 * end);
+    const bool sunk = narrow.one_sided() && normal.dot(point - edge.start) < 0;
+    if (sunk && normal.z() < kMinFlatTilt) continue;
+    narrow.AddEdgePoint(edge, normal, point, rim + 2 + 2 * end);
   }
 }
 
-Touch CylinderShape::Nearest(const Vec3& point) const {
+ShapeContact CylinderShape::ClosestPoint(const Vec3& point) const {
   const double axial = axle_.dot(point);
   Vec3 spoke = point - axial * axle_;
   const double radial = spoke.norm();
@@ -177,21 +180,21 @@ Touch CylinderShape::Nearest(const Vec3& point) const {
   const Vec3 outward = axial < 0 ? Vec3(-axle_) : axle_;
   const double past_tread = radial - rim_radius_;
   const double past_side = std::abs(axial) - half_width_;
-  Touch touch;
+  ShapeContact contact;
   if (past_tread > 0 && past_side > 0) {
-    touch.gap = std::sqrt(Square(past_tread) + Square(past_side));
-    touch.normal = (past_tread * spoke + past_side * outward) / -touch.gap;
+    contact.gap = std::sqrt(Square(past_tread) + Square(past_side));
+    contact.normal = (past_tread * spoke + past_side * outward) / -contact.gap;
   } else {
-    touch.gap = std::max(past_tread, past_side);
-    touch.normal = past_tread >= past_side ? -spoke : -outward;
+    contact.gap = std::max(past_tread, past_side);
+    contact.normal = past_tread >= past_side ? -spoke : -outward;
   }
-  touch.on_shape = point + touch.gap * touch.normal;
-  touch.part = past_side < past_tread && past_side <= 0 ? kTreadPart : (axial < 0 ? 0 : 1);
-  return touch;
+  contact.on_shape = point + contact.gap * contact.normal;
+  contact.part = past_side < past_tread && past_side <= 0 ? kTreadPart : (axial < 0 ? 0 : 1);
+  return contact;
 }
 
-std::optional<Touch> CylinderShape::Underside(const Vec3& point) const {
-  // The vertical through the point enters, and leaves, the endless tread and the slab of the sides.
+std::optional<ShapeContact> CylinderShape::LowerSurface(const Vec3& point) const {
+  // Intersect the vertical line with the infinite cylinder, and with the slab between the caps.
   const double axial = axle_.dot(point);
   const Vec3 spoke = point - axial * axle_;
   const Vec3 up = Vec3::UnitZ() - axle_.z() * axle_;
@@ -218,11 +221,11 @@ std::optional<Touch> CylinderShape::Underside(const Vec3& point) const {
   const bool on_tread = tread_entry >= side_entry;
   const Vec3 normal = on_tread ? Vec3((spoke + entry * up) / -rim_radius_)
                                : Vec3(axle_ * std::copysign(1.0, axle_.z()));
-  return Touch{point + Vec3(0, 0, entry), normal, entry * normal.z(),
-               on_tread ? kTreadPart : (axle_.z() > 0 ? 0 : 1)};
+  return ShapeContact{point + Vec3(0, 0, entry), normal, entry * normal.z(),
+                      on_tread ? kTreadPart : (axle_.z() > 0 ? 0 : 1)};
 }
 
-bool CylinderShape::BendsBetween(const Vec3& first, const Vec3& second) const {
+bool CylinderShape::IsCurvedBetween(const Vec3& first, const Vec3& second) const {
   return std::abs(axle_.dot(first.cross(second))) > kSameDirection;
 }
 

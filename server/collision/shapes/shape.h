@@ -1,4 +1,4 @@
-// A convex shape that probes the ground. Its centre is the origin, and its axes are the world's.
+// Convex shapes for the narrow phase. Each is centred on the origin, in world axes.
 #pragma once
 
 #include <array>
@@ -8,19 +8,19 @@
 
 namespace rodasolo {
 
-class Search;
+class NarrowPhase;
 struct Edge;
 
-// Where a shape meets a piece of ground.
-struct Touch {
+// A contact point between a shape and a ground feature.
+struct ShapeContact {
   Vec3 on_shape;   // m.
   Vec3 normal;     // Unit, out of the ground and into the shape.
   double gap = 0;  // m along the normal.
   int part = 0;    // Which rim, corner or edge of the shape; below 32.
 };
 
-// The points that a plane would carry as the shape settled on it, the nearest first.
-struct Feet {
+// The points on which the shape would rest on a plane, deepest first.
+struct SupportPoints {
   std::array<Vec3, 4> points;
   std::array<int, 4> parts;
   int count = 0;
@@ -31,84 +31,84 @@ struct MapRectangle {
   Vec2 half_size;  // m.
 };
 
-// How far a contact may be from a true local minimum. Where a shape is straight, the next place to
-// touch as it rocks must be known beforehand, and cannot mislead: its normal is the shape's own.
-enum class Leeway { kNone, kTread, kFlat };
+// How far a normal may lie outside a normal cone. Where a shape is straight, the next point to
+// touch as it rocks must be found in advance; that is safe, as its normal is the shape's own.
+enum class ConeTolerance { kNone, kTread, kFlat };
 
 class Shape {
  public:
   virtual ~Shape() = default;
 
-  // m that it reaches along a unit direction.
-  virtual double Extent(const Vec3& direction) const = 0;
+  // The support function, h(d) = max over its points x of d · x, for a unit d; m.
+  virtual double Support(const Vec3& direction) const = 0;
 
-  // m that it reaches along each of the world's axes.
-  virtual Vec3 HalfBounds() const = 0;
+  // m; of its axis-aligned bounding box.
+  virtual Vec3 HalfExtents() const = 0;
 
-  virtual Feet FeetOn(const Vec3& normal) const = 0;
+  virtual SupportPoints SupportPointsOn(const Vec3& normal) const = 0;
 
-  // Holds every point that can touch ground whose normal is within `spread` (rad) of this one.
+  // Bounds every point that can touch ground whose normal is within `spread` (rad) of this one.
   virtual MapRectangle FootprintNear(const Vec3& normal, double spread) const = 0;
 
-  // Offers the search each place where it is locally nearest to the edge's line.
-  virtual void MeetEdge(const Edge& edge, Search& search) const = 0;
+  // Adds a contact at each local minimum of its distance to the edge.
+  virtual void CollideEdge(const Edge& edge, NarrowPhase& narrow) const = 0;
 
   // The signed distance of a point, and its gradient.
-  virtual Touch Nearest(const Vec3& point) const = 0;
+  virtual ShapeContact ClosestPoint(const Vec3& point) const = 0;
 
-  // The underside straight below or above a point, if any is.
-  virtual std::optional<Touch> Underside(const Vec3& point) const = 0;
+  // The contact where the vertical line through a point enters it from below, if it does.
+  virtual std::optional<ShapeContact> LowerSurface(const Vec3& point) const = 0;
 
-  // Whether its surface bends between the places that have these normals.
-  virtual bool BendsBetween(const Vec3& first, const Vec3& second) const = 0;
+  // Whether its surface is curved between the points with these normals.
+  virtual bool IsCurvedBetween(const Vec3& first, const Vec3& second) const = 0;
 
-  double radius() const { return radius_; }  // m, of the sphere that holds it.
-  Leeway leeway() const { return leeway_; }
+  double radius() const { return radius_; }  // m, of its bounding sphere.
+  ConeTolerance tolerance() const { return tolerance_; }
 
  protected:
-  Shape(double radius, Leeway leeway) : radius_(radius), leeway_(leeway) {}
+  Shape(double radius, ConeTolerance tolerance) : radius_(radius), tolerance_(tolerance) {}
 
-  // rad; a contact whose normal errs by this makes a wheel rise at that share of its speed.
+  // rad; a normal error of this size lifts a wheel at that fraction of its speed.
   static constexpr double kSameDirection = 2e-3;
 
  private:
   double radius_;
-  Leeway leeway_;
+  ConeTolerance tolerance_;
 };
 
 class SphereShape final : public Shape {
  public:
-  explicit SphereShape(double radius) : Shape(radius, Leeway::kNone) {}
+  explicit SphereShape(double radius) : Shape(radius, ConeTolerance::kNone) {}
 
-  double Extent(const Vec3& /*direction*/) const override { return radius(); }
-  Vec3 HalfBounds() const override;
-  Feet FeetOn(const Vec3& normal) const override;
+  double Support(const Vec3& /*direction*/) const override { return radius(); }
+  Vec3 HalfExtents() const override { return Vec3::Constant(radius()); }
+  SupportPoints SupportPointsOn(const Vec3& normal) const override;
   MapRectangle FootprintNear(const Vec3& normal, double spread) const override;
-  void MeetEdge(const Edge& edge, Search& search) const override;
-  Touch Nearest(const Vec3& point) const override;
-  std::optional<Touch> Underside(const Vec3& point) const override;
-  bool BendsBetween(const Vec3& first, const Vec3& second) const override;
+  void CollideEdge(const Edge& edge, NarrowPhase& narrow) const override;
+  ShapeContact ClosestPoint(const Vec3& point) const override;
+  std::optional<ShapeContact> LowerSurface(const Vec3& point) const override;
+  bool IsCurvedBetween(const Vec3& first, const Vec3& second) const override;
 };
 
-// Each rim meets the ground on its own, so that a wheel that leans a little has both contacts.
+// Each rim collides separately, so that a slightly tilted wheel keeps both contacts.
 class CylinderShape final : public Shape {
  public:
   CylinderShape(const Vec3& axle, const Vec3& down, double rim_radius, double width);
 
-  double Extent(const Vec3& direction) const override;
-  Vec3 HalfBounds() const override;
-  Feet FeetOn(const Vec3& normal) const override;
+  double Support(const Vec3& direction) const override;
+  Vec3 HalfExtents() const override;
+  SupportPoints SupportPointsOn(const Vec3& normal) const override;
   MapRectangle FootprintNear(const Vec3& normal, double spread) const override;
-  void MeetEdge(const Edge& edge, Search& search) const override;
-  Touch Nearest(const Vec3& point) const override;
-  std::optional<Touch> Underside(const Vec3& point) const override;
-  bool BendsBetween(const Vec3& first, const Vec3& second) const override;
+  void CollideEdge(const Edge& edge, NarrowPhase& narrow) const override;
+  ShapeContact ClosestPoint(const Vec3& point) const override;
+  std::optional<ShapeContact> LowerSurface(const Vec3& point) const override;
+  bool IsCurvedBetween(const Vec3& first, const Vec3& second) const override;
 
  private:
-  void MeetEdgeWithSide(const Edge& edge, const Vec3& across, Search& search) const;
+  void CollideEdgeWithCap(const Edge& edge, const Vec3& across, NarrowPhase& narrow) const;
 
   Vec3 axle_;
-  Vec3 down_;  // Square to the axle; stands in where a direction has no such part.
+  Vec3 down_;  // Normal to the axle; the radial direction in degenerate cases.
   double rim_radius_;
   double half_width_;
 };
@@ -116,21 +116,24 @@ class CylinderShape final : public Shape {
 class BoxShape final : public Shape {
  public:
   BoxShape(const Mat3& axes, const Vec3& half_size)
-      : Shape(half_size.norm(), Leeway::kFlat), axes_(axes), half_size_(half_size) {}
+      : Shape(half_size.norm(), ConeTolerance::kFlat), axes_(axes), half_size_(half_size) {}
 
-  double Extent(const Vec3& direction) const override;
-  Vec3 HalfBounds() const override;
-  Feet FeetOn(const Vec3& normal) const override;
+  double Support(const Vec3& direction) const override;
+  Vec3 HalfExtents() const override { return axes_.cwiseAbs() * half_size_; }
+  SupportPoints SupportPointsOn(const Vec3& normal) const override;
   MapRectangle FootprintNear(const Vec3& normal, double spread) const override;
-  void MeetEdge(const Edge& edge, Search& search) const override;
-  Touch Nearest(const Vec3& point) const override;
-  std::optional<Touch> Underside(const Vec3& point) const override;
-  bool BendsBetween(const Vec3& /*first*/, const Vec3& /*second*/) const override { return false; }
+  void CollideEdge(const Edge& edge, NarrowPhase& narrow) const override;
+  ShapeContact ClosestPoint(const Vec3& point) const override;
+  std::optional<ShapeContact> LowerSurface(const Vec3& point) const override;
+  bool IsCurvedBetween(const Vec3& /*first*/, const Vec3& /*second*/) const override {
+    return false;
+  }
 
  private:
   // Bit i of `index` is set on the positive side of axis i.
   Vec3 Corner(int index) const;
-  void MeetEdgeWithEdges(const Edge& edge, int axis, const Vec3& normal, Search& search) const;
+  void CollideEdgeWithEdges(const Edge& edge, int axis, const Vec3& normal,
+                            NarrowPhase& narrow) const;
 
   Mat3 axes_;
   Vec3 half_size_;

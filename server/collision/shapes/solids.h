@@ -1,18 +1,17 @@
-// A shape, or a ray, against a plane, a box or a ball. Their places are in the world frame.
+// A shape or a ray against a plane, a box or a sphere, which are given in the world frame.
 #pragma once
 
 #include "boundary/surface.h"
-#include "collision/ray.h"
-#include "collision/search.h"
+#include "collision/narrow_phase.h"
 
 namespace rodasolo {
 
-void ProbePlane(const GroundPlane& plane, Search& search);
-void ProbeSolidBox(const OrientedBox& box, Search& search);
-void ProbeBall(const Vec3& center, double radius, Search& search);
+void CollidePlane(const GroundPlane& plane, NarrowPhase& narrow);
+void CollideSolidBox(const OrientedBox& box, NarrowPhase& narrow);
+void CollideSphere(const Vec3& center, double radius, NarrowPhase& narrow);
 
-// Whether they moved the ray's end. A ray that starts inside passes out freely.
+// These return whether they shortened the ray. A ray that starts inside does not hit.
 bool CastOnBox(const OrientedBox& box, Ray& ray);
-bool CastOnBall(const Vec3& center, double radius, Ray& ray);
+bool CastOnSphere(const Vec3& center, double radius, Ray& ray);
 
 }  // namespace rodasolo

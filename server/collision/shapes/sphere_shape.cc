@@ -1,27 +1,25 @@
 #include <cmath>
 
-#include "collision/search.h"
+#include "collision/narrow_phase.h"
 #include "collision/shapes/shape.h"
 
 namespace rodasolo {
-
-Vec3 SphereShape::HalfBounds() const { return Vec3::Constant(radius()); }
 
 MapRectangle SphereShape::FootprintNear(const Vec3& normal, double spread) const {
   return {-radius() * normal.head<2>(), Vec2::Constant(radius() * spread)};
 }
 
-Feet SphereShape::FeetOn(const Vec3& normal) const {
-  Feet feet;
-  feet.points[0] = -radius() * normal;
-  feet.parts[0] = 0;
-  feet.count = 1;
-  return feet;
+SupportPoints SphereShape::SupportPointsOn(const Vec3& normal) const {
+  SupportPoints support;
+  support.points[0] = -radius() * normal;
+  support.parts[0] = 0;
+  support.count = 1;
+  return support;
 }
 
-void SphereShape::MeetEdge(const Edge& edge, Search& search) const {
+void SphereShape::CollideEdge(const Edge& edge, NarrowPhase& narrow) const {
   Vec3 nearest = edge.start - edge.direction * edge.direction.dot(edge.start);
-  if (search.lifts()) {
+  if (narrow.one_sided()) {
     // Seen along the edge, lower it until it leaves the circle.
     const Vec3 up = (Vec3::UnitZ() - edge.direction * edge.direction.z()).normalized();
     const double height = nearest.dot(up);
@@ -31,26 +29,26 @@ void SphereShape::MeetEdge(const Edge& edge, Search& search) const {
   const double distance = nearest.norm();
   if (distance == 0) return;
   const Vec3 normal = nearest / -distance;
-  if (search.Admits(edge, normal, Leeway::kNone)) {
-    search.OfferPoint(edge, normal, -radius() * normal, 0);
+  if (narrow.AcceptsNormal(edge, normal, ConeTolerance::kNone)) {
+    narrow.AddEdgePoint(edge, normal, -radius() * normal, 0);
   }
 }
 
-Touch SphereShape::Nearest(const Vec3& point) const {
+ShapeContact SphereShape::ClosestPoint(const Vec3& point) const {
   const double distance = point.norm();
   const Vec3 normal = distance > 0 ? Vec3(point / -distance) : Vec3::UnitZ();
   return {-radius() * normal, normal, distance - radius()};
 }
 
-std::optional<Touch> SphereShape::Underside(const Vec3& point) const {
+std::optional<ShapeContact> SphereShape::LowerSurface(const Vec3& point) const {
   const double depth2 = Square(radius()) - point.head<2>().squaredNorm();
   if (depth2 <= 0) return std::nullopt;
   const Vec3 below(point.x(), point.y(), -std::sqrt(depth2));
   const Vec3 normal = below / -radius();
-  return Touch{below, normal, (below.z() - point.z()) * normal.z()};
+  return ShapeContact{below, normal, (below.z() - point.z()) * normal.z()};
 }
 
-bool SphereShape::BendsBetween(const Vec3& first, const Vec3& second) const {
+bool SphereShape::IsCurvedBetween(const Vec3& first, const Vec3& second) const {
   return (first - second).squaredNorm() > Square(kSameDirection);
 }
 
