@@ -19,7 +19,7 @@ MachineShare ShareWith(const std::string& name, const std::map<std::string, std:
   return ReadMachineShare(root);
 }
 
-TEST(Machine, TheTightestCgroupFromTheProcessUpHolds) {
+TEST(Machine, TheTightestLimitAmongACgroupAndItsAncestorsApplies) {
   const MachineShare share = ShareWith("two", {{"proc/self/cgroup", "0::/pod/box"},
                                                {"sys/fs/cgroup/pod/box/cpu.max", "50000 100000"},
                                                {"sys/fs/cgroup/pod/box/memory.max", "max"},
@@ -29,7 +29,7 @@ TEST(Machine, TheTightestCgroupFromTheProcessUpHolds) {
   EXPECT_EQ(share.memory, 256U << 20);
 }
 
-TEST(Machine, AContainerOnTheFirstKindOfCgroupSeesItsOwnAtTheRoot) {
+TEST(Machine, AContainerOnCgroupV1FindsItsLimitsAtTheRoot) {
   const MachineShare share =
       ShareWith("one", {{"proc/self/cgroup", "5:memory:/docker/a\n4:cpu,cpuacct:/docker/a"},
                         {"sys/fs/cgroup/memory/memory.limit_in_bytes", "134217728"},

@@ -9,7 +9,6 @@
 #include "boundary/answer.h"
 #include "boundary/wheel_geometry.h"
 #include "coupling/guards.h"
-#include "coupling/residual_monitor.h"
 #include "coupling/step_control.h"
 
 namespace rodasolo {
@@ -51,7 +50,7 @@ class PointWheel {
       wheel.applied.force.y() = Solve(kSide, law, wheel.linear_velocity.y()) / dt;
     }
     coupling.Record(laws, dt, false);
-    unpaid += dt * (contact.force - wheel.applied.force);
+    residual += dt * (contact.force - wheel.applied.force);
     wheel.position += dt * wheel.linear_velocity;
     wheel.ground = GroundOfPlane(wheel, Vec3::Zero(), Vec3::UnitZ());
   }
@@ -70,7 +69,7 @@ class PointWheel {
   WheelState wheel;
   WheelCoupling coupling;
   SubstepBudget budget;
-  Vec3 unpaid = Vec3::Zero();  // N·s returned, less those applied.
+  Vec3 residual = Vec3::Zero();  // N·s returned, less those applied.
 
  private:
   // Takes `velocity` to the root of  m (u' - u) = p(u'), and returns that impulse.
@@ -148,14 +147,14 @@ TEST(WheelCoupling, ANoisySpringGetsItsImpulseAndItsMeanDepth) {
     return Vec3(0, 0, 2e4 * z * (0.7 + 0.6 * static_cast<double>(random()) / 0x1p32));
   });
   point.Run(2);
-  point.unpaid.setZero();
+  point.residual.setZero();
   double mean = 0;
   for (int i = 0; i < 3000; ++i) {
     point.Step();
     mean += point.Sinkage() / 3000;
   }
   EXPECT_NEAR(mean * 2e4, kWeight, 0.01 * kWeight);
-  EXPECT_LT(std::abs(point.unpaid.z()), 1e-3 * 3000 * kStep * kWeight);
+  EXPECT_LT(std::abs(point.residual.z()), 1e-3 * 3000 * kStep * kWeight);
   EXPECT_EQ(ResolveRipple(point.coupling, kStep, kStep), kStep / 2);
 }
 
@@ -185,6 +184,44 @@ TEST(StepControl, ATorquesJumpMayChangeTheSpeedByNoMoreThanTheTolerance) {
   EXPECT_EQ(LimitSpeedError(point.wheel, point.coupling, 50, point.Context(), kStep), kStep / 2);
 }
 
+TEST(StepControl, ASubstepEndsJustAfterAFallingWheelLands) {
+  PointWheel point(Plastic(2e4), {0, 0, -3});
+  point.wheel.ground->gap = 0.01;
+  const double dt = LimitDepthError(point.wheel, point.coupling, point.Context(), kStep);
+  // Semi-implicit Euler moves it by h (v + g h).
+  EXPECT_NEAR(dt * (3 + kEarthGravity * dt), 0.01 + kTuning.impact_depth * 0.25, 1e-12);
+}
+
+TEST(StepControl, AWheelThatIsSetDownOrFarAboveTheGroundTakesWholeSteps) {
+  PointWheel point(Plastic(2e4));
+  EXPECT_EQ(LimitDepthError(point.wheel, point.coupling, point.Context(), kStep), kStep);
+  point.wheel.ground->gap = 1;
+  point.wheel.linear_velocity.z() = -3;
+  EXPECT_EQ(LimitDepthError(point.wheel, point.coupling, point.Context(), kStep), kStep);
+}
+
+TEST(StepControl, TheDebtIsTheQueriesBeyondTwoAStep) {
+  SubstepBudget budget;
+  for (int i = 0; i < 8; ++i) budget.Spend(1.0 / 8);
+  EXPECT_EQ(budget.debt, 8 - 2);
+  budget.Spend(0.5);
+  EXPECT_EQ(budget.debt, 6);
+  budget.Spend(1);
+  EXPECT_EQ(budget.debt, 5);
+  for (int i = 0; i < 10; ++i) budget.Spend(1);
+  EXPECT_EQ(budget.debt, 0);
+}
+
+TEST(ImpulseLaw, IsTheImplicitSpringDamperTimesTheSubstep) {
+  ImpulseLaw law;
+  law.SetLine(0.01, 200, -0.5, 1e4, 30);
+  // h (f - c (u' - u) - k h u').
+  EXPECT_NEAR(law.At(0.25), 0.01 * (200 - 30 * 0.75 - 1e4 * 0.01 * 0.25), 1e-12);
+  const double at_pivot = law.At(0.25);
+  law.Pivot(0.25, 7);
+  EXPECT_NEAR(law.At(1.25), at_pivot - 7, 1e-12);
+}
+
 TEST(Guards, APassiveContactDoesNoWorkAtAnyVelocity) {
   const WheelState wheel = PointWheel(Plastic(1)).wheel;
   ContactResult contact{.force = {900, -700, 5000}, .torque = Vec3(40, 50, 60), .sinkage = 0.01};
@@ -201,27 +238,6 @@ TEST(Guards, APassiveContactDoesNoWorkAtAnyVelocity) {
       EXPECT_LE(law.laws[axis].At(velocity) * velocity, 0) << axis;
     }
   }
-}
-
-TEST(ResidualMonitor, WarnsOfALastingResidualAndNotOfAJolt) {
-  const WheelState wheel = PointWheel(Plastic(1)).wheel;
-  const auto watch = [&](double share, int steps) {
-    ResidualMonitor monitor;
-    Vec3 sum = Vec3::Zero();
-    for (int i = 0; i < 300; ++i) {
-      if (i < steps) sum.z() += kStep * share * kWeight;
-      if (monitor.AddSubstep(kStep)) {
-        monitor.EndWindow(ResidualShare(wheel, sum, kStep, kEarthGravity));
-        sum.setZero();
-      }
-      monitor.EndStep();
-    }
-    return monitor;
-  };
-  EXPECT_EQ(watch(1000, 40).Warning(), "");
-  EXPECT_EQ(watch(0.02, 300).Warning(), "");
-  EXPECT_NEAR(watch(0.11, 300).residual, 0.11, 0.11 / 25);
-  EXPECT_NE(watch(0.11, 300).Warning().find("solver.substeps"), std::string::npos);
 }
 
 }  // namespace

@@ -1,18 +1,9 @@
-// Threads that share out work, and the step on them. TSan runs these.
-#include "base/thread_pool.h"
-
+// A fleet's step on several threads. TSan runs the tests whose names contain Threads.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <array>
-#include <atomic>
-#include <chrono>
 #include <cmath>
-#include <filesystem>
-#include <latch>
-#include <stdexcept>
-#include <thread>
 #include <vector>
 
 #include "base/machine.h"
@@ -22,76 +13,6 @@
 
 namespace rodasolo {
 namespace {
-
-TEST(ThreadPool, RunsEachNestedTaskOnceOnNoMoreThanItsThreads) {
-  std::vector<std::jthread> callers;
-  for (int threads = 1; threads <= 4; ++threads) {
-    callers.emplace_back([threads] {
-      ThreadPool crew(threads);
-      std::array<std::array<int, 7>, 5> runs = {};
-      std::atomic<int> busy = 0;
-      for (int round = 0; round < 200; ++round) {
-        crew.ForEach(5, [&](int outer) {
-          crew.ForEach(7, [&](int inner) {
-            EXPECT_LE(++busy, threads);
-            ++runs[outer][inner];
-            --busy;
-          });
-        });
-      }
-      for (const auto& row : runs) EXPECT_EQ(std::ranges::count(row, 200), 7);
-    });
-  }
-}
-
-// Each call ends only once all the tasks of all the calls have begun.
-TEST(ThreadPool, TasksThatWaitEachGetAThreadWhateverOtherCrewsHold) {
-  constexpr int kCrews = 4;
-  constexpr int kThreads = 3;
-  std::latch begun(std::ptrdiff_t{kCrews} * kThreads);
-  std::atomic<int> ended = 0;
-  {
-    std::array<std::jthread, kCrews> callers;
-    for (std::jthread& caller : callers) {
-      caller = std::jthread([&] {
-        ThreadPool(kThreads, ThreadPool::Tasks::kMayWait).ForEach(kThreads, [&](int /*task*/) {
-          begun.arrive_and_wait();
-          ++ended;
-        });
-      });
-    }
-  }
-  EXPECT_EQ(ended, kCrews * kThreads);
-}
-
-TEST(ThreadPool, TheHelpersOfABurstEndThoughOtherWorkGoesOn) {
-  const auto threads = [] {
-    return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task"));
-  };
-  const auto before = threads();
-  constexpr int kBurst = 64;
-  std::latch begun(kBurst);
-  ThreadPool(kBurst, ThreadPool::Tasks::kMayWait).ForEach(kBurst, [&](int /*task*/) {
-    begun.arrive_and_wait();
-  });
-  // An earlier crew of this program may have asked for three; a sanitizer adds one.
-  const auto most = before + ComputeThreads() + 4;
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (threads() > most && std::chrono::steady_clock::now() < deadline) {
-    ThreadPool(2).ForEach(2, [](int /*task*/) { std::this_thread::yield(); });
-  }
-  EXPECT_LE(threads(), most);
-}
-
-TEST(ThreadPool, AnExceptionOnAHelperReachesTheCaller) {
-  const std::thread::id caller = std::this_thread::get_id();
-  std::latch both(2);
-  const auto task = [&](int /*index*/) {
-    both.arrive_and_wait();
-    if (std::this_thread::get_id() != caller) throw std::length_error("on the helper");
-  };
-  EXPECT_THROW(ThreadPool(2, ThreadPool::Tasks::kMayWait).ForEach(2, task), std::length_error);
-}
 
 std::unique_ptr<Simulation> Create(const std::string& text, const SoilFactory& soils) {
   v1::ScenarioSource source;
@@ -112,24 +33,24 @@ v1::SimulationState FleetAfterACrash(int threads) {
                     ", drop: ", 0.002 * i, "}}\n");
   }
   const auto simulation = Create(text, MakeBuiltinSoil);
-  const int usual = ComputeThreads();
+  const int previous = ComputeThreads();
   SetComputeThreads(threads);
   for (int step = 0; step < 60; ++step) EXPECT_TRUE(simulation->Step().ok());
-  SetComputeThreads(usual);
+  SetComputeThreads(previous);
   v1::SimulationState state;
   simulation->ReadState(&state);
   return state;
 }
 
-TEST(ThreadPool, AFleetsStepHasTheSameBitsOnAnyNumberOfThreads) {
+TEST(FleetThreads, AStepHasTheSameBitsOnAnyNumberOfThreads) {
   const v1::SimulationState serial = FleetAfterACrash(1);
   EXPECT_GE(serial.event_count(), 25);
   EXPECT_TRUE(FleetAfterACrash(3).SerializeAsString() == serial.SerializeAsString());
 }
 
-// 200 carts stand on springs. Deep inside the answer, two wheels trade places, and at last one has
-// a NaN.
-TEST(ThreadPool, AFleetsAnswerIsCheckedAndSortedWhole) {
+// 200 carts stand on springs. In the middle of the answer two contacts are swapped, and in the last
+// step one has a NaN.
+TEST(FleetThreads, EveryPartOfAnAnswerIsCheckedAndSorted) {
   class Springs final : public Soil {
    public:
     std::string Name() const override { return "springs"; }
