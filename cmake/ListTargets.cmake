@@ -1,5 +1,5 @@
-# Lists each library's and program's sources, and what it names and passes on, for scripts/dependencies.py.
-# The targets so far are the product's; the tests may use anything.
+# Lists each target's sources, links and public links, for scripts/dependencies.py.
+# Only the product's targets exist at this point; the tests may use anything.
 function(rodasolo_list_targets folder out)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   foreach(target ${targets})

@@ -14,7 +14,7 @@ else()
   return()
 endif()
 
-# Instrumented code makes the compiler warn falsely; the release build has the warnings.
+# Instrumented code gives false warnings; the release build checks for real ones.
 set(flags ${sanitizers} -fno-sanitize-recover=all -O1 -g1 -fno-omit-frame-pointer -w)
 if(RODASOLO_SANITIZER STREQUAL "thread")
   # TSan's tests never start the gateway, which is slow to compile.
@@ -23,7 +23,7 @@ endif()
 add_compile_options("${flags}")
 add_link_options(${sanitizers})
 
-# The tests' own lines are checked for memory alone, and not optimised, which compiles much sooner.
+# Test code gets only ASan, and no optimisation, so that it compiles much faster.
 if(RODASOLO_SANITIZER STREQUAL "address")
   set(RODASOLO_TEST_OPTIONS -fno-sanitize=undefined,float-cast-overflow -O0)
 endif()

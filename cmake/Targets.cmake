@@ -33,12 +33,12 @@ function(rodasolo_library name)
 endfunction()
 
 # rodasolo_tune(NAME [INNER])
-# For code that a step runs; no option changes a result. INNER is for the many small functions of
-# the solver and the probes, which are quick only when they are inlined.
+# Optimises code that a step runs; no option changes a result. INNER is for the many small functions
+# of the solver and the narrow phase, which are fast only when inlined.
 function(rodasolo_tune name)
   set(options -fno-trapping-math)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    # Else small structs are copied and cleared with `rep`, whose start costs a twelfth of a step.
+    # Otherwise small structs are copied and cleared with `rep`, whose start-up costs 8% of a step.
     list(APPEND options -mstringop-strategy=libcall)
   endif()
   if(ARGV1 STREQUAL INNER AND NOT RODASOLO_SANITIZER)

@@ -6,15 +6,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
-# Most of a file's time goes on its headers, so a target's files are compiled several at once.
-option(CMAKE_UNITY_BUILD "Compile several files as one; off, a change to one file builds sooner" ON)
+# Headers dominate the compile time, so a target's files are compiled in unity batches.
+option(CMAKE_UNITY_BUILD "Compile several files as one; turn it off for faster incremental builds" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 
 # No fused multiply-adds, so that the bits of a run do not depend on what the compiler inlines.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-missing-field-initializers)
 
-# Eigen's SIMD loads a 3-vector in pairs just after it was stored singly, which stalls the processor
-# for a sixth of a step. The types keep the alignment that a program with Eigen's defaults gives them.
+# Eigen's SIMD loads a 3-vector in pairs just after scalar stores, and the store-forwarding stalls
+# cost a sixth of a step. The types keep the alignment that they have with Eigen's defaults.
 add_compile_definitions(EIGEN_DONT_VECTORIZE EIGEN_MAX_STATIC_ALIGN_BYTES=16 EIGEN_MAX_ALIGN_BYTES=16)
 
 find_program(CCACHE_PROGRAM ccache)

@@ -1,9 +1,9 @@
 """Checks that each C++ file includes only what its CMake target may use.
 
-A target may use what it links, and what those pass on as PUBLIC. The compiler and the linker cannot
-hold this: all our headers are on one path, and the system's on another.
+A target may use what it links, and what those export as PUBLIC. The compiler and the linker cannot
+enforce this: all our headers are on one path, and the system's on another.
 
-Usage: arrows.py BUILD, the folder in which cmake/ListTargets.cmake has listed the targets.
+Usage: dependencies.py BUILD, the folder in which cmake/ListTargets.cmake has listed the targets.
 """
 
 import re
@@ -15,8 +15,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 INCLUDE_PATH = ["server", "client/cpp"]
 
-# By the start of a header's name, the first that fits. These set the build's time, so a file must
-# not get one through our own headers either.
+# Libraries by header prefix; the first match wins. They dominate the build time, so a file must
+# not include one indirectly, through our own headers, either.
 LIBRARIES = {
     r"rodasolo/v1/.*\.grpc\.pb\.h": "rodasolo_stubs",
     "rodasolo/v1/": "rodasolo_messages",
@@ -36,16 +36,16 @@ LIBRARIES = {
 
 @dataclass
 class Target:
-    """One of CMake's."""
+    """A CMake target."""
 
     name: str
     sources: list[Path]
     links: list[str]
-    passes_on: list[str]
+    exports: list[str]
 
 
 def names_in(libraries: str) -> list[str]:
-    """The targets of a CMake list, less those that are passed on to the linker alone."""
+    """The targets of a CMake list, except link-only ones."""
     kept = [name for name in libraries.split(";") if not name.startswith("$<LINK_ONLY:")]
     plain = [name.removeprefix("$<BUILD_INTERFACE:").removesuffix(">") for name in kept]
     return [name.replace("rodasolo::", "rodasolo_") for name in plain]
@@ -55,19 +55,19 @@ def read_targets(build: Path) -> dict[str, Target]:
     """The product's targets, with the sources that are not generated."""
     targets = {}
     for row in (build / "targets.tsv").read_text().splitlines():
-        name, folder, sources, links, passes_on = row.split("\t")
+        name, folder, sources, links, exports = row.split("\t")
         files = [(Path(folder) / source).resolve() for source in sources.split(";")]
         own = [file for file in files if not file.is_relative_to(build)]
-        targets[name] = Target(name, own, names_in(links), names_in(passes_on))
+        targets[name] = Target(name, own, names_in(links), names_in(exports))
     return targets
 
 
 def usable_by(target: Target, targets: dict[str, Target]) -> set[str]:
-    """Itself, what it links, and what those pass on."""
+    """The target, its direct dependencies, and their transitive public ones."""
     usable = [target.name, *target.links]
-    for name in usable:  # It grows.
+    for name in usable:  # The list grows as it is traversed.
         if name in targets:
-            usable += [other for other in targets[name].passes_on if other not in usable]
+            usable += [other for other in targets[name].exports if other not in usable]
     return set(usable)
 
 
@@ -78,26 +78,26 @@ def includes_of(file: Path) -> Iterator[tuple[int, str]]:
             yield number, found[1]
 
 
-def find_ours(header: str) -> Path | None:
+def find_header(header: str) -> Path | None:
     """The file, if it is in the repository."""
     places = (ROOT / folder / header for folder in INCLUDE_PATH)
     return next((place for place in places if place.is_file()), None)
 
 
-def libraries_behind(header: str, known: dict[str, set[str]]) -> set[str]:
+def included_libraries(header: str, known: dict[str, set[str]]) -> set[str]:
     """Those of LIBRARIES that the header is, or includes at any depth."""
     if header not in known:
         known[header] = set()
-        if file := find_ours(header):
+        if file := find_header(header):
             for _, inner in includes_of(file):
-                known[header] |= libraries_behind(inner, known)
+                known[header] |= included_libraries(inner, known)
         else:
-            fitting = [name for start, name in LIBRARIES.items() if re.match(start, header)]
-            known[header].update(fitting[:1])
+            matches = [name for start, name in LIBRARIES.items() if re.match(start, header)]
+            known[header].update(matches[:1])
     return known[header]
 
 
-def faults(targets: dict[str, Target]) -> Iterator[str]:
+def violations(targets: dict[str, Target]) -> Iterator[str]:
     """A line for each include that its target may not use."""
     owners = {file: target for target in targets.values() for file in target.sources}
     # A header that no target lists belongs with the sources beside it, or else those nearest above.
@@ -112,11 +112,11 @@ def faults(targets: dict[str, Target]) -> Iterator[str]:
     for file, target in sorted(owners.items()):
         usable = usable_by(target, targets)
         for line, name in includes_of(file):
-            ours = find_ours(name)
+            ours = find_header(name)
             owner = owners.get(ours) if ours else None
             if owner is target:
                 continue  # That header is checked itself.
-            needed = libraries_behind(name, known) | ({owner.name} if owner else set())
+            needed = included_libraries(name, known) | ({owner.name} if owner else set())
             for missing in sorted(needed - usable):
                 place = f"{file.relative_to(ROOT)}:{line}"
                 yield f"{place}: {name} needs {missing}, which {target.name} does not link"
@@ -125,4 +125,4 @@ def faults(targets: dict[str, Target]) -> Iterator[str]:
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    sys.exit("\n".join(faults(read_targets(Path(sys.argv[1]).resolve()))) or None)
+    sys.exit("\n".join(violations(read_targets(Path(sys.argv[1]).resolve()))) or None)

@@ -5,7 +5,7 @@
 readonly DEPLOY_CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/rodasolo
 
 # make_debian_root TARGET [MMDEBSTRAP ARG...]
-# A minimal copy of this system's release, which reaches apt's and pip's packages as this one does.
+# A minimal copy of this system's release, with the same apt and pip settings.
 make_debian_root() {
   need mmdebstrap:mmdebstrap
   local suite source settings
@@ -24,7 +24,7 @@ make_debian_root() {
     "$suite" "$1" "deb $source $suite main"
 }
 
-# Gives buildah a store of our own, which keeps the layers from one run to the next.
+# Gives buildah a private store, which caches layers between runs.
 need_buildah() {
   need buildah:buildah ip:iproute2
   local driver
@@ -73,7 +73,7 @@ build_images() {
 }
 
 # pytest_deploy FOLDER LAUNCHER [PYTEST ARG...]
-# The arguments may well pick no test from one folder, which pytest reports as 5.
+# The arguments may select no test in a folder, which pytest reports as exit status 5.
 pytest_deploy() {
   local as_root=()
   ((EUID == 0)) || as_root=(buildah unshare)
@@ -90,7 +90,7 @@ test_deploy() {
   "$VENV/bin/pip" install --quiet --disable-pip-version-check -r tests/deploy/requirements.txt
   local status=0
   pytest_deploy packages env "$@" || status=1
-  # In a network of their own, the images open their real ports, and nothing else can reach them.
+  # In a network namespace, the images can open their real ports, and nothing else can reach them.
   pytest_deploy images "unshare --net" "$@" || status=1
   return $status
 }

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The GPU soil's part of ./dev.
 
-# On Mesa's lavapipe, which needs no graphics card, unless VK_DRIVER_FILES names another driver. The
+# Runs on Mesa's lavapipe, which needs no graphics card, unless VK_DRIVER_FILES names another driver. The
 # validation layer only prints its findings, so the output is searched for them.
 test_gpu() {
   need mesa-vulkan-drivers vulkan-validationlayers vulkaninfo:vulkan-tools
@@ -10,10 +10,10 @@ test_gpu() {
   export VK_DRIVER_FILES=${VK_DRIVER_FILES:-${lavapipe[0]}}
   export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
   export VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
-  # The loader passes over a layer that is missing.
+  # The loader silently skips a missing layer.
   vulkaninfo --summary 2>/dev/null | grep "^$VK_INSTANCE_LAYERS" >/dev/null ||
     fail "Vulkan finds no device in $VK_DRIVER_FILES, or no validation layer"
-  # The dispatches are too small for lavapipe's own threads, so two halves run side by side.
+  # The dispatches are too small for lavapipe's own threads, so two halves run in parallel.
   export LP_NUM_THREADS=0
   local half='GpuRig*:GpuProgram*:*GpuLaw*' filters pids=() logs=() filter pid status=0
   filters=("$half" "-$half")
@@ -26,7 +26,7 @@ test_gpu() {
   for pid in "${pids[@]}"; do wait "$pid" || status=1; done
   cat "${logs[@]}"
   if grep -q 'Validation \(Error\|Warning\)' "${logs[@]}"; then
-    fail "the validation layer found faults; they are in ${logs[*]}"
+    fail "the validation layer found errors; they are in ${logs[*]}"
   fi
   return $status
 }

@@ -20,8 +20,8 @@ fail() {
   exit 1
 }
 
-# Whether this system has the packages that are named here, in versions that work.
-knows_packages() {
+# Whether this distribution has the packages named here, in versions that work.
+is_supported_system() {
   [[ -r /etc/os-release ]] || return 1
   local system
   # shellcheck source=/dev/null
@@ -30,8 +30,8 @@ knows_packages() {
 }
 
 apt_install() {
-  knows_packages || fail "please install what Debian calls: $*" \
-    "(I can do it only on Debian 12 and 13 and Ubuntu 24.04)"
+  is_supported_system || fail "please install the equivalents of these Debian packages: $*" \
+    "(automatic installation works only on Debian 12 and 13 and Ubuntu 24.04)"
   local as_root=()
   if ((EUID != 0)); then
     command -v sudo >/dev/null || fail "there is no sudo; as root, run: apt-get install $*"
@@ -48,7 +48,7 @@ apt_install() {
 # it; elsewhere, CMake names the libraries that it cannot find.
 need() {
   local item missing=() check_packages=false
-  knows_packages && check_packages=true
+  is_supported_system && check_packages=true
   for item in "$@"; do
     if [[ $item == *:* ]]; then
       command -v "${item%:*}" >/dev/null || missing+=("${item#*:}")
@@ -66,8 +66,8 @@ need_cpp_tools() {
 }
 
 # need_venv EXTRA
-# The Python package, editable, with one of its extras. Installing it generates its messages, so it
-# is installed again whenever a .proto file changes.
+# Installs the Python package, editable, with one of its extras. That generates its messages, so it
+# is reinstalled whenever a .proto file changes.
 need_venv() {
   if [[ ! -x $VENV/bin/pip || ! -x $VENV/bin/python ]]; then
     python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv ca-certificates

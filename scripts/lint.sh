@@ -4,7 +4,7 @@
 readonly LINTERS=(format dependencies proto python godot shell web tidy)
 
 # with_sources PATTERN... -- COMMAND...
-# Runs the command on the files that git tracks, or would.
+# Runs the command on the matching files that git does not ignore.
 with_sources() {
   local patterns=() files=() file
   while [[ $1 != -- ]]; do
@@ -31,7 +31,7 @@ lint_dependencies() {
 }
 
 lint_tidy() {
-  # 22 is several times as fast. Debian 12 has it among its security updates, and Ubuntu 24.04 not.
+  # Version 22 is much faster. Debian 12 has it among its security updates; Ubuntu 24.04 lacks it.
   command -v clang-tidy-22 >/dev/null || (need clang-tidy-22:clang-tidy-22) ||
     need clang-tidy-19:clang-tidy-19
   need python3:python3
@@ -80,7 +80,7 @@ lint() {
     (($? == 0)) || failed+=("$linter")
     set -e
   done
-  ((${#failed[@]} == 0)) || fail "these linters failed: ${failed[*]} (./dev format fixes layout)"
+  ((${#failed[@]} == 0)) || fail "these linters failed: ${failed[*]} (./dev format fixes formatting)"
 }
 
 format() {

@@ -15,7 +15,7 @@ package_debs() {
   mv "$BUILD"/cpack/*.deb $PACKAGES
 }
 
-# The wheel is built from the source distribution, which shows that it is whole.
+# The wheel is built from the source distribution, which proves that it is complete.
 package_python() {
   need_venv package
   PATH=$PWD/$VENV/bin:$PATH python -m build -qq --no-isolation --outdir $PACKAGES client/python

@@ -1,7 +1,7 @@
 """Runs clang-tidy on the C++, a few folders at a time.
 
-Nearly all of clang-tidy's time goes on Eigen's, protobuf's and GoogleTest's headers. Reading them
-once for many files, and not once a file, is what lets CI check every file.
+Nearly all of clang-tidy's time is spent on Eigen's, protobuf's and GoogleTest's headers. Reading
+them once for many files, and not once a file, is what lets CI check every file.
 """
 
 import argparse
@@ -49,7 +49,7 @@ class Unit:
 
 
 def sources_of(file: Path) -> list[Path]:
-    """The file itself, or those that CMake has joined into it."""
+    """The file itself, or those that CMake has merged into a unity file."""
     if file.parent.name != "Unity":
         return [file]
     return [Path(name).resolve() for name in re.findall(r'#include "(.*)"', file.read_text())]
@@ -71,7 +71,7 @@ def find_units(build: Path, folders: list[Path]) -> list[Unit]:
         for file in sources_of(Path(entry["file"]).resolve()):
             if file.is_relative_to(build) or not any(map(file.is_relative_to, folders)):
                 continue
-            if file.is_relative_to(ROOT / "tests/released"):  # No new check may ask to change it.
+            if file.is_relative_to(ROOT / "tests/released"):  # These files are frozen.
                 continue
             name = group_of(file)
             unit = units.setdefault(name, Unit(name))
@@ -82,7 +82,7 @@ def find_units(build: Path, folders: list[Path]) -> list[Unit]:
 
 
 def check(unit: Unit, build: Path) -> bool:
-    """Prints what clang-tidy finds in a unit, and says whether that was nothing."""
+    """Prints what clang-tidy finds in a unit, and returns whether it is clean."""
     source = build / "tidy" / (re.sub(r"\W", "_", unit.name) + ".cc")
     source.parent.mkdir(exist_ok=True)
     source.write_text("".join(f'#include "{file}"  // NOLINT\n' for file in sorted(unit.files)))
