@@ -20,7 +20,7 @@ constexpr int kStepsInATurn = 6;
 // Steps every rover, on that many threads.
 using StepFleet = std::function<absl::Status(int threads)>;
 
-// Each has its own place on a square of 32, and so its own ground under it.
+// The rovers start on a 32 by 32 grid, so each has different ground under it.
 std::string RoverOfFleet(const char* probe, int index, double spacing) {
   const int row = index / 32;
   return FourWheels(probe,
@@ -28,10 +28,10 @@ std::string RoverOfFleet(const char* probe, int index, double spacing) {
                                  ", y: ", spacing * (row - 15.5) - 4, "}"));
 }
 
-// One rover, the fleet on one thread and the fleet on two take turns, so that whatever else the
-// machine does falls on each alike. The figures are by the clock, and for one rover.
-absl::Status TakeTurns(benchmark::State& timer, const char* probe, int steps,
-                       const StepFleet& step_fleet) {
+// Interleaves one rover, the fleet on one thread and the fleet on two, so that background load
+// affects them equally. The figures are wall time for one rover.
+absl::Status TimeInterleaved(benchmark::State& timer, const char* probe, int steps,
+                             const StepFleet& step_fleet) {
   std::array<std::unique_ptr<Simulation>, 2> alone;
   for (auto& simulation : alone) {
     RODASOLO_ASSIGN_OR_RETURN(simulation, OnTheHills(FourWheels(probe), kRigidSoil));
@@ -52,11 +52,11 @@ absl::Status TakeTurns(benchmark::State& timer, const char* probe, int steps,
     });
     return (WallMicros() - start) / (threads * kLap);
   };
-  std::array<std::vector<double>, 2> lone;
+  std::array<std::vector<double>, 2> single;
   std::array<std::vector<double>, 2> fleets;
   for ([[maybe_unused]] const auto turn : timer) {
     for (const int threads : {1, 2}) {
-      lone[threads - 1].push_back(time_laps(threads));
+      single[threads - 1].push_back(time_laps(threads));
       for (int i = 0; i < kStepsInATurn; i += steps) {
         const double before = WallMicros();
         RODASOLO_RETURN_IF_ERROR(step_fleet(threads));
@@ -64,8 +64,8 @@ absl::Status TakeTurns(benchmark::State& timer, const char* probe, int steps,
       }
     }
   }
-  timer.counters["alone_us"] = Quantile(lone[0], 0.5);
-  timer.counters["two_alone_us"] = Quantile(lone[1], 0.5);
+  timer.counters["alone_us"] = Quantile(single[0], 0.5);
+  timer.counters["two_alone_us"] = Quantile(single[1], 0.5);
   timer.counters["median_us"] = Quantile(fleets[0], 0.5);
   timer.counters["p99_us"] = Quantile(fleets[0], 0.99);
   timer.counters["two_threads_us"] = Quantile(fleets[1], 0.5);
@@ -80,16 +80,16 @@ absl::Status TimeOneSimulation(benchmark::State& timer, const char* probe) {
   RODASOLO_ASSIGN_OR_RETURN(const auto fleet,
                             Start(LoadScene(hills, absl::StrJoin(rovers, ","), kRigidSoil)));
   timer.counters["kib"] = (HeapKiB() - heap) / kRovers;
-  const int usual = ComputeThreads();
-  const absl::Status status = TakeTurns(timer, probe, 1, [&](int threads) {
+  const int previous = ComputeThreads();
+  const absl::Status status = TimeInterleaved(timer, probe, 1, [&](int threads) {
     SetComputeThreads(threads);
     return fleet->Step();
   });
-  SetComputeThreads(usual);
+  SetComputeThreads(previous);
   return status.ok() ? CheckStillDriving(*fleet) : status;
 }
 
-// Each has its own copy of the hills, and takes so many steps before the next has its turn.
+// Each simulation has its own copy of the hills, and takes `steps` steps before the next one runs.
 absl::Status TimeManySimulations(benchmark::State& timer, const char* probe, int steps) {
   RODASOLO_ASSIGN_OR_RETURN(const auto first, OnTheHills(FourWheels(probe), kRigidSoil));
   const HeightGrid& grid = *std::get<std::shared_ptr<const HeightGrid>>(first->surface());
@@ -109,7 +109,7 @@ absl::Status TimeManySimulations(benchmark::State& timer, const char* probe, int
   // Less the heights, which the scenario and the terrain each hold.
   const double heights = 2.0 * sizeof(double) * static_cast<double>(grid.heights.size()) / 1024;
   timer.counters["kib"] = (HeapKiB() - heap) / kRovers - heights;
-  RODASOLO_RETURN_IF_ERROR(TakeTurns(timer, probe, steps, [&](int threads) {
+  RODASOLO_RETURN_IF_ERROR(TimeInterleaved(timer, probe, steps, [&](int threads) {
     std::atomic<bool> ok = true;
     ThreadPool(threads).ForEach(kRovers, [&](int i) {
       for (int step = 0; step < steps; ++step) {

@@ -12,7 +12,7 @@
 namespace rodasolo {
 namespace {
 
-struct Size {
+struct Workload {
   std::string terrain;
   std::string rover;
   const char* soil = kRigidSoil;
@@ -35,9 +35,9 @@ std::string LongRover(int wheels, double start_x) {
                       start_x, "}, wheels: [", places, "]}");
 }
 
-absl::Status TimeInTurns(benchmark::State& timer,
-                         const std::array<std::unique_ptr<Simulation>, 2>& simulations,
-                         int steps_in_turn) {
+absl::Status TimeAlternately(benchmark::State& timer,
+                             const std::array<std::unique_ptr<Simulation>, 2>& simulations,
+                             int steps_in_turn) {
   std::array<double, 2> micros = {};
   for ([[maybe_unused]] const auto turn : timer) {
     for (const int i : {0, 1}) {
@@ -53,13 +53,13 @@ absl::Status TimeInTurns(benchmark::State& timer,
   return absl::OkStatus();
 }
 
-// The two take turns. Memory is taken before that.
-absl::Status Compare(benchmark::State& timer, const std::array<Size, 2>& sizes) {
+// Measures the memory of two workloads, then times them alternately.
+absl::Status Compare(benchmark::State& timer, const std::array<Workload, 2>& workloads) {
   constexpr int kStepsInTurn = 100;
   std::array<std::unique_ptr<Simulation>, 2> simulations;
   for (const int i : {0, 1}) {
-    const auto& [terrain, rover, soil, steps_before] = sizes[i];
-    // The first of its kind loads what all later ones share, such as the thread's solver.
+    const auto& [terrain, rover, soil, steps_before] = workloads[i];
+    // A warm-up, so that allocations which all simulations share are not counted.
     RODASOLO_RETURN_IF_ERROR(Start(LoadScene(terrain, rover, soil)).status());
     const double heap = HeapKiB();
     RODASOLO_ASSIGN_OR_RETURN(simulations[i], Start(LoadScene(terrain, rover, soil)));
@@ -67,7 +67,7 @@ absl::Status Compare(benchmark::State& timer, const std::array<Size, 2>& sizes) 
       RODASOLO_RETURN_IF_ERROR(simulations[i]->Step());
     timer.counters[i == 0 ? "small_kib" : "large_kib"] = HeapKiB() - heap;
   }
-  RODASOLO_RETURN_IF_ERROR(TimeInTurns(timer, simulations, kStepsInTurn));
+  RODASOLO_RETURN_IF_ERROR(TimeAlternately(timer, simulations, kStepsInTurn));
   RODASOLO_RETURN_IF_ERROR(CheckStillDriving(*simulations[0]));
   return CheckStillDriving(*simulations[1]);
 }
@@ -84,7 +84,7 @@ absl::StatusOr<std::unique_ptr<Simulation>> CartsThatStartInTurn(int count) {
                             ResourceLimits::Unlimited());
 }
 
-// Ten and a hundred take turns, on one thread.
+// Times 10 and 100 carts alternately, on one thread.
 absl::Status CompareStarts(benchmark::State& timer) {
   constexpr int kStepsInTurn = 20;
   std::array<std::unique_ptr<Simulation>, 2> simulations;
@@ -94,31 +94,31 @@ absl::Status CompareStarts(benchmark::State& timer) {
     RODASOLO_ASSIGN_OR_RETURN(simulations[i], CartsThatStartInTurn(i == 0 ? 10 : 100));
     timer.counters[i == 0 ? "small_kib" : "large_kib"] = HeapKiB() - heap;
   }
-  const int usual = ComputeThreads();
+  const int previous = ComputeThreads();
   SetComputeThreads(1);
-  const absl::Status status = TimeInTurns(timer, simulations, kStepsInTurn);
-  SetComputeThreads(usual);
+  const absl::Status status = TimeAlternately(timer, simulations, kStepsInTurn);
+  SetComputeThreads(previous);
   return status;
 }
 
 }  // namespace
 
 void AddGrowthBenchmarks(bool& failed) {
-  const auto add = [&](const char* name, const std::function<Size(int)>& size) {
+  const auto add = [&](const char* name, const std::function<Workload(int)>& workload) {
     AddRow(name, failed, [=](benchmark::State& timer) {
-      return Compare(timer, {size(1), size(10)});
+      return Compare(timer, {workload(1), workload(10)});
     })->Iterations(15);
   };
   constexpr const char* kPlane = "{plane: {}}";
-  add("growth/wheels", [](int times) { return Size{Hills(), LongRover(4 * times, -15)}; });
+  add("growth/wheels", [](int scale) { return Workload{Hills(), LongRover(4 * scale, -15)}; });
   add("growth/wheels_on_bekker",
-      [](int times) { return Size{kPlane, LongRover(4 * times, 0), kSandSoil}; });
-  add("growth/map", [](int times) {
-    const auto nodes = static_cast<int>(std::lround(kHillsNodes * std::sqrt(times)));
-    return Size{Hills(nodes), FourWheels("cylinder"), kSandSoil};
+      [](int scale) { return Workload{kPlane, LongRover(4 * scale, 0), kSandSoil}; });
+  add("growth/map", [](int scale) {
+    const auto nodes = static_cast<int>(std::lround(kHillsNodes * std::sqrt(scale)));
+    return Workload{Hills(nodes), FourWheels("cylinder"), kSandSoil};
   });
   add("growth/distance",
-      [](int times) { return Size{kPlane, LongRover(4, 0), kSandSoil, 6000 * times}; });
+      [](int scale) { return Workload{kPlane, LongRover(4, 0), kSandSoil, 6000 * scale}; });
   AddRow("growth/starts", failed, CompareStarts)->Iterations(36);
 }
 

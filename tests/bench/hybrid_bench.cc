@@ -12,8 +12,8 @@
 namespace rodasolo::hybrid {
 namespace {
 
-// A column in mid-collapse, so that the particles are disordered and their pairs change. Each turn
-// takes it through the same step.
+// A column in mid-collapse, so that the particles are disordered and their pairs change. Each
+// iteration repeats the same step.
 void TimeFlow(benchmark::State& timer, const std::string& target, int threads) {
   static const Heap kStart = [] {
     Heap column = Pile({}, 0.8, 0.5, [](const Vec3& at) { return at.head<2>().norm() < 0.5; });
@@ -34,7 +34,7 @@ void TimeFlow(benchmark::State& timer, const std::string& target, int threads) {
   UseSimdTarget(before);
 }
 
-// 100 kg on four wheels at 1 m/s, from so many metres along.
+// 100 kg on four wheels at 1 m/s, timed after it has driven `metres`.
 absl::Status TimeRover(benchmark::State& timer, const char* terrain, int threads, int metres) {
   v1::ScenarioSource source;
   source.set_text(absl::StrCat("{terrain: ", terrain, ", soil: {hybrid: {threads: ", threads,
@@ -54,12 +54,12 @@ absl::Status TimeRover(benchmark::State& timer, const char* terrain, int threads
   return absl::OkStatus();
 }
 
-// One thread is timed by its CPU, and two by the clock.
-void Register(const std::string& name, int threads, int turns,
+// One thread is measured in CPU time, and two in wall time.
+void Register(const std::string& name, int threads, int iterations,
               const std::function<void(benchmark::State&)>& time) {
   auto* added = benchmark::RegisterBenchmark(
       absl::StrCat("hybrid/", name, "/threads:", threads).c_str(), time);
-  added->Unit(benchmark::kMillisecond)->Iterations(turns);
+  added->Unit(benchmark::kMillisecond)->Iterations(iterations);
   if (threads > 1) added->UseRealTime();
 }
 

@@ -1,4 +1,4 @@
-// Each row puts its figures in its counters. report.py sets them beside their yardsticks.
+// Each benchmark reports through its counters. report.py compares them with their baselines.
 #include <benchmark/benchmark.h>
 
 #include "bench/fleet_bench.h"

@@ -1,4 +1,4 @@
-// What the benchmarks measure with.
+// Clocks, heap size and quantiles for the benchmarks.
 #pragma once
 
 #include <malloc.h>

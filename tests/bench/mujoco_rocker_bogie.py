@@ -1,6 +1,6 @@
-"""The yardstick: in MuJoCo, a 100 kg six-wheel rocker-bogie with a differential circles on hills.
+"""The baseline: in MuJoCo, a 100 kg six-wheel rocker-bogie with a differential circles on hills.
 
-U, the unit of our speed targets, is its step with cylinder wheels at 60 Hz, on MuJoCo 3.12.
+U, the unit of the step benchmarks, is its step with cylinder wheels at 60 Hz, on MuJoCo 3.12.
 """
 
 import math
@@ -83,8 +83,8 @@ def build(shape="cylinder", dt=1 / 60, cone="pyramidal", servo_gain=20, crowding
 
 def drive(data, speed=SPEED):
     for name, x, y in WHEELS:
-        reach = math.hypot(x, TURN_RADIUS - y)
-        data.actuator("hub_" + name).ctrl = speed * reach / TURN_RADIUS / RADIUS
+        distance = math.hypot(x, TURN_RADIUS - y)
+        data.actuator("hub_" + name).ctrl = speed * distance / TURN_RADIUS / RADIUS
 
 
 def step_cost(seconds=20):

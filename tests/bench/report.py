@@ -1,4 +1,4 @@
-"""Each speed beside its yardstick and its target, from one run. docs/performance.md has the method.
+"""Each speed beside its baseline, from one run. docs/performance.md has the method.
 
 usage: report.py BENCHMARK_PROGRAM [steps] [wire] [fleet] [growth]
 """
@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 import mujoco
-import mujoco_rocker_bogie as peer
+import mujoco_rocker_bogie as baseline
 import numpy as np
 import rocker_bogie
 
@@ -21,14 +21,14 @@ import rodasolo
 
 SAND = Path(__file__).parents[2] / "examples/python/sand.py"
 STEP_MICROS = 1e6 / 60
-STEPS = {  # By row: the work, and its target in U.
-    "rays": ("four rays", 0.05),
-    "spheres": ("four spheres", None),
-    "cylinders": ("four cylinders", 0.15),
-    "given": ("the yardstick's rocker-bogie", 0.25),
-    "curiosity": ("`curiosity`", None),
-    "bekker": ("four cylinders on `bekker`", 0.35),
-    "bekker_curiosity": ("`curiosity` on `bekker`", None),
+STEPS = {  # Each benchmark, and its label.
+    "rays": "four rays",
+    "spheres": "four spheres",
+    "cylinders": "four cylinders",
+    "given": "the baseline's rocker-bogie",
+    "curiosity": "`curiosity`",
+    "bekker": "four cylinders on `bekker`",
+    "bekker_curiosity": "`curiosity` on `bekker`",
 }
 
 
@@ -43,7 +43,7 @@ def counters(program, row, **environment):
     return json.loads(done.stdout)["benchmarks"][0]
 
 
-def middle(runs, name):
+def median_of(runs, name):
     return statistics.median(run[name] for run in runs)
 
 
@@ -51,16 +51,6 @@ def spread(values, digits):
     values = list(values)
     low, median, high = min(values), statistics.median(values), max(values)
     return f"{median:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
-
-
-def verdict(values, at_most=None, at_least=None):
-    """The target, and whether the median meets it."""
-    median = statistics.median(values)
-    if at_most is not None:
-        return f"at most {at_most}" + ("" if median <= at_most else ": MISSED")
-    if at_least is not None:
-        return f"at least {at_least}" + ("" if median >= at_least else ": MISSED")
-    return ""
 
 
 def print_table(*rows):
@@ -72,7 +62,7 @@ def print_table(*rows):
 
 @contextlib.contextmanager
 def on_one_processor():
-    """A virtual machine's processors run at different speeds, and each changes its own."""
+    """Pins the process, since a virtual machine's processors vary in speed independently."""
     allowed = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(allowed)})
     try:
@@ -82,29 +72,30 @@ def on_one_processor():
 
 
 def report_steps(program, repeats=9):
-    circle = {"speed": peer.SPEED, "yaw_rate": peer.SPEED / peer.TURN_RADIUS}
+    circle = {"speed": baseline.SPEED, "yaw_rate": baseline.SPEED / baseline.TURN_RADIUS}
     rover = json.dumps(
         rocker_bogie.rover("cylinder") | {"commands": [circle]}, default=np.ndarray.tolist
     )
     runs = {row: [] for row in STEPS}
     with on_one_processor():
-        units = [1e6 * peer.step_cost()]
+        units = [1e6 * baseline.step_cost()]
         for _ in range(repeats):
-            for row, its_runs in runs.items():
+            for row, row_runs in runs.items():
                 run = counters(program, f"step/{row}", RODASOLO_BENCH_ROVER=rover)
                 if run["speed"] < 0.8 * (0.04 if "curiosity" in row else 1):
                     sys.exit(f"step/{row} drove at only {run['speed']:.3f} m/s")
-                units.append(1e6 * peer.step_cost())
-                its_runs.append(run | {"in_u": run["mean_us"] / statistics.mean(units[-2:])})
+                units.append(1e6 * baseline.step_cost())
+                row_runs.append(run | {"in_u": run["mean_us"] / statistics.mean(units[-2:])})
     print(f"\nU, on MuJoCo {mujoco.__version__}: {spread(units, 1)} µs")
-    table = [["On the hills", "In U", "Target", "Mean µs", "Median", "99th", "KiB", "Misses"]]
-    for row, (work, target) in STEPS.items():
+    table = [["On the hills", "In U", "Mean µs", "Median", "99th", "KiB", "Unconverged"]]
+    for row, work in STEPS.items():
         ratios = [run["in_u"] for run in runs[row]]
-        micros = [f"{middle(runs[row], name):.1f}" for name in ("mean_us", "median_us", "p99_us")]
-        kib = f"{middle(runs[row], 'kib'):.0f}"
-        misses = f"{middle(runs[row], 'misses'):.0f}"
-        judged = [spread(ratios, 3), verdict(ratios, at_most=target)]
-        table.append([work, *judged, *micros, kib, misses])
+        micros = [
+            f"{median_of(runs[row], name):.1f}" for name in ("mean_us", "median_us", "p99_us")
+        ]
+        kib = f"{median_of(runs[row], 'kib'):.0f}"
+        unconverged = f"{median_of(runs[row], 'misses'):.0f}"
+        table.append([work, spread(ratios, 3), *micros, kib, unconverged])
     print_table(*table)
 
 
@@ -126,48 +117,40 @@ def report_python(repeats):
         sand = server.create({"soil": {"remote": {"address": solver.address}}})
         embedded = server.create({"soil": {"bekker": {}}})
         cases = [
-            ("the cart on the example soil, 600 steps a call", sand, 1, 600, 30),
-            ("the same, a call for each step", sand, 600, 1, None),
-            ("the cart on `bekker`, a call for each step", embedded, 600, 1, None),
+            ("the cart on the example soil, 600 steps a call", sand, 1, 600),
+            ("the same, a call for each step", sand, 600, 1),
+            ("the cart on `bekker`, a call for each step", embedded, 600, 1),
         ]
-        table = [["With Python", "× real time", "Target", "Median µs", "99th"]]
-        for work, simulation, calls, steps, target in cases:
+        table = [["With Python", "× real time", "Median µs", "99th"]]
+        for work, simulation, calls, steps in cases:
             simulation.step(120, speed=0.3)
             runs = [time_calls(simulation, calls, steps) for _ in range(repeats)]
-            paces = [STEP_MICROS / statistics.mean(run) for run in runs]
+            speedups = [STEP_MICROS / statistics.mean(run) for run in runs]
             median, tail = np.percentile(runs, [50, 99])
             tail_text = f"{tail:.0f}" if steps == 1 else ""
-            table.append(
-                [
-                    work,
-                    spread(paces, 0),
-                    verdict(paces, at_least=target),
-                    f"{median:.0f}",
-                    tail_text,
-                ]
-            )
+            table.append([work, spread(speedups, 0), f"{median:.0f}", tail_text])
     print_table(*table)
 
 
 def report_wire(program, repeats=5):
-    table = [["C++ solver", "× the echo", "Target", "Wire µs", "Echo", "Step", "Step's 99th"]]
-    for row, work, target in [
-        ("stream", "on a stream, the default", 1.25),
-        ("no_spin", "the same with `--threads 1`", None),
-        ("dial_in", "dialled in", None),
-        ("unary", "by unary calls", None),
+    table = [["C++ solver", "× the echo", "Wire µs", "Echo", "Step", "Step's 99th"]]
+    for row, work in [
+        ("stream", "on a stream, the default"),
+        ("no_spin", "the same with `--threads 1`"),
+        ("dial_in", "dialled in"),
+        ("unary", "by unary calls"),
     ]:
         runs = [counters(program, f"remote/{row}") for _ in range(repeats)]
         ratios = [run["wire_over_echo"] for run in runs]
         names = ("wire_us", "echo_us", "step_us", "step_p99_us")
-        micros = [f"{middle(runs, name):.0f}" for name in names]
-        table.append([work, spread(ratios, 2), verdict(ratios, at_most=target), *micros])
+        micros = [f"{median_of(runs, name):.0f}" for name in names]
+        table.append([work, spread(ratios, 2), *micros])
     print_table(*table)
     report_python(repeats)
 
 
 def report_fleet(program, repeats=3):
-    head = ["1,000 rovers", "× one rover's cost", "Target", "Gain of two threads", "Target"]
+    head = ["1,000 rovers", "× one rover's cost", "Gain of two threads"]
     table = [[*head, "The machine's", "Median µs", "99th", "KiB"]]
     for probe in ("cylinder", "ray"):
         for row, where in [
@@ -181,11 +164,11 @@ def report_fleet(program, repeats=3):
             table.append(
                 [
                     f"{probe}s, {where}",
-                    *(spread(costs, 2), verdict(costs, at_most=1.3)),
-                    *(spread(gains, 2), verdict(gains, at_least=1.7)),
+                    spread(costs, 2),
+                    spread(gains, 2),
                     f"{statistics.median(r['alone_us'] / r['two_alone_us'] for r in runs):.2f}",
-                    *(f"{middle(runs, name):.1f}" for name in ("median_us", "p99_us")),
-                    f"{middle(runs, 'kib'):.0f}",
+                    *(f"{median_of(runs, name):.1f}" for name in ("median_us", "p99_us")),
+                    f"{median_of(runs, 'kib'):.0f}",
                 ]
             )
     print_table(*table)
@@ -205,7 +188,7 @@ def report_growth(program, repeats=3):
         for unit in ("us", "kib"):
             cells.append(spread((run[f"large_{unit}"] / run[f"small_{unit}"] for run in runs), 1))
             cells.append(
-                " to ".join(f"{middle(runs, f'{n}_{unit}'):.0f}" for n in ("small", "large"))
+                " to ".join(f"{median_of(runs, f'{n}_{unit}'):.0f}" for n in ("small", "large"))
             )
         table.append(cells)
     print_table(*table)

@@ -1,6 +1,6 @@
 """The rover and the hills of mujoco_rocker_bogie.py, as a Rodasolo scenario."""
 
-import mujoco_rocker_bogie as peer
+import mujoco_rocker_bogie as baseline
 import numpy as np
 
 
@@ -18,10 +18,10 @@ def link(name, pivot, parts, **fields):
 
 
 def rover(probe):
-    """The peer's model. Each wheel's 1 kg carrier only turns about itself, so it joins its link."""
+    """The baseline's model. Each 1 kg carrier only turns in place, so it joins its link."""
     links = []
-    for side, y in peer.SIDES.items():
-        front, middle, back = ((1, (x, y, -0.3), [0.01] * 3) for x in peer.AXLES.values())
+    for side, y in baseline.SIDES.items():
+        front, middle, back = ((1, (x, y, -0.3), [0.01] * 3) for x in baseline.AXLES.values())
         rocker = (3, (0.1, y, -0.1), [0.04, 0.25, 0.22])
         bogie = (2, (-0.3, y, -0.2), [0.02, 0.07, 0.06])
         stops = {"parent": f"rocker_{side}", "lower": -0.7, "upper": 0.7}
@@ -34,11 +34,11 @@ def rover(probe):
             "position": (x, y, -0.3),
             **({"steering": {"max_angle_deg": 90}} if x else {}),
         }
-        for name, x, y in peer.WHEELS
+        for name, x, y in baseline.WHEELS
     ]
     every = {
-        "radius": peer.RADIUS,
-        "width": peer.WIDTH,
+        "radius": baseline.RADIUS,
+        "width": baseline.WIDTH,
         "mass": 4,
         "max_torque": 40,
         "probe": probe,
@@ -53,10 +53,12 @@ def rover(probe):
 
 
 def scenario(folder, crowding=1, probe="cylinder"):
-    """It writes the hills into the folder."""
-    size = f"ncols {peer.SAMPLES}\nnrows {peer.SAMPLES}\ncellsize {peer.CELL}"
+    """The scenario. Its heightfield is written into the folder."""
+    size = f"ncols {baseline.SAMPLES}\nnrows {baseline.SAMPLES}\ncellsize {baseline.CELL}"
     header = f"{size}\nxllcorner 0\nyllcorner 0"
-    np.savetxt(folder / "hills.asc", peer.hills(crowding)[::-1], "%.9f", header=header, comments="")
+    np.savetxt(
+        folder / "hills.asc", baseline.hills(crowding)[::-1], "%.9f", header=header, comments=""
+    )
     return {
         "terrain": {"heightfield": {"file": folder / "hills.asc"}},
         "soil": {"rigid": {"friction": 0.8}},

@@ -13,24 +13,24 @@ namespace {
 constexpr int kStepsInTwoLaps = 3000;
 constexpr const char* kCuriosity = "{preset: curiosity, commands: [{speed: 0.04, yaw_rate: 0.01}]}";
 
-// The mean is processor time, as the yardstick's is. A second, equal run times each step.
+// The mean is CPU time, like the baseline's. A second, identical run times each step.
 absl::Status TimeLaps(benchmark::State& timer, const std::string& rover, const char* soil) {
-  RODASOLO_ASSIGN_OR_RETURN(const auto whole, OnTheHills(rover, soil));
+  RODASOLO_ASSIGN_OR_RETURN(const auto batched, OnTheHills(rover, soil));
   const double heap = HeapKiB();
-  RODASOLO_ASSIGN_OR_RETURN(const auto apart, OnTheHills(rover, soil));
+  RODASOLO_ASSIGN_OR_RETURN(const auto stepwise, OnTheHills(rover, soil));
   const double start = ThreadMicros();
-  for ([[maybe_unused]] const auto tick : timer) RODASOLO_RETURN_IF_ERROR(whole->Step());
+  for ([[maybe_unused]] const auto tick : timer) RODASOLO_RETURN_IF_ERROR(batched->Step());
   const double mean = (ThreadMicros() - start) / kStepsInTwoLaps;
 
   const double loaded = HeapKiB();
   std::vector<double> steps(kStepsInTwoLaps);
   for (double& micros : steps) {
     const double before = WallMicros();
-    RODASOLO_RETURN_IF_ERROR(apart->Step());
+    RODASOLO_RETURN_IF_ERROR(stepwise->Step());
     micros = WallMicros() - before;
   }
   v1::SimulationState state;
-  whole->ReadState(&state);
+  batched->ReadState(&state);
   timer.counters = {{"mean_us", mean},
                     {"median_us", Quantile(steps, 0.5)},
                     {"p99_us", Quantile(steps, 0.99)},
@@ -38,7 +38,7 @@ absl::Status TimeLaps(benchmark::State& timer, const std::string& rover, const c
                     {"kib", loaded - heap},
                     {"speed", state.rovers(0).distance() / state.time()},
                     {"misses", static_cast<double>(state.rovers(0).solver_misses())}};
-  return CheckStillDriving(*whole);
+  return CheckStillDriving(*batched);
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ void AddStepBenchmarks(bool& failed) {
   add("step/curiosity", kCuriosity, kRigidSoil);
   add("step/bekker", FourWheels("cylinder"), kSandSoil);
   add("step/bekker_curiosity", kCuriosity, kSandSoil);
-  // A rover in JSON. report.py gives the yardstick's own rocker-bogie.
+  // A rover in JSON. report.py passes the baseline's rocker-bogie.
   if (const char* given = std::getenv("RODASOLO_BENCH_ROVER")) add("step/given", given, kRigidSoil);
 }
 
