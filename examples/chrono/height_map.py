@@ -1,12 +1,12 @@
 """Turns a heightfield into the greyscale image that SCM reads its undisturbed surface from."""
 
+import io
 import math
-import struct
-import zlib
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from rodasolo import Heightfield, InvalidInputError
 
@@ -41,13 +41,14 @@ def make_height_map(terrain: Heightfield, cell: float) -> HeightMap:
     black = float(np.nanmin(terrain.heights)) - _PIT_DEPTH
     white = float(np.nanmax(terrain.heights))
     x = cell * np.arange(center_x - half_x, center_x + half_x + 1)
-    compressor, data = zlib.compressobj(1), bytearray()
-    for row in range(center_y + half_y, center_y - half_y - 1, -1):  # An image starts in the north.
-        heights = np.nan_to_num(terrain.height(x, row * cell), nan=black)
-        pixels = np.rint((heights - black) / (white - black) * _WHITE).astype(">u2")
-        data += compressor.compress(b"\0" + pixels.tobytes())  # Each row names its filter: none.
+    pixels = np.empty((rows, columns), np.uint16)
+    for row in range(rows):  # An image starts in the north.
+        heights = np.nan_to_num(terrain.height(x, (center_y + half_y - row) * cell), nan=black)
+        pixels[row] = np.rint((heights - black) / (white - black) * _WHITE)
+    png = io.BytesIO()
+    Image.fromarray(pixels).save(png, "PNG", compress_level=1)
     return HeightMap(
-        _png(columns, rows, bytes(data) + compressor.flush()),
+        png.getvalue(),
         center=(center_x * cell, center_y * cell),
         size=(2 * half_x * cell, 2 * half_y * cell),
         black=black,
@@ -65,13 +66,3 @@ def _span(nodes: NDArray[np.float64], cell: float) -> tuple[int, int]:
     while 2 * half * (0.5 / half) / (0.5 / half) > 2 * half:
         half += 1
     return center, half
-
-
-def _png(columns: int, rows: int, compressed: bytes) -> bytes:
-    """A PNG file of 16-bit grey pixels."""
-    header = struct.pack(">IIBBBBB", columns, rows, 16, 0, 0, 0, 0)
-    chunks = b"IHDR" + header, b"IDAT" + compressed, b"IEND"
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-        for chunk in chunks
-    )

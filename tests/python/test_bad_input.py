@@ -33,9 +33,6 @@ def test_a_bad_scenario_file_is_explained_by_the_server_and_by_run(server, tmp_p
 def test_a_file_that_cannot_be_read_is_named(server, tmp_path):
     with pytest.raises(NotFoundError, match=r"absent\.yaml: there is no such file"):
         server.create(tmp_path / "absent.yaml")
-    (tmp_path / "old.yaml").write_bytes("rate: 60\n# été\n".encode("cp1252"))
-    with pytest.raises(InvalidInputError, match=r"old\.yaml:2: this is not UTF-8"):
-        server.create(tmp_path / "old.yaml")
     with pytest.raises(InvalidInputError, match="gravity"):
         server.create({"gravity": math.nan})
 

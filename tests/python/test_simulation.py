@@ -21,14 +21,14 @@ def position(state, rover=0):
     return Vec3.of(state.rovers[rover].chassis.position)
 
 
-@pytest.mark.parametrize("form", ["text", "dict", "message", "utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("form", ["text", "dict", "message", "utf-8", "utf-16", "cp1252"])
 def test_a_rover_falls_freely_from_every_form_of_scenario(server, tmp_path, form):
     scenario = {
         "text": FALL,
         "dict": {"gravity": "moon", "rate": np.int64(100), "rovers": [{"start": {"drop": 1e1}}]},
         "message": v1.Scenario(gravity=1.62, rate=100, rovers=[{"start": {"drop": 10}}]),
     }.get(form, str(tmp_path / "chute d'été.yaml"))
-    if form.startswith("utf"):
+    if form not in ("text", "dict", "message"):
         (tmp_path / scenario).write_text(FALL, form, newline="\r\n")
     state = server.create(scenario).step(100)
     assert state.time == 1

@@ -160,9 +160,22 @@ def test_a_mistake_in_the_scenarios_own_file_names_that_file(study, tmp_path):
         study("scenario: base.yaml\ngrid: {rate: [1]}")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_study_from_windows_or_a_word_processor_is_the_same_study(study, tmp_path, encoding):
-    plain = study('grid:\n  terrain.plane.slope_deg: [-5]\n  soil.bekker.preset: ["snow"]\n')
-    text = "grid:\r\n\xa0\xa0terrain.plane.slope_deg: [−5]\r\n  soil.bekker.preset: [“snow”]\r\n"
-    (tmp_path / "other.yaml").write_bytes(text.encode(encoding))
-    assert load_study("other.yaml").values(0) == plain.values(0)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_study_saved_on_windows_is_the_same_study(study, tmp_path, encoding):
+    text = "grid:\n  terrain.plane.slope_deg: [-5]  # 5°\n  rovers[0].name: [Zoé]\n"
+    (tmp_path / "other.yaml").write_text(text, encoding, newline="\r\n")
+    assert load_study("other.yaml").scenario(0) == study(text).scenario(0)
+
+
+@pytest.mark.parametrize(
+    ("line", "character"),
+    [
+        ("\xa0\xa0rate: [30]", "no-break space"),
+        ("  rate:\xa0[30]", "no-break space"),
+        ("  rovers[0].name: [“scout”]", "quotation mark"),
+        ("  terrain.plane.slope_deg: [−5]", "minus sign"),
+    ],
+)
+def test_a_word_processors_character_is_refused_by_name(study, line, character):
+    with pytest.raises(rodasolo.InvalidInputError, match=rf"^study\.yaml:2: .*{character}"):
+        study(f"grid:\n{line}\n")

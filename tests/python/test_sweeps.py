@@ -204,6 +204,18 @@ def test_a_case_that_fails_or_crashes_is_recorded_and_the_next_runs():
     assert [record["case"] for record in records()] == [0, 1, 2, 1, 1]
 
 
+@pytest.mark.parametrize("is_terminal", [True, False], ids=["terminal", "log"])
+def test_progress_counts_the_cases_and_a_log_gets_whole_lines(monkeypatch, is_terminal):
+    class Stream(io.StringIO):
+        def isatty(self):
+            return is_terminal
+
+    monkeypatch.setattr("rodasolo.sweep._progress._LOG_INTERVAL", 0)
+    sweep(SLIDE, progress=(stream := Stream()))
+    assert ("0/6" if is_terminal else "6/6") in stream.getvalue()
+    assert ("\r" in stream.getvalue()) == is_terminal
+
+
 def test_cases_that_have_ended_by_the_time_it_looks_come_in_their_order():
     def ended(job):
         (future := Future()).set_result(job)

@@ -17,6 +17,8 @@ import grpc
 import pytest
 import trustme
 from gateway_client import path_of
+from grpc_health.v1 import health_pb2
+from grpc_health.v1.health_pb2_grpc import HealthStub
 from prometheus_client.parser import text_string_to_metric_families
 from support import PATIENCE, eventually, spring
 from websockets.sync.client import connect
@@ -183,8 +185,9 @@ def over(websocket, call, name, request):
 
 
 def health(channel):
-    """By the standard protocol, whose SERVING is field 1 set to 1."""
-    return channel.unary_unary("/grpc.health.v1.Health/Check")(b"", timeout=PATIENCE) == b"\x08\x01"
+    """Whether the standard health service reports SERVING."""
+    reply = HealthStub(channel).Check(health_pb2.HealthCheckRequest(), timeout=PATIENCE)
+    return reply.status == health_pb2.HealthCheckResponse.SERVING
 
 
 class Gate:

@@ -99,6 +99,19 @@ def test_every_form_of_scenario_finds_files_in_the_working_folder(
         assert server.create().set_soil(form).epoch == 1
 
 
+def test_paths_follow_the_servers_rules_whether_or_not_files_are_uploaded(
+    lab, server, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(write(tmp_path, {"maps/level.asc": level_grid(2)}))
+    monkeypatch.setenv("HOME", str(tmp_path / "maps"))
+    merged = "terrain: {heightfield: {<<: [{file: maps/level.asc}, {file: absent.asc}]}}"
+    for client in (lab, server):
+        for scenario in (ground("maps\\level.asc"), ground("~/level.asc"), merged):
+            assert height(client.create(scenario)) == 2
+        for absent in ("none", "null", "~"):
+            assert client.create(f"rovers: [{{urdf: {absent}}}]").step().step == 1
+
+
 def test_side_files_go_along_and_nothing_else_does(lab, tmp_path):
     scaled = b'<PAMDataset><PAMRasterBand band="1"><Scale>10</Scale></PAMRasterBand></PAMDataset>'
     files = {"level.asc": level_grid(2), "level.asc.aux.xml": scaled, "level.txt": b"notes"}

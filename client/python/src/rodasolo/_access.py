@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 import grpc
 
 from rodasolo._errors import InvalidInputError
-from rodasolo._files import read_file
+from rodasolo._files import read_file, read_text
 
 File = str | os.PathLike[str]
 
@@ -125,7 +125,7 @@ def checked_token(token: str, source: object) -> str:
 
 def read_token(path: File) -> str:
     """A file's token, without the whitespace around it."""
-    if token := read_file(path).strip().decode("latin-1"):
+    if token := read_text(path).strip():
         return checked_token(token, path)
     raise InvalidInputError(f"{path} is empty; it must hold a token")
 

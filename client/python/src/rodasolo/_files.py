@@ -7,7 +7,12 @@ import stat
 from collections.abc import Iterable
 from pathlib import Path
 
+import chardet
+
 from rodasolo._errors import InvalidInputError, NotFoundError, RodasoloError
+
+# Without this limit, a short file with one accented letter is often taken for another code page.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 
 
 def read_file(path: str | os.PathLike[str]) -> bytes:
@@ -16,6 +21,26 @@ def read_file(path: str | os.PathLike[str]) -> bytes:
         return Path(path).expanduser().read_bytes()
     except OSError as error:
         raise cannot_read(path, error) from None
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """Returns the text of a file in UTF-8, UTF-16 or Windows-1252."""
+    data = read_file(path)
+    detected = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    try:
+        return data.decode(detected["encoding"] or "")
+    except (LookupError, UnicodeDecodeError):
+        raise InvalidInputError(
+            f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
+        ) from None
+
+
+def is_file(path: Path) -> bool:
+    """Like `Path.is_file`, but false for a name that is too long or in an unreadable folder."""
+    try:
+        return path.is_file()
+    except OSError:
+        return False
 
 
 def write_atomically(path: str | os.PathLike[str], parts: Iterable[bytes]) -> None:

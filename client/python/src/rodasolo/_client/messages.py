@@ -1,6 +1,5 @@
 """Requests from Python's own values: scenarios, soils and commands."""
 
-import codecs
 import difflib
 import json
 import os
@@ -13,7 +12,7 @@ from google.protobuf.message import Message
 
 from rodasolo import v1
 from rodasolo._errors import InvalidInputError
-from rodasolo._files import read_file
+from rodasolo._files import read_text
 
 AnyMessage = TypeVar("AnyMessage", bound=Message)
 
@@ -95,14 +94,3 @@ def _plain(value: object) -> object:
     raise InvalidInputError(
         f"a scenario cannot hold {value!r}; use numbers, strings, paths, lists and dicts"
     )
-
-
-def read_text(path: Path) -> str:
-    """A file in UTF-8, or in UTF-16 with its mark."""
-    data = read_file(path)
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InvalidInputError(f"{path}:{line}: this is not UTF-8; save it as UTF-8") from None

@@ -15,11 +15,12 @@ import yaml
 from google.protobuf.message import Message
 
 from rodasolo import v1
-from rodasolo.v1.rules_pb2 import rule
+from rodasolo._dialect import entries, find_field, is_absent, is_file_field
+from rodasolo._files import is_file
 
 Rename = Callable[[str], str]
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # What GDAL looks for beside a raster: its projection, place, mask, label or raw pixels.
 _BESIDE_A_RASTER = {
     *(".prj", ".wld", ".tfw", ".tifw", ".tiffw", ".pgw", ".pngw", ".tab"),
@@ -56,29 +57,17 @@ def side_files(path: Path) -> list[Path]:
     return sorted({file for name in inside if is_file(file := path.parent / name)} - {path})
 
 
-def is_file(path: Path) -> bool:
-    """As `Path.is_file`, for a name that may be too long, or in a closed folder."""
-    try:
-        return path.is_file()
-    except OSError:
-        return False
-
-
-def _names_a_file(field: Any) -> bool:
-    return bool(field.GetOptions().Extensions[rule].path)
-
-
 @functools.cache
 def _file_keys() -> set[str]:
     kinds = (kind for kind in vars(v1).values() if isinstance(kind, type))
     messages = (kind.DESCRIPTOR for kind in kinds if issubclass(kind, Message))
-    fields = [field for message in messages for field in message.fields if _names_a_file(field)]
+    fields = [field for message in messages for field in message.fields if is_file_field(field)]
     return {name for field in fields for name in (field.name, field.camelcase_name)}
 
 
 def _rename_in_message(message: Any, rename: Rename) -> None:
     for field, value in message.ListFields():
-        if _names_a_file(field):
+        if is_file_field(field):
             setattr(message, field.name, value and rename(value))
         elif field.message_type:
             for each in [value] if isinstance(value, Message) else value:
@@ -89,7 +78,7 @@ def _rename_in_text(text: str, rename: Rename) -> str:
     # Most scenarios name no file, and parsing one costs more than creating it.
     if not any(key in text for key in _file_keys()):
         return text
-    text = text.removeprefix("\ufeff")  # The parser would not count it.
+    text = text.removeprefix("\ufeff")  # libyaml leaves it out of the offsets that it reports.
     try:
         root = yaml.compose(text, _LOADER)
     except (yaml.YAMLError, RecursionError):
@@ -111,18 +100,15 @@ def _file_nodes(node: Any, message: Any, seen: set[int]) -> Iterator[Any]:
         return
     seen.add(id(node))
     if message is None:
-        if isinstance(node, yaml.ScalarNode):
+        if isinstance(node, yaml.ScalarNode) and not is_absent(node.value, quoted=bool(node.style)):
             yield node
     elif isinstance(node, yaml.SequenceNode):
         for item in node.value:
             yield from _file_nodes(item, message, seen)
     elif isinstance(node, yaml.MappingNode):
-        fields = {**message.fields_by_camelcase_name, **message.fields_by_name}
-        for key, value in node.value:
-            field = fields.get(str(key.value))
-            if key.value == "<<":
-                yield from _file_nodes(value, message, seen)
-            elif field and (field.message_type or _names_a_file(field)):
+        for key, value in entries(node):
+            field = find_field(message, str(key.value))
+            if field and (field.message_type or is_file_field(field)):
                 yield from _file_nodes(value, field.message_type, seen)
 
 

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from rodasolo import v1
 from rodasolo._client.messages import Document, scenario_source
-from rodasolo._client.named_files import is_file, rename_files, side_files
+from rodasolo._client.named_files import rename_files, side_files
 from rodasolo._client.rpc import Connection
 from rodasolo._client.upload import Upload
+from rodasolo._dialect import resolve_path
 from rodasolo._errors import RodasoloError
+from rodasolo._files import is_file
 
 
 @contextlib.contextmanager
@@ -33,8 +35,9 @@ def reachable(
 
 def _with_whole_paths(source: v1.ScenarioSource) -> v1.ScenarioSource:
     """For a server on this machine, whose working folder and data folder are not ours."""
+    folder = _folder(source)
     # A URL is left for the server to refuse by name.
-    rename_files(source, lambda name: name if "://" in name else str(_folder(source) / name))
+    rename_files(source, lambda name: name if "://" in name else str(resolve_path(folder, name)))
     return source
 
 
@@ -46,7 +49,7 @@ def _uploaded(connection: Connection, source: v1.ScenarioSource) -> Iterator[Non
     absent: list[str] = []
 
     def take(name: str) -> str:
-        if not is_file(path := folder / name):
+        if not is_file(path := resolve_path(folder, name)):
             absent.append(name)
             return name
         if ".." in path.parts:

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from rodasolo import v1
 from rodasolo._chunks import CHUNK_BYTES, chunks
-from rodasolo._client.named_files import is_file, side_files
+from rodasolo._client.named_files import side_files
 from rodasolo._client.rpc import Connection
 from rodasolo._errors import InvalidInputError, NotFoundError, UnavailableError
-from rodasolo._files import cannot_read
+from rodasolo._files import cannot_read, is_file
 
 if TYPE_CHECKING:
     from typing_extensions import Self

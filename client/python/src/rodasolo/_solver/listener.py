@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import grpc
+from grpc_health.v1 import health_pb2
 
 from rodasolo import v1
 from rodasolo._access import Access, own_solvers
@@ -48,8 +49,12 @@ class Listener:
             for route in host.routes()
         }
         handlers[_STREAM] = self._guarded(_STREAM, self._stream, gives_many=True)
-        health: dict[str, Any] = {"Check": grpc.stream_unary_rpc_method_handler(self._check_health)}
-        services = {_SERVICE: handlers, _HEALTH: health}
+        check: Any = grpc.stream_unary_rpc_method_handler(
+            self._check_health,
+            health_pb2.HealthCheckRequest.FromString,
+            health_pb2.HealthCheckResponse.SerializeToString,
+        )
+        services = {_SERVICE: handlers, _HEALTH: {"Check": check}}
         self._server.add_generic_rpc_handlers(
             [
                 *(grpc.method_handlers_generic_handler(*service) for service in services.items()),
@@ -133,13 +138,17 @@ class Listener:
         """A client learns that it has no access from its first call, whichever that is."""
         context.abort(*(self._refusal(context) or (grpc.StatusCode.UNIMPLEMENTED, "")))
 
-    def _check_health(self, requests: Iterator[bytes], context: grpc.ServicerContext) -> bytes:
-        """Each message has one field, so gRPC's package for them is not worth a dependency."""
-        # The request of a caller that has not authenticated stays unread, as it may be vast.
-        request = b"" if self._refusal(context) else next(requests, b"")
-        if request not in (b"", bytes([0x0A, len(_SERVICE)]) + _SERVICE.encode()):
+    def _check_health(
+        self, requests: Iterator[health_pb2.HealthCheckRequest], context: grpc.ServicerContext
+    ) -> health_pb2.HealthCheckResponse:
+        """Answers anyone, but reads the request only from a caller that has authenticated.
+
+        gRPC's own `HealthServicer` would let any caller make the solver buffer a 2 GiB request.
+        """
+        request = None if self._refusal(context) else next(requests, None)
+        if request is not None and request.service not in ("", _SERVICE):
             context.abort(grpc.StatusCode.NOT_FOUND, f"the only service here is {_SERVICE}")
-        return b"\x08\x01"  # status: SERVING
+        return health_pb2.HealthCheckResponse(status=health_pb2.HealthCheckResponse.SERVING)
 
 
 class _AnyMethod(grpc.GenericRpcHandler):

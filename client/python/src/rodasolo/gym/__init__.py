@@ -6,6 +6,7 @@ Importing this module registers `ENV_ID`, for `gymnasium.make` and `gymnasium.ma
 from rodasolo._extras import require
 
 _gymnasium = require("gymnasium", "gym")
+require("PIL", "gym")
 
 from rodasolo.gym._env import DriveToGoalEnv  # noqa: E402
 from rodasolo.gym._task import EPISODE_STEPS, Task  # noqa: E402

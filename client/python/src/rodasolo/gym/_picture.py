@@ -1,7 +1,12 @@
-"""An episode seen from above, with north up, drawn with NumPy alone."""
+"""Renders an episode from above, with north up."""
+
+import cmath
+import math
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image, ImageDraw
 
 from rodasolo._client.simulation import Simulation
 
@@ -10,66 +15,83 @@ _MARGIN = 2.0  # m around the start and the goal.
 _GROUND, _VOID, _ROCK = (205, 170, 130), (25, 25, 30), (95, 85, 80)
 _GOAL, _PATH, _ROVER, _NOSE = (30, 140, 70), (255, 255, 255), (30, 70, 160), (255, 210, 60)
 
+Pixel = tuple[float, float]  # Column and row.
+
 
 class Picture:
-    """Points are x + yj, in m.
+    """The image of one episode. Points are complex numbers x + yj, in m.
 
     Attributes:
-        path: Where the rover has been, as (x, y).
+        path: The positions that the rover has passed, as (x, y).
     """
 
-    def __init__(self, simulation: Simulation, start: NDArray[np.float64], way: complex) -> None:
+    def __init__(
+        self, simulation: Simulation, start: NDArray[np.float64], goal_offset: complex
+    ) -> None:
         self.path = [start]
         self._simulation = simulation
-        self._goal = complex(*start) + way
-        self._middle = complex(*start) + way / 2
-        self._pixel = (abs(way) + 2 * _MARGIN) / _SIDE  # m.
-        self._ground: NDArray[np.uint8] | None = None  # Most episodes are never drawn.
-        self._hubs = np.zeros(0, complex)
-        self._radius = 0.0  # m, of a wheel.
+        self._goal = complex(*start) + goal_offset
+        self._center = complex(*start) + goal_offset / 2
+        self._scale = (abs(goal_offset) + 2 * _MARGIN) / _SIDE  # m per pixel.
+        self._background: Image.Image | None = None  # Made lazily: most episodes are never drawn.
 
     def draw(self, heading: float, goal_radius: float) -> NDArray[np.uint8]:
-        """The terrain, the goal, the path and the rover, as `[row, column, RGB]`."""
-        path = np.array(self.path) @ (1, 1j)
-        while abs(path[-1] - self._middle) > self._pixel * _SIDE / 2:  # It has strayed.
-            self._pixel, self._ground = 1.5 * self._pixel, None
-        offsets = self._pixel * (np.arange(_SIDE) - (_SIDE - 1) / 2)
-        points = self._middle + offsets - 1j * offsets[:, None]
-        if self._ground is None:
-            self._ground = self._draw_ground(points)
-        image = self._ground.copy()
-        image[abs(abs(points - self._goal) - goal_radius) < 1.5 * self._pixel] = _GOAL
+        """Returns the terrain, the goal, the path and the rover, as `[row, column, RGB]`."""
+        path = [complex(*position) for position in self.path]
+        while abs(path[-1] - self._center) > self._scale * _SIDE / 2:  # Zoom out to show the rover.
+            self._scale, self._background = 1.5 * self._scale, None
+        if self._background is None:
+            self._background = self._draw_background()
 
-        along = np.concatenate([[0], np.cumsum(abs(np.diff(path)))])
-        trace = np.interp(np.arange(0, along[-1], self._pixel / 2), along, path) - points[0, 0]
-        pixels = np.rint(np.array([-trace.imag, trace.real]) / self._pixel).astype(int)
-        rows, columns = pixels[:, ((pixels >= 0) & (pixels < _SIDE)).all(axis=0)]
-        image[rows, columns] = _PATH
+        image = self._background.copy()
+        canvas = ImageDraw.Draw(image)
+        canvas.ellipse(self._circle(self._goal, goal_radius), outline=_GOAL, width=3)
+        canvas.line(self._pixels(path), _PATH)
+        self._draw_rover(canvas, path[-1], heading)
+        return np.array(image)
 
-        seen = (points - path[-1]) * np.exp(-1j * heading)  # In the rover's frame.
-        front, rear = self._hubs.real.max() + self._radius, self._hubs.real.min() - self._radius
-        half_width = max(abs(self._hubs.imag).max(), self._radius)
-        body = (rear < seen.real) & (seen.real < front) & (abs(seen.imag) < half_width)
-        image[body] = _ROVER
-        image[body & (seen.real > front - self._radius)] = _NOSE
-        return image
+    def _draw_background(self) -> Image.Image:
+        offsets = self._scale * (np.arange(_SIDE) - (_SIDE - 1) / 2)
+        x, y = np.meshgrid(self._center.real + offsets, self._center.imag - offsets)
+        southward, eastward = np.gradient(self._simulation.terrain().height(x, y), self._scale)
+        # Hill shading, lit from the north-west.
+        light = np.clip(0.9 + 0.7 * (southward + eastward), 0.3, 1.2)[..., None]
+        image = Image.fromarray(np.where(np.isnan(light), _VOID, light * _GROUND).astype(np.uint8))
 
-    def _draw_ground(self, points: NDArray[np.complex128]) -> NDArray[np.uint8]:
-        heights = self._simulation.terrain().height(points.real, points.imag)
-        southward, eastward = np.gradient(heights, self._pixel)
-        light = np.clip(0.9 + 0.7 * (southward + eastward), 0.3, 1.2)[..., None]  # From north-west.
-        image = np.where(np.isnan(light), _VOID, light * _GROUND).astype(np.uint8)
-        scene = self._simulation.scene()
-        for body in scene.bodies:
+        canvas = ImageDraw.Draw(image)
+        for body in self._simulation.scene().bodies:
             if body.sensor:
                 continue
-            at, turn = body.motion.position, body.motion.orientation
-            own = (points - complex(at.x, at.y)) * np.exp(-2j * np.arctan2(turn.z, turn.w))
-            image[abs(own) < body.sphere] = _ROCK
-            image[(abs(own.real) < body.box.x / 2) & (abs(own.imag) < body.box.y / 2)] = _ROCK
+            center = complex(body.motion.position.x, body.motion.position.y)
+            if body.sphere:
+                canvas.ellipse(self._circle(center, body.sphere), _ROCK)
+            elif body.HasField("box"):
+                yaw = 2 * math.atan2(body.motion.orientation.z, body.motion.orientation.w)
+                half = complex(body.box.x, body.box.y) / 2
+                canvas.polygon(self._rectangle(center, yaw, -half, half), _ROCK)
+        return image
+
+    def _draw_rover(self, canvas: ImageDraw.ImageDraw, position: complex, heading: float) -> None:
         assert self._simulation.scenario is not None
         rover = self._simulation.scenario.rovers[0]
-        center = complex(rover.chassis.center_of_mass.x, rover.chassis.center_of_mass.y)
-        self._hubs = np.array([complex(w.position.x, w.position.y) for w in rover.wheels]) - center
-        self._radius = max(wheel.radius for wheel in rover.wheels)
-        return image
+        center = rover.chassis.center_of_mass
+        radius = max(wheel.radius for wheel in rover.wheels)
+        hubs_x = [wheel.position.x - center.x for wheel in rover.wheels]
+        half_width = max(radius, *(abs(wheel.position.y - center.y) for wheel in rover.wheels))
+        front_left = complex(max(hubs_x) + radius, half_width)
+        for rear, color in [(min(hubs_x) - radius, _ROVER), (max(hubs_x), _NOSE)]:
+            rear_right = complex(rear, -half_width)
+            canvas.polygon(self._rectangle(position, heading, rear_right, front_left), color)
+
+    def _pixels(self, points: Iterable[complex]) -> list[Pixel]:
+        offsets = ((point - self._center) / self._scale for point in points)
+        return [(_SIDE / 2 + offset.real, _SIDE / 2 - offset.imag) for offset in offsets]
+
+    def _circle(self, center: complex, radius: float) -> list[Pixel]:
+        """Returns the top left and bottom right corners of a circle's bounding box."""
+        return self._pixels([center + radius * (-1 + 1j), center + radius * (1 - 1j)])
+
+    def _rectangle(self, origin: complex, yaw: float, low: complex, high: complex) -> list[Pixel]:
+        """Returns the corners of the rectangle from `low` to `high` in a body's own frame."""
+        corners = low, complex(high.real, low.imag), high, complex(low.real, high.imag)
+        return self._pixels(origin + cmath.rect(1, yaw) * corner for corner in corners)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from rodasolo._errors import InvalidInputError
 from rodasolo._figures import add_legend, literal, tidy
-from rodasolo._files import read_file
+from rodasolo._files import read_text
 from rodasolo._terrain import Array
 
 Table = Mapping[str, Array]
@@ -31,7 +31,7 @@ def read_table(path: str | os.PathLike[str]) -> dict[str, Array]:
 
     `rodasolo calibrate --tidy` turns a laboratory's file into one.
     """
-    text = read_file(path).decode("utf-8-sig", errors="replace")
+    text = read_text(path)
     try:
         rows = list(csv.DictReader(io.StringIO(text, newline="")))
         if rows and "slip" in rows[0]:

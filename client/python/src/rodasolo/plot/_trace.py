@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rodasolo._client.messages import read_text
+from rodasolo._files import read_text
 from rodasolo._client.recording_file import Moment
 from rodasolo._errors import InvalidInputError
 from rodasolo._spreadsheet import from_text

@@ -10,6 +10,7 @@ import itertools
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,11 +18,13 @@ from typing import Any
 
 import yaml
 
-from rodasolo._client.messages import read_text
+from rodasolo._dialect import entries, is_absent
+from rodasolo._files import read_text
 from rodasolo._errors import InvalidInputError
 
-_TYPESET_QUOTES = re.compile(r"[“”„\u2018\u2019](.*)[“”„\u2018\u2019]")
-_TYPESET_DIGITS = str.maketrans({"−": "-", "\u2013": "-", "_": None})
+# Characters that word processors substitute for spaces, quotes and minus signs. YAML takes them for
+# ordinary text, so the value would be wrong, or be rejected for a reason that the user cannot see.
+_LOOK_ALIKE = re.compile("\xa0|^[“”„\u2018\u2019−\u2013]")
 
 
 @dataclass(frozen=True)
@@ -35,8 +38,7 @@ class Node:
     @property
     def absent(self) -> bool:
         """Whether it is blank, `null` or `none`."""
-        blank = isinstance(self.value, str) and self.value.lower() in ("", "~", "null", "none")
-        return blank and not self.quoted
+        return isinstance(self.value, str) and is_absent(self.value, quoted=self.quoted)
 
     def fault(self, words: str) -> InvalidInputError:
         """An error at its line."""
@@ -70,7 +72,7 @@ class Node:
         if isinstance(self.value, str):
             for kind in (int, float):
                 try:
-                    number: int | float = kind(self.value.translate(_TYPESET_DIGITS))
+                    number: int | float = kind(self.value)
                     return number if math.isfinite(number) else None
                 except (ValueError, OverflowError):
                     continue
@@ -121,14 +123,16 @@ def suggest(word: str, names: Collection[str]) -> str:
 
 def read_document(path: Path) -> Node:
     """A YAML or JSON file."""
-    text = read_text(path).replace("\xa0", " ")
+    text = read_text(path)
     try:
         root = yaml.compose(text, yaml.BaseLoader)
         return Node("", f"{path}:1") if root is None else _convert(root, path, root.start_mark.line)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = ""
-        if "'\\t'" in str(error.problem):
+        if "\xa0" in text:
+            hint = "; replace the file's non-breaking spaces with ordinary ones"
+        elif "'\\t'" in str(error.problem):
             hint = "; use spaces, not tabs"
         elif "got '['" in str(error.problem):
             hint = '; inside { }, put quotes round a key such as "rovers[0].name"'
@@ -149,25 +153,23 @@ def write_document(root: Node) -> tuple[str, list[str]]:
 def _convert(node: Any, path: Path, line: int) -> Node:
     place = f"{path}:{line + 1}"
     if isinstance(node, yaml.ScalarNode):
-        if not node.style and (inside := _TYPESET_QUOTES.fullmatch(node.value)):
-            return Node(inside[1], place, quoted=True)
+        if not node.style and (found := _LOOK_ALIKE.search(node.value)):
+            raise InvalidInputError(
+                f"{place}: {node.value} has a typographic character "
+                f"({unicodedata.name(found[0]).lower()}); type a plain space, quote or hyphen, or "
+                "put the whole value in plain quotes"
+            )
         return Node(node.value, place, quoted=bool(node.style))
     if isinstance(node, yaml.SequenceNode):
         _refuse_decimal_commas(node.value, place)
         return Node([_convert(item, path, item.start_mark.line) for item in node.value], place)
     fields: dict[str, Node] = {}
-    merged: list[Node] = []
-    for key, value in node.value:
+    for key, value in entries(node):
         entry = _convert(value, path, key.start_mark.line)
         name = _convert(key, path, key.start_mark.line).text("a key")
-        if name == "<<":
-            merged += entry.value if isinstance(entry.value, list) else [entry]
-        elif name in fields:
+        if name in fields:
             raise entry.fault(f"{name} is given twice, first at {fields[name].place}; keep one")
-        else:
-            fields[name] = entry
-    for source in merged:
-        fields |= {key: each for key, each in source.fields("<<").items() if key not in fields}
+        fields[name] = entry
     return Node(fields, place)
 
 

@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from rodasolo._client.named_files import is_file, side_files
+from rodasolo._client.named_files import side_files
+from rodasolo._dialect import resolve_path
 from rodasolo._errors import ConflictError, NotFoundError
+from rodasolo._files import is_file
 from rodasolo.sweep._document import Node
 from rodasolo.sweep._keys import OnFile
 
@@ -50,10 +52,8 @@ class Inputs:
 
 def locate(folder: Path, node: Node) -> Path:
     """The file that a document in that folder names."""
-    written = node.text("a file's name")
-    for name in (written, written.replace("\\", "/")):
-        if is_file(path := folder / Path(name).expanduser()):
-            return path
+    if is_file(path := resolve_path(folder, node.text("a file's name"))):
+        return path
     raise NotFoundError(f"{node.place}: there is no file {path}")
 
 

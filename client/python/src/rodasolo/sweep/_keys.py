@@ -10,8 +10,8 @@ from typing import Any
 from google.protobuf.descriptor import FieldDescriptor
 
 from rodasolo import v1
+from rodasolo._dialect import find_field, is_file_field, is_vector
 from rodasolo.sweep._document import Node, suggest
-from rodasolo.v1.rules_pb2 import list_form, rule
 
 _PART = re.compile(r"([^.\[\]]+)(?:\[([^\]]+)\])?(?:\.(?!$)|$)")
 _WHOLE = (FieldDescriptor.CPPTYPE_UINT32, FieldDescriptor.CPPTYPE_UINT64)
@@ -48,7 +48,7 @@ class Key:
             message = field.message_type
             if item and field.is_repeated:
                 steps.append(int(item) if item.isdecimal() else item)
-            elif item and _is_vector(message) and item in map(str, range(len(message.fields))):
+            elif item and is_vector(message) and item in map(str, range(len(message.fields))):
                 steps.append(message.fields[int(item)])
                 message = None
             elif item:
@@ -88,12 +88,12 @@ class Key:
             for index in chosen:
                 items[index] = self._set(items[index], depth + 1, value)
             return replace(node, value=items, quoted=False)
-        if _is_vector(step.containing_type) and node.absent:
+        if is_vector(step.containing_type) and node.absent:
             name = self.steps[depth - 1].name  # Its other parts would silently become 0.
             raise blank.fault(
                 f"{self.text} is a part of {name}; give all of {name} in the scenario"
             )
-        if _is_vector(step.containing_type) and isinstance(node.value, list):
+        if is_vector(step.containing_type) and isinstance(node.value, list):
             names = [field.name for field in step.containing_type.fields]
             if len(node.value) > len(names):
                 raise node.fault(f"{node.brief()} has more than {len(names)} numbers")
@@ -131,7 +131,7 @@ def check_scenario(scenario: Node, on_file: OnFile) -> Node:
 
 def _check(node: Node, field: Any, path: str, on_file: OnFile) -> Node:
     if isinstance(node.value, str):
-        is_file = field.GetOptions().Extensions[rule].path and node.value and not node.absent
+        is_file = is_file_field(field) and node.value and not node.absent
         return on_file(node) if is_file else node
     if field.message_type is None:
         return node
@@ -152,7 +152,7 @@ def _check_keys(node: Node, message: Any, path: str, on_file: OnFile) -> Node:
 
 
 def _field(message: Any, name: str, path: str, at: Node) -> Any:
-    if field := message.fields_by_name.get(name) or message.fields_by_camelcase_name.get(name):
+    if field := find_field(message, name):
         return field
     hint = suggest(name, list(message.fields_by_name))
     raise at.fault(f'unknown key "{name}" in {path or "the scenario"}; {hint}')
@@ -160,10 +160,6 @@ def _field(message: Any, name: str, path: str, at: Node) -> Any:
 
 def _is_list(step: Any) -> bool:
     return not isinstance(step, int | str) and step.is_repeated
-
-
-def _is_vector(message: Any) -> bool:
-    return message is not None and message.GetOptions().Extensions[list_form] > 0
 
 
 def _name_of(item: Node) -> str:

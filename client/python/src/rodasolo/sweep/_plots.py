@@ -15,13 +15,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from rodasolo._dialect import unit_of
 from rodasolo._figures import add_legend, literal, tidy
 from rodasolo._terrain import Array
 from rodasolo.sweep._axes import Axis, Cell
 from rodasolo.sweep._design import Design
 from rodasolo.sweep._measures import EVENTS, MEASURES, Row
 from rodasolo.sweep._table import Table
-from rodasolo.v1.rules_pb2 import rule
 
 _USUAL = ("mean_slip", "mean_sinkage", "distance", "motor_energy")
 _MOST_SERIES, _MOST_FACETS, _MOST_DRAWN, _MOST_TICKS = 10, 4, 6, 30
@@ -81,7 +81,7 @@ def _distinct(rows: list[Row], name: str) -> list[Cell]:
 def _dimension(axis: Axis, rows: list[Row]) -> _Dimension:
     values: list[Any] = [level.label for level in axis.levels] or _distinct(rows, axis.name)
     ordered = not isinstance(values[0], str) and not _is_seed(axis)
-    unit = axis.key.field.GetOptions().Extensions[rule].unit if axis.key and ordered else ""
+    unit = unit_of(axis.key.field) if axis.key and ordered else ""
     label = axis.name if len(axis.name) < 36 else axis.name.replace(".", ".\n", 1)
     label += f", {unit}" if unit and unit != "degrees" else ""
     values = sorted(set(values)) if ordered else list(dict.fromkeys(values))

@@ -1,66 +1,66 @@
-"""How far a sweep has come."""
+"""Reports the progress of a sweep."""
 
 from __future__ import annotations
 
-import time
-from datetime import timedelta
+import contextlib
+import io
+from collections.abc import Callable, Iterator
 from typing import TextIO
+
+from tqdm import tqdm
 
 from rodasolo.sweep._runner import Outcome
 
-_MOST_NOTES = 10
+_MAX_MESSAGES = 10  # Distinct warnings and errors of cases; the journal has all of them.
+_LOG_INTERVAL = 10.0  # s between progress lines, where the stream is not a terminal.
 
 
 class Progress:
-    """One line that renews itself on a terminal; in a log, a line every ten seconds."""
+    """A progress bar on a terminal, or a line every ten seconds in a log."""
 
     def __init__(self, stream: TextIO | None) -> None:
         self._stream = stream
-        self._live = bool(stream and stream.isatty())
-        self._notes: set[str] = set()
-        self._open = False  # The cursor is at the end of the live line.
-        self.start(0, 0)
+        self._messages: set[str] = set()
 
-    def start(self, total: int, done: int) -> None:
-        """Starts the clock."""
-        self._total, self._done, self._before, self._failed = total, done, done, 0
-        self._began = self._shown = time.monotonic()
-
-    def say(self, words: str) -> None:
-        """Prints a line that stays."""
-        self._write(("\r\x1b[K" if self._open else "") + words + "\n")
-        self._open = False
-
-    def see(self, outcome: Outcome | None) -> None:
-        """Counts a case, or only lets time pass."""
-        if outcome:
-            self._done += 1
-            self._failed += outcome.status != "ok"
-            for warning in outcome.warnings:
-                self._note(f"warning: {warning}")
-            if outcome.error:
-                self._note(f"case {outcome.case}: {outcome.error}")
-        now = time.monotonic()
-        if now < self._shown + (0.1 if self._live else 10):
-            return
-        self._shown = now
-        words = f"{self._done:,} of {self._total:,} cases"
-        words += f", {self._failed:,} failed" if self._failed else ""
-        if rate := (self._done - self._before) / (now - self._began):
-            left = timedelta(seconds=round((self._total - self._done) / rate))
-            words += f"; {rate:.3g} a second, {left} left"
-        if self._live:
-            self._write(f"\r\x1b[K[{'#' * (20 * self._done // self._total):20}] {words}")
-            self._open = True
-        else:
-            self.say(words)
-
-    def _note(self, words: str) -> None:
-        if len(self._notes) < _MOST_NOTES and words not in self._notes:
-            self._notes.add(words)
-            self.say(words)
-
-    def _write(self, text: str) -> None:
+    def log(self, message: str) -> None:
+        """Prints a line above the bar."""
         if self._stream:
-            self._stream.write(text)
+            tqdm.write(message, self._stream)
             self._stream.flush()
+
+    @contextlib.contextmanager
+    def counting(self, total: int, done: int) -> Iterator[Callable[[Outcome | None], None]]:
+        """Yields a function that counts one outcome, or only refreshes the bar if given None."""
+        is_terminal = bool(self._stream and self._stream.isatty())
+        failed = 0
+
+        def count(outcome: Outcome | None) -> None:
+            nonlocal failed
+            if outcome:
+                self._log_problems(outcome)
+                if outcome.status != "ok":
+                    failed += 1
+                    bar.set_postfix(failed=failed, refresh=False)
+            if bar.update(1 if outcome else 0) and not is_terminal:
+                self.log(str(bar))
+
+        # A log gets whole lines from `count`, so tqdm's own redrawing goes to a scratch buffer.
+        with tqdm(
+            total=total,
+            initial=done,
+            unit="case",
+            file=self._stream if is_terminal else io.StringIO(),
+            mininterval=0.1 if is_terminal else _LOG_INTERVAL,
+            miniters=0,
+            leave=False,
+        ) as bar:
+            yield count
+
+    def _log_problems(self, outcome: Outcome) -> None:
+        messages = [f"warning: {warning}" for warning in outcome.warnings]
+        if outcome.error:
+            messages.append(f"case {outcome.case}: {outcome.error}")
+        for message in messages:
+            if len(self._messages) < _MAX_MESSAGES and message not in self._messages:
+                self._messages.add(message)
+                self.log(message)

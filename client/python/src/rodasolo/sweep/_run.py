@@ -55,7 +55,7 @@ def run_study(
         require("pyarrow", "parquet")
     folder = Path(out or f"{design.path.stem}-results").expanduser()
     shown = Progress(progress)
-    with contextlib.closing(Journal(folder, design.fingerprint(), shown.say)) as journal:
+    with contextlib.closing(Journal(folder, design.fingerprint(), shown.log)) as journal:
         done = {
             n for n, each in journal.outcomes.items() if each.status == "ok" or not retry_failed
         }
@@ -73,13 +73,13 @@ def run_study(
             _draw(design, results, journal, shown)
         builds = {each.program for each in journal.outcomes.values()} - {""}
         if len(builds) > 1:
-            shown.say("warning: several builds of rodasolo ran these cases, and theirs may differ")
+            shown.log("warning: several builds of rodasolo ran these cases, and theirs may differ")
         elif not ray and builds - {program_digest()}:
-            shown.say(
+            shown.log(
                 "warning: another build of rodasolo ran these cases, and this one's results may "
                 "differ; to run them again, choose another folder with --out"
             )
-        shown.say(_summary(results))
+        shown.log(_summary(results))
     return results
 
 
@@ -99,20 +99,20 @@ def _run_cases(
     study: Design, cases: list[int], pool: Pool, journal: Journal, shown: Progress
 ) -> None:
     earlier = len(study) - len(cases)
-    shown.say(f"{study.title}: {len(study):,} cases" + f", {earlier:,} done before" * bool(earlier))
-    shown.start(len(study), earlier)
-    for outcome in outcomes(pool, map(study.job, cases)):
-        if outcome:
-            study.inputs.check_unchanged()
-            journal.add(outcome)
-        shown.see(outcome)
+    shown.log(f"{study.title}: {len(study):,} cases" + f", {earlier:,} done before" * bool(earlier))
+    with shown.counting(len(study), earlier) as count:
+        for outcome in outcomes(pool, map(study.job, cases)):
+            if outcome:
+                study.inputs.check_unchanged()
+                journal.add(outcome)
+            count(outcome)
 
 
 def _draw(study: Design, results: Table, journal: Journal, shown: Progress) -> None:
     try:
         require("matplotlib", "plot")
     except MissingExtraError as error:
-        shown.say(f"no plots: {error}, and run the sweep again")
+        shown.log(f"no plots: {error}, and run the sweep again")
         return
     from rodasolo.sweep._plots import plot_study
 
