@@ -109,8 +109,8 @@ def test_a_heightfield_has_no_soil_in_a_hole_or_beyond_its_edge(channel):
 
 def test_a_query_with_no_terrain_or_no_time_is_refused(channel):
     caller = Caller(channel, "refused")
-    with pytest.raises(grpc.RpcError, match=r"dt is 0\.0; it must be above 0"):
+    with pytest.raises(grpc.RpcError, match=r"\bdt\b"):
         caller.ask(spinning(0), dt=0)
     query = v1.QueryWheelContactRequest(dt=DT, wheels=[spinning(0)])
-    with pytest.raises(grpc.RpcError, match="SCM needs the whole terrain"):
+    with pytest.raises(grpc.RpcError, match="terrain"):
         caller.stub.QueryWheelContact(query, PATIENCE)

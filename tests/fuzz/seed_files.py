@@ -191,7 +191,7 @@ URDF = (ROOT / "examples/scenarios/rocker.urdf").read_bytes()
 SCENARIOS = [path.read_bytes() for path in sorted(ROOT.glob("examples/scenarios/*.yaml"))]
 SCENARIOS += [
     b"rovers:\n-\n" + b"".join(b"  " + line for line in path.read_bytes().splitlines(keepends=True))
-    for path in sorted(ROOT.glob("server/io/scenario/presets/*.yaml"))
+    for path in sorted(ROOT.glob("server/**/presets/*.yaml"))
 ]
 RIG = b"""soil: {bekker: {preset: grc3}}
 gravity: earth

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import signal
 import socket
 import subprocess
@@ -41,6 +40,13 @@ def cli(*arguments):
     return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
 
 
+def replayed_steps(recording):
+    """The number of steps in a recording of one rover, each of which must replay bit for bit."""
+    result = cli("replay", recording, "--strict", "--csv", "-")
+    assert result.returncode == 0, result.stderr
+    return len(result.stdout.splitlines()) - 2  # The header and the first state are not steps.
+
+
 def eventually(condition, seconds=PATIENCE):
     """The condition's first true value."""
     deadline = time.monotonic() + seconds
@@ -61,7 +67,7 @@ def in_time(call):
         try:
             return call()
         except rodasolo.RodasoloError as error:
-            late = re.search("(be reached|dial in|answer) within", str(error))
+            late = error.code in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
             if not late or time.monotonic() > deadline:
                 raise
 

@@ -11,7 +11,7 @@ from rodasolo import InvalidInputError, NotFoundError, v1
 
 BAD_FILES = [
     ("rate: 60\ngravty: moon\n", r"bad.yaml:2: .*gravty.*gravity"),
-    ("rovers:\n  - wheels:\n      - {radius: -0.1}\n", r"bad.yaml:3: .*wheels\[0\].radius is -0.1"),
+    ("rovers:\n  - wheels:\n      - {radius: -0.1}\n", r"bad.yaml:3: .*wheels\[0\].radius"),
     ("rate: .nan\n", r"bad.yaml:1: .*rate"),
     ("rovers: [\n", r"bad.yaml:\d"),
     ("soil: {bekker: {preset: dry_snd}}\n", r"dry_snd.*dry_sand"),
@@ -31,7 +31,7 @@ def test_a_bad_scenario_file_is_explained_by_the_server_and_by_run(server, tmp_p
 
 
 def test_a_file_that_cannot_be_read_is_named(server, tmp_path):
-    with pytest.raises(NotFoundError, match=r"absent\.yaml: there is no such file"):
+    with pytest.raises(NotFoundError, match=r"absent\.yaml"):
         server.create(tmp_path / "absent.yaml")
     with pytest.raises(InvalidInputError, match="gravity"):
         server.create({"gravity": math.nan})
@@ -42,8 +42,8 @@ def test_a_file_that_cannot_be_read_is_named(server, tmp_path):
     [
         (lambda s: s.step(speed=math.nan), "speed"),
         (lambda s: s.step(torque=math.inf), "torque"),
-        (lambda s: s.step(sped=1), "no sped; did you mean speed"),
-        (lambda s: s.step(speed="fast"), "speed cannot be 'fast'"),
+        (lambda s: s.step(sped=1), r"sped\b.*speed"),
+        (lambda s: s.step(speed="fast"), "speed"),
         (lambda s: s.step(0), "steps"),
         (lambda s: s.step(-1), "steps"),
         (lambda s: s.step(rover="nobody", speed=1), "nobody"),
@@ -51,7 +51,7 @@ def test_a_file_that_cannot_be_read_is_named(server, tmp_path):
         (lambda s: s.set_state(position=(0, math.nan, 0)), "position"),
         (lambda s: s.set_state(position=(1, 2, 3), orientation=(2, 0, 0, 0)), "orientation"),
         (lambda s: s.set_state(rover="nobody", position=(0, 0, 1)), "nobody"),
-        (lambda s: s.set_soil({"bekker": {"n": -1}}), "n is -1"),
+        (lambda s: s.set_soil({"bekker": {"n": -1}}), r"bekker\.n\b"),
         (lambda s: s.pace(-1), "speed"),
     ],
 )
@@ -106,14 +106,14 @@ def test_an_absent_solver_is_named_and_the_old_soil_stays(server, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("fault", "timeout", "message"),
+    ("fault", "timeout", "code", "message"),
     [
-        (lambda release: 1 / 0, PATIENCE, "faulty.*ZeroDivisionError at test_bad_input.py"),
-        (lambda release: (0, 0, math.nan), PATIENCE, "NaN force"),
-        (lambda release: release.wait(PATIENCE) and None, 0.5, "within 0.5 s"),
+        (lambda release: 1 / 0, PATIENCE, "INTERNAL", r"ZeroDivisionError.*test_bad_input\.py"),
+        (lambda release: (0, 0, math.nan), PATIENCE, None, "force"),
+        (lambda release: release.wait(PATIENCE) and None, 0.5, "DEADLINE_EXCEEDED", None),
     ],
 )
-def test_a_solvers_fault_stops_the_run_at_the_last_whole_step(server, fault, timeout, message):
+def test_a_solvers_fault_stops_the_run_at_the_last_whole_step(server, fault, timeout, code, message):
     reached, release = threading.Event(), threading.Event()
 
     def faulty(wheel):
@@ -136,6 +136,7 @@ def test_a_solvers_fault_stops_the_run_at_the_last_whole_step(server, fault, tim
         finally:
             release.set()
         assert solver.address in str(error)
+        assert code in (None, error.code.name)
         assert error.steps_done == simulation.state().step == 100
         end = in_time(lambda: simulation.step(200 - simulation.state().step))
         assert bits(end) == bits(server.create({"soil": remote(solver)}).step(200))

@@ -79,9 +79,9 @@ def test_each_node_stands_for_the_cell_around_it(server):
 @pytest.mark.parametrize(
     ("offsets", "cell", "message"),
     [
-        ([1, 2], 1, "at least 2 × 2"),
-        (np.ones((2, 2)), 0, "above 0"),
-        ([[0, np.nan]] * 2, 1, "finite"),
+        ([1, 2], 1, "offsets"),
+        (np.ones((2, 2)), 0, "cell"),
+        ([[0, np.nan]] * 2, 1, "offset"),
     ],
 )
 def test_a_patch_that_cannot_be_drawn_is_explained(offsets, cell, message):

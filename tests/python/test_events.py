@@ -1,6 +1,7 @@
 """No rover's events are lost among those of a fleet, and one that falls off the map stops."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -54,7 +55,7 @@ def test_a_fleet_has_each_rovers_events_as_it_has_them_alone(server):
 
 def test_a_run_its_export_and_a_sweep_name_every_rover_that_overturned():
     Path("fleet.json").write_text(json.dumps(OVERTURNING))
-    assert cli("run", "fleet.json", "--record", "fleet.rec").stdout.count("rollover at") == FLEET
+    assert cli("run", "fleet.json", "--record", "fleet.rec").stdout.count("rollover") == FLEET
 
     export_mcap("fleet.rec", "fleet.mcap")
     with Path("fleet.mcap").open("rb") as file:
@@ -111,9 +112,9 @@ def test_a_rover_that_falls_onto_a_body_below_the_map_goes_on(server):
 def test_the_summary_and_a_sweep_say_that_a_rover_was_stopped():
     Path("edge.json").write_text(json.dumps(over_the_edge()))
     leaving, staying = cli("run", "edge.json").stdout.split("staying")
-    assert "left terrain at" in leaving
-    assert "not simulated" in leaving
-    assert "not simulated" not in staying
+    for event in ("left.terrain", "out.of.bounds"):
+        assert re.search(event, leaving)
+        assert not re.search(event, staying)
     Path("study.yaml").write_text("scenario: edge.json\ngrid: {gravity: [9.81]}")
     assert run_study("study.yaml", workers=1, plots=False).columns["out_of_bounds"] == [1, 0]
 

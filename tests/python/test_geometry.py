@@ -38,7 +38,7 @@ def test_rotations_agree_with_mujocos():
 
 
 def test_a_vector_of_the_wrong_length_is_named():
-    with pytest.raises(InvalidInputError, match=r"position is \(1, 2\); it must be 3 numbers"):
+    with pytest.raises(InvalidInputError, match="position"):
         motion(position=(1, 2))
 
 

@@ -75,4 +75,4 @@ def test_a_dialling_solver_logs_the_flag_to_raise_when_its_answer_is_too_large(c
             simulation = in_time(lambda: server.create({"soil": soil}))
             with pytest.raises(rodasolo.StepError):
                 simulation.step()
-            eventually(lambda: "start it with a higher --max-message-mb" in caplog.text)
+            eventually(lambda: "--max-message-mb" in caplog.text)

@@ -32,16 +32,18 @@ def drive(server, scenario, soil):
     """Every state of the run, checked against what holds on any sound soil."""
     with server.create({**scenario, "soil": soil}) as simulation:
         states, terrain = list(simulation.run()), simulation.terrain()
+        (viper,) = simulation.scenario.rovers
+    mass = sum(part.mass for part in (viper.chassis, *viper.links, *viper.wheels))
     rovers = [state.rovers[0] for state in states[60:]]
     assert not states[-1].events
     assert 0.6 * SPEED * (SECONDS - 1) < rovers[-1].distance < 1.05 * SPEED * (SECONDS - 1)
     # It ends as it began, with next to no vertical speed, so the ground has borne its weight.
     lift = sum(wheel.applied.force.z for rover in rovers for wheel in rover.wheels) / len(rovers)
-    assert lift == approx(447 * 3.71, rel=0.01)
+    assert lift == approx(mass * 3.71, rel=0.01)
     for rover in rovers[::30]:
         for wheel in rover.wheels:
             x, y, z = Vec3.of(wheel.hub.position)
-            assert z - terrain.height(x, y) + wheel.sinkage == approx(0.25, abs=0.03)
+            assert z - terrain.height(x, y) + wheel.sinkage == approx(viper.wheels[0].radius, abs=0.03)
     return states
 
 

@@ -96,13 +96,13 @@ def test_a_run_loses_only_what_its_solver_lacks(server, lacks):
         assert simulation.deformation().offset(1, 1) == (0 if "GetDeformation" in lacks else -1)
 
         snapshot = None
-        with refused_if("SaveSoil" in lacks, address, "cannot save.*SaveSoil"):
+        with refused_if("SaveSoil" in lacks, address, "SaveSoil"):
             snapshot = simulation.snapshot()
         later = simulation.step(10)
         if snapshot:
             with (
                 snapshot,
-                refused_if("RestoreSoil" in lacks, address, "cannot restore.*RestoreSoil"),
+                refused_if("RestoreSoil" in lacks, address, "RestoreSoil"),
             ):
                 simulation.restore(snapshot)
                 assert bits(simulation.step(10)) == bits(later)

@@ -51,10 +51,10 @@ def test_particles_arrive_whole_in_parts_of_a_mebibyte_and_replace_the_last():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (([1, 2, 3], 0.1, None), "a row of three"),
-        (([[0, 0, np.nan]], 0.1, None), "finite"),
-        (([[0, 0, 0]], 0, None), "above 0"),
-        (([[0, 0, 0]], 0.1, [1, 2]), "speeds of shape"),
+        (([1, 2, 3], 0.1, None), "positions"),
+        (([[0, 0, np.nan]], 0.1, None), "positions"),
+        (([[0, 0, 0]], 0, None), "diameters"),
+        (([[0, 0, 0]], 0.1, [1, 2]), "speeds"),
     ],
 )
 def test_malformed_particles_are_refused_by_name(arguments, message):

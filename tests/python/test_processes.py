@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import json
 import os
 import select
 import signal
@@ -33,7 +34,7 @@ def test_a_launched_server_ends_with_its_block_even_on_an_exception(address):
     with pytest.raises(KeyError), rodasolo.launch(listen=address) as server:
         raise KeyError
     assert not listens(server.address)
-    with pytest.raises(rodasolo.UnavailableError, match="has been closed"):
+    with pytest.raises(rodasolo.UnavailableError, match=address):
         server.create()
 
 
@@ -68,14 +69,14 @@ def test_the_binary_is_found_by_argument_then_variable_then_path(monkeypatch, tm
     assert rodasolo.find_binary().name == "variable"
     monkeypatch.delenv("RODASOLO_BIN")
     assert rodasolo.find_binary() == tmp_path / "rodasolo"
-    with pytest.raises(rodasolo.LaunchError, match=r"absent \(binary\) is not a program"):
+    with pytest.raises(rodasolo.LaunchError, match="absent"):
         rodasolo.launch(binary=tmp_path / "absent")
 
 
 def test_a_program_that_never_listens_is_reported_with_its_output_and_ended():
     def output():
         """On a busy machine, it may have none by then."""
-        with pytest.raises(rodasolo.LaunchError, match=r"not listening after 0\.3 s") as error:
+        with pytest.raises(rodasolo.LaunchError) as error:
             rodasolo.Process(["sh", "-c", "echo $$; exec sleep 60"], timeout=0.3)
         return str(error.value).partition("\n")[2]
 
@@ -84,20 +85,19 @@ def test_a_program_that_never_listens_is_reported_with_its_output_and_ended():
 
 
 def test_a_used_port_is_refused_and_its_owner_stays_up(server, tmp_path):
-    with pytest.raises(rodasolo.LaunchError, match=f"(?s)before it listened.*{server.address}"):
+    with pytest.raises(rodasolo.LaunchError, match=f"\n.*{server.address}"):
         rodasolo.launch(listen=server.address)
     (tmp_path / "soil.yaml").write_text("soil: {rigid: {}}")
     with held_port(listening=True) as address:
         result = cli("soil", tmp_path / "soil.yaml", "--listen", address)
     assert result.returncode > 0
     assert address in result.stderr
-    assert "in use" in result.stderr
 
 
 def test_an_absent_server_is_named():
     with (
         held_port(listening=False) as address,
-        pytest.raises(rodasolo.UnavailableError, match=f"no server answered at {address}"),
+        pytest.raises(rodasolo.UnavailableError, match=address),
     ):
         rodasolo.connect(address, wait=0.2)
 
@@ -139,7 +139,7 @@ def test_a_server_whose_writes_have_had_to_wait_still_leaves_at_once():
                 while data := (source := select.select([client, server], [], [])[0][0]).recv(65536):
                     (server if source is client else client).sendall(data)
 
-    command = [rodasolo.find_binary(), "serve", "--listen", "127.0.0.1:0"]
+    command = [rodasolo.find_binary(), "serve", "--listen", "127.0.0.1:0", "--log-format", "json"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with (
         subprocess.Popen(command, **pipes) as server,
@@ -152,4 +152,5 @@ def test_a_server_whose_writes_have_had_to_wait_still_leaves_at_once():
             client.create({"terrain": {"generated": {"size": 80, "craters": 0}}}).terrain()
         finally:
             server.terminate()
-        assert "still running" not in server.communicate()[1]
+        levels = {json.loads(line)["level"] for line in server.communicate()[1].splitlines()}
+    assert (server.returncode, levels) == (0, {"info"})

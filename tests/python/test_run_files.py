@@ -3,13 +3,14 @@
 import contextlib
 import csv
 import json
+import re
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, PATIENCE, cli, eventually, frozen, kill, remote
+from support import EXAMPLES, PATIENCE, cli, eventually, frozen, kill, remote, replayed_steps
 
 import rodasolo
 from rodasolo.plot import plot_file
@@ -33,6 +34,10 @@ def succeed(*arguments):
     done = cli(*arguments)
     assert done.returncode == 0, done.stderr
     return done
+
+
+def mentions(text, step):
+    return re.search(rf"\b{step}\b", text)
 
 
 def contents():
@@ -78,7 +83,7 @@ def test_an_interrupted_run_ends_with_the_files_of_one_that_was_not(stop):
         run.wait(PATIENCE)
     step = saved_step()
 
-    assert f"step {step} " in succeed("run", "run.snap", *FILES).stderr
+    assert mentions(succeed("run", "run.snap", *FILES).stderr, step)
     assert Path("run.csv").read_bytes() == Path("whole.csv").read_bytes()
     assert Path("run.rec").read_bytes() == Path("whole.rec").read_bytes()
 
@@ -100,9 +105,9 @@ def test_what_was_written_after_the_checkpoint_is_written_again():
     for name in ("run.csv", "run.rec"):  # As a kill leaves them.
         Path(name).write_bytes(Path(name).read_bytes()[:-20])
 
-    assert "reached step 120" in succeed("run", "early.snap", "--duration", "3", *FILES[:4]).stderr
+    assert mentions(succeed("run", "early.snap", "--duration", "3", *FILES[:4]).stderr, 120)
     assert Path("run.csv").read_bytes() == Path("whole.csv").read_bytes()
-    assert "all 180 steps" in succeed("replay", "run.rec", "--csv", "replayed.csv").stdout
+    succeed("replay", "run.rec", "--strict", "--csv", "replayed.csv")
     assert Path("replayed.csv").read_bytes() == Path("whole.csv").read_bytes()
 
 
@@ -172,7 +177,7 @@ def test_a_run_has_a_checkpoint_from_its_start_and_keeps_other_runs_out_of_its_c
         eventually(Path("run.snap").exists)
         with frozen(run):
             assert saved_step() == 0
-            assert "another run" in refuse("run", "long.yaml", *FILES[:2])
+            assert "run.csv" in refuse("run", "long.yaml", *FILES[:2])
 
 
 def test_a_hang_up_leaves_only_whole_rows():
@@ -197,8 +202,8 @@ def test_a_signal_that_stops_a_stateless_solver_too_still_saves_the_run():
         rows = Path("run.csv").read_bytes().count(b"\n")
         end = str((rows + 10) / 60)
         resumed = succeed("run", "run.snap", "--solver", solver.address, "--duration", end, *FILES)
-    assert f"step {rows - 2} " in resumed.stderr
-    assert f"all {rows + 10} steps" in succeed("replay", "run.rec").stdout
+    assert mentions(resumed.stderr, rows - 2)
+    assert replayed_steps("run.rec") == rows + 10
 
 
 @pytest.mark.parametrize(
@@ -226,16 +231,16 @@ def test_no_output_replaces_an_input(command):
     terrain = {"heightfield": {"file": "t.asc"}, "bodies": [{"mesh": "rock.obj"}]}
     scenario = {"duration": 0.1, "terrain": terrain, "soil": {"bekker": {}}}
     Path("site.yaml").write_text(json.dumps(scenario))
-    assert f"{command[-2]} names a file that this command reads" in refuse(*command)
+    assert command[-2] in refuse(*command)
 
 
 @pytest.mark.parametrize("name", ["run.snap", "run.snapshot", "checkpoint"])
 def test_a_snapshot_with_no_bytes_is_not_the_default_scenario(server, name):
     Path(name).touch()
     for command in (["run"], ["slope"], ["serve", "--listen", "127.0.0.1:0", "--scenario"]):
-        assert f"{name} is empty" in refuse(*command, name)
+        assert name in refuse(*command, name)
     for opens in (server.create, server.resume):
-        with pytest.raises(rodasolo.InvalidInputError, match="is empty"):
+        with pytest.raises(rodasolo.InvalidInputError, match=name):
             opens(Path(name))
 
 

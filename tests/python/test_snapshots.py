@@ -87,7 +87,7 @@ def test_a_solver_with_memory_that_cannot_save_is_refused_by_name(server, tmp_pa
     with rodasolo.SoilSolver(spring, memory="forward_only") as solver:
         simulation = server.create({"soil": remote(solver)})
         simulation.step(10)
-        with pytest.raises(rodasolo.RodasoloError, match=f"{solver.address}.*cannot save") as error:
+        with pytest.raises(rodasolo.RodasoloError, match=solver.address) as error:
             simulation.save(path)
         assert error.value.code == StatusCode.FAILED_PRECONDITION
         assert simulation.step().step == 11
@@ -128,9 +128,9 @@ def test_a_save_that_fails_leaves_the_earlier_file_and_no_litter(server, tmp_pat
         pass
     with pytest.raises(rodasolo.NotFoundError):
         gone.save(path)
-    with pytest.raises(rodasolo.RodasoloError, match=r"cannot write .*absent.*No such file"):
+    with pytest.raises(rodasolo.RodasoloError, match="absent/run.snapshot"):
         simulation.save(tmp_path / "absent" / "run.snapshot")
-    with pytest.raises(rodasolo.InvalidInputError, match="is not a plain file"):
+    with pytest.raises(rodasolo.InvalidInputError, match=tmp_path.name):
         simulation.save(tmp_path)
     assert (path.read_text(), sorted(tmp_path.iterdir())) == ("earlier", [link, path])
     simulation.save(link)

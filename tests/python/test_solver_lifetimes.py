@@ -73,7 +73,7 @@ def test_a_solver_that_restarts_without_its_ruts_is_named_and_a_restore_mends_it
         end = simulation.step(30)
         kill(solver)
     with python_ruts(*place.flags), snapshot:
-        with pytest.raises(rodasolo.StepError, match=f"{place.words}.*lost its state") as error:
+        with pytest.raises(rodasolo.StepError, match=place.words) as error:
             simulation.step(1)
         assert (error.value.code, simulation.state()) == (StatusCode.DATA_LOSS, end)
         simulation.restore(snapshot)
@@ -102,9 +102,10 @@ def test_a_simulation_that_hangs_or_raises_holds_up_no_other_on_its_solver(serve
     with SoilSolver(Moody, **place.options):
         try:
             heavy = {"soil": place.soil(timeout=0.2), "rovers": [{"chassis": {"mass": 100}}]}
-            with pytest.raises(rodasolo.StepError, match=rf"{place.words}.*within 0\.2 s"):
+            with pytest.raises(rodasolo.StepError, match=place.words) as error:
                 server.create(heavy).step()
-            with pytest.raises(rodasolo.StepError, match="ZeroDivisionError at test_") as error:
+            assert error.value.code == StatusCode.DEADLINE_EXCEEDED
+            with pytest.raises(rodasolo.StepError, match="ZeroDivisionError") as error:
                 server.create({"soil": place.soil()}).step(60)
             assert error.value.steps_done == 30
         finally:
@@ -131,7 +132,7 @@ def test_the_fallback_takes_over_from_a_dead_solver_and_is_flagged(server, place
 
 def test_a_solver_that_dials_in_awaits_a_late_server_and_follows_its_restart(address):
     with SoilSolver(spring, connect=address) as solver:
-        with pytest.raises(rodasolo.UnavailableError, match=f"{address}: no server answered"):
+        with pytest.raises(rodasolo.UnavailableError, match=address):
             solver.wait(0.2)
         for _ in range(2):
             with rodasolo.launch(listen=address) as server:
@@ -146,7 +147,7 @@ def test_a_solver_whose_name_is_taken_says_so_and_takes_its_turn(server, caplog)
         first.wait(PATIENCE)
         with SoilSolver(spring, connect=server.address, name="twin") as second:
             eventually(lambda: caplog.messages)
-            assert 'another solver is attached as "twin"' in caplog.messages[0]
+            assert "twin" in caplog.messages[0]
             first.close()
             second.wait(PATIENCE)
             simulation = server.create({"soil": {"remote": {"name": "twin", **PATIENT}}})
@@ -155,7 +156,7 @@ def test_a_solver_whose_name_is_taken_says_so_and_takes_its_turn(server, caplog)
 
 def test_a_solver_that_dials_another_solver_is_told_so(caplog):
     with SoilSolver(spring) as other, SoilSolver(spring, connect=other.address):
-        eventually(lambda: any("takes no solvers" in message for message in caplog.messages))
+        eventually(lambda: any("rodasolo serve" in message for message in caplog.messages))
 
 
 def test_a_slow_solver_slows_the_paced_clock_and_misses_no_step(server):

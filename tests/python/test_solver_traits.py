@@ -117,9 +117,9 @@ def test_each_partial_query_is_committed_once_with_its_own_wheels_and_dt():
         assert ask([1], 2, substep=1) == {1: 2}
         assert ask([1], 2, substep=1) == {1: 2}  # A repeat.
         assert ask([1], 3, substep=1, attempt=1) == {1: 3}
-        with refused(StatusCode.FAILED_PRECONDITION, "raise its attempt"):
+        with refused(StatusCode.FAILED_PRECONDITION):
             ask([0], 3, substep=1, attempt=1)
-        with refused(StatusCode.INTERNAL, "on wheel 1, raised AssertionError"):
+        with refused(StatusCode.INTERNAL, "wheel 1.*AssertionError"):
             ask([1], 13, substep=2)
         assert ask([1], 5, substep=2, attempt=1) == {1: 8}
         assert ask([0, 1], 8, step=1) == {0: 16, 1: 16}

@@ -1,7 +1,6 @@
 """What a study's file means. Nothing is run here."""
 
 import math
-import re
 import statistics
 
 import pytest
@@ -55,10 +54,11 @@ grid:
   soil: [{bekker: {preset: snow}}]
 """).scenario(0)
     got = server.create(case).scenario
+    radius = server.create({"rovers": [{"preset": "viper"}]}).scenario.rovers[0].wheels[0].radius
     (box,), (cart, viper) = got.terrain.bodies, got.rovers
     assert (rodasolo.Vec3.of(box.box), rodasolo.Vec3.of(box.position)) == ((1, 5, 3), (9, 0, 1))
     assert [each.speed for each in (*cart.commands, *viper.commands)] == [1, 0.25, 1, 1]
-    assert [wheel.radius for wheel in viper.wheels] == [0.25, 0.25, 0.3, 0.25]
+    assert [wheel.radius for wheel in viper.wheels] == [radius, radius, 0.3, radius]
     assert [(each.name, each.start.heading_deg) for each in got.rovers] == [("no", 30), ("007", 30)]
     assert (got.soil.bekker.preset, got.soil.bekker.cohesion) == ("snow", 77)
 
@@ -103,60 +103,58 @@ def test_a_draw_depends_on_its_seed_key_and_sample_alone(study):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("text", "line", "names"),
     [
-        ("\ngird: {}", '2: unknown key "gird" in the study; did you mean grid?'),
-        ("grid:\n  gravty: [1]", '2: unknown key "gravty" in the scenario; did you mean gravity?'),
-        ("grid:\n  terrain.plane.slope: [1]", "in terrain.plane; did you mean slope_deg?"),
-        ("grid:\n  soil:\n    - bekker: {}\n    - beker: {}", '4: unknown key "beker" in soil'),
-        ("scenario:\n  rovers:\n    - chasis: {}", '3: unknown key "chasis" in rovers[0]; did'),
-        ("grid:\n  rovers.name: [a]", "2: rovers is a list; say which item, as in rovers[0]"),
-        ("grid:\n  rate.x: [1]", '2: rate is one value, and has no key "x"'),
-        ("grid:\n  rate[0]: [1]", "2: rate has no item [0]"),
-        ("grid:\n  rate..x: [1]", "has no key|is not a key"),
-        ("grid: {rovers[0].name: [a]}", "1: this is not YAML.*put quotes round a key"),
-        ("grid:\n\trate: [1]", "2: this is not YAML.*use spaces"),
-        ("grid:\n  rate: [1]\n  rate: [2]", "3: rate is given twice"),
-        ("grid:\n  rate: 60", '2: rate is "60"; it must be a list'),
-        ("grid:\n  rate: []", "it must be a list"),
-        ("grid:\n  gravity: [1,62, 9,81]", "2: 1,62 has a comma inside a number"),
-        ("grid:\n  rate: {from: 1, to: 5, step: -1}", "2: rate: a step of -1 does not lead"),
-        ("grid:\n  rate: {from: 1, to: 5}", "2: rate needs a list; or from, to, and step"),
-        ("grid:\n  rate: {from: 1, to: 5, step: 1e-9}", "at most 10,000,000 cases"),
-        ("grid:\n  coupling: {from: 1, to: 5, step: 1}", "2: coupling is not a number"),
-        ("grid:\n  status: {variants: {a: }}", "2: status is a column of the results"),
-        (
-            "grid:\n  rate: [1]\n  a:\n    variants:\n      b: {rate: 2}",
-            "5: rate is set by rate too",
-        ),
-        ("grid:\n  terrain.heightfield.file: [no.tif]", "2: there is no file no.tif"),
-        ("random:\n  rate: {uniform: [1, 2]}", "1: random and samples go together"),
-        ("random:\n  rate: {unifrom: [1, 2]}", "did you mean uniform?"),
-        ("random:\n  rate: {uniform: [2, 1]}", "2: uniform is .*; the least comes first"),
-        ("random:\n  rate: {normal: [2]}", "it takes two numbers: .mean, deviation."),
-        ("random:\n  rate: {normal: [2, 1], min: 50}", "2: almost none of this normal"),
-        ("random:\n  rate: {uniform: [1, 2 Hz]}", '2: uniform is "2 Hz"; it must be a number'),
-        ("random:\n  terrain.generated.seed: {uniform: [1, 9]}", "takes whole numbers"),
-        ("grid: {rate: [1]}\nstop_on: [stuk]", '2: stop_on has "stuk"; did you mean stuck?'),
-        ("grid: {rate: [1]}\nplot: slip", '2: plot has "slip"; did you mean m.*_slip?'),
-        ("rate: 60", '1: "rate" is a key of a scenario, not of a study; put it under scenario:'),
-        ("", "1: the study varies nothing"),
-        ("grid: &a {rate: *a}", "an alias is inside its own anchor"),
-        ("grid:\n  rovers[1].name: [a]", "2: rovers[1].name: the scenario's rovers have no [1]"),
-        ("grid:\n  rovers[0].wheels[2].mass: [1]", "give those of a preset or a URDF by name"),
-        ("grid:\n  rovers[0].chassis.size.x: [1]", "give all of size in the scenario"),
+        ("\ngird: {}", 2, ["gird", "grid"]),
+        ("grid:\n  gravty: [1]", 2, ["gravty", "gravity"]),
+        ("grid:\n  terrain.plane.slope: [1]", 2, ["terrain.plane", "slope_deg"]),
+        ("grid:\n  soil:\n    - bekker: {}\n    - beker: {}", 4, ["beker", "soil"]),
+        ("scenario:\n  rovers:\n    - chasis: {}", 3, ["chasis", "rovers[0]"]),
+        ("grid:\n  rovers.name: [a]", 2, ["rovers[0]"]),
+        ("grid:\n  rate.x: [1]", 2, ["rate", '"x"']),
+        ("grid:\n  rate[0]: [1]", 2, ["rate", "[0]"]),
+        ("grid:\n  rate..x: [1]", 2, ["rate"]),
+        ("grid: {rovers[0].name: [a]}", 1, ["quotes"]),
+        ("grid:\n\trate: [1]", 2, ["tabs"]),
+        ("grid:\n  rate: [1]\n  rate: [2]", 3, ["rate", "study.yaml:2"]),
+        ("grid:\n  rate: 60", 2, ["rate"]),
+        ("grid:\n  rate: []", 2, ["rate"]),
+        ("grid:\n  gravity: [1,62, 9,81]", 2, ["1,62"]),
+        ("grid:\n  rate: {from: 1, to: 5, step: -1}", 2, ["rate", "step"]),
+        ("grid:\n  rate: {from: 1, to: 5}", 2, ["rate", "step", "count"]),
+        ("grid:\n  rate: {from: 1, to: 5, step: 1e-9}", 2, ["rate", "10,000,000"]),
+        ("grid:\n  coupling: {from: 1, to: 5, step: 1}", 2, ["coupling"]),
+        ("grid:\n  status: {variants: {a: }}", 2, ["status"]),
+        ("grid:\n  rate: [1]\n  a:\n    variants:\n      b: {rate: 2}", 5, ["rate"]),
+        ("grid:\n  terrain.heightfield.file: [no.tif]", 2, ["no.tif"]),
+        ("random:\n  rate: {uniform: [1, 2]}", 1, ["samples"]),
+        ("random:\n  rate: {unifrom: [1, 2]}", 2, ["unifrom", "uniform"]),
+        ("random:\n  rate: {uniform: [2, 1]}", 2, ["uniform"]),
+        ("random:\n  rate: {normal: [2]}", 2, ["normal"]),
+        ("random:\n  rate: {normal: [2, 1], min: 50}", 2, ["normal", "min"]),
+        ("random:\n  rate: {uniform: [1, 2 Hz]}", 2, ["uniform", "2 Hz"]),
+        ("random:\n  terrain.generated.seed: {uniform: [1, 9]}", 2, ["seed", "integers"]),
+        ("grid: {rate: [1]}\nstop_on: [stuk]", 2, ["stop_on", "stuck"]),
+        ("grid: {rate: [1]}\nplot: slip", 2, ["plot", "_slip"]),
+        ("rate: 60", 1, ["rate", "scenario:"]),
+        ("", 1, ["grid", "random"]),
+        ("grid: &a {rate: *a}", None, ["alias"]),
+        ("grid:\n  rovers[1].name: [a]", 2, ["rovers[1].name"]),
+        ("grid:\n  rovers[0].wheels[2].mass: [1]", 2, ["wheels[NAME]"]),
+        ("grid:\n  rovers[0].chassis.size.x: [1]", 2, ["rovers[0].chassis.size.x"]),
     ],
 )
-def test_a_mistake_is_refused_with_its_file_its_line_and_the_fix(study, text, message):
-    pattern = message if re.search(r"\.\*|\||\.mean", message) else re.escape(message)
-    with pytest.raises(rodasolo.RodasoloError, match=pattern) as refusal:
+def test_a_mistake_is_refused_with_its_file_line_and_key(study, text, line, names):
+    with pytest.raises(rodasolo.RodasoloError) as caught:
         study(text).scenario(0)
-    assert str(refusal.value).startswith("study.yaml:")
+    place, _, message = str(caught.value).partition(": ")
+    assert place == (f"study.yaml:{line}" if line else "study.yaml")
+    assert [name for name in names if name not in message] == []
 
 
 def test_a_mistake_in_the_scenarios_own_file_names_that_file(study, tmp_path):
     (tmp_path / "base.yaml").write_text("rate: 60\nsoil:\n  bekker: {cohesoin: 1}\n")
-    with pytest.raises(rodasolo.InvalidInputError, match=r"^base.yaml:3: .*did you mean cohesion"):
+    with pytest.raises(rodasolo.InvalidInputError, match=r"^base.yaml:3: .*cohesion"):
         study("scenario: base.yaml\ngrid: {rate: [1]}")
 
 

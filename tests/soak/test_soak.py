@@ -117,7 +117,7 @@ def check_the_folder(reader, folder, ids, soils, server):
     for file in (folder / "state").rglob("*.snapshot"):
         with reader.upload_snapshot(file) as snapshot:
             steps[file.stem] = snapshot.step
-    assert not re.search("damaged|cannot be read|is not restored, since .*name", server.process.log)
+    assert not re.search(r'"event": ?"damaged"', server.process.log)
     killed, losses = server.absences[-1][0], []
     for number, (simulation, (*_, solver)) in enumerate(zip(ids, soils, strict=True)):
         lost = seconds_lost(read_journal(folder / f"{number}.journal"), steps[simulation], server)
@@ -151,7 +151,7 @@ def test_only_a_killed_server_loses_steps_at_most_an_interval_of_them_and_nothin
     with contextlib.ExitStack() as stack, ThreadPoolExecutor(4) as pool:
         address, *ports = (stack.enter_context(reserved_port()) for _ in range(3))
         flags = ["--listen", address, "--idle-timeout", "90", "--state-dir", tmp_path / "state"]
-        flags += ["--save-interval", str(SAVE_INTERVAL)]
+        flags += ["--save-interval", str(SAVE_INTERVAL), "--log-format", "json"]
         host = Victim("server", rodasolo.find_binary(), "serve", *flags)
         host.start()
         stack.callback(lambda: host.process.close())

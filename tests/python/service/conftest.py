@@ -38,8 +38,8 @@ def soil_file(tmp_path_factory):
 def launch(tmp_path):
     """Starts servers that share one state folder."""
 
-    def launch(*flags, **options):
-        flags = ["--state-dir", tmp_path / "state", *flags]
+    def launch(*flags, log_format="json", **options):
+        flags = ["--state-dir", tmp_path / "state", "--log-format", log_format, *flags]
         server = servers.enter_context(rodasolo.launch(*flags, timeout=PATIENCE, **options))
         servers.callback(server.process._child.kill)  # Or it would wait to save absent solvers.
         return server

@@ -85,6 +85,11 @@ def is_ready(*address, **variables):
     return run("health", *address, "--timeout", str(PATIENCE), **variables).returncode == 0
 
 
+def fails_to_bind(result, address):
+    """Whether a command passed the token rule, and failed only because its port is in use."""
+    return result.returncode > 0 and address in result.stderr and "--no-token" not in result.stderr
+
+
 def _with(variables):
     return os.environ | {f"RODASOLO_{name}": str(value) for name, value in variables.items()}
 

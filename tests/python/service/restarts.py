@@ -19,17 +19,22 @@ def restored(server, simulation):
     return server.attach(simulation.id)
 
 
-def logged(server, *words):
-    """The lines of the log that have all the words."""
+def event(name):
+    """The pattern of an event in a log written with `--log-format json`."""
+    return f'"event": ?"{name}"'
+
+
+def logged(server, *patterns):
+    """The lines of the log that match every pattern."""
     lines = server.process.log.splitlines()
-    return [line for line in lines if all(re.search(word, line) for word in words)]
+    return [line for line in lines if all(re.search(pattern, line) for pattern in patterns)]
 
 
 def save_now(server, *things):
     """Sends SIGHUP, and waits until those simulations and snapshots are saved."""
-    before = {thing.id: len(logged(server, f"{thing.id} is saved")) for thing in things}
+    before = {thing.id: len(logged(server, event("saved"), thing.id)) for thing in things}
     os.kill(server.process.pid, signal.SIGHUP)
-    eventually(lambda: all(len(logged(server, f"{key} is saved")) > n for key, n in before.items()))
+    eventually(lambda: all(len(logged(server, event("saved"), key)) > n for key, n in before.items()))
 
 
 def files_in(folder):

@@ -18,13 +18,14 @@ from deployment import (
     serving,
     stubs,
 )
-from restarts import logged, stop
+from restarts import event, logged, stop
 from support import PATIENCE, SAND, eventually, kill, remote
 
 import rodasolo
 from rodasolo import SoilSolver, v1
 
 LONG = 10 * PATIENCE  # s; a wait on a solver that only the test ends.
+QUICK_TO_EXPIRE = ["--disconnect-timeout", "0.3", "--log-format", "json"]
 
 
 def test_by_default_nothing_expires_for_being_idle():
@@ -35,12 +36,12 @@ def abandon_a_body(server):
     """Returns once the server has deleted it, so its timeout has passed."""
     with rodasolo.connect(server.address, timeout=PATIENCE) as client:
         body = client.open_body().id
-    eventually(lambda: logged(server, body, "deleted"))
+    eventually(lambda: logged(server, body, event("expired")))
     return body
 
 
 def test_a_client_that_leaves_loses_its_bodies_and_nothing_else():
-    with serving("--disconnect-timeout", "0.3") as server:
+    with serving(*QUICK_TO_EXPIRE) as server:
         with rodasolo.connect(server.address, timeout=PATIENCE) as client:
             pacings = [None, v1.Pacing(), v1.Pacing(paused=True)]
             made = [client.create(pacing=pacing) for pacing in pacings]
@@ -50,13 +51,13 @@ def test_a_client_that_leaves_loses_its_bodies_and_nothing_else():
         assert alive(server) == {simulation.id for simulation in made}
         assert [each.id for each in server.snapshots()] == [snapshot.id]
         stubs(server)[0].DeleteUpload(v1.DeleteUploadRequest(upload=files.id))
-        with refused(Code.NOT_FOUND, "expired"):
+        with refused(Code.NOT_FOUND, body):
             server._connection.call(stubs(server)[1].TearDown, v1.TearDownRequest(simulation=body))
 
 
 def test_idle_bodies_and_ruts_stay_for_as_long_as_their_client_is_connected(server):
     """The first server is the second one's solver."""
-    with serving("--disconnect-timeout", "0.3", "--http", ANY_PORT) as solver:
+    with serving(*QUICK_TO_EXPIRE, "--http", ANY_PORT) as solver:
         body = solver.open_body()
         with open_socket(solver) as socket, rodasolo.launch() as other:
             opened = over(socket, 1, "OpenBody", v1.OpenBodyRequest())

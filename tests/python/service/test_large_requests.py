@@ -3,6 +3,7 @@
 import json
 import os
 import queue
+import re
 from pathlib import Path
 
 import grpc
@@ -90,7 +91,7 @@ def assert_refused_at_once(server, method, request, words):
     spent = cpu_seconds(server.process) - before
     print(f"refused after {spent:.2f} s")
     assert caught.value.code() == Code.RESOURCE_EXHAUSTED
-    assert words in caught.value.details()
+    assert re.search(words, caught.value.details())
     assert spent < 1 or "libasan" in Path(f"/proc/{server.process.pid}/maps").read_text()
 
 
@@ -113,7 +114,7 @@ def test_so_is_what_passes_the_limits_that_have_no_flag(server):
     for scenario, words in [
         (json.dumps({"rovers": [{"wheels": four_wheels() * 20_000}]}), "512"),
         (v1.Scenario(rovers=placed(CARTS - 1), solver={"substeps": 11}), "substeps"),
-        (v1.Scenario(rovers=placed(CARTS - 1, height_scan=scan)), "height scans"),
+        (v1.Scenario(rovers=placed(CARTS - 1, height_scan=scan)), "height.scan"),
     ]:
         assert_refused_at_once(server, *creating(scenario), words)
 

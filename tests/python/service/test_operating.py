@@ -14,6 +14,7 @@ from deployment import (
     REFLECTION,
     TOKEN,
     Code,
+    fails_to_bind,
     get,
     ground,
     height,
@@ -124,7 +125,7 @@ def test_variables_give_text_numbers_lists_and_switches(tmp_path):
             client.create().step(2)
     with held_port(listening=True) as held:
         public = held.replace("127.0.0.1", "0.0.0.0")
-        assert "in use" in run("serve", LISTEN=public, NO_TOKEN=1).stderr
+        assert fails_to_bind(run("serve", LISTEN=public, NO_TOKEN=1), public)
         assert "--no-token" in run("serve", LISTEN=public, NO_TOKEN=0).stderr
 
 
@@ -141,8 +142,9 @@ def test_a_flag_beats_its_variable():
 def test_the_other_commands_read_only_the_variables_that_all_share(tmp_path):
     write(tmp_path, {"a.yaml": b"{rate: 10, duration: 1}"})
     with held_port(listening=True) as held:
-        assert "(10 steps)" in run("run", tmp_path / "a.yaml", DURATION=0.3, LISTEN=held).stdout
-    assert "--threads must be" in run("run", tmp_path / "a.yaml", THREADS=-1).stderr
+        table = run("run", tmp_path / "a.yaml", "--csv", "-", DURATION=0.3, LISTEN=held).stdout
+    assert len(table.splitlines()) == 12  # The header, and steps 0 to 10.
+    assert "--threads" in run("run", tmp_path / "a.yaml", THREADS=-1).stderr
 
 
 def test_a_scenario_at_boot_is_the_operators_and_needs_no_allowance(tmp_path, python_sand):

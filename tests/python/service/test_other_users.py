@@ -37,7 +37,7 @@ def second_user():
 
 def assert_refused(seen):
     assert set(seen["codes"].values()) - {"UNIMPLEMENTED"} == {"PERMISSION_DENIED"}
-    assert re.search("user.*token", seen["error"])
+    assert "token" in seen["error"]
     assert seen["healthy"]
 
 
@@ -77,7 +77,7 @@ def test_a_launched_server_gives_another_user_nothing(second_user, listen, dial)
         assert seen["codes"] == dict.fromkeys(METHODS, "PERMISSION_DENIED")
         seen = call_as(STRANGER, try_http, at(dial, server.http))
         assert [status for status, _ in seen.values()] == [403, 403, 200, 200, 4401]
-        assert all(re.search("user.*token", seen[path][1]) for path in ("/", "/ws"))
+        assert all("token" in seen[path][1] for path in ("/", "/ws"))
         assert "rodasolo_" not in seen["/metrics"][1]
         assert [info.simulation for info in server.simulations()] == [simulation.id]
         assert_admitted(try_grpc(at(dial, server.address)))
@@ -118,14 +118,14 @@ def test_the_ports_of_the_other_commands_give_another_user_nothing(second_user, 
 
 
 def test_another_users_solver_stops_dialling_and_says_why(second_user, server):
-    assert re.search("user.*token", call_as(STRANGER, python_dial_in, server.address))
+    assert "token" in call_as(STRANGER, python_dial_in, server.address)
     with tempfile.NamedTemporaryFile("w") as file:  # Only its owner can enter tmp_path.
         print("soil: {rigid: {}}", file=file, flush=True)
         Path(file.name).chmod(0o644)
         dial = ["--connect", server.address, "--name", "sand"]
         result = call_as(STRANGER, program, "soil", file.name, *dial)
     assert result.returncode == 1
-    assert re.search("user.*token", result.stderr)
+    assert "token" in result.stderr
 
 
 def test_a_server_tells_why_another_users_solver_refuses_it(second_user):
@@ -133,7 +133,7 @@ def test_a_server_tells_why_another_users_solver_refuses_it(second_user):
         start_as(OWNER, program, "serve", "--listen", ANY_PORT) as process,
         SoilSolver(spring) as solver,
         rodasolo.connect(process.address) as client,
-        pytest.raises(rodasolo.RodasoloError, match=r"user.*token"),
+        pytest.raises(rodasolo.RodasoloError, match="token"),
     ):
         client.create({"soil": remote(solver)})
 

@@ -25,10 +25,10 @@ def load(address, **access):
 
 def test_a_solver_answers_its_token_and_no_other():
     with SoilSolver(spring, token=TOKEN) as solver:
-        with refused(Code.UNAUTHENTICATED, "needs a token; give it as token=, RODASOLO_TOKEN"):
+        with refused(Code.UNAUTHENTICATED, "RODASOLO_TOKEN"):
             load(solver.address)
         for wrong in (TOKEN[:-1], TOKEN + "x", TOKEN.lower()):
-            with pytest.raises(AccessError, match=f"{solver.address} refused the token") as caught:
+            with pytest.raises(AccessError, match=solver.address) as caught:
                 load(solver.address, token=wrong)
             assert wrong not in str(caught.value)
         assert load(solver.address, token=TOKEN) == approx(50)
@@ -38,17 +38,17 @@ def test_a_solver_answers_its_token_and_no_other():
 
 def test_each_fault_of_tls_is_told_apart_at_once(tls):
     with SoilSolver(spring, tls_cert=tls.cert, tls_key=tls.key) as solver:
-        with pytest.raises(AccessError, match=r"speaks TLS only.*RODASOLO_TLS_CA"):
+        with pytest.raises(AccessError, match="RODASOLO_TLS_CA"):
             load(solver.address)
         for unknown in (tls.stranger, "system"):
-            with pytest.raises(AccessError, match=rf"tls_ca \({unknown}\) does not vouch"):
+            with pytest.raises(AccessError, match=f"tls_ca.*{unknown}"):
                 load(solver.address, tls_ca=unknown)
         assert load(solver.address, tls_ca=tls.ca) == approx(50)
-    with SoilSolver(spring) as plain, pytest.raises(AccessError, match="does not speak TLS"):
+    with SoilSolver(spring) as plain, pytest.raises(AccessError, match="--tls-cert"):
         load(plain.address, tls_ca=tls.ca)
     with (
         SoilSolver(spring, tls_cert=tls.other_cert, tls_key=tls.other_key) as elsewhere,
-        pytest.raises(AccessError, match="certificate for another host"),
+        pytest.raises(AccessError, match="host"),
     ):
         load(elsewhere.address, tls_ca=tls.ca)
 
@@ -61,9 +61,9 @@ def test_variables_stand_in_for_arguments_and_an_argument_wins(tls, monkeypatch,
     with SoilSolver(spring) as solver:
         monkeypatch.setenv("RODASOLO_CONNECT", solver.address)
         assert load(None) == load(solver.address, token=TOKEN) == approx(50)
-        with pytest.raises(AccessError, match="needs a token"):
+        with pytest.raises(AccessError, match="RODASOLO_TOKEN"):
             load(solver.address, token="")
-        with pytest.raises(AccessError, match="speaks TLS only"):
+        with pytest.raises(AccessError, match="RODASOLO_TLS_CA"):
             load(solver.address, tls_ca="")
 
 
@@ -71,31 +71,31 @@ def test_a_solver_beyond_loopback_needs_a_token_or_an_opt_out(monkeypatch):
     # The test holds the port, so a solver that passes the rule fails to bind, and is never exposed.
     with held_port(listening=True) as held:
         everywhere = held.replace("127.0.0.1", "0.0.0.0")
-        with pytest.raises(InvalidInputError, match=r"beyond loopback.*RODASOLO_NO_TOKEN"):
+        with pytest.raises(InvalidInputError, match="RODASOLO_NO_TOKEN"):
             SoilSolver(spring, everywhere)
         for allowed in ({"token": TOKEN}, {"no_token": True}):
-            with pytest.raises(rodasolo.LaunchError, match="cannot listen"):
+            with pytest.raises(rodasolo.LaunchError, match=everywhere):
                 SoilSolver(spring, everywhere, **allowed)
         monkeypatch.setenv("RODASOLO_NO_TOKEN", "1")
-        with pytest.raises(rodasolo.LaunchError, match="cannot listen"):
+        with pytest.raises(rodasolo.LaunchError, match=everywhere):
             SoilSolver(spring, everywhere)
 
 
 def test_bad_settings_are_named_before_anything_starts(tls, tmp_path, monkeypatch):
     for settings, message in [
-        ({"token": "two words"}, "printable ASCII"),
-        ({"tls_cert": tls.cert}, "both tls_cert and tls_key"),
-        ({"tls_cert": tls.cert, "tls_key": tls.other_key}, "a certificate and its own key"),
-        ({"tls_cert": tmp_path / "absent", "tls_key": tls.key}, "absent: there is no such file"),
+        ({"token": "two words"}, "token"),
+        ({"tls_cert": tls.cert}, "tls_key"),
+        ({"tls_cert": tls.cert, "tls_key": tls.other_key}, tls.other_key),
+        ({"tls_cert": tmp_path / "absent", "tls_key": tls.key}, "absent"),
     ]:
         with pytest.raises(rodasolo.RodasoloError, match=message):
             SoilSolver(spring, **settings)
     with held_port(listening=False) as address:
-        with pytest.raises(InvalidInputError, match="holds no certificate"):
+        with pytest.raises(InvalidInputError, match=tls.key):
             rodasolo.connect(address, tls_ca=tls.key)
         (tmp_path / "token").write_text("\n")
         monkeypatch.setenv("RODASOLO_TOKEN_FILE", str(tmp_path / "token"))
-        with pytest.raises(InvalidInputError, match="token is empty"):
+        with pytest.raises(InvalidInputError, match=str(tmp_path / "token")):
             rodasolo.connect(address)
 
 

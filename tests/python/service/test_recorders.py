@@ -10,7 +10,7 @@ import pytest
 from deployment import ANY_PORT, Code, metrics, open_socket, over, serving, stubs
 from gateway_client import path_of
 from restarts import logged, save_now, stop
-from support import PATIENCE, cli, eventually
+from support import PATIENCE, eventually, replayed_steps
 
 import rodasolo
 from rodasolo import v1
@@ -46,10 +46,6 @@ class Reader:
         self.channel.close()
 
 
-def replays(path, steps):
-    return f"all {steps} steps have the bits" in cli("replay", path).stdout
-
-
 def held_up(simulation):
     """The step at which it has come to a halt."""
 
@@ -81,7 +77,7 @@ def test_a_slow_reader_gets_every_step(patient, tmp_path, batched):
         simulation.delete()
         reading.result()
     assert (tmp_path / "run.rec").stat().st_size > 80 << 20
-    assert replays(tmp_path / "run.rec", STEPS)
+    assert replayed_steps(tmp_path / "run.rec") == STEPS
 
 
 def test_stalled_readers_hold_up_no_one_else_and_take_little_memory(patient, tmp_path):
@@ -100,7 +96,7 @@ def test_stalled_readers_hold_up_no_one_else_and_take_little_memory(patient, tmp
             with patient.create() as other, other.record(tmp_path / "other.rec"):
                 other.step(100)
                 assert over(socket, 2, "Step", v1.StepRequest(simulation=other.id)).status.code == 0
-            assert replays(tmp_path / "other.rec", 101)
+            assert replayed_steps(tmp_path / "other.rec") == 101
             stalled[1].delete()
             assert isinstance(calls.pop(1).exception(), rodasolo.StepError)
             assert not any(call.done() for call in calls)
@@ -125,7 +121,7 @@ def test_a_stalled_reader_is_given_up_and_the_other_gets_every_step(tmp_path, pa
             with pytest.raises(grpc.RpcError) as failure:
                 stalled.read(tmp_path / "cut.rec")
         assert failure.value.code() == Code.RESOURCE_EXHAUSTED
-        assert replays(tmp_path / "sound.rec", steps)
+        assert replayed_steps(tmp_path / "sound.rec") == steps
 
 
 def test_a_stalled_reader_delays_neither_a_save_nor_the_stop(launch):

@@ -55,14 +55,14 @@ def test_an_edit_is_refused_and_either_choice_works(launch, tmp_path, scenario, 
     before = files_in(state)
     result = run("serve", "--listen", ANY_PORT, "--state-dir", state, "--scenario", scenario)
     assert result.returncode == 1
-    assert f"(in {edited.split('/')[-1]})" in result.stderr
+    assert edited.split("/")[-1] in result.stderr
     assert files_in(state) == before
 
     without = launch()
     assert (only(without).id, only(without).state().step) == (saved.id, 5)
     assert stop(without) == 0
     file = state / f"{saved.id}.snapshot"
-    assert f"delete {file}" in result.stderr
+    assert str(file) in result.stderr
     file.unlink()
     afresh = only(launch("--scenario", scenario))
     assert afresh.id != saved.id

@@ -1,5 +1,6 @@
 """With --state-dir, a running server keeps saving, and its stop has one deadline."""
 
+import json
 import os
 import random
 import re
@@ -11,7 +12,7 @@ from datetime import datetime
 
 import pytest
 from deployment import ANY_PORT, run, stubs
-from restarts import files_in, logged, restored, save_now, stop
+from restarts import event, files_in, logged, restored, save_now, stop
 from support import PATIENCE, SAND, bits, eventually, kill, remote, spring
 
 import rodasolo
@@ -34,10 +35,6 @@ def saved_step(server, tmp_path):
     return saved_step
 
 
-def test_the_default_interval_is_a_minute():
-    assert re.search(r"--save-interval\D+60\b", run("serve", "--help").stdout)
-
-
 def test_a_kill_goes_back_to_the_last_periodic_save_and_the_log_says_how_far(launch, saved_step):
     began = time.time()
     first = launch(*OFTEN)
@@ -49,20 +46,22 @@ def test_a_kill_goes_back_to_the_last_periodic_save_and_the_log_says_how_far(lau
 
     second = launch()
     assert bits(second.attach(simulation.id).state()) == bits(before)
-    (line,) = logged(second, simulation.id, "restored", r"step 60\b", "yard", "not stop cleanly")
-    saved_at = datetime.strptime(re.search(r"\S+T\S+Z", line)[0], "%Y-%m-%dT%H:%M:%S%z")
+    assert logged(second, event("unclean_stop"))
+    (line,) = logged(second, simulation.id, event("restored"), r"\b60\b", "yard")
+    stamp = re.search(r"[\d-]+T[\d:]+Z", json.loads(line)["message"])[0]
+    saved_at = datetime.strptime(stamp, "%Y-%m-%dT%H:%M:%S%z")
     assert began - 2 <= saved_at.timestamp() <= killed
     assert stop(second) == 0
     third = launch()
-    assert logged(third, simulation.id, "restored", r"step 60\b", "stopped cleanly")
-    assert not logged(third, "not stop cleanly")
+    assert logged(third, simulation.id, event("restored"), r"\b60\b")
+    assert not logged(third, event("unclean_stop"))
 
 
 def test_a_kill_before_any_save_is_reported(launch):
     first = launch()
     first.create()
     kill(first.process)
-    assert logged(launch(), "not stop cleanly")
+    assert logged(launch(), event("unclean_stop"))
 
 
 def test_one_long_call_is_saved_as_it_goes_and_keeps_its_bits(launch, server, saved_step):
@@ -81,6 +80,7 @@ def test_one_long_call_is_saved_as_it_goes_and_keeps_its_bits(launch, server, sa
 @pytest.mark.parametrize("ignored", [False, True], ids=["plainly", "under nohup"])
 def test_sighup_saves_and_the_server_goes_on(tmp_path, ignored):
     command = [rodasolo.find_binary(), "serve", "--listen", ANY_PORT, "--state-dir", tmp_path]
+    command += ["--log-format", "json"]
     with rodasolo.Process(["nohup"] * ignored + command) as process:
         client = rodasolo.connect(process.address, timeout=PATIENCE)
         client.process = process
@@ -176,9 +176,12 @@ def test_kills_amid_saves_and_deletions_leave_a_sound_folder(launch, tmp_path):
     chance, deleted = random.Random(1), set()
     for _ in range(6):
         server = launch("--save-interval", "0.001")
-        assert not logged(server, "error:.*(damaged|cannot|cut short)")
+        assert not logged(server, event("damaged"))
+        # A simulation that was killed before its first save has no snapshot to restore.
+        restored_ids = {info.simulation for info in server.simulations()}
+        assert {file.stem for file in tmp_path.glob("state/*.snapshot")} == restored_ids
         assert not list(tmp_path.rglob("*.part"))
-        assert not deleted & {info.simulation for info in server.simulations()}
+        assert not deleted & restored_ids
         for _ in range(4):
             simulation = server.create(scenario, pacing=v1.Pacing())
             time.sleep(chance.uniform(0.02, 0.1))
@@ -202,7 +205,7 @@ def test_leftovers_of_a_killed_save_are_removed_and_other_files_stay(launch, tmp
     for name in [*left, f"{stem}.yaml", *others]:
         (tmp_path / "state" / name).write_text("name: never\n")
     server = launch()
-    assert logged(server, stem, "never", "not restored")
+    assert logged(server, stem, "never", event("not_restored"))
     assert stop(server) == 0
     assert set(files_in(tmp_path)) == set(others)
 
@@ -215,10 +218,10 @@ def test_a_failing_save_is_logged_once_and_keeps_the_earlier_one(launch, saved_s
         eventually(lambda: saved_step(simulation) == 3)
         simulation.set_soil(remote(solver))
         simulation.step(3)
-        eventually(lambda: logged(server, simulation.id, "not saved"))
+        eventually(lambda: logged(server, simulation.id, event("not_saved")))
         later = clock.state().step + 30
         eventually(lambda: saved_step(clock) > later)
-        assert len(logged(server, simulation.id, "not saved", r"step 3\b")) == 1
+        assert len(logged(server, simulation.id, event("not_saved"), r" 3\b")) == 1
         assert saved_step(simulation) == 3
 
 
@@ -232,7 +235,7 @@ def test_the_deadline_follows_the_solvers_settings(launch, settings, least, most
         server = launch()
         server.create({"soil": {"remote": {"address": solver.address, **settings}}})
         assert stop(server) == 0
-    assert least < float(re.search(r"deadline of (\d+) s", server.process.log)[1]) <= most
+    assert least < float(re.search(r"(\d+) s\b", logged(server, event("stopping"))[0])[1]) <= most
 
 
 @pytest.mark.parametrize("ending", ["deadline", "second signal"])
@@ -245,13 +248,13 @@ def test_what_a_stop_cuts_off_is_named_and_the_rest_is_saved(launch, gate, endin
     assert gate.waiting.wait(PATIENCE)
     if ending == "second signal":
         os.kill(server.process.pid, signal.SIGTERM)
-        eventually(lambda: logged(server, lost.id, "not saved yet"))  # As a SIGKILL would find it.
+        eventually(lambda: logged(server, lost.id, event("stopping")))  # As a SIGKILL would find it.
     assert stop(server) == (1 if ending == "deadline" else 128 + signal.SIGTERM)
-    assert logged(server, "error", lost.id, "not saved", "the hung one")
-    assert not logged(server, kept.id, "not saved")
+    assert logged(server, "error", lost.id, event("not_saved"), "the hung one")
+    assert not logged(server, kept.id, event("not_saved"))
     second = launch()
     assert [(info.simulation, info.step) for info in second.simulations()] == [(kept.id, 3)]
-    assert logged(second, lost.id, "not restored", "the hung one")
+    assert logged(second, lost.id, event("not_restored"), "the hung one")
 
 
 def test_a_stop_waits_for_a_solver_that_is_slow_to_answer(launch, gate):

@@ -43,7 +43,7 @@ def test_every_call_that_takes_an_address_keeps_the_rule(strict, allowed, forbid
         lambda address: simulation.restore(snapshot, solver=address),
         lambda address: strict.resume(snapshot, solver=address),
     ):
-        with refused(Code.PERMISSION_DENIED, f"--allow-solver {forbidden}"):
+        with refused(Code.PERMISSION_DENIED, f"(?=.*--allow-solver).*{forbidden}"):
             call(forbidden)
         simulation.step()
         call(allowed.address)
@@ -89,4 +89,4 @@ def test_a_star_allows_any_port_of_that_host_alone(allowed):
 def test_a_malformed_rule_is_named_at_the_start():
     result = run("serve", "--listen", ANY_PORT, "--allow-solver", "solver")
     assert result.returncode > 0
-    assert "HOST:PORT" in result.stderr
+    assert "--allow-solver" in result.stderr

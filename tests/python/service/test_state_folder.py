@@ -18,7 +18,7 @@ from deployment import (
     start,
     write,
 )
-from restarts import logged, restored, stop
+from restarts import event, logged, restored, stop
 from support import (
     PATIENCE,
     ROOT,
@@ -149,11 +149,11 @@ AWKWARD_NAMES = [
 
 
 def test_awkward_names_are_kept_and_forge_no_line_of_the_log(launch):
-    first = launch()
+    first = launch(log_format="text")
     for name in AWKWARD_NAMES:
         first.create(name=name, pacing=v1.Pacing(paused=True)).snapshot(name=name)
     assert stop(first) == 0
-    second = launch()
+    second = launch(log_format="text")
     assert [(info.name, info.pacing.paused) for info in second.simulations()] == [
         (name, True) for name in AWKWARD_NAMES
     ]
@@ -186,7 +186,7 @@ def test_a_damaged_note_is_reported_and_costs_only_the_pacing(launch, tmp_path, 
     if damage is not None:
         note.write_bytes(damage)
     server = launch()
-    assert logged(server, "error", note.name)
+    assert logged(server, event("damaged"), note.name)
     (info,) = server.simulations()
     assert (info.name, info.step) == ("yard", 5)
     assert info.epoch > seen
@@ -203,7 +203,7 @@ def test_a_simulation_awaits_its_absent_solver_and_is_not_lost(launch):
             assert stop(first) == 0
         second = launch()
         assert second.attach(other.id).step().step == 1
-        with refused(Code.UNAVAILABLE, "not restored yet"):
+        with refused(Code.UNAVAILABLE, waiting.id):
             second.attach(waiting.id)
         assert stop(second) == 0
         third = launch()
@@ -230,7 +230,7 @@ def test_a_soil_that_cannot_save_is_named_and_fails_the_exit_and_the_rest_are_sa
         first = launch()
         lost, kept = first.create({"soil": remote(solver)}), first.create()
         assert stop(first) == 1
-    assert f"{lost.id} is not saved" in first.process.log
+    assert logged(first, event("not_saved"), lost.id)
     assert [info.simulation for info in launch().simulations()] == [kept.id]
 
 
@@ -269,4 +269,4 @@ def test_two_servers_cannot_share_a_folder(launch, tmp_path):
     launch()
     result = run("serve", "--listen", ANY_PORT, "--state-dir", tmp_path / "state")
     assert result.returncode == 1
-    assert "another server" in result.stderr
+    assert str(tmp_path / "state") in result.stderr

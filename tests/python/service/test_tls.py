@@ -28,10 +28,10 @@ from rodasolo import AccessError, SoilSolver, v1
 
 def test_grpc_is_for_those_who_trust_the_certificate_and_have_the_token(secure, server, tls):
     for address, settings, message in [
-        (secure.address, {"tls_ca": ""}, "speaks TLS only"),
-        (secure.address, {"tls_ca": tls.stranger}, "does not vouch"),
-        (secure.address, {"tls_ca": tls.ca, "token": ""}, "needs a token"),
-        (server.address, {"tls_ca": tls.ca}, "does not speak TLS"),
+        (secure.address, {"tls_ca": ""}, "RODASOLO_TLS_CA"),
+        (secure.address, {"tls_ca": tls.stranger}, tls.stranger),
+        (secure.address, {"tls_ca": tls.ca, "token": ""}, "RODASOLO_TOKEN"),
+        (server.address, {"tls_ca": tls.ca}, "--tls-cert"),
     ]:
         with pytest.raises(AccessError, match=message):
             rodasolo.connect(address, wait=PATIENCE, **settings)
@@ -109,7 +109,7 @@ def test_solvers_dial_in_by_tls(secure, tls, soil_file):
 
 
 def test_a_python_solver_that_cannot_trust_the_server_stops_dialling(secure, tls):
-    for tls_ca, message in [("", "speaks TLS only"), (tls.stranger, "does not vouch")]:
+    for tls_ca, message in [("", "RODASOLO_TLS_CA"), (tls.stranger, tls.stranger)]:
         solver = SoilSolver(spring, connect=secure.address, tls_ca=tls_ca)
         with solver, pytest.raises(AccessError, match=message):
             solver.wait(PATIENCE)
@@ -135,4 +135,4 @@ def test_the_example_solver_and_client_take_all_from_variables(secure, tls, soil
     with start("soil", soil_file, NAME="quick", **variables):
         output = subprocess.check_output([sys.executable, EXAMPLES / "drive.py"], env=environment)
     assert b"at the goal" in output
-    eventually(lambda: re.search("created.*quick", secure.process.log))
+    eventually(lambda: re.search("sim-.*quick", secure.process.log))

@@ -12,6 +12,7 @@ from deployment import (
     TOKEN,
     Code,
     codes,
+    fails_to_bind,
     get,
     health,
     is_ready,
@@ -63,8 +64,8 @@ def test_every_call_that_a_solver_offers_needs_the_token(guarded_solver):
 
 
 def test_a_client_is_told_that_the_token_is_absent_or_wrong(guarded):
-    for token, message in [("", "needs a token"), ("wrong", "refused the token")]:
-        with pytest.raises(AccessError, match=message):
+    for token in ("", "wrong"):
+        with pytest.raises(AccessError, match="RODASOLO_TOKEN"):
             rodasolo.connect(guarded.address, token=token, wait=PATIENCE)
     with rodasolo.connect(guarded.address, token=TOKEN) as client:
         assert client.create().step().step == 1
@@ -126,9 +127,9 @@ def test_a_solver_with_the_wrong_token_stops_dialling_and_says_why(guarded, soil
     assert result.returncode == 1
     assert "token" in result.stderr
     wrong = SoilSolver(spring, connect=guarded.address, token="wrong")
-    with wrong, refused(Code.UNAUTHENTICATED, "refused the token"):
+    with wrong, refused(Code.UNAUTHENTICATED, "RODASOLO_TOKEN"):
         wrong.wait()
-    with pytest.raises(rodasolo.LaunchError, match=r"(?s)ended before.*needs a token"):
+    with pytest.raises(rodasolo.LaunchError, match="RODASOLO_TOKEN"):
         rodasolo.Process([sys.executable, EXAMPLES / "ruts.py", "--connect", guarded.address])
 
 
@@ -163,8 +164,8 @@ def test_a_port_beyond_loopback_needs_a_token_or_an_opt_out(soil_file):
             result = run(*command)
             assert result.returncode > 0
             assert "--no-token" in result.stderr
-            assert "in use" in run(*command, "--no-token").stderr
-        assert "in use" in run("serve", "--listen", public, "--token", TOKEN).stderr
+            assert fails_to_bind(run(*command, "--no-token"), public)
+        assert fails_to_bind(run("serve", "--listen", public, "--token", TOKEN), public)
 
 
 @pytest.mark.parametrize("token", ["two words", "naïve", "\n"])
