@@ -1,4 +1,7 @@
-"""The program's names that buf cannot see, one fact a line. `./dev pin` runs this file."""
+"""Lists the program's public names that buf cannot see, one a line. `./dev pin` runs this file.
+
+It pins names only. The values of presets and defaults may be corrected in any release.
+"""
 
 import json
 import re
@@ -8,8 +11,7 @@ from pathlib import Path
 
 import grpc
 from deployment import get, http_address
-from google.protobuf.json_format import MessageToDict
-from released import PINS, leaves, wired
+from released import PINS, wired
 from support import ROOT, cli
 
 from rodasolo import v1
@@ -34,13 +36,10 @@ def commands():
         text = printed(command, "--help")
         for place, _ in enumerate(re.findall(r"^  [A-Z]+", section(text, "Positionals"), re.M)):
             yield f"argument {command} {place + 1}"
-        # Two spaces end a flag's own words. CLI11 writes a default as =X, or of late as [X].
+        # Two spaces separate a flag and its argument from the description.
         for flag, rest in re.findall(r"^  (--[a-z-]+)((?: \S+)*)", section(text, "Options"), re.M):
             takes_value = rest and not rest.startswith(" (Env:")
             yield f"flag {command} {flag}{' VALUE' if takes_value else ''}"
-            default = re.match(r" [^ =]+(?:=(\S+)| \[(\S+)\])", rest)
-            if default and not flag.startswith("--max-"):  # A limit may rise.
-                yield f"default {command} {flag} {default[1] or default[2]}"
             for variable in re.findall(r"\(Env:(\w+)\)", rest):
                 yield f"variable {command} {variable}"
 
@@ -77,33 +76,62 @@ def status_of(address, route):
         return 200
 
 
-def offered(call, request):
-    """The names that a call lists when it refuses one."""
-    try:
-        call(request)
-    except grpc.RpcError as error:
-        return re.split(r"[, ]+", error.details().rpartition("one of ")[2].strip())
-    raise AssertionError(f"{request} was taken")
+def accepted_names(call):
+    """The names that `call(name)` accepts, among the pinned ones and those that its error lists."""
+
+    def error_for(name):
+        try:
+            call(name)
+        except grpc.RpcError as error:
+            return error.details()
+        return None
+
+    candidates = set(re.findall(r"\w+(?:\.\w+)?", f"{error_for('?')} {PINNED.read_text()}"))
+    return sorted(name for name in candidates if error_for(name) is None)
+
+
+def resolve(server, scenario):
+    """The scenario with its presets and defaults filled in."""
+    request = v1.CreateSimulationRequest(scenario={"text": json.dumps(scenario)})
+    created = server.simulations.CreateSimulation(request)
+    server.simulations.DeleteSimulation(
+        v1.DeleteSimulationRequest(simulation=created.info.simulation)
+    )
+    return created.scenario
 
 
 def arrays(server):
-    created = server.simulations.CreateSimulation(v1.CreateSimulationRequest())
-    ids = [created.info.simulation]
-    step = server.batches.StepBatch
-    for name in offered(step, v1.StepBatchRequest(simulations=ids, commands=[{"name": "?"}])):
+    ids = [server.simulations.CreateSimulation(v1.CreateSimulationRequest()).info.simulation]
+
+    def step(**fields):
+        return server.batches.StepBatch(v1.StepBatchRequest(simulations=ids, **fields))
+
+    def command(name):
+        shape = [1, 1, 1] if "." in name else [1, 1]
+        return step(commands=[{"name": name, "shape": shape, "doubles": bytes(8)}])
+
+    for name in accepted_names(command):
         yield f"batch command {name}"
-    names = offered(step, v1.StepBatchRequest(simulations=ids, readings=["?"]))
-    for array in step(v1.StepBatchRequest(simulations=ids, readings=names)).readings:
+    for array in step(readings=accepted_names(lambda name: step(readings=[name]))).readings:
         yield f"batch reading {array.name} {list(array.shape)}"
 
 
 def rover_presets(server):
-    for file in (ROOT / "server/io/scenario/presets").glob("*.yaml"):
-        source = {"text": f"rovers: [{{preset: {file.stem}}}]"}
-        created = server.simulations.CreateSimulation(v1.CreateSimulationRequest(scenario=source))
-        rover = MessageToDict(created.scenario.rovers[0], preserving_proto_field_name=True)
-        for path, value in leaves(rover).items():
-            yield f"preset {file.stem} {path} {f'{value:.12g}' if type(value) is float else value}"
+    """Scenarios and commands refer to a preset's wheels and links by name, so those are listed."""
+
+    def rover(preset):
+        return resolve(server, {"rovers": [{"preset": preset}]}).rovers[0]
+
+    for preset in accepted_names(rover):
+        resolved = rover(preset)
+        yield f"preset {preset}"
+        yield from (f"preset {preset} wheel {wheel.name}" for wheel in resolved.wheels)
+        yield from (f"preset {preset} link {link.name}" for link in resolved.links)
+
+
+def soil_presets(server):
+    for preset in accepted_names(lambda name: resolve(server, {"soil": {"bekker": {"preset": name}}})):
+        yield f"soil {preset}"
 
 
 def present_facts(folder):
@@ -114,6 +142,7 @@ def present_facts(folder):
             *pages(server),
             *arrays(server),
             *rover_presets(server),
+            *soil_presets(server),
         }
 
 

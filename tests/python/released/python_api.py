@@ -1,6 +1,7 @@
 """Lists the package's public names and its command line, and finds what breaks a listing.
 
-Running it adds what is new to the listing, unless anything listed has been broken.
+Running it adds new names to the listing, unless something listed has been broken. An argument's
+default is listed as `...`: the argument stays optional, but its value may be corrected.
 """
 
 import argparse
@@ -23,11 +24,11 @@ from rodasolo.__main__ import _parser
 PINNED = ROOT / "tests/released/python_api.pyi"
 HEADER = "# Every later version keeps all of this. Written by python_api.py.\n"
 # Only the package makes these, so their constructors may change.
-MADE_FOR_THE_USER = {
+PRIVATE_CONSTRUCTORS = {
     *("Body", "Client", "Deformation", "Impulses", "Moment", "Recording", "Scene", "Server"),
     *("Simulation", "Snapshot", "Study", "Upload"),
 }
-# Those that give a class a use, where the rest only follow from how it was declared.
+# The special methods that users call. The others only follow from how a class was declared.
 OPERATORS = re.compile(r"__(r?(add|sub|mul|truediv)|neg|call|enter|exit|iter|len|[gs]etitem)__")
 
 
@@ -48,10 +49,10 @@ def breaks(old, new):
     found, present = [], _sections(new)
     for name, stub in _sections(old).items():
         before, after = _read(stub), _read(present.get(name, ""))
-        for fault in griffe.find_breaking_changes(before, after):
-            where, part = fault.obj.path.removeprefix("api."), getattr(fault.old_value, "name", "")
-            found.append(f"{name}: {where}: {fault.kind.value} ({part})")
-        # Griffe passes over a constant's value, and only counts a class's bases.
+        for breakage in griffe.find_breaking_changes(before, after):
+            where, part = breakage.obj.path.removeprefix("api."), getattr(breakage.old_value, "name", "")
+            found.append(f"{name}: {where}: {breakage.kind.value} ({part})")
+        # Griffe ignores a constant's value, and only counts a class's bases.
         for each in before.attributes.values():
             if each.name in after.attributes and after[each.name].value != each.value:
                 found.append(f"{name}: {each.name}: it is no longer {each.value}")
@@ -102,7 +103,7 @@ def _class(name, kind):
             lines[each] = f"{each}: ..."
     shown = [line for each, line in lines.items() if each[0] != "_" or OPERATORS.fullmatch(each)]
     is_made = {"__init__", "__new__"} & own.keys() and not issubclass(kind, Exception)
-    if is_made and name not in MADE_FOR_THE_USER:
+    if is_made and name not in PRIVATE_CONSTRUCTORS:
         shown.insert(0, _function("__init__", kind).replace("(", "(self, ", 1))
     yield from (f"    {line}" for line in shown or ["..."])
 
@@ -120,7 +121,7 @@ def _function(name, function):
     parameters = [
         each.replace(
             annotation=each.empty,
-            default=each.default if each.default is each.empty else _Text(_literal(each.default)),
+            default=each.default if each.default is each.empty else _Text("..."),
         )
         for each in inspect.signature(function).parameters.values()
     ]
@@ -142,13 +143,13 @@ def _commands():
         actions = [each for each in command._actions if each.default is not argparse.SUPPRESS]
         words = [each.dest for each in actions if not each.option_strings] + ["/", "*"]
         for action in actions:
-            default = "" if action.required else f"={_literal(action.default)}"
+            default = "" if action.required else "=..."
             words += [flag[2:].replace("-", "_") + default for flag in action.option_strings]
         yield f"def {name}({', '.join(words)}): ..."
 
 
 if __name__ == "__main__":
     now = listing()
-    if PINNED.exists() and (faults := breaks(PINNED.read_text(), now)):
-        sys.exit("\n".join(faults))
+    if PINNED.exists() and (breakages := breaks(PINNED.read_text(), now)):
+        sys.exit("\n".join(breakages))
     PINNED.write_text(now)

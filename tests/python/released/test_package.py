@@ -23,7 +23,7 @@ STUB = """
 NAME = 'a'
 class Error(ValueError):
     code: ...
-    def step(self, steps=1, *, rover=''): ...
+    def step(self, steps=..., *, rover=...): ...
 """
 
 
@@ -34,14 +34,14 @@ def test_every_listed_name_and_flag_is_kept():
 @pytest.mark.parametrize(
     ("old", "new", "is_break"),
     [
-        ("rover=''", "rover='', wait=0", False),
+        ("rover=...", "rover=..., wait=0", False),
         ("code: ...", "code: ...\n    hint: ...", False),
         ("(ValueError)", "(LookupError, ValueError)", False),
-        ("rover=''", "rover='', wait", True),
-        ("rover=''", "name=''", True),
-        ("steps=1", "steps=2", True),
-        ("steps=1, *", "*, steps=1", True),
-        ("steps=1", "wait=0, steps=1", True),
+        ("rover=...", "rover=..., wait", True),
+        ("rover=...", "name=...", True),
+        ("steps=...", "steps", True),
+        ("steps=..., *", "*, steps=...", True),
+        ("steps=...", "wait=0, steps=...", True),
         ("def step", "def _step", True),
         ("code:", "status:", True),
         ("ValueError", "LookupError", True),
