@@ -104,6 +104,14 @@ def bare_service(service, handlers):
             server.stop(None).wait()
 
 
+def generate_bindings(folder):
+    """Generates `rodasolo.v1` in a folder. On PYTHONPATH, that hides the installed package."""
+    protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT / 'proto'}"]
+    outputs = [f"--python_out={folder}", f"--grpc_python_out={folder}"]
+    subprocess.run([*protoc, *outputs, *(ROOT / "proto").glob("rodasolo/v1/*.proto")], check=True)
+    (folder / "rodasolo" / "__init__.py").touch()
+
+
 def python_ruts(*arguments):
     """The example soil with memory, in a process of its own."""
     arguments = arguments or ("--listen", "127.0.0.1:0")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from urllib.request import urlopen
 
-import main_job
+import end_to_end
 import pytest
 from containers import USER, Container, volume
 from support import ROOT
@@ -22,13 +22,13 @@ def test_it_steps_a_rover_as_its_own_user_on_a_solver_outside_it(address, tmp_pa
     }
     with (
         Container("rodasolo", environment=environment, volumes=[f"{data}:/data:ro"]) as image,
-        rodasolo.SoilSolver(main_job.springy, f"{address}:50061", token=TOKEN),
+        rodasolo.SoilSolver(end_to_end.springy, f"{address}:50061", token=TOKEN),
     ):
         assert not image.healthy()
         image.start().wait_until(image.healthy)
         assert f"Uid:\t{USER}\t{USER}" in Path(f"/proc/{image.pid}/status").read_text()
         with rodasolo.connect(f"{address}:50051", token=TOKEN) as server:
-            main_job.climb(server, main_job.write_slope(data).name, f"{address}:50061")
+            end_to_end.climb(server, end_to_end.write_slope(data).name, f"{address}:50061")
         with urlopen(f"http://{address}:8080/") as page:
             assert page.read() == (ROOT / "client/web/public/index.html").read_bytes()
         assert image.stop() == 0

@@ -7,7 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-import main_job
+import end_to_end
 import pytest
 from containers import PACKAGES, Container, output, package
 from support import ROOT
@@ -28,13 +28,13 @@ def files_under(folder):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_pip_installs_a_package_that_does_the_main_job_on_the_debs_program(source, usr, tmp_path):
+def test_pip_installs_a_package_that_does_the_end_to_end_on_the_debs_program(source, usr, tmp_path):
     url = f"git+{ROOT.as_uri()}#subdirectory=client/python"
     python = tmp_path / "venv/bin/python"
     output(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")
     pip = [sys.executable, "-m", "pip", "--python", python, "install", "--no-compile"]
     output(*pip, package("*.whl") if source == "wheel" else url)
-    job = shutil.copy(main_job.__file__, tmp_path)
+    job = shutil.copy(end_to_end.__file__, tmp_path)
     used = output(python, job, cwd=tmp_path, env={"PATH": f"{usr / 'bin'}:{os.defpath}"})
     library, program = map(Path, used.splitlines())
     assert library.is_relative_to(tmp_path)
@@ -57,7 +57,7 @@ def test_a_cmake_project_serves_its_own_soil_from_a_machine_with_no_gdal(usr, tm
         machine.start(["/build/example_soil", "127.0.0.1:0"])
         machine.wait_until(lambda: re.search("listening on .*\n", machine.log))
         solver = re.search("listening on (.*)", machine.log)[1]
-        main_job.climb(server, main_job.write_slope(tmp_path), solver)
+        end_to_end.climb(server, end_to_end.write_slope(tmp_path), solver)
 
 
 def test_the_headers_keep_to_their_own_folder_and_include_none_that_is_missing(usr):

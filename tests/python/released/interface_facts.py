@@ -130,7 +130,9 @@ def rover_presets(server):
 
 
 def soil_presets(server):
-    for preset in accepted_names(lambda name: resolve(server, {"soil": {"bekker": {"preset": name}}})):
+    for preset in accepted_names(
+        lambda name: resolve(server, {"soil": {"bekker": {"preset": name}}})
+    ):
         yield f"soil {preset}"
 
 

@@ -50,7 +50,10 @@ def breaks(old, new):
     for name, stub in _sections(old).items():
         before, after = _read(stub), _read(present.get(name, ""))
         for breakage in griffe.find_breaking_changes(before, after):
-            where, part = breakage.obj.path.removeprefix("api."), getattr(breakage.old_value, "name", "")
+            where, part = (
+                breakage.obj.path.removeprefix("api."),
+                getattr(breakage.old_value, "name", ""),
+            )
             found.append(f"{name}: {where}: {breakage.kind.value} ({part})")
         # Griffe ignores a constant's value, and only counts a class's bases.
         for each in before.attributes.values():

@@ -34,7 +34,9 @@ def save_now(server, *things):
     """Sends SIGHUP, and waits until those simulations and snapshots are saved."""
     before = {thing.id: len(logged(server, event("saved"), thing.id)) for thing in things}
     os.kill(server.process.pid, signal.SIGHUP)
-    eventually(lambda: all(len(logged(server, event("saved"), key)) > n for key, n in before.items()))
+    eventually(
+        lambda: all(len(logged(server, event("saved"), key)) > n for key, n in before.items())
+    )
 
 
 def files_in(folder):

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from rodasolo._files import read_text
 from rodasolo._client.recording_file import Moment
 from rodasolo._errors import InvalidInputError
+from rodasolo._files import read_text
 from rodasolo._spreadsheet import from_text
 from rodasolo._terrain import Array
 

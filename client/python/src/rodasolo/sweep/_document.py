@@ -19,8 +19,8 @@ from typing import Any
 import yaml
 
 from rodasolo._dialect import entries, is_absent
-from rodasolo._files import read_text
 from rodasolo._errors import InvalidInputError
+from rodasolo._files import read_text
 
 # Characters that word processors substitute for spaces, quotes and minus signs. YAML takes them for
 # ordinary text, so the value would be wrong, or be rejected for a reason that the user cannot see.

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, PATIENCE, ROOT, cli, held_port
+from support import EXAMPLES, PATIENCE, ROOT, cli, generate_bindings, held_port
 
 import rodasolo
 
@@ -37,11 +37,13 @@ def soil_file(folder, soil):
 @pytest.fixture(scope="module")
 def wire_solver(tmp_path_factory):
     folder = tmp_path_factory.mktemp("generated")
-    protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT / 'proto'}"]
-    outputs = [f"--python_out={folder}", f"--grpc_python_out={folder}"]
-    subprocess.run([*protoc, *outputs, *(ROOT / "proto").glob("rodasolo/v1/*.proto")], check=True)
-    (folder / "rodasolo" / "__init__.py").touch()  # It hides the installed package.
-    command = ["env", f"PYTHONPATH={folder}", sys.executable, ROOT / "tests/python/wire_solver.py"]
+    generate_bindings(folder)
+    command = [
+        "env",
+        f"PYTHONPATH={folder}",
+        sys.executable,
+        ROOT / "tests/python/wire/wire_solver.py",
+    ]
     return lambda *fault: rodasolo.Process([*command, *fault])
 
 
@@ -86,7 +88,12 @@ def test_the_least_solver_passes_and_never_sees_a_step_go_back(wire_solver):
 
 @pytest.mark.parametrize(
     ("fault", "topic"),
-    [("sign", "normal force"), ("vertical", "frames"), ("index", "wheel ids"), ("nameless", "answers")],
+    [
+        ("sign", "normal force"),
+        ("vertical", "frames"),
+        ("index", "wheel ids"),
+        ("nameless", "answers"),
+    ],
 )
 def test_a_planted_fault_is_named_alone(wire_solver, fault, topic):
     with wire_solver(fault) as solver:

@@ -1,6 +1,6 @@
 """The main job, which every package and image must do: a rover climbs a terrain file on a solver.
 
-It needs only the installed package. `python main_job.py` launches the `rodasolo` on PATH.
+It needs only the installed package. `python end_to_end.py` launches the `rodasolo` on PATH.
 """
 
 import math

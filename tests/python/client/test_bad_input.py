@@ -113,7 +113,9 @@ def test_an_absent_solver_is_named_and_the_old_soil_stays(server, tmp_path):
         (lambda release: release.wait(PATIENCE) and None, 0.5, "DEADLINE_EXCEEDED", None),
     ],
 )
-def test_a_solvers_fault_stops_the_run_at_the_last_whole_step(server, fault, timeout, code, message):
+def test_a_solvers_fault_stops_the_run_at_the_last_whole_step(
+    server, fault, timeout, code, message
+):
     reached, release = threading.Event(), threading.Event()
 
     def faulty(wheel):

@@ -3,7 +3,6 @@
 import json
 import math
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +10,7 @@ from matplotlib.image import imread
 from mcap.reader import make_reader
 from mcap_protobuf.decoder import DecoderFactory
 from pytest import approx
-from support import cli
+from support import ROOT, cli
 
 import rodasolo
 from rodasolo import Quaternion, Vec3
@@ -198,7 +197,7 @@ def test_a_file_that_was_cut_or_damaged_is_shown_as_far_as_it_is_sound(run, tmp_
 
 
 def test_a_recording_of_the_first_format_exports(tmp_path):
-    old = Path(__file__).parents[1] / "saved/format1/run.rec"
+    old = ROOT / "tests/saved/format1/run.rec"
     topics = export(old, tmp_path / "old.mcap")[1]
     assert len(topics["/tf"]) == len(topics["/state"]) > 1
 

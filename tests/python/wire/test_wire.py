@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from pytest import approx
-from support import ROOT, shared_file
+from support import ROOT, generate_bindings, shared_file
 
 import rodasolo
 
@@ -16,18 +16,14 @@ import rodasolo
 @pytest.mark.parametrize("command", [["serve", "--soil"], ["soil"]])
 def test_a_generated_client_gets_the_wong_reece_table(tmp_path, command):
     table = shared_file("wheel-tests/wong_reece_dry_sand.csv")
-    protos = sorted((ROOT / "proto").glob("rodasolo/v1/*.proto"))
-    outputs = [f"--python_out={tmp_path}", f"--grpc_python_out={tmp_path}"]
-    protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT / 'proto'}"]
-    subprocess.run([*protoc, *outputs, *protos], check=True)
-    (tmp_path / "rodasolo" / "__init__.py").touch()  # It hides the installed package.
+    generate_bindings(tmp_path)
 
     soil = tmp_path / "sand.yaml"
     soil.write_text("soil: {bekker: {preset: dry_sand, textbook: true}}")
     line = [rodasolo.find_binary(), *command, soil, "--listen", "127.0.0.1:0"]
     with rodasolo.Process(line) as answerer:
         output = subprocess.check_output(
-            [sys.executable, ROOT / "tests/python/wire_client.py", answerer.address, table],
+            [sys.executable, ROOT / "tests/python/wire/wire_client.py", answerer.address, table],
             env={**os.environ, "PYTHONPATH": str(tmp_path)},
         )
     rows = list(csv.DictReader(table.read_text().splitlines()))

@@ -5,8 +5,8 @@ import json
 import pytest
 from grpc import StatusCode
 from pytest import approx
+from soil_caller import calling, refused
 from support import PATIENCE, remote, spring
-from test_soil_class import calling, refused
 
 from rodasolo import Soil, SoilSolver, v1
 

@@ -43,7 +43,9 @@ def drive(server, scenario, soil):
     for rover in rovers[::30]:
         for wheel in rover.wheels:
             x, y, z = Vec3.of(wheel.hub.position)
-            assert z - terrain.height(x, y) + wheel.sinkage == approx(viper.wheels[0].radius, abs=0.03)
+            assert z - terrain.height(x, y) + wheel.sinkage == approx(
+                viper.wheels[0].radius, abs=0.03
+            )
     return states
 
 

@@ -1,10 +1,9 @@
-"""A particle solver's manners, at full size. It is the one slow test, and sleeps for most of it."""
+"""Runs a rover on a slow, forward-only solver with a large terrain."""
 
-import struct
 import time
-import zlib
 
 import numpy as np
+from PIL import Image
 from pytest import approx
 from support import spring
 
@@ -13,43 +12,28 @@ import rodasolo
 NODES, SCALE = 4096, 1e-6
 
 
-def write_png(path, pixels):
-    def chunk(kind, data):
-        return (
-            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-        )
-
-    rows = np.pad(pixels.astype(">u2").view(np.uint8), ((0, 0), (1, 0)))
-    path.write_bytes(
-        b"\x89PNG\r\n\x1a\n"
-        + chunk(b"IHDR", struct.pack(">IIBBBBB", *pixels.shape[::-1], 16, 0, 0, 0, 0))
-        + chunk(b"IDAT", zlib.compress(rows.tobytes(), 1))
-        + chunk(b"IEND", b"")
-    )
-
-
-def test_a_slow_forward_only_solver_on_a_vast_terrain_needs_no_setting(server, tmp_path):
+def check_slow_solver(server, tmp_path, set_up_seconds, query_seconds, **remote_keys):
     pixels = np.add.outer(3 * np.arange(NODES, dtype=np.uint16), np.arange(NODES, dtype=np.uint16))
-    write_png(tmp_path / "vast.png", pixels[::-1])
+    Image.fromarray(pixels[::-1]).save(tmp_path / "large.png", compress_level=1)
     terrains, queries = [], []
 
     class Particles(rodasolo.Soil):
         def set_up(self, setup, terrain):
             terrains.append(terrain)
-            time.sleep(30)
+            time.sleep(set_up_seconds)
 
         def contacts(self, wheels):
             query = wheels[0].query
             queries.append((query.step, query.substep, query.attempt))
-            time.sleep(0.2)
+            time.sleep(query_seconds)
             return map(spring, wheels)
 
-    heightfield = {"file": tmp_path / "vast.png", "cell": [0.1, 0.1], "scale": SCALE}
+    heightfield = {"file": tmp_path / "large.png", "cell": [0.1, 0.1], "scale": SCALE}
     # The heights are 128 MiB, and travel in parts.
     with rodasolo.SoilSolver(Particles) as solver, rodasolo.connect(server.address) as client:
         scenario = {
             "terrain": {"heightfield": heightfield},
-            "soil": {"remote": {"address": solver.address}},
+            "soil": {"remote": {"address": solver.address, **remote_keys}},
             "solver": {"attempts": 3},
         }
         with client.create(scenario) as simulation:
