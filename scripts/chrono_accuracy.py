@@ -31,7 +31,7 @@ CASES = [
     ),
 ]
 
-# The largest error of each figure, as a share of its reference; the rig's is a share of its load.
+# The largest error of each figure, relative to its reference; the rig's is relative to its load.
 LIMITS = {
     "landing": {"sinkage": 0.10},
     "drive": {"sinkage": 0.03, "torque": 0.03, "distance": 0.02},

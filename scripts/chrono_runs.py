@@ -59,24 +59,24 @@ class Case:
 
 
 @dataclass
-class _Tally:
+class _QueryCounter:
     queries: int = 0
 
 
 class _CountingScm(Scm):
-    def __init__(self, options: ScmOptions, tally: _Tally) -> None:
+    def __init__(self, options: ScmOptions, counter: _QueryCounter) -> None:
         super().__init__(options)
-        self._tally = tally
+        self._counter = counter
 
     def contacts(self, wheels: Sequence[rodasolo.Wheel]) -> list[rodasolo.Contact | None]:
-        self._tally.queries += 1
+        self._counter.queries += 1
         return super().contacts(wheels)
 
 
 def measure(server: rodasolo.Client, case: Case, *, reference: bool) -> Figures:
     """Runs a case at 60 Hz with the default coupling, or as its reference at 1 kHz."""
     rate = 1000 if reference else 60
-    with _serve(case) as (soil, tally):
+    with _serve(case) as (soil, counter):
         if case.manoeuvre == "rig":
             return _rig(soil, case.slip, rate)
         drop = 0.1 if case.manoeuvre == "landing" else 0
@@ -91,14 +91,17 @@ def measure(server: rodasolo.Client, case: Case, *, reference: bool) -> Figures:
             figures = _MANOEUVRES[case.manoeuvre](simulation)
             end = simulation.state()
         inaccurate = end.rovers[0].coupling.inaccurate_steps
-        return {**figures, "queries": tally.queries / end.step, "inaccurate_steps": inaccurate}
+        return {**figures, "queries": counter.queries / end.step, "inaccurate_steps": inaccurate}
 
 
 @contextmanager
-def _serve(case: Case) -> Iterator[tuple[dict[str, Any], _Tally]]:
-    tally, options = _Tally(), ScmOptions(cell=case.cell, ray_cast=case.ray_cast, wheel=case.wheel)
-    with rodasolo.SoilSolver(functools.partial(_CountingScm, options, tally)) as solver:
-        yield {"remote": {"address": solver.address}}, tally
+def _serve(case: Case) -> Iterator[tuple[dict[str, Any], _QueryCounter]]:
+    counter, options = (
+        _QueryCounter(),
+        ScmOptions(cell=case.cell, ray_cast=case.ray_cast, wheel=case.wheel),
+    )
+    with rodasolo.SoilSolver(functools.partial(_CountingScm, options, counter)) as solver:
+        yield {"remote": {"address": solver.address}}, counter
 
 
 def landing(simulation: Simulation) -> Figures:

@@ -13,7 +13,7 @@ import numpy as np
 from measured_sets import ROVERS, WHEELS, RoverSet, Settings, Table, WheelSet
 from steady_wheel import Array, Cases, Constants, steady
 
-# Each constant's starting value, to which it is weakly drawn, and its upper bound.
+# Each constant's initial value, which is also the mean of a weak prior, and its upper bound.
 CONSTANTS = {
     "shear_modulus_share": (0.2, 10),
     "rim_grip": (1.0, 3),
@@ -25,11 +25,11 @@ CONSTANTS = {
     "ploughing": (1.0, 10),
     "peak_stress_c3": (0.15, 0.4),
 }
-LOWER = 0.01
-# Only a wheel that skids or ploughs says anything of these.
+LOWER_BOUND = 0.01
+# Only a skidding or ploughing wheel constrains these.
 SKID_CONSTANTS = ("ploughing", "peak_stress_c3")
 
-# The error that is expected of each reading, over the load, the radius or both.
+# The expected error of each reading, normalized by the load, the radius or both.
 EXPECTED_ERRORS = {
     "driving": {"drawbar": 0.05, "sinkage": 0.07, "torque": 0.1},
     "skid": {"drawbar": 0.15, "sinkage": 0.2},
@@ -53,34 +53,34 @@ def wheel_cases(measured: WheelSet, soil: Settings, table: Table) -> Cases:
 
 
 def scale_of(reading: str, measured: WheelSet, table: Table) -> Array:
-    """What makes a reading dimensionless."""
+    """Returns the divisor that makes a reading dimensionless."""
     radius: Array = np.full_like(table["load"], measured.wheel["radius"])
     return {"sinkage": radius, "torque": radius * table["load"]}.get(reading, table["load"])
 
 
 def wheel_residuals(sets: Iterable[WheelSet], data: Path, kinds: Iterable[str]) -> Residuals:
-    """The errors of these sets' rows, with the soil given in both ways."""
+    """The errors of these sets' rows, for both the published and the bulk soil parameters."""
     curves = [
-        (measured, way, kind, table, wheel_cases(measured, soil, table))
+        (measured, variant, kind, table, wheel_cases(measured, soil, table))
         for measured in sets
-        for way, soil in measured.soils().items()
+        for variant, soil in measured.soils().items()
         for kind, table in measured.read(data).items()
         if kind in kinds
     ]
     cases = Cases.joined([curve[-1] for curve in curves])
 
     def residuals(constants: Constants) -> list[Array]:
-        model, start, found = steady(cases, constants), 0, []
-        for measured, way, kind, table, _ in curves:
+        model, start, results = steady(cases, constants), 0, []
+        for measured, variant, kind, table, _ in curves:
             rows = slice(start, start := start + len(table["slip"]))
             for reading, expected in EXPECTED_ERRORS[kind].items():
                 if reading not in table:
                     continue
-                guessed = way == "bulk" or not measured.bearing_published
+                guessed = variant == "bulk" or not measured.bearing_published
                 scale = expected * scale_of(reading, measured, table)
                 scale *= 2 if reading == "sinkage" and guessed else 1
-                found.append((model[reading][rows] - table[reading]) / scale)
-        return found
+                results.append((model[reading][rows] - table[reading]) / scale)
+        return results
 
     return residuals
 
@@ -110,28 +110,30 @@ def rover_slips(measured: RoverSet, soil: Settings, table: Table, constants: Con
         drift, last_excess = np.clip(drift + step, -0.2, 0.2), excess
         pull, excess = mean_forces(drift)
         step = excess / np.maximum((last_excess - excess) * step / (step**2 + 1e-18), 0.5)
-    spare = np.maximum.accumulate(pull, axis=1) - ahead[..., 0]
-    slips: Array = np.mean(1 / (1 + np.exp(spare / 0.012)), axis=1)
+    surplus_pull = np.maximum.accumulate(pull, axis=1) - ahead[..., 0]
+    slips: Array = np.mean(1 / (1 + np.exp(surplus_pull / 0.012)), axis=1)
     return slips
 
 
 def rover_residuals(sets: Iterable[RoverSet], data: Path) -> Residuals:
-    """The errors in slip and sinkage, with the soil given in both ways."""
+    """The errors in slip and sinkage, for both the published and the bulk soil parameters."""
     curves = [(measured, measured.read(data), measured.read_sinkage(data)) for measured in sets]
 
     def residuals(constants: Constants) -> list[Array]:
-        found = []
-        for measured, table, sunk in curves:
+        results = []
+        for measured, table, sinkage_table in curves:
             soils = list(measured.soils().values()) if measured.bulk else [measured.soil]
             slips = [rover_slips(measured, soil, table, constants) for soil in soils]
-            found += [(slips[way] - table["slip"]) / EXPECTED_SLIP_ERROR for way in (0, -1)]
-            if sunk:
+            results += [
+                (slips[variant] - table["slip"]) / EXPECTED_SLIP_ERROR for variant in (0, -1)
+            ]
+            if sinkage_table:
                 load = measured.wheel_mass * measured.gravity
-                motion = {"hub": 0.1 * (1 - sunk["slip"]), "rim": 0.1, "load": load}
+                motion = {"hub": 0.1 * (1 - sinkage_table["slip"]), "rim": 0.1, "load": load}
                 model = steady(Cases.of(measured.wheel, measured.soil, **motion), constants)
                 scale = 2 * EXPECTED_ERRORS["driving"]["sinkage"] * measured.wheel["radius"]
-                found += 2 * [(model["sinkage"] - sunk["sinkage"]) / scale]
-        return found
+                results += 2 * [(model["sinkage"] - sinkage_table["sinkage"]) / scale]
+        return results
 
     return residuals
 
@@ -154,7 +156,7 @@ def gravity_residuals(constants: Constants) -> list[Array]:
 
 
 def minimize(parts: list[Residuals], names: Iterable[str], fixed: Constants) -> dict[str, float]:
-    """Levenberg and Marquardt's method. Each curve counts alike, and a far-off one counts less."""
+    """Levenberg-Marquardt. Curves have equal weight, and outlying ones are down-weighted."""
     names = list(names)
     start, upper = np.transpose([CONSTANTS[name] for name in names])
 
@@ -165,22 +167,24 @@ def minimize(parts: list[Residuals], names: Iterable[str], fixed: Constants) -> 
         return np.hstack([*(curve / (1 + curve @ curve) ** 0.25 for curve in curves), prior])
 
     values, damping = start, 1.0
-    here = residuals(values)
+    current = residuals(values)
     for _ in range(60):
-        slopes = np.array(
-            [(residuals(values + h) - here) / 1e-4 for h in 1e-4 * np.eye(len(names))]
+        jacobian = np.array(
+            [(residuals(values + h) - current) / 1e-4 for h in 1e-4 * np.eye(len(names))]
         )
-        # A constant that is pressed against a bound stays there for this turn.
-        slopes[np.where(slopes @ here > 0, values <= LOWER, values >= upper)] = 0
-        before = here @ here
-        while damping < 1e6 and here @ here == before:
-            step = np.linalg.solve(slopes @ slopes.T + damping * np.eye(len(names)), slopes @ here)
-            tried = np.clip(values - step, LOWER, upper)
-            if (there := residuals(tried)) @ there < before:
-                values, here = tried, there
+        # Hold a constant that is at an active bound for this iteration.
+        jacobian[np.where(jacobian @ current > 0, values <= LOWER_BOUND, values >= upper)] = 0
+        before = current @ current
+        while damping < 1e6 and current @ current == before:
+            step = np.linalg.solve(
+                jacobian @ jacobian.T + damping * np.eye(len(names)), jacobian @ current
+            )
+            trial = np.clip(values - step, LOWER_BOUND, upper)
+            if (trial_residuals := residuals(trial)) @ trial_residuals < before:
+                values, current = trial, trial_residuals
             damping *= 4
         damping /= 12
-        if before - here @ here < 1e-6 * before:
+        if before - current @ current < 1e-6 * before:
             break
     return {**fixed, **{name: round(float(x), 3) for name, x in zip(names, values, strict=True)}}
 

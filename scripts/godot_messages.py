@@ -51,7 +51,7 @@ def field_row(message: str, field: Field) -> str:
     type_name = short(field.type_name)
     if field.type not in SCALARS or "." in type_name:
         raise SystemExit(
-            f"{message}.{field.name}: teach {__file__} and the addon this field's type"
+            f"{message}.{field.name}: {__file__} and the addon do not support its type"
         )
     if field.label == Field.LABEL_REPEATED:
         label = "REPEATED"
@@ -80,7 +80,7 @@ def lines(files: list[pb.FileDescriptorProto]) -> Iterator[str]:
             yield f'\t&"{method.name}": ["{path}", &"{types[0]}", &"{types[1]}"],'
     yield "}\n"
 
-    for name in reached:  # It grows.
+    for name in reached:  # Breadth-first: the loop appends to the list.
         for field in messages[name].field if name in messages else []:
             if field.type_name and short(field.type_name) not in reached:
                 reached.append(short(field.type_name))

@@ -64,7 +64,7 @@ class MeasuredSet:
     bulk: Settings  # The published density and friction angle alone, to add to dry_sand.
 
     def soils(self) -> dict[str, Settings]:
-        """The two ways in which its soil is given."""
+        """Returns its two parameter sets: everything published, and the bulk properties alone."""
         return {"published": self.soil, "bulk": {"preset": "dry_sand"} | self.bulk}
 
 
@@ -98,7 +98,7 @@ class RoverSet(MeasuredSet):
     """A rover's slip on slopes."""
 
     wheel_mass: float = 0  # kg that each wheel carries.
-    # Times the slope's tangent, the share of their load that the uphill wheels shed.
+    # The uphill wheels shed load_transfer × tan(slope) of their load.
     load_transfer: float = 0
     gravity: float = 9.81
     rover: Settings = field(default_factory=dict)

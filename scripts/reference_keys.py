@@ -8,7 +8,7 @@ from reference_text import anchor, bounds, either, number, paragraphs, prose, ta
 
 _SCALARS = {"double": "number", "float": "number", "bool": "`true` or `false`", "string": "text"}
 _ZEROS = {"bool": "`false`", "string": ""}
-_VECTORS = ("Vec2", "Vec3", "CurvePoint")  # Too plain for a section.
+_VECTORS = ("Vec2", "Vec3", "CurvePoint")  # Too simple to need a section.
 _ABSENT = re.compile(r" ?\bAbsent: (.*?)\.(?= |$)")
 _UNITS = {"m": "Metres", "s": "Seconds", "kg": "Kilograms", "N": "Newtons", "Pa": "Pascals"}
 
@@ -30,7 +30,7 @@ class KeyPage:
         self.name = name
         self._paths = {root: ""}
         reached = [root]
-        for parent in reached:  # It grows.
+        for parent in reached:  # Breadth-first: the loop appends to the list.
             for field in self._message(parent).fields:
                 if self._has_section(field.type) and field.type not in self._paths:
                     self._paths[field.type] = self._path(parent, field)
@@ -86,17 +86,17 @@ class KeyPage:
         yield table(["Key", "Meaning", "Default", "Takes"], keys)
         for field in message.fields:
             if isinstance(enum := self._schema.types.get(field.type), Enum):
-                rows = [(f"`{word}`", prose(comment)) for word, comment in _words(enum)]
+                rows = [(f"`{word}`", prose(comment)) for word, comment in _enum_spellings(enum)]
                 yield table([f"`{field.name}`", "Meaning"], rows)
 
     def _row(self, parent: str, field: Field) -> list[str]:
         comment = prose(_unit_in_words(field))
-        said = _ABSENT.search(comment)
+        stated_default = _ABSENT.search(comment)
         meaning = _ABSENT.sub("", comment).strip()
         if not meaning and field.type in self._schema.types:
             meaning = prose(self._schema.types[field.type].comment)
-        default = said[1] if said else self._default(field)
-        return [f"`{field.name}`", meaning, default, self._takes(parent, field)]
+        default = stated_default[1] if stated_default else self._default(field)
+        return [f"`{field.name}`", meaning, default, self._accepted_values(parent, field)]
 
     def _default(self, field: Field) -> str:
         if field.rule.HasField("absent"):
@@ -109,10 +109,10 @@ class KeyPage:
             return ""  # Zero would be refused.
         return _ZEROS.get(field.type, "0")
 
-    def _takes(self, parent: str, field: Field) -> str:
+    def _accepted_values(self, parent: str, field: Field) -> str:
         kind = self._schema.types.get(field.type)
         if isinstance(kind, Enum):
-            return either([f"`{word}`" for word, _ in _words(kind)])
+            return either([f"`{word}`" for word, _ in _enum_spellings(kind)])
         if kind is None:
             form = "a file's path" if field.rule.path else _SCALARS.get(field.type, "whole number")
         elif kind.name in _VECTORS:
@@ -158,7 +158,7 @@ def _unit_in_words(field: Field) -> str:
     return re.sub(r"^\w+(?=[ ,;.])", lambda word: _UNITS.get(word[0], word[0]), comment)
 
 
-def _words(enum: Enum) -> list[tuple[str, str]]:
+def _enum_spellings(enum: Enum) -> list[tuple[str, str]]:
     """What a file may write for each value but the zero, and its comment."""
     prefix = enum.values[0][0].removesuffix("UNSPECIFIED")
     return [(name.removeprefix(prefix).lower(), comment) for name, _, comment in enum.values[1:]]
@@ -168,5 +168,5 @@ def _unspecified(enum: Enum) -> str:
     """What the zero value stands for: one of the words, or a rule."""
     comment = prose(enum.values[0][2]).removesuffix(".")
     last = re.split(r"\W|_", comment.lower())[-1]
-    is_word = len(comment.split()) <= 2 and last in dict(_words(enum))
+    is_word = len(comment.split()) <= 2 and last in dict(_enum_spellings(enum))
     return f"`{last}`" if is_word else comment

@@ -101,7 +101,7 @@ def _file(file: pb.FileDescriptorProto, option: OptionReader) -> File:
     result = File(Path(file.name).name, comments[(_FILE.SYNTAX_FIELD_NUMBER,)])
     for i, message in enumerate(file.message_type):
         if message.nested_type or message.enum_type:
-            raise SystemExit(f"{message.name}: teach {__file__} nested types and maps")
+            raise SystemExit(f"{message.name}: {__file__} does not support nested types or maps")
         own = _under(comments, _FILE.MESSAGE_TYPE_FIELD_NUMBER, i)
         fields = list(_fields(message, own, option))
         oneofs = {

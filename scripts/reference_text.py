@@ -52,12 +52,12 @@ def bounds(rule: Any) -> str:
 
 
 def either(choices: Sequence[str]) -> str:
-    """A, B or C."""
+    """Joins choices as "A, B or C"."""
     return " or ".join(filter(None, [", ".join(choices[:-1]), choices[-1]]))
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """A table, less the columns that are empty in every row."""
+    """Returns a Markdown table, without the columns that are empty in every row."""
     body = [[cell.replace("|", r"\|") for cell in row] for row in rows]
     kept = [i for i in range(len(head)) if any(row[i] for row in body)]
     lines = [head, ["---"] * len(head), *body]

@@ -27,7 +27,7 @@ class WirePage:
         methods = [method for service in self._services for method, _ in service.methods]
         self._reached = [short(name) for m in methods for name in (m.input_type, m.output_type)]
         self._reached += _BEYOND_SERVICES
-        for name in self._reached:  # It grows.
+        for name in self._reached:  # Breadth-first: the loop appends to the list.
             kind = schema.types[name]
             for field in kind.fields if isinstance(kind, Message) else []:
                 if field.type in schema.types and field.type not in (*self._reached, *_AS_KEYS):

@@ -1,8 +1,8 @@
 """The default soil's steady wheel in NumPy, from the equations in docs/soil.md.
 
-It is written apart from the server's, so each checks the other. It is fast enough to fit the
-model's constants with, since it works on many cases at once. It leaves out two laws
-that no measured case reaches: the least drag of a locked wheel, and its wedge on a slope.
+It is independent of the server's implementation, so each checks the other. It is vectorized, and so
+fast enough for fitting. It omits two laws that no measured case reaches: the minimum drag of a
+locked wheel, and its wedge on a slope.
 """
 
 from collections.abc import Mapping
@@ -79,6 +79,7 @@ def loads_at(case: Cases, constants: Constants, sinkage: Array) -> dict[str, Arr
     speed = np.maximum(travel, case.rim)
     slip, skid = np.maximum(case.rim - travel, 0) / speed, np.maximum(travel - case.rim, 0) / speed
     drift = abs(case.side) / np.maximum(travel, 0.05 * speed)
+    # Entry angle: cos θ₁ = 1 - z / r, for a sinkage z.
     entry = np.arccos(1 - sinkage / r)
     loose = entry**2 / (entry**2 + 0.2**2)
     grousers = 1 - np.exp(-case.grouser_count * case.grouser_height / (1.5 * r))
@@ -88,9 +89,11 @@ def loads_at(case: Cases, constants: Constants, sinkage: Array) -> dict[str, Arr
     digging = (k["excavation"] + k["grouser_excavation"] * loose * grousers) * slip**2
     digging = digging * (1 + froude / (1 + froude)) + k["ploughing"] * np.hypot(skid**2, drift**2)
     digging *= loose
+    # The sinkage is the compacted depth z₀ plus excavation: z = z₀ + digging · √(r z₀).
     pressed = r * (np.sqrt(digging**2 + 4 * sinkage / r) - digging) ** 2 / 4
     peak = entry * (0.15 * slip + k["peak_stress_c3"] * skid)
     ahead = entry - NODES * (entry - peak)
+    # Bekker: p(θ) = (kc / b + kphi) · (z₀ / z · r (cos θ - cos θ₁))ⁿ, mirrored behind the peak.
     modulus = case.kc / case.width + case.kphi * (case.gravity / 9.81) ** k["gravity_exponent"]
     pressure = modulus * (pressed / sinkage * r * (np.cos(ahead) - np.cos(entry))) ** case.n
 
@@ -110,6 +113,8 @@ def loads_at(case: Cases, constants: Constants, sinkage: Array) -> dict[str, Arr
     along = scale * (case.rim * swept - (case.hub - flow * case.downhill_x) * (np.sin(entry) - sin))
     across = scale * (flow * case.downhill_y - case.side) * swept
     slid = np.maximum(np.hypot(along, across), 1e-9)
+    # Janosi: τ = grip · (c + p tan phi) · (1 - exp(-j / K)).
+    # Here `slid` is j / K, and `shear` is τ / slid.
     shear = -grip * (cohesion + pressure * tan_friction) * np.expm1(-slid) / slid
 
     buried = sinkage * np.tan(np.radians(45 + case.friction_angle_deg / 2))
@@ -126,7 +131,7 @@ def loads_at(case: Cases, constants: Constants, sinkage: Array) -> dict[str, Arr
 
 
 def steady(case: Cases, constants: Constants) -> dict[str, Array]:
-    """The sinkage that bears each load, which is at most the radius, and the forces there."""
+    """Solves for the sinkage that bears each load, by the secant method on logarithms."""
     depth, exponent = np.log(0.1 * case.radius), case.n + 0.5
     error = step = np.zeros_like(depth)
     for _ in range(30):

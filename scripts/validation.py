@@ -65,30 +65,30 @@ def rms(errors: Array) -> float:
 
 def predict_wheel(measured: WheelSet, soil: Settings, table: Table) -> Table:
     """The rig's readings at the table's rows."""
-    found = []
+    results = []
     for row in zip(table["slip"], table["load"], table["slip_angle_deg"], strict=True):
         point = {"slips": [row[0]], "load": row[1], "slip_angle_deg": row[2]}
-        found.append(table_of(run("rig", measured.rig(soil) | point, "--csv", "-")))
-    return {name: np.concatenate([row[name] for row in found]) for name in found[0]}
+        results.append(table_of(run("rig", measured.rig(soil) | point, "--csv", "-")))
+    return {name: np.concatenate([row[name] for row in results]) for name in results[0]}
 
 
 def predict_calibrated(measured: WheelSet, table: Table) -> Table:
     """Each row's readings, under a fit to the alternate slips that leave it out."""
     order = np.argsort(table["slip"])
     ranks = np.cumsum(np.diff(table["slip"][order], prepend=-2) > 0.01)[np.argsort(order)]
-    found = {reading: np.zeros_like(table["slip"]) for _, reading in SCORES}
-    for shown in (ranks % 2 == 0, ranks % 2 == 1):
+    results = {reading: np.zeros_like(table["slip"]) for _, reading in SCORES}
+    for fitted_rows in (ranks % 2 == 0, ranks % 2 == 1):
         with tempfile.TemporaryDirectory() as folder:
             rows, fitted = Path(folder, "rows.csv"), Path(folder, "fitted.yaml")
-            columns = np.transpose(list(rows_of(table, shown).values()))
+            columns = np.transpose(list(rows_of(table, fitted_rows).values()))
             np.savetxt(rows, columns, "%.9g", ",", header=",".join(table), comments="")
             run("calibrate", measured.rig(measured.soil), rows, "--out", fitted)
             text = fitted.read_text().split("bekker:")[1].split("wheel:")[0]
         soil = {key: float(value) for key, value in re.findall(r"(\w+): ([-+\d.e]+)\b", text)}
-        model = predict_wheel(measured, measured.soil | soil, rows_of(table, ~shown))
-        for reading, values in found.items():
-            values[~shown] = model[reading]
-    return found
+        model = predict_wheel(measured, measured.soil | soil, rows_of(table, ~fitted_rows))
+        for reading, values in results.items():
+            values[~fitted_rows] = model[reading]
+    return results
 
 
 def predict_rover(measured: RoverSet, soil: Settings, table: Table) -> Array:
@@ -117,7 +117,7 @@ def print_table(title: str, columns: Iterable[str], rows: dict[str, list[float]]
         print(f"| {name} | {' | '.join(f'{cell:.3f}' for cell in cells)} |", flush=True)
 
 
-def ways_of(measured: WheelSet | RoverSet, held_out: Settings) -> dict[str, Settings]:
+def soil_variants(measured: WheelSet | RoverSet, held_out: Settings) -> dict[str, Settings]:
     """The soils to score, by their column's heading."""
     soils = measured.soils()
     # A written exponent counts from Earth's gravity, as that of each preset here does.
@@ -134,7 +134,7 @@ def score_wheels(data: Path, held_out: Callable[[WheelSet, str], Settings]) -> N
     tables: dict[tuple[str, str], dict[str, list[float]]] = {score: {} for score in SCORES}
     for measured in WHEELS:
         for kind, table in measured.read(data).items():
-            soils = ways_of(measured, held_out(measured, kind))
+            soils = soil_variants(measured, held_out(measured, kind))
             models = [predict_wheel(measured, soil, table) for soil in soils.values()]
             models.append(predict_calibrated(measured, table))
             for reading in (reading for each, reading in SCORES if each == kind):
@@ -150,11 +150,11 @@ def score_rovers(data: Path, held_out: dict[str, Settings]) -> None:
     """Prints the table of errors in slip, and draws the default's and the textbook's."""
     figure = Figure(figsize=(11, 3.6), layout="constrained")
     rows = {}
-    for place, measured in enumerate(ROVERS):
-        table, soils = measured.read(data), ways_of(measured, held_out[measured.laboratory])
-        slips = {way: predict_rover(measured, soil, table) for way, soil in soils.items()}
+    for index, measured in enumerate(ROVERS):
+        table, soils = measured.read(data), soil_variants(measured, held_out[measured.laboratory])
+        slips = {variant: predict_rover(measured, soil, table) for variant, soil in soils.items()}
         rows[measured.name] = [rms(slip - table["slip"]) for slip in slips.values()]
-        axes = figure.add_subplot(1, len(ROVERS), place + 1)
+        axes = figure.add_subplot(1, len(ROVERS), index + 1)
         axes.set(title=measured.name, xlabel="slope, degrees", ylabel="slip", ylim=(0, 1.05))
         headings = np.unique(table["heading_deg"])
         for colour, heading in enumerate(headings):
@@ -173,8 +173,8 @@ def draw_wheels(data: Path, reading: str, label: str) -> None:
     """Each set's driving rows, with the default's curve and the textbook's at its mean load."""
     sets = [(m, m.read(data)["driving"]) for m in WHEELS if reading in m.read(data)["driving"]]
     figure = Figure(figsize=(11, 2.7 * len(sets) / 3), layout="constrained")
-    for place, (measured, table) in enumerate(sets):
-        axes = figure.add_subplot(len(sets) // 3, 3, place + 1)
+    for index, (measured, table) in enumerate(sets):
+        axes = figure.add_subplot(len(sets) // 3, 3, index + 1)
         axes.set(title=measured.name, xlabel="slip", ylabel=label)
         scaled = table[reading] / scale_of(reading, measured, table)
         axes.plot(table["slip"], scaled, "ok", markersize=4, label="measured")

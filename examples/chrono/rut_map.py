@@ -25,11 +25,13 @@ class RutMap:
         self._patches: dict[Tile, Patch] = {}
         self._stale: set[Tile] = set()
 
-    def touch(self, wheel: Wheel) -> None:
-        """Notes that the ground under a wheel may have changed."""
-        reach = math.hypot(wheel.radius, wheel.width / 2) + self._cell
+    def mark_stale(self, wheel: Wheel) -> None:
+        """Marks the tiles under a wheel as changed."""
+        half_extent = math.hypot(wheel.radius, wheel.width / 2) + self._cell
         x, y, _ = wheel.position - wheel.radius * wheel.normal
-        self._stale.update((i, j) for i in self._tiles(x, reach) for j in self._tiles(y, reach))
+        self._stale.update(
+            (i, j) for i in self._tiles(x, half_extent) for j in self._tiles(y, half_extent)
+        )
 
     def patches(self) -> Iterator[Patch]:
         """Every tile that a wheel has touched."""
@@ -41,6 +43,8 @@ class RutMap:
         self._stale.clear()
         return iter(self._patches.values())
 
-    def _tiles(self, middle: float, reach: float) -> range:
+    def _tiles(self, middle: float, half_extent: float) -> range:
         side = _TILE * self._cell
-        return range(math.floor((middle - reach) / side), math.floor((middle + reach) / side) + 1)
+        return range(
+            math.floor((middle - half_extent) / side), math.floor((middle + half_extent) / side) + 1
+        )

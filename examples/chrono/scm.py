@@ -122,7 +122,7 @@ class Scm(rodasolo.Soil):
         force, torque = chrono_api.contact_wrench(self._terrain, self._proxies[wheel.id])
         if not any(force):
             return None
-        self._ruts.touch(wheel)
+        self._ruts.mark_stale(wheel)
         return Contact(force, torque=torque)
 
     def _rut_offset(self, x: float, y: float) -> float:

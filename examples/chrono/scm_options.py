@@ -9,12 +9,12 @@ from typing import Any
 from rodasolo import InvalidInputError
 
 
-def _number(default: float, meaning: str, least: float, most: float = math.inf) -> Any:
-    return field(default=default, metadata={"meaning": meaning, "range": (least, most)})
+def _number(default: float, description: str, minimum: float, maximum: float = math.inf) -> Any:
+    return field(default=default, metadata={"help": description, "range": (minimum, maximum)})
 
 
-def _choice(meaning: str, *choices: str) -> Any:
-    return field(default=choices[0], metadata={"meaning": meaning, "choices": choices})
+def _choice(description: str, *choices: str) -> Any:
+    return field(default=choices[0], metadata={"help": description, "choices": choices})
 
 
 @dataclass(frozen=True)
@@ -65,11 +65,13 @@ def _check(name: str, value: Any, rule: Mapping[str, Any]) -> None:
             choices = " or ".join(map(repr, rule["choices"]))
             raise InvalidInputError(f"{name} is {value!r}; it must be {choices}")
         return
-    least, most = rule["range"]
-    if not (math.isfinite(value) and least <= value <= most):
-        limits = f"from {least:g} to {most:g}" if most < math.inf else f"at least {least:g}"
+    minimum, maximum = rule["range"]
+    if not (math.isfinite(value) and minimum <= value <= maximum):
+        limits = (
+            f"from {minimum:g} to {maximum:g}" if maximum < math.inf else f"at least {minimum:g}"
+        )
         raise InvalidInputError(
-            f"{name} is {value:g}; it must be a finite number, {limits} ({rule['meaning']})"
+            f"{name} is {value:g}; it must be a finite number, {limits} ({rule['help']})"
         )
 
 
@@ -82,7 +84,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
             type=float if is_number else str,
             default=option.default,
             metavar="NUMBER" if is_number else "|".join(option.metadata["choices"]),
-            help=f"{option.metadata['meaning']} (default: %(default){'.7g' if is_number else 's'})",
+            help=f"{option.metadata['help']} (default: %(default){'.7g' if is_number else 's'})",
         )
 
 

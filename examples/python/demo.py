@@ -38,12 +38,12 @@ def report(states: list[v1.SimulationState], seconds: float) -> None:
 
 
 def viewer_of(server: rodasolo.Server) -> str:
-    """The line in which the server gave its viewer's address."""
+    """Returns the line of the server's log that has the viewer's address."""
     return next(line for line in server.process.log.splitlines() if line.startswith("viewer at"))
 
 
 def drive_live(simulation: rodasolo.Simulation) -> None:
-    """Starts again by the wall clock, on the built-in sand, which keeps ruts."""
+    """Restarts the run in real time, on the built-in sand, which keeps ruts."""
     simulation.set_soil({"bekker": {"preset": "dry_sand"}})
     simulation.reset()
     simulation.pace()

@@ -1,8 +1,9 @@
-"""The bug that this project grew from: a Godot prototype whose side grip threw its rover away.
+"""Shows a naive side grip that ejects a rover under explicit coupling, and not by default.
 
-Each wheel pushed back with grip = -side velocity · gain · N. Here that law is a force-only solver,
-and the parked rover is nudged sideways. Applied as it comes (`coupling: explicit`), a high gain
-reverses the velocity by more than it had, at every step. By default, the rover comes to rest.
+Each wheel pushes back with grip = -side velocity · gain · N, a law that is common in game engines.
+Here it is a force-only solver, and the parked rover is nudged sideways. With `coupling: explicit`,
+a high gain overshoots: each step reverses the velocity and makes it larger. With the default
+implicit coupling, the rover comes to rest.
 """
 
 from functools import partial
@@ -14,7 +15,7 @@ GAINS = (0, 3, 12, 20, 30)  # s/m. The first two are controls: they are stable e
 NUDGE, RESTING, EJECTED = 0.3, 0.001, 100  # m/s.
 SECONDS = 5
 
-# The prototype's 12 kg box. Each of its rays of 0.5 m is a rigid wheel, and its spring the soil.
+# A 12 kg box on four rays of 0.5 m. Each ray is a rigid wheel, and its spring is the soil.
 MASS, RAY, STIFFNESS, DAMPING = 12, 0.5, 160, 16  # kg, m, N/m, N·s/m.
 ROVER = {
     "chassis": {"mass": MASS, "size": [2.4, 1.6, 0.6], "collides": False},
@@ -25,12 +26,12 @@ PARKED = (0, 0, RAY - MASS * 9.81 / (4 * STIFFNESS))
 
 
 def prototype(wheel: Wheel, gain: float) -> Vec3 | None:
-    """The spring, and the grip."""
+    """Returns the force of the spring and of the side grip."""
     if wheel.sinkage <= 0:
         return None
     load = max(0, STIFFNESS * wheel.sinkage + DAMPING * wheel.sink_speed)
     roll_rate = Vec3.of(wheel.state.angular_velocity).dot(wheel.heading)
-    side_velocity = wheel.side_speed + wheel.radius * roll_rate  # At the wheel's foot.
+    side_velocity = wheel.side_speed + wheel.radius * roll_rate  # At the contact point.
     return load * (wheel.normal - side_velocity * gain * wheel.side)
 
 

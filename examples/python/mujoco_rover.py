@@ -45,7 +45,7 @@ SOIL = {"bekker": {"preset": "dry_sand"}}
 
 
 def describe(model: Any) -> dict[str, Any]:
-    """MuJoCo's rover as a scenario's. It is read from the model, so the two cannot drift apart."""
+    """Describes MuJoCo's rover as a scenario's, from the model so that the two cannot differ."""
     wheels = []
     for name in HUBS:
         hub, strut = model.body(name), model.joint(f"{name}_strut")
@@ -68,7 +68,7 @@ def inertia(body: Any) -> Any:
 
 
 def motion(model: Any, data: Any, name: str) -> v1.Motion:
-    """A body's centre of mass, in the world frame. MuJoCo's axes and units are the wire's."""
+    """A body's centre of mass, in the world frame. MuJoCo uses the same axes and units."""
     body, velocity = data.body(name), np.zeros(6)
     mujoco.mj_objectVelocity(model, data, mujoco.mjtObj.mjOBJ_BODY, body.id, velocity, 0)
     return rodasolo.motion(body.xipos, body.xquat, velocity[3:], velocity[:3])

@@ -20,7 +20,7 @@ from rodasolo import Contact, Patch, Wheel
 
 CELL, TILE = 0.01, 32  # m between columns; columns along the side of a patch.
 MODULUS = 1e6  # Pa/m, of fresh soil.
-RELOADING = 10  # Pressed soil is this many times stiffer, and springs back by one part in as many.
+RELOADING = 10  # Compacted soil is this many times stiffer, and rebounds by 1 / RELOADING.
 FRICTION = 0.6
 
 Cell = tuple[int, int]
@@ -36,6 +36,7 @@ class Ruts(rodasolo.Soil):
         """Each column under the rim pushes toward the hub, and friction acts on their sum."""
         load = resistance = 0.0
         for cell, depth, ahead, area in columns(wheel):
+            # pressure = MODULUS · min(depth, RELOADING · (depth - floor)), and at least 0
             pressed = min(depth, RELOADING * (depth - self.floor.get(cell, 0)))
             force = MODULUS * max(pressed, 0) * area
             load += force
@@ -53,13 +54,13 @@ class Ruts(rodasolo.Soil):
         )
 
     def commit(self, wheels: Sequence[Wheel]) -> None:
-        """The columns stay as deep as they were pressed, but for their rebound."""
+        """Keeps each column as deep as it was pressed, less its elastic rebound."""
         for wheel in wheels:
             for cell, depth, _, _ in columns(wheel):
                 self.floor[cell] = max(self.floor.get(cell, 0), depth * (1 - 1 / RELOADING))
 
     def save(self) -> bytes:
-        """Python writes a float so that it reads back to the same bits."""
+        """Serializes the ruts. JSON round-trips a Python float exactly."""
         return json.dumps([[*cell, depth] for cell, depth in self.floor.items()]).encode()
 
     def restore(self, saved: bytes) -> None:
@@ -78,15 +79,15 @@ class Ruts(rodasolo.Soil):
 
 
 def columns(wheel: Wheel) -> Iterator[tuple[Cell, float, float, float]]:
-    """Those under the rim: the cell, the rim's depth there, m ahead of the hub, and m² covered."""
+    """Yields each column under the rim: its cell, depth, m ahead of the hub, and m² covered."""
     sinkage, radius, edge = wheel.sinkage, wheel.radius, (wheel.width + CELL) / 2
     if sinkage <= 0:
         return
     half_length = math.sqrt(radius**2 - max(radius - sinkage, radius / 4) ** 2)
     x, y, _ = wheel.position - radius * wheel.normal
-    reach = math.hypot(half_length, edge)
-    for i in range(math.ceil((x - reach) / CELL), math.ceil((x + reach) / CELL)):
-        for j in range(math.ceil((y - reach) / CELL), math.ceil((y + reach) / CELL)):
+    half_extent = math.hypot(half_length, edge)
+    for i in range(math.ceil((x - half_extent) / CELL), math.ceil((x + half_extent) / CELL)):
+        for j in range(math.ceil((y - half_extent) / CELL), math.ceil((y + half_extent) / CELL)):
             offset = (i * CELL - x, j * CELL - y, 0)
             ahead, inside = wheel.heading.dot(offset), edge - abs(wheel.side.dot(offset))
             if abs(ahead) < half_length and inside > 0:

@@ -23,7 +23,8 @@ def sand(wheel: Wheel) -> Contact | None:
     load = line_load * length * (3 - N) / 3
     compaction = line_load * wheel.sinkage / (N + 1) * math.tanh(wheel.hub_speed / 0.002)
 
-    # Shear builds with the distance that the rim slides while it crosses the patch.
+    # Janosi: shear = strength · (1 - (1 - exp(-s)) / s), the mean over the contact patch, where
+    # s is the distance that the rim slides while it crosses the patch, over SHEAR_MODULUS.
     spinning = wheel.rim_speed - wheel.hub_speed
     sliding = math.hypot(spinning, wheel.side_speed) or 1e-12
     rolling = max(abs(wheel.rim_speed), abs(wheel.hub_speed), 0.002)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from support import descendants, eventually
 
-SEALED = {
+OFFLINE_ENVIRONMENT = {
     # Or Ray swaps 127.0.0.1 for the address that it finds by opening a socket to 8.8.8.8.
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -71,7 +71,9 @@ class Node:
         # Without this file, a head asks three clouds' metadata services which one it is in, even
         # with usage statistics off.
         (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
-        self.environment = os.environ | SEALED | {"HOME": str(folder), "TMPDIR": str(folder)}
+        self.environment = (
+            os.environ | OFFLINE_ENVIRONMENT | {"HOME": str(folder), "TMPDIR": str(folder)}
+        )
         flags += tuple(f"--{agent}-port={_free_port()}" for agent in AGENTS)
         with (folder / "log").open("w") as log:
             self._process = subprocess.Popen(
@@ -115,9 +117,9 @@ def two_nodes():
         head = Node(Path(top, "head"), "--head", "--port=0", shared, *quiet)
         nodes.callback(head.kill)
         head.wait_until_up()
-        eventually((note := Path(top, "ray/ray_current_cluster")).exists)
-        eventually(note.read_text)
-        address = note.read_text().strip()
+        eventually((address_file := Path(top, "ray/ray_current_cluster")).exists)
+        eventually(address_file.read_text)
+        address = address_file.read_text().strip()
         assert address.startswith("127.0.0.1:")
         worker = Node(Path(top, "worker"), f"--address={address}")
         nodes.callback(worker.kill)
@@ -128,6 +130,6 @@ def two_nodes():
 def _free_port():
     while True:
         port = next(_ports)
-        with socket.socket() as trial, contextlib.suppress(OSError):
-            trial.bind(("127.0.0.1", port))
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind(("127.0.0.1", port))
             return port

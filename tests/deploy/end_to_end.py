@@ -1,4 +1,4 @@
-"""The main job, which every package and image must do: a rover climbs a terrain file on a solver.
+"""The end-to-end check of every package and image: a rover climbs a terrain file on a solver.
 
 It needs only the installed package. `python end_to_end.py` launches the `rodasolo` on PATH.
 """
@@ -40,11 +40,11 @@ def climb(server, terrain, solver):
     grip = math.tan(SLOPE) / FRICTION
     speed = Vec3.of(rover.chassis.linear_velocity).norm()
     depth = sum(wheel.sinkage for wheel in rover.wheels)
-    for found, right in [
+    for actual, expected in [
         (speed, RADIUS * SPIN - FULL_SLIP * grip / math.sqrt(1 - grip**2)),
         (depth, WEIGHT * math.cos(SLOPE) / STIFFNESS),
     ]:
-        assert math.isclose(found, right, rel_tol=1e-3), (found, right)
+        assert math.isclose(actual, expected, rel_tol=1e-3), (actual, expected)
 
 
 if __name__ == "__main__":

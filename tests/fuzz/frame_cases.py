@@ -4,7 +4,7 @@ import contextlib
 import logging
 import socket
 
-from call_cases import create, perhaps, sound_query, sound_requests, sound_scenario
+from call_cases import create, maybe_mutate, valid_query, valid_requests, valid_scenario
 from mutations import mutate, mutate_bytes, mutate_text
 from target import path_of
 from websockets.exceptions import WebSocketException
@@ -28,23 +28,23 @@ def dial(target):
     return socket.create_connection(("127.0.0.1", int(target.http.rpartition(":")[2])), timeout=5)
 
 
-def frames_of(dice, simulation):
-    requests = sound_requests(dice, simulation, "")
-    requests["StreamWheelContact"] = v1.StreamWheelContactRequest(query=sound_query("", 0))
-    for call, name in enumerate(dice.choices([*requests, *["Step"] * 9], k=8), start=1):
-        message = perhaps(dice, requests[name]).SerializeToString()
+def frames_of(rng, simulation):
+    requests = valid_requests(rng, simulation, "")
+    requests["StreamWheelContact"] = v1.StreamWheelContactRequest(query=valid_query("", 0))
+    for call, name in enumerate(rng.choices([*requests, *["Step"] * 9], k=8), start=1):
+        message = maybe_mutate(rng, requests[name]).SerializeToString()
         frames = [v1.GatewayFrame(call=call, method=path_of(name), message=message)]
-        ending = dice.choice([{"last": True}, {"cancel": True}, {"message": message}])
-        frames += [v1.GatewayFrame(call=dice.randint(1, call), **ending)] * dice.randrange(3)
+        ending = rng.choice([{"last": True}, {"cancel": True}, {"message": message}])
+        frames += [v1.GatewayFrame(call=rng.randint(1, call), **ending)] * rng.randrange(3)
         for frame in frames:
-            data = (mutate(dice, frame) if dice.random() < 0.15 else frame).SerializeToString()
-            yield mutate_bytes(dice, data) if dice.random() < 0.03 else data
+            data = (mutate(rng, frame) if rng.random() < 0.15 else frame).SerializeToString()
+            yield mutate_bytes(rng, data) if rng.random() < 0.03 else data
 
 
-def gateway_case(target, dice):
-    simulation = create(target, scenario={"scenario": sound_scenario(dice, rovers=1)})
-    frames = list(frames_of(dice, simulation))
-    target.note("frame", frames)
+def gateway_case(target, rng):
+    simulation = create(target, scenario={"scenario": valid_scenario(rng, rovers=1)})
+    frames = list(frames_of(rng, simulation))
+    target.log_input("frame", frames)
     # The server may close the socket at a bad frame, and this side leaves with calls still open.
     with (
         contextlib.suppress(WebSocketException, OSError),
@@ -52,17 +52,17 @@ def gateway_case(target, dice):
     ):
         for frame in frames:
             ws.send(frame)
-        for _ in range(dice.choice([0, 8, 30])):
+        for _ in range(rng.choice([0, 8, 30])):
             reply = v1.GatewayFrame.FromString(ws.recv(timeout=0.1))
             if reply.status.code:
-                target.judge("a frame", reply.status.code, reply.status.message)
+                target.check_error("a frame", reply.status.code, reply.status.message)
             elif reply.HasField("status"):
                 target.outcomes[target.kind, True] += 1
 
 
-def http_case(target, dice):
-    request = mutate_text(dice, dice.choice(REQUESTS))
-    target.note("http", [request])
+def http_case(target, rng):
+    request = mutate_text(rng, rng.choice(REQUESTS))
+    target.log_input("http", [request])
     with contextlib.suppress(OSError), dial(target) as peer:
         peer.sendall(request)
         peer.shutdown(socket.SHUT_WR)

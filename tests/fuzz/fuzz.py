@@ -18,21 +18,21 @@ import frame_cases
 from target import METHODS, FindingError, Target
 
 KINDS = {**call_cases.KINDS, **file_cases.KINDS, **frame_cases.KINDS}
-KEPT = Path(__file__).resolve().parents[2] / "build/fuzz"
+FINDINGS_FOLDER = Path(__file__).resolve().parents[2] / "build/fuzz"
 
 
 def run_case(target, seed, number, kinds):
     """The case's kind, and whether it found something."""
-    dice = random.Random(f"{seed}/{number}")
-    (kind,) = dice.choices(list(KINDS), [weight for weight, _ in KINDS.values()])
+    rng = random.Random(f"{seed}/{number}")
+    (kind,) = rng.choices(list(KINDS), [weight for weight, _ in KINDS.values()])
     if kinds and kind not in kinds:
         return None, False
     try:
         with target.case(kind):
-            KINDS[kind][1](target, dice)
+            KINDS[kind][1](target, rng)
     except FindingError as finding:
-        folder = KEPT / f"{seed}-{number}"
-        target.keep(folder, finding)
+        folder = FINDINGS_FOLDER / f"{seed}-{number}"
+        target.save_finding(folder, finding)
         print(f"FOUND by --seed {seed} --case {number} ({kind}): {finding.headline}")
         print(f"      its input is in {folder}", flush=True)
         target.restart()

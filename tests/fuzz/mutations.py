@@ -67,134 +67,136 @@ def bounds_of(field):
     rule = field.GetOptions().Extensions[rules_pb2.rule]
     inside = {"above": math.inf, "below": -math.inf, "at_least": None, "at_most": None}
     return [
-        getattr(rule, name) if way is None else math.nextafter(getattr(rule, name), way)
-        for name, way in inside.items()
+        getattr(rule, name)
+        if query_kind is None
+        else math.nextafter(getattr(rule, name), query_kind)
+        for name, query_kind in inside.items()
         if rule.HasField(name)
     ]
 
 
-def odd_number(dice, old, bounds=()):
-    choice = dice.random()
+def extreme_number(rng, old, bounds=()):
+    choice = rng.random()
     if bounds and choice < 0.35:
-        return dice.choice(bounds)
+        return rng.choice(bounds)
     if choice < 0.65:
-        return (old or 1) * dice.choice([1, 1, -1]) * 10 ** dice.uniform(-7, 7)
-    return dice.choice(NUMBERS)
+        return (old or 1) * rng.choice([1, 1, -1]) * 10 ** rng.uniform(-7, 7)
+    return rng.choice(NUMBERS)
 
 
-def odd_value(dice, field, old, bounds):
+def extreme_value(rng, field, old, bounds):
     if field.cpp_type in (Field.CPPTYPE_DOUBLE, Field.CPPTYPE_FLOAT):
-        return odd_number(dice, old, bounds)
+        return extreme_number(rng, old, bounds)
     if field.cpp_type in BITS:
-        count = int(dice.choice(COUNTS + [old + 1, *bounds] * 3)) % 2 ** BITS[field.cpp_type]
-        return -count if field.cpp_type == Field.CPPTYPE_INT32 and dice.random() < 0.4 else count
+        count = int(rng.choice(COUNTS + [old + 1, *bounds] * 3)) % 2 ** BITS[field.cpp_type]
+        return -count if field.cpp_type == Field.CPPTYPE_INT32 and rng.random() < 0.4 else count
     if field.cpp_type == Field.CPPTYPE_ENUM:
-        return dice.choice([*field.enum_type.values_by_number, -1, 99])
+        return rng.choice([*field.enum_type.values_by_number, -1, 99])
     if field.type == Field.TYPE_BYTES:
-        return mutate_bytes(dice, old)
+        return mutate_bytes(rng, old)
     if field.type == Field.TYPE_STRING:
-        if len(old) > 30 and dice.random() < 0.8:
-            return mutate_text(dice, old.encode()).decode(errors="replace")
-        return dice.choice(WORDS)
+        if len(old) > 30 and rng.random() < 0.8:
+            return mutate_text(rng, old.encode()).decode(errors="replace")
+        return rng.choice(WORDS)
     return not old
 
 
-def change_list(dice, field, items, bounds):
+def change_list(rng, field, items, bounds):
     is_message = field.message_type is not None
-    choice = dice.random()
+    choice = rng.random()
     if not items or choice < 0.1:
         if is_message:
-            change_field(dice, items.add())
+            change_field(rng, items.add())
         else:
             blank = {Field.TYPE_STRING: "", Field.TYPE_BYTES: b""}.get(field.type, 0)
-            items.append(odd_value(dice, field, blank, bounds))
+            items.append(extreme_value(rng, field, blank, bounds))
         return
-    index = dice.randrange(len(items))
+    index = rng.randrange(len(items))
     if choice < 0.17:
         del items[index]
     elif choice < 0.27:
         room = 400_000 // (
             items[index].ByteSize() + 8 if is_message else len(str(items[index])) + 8
         )
-        items.extend([items[index]] * min(room, dice.choice([1, 1, 3, 40, 3000])))
+        items.extend([items[index]] * min(room, rng.choice([1, 1, 3, 40, 3000])))
     elif is_message:
-        change_field(dice, items[index])
+        change_field(rng, items[index])
     else:
-        items[index] = odd_value(dice, field, items[index], bounds)
+        items[index] = extreme_value(rng, field, items[index], bounds)
 
 
-def change_field(dice, message, outer_bounds=()):
+def change_field(rng, message, outer_bounds=()):
     """Changes one field, at any depth. The bounds of a vector are those of its elements."""
     fields = [field for field, _ in message.ListFields() if field.name != "simulation"]
-    if not fields or dice.random() < 0.4:
+    if not fields or rng.random() < 0.4:
         fields = message.DESCRIPTOR.fields
     if not fields:
         return
-    # Most of what there is to change lies deep.
-    (field,) = dice.choices(fields, [3 if each.message_type else 1 for each in fields])
+    # Most fields are in nested messages, so prefer those.
+    (field,) = rng.choices(fields, [3 if each.message_type else 1 for each in fields])
     value, bounds = getattr(message, field.name), bounds_of(field) or outer_bounds
-    if dice.random() < 0.04:
+    if rng.random() < 0.04:
         message.ClearField(field.name)
     elif field.is_repeated:
-        change_list(dice, field, value, bounds)
+        change_list(rng, field, value, bounds)
     elif field.message_type is not None:
         value.SetInParent()
-        change_field(dice, value, bounds)
+        change_field(rng, value, bounds)
     else:
-        setattr(message, field.name, odd_value(dice, field, value, bounds))
+        setattr(message, field.name, extreme_value(rng, field, value, bounds))
 
 
-def mutate(dice, message):
+def mutate(rng, message):
     """A copy with a few changes."""
     copy = type(message)()
     copy.CopyFrom(message)
-    for _ in range(dice.choice([1, 1, 1, 2, 2, 3, 5])):
-        change_field(dice, copy)
+    for _ in range(rng.choice([1, 1, 1, 2, 2, 3, 5])):
+        change_field(rng, copy)
     return copy
 
 
-def mutate_bytes(dice, data):
+def mutate_bytes(rng, data):
     data = bytearray(data)
-    for _ in range(dice.choice([1, 1, 2, 4])):
+    for _ in range(rng.choice([1, 1, 2, 4])):
         # Headers are at the start.
-        at = dice.randrange(min(len(data), dice.choice([200, 2000, len(data), len(data)])) + 1)
-        choice = dice.randrange(12)
+        at = rng.randrange(min(len(data), rng.choice([200, 2000, len(data), len(data)])) + 1)
+        choice = rng.randrange(12)
         if choice < 3:
-            patch = dice.randbytes(1)
+            patch = rng.randbytes(1)
         elif choice < 6:
-            size = dice.choice([2, 4, 8])
-            patch = (dice.choice(COUNTS) % 256**size).to_bytes(size, dice.choice(["little", "big"]))
+            size = rng.choice([2, 4, 8])
+            patch = (rng.choice(COUNTS) % 256**size).to_bytes(size, rng.choice(["little", "big"]))
         elif choice < 9:
-            number = odd_number(dice, 1)
-            patch = struct.pack(dice.choice(["<d", "<f"]) if abs(number) < 1e38 else "<d", number)
+            number = extreme_number(rng, 1)
+            patch = struct.pack(rng.choice(["<d", "<f"]) if abs(number) < 1e38 else "<d", number)
         elif choice == 9:
-            del data[at : at + dice.choice([1, 8, len(data)])]
+            del data[at : at + rng.choice([1, 8, len(data)])]
             continue
         else:
-            data[at:at] = data[at : at + dice.choice([1, 8, 100])] * dice.choice([1, 1, 50])
+            data[at:at] = data[at : at + rng.choice([1, 8, 100])] * rng.choice([1, 1, 50])
             continue
         data[at : at + len(patch)] = patch[: len(data) - at]
     return bytes(data)
 
 
-def mutate_text(dice, text):
-    for _ in range(dice.choice([1, 1, 2, 3])):
-        choice, at = dice.random(), dice.randrange(len(text) + 1)
+def mutate_text(rng, text):
+    for _ in range(rng.choice([1, 1, 2, 3])):
+        choice, at = rng.random(), rng.randrange(len(text) + 1)
         numerals, words = list(NUMERAL.finditer(text)), list(re.finditer(rb"[A-Za-z_]+", text))
         if choice < 0.5 and numerals:
-            old = dice.choice(numerals)
-            new = dice.choice([odd_number(dice, float(old[0])), dice.choice(COUNTS), -1])
+            old = rng.choice(numerals)
+            new = rng.choice([extreme_number(rng, float(old[0])), rng.choice(COUNTS), -1])
             text = text[: old.start()] + str(new).encode() + text[old.end() :]
         elif choice < 0.65 and words:
-            old = dice.choice(words)
-            text = text[: old.start()] + dice.choice(words)[0] + text[old.end() :]
+            old = rng.choice(words)
+            text = text[: old.start()] + rng.choice(words)[0] + text[old.end() :]
         elif choice < 0.8:
             lines = text.split(b"\n")
-            line = dice.randrange(len(lines))
-            lines[line : line + 1] *= dice.choice([0, 0, 2, min(300, 10**5 // (len(text) + 1) + 2)])
+            line = rng.randrange(len(lines))
+            lines[line : line + 1] *= rng.choice([0, 0, 2, min(300, 10**5 // (len(text) + 1) + 2)])
             text = b"\n".join(lines)
         elif choice < 0.93:
-            text = text[:at] + dice.choice(TOKENS) * dice.choice([1, 1, 1, 5000]) + text[at:]
+            text = text[:at] + rng.choice(TOKENS) * rng.choice([1, 1, 1, 5000]) + text[at:]
         else:
-            text = mutate_bytes(dice, text)
+            text = mutate_bytes(rng, text)
     return text

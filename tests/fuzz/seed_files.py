@@ -1,4 +1,4 @@
-"""A small, sound file of each kind. A seed maps names to bytes; a scenario names the first."""
+"""A small, valid file of each kind. A seed maps names to bytes; a scenario names the first."""
 
 import base64
 import json

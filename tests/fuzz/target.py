@@ -29,8 +29,8 @@ FLAGS = (
 )
 CODES = {code.value[0]: code for code in grpc.StatusCode}
 DEADLINE = 1.5  # s, after which a call is cancelled.
-OVERRUN = 8  # s of the processor's time that work may take once it is cancelled.
-PATIENCE = 90  # s of wall time; only a deadlock takes it.
+MAX_CPU_AFTER_CANCEL = 8  # s of CPU time that work may use after it is cancelled.
+TIMEOUT = 90  # s of wall time; only a deadlock reaches it.
 EXCEPTION = re.compile(r"an exception was thrown|^out of memory|std::|basic_string|vector::")
 
 
@@ -38,8 +38,8 @@ class FindingError(Exception):
     @property
     def headline(self):
         text = str(self)
-        told = re.search(r".*(runtime error|Assertion|SUMMARY).*", text)
-        return (told[0] if told else text.partition("\n")[0])[:300]
+        match = re.search(r".*(runtime error|Assertion|SUMMARY).*", text)
+        return (match[0] if match else text.partition("\n")[0])[:300]
 
 
 def path_of(name):
@@ -53,18 +53,18 @@ def processor_time(pid):
 
 
 def await_end(pid, has_ended, what):
-    """The limit is on the processor's time, so that a loaded machine finds nothing false."""
+    """The limit is on CPU time, so that a loaded machine gives no false findings."""
     if has_ended():
         return
     used, start = processor_time(pid), time.monotonic()
     while not has_ended():
-        if processor_time(pid) > used + OVERRUN or time.monotonic() > start + PATIENCE:
+        if processor_time(pid) > used + MAX_CPU_AFTER_CANCEL or time.monotonic() > start + TIMEOUT:
             raise FindingError(f"{what} went on long after it was cancelled")
         time.sleep(0.01)
 
 
 class Target:
-    """A server on loopback, whose data folder holds the files of the case in hand."""
+    """A server on loopback, whose data folder holds the files of the current case."""
 
     def __init__(self, binary, scratch):
         self.binary, self.scratch, self.folder = binary, scratch, scratch / "files"
@@ -111,7 +111,7 @@ class Target:
         """A clean end, at which leaks are reported."""
         self.channel.close()
         self.server.terminate()
-        code, reports = self.server.wait(PATIENCE), self.take_reports()
+        code, reports = self.server.wait(TIMEOUT), self.take_reports()
         if code != 0 or reports:
             raise FindingError(f"the server stopped with {code}\n{reports}")
 
@@ -126,14 +126,14 @@ class Target:
     def tail(self, log):
         return (self.scratch / log).read_text(errors="replace")[-40000:]
 
-    def check_alive(self, patience=0):
+    def check_alive(self, timeout_s=0):
         with contextlib.suppress(subprocess.TimeoutExpired):
-            code = self.server.wait(patience)
+            code = self.server.wait(timeout_s)
             raise FindingError(
                 f"the server ended with {code}\n{self.tail('server.log')}\n{self.take_reports()}"
             )
 
-    def is_quiet(self):
+    def is_idle(self):
         self.check_alive()
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
@@ -142,8 +142,8 @@ class Target:
         except OSError:
             return False
 
-    def settle(self):
-        await_end(self.server.pid, self.is_quiet, "a call")
+    def wait_until_idle(self):
+        await_end(self.server.pid, self.is_idle, "a call")
 
     @contextlib.contextmanager
     def case(self, kind):
@@ -152,18 +152,18 @@ class Target:
             path.unlink()
         yield
         self.kind = None
-        self.settle()
-        for listed in self.call("ListSimulations", b"", deadline=PATIENCE):
+        self.wait_until_idle()
+        for listed in self.call("ListSimulations", b"", deadline=TIMEOUT):
             self.made += [("DeleteSimulation", each.simulation) for each in listed.simulations]
-        for listed in self.call("ListSnapshots", b"", deadline=PATIENCE):
+        for listed in self.call("ListSnapshots", b"", deadline=TIMEOUT):
             self.made += [("DeleteSnapshot", each.snapshot) for each in listed.snapshots]
         for method, name in self.made:
             request = message_factory.GetMessageClass(METHODS[method].input_type)()
             setattr(request, request.DESCRIPTOR.fields[0].name, name)
             self.call(method, request)
-        self.settle()
+        self.wait_until_idle()
 
-    def note(self, what, inputs):
+    def log_input(self, what, inputs):
         self.sent += [(what, each if isinstance(each, bytes) else each.SerializeToString(), each)
                       for each in inputs]  # fmt: skip
 
@@ -173,13 +173,13 @@ class Target:
 
         def serialized():
             for request in requests:
-                self.note(name, [request])
+                self.log_input(name, [request])
                 yield request if isinstance(request, bytes) else request.SerializeToString()
 
         return self.channel.stream_stream(path_of(name))(serialized(), timeout=deadline)
 
-    def call(self, name, *requests, deadline=DEADLINE, most=None):
-        """The responses, or none if it is refused. It is cancelled after `most` of them."""
+    def call(self, name, *requests, deadline=DEADLINE, max_responses=None):
+        """The responses, up to `max_responses`, or none if the call is rejected."""
         for request in requests:
             if isinstance(request, v1.SetUpRequest) and request.setup.simulation:
                 self.made.append(("TearDown", request.setup.simulation))
@@ -187,11 +187,11 @@ class Target:
         try:
             for data in stream:
                 responses.append(self.parse(name, data))
-                if len(responses) == most:
+                if len(responses) == max_responses:
                     stream.cancel()
                     break
         except grpc.RpcError as error:
-            self.judge(name, error.code().value[0], error.details() or "")
+            self.check_error(name, error.code().value[0], error.details() or "")
             return []
         self.outcomes[self.kind, True] += 1
         return responses
@@ -207,15 +207,15 @@ class Target:
             self.made.append(("DeleteUpload", response.upload))
         return response
 
-    def judge(self, name, number, words):
+    def check_error(self, name, number, message):
         code = CODES[number]
         self.outcomes[self.kind, False] += 1
-        self.refusal = f"{code}: {words}"
-        self.sent.append((f"{name} gave {self.refusal}", b"", ""))
-        if EXCEPTION.search(words) or code == grpc.StatusCode.UNKNOWN:
-            raise FindingError(f"{name} gave {self.refusal}")
-        if code == grpc.StatusCode.UNAVAILABLE and "soil" not in words:
-            self.check_alive(patience=10)
+        self.last_error = f"{code}: {message}"
+        self.sent.append((f"{name} gave {self.last_error}", b"", ""))
+        if EXCEPTION.search(message) or code == grpc.StatusCode.UNKNOWN:
+            raise FindingError(f"{name} gave {self.last_error}")
+        if code == grpc.StatusCode.UNAVAILABLE and "soil" not in message:
+            self.check_alive(timeout_s=10)
 
     def write(self, files):
         for name, data in files.items():
@@ -232,13 +232,17 @@ class Target:
                 await_end(program.pid, lambda: program.poll() is not None, arguments[0])
             finally:
                 program.kill()
-        self.refusal, reports = self.tail("command.log"), self.take_reports()
-        if reports or program.returncode not in (0, 1, 143, -15) or EXCEPTION.search(self.refusal):
-            raise FindingError(f"it ended with {program.returncode}\n{self.refusal}\n{reports}")
+        self.last_error, reports = self.tail("command.log"), self.take_reports()
+        if (
+            reports
+            or program.returncode not in (0, 1, 143, -15)
+            or EXCEPTION.search(self.last_error)
+        ):
+            raise FindingError(f"it ended with {program.returncode}\n{self.last_error}\n{reports}")
         self.outcomes[self.kind, program.returncode == 0] += 1
         return program.returncode == 0
 
-    def keep(self, folder, finding):
+    def save_finding(self, folder, finding):
         """Writes the case's files, its messages as bytes and as text, and the report."""
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(self.folder, folder)

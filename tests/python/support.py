@@ -1,4 +1,4 @@
-"""What several test files use."""
+"""Helpers that several test suites share."""
 
 import contextlib
 import os
@@ -20,7 +20,7 @@ EXAMPLES = ROOT / "examples" / "python"
 
 SAND = {"bekker": {"preset": "dry_sand"}}
 CART_WEIGHT = 12 * 9.81
-PATIENCE = 60  # s; only a fault takes it.
+PATIENCE = 60  # s; a generous timeout, which only a failing test reaches.
 PATIENT = {"connect_timeout": PATIENCE, "timeout": PATIENCE}  # Keys of `remote`.
 
 
@@ -48,19 +48,19 @@ def replayed_steps(recording):
 
 
 def eventually(condition, seconds=PATIENCE):
-    """The condition's first true value."""
+    """Polls a condition, and returns its first true value."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
+        assert time.monotonic() < deadline, "timed out waiting for the condition"
         time.sleep(0.02)
     return result
 
 
 def in_time(call):
-    """What a call gives once it is not late.
+    """Retries a call until it does not time out.
 
-    A solver's deadline that is short for the sake of a fault holds for its sound calls too, and a
-    busy machine may pass it. A call that was late has changed nothing.
+    A test that sets a short solver timeout to provoke a failure applies it to healthy calls too,
+    and a busy machine may exceed it. A call that timed out has changed nothing.
     """
     deadline = time.monotonic() + PATIENCE
     while True:
@@ -124,22 +124,32 @@ def spring(wheel):
 
 
 def bits(state):
-    """All of a state but its epoch, which counts restores."""
+    """Serializes a state for exact comparison, without its epoch, which counts restores."""
     copy = rodasolo.v1.SimulationState()
     copy.CopyFrom(state)
     copy.ClearField("epoch")
     return copy.SerializeToString()
 
 
+def delete_everything(server):
+    """Deletes a server's simulations and snapshots."""
+    for info in server.simulations():
+        with contextlib.suppress(rodasolo.NotFoundError):
+            server.attach(info.simulation).delete()
+    for snapshot in server.snapshots():
+        with contextlib.suppress(rodasolo.NotFoundError):
+            snapshot.delete()
+
+
 def kill(process):
-    """With no chance to tidy up."""
+    """Kills a process with SIGKILL, so that it cannot clean up."""
     os.kill(process.pid, signal.SIGKILL)
     process.close()
 
 
 @contextlib.contextmanager
 def frozen(process):
-    """It does nothing at all within the block, and keeps its sockets open."""
+    """Suspends a process for the block. Its sockets stay open."""
     os.kill(process.pid, signal.SIGSTOP)
     try:
         os.waitid(os.P_PID, process.pid, os.WSTOPPED)  # Its threads stop one by one.

@@ -1,7 +1,7 @@
 """One client of the soak. It steps its simulations, and writes down each acknowledgement at once.
 
 It may be killed at any moment, so all that it knows is on the server or in its journals. It ends
-only on finding a fault.
+only when it finds a bug.
 """
 
 import contextlib
@@ -56,11 +56,11 @@ class Job:
         self.journal = (folder / f"{number}.journal").open("ab", buffering=0)
         self.acknowledged, _, self.epoch, _ = read_journal(folder / f"{number}.journal")[-1]
 
-    def note(self, step, seen):
+    def log_step(self, step, seen):
         self.journal.write(f"{step} {seen} {self.epoch} {time.monotonic()}\n".encode())
         self.acknowledged = step
 
-    def look(self):
+    def observe(self):
         """Its state. Only a kill of the server may take it back, and none repeats an epoch."""
         state = self.simulation.state()
         assert state.epoch >= self.epoch, f"{self.number} is back in epoch {state.epoch}"
@@ -68,12 +68,12 @@ class Job:
             f"{self.number} is at {state.step}, not {self.acknowledged}"
         )
         self.epoch = state.epoch
-        self.note(state.step, digest(state))
+        self.log_step(state.step, digest(state))
         return state
 
     def advance(self):
         """To the end of the block."""
-        start = self.look().step
+        start = self.observe().step
         steps = BLOCK - start % BLOCK
         try:
             state = self.simulation.step(steps, **command(self.number, start))
@@ -82,23 +82,23 @@ class Job:
         ):  # The call of a killed client was still running, or the server restarted.
             return
         except StepError as error:
-            self.note(start + error.steps_done, "-")
+            self.log_step(start + error.steps_done, "-")
             if error.code.name == "DATA_LOSS" and self.kind == "memory":
                 self.rewind()
             elif error.code.name not in ("UNAVAILABLE", "DEADLINE_EXCEEDED"):
                 raise
             return
         assert state.step == start + steps
-        self.note(state.step, digest(state))
+        self.log_step(state.step, digest(state))
         if self.kind == "memory" and state.step % CHECKPOINT == 0:
             with peer_may_be_gone():
                 self.simulation.save(self.checkpoint)
 
     def rewind(self):
         """The solver died with its ruts. The server must still hold every step before that."""
-        self.look()
+        self.observe()
         with peer_may_be_gone(), self.client.upload_snapshot(self.checkpoint) as snapshot:
-            self.note(snapshot.step, "rewind")
+            self.log_step(snapshot.step, "rewind")
             self.simulation.restore(snapshot)
 
 
@@ -116,7 +116,7 @@ def peer_may_be_gone():
 
 
 def churn(client):
-    """What a kill leaves of this must expire."""
+    """Creates short-lived objects. Any that a kill leaves behind must expire."""
     scenario = {"terrain": {"heightfield": {"file": "ramp.asc"}}, "soil": {"bekker": {}}}
     with (
         client.upload({"ramp.asc": RAMP}) as files,
@@ -136,7 +136,7 @@ def attach(client, folder, simulations):
             infos = [info for info in client.simulations() if info.simulation in simulations]
             if len(infos) == len(simulations):
                 return [Job(client, folder, info) for info in infos]
-        assert time.monotonic() < deadline, "a simulation is gone"
+        assert time.monotonic() < deadline, "a simulation is missing"
         time.sleep(PAUSE)
 
 
@@ -146,13 +146,13 @@ def main(address, folder, *simulations):
     watcher = jobs[0].simulation.watch()
     next(watcher)  # It never reads again.
     print("attached to", address, flush=True)
-    chance = random.Random(jobs[0].number)
+    rng = random.Random(jobs[0].number)
     while True:
         for job in jobs:
             with contextlib.suppress(UnavailableError):
                 job.advance()
             time.sleep(PAUSE)
-        if chance.random() < 0.2:
+        if rng.random() < 0.2:
             with peer_may_be_gone():
                 churn(client)
 

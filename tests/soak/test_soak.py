@@ -20,14 +20,14 @@ from pathlib import Path
 
 import pytest
 from driver import BLOCK, Entry, command, digest, read_journal
-from support import EXAMPLES, SAND, eventually, reserved_port
+from support import EXAMPLES, SAND, delete_everything, eventually, reserved_port
 
 import rodasolo
 
 SECONDS = float(os.environ.get("SOAK_SECONDS", 180))
 SEED = int(os.environ.get("SOAK_SEED", 1))
 SIMULATIONS, CLIENTS = 64, 16
-MEAN_LULL = 2.0  # s between kills.
+MEAN_KILL_INTERVAL = 2.0  # s between kills.
 SAVE_INTERVAL = 5.0  # s.
 SAVE_TIME = 2.0  # s that a round of saves may take, on a machine that the clients keep busy.
 RIGID = {"rigid": {}}
@@ -38,15 +38,15 @@ class Victim:
 
     def __init__(self, kind, *command):
         self.kind, self.command = kind, command
-        self.absences = []  # When it was killed, and when it was back.
+        self.downtimes = []  # When it was killed, and when it was back.
 
     def start(self):
         self.process = rodasolo.Process(self.command, timeout=120)
-        if self.absences:
-            self.absences[-1][1] = time.monotonic()
+        if self.downtimes:
+            self.downtimes[-1][1] = time.monotonic()
 
     def kill(self):
-        self.absences.append([time.monotonic(), math.inf])
+        self.downtimes.append([time.monotonic(), math.inf])
         os.kill(self.process.pid, signal.SIGKILL)
         assert self.process.close() == -signal.SIGKILL, self.process.log
 
@@ -82,15 +82,15 @@ def make_solvers(address, folder, ports):
     return solvers, [soils[number % len(soils)] for number in range(SIMULATIONS)]
 
 
-def kill_at_random(chance, server, solvers, clients, after_server_kill=None):
+def kill_at_random(rng, server, solvers, clients, after_server_kill=None):
     """The server's usage at each kill. It is itself a victim only with `after_server_kill`."""
     samples = []
     end = time.monotonic() + SECONDS
     while time.monotonic() < end:
-        time.sleep(chance.uniform(0, 2 * MEAN_LULL))
+        time.sleep(rng.uniform(0, 2 * MEAN_KILL_INTERVAL))
         samples.append(usage(server.process.pid))
-        victim = chance.choice(solvers if chance.random() < 0.35 else clients)
-        if after_server_kill and chance.random() < 0.25:
+        victim = rng.choice(solvers if rng.random() < 0.35 else clients)
+        if after_server_kill and rng.random() < 0.25:
             victim = server
         victim.kill()
         if victim is server:
@@ -101,8 +101,8 @@ def kill_at_random(chance, server, solvers, clients, after_server_kill=None):
 
 def seconds_lost(journal, saved_step, server):
     """How long before the kill the oldest acknowledged step that the save lacks was taken."""
-    killed = server.absences[-1][0]
-    started = server.absences[-2][1] if len(server.absences) > 1 else 0
+    killed = server.downtimes[-1][0]
+    started = server.downtimes[-2][1] if len(server.downtimes) > 1 else 0
     oldest = killed
     for entry in reversed(journal):
         if entry.step <= saved_step or entry.seen == "rewind" or entry.time < started:
@@ -118,11 +118,11 @@ def check_the_folder(reader, folder, ids, soils, server):
         with reader.upload_snapshot(file) as snapshot:
             steps[file.stem] = snapshot.step
     assert not re.search(r'"event": ?"damaged"', server.process.log)
-    killed, losses = server.absences[-1][0], []
+    killed, losses = server.downtimes[-1][0], []
     for number, (simulation, (*_, solver)) in enumerate(zip(ids, soils, strict=True)):
         lost = seconds_lost(read_journal(folder / f"{number}.journal"), steps[simulation], server)
         # A soil cannot be saved while its solver is away, nor after it has died with the ruts.
-        if not (solver and any(back > killed - lost - 1 for _, back in solver.absences)):
+        if not (solver and any(back > killed - lost - 1 for _, back in solver.downtimes)):
             assert lost <= SAVE_INTERVAL + SAVE_TIME, f"simulation {number} lost {lost:.1f} s"
             losses.append(lost)
     return losses
@@ -176,10 +176,10 @@ def test_only_a_killed_server_loses_steps_at_most_an_interval_of_them_and_nothin
         def after_server_kill():
             losses.extend(check_the_folder(clean, tmp_path, ids, soils, host))
 
-        chance, losses = random.Random(SEED), []
-        kill_at_random(chance, host, solvers, clients, after_server_kill)
-        samples = kill_at_random(chance, host, solvers, clients)
-        kills = Counter(each.kind for each in [host, *solvers, *clients] for _ in each.absences)
+        rng, losses = random.Random(SEED), []
+        kill_at_random(rng, host, solvers, clients, after_server_kill)
+        samples = kill_at_random(rng, host, solvers, clients)
+        kills = Counter(each.kind for each in [host, *solvers, *clients] for _ in each.downtimes)
         for client in clients:
             client.kill()
 
@@ -188,12 +188,7 @@ def test_only_a_killed_server_loses_steps_at_most_an_interval_of_them_and_nothin
             state = simulation.state()
             assert state.step >= journal[-1].step
             journal.append(Entry(state.step, digest(state), state.epoch, time.monotonic()))
-        for info in server.simulations():
-            with contextlib.suppress(rodasolo.NotFoundError):
-                server.attach(info.simulation).delete()
-        for snapshot in server.snapshots():
-            with contextlib.suppress(rodasolo.NotFoundError):
-                snapshot.delete()
+        delete_everything(server)
         checked = sum(
             check_against_a_clean_run(clean, number, soils[number][2], journal)
             for number, journal in enumerate(journals)

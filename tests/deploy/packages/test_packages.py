@@ -28,7 +28,9 @@ def files_under(folder):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_pip_installs_a_package_that_does_the_end_to_end_on_the_debs_program(source, usr, tmp_path):
+def test_pip_installs_a_package_that_passes_the_end_to_end_check_on_the_debs_program(
+    source, usr, tmp_path
+):
     url = f"git+{ROOT.as_uri()}#subdirectory=client/python"
     python = tmp_path / "venv/bin/python"
     output(sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv")

@@ -1,4 +1,4 @@
-"""`rodasolo check-soil` on real solver processes. tests/tools/check plants every kind of fault."""
+"""`rodasolo check-soil` on real solver processes. tests/check injects every kind of fault."""
 
 import math
 import re
@@ -79,7 +79,7 @@ def test_the_cpp_example_passes_at_its_own_sinkage():
         assert "20 mm" in check(solver.address, "--load", "100")  # 5000 N/m.
 
 
-def test_the_least_solver_passes_and_never_sees_a_step_go_back(wire_solver):
+def test_a_minimal_solver_passes_and_never_sees_a_step_go_back(wire_solver):
     with wire_solver() as solver:
         report = check(solver.address)
     assert offered_calls(report) == set()
@@ -95,7 +95,7 @@ def test_the_least_solver_passes_and_never_sees_a_step_go_back(wire_solver):
         ("nameless", "answers"),
     ],
 )
-def test_a_planted_fault_is_named_alone(wire_solver, fault, topic):
+def test_an_injected_fault_is_the_only_one_reported(wire_solver, fault, topic):
     with wire_solver(fault) as solver:
         check(solver.address, faults=[topic])
 
@@ -153,7 +153,7 @@ def test_a_solver_that_dials_in_is_checked(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "words"),
+    ("arguments", "expected_text"),
     [
         ([], "address"),
         (["absent.yaml"], "absent.yaml"),
@@ -165,10 +165,10 @@ def test_a_solver_that_dials_in_is_checked(tmp_path):
         (["absent.yaml", "--at", "1,2"], "--at"),
     ],
 )
-def test_bad_input_is_named(arguments, words):
+def test_bad_input_is_named(arguments, expected_text):
     result = cli("check-soil", *arguments)
     assert (result.returncode, result.stdout) == (1, "")
-    assert words in result.stderr
+    assert expected_text in result.stderr
 
 
 def test_an_absent_solver_is_an_error_and_not_a_report():

@@ -1,4 +1,4 @@
-"""Each fault gets an error that names it. The `server` fixture checks that the server stays up."""
+"""Each bad input gets an error that names it. The `server` fixture checks the server stays up."""
 
 import math
 import threading
@@ -113,7 +113,7 @@ def test_an_absent_solver_is_named_and_the_old_soil_stays(server, tmp_path):
         (lambda release: release.wait(PATIENCE) and None, 0.5, "DEADLINE_EXCEEDED", None),
     ],
 )
-def test_a_solvers_fault_stops_the_run_at_the_last_whole_step(
+def test_a_solver_failure_stops_the_run_at_the_last_whole_step(
     server, fault, timeout, code, message
 ):
     reached, release = threading.Event(), threading.Event()
@@ -125,7 +125,7 @@ def test_a_solvers_fault_stops_the_run_at_the_last_whole_step(
         return spring(wheel)
 
     def run_to_the_fault():
-        """On a busy machine, a sound query before it may be late too."""
+        """On a busy machine, a healthy query before it may be late too."""
         simulation.reset()
         with pytest.raises(rodasolo.StepError, match=message) as error:
             simulation.step(200)

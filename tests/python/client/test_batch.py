@@ -1,4 +1,4 @@
-"""A batch is held to what single calls give."""
+"""A batch gives the same results as individual calls."""
 
 import functools
 import pickle
@@ -73,11 +73,11 @@ def test_every_reading_has_the_bits_of_single_calls_at_any_thread_count(server, 
 
 
 def test_the_proto_file_and_the_error_for_an_unknown_reading_list_every_reading(server):
-    with pytest.raises(InvalidInputError, match=r"readings\[0\]") as refusal:
+    with pytest.raises(InvalidInputError, match=r"readings\[0\]") as caught:
         carts(server, 1, "slip").read()
     expected = {*OF_ROVERS, *CONDITIONS, "heading", "step", "time", "epoch"}
     proto = (ROOT / "proto/rodasolo/v1/batch_service.proto").read_text()
-    for text in (str(refusal.value), proto):
+    for text in (str(caught.value), proto):
         assert expected <= set(re.findall(r"\w+(?:\.\w+)?", text))
 
 
@@ -131,7 +131,7 @@ def test_a_watcher_and_a_recording_see_a_batchs_steps(server, tmp_path):
     assert replayed_steps(tmp_path / "run.rec") == 7
 
 
-def test_each_failure_is_its_simulations_alone(server):
+def test_a_failure_affects_only_its_own_simulation(server):
     def gives_way(wheel):
         if wheel.query.step == 3:
             raise RuntimeError("the soil gave way")
@@ -195,12 +195,12 @@ def test_bad_input_is_named_and_steps_nothing(server, keywords, message):
 )
 def test_a_malformed_request_is_refused_whole(server, fields, message):
     batch = carts(server, 2)
-    with pytest.raises(grpc.RpcError) as refusal:
+    with pytest.raises(grpc.RpcError) as caught:
         stub(server).StepBatch(
             v1.StepBatchRequest(**{"simulations": [each.id for each in batch], **fields})
         )
-    assert refusal.value.code() == grpc.StatusCode.INVALID_ARGUMENT
-    assert re.search(message, refusal.value.details())
+    assert caught.value.code() == grpc.StatusCode.INVALID_ARGUMENT
+    assert re.search(message, caught.value.details())
     assert batch.read()["step"].tolist() == [0, 0]
 
 
@@ -292,7 +292,7 @@ def test_it_keeps_to_the_servers_token_and_limits():
         assert batch.step(10)["step"].tolist() == [10] * 3
 
 
-def test_a_batch_is_of_one_client(server):
+def test_a_batch_needs_simulations_of_one_client(server):
     with rodasolo.connect(server.address) as other:
         with pytest.raises(InvalidInputError):
             Batch([server.create(), other.create()])

@@ -77,7 +77,7 @@ def test_a_killed_client_leaves_a_recording_that_opens(server, tmp_path):
 
 def test_a_recording_that_cannot_start_or_be_written_is_explained(server, tmp_path):
     path, simulation = tmp_path / "run.recording", server.create()
-    with pytest.raises(rodasolo.RodasoloError, match="absent/run.recording"):
+    with pytest.raises(rodasolo.RodasoloError, match=r"absent/run\.recording"):
         simulation.record(tmp_path / "absent" / "run.recording")
     with (
         pytest.raises(rodasolo.RodasoloError, match="/dev/full"),

@@ -54,12 +54,12 @@ def test_each_rover_takes_its_own_command(server):
 
 
 def test_lost_replies_and_requests_change_no_bits(server):
-    dice, losses = random.Random(1), []
+    rng, losses = random.Random(1), []
     with grpc.insecure_channel(server.address) as channel:
 
         def relay(name):
             def handle(request, context):
-                fate = dice.random() if name == "Step" else 1
+                fate = rng.random() if name == "Step" else 1
                 if fate > 0.03:
                     reply = channel.unary_unary(f"/rodasolo.v1.SimulationService/{name}")(request)
                 if fate < 0.06:
@@ -150,16 +150,16 @@ def test_a_new_soil_bears_the_rover_at_its_own_depth(server):
         assert [wheel.sinkage for wheel in wheels] == approx([CART_WEIGHT / 4 / 5000] * 4, rel=1e-3)
 
 
-def test_the_wall_clock_steps_until_it_is_taken_back(server):
+def test_a_paced_simulation_runs_until_it_returns_to_lock_step(server):
     simulation = server.create()
     simulation.pace(20, command_timeout=100)
     simulation.send_commands(speed=0.5)
     steps = [state.step for state in itertools.islice(simulation.watch(max_rate=100), 5)]
     assert steps == sorted(set(steps))
     eventually(lambda: position(simulation.state()).x > 1)
-    with pytest.raises(rodasolo.RodasoloError) as refusal:
+    with pytest.raises(rodasolo.RodasoloError) as caught:
         simulation.step()
-    assert refusal.value.code == grpc.StatusCode.FAILED_PRECONDITION
+    assert caught.value.code == grpc.StatusCode.FAILED_PRECONDITION
     stopped = simulation.lock_step().step
     assert simulation.step().step == stopped + 1
 

@@ -21,7 +21,7 @@ def ruts_of(simulation):
     return simulation.deformation().offset(x, y)
 
 
-def test_a_checkpoint_on_soft_soil_goes_on_in_a_new_process(server, tmp_path):
+def test_a_checkpoint_on_soft_soil_resumes_in_a_new_process(server, tmp_path):
     simulation = server.create(there_and_back(SAND, turn=17))
     simulation.step(1000)
     simulation.save(tmp_path / "run.snapshot")
@@ -36,7 +36,7 @@ def test_a_checkpoint_on_soft_soil_goes_on_in_a_new_process(server, tmp_path):
 
 
 @pytest.mark.parametrize("dials_in", [False, True])
-def test_a_checkpoint_goes_on_with_a_new_server_and_a_new_python_solver(tmp_path, dials_in):
+def test_a_checkpoint_resumes_with_a_new_server_and_a_new_python_solver(tmp_path, dials_in):
     with rodasolo.launch() as server, python_ruts() as solver:
         simulation = server.create(there_and_back(remote(solver), turn=2))
         simulation.step(120)
@@ -48,16 +48,16 @@ def test_a_checkpoint_goes_on_with_a_new_server_and_a_new_python_solver(tmp_path
         rodasolo.launch() as server,
         python_ruts(*(("--connect", server.address) if dials_in else ())) as solver,
     ):
-        place = {"name": "ruts", "connect_timeout": 20} if dials_in else solver.address
-        resumed = server.resume(tmp_path / "run.snapshot", solver=place)
+        location = {"name": "ruts", "connect_timeout": 20} if dials_in else solver.address
+        resumed = server.resume(tmp_path / "run.snapshot", solver=location)
         assert bits(resumed.step(120)) == bits(end)
         assert np.array_equal(ruts_of(resumed), ruts)
 
         # The control: without its ruts, the same rover goes elsewhere.
-        resumed.restore(tmp_path / "run.snapshot", solver=place)
-        resumed.set_soil({"remote": place if dials_in else {"address": place}})
-        forgetful = resumed.step(120).rovers[0].chassis.position.x
-        assert abs(forgetful - end.rovers[0].chassis.position.x) > 1e-3
+        resumed.restore(tmp_path / "run.snapshot", solver=location)
+        resumed.set_soil({"remote": location if dials_in else {"address": location}})
+        without_ruts = resumed.step(120).rovers[0].chassis.position.x
+        assert abs(without_ruts - end.rovers[0].chassis.position.x) > 1e-3
 
 
 def test_a_snapshot_in_memory_starts_any_number_of_branches(server):
@@ -119,7 +119,7 @@ def test_a_soils_state_larger_than_any_message_passes_through_a_file(server, tmp
     assert restored == [state]
 
 
-def test_a_save_that_fails_leaves_the_earlier_file_and_no_litter(server, tmp_path):
+def test_a_save_that_fails_leaves_the_earlier_file_and_no_temporary_file(server, tmp_path):
     path, link = tmp_path / "run.snapshot", tmp_path / "latest"
     path.write_text("earlier")
     link.symlink_to(path)
@@ -128,7 +128,7 @@ def test_a_save_that_fails_leaves_the_earlier_file_and_no_litter(server, tmp_pat
         pass
     with pytest.raises(rodasolo.NotFoundError):
         gone.save(path)
-    with pytest.raises(rodasolo.RodasoloError, match="absent/run.snapshot"):
+    with pytest.raises(rodasolo.RodasoloError, match=r"absent/run\.snapshot"):
         simulation.save(tmp_path / "absent" / "run.snapshot")
     with pytest.raises(rodasolo.InvalidInputError, match=tmp_path.name):
         simulation.save(tmp_path)

@@ -20,7 +20,7 @@ def run(*arguments, folder):
     return result.stdout
 
 
-def test_the_steered_rover_reaches_its_goal_by_a_short_way(tmp_path):
+def test_the_steered_rover_reaches_its_goal_by_a_short_path(tmp_path):
     distance = re.search(r"and ([\d.]+) m", run(EXAMPLES / "drive.py", folder=tmp_path))[1]
     assert 6.4 <= float(distance) < 7.5
 

@@ -134,7 +134,7 @@ def test_the_observation_is_in_the_rovers_frame_and_si_units(make):
     assert seen[LAYOUT["odometry"]] == approx([0, 1.5], abs=1e-3)
 
 
-def test_the_return_is_the_way_made_less_the_work_plus_the_prize(make):
+def test_the_return_is_progress_minus_energy_cost_plus_goal_reward(make):
     steps = play(make(world={}), homing)
     first, (_, _, terminated, truncated, last) = steps[0][4], steps[-1]
     assert (terminated, truncated, last["is_success"]) == (True, False, True)
@@ -153,7 +153,7 @@ def test_the_return_is_the_way_made_less_the_work_plus_the_prize(make):
         ("rollover", {"rovers": [{"start": {"drop": 3, "angular_velocity": [4, 0, 0]}}]}),
     ],
 )
-def test_a_mishap_ends_the_episode_at_a_cost(make, cause, world):
+def test_a_failure_ends_the_episode_at_a_cost(make, cause, world):
     env = make(world=world, energy_cost=0)
     observation, reward, terminated, _, info = play(env, lambda _: AHEAD)[-1]
     assert (terminated, info[cause], info["is_success"]) == (True, True, False)
@@ -167,7 +167,7 @@ def test_a_rover_that_waits_is_truncated_after_30_seconds(make):
     assert env.unwrapped.simulation.state().time == 30
 
 
-def test_a_simulation_that_fails_truncates_its_episode_alone_and_goes_on_with_the_next(make):
+def test_a_simulation_that_fails_truncates_its_episode_alone_and_resumes_with_the_next(make):
     failures = [RuntimeError("the soil gave way")]
 
     def soil(wheel):

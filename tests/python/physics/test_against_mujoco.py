@@ -1,10 +1,10 @@
 """One rocker-bogie circles the same hills in MuJoCo and in Rodasolo.
 
-Our contacts and servos are rigid, and MuJoCo's are soft: as the yardstick has them, they cost it a
-few percent of its way. So the reference is MuJoCo near the rigid limit: 2 ms steps, a round
-friction cone, servos 100 times stiffer and contacts 25 times. At 60 Hz we must lie nearer to that
-than the yardstick does at 60 Hz, within 1% of the way driven, and within a quarter of the joints'
-own swing, most of which is the same lag along the path.
+Our contacts and servos are rigid. MuJoCo's are soft, and with the benchmark's settings they cost it
+a few percent of its distance. So the reference is MuJoCo near the rigid limit: 2 ms steps, an
+elliptic friction cone, servos 100 times stiffer and contacts 25 times. At 60 Hz we must be nearer
+to that than MuJoCo is at 60 Hz, within 1% of the distance driven, and within a quarter of the
+joints' own swing, most of which is the same lag along the path.
 """
 
 import mujoco
@@ -56,7 +56,7 @@ def gaps(run, reference):
     return np.array([path, np.degrees(np.sqrt((error[:, 3:] ** 2).mean(axis=0)).max())])
 
 
-# On the yardstick's hills the joints swing by half a degree; three times as crowded, by five.
+# On the baseline's hills the joints swing by half a degree; three times as crowded, by five.
 @pytest.mark.parametrize("crowding", [1, 3])
 @pytest.mark.parametrize("shape", ["cylinder", "sphere"])
 def test_a_rocker_bogie_follows_mujocos_path_and_joint_angles(server, tmp_path, shape, crowding):
@@ -64,6 +64,6 @@ def test_a_rocker_bogie_follows_mujocos_path_and_joint_angles(server, tmp_path, 
     own_path, own_angle = gaps(in_mujoco(shape=shape, crowding=crowding), reference)
     path, angle = gaps(in_rodasolo(server, tmp_path, crowding, shape), reference)
     swing = np.degrees(reference[:, 3:].std(axis=0).max())
-    print(f"ours: {path:.3f} m, {angle:.3f}°; the yardstick: {own_path:.3f} m, {own_angle:.3f}°")
+    print(f"ours: {path:.3f} m, {angle:.3f}°; the baseline: {own_path:.3f} m, {own_angle:.3f}°")
     assert path < min(own_path, 0.01 * SAMPLES * PERIOD * peer.SPEED)
     assert angle < min(own_angle, swing / 4)

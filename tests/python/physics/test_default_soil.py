@@ -52,16 +52,18 @@ def test_the_defaults_are_the_fit_to_the_measured_sets(data):
 
 
 @pytest.mark.parametrize(
-    ("kind", "reading", "most"),
+    ("kind", "reading", "max_error"),
     [("driving", "drawbar", 0.07), ("skid", "drawbar", 0.12), ("driving", "sinkage", 0.08)],
 )
-def test_it_predicts_the_measured_wheels(data, kind, reading, most):
-    assert mean_error(data, lambda m, rows: predict_wheel(m, m.soil, rows), kind, reading) < most
+def test_it_predicts_the_measured_wheels(data, kind, reading, max_error):
+    assert (
+        mean_error(data, lambda m, rows: predict_wheel(m, m.soil, rows), kind, reading) < max_error
+    )
 
 
-@pytest.mark.parametrize(("reading", "most"), [("drawbar", 0.04), ("sinkage", 0.03)])
-def test_a_calibration_predicts_the_slips_that_it_was_not_shown(data, reading, most):
-    assert mean_error(data, predict_calibrated, "driving", reading) < most
+@pytest.mark.parametrize(("reading", "max_error"), [("drawbar", 0.04), ("sinkage", 0.03)])
+def test_a_calibration_predicts_the_slips_that_it_was_not_shown(data, reading, max_error):
+    assert mean_error(data, predict_calibrated, "driving", reading) < max_error
 
 
 def test_it_predicts_the_measured_rovers(data):

@@ -29,7 +29,7 @@ def scenario(request):
 
 
 def drive(server, scenario, soil):
-    """Every state of the run, checked against what holds on any sound soil."""
+    """Every state of the run, checked against what holds on any correct soil."""
     with server.create({**scenario, "soil": soil}) as simulation:
         states, terrain = list(simulation.run()), simulation.terrain()
         (viper,) = simulation.scenario.rovers
@@ -75,7 +75,7 @@ def test_the_python_sand_drives_much_as_the_built_in_sand_does(server, scenario,
 
 
 def spring_and_grip(request, context):
-    """The least that a solver can be: one unary call, which sets `wheel_id` and `force`."""
+    """A minimal solver: one unary call, which sets `wheel_id` and `force`."""
     reply = v1.QueryWheelContactResponse()
     for wheel in request.wheels:
         normal = Vec3.of(wheel.ground.normal)
@@ -89,7 +89,7 @@ def spring_and_grip(request, context):
 
 
 @pytest.fixture
-def least_solver():
+def minimal_solver():
     handler = grpc.unary_unary_rpc_method_handler(
         spring_and_grip,
         v1.QueryWheelContactRequest.FromString,
@@ -99,14 +99,14 @@ def least_solver():
         yield {"remote": {"address": address}}
 
 
-def test_the_least_solver_carries_a_rover_over_terrain(server, scenario, least_solver):
-    distance = drive(server, scenario, least_solver)[-1].rovers[0].distance
+def test_a_minimal_solver_carries_a_rover_over_terrain(server, scenario, minimal_solver):
+    distance = drive(server, scenario, minimal_solver)[-1].rovers[0].distance
     assert distance == approx(SPEED * (SECONDS - 1), rel=0.05)
 
 
-def test_a_climb_on_the_least_solver_has_its_own_steady_state(server, least_solver):
+def test_a_climb_on_a_minimal_solver_has_its_own_steady_state(server, minimal_solver):
     slope = math.radians(10)
-    scenario = {"terrain": {"plane": {"slope_deg": 10}}, "soil": least_solver}
+    scenario = {"terrain": {"plane": {"slope_deg": 10}}, "soil": minimal_solver}
     rover = server.create(scenario).step(300, wheel_speed=3).rovers[0]
     grip = math.tan(slope) / 0.7
     sliding = 0.02 * grip / math.sqrt(1 - grip**2)

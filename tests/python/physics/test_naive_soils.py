@@ -79,7 +79,7 @@ def test_it_is_the_grip_that_ejects_and_from_the_gain_that_theory_gives(server):
     assert max(ejection.nudge(server, 1.15 * critical, "explicit")) > 2 * ejection.NUDGE
 
 
-def test_the_impulses_show_whose_result_a_run_is(server):
+def test_the_impulse_mismatch_shows_when_the_guard_overrides_a_soil(server):
     with SoilSolver(spring) as sound, SoilSolver(lambda wheel: (0, 0, 1000)) as jet:
         simulation = server.create({"soil": remote(sound)})
         settled = simulation.step(240)
@@ -108,7 +108,7 @@ def test_a_law_that_holds_the_suspension_gets_the_throttle_and_is_applied_as_it_
 def test_a_soil_with_commit_gets_further_attempts_and_commits_the_last_of_each_step(server):
     asked, committed = [], []
 
-    class Noting(rodasolo.Soil):
+    class Logging(rodasolo.Soil):
         def contacts(self, wheels):
             asked.append((wheels[0].query.step, wheels[0].query.attempt))
             return map(spring, wheels)
@@ -116,7 +116,7 @@ def test_a_soil_with_commit_gets_further_attempts_and_commits_the_last_of_each_s
         def commit(self, wheels):
             committed.append((wheels[0].query.step, wheels[0].query.attempt))
 
-    with SoilSolver(Noting) as solver:
+    with SoilSolver(Logging) as solver:
         server.create({"soil": remote(solver), "solver": {"attempts": 3}}).step(20)
     assert len(asked) > 20
     assert committed == list(dict(asked).items())[:19]

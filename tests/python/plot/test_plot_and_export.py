@@ -179,7 +179,7 @@ def test_a_csv_and_a_recording_draw_the_same_rover_and_no_file_is_replaced(run, 
     assert main(["export", str(run / "run.rec"), "--out", str(run / "run.rec"), "--force"]) == 1
 
 
-def test_a_file_that_was_cut_or_damaged_is_shown_as_far_as_it_is_sound(run, tmp_path, capsys):
+def test_a_file_that_was_cut_or_damaged_is_shown_up_to_the_damage(run, tmp_path, capsys):
     data = (run / "run.rec").read_bytes()
     middle = len(data) // 2
     for name, bad in [
@@ -219,7 +219,7 @@ def test_another_kind_of_file_is_refused_by_name(tmp_path, capsys, command, cont
     if content is not None:
         (tmp_path / "file").write_bytes(content)
     assert main([command, str(tmp_path / "file")]) == 1
-    said = capsys.readouterr().err
-    assert message in said
-    assert str(tmp_path / "file") in said
+    output = capsys.readouterr().err
+    assert message in output
+    assert str(tmp_path / "file") in output
     assert not list(tmp_path.glob("file.*"))

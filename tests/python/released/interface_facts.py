@@ -11,7 +11,7 @@ from pathlib import Path
 
 import grpc
 from deployment import get, http_address
-from released import PINS, wired
+from released import PINS, wire_server
 from support import ROOT, cli
 
 from rodasolo import v1
@@ -34,8 +34,8 @@ def commands():
     for command in re.findall(r"^  ([a-z-]+) ", section(printed("--help"), "Subcommands"), re.M):
         yield f"command {command}"
         text = printed(command, "--help")
-        for place, _ in enumerate(re.findall(r"^  [A-Z]+", section(text, "Positionals"), re.M)):
-            yield f"argument {command} {place + 1}"
+        for index, _ in enumerate(re.findall(r"^  [A-Z]+", section(text, "Positionals"), re.M)):
+            yield f"argument {command} {index + 1}"
         # Two spaces separate a flag and its argument from the description.
         for flag, rest in re.findall(r"^  (--[a-z-]+)((?: \S+)*)", section(text, "Options"), re.M):
             takes_value = rest and not rest.startswith(" (Env:")
@@ -55,8 +55,8 @@ def outputs(folder):
         ("slope", folder / "cart.yaml", "--slopes", "0"),
     ]:
         header = printed(command, *arguments, "--csv", "-").splitlines()[0]
-        for place, column in enumerate(header.split(",")):
-            yield f"column {command} {place + 1:02} {column}"
+        for index, column in enumerate(header.split(",")):
+            yield f"column {command} {index + 1:02} {column}"
     for key in json.loads(printed("terrain", ROOT / "tests/saved/format1/soils.asc", "--json")):
         yield f"key terrain {key}"
 
@@ -137,7 +137,7 @@ def soil_presets(server):
 
 
 def present_facts(folder):
-    with wired("--http", "127.0.0.1:0") as server:
+    with wire_server("--http", "127.0.0.1:0") as server:
         return {
             *commands(),
             *outputs(folder),

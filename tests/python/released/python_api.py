@@ -144,11 +144,13 @@ def _commands():
     (commands,) = (each for each in _parser()._actions if each.choices)
     for name, command in commands.choices.items():
         actions = [each for each in command._actions if each.default is not argparse.SUPPRESS]
-        words = [each.dest for each in actions if not each.option_strings] + ["/", "*"]
+        expected_text = [each.dest for each in actions if not each.option_strings] + ["/", "*"]
         for action in actions:
             default = "" if action.required else "=..."
-            words += [flag[2:].replace("-", "_") + default for flag in action.option_strings]
-        yield f"def {name}({', '.join(words)}): ..."
+            expected_text += [
+                flag[2:].replace("-", "_") + default for flag in action.option_strings
+            ]
+        yield f"def {name}({', '.join(expected_text)}): ..."
 
 
 if __name__ == "__main__":

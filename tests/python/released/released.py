@@ -19,7 +19,7 @@ PINS = ROOT / "tests/released"
 
 
 @contextlib.contextmanager
-def wired(*flags):
+def wire_server(*flags):
     """A server, with a stub of each service."""
     with (
         rodasolo.launch(*map(str, flags), timeout=100) as server,
@@ -41,7 +41,7 @@ def released_messages():
     return {message.name: message for file in ours for message in file.message_type}
 
 
-def leaves(value, path=""):
+def flatten(value, path=""):
     """Each number, text or flag of nested dicts and lists, by its path."""
     if isinstance(value, dict):
         parts = [(f"{path}.{key}".lstrip("."), each) for key, each in value.items()]
@@ -49,7 +49,7 @@ def leaves(value, path=""):
         parts = [(f"{path}[{index}]", each) for index, each in enumerate(value)]
     else:
         return {path: value}
-    return {key: leaf for inner, each in parts for key, leaf in leaves(each, inner).items()}
+    return {key: leaf for inner, each in parts for key, leaf in flatten(each, inner).items()}
 
 
 def changes(then, now, tolerance=0):

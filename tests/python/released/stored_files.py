@@ -15,7 +15,7 @@ from pathlib import Path
 
 import grpc
 from google.protobuf.json_format import MessageToDict
-from released import wired
+from released import wire_server
 from support import ROOT, cli
 
 import rodasolo
@@ -35,7 +35,7 @@ def scenarios_of(folder):
 @contextlib.contextmanager
 def with_solver(folder):
     """A server to which the folder's solver has dialled in."""
-    with wired() as server:
+    with wire_server() as server:
         dial = ["--connect", server.address, "--name", "sand"]
         command = [rodasolo.find_binary(), "soil", folder / "solver.yaml", *dial]
         with rodasolo.Process(command, timeout=100):
@@ -85,8 +85,8 @@ def ruts(server, info):
     }
 
 
-def outline(state):
-    """What any sound solver must agree on, for each rover."""
+def rover_summaries(state):
+    """What any correct solver must agree on, for each rover."""
     return [
         {
             "position": list(rodasolo.Vec3.of(rover.chassis.position)),
@@ -102,7 +102,7 @@ def write_snapshot(server, file):
     state = step(server, created.info, created.scenario.duration)
     file.with_suffix(".snap").write_bytes(snapshot_bytes(server, created.info))
     seen = {"state": as_dict(state), "ruts": ruts(server, created.info)}
-    seen["a_second_later"] = outline(step(server, created.info, 1))
+    seen["a_second_later"] = rover_summaries(step(server, created.info, 1))
     lines = [f'"{key}": {json.dumps(value, separators=(",", ":"))}' for key, value in seen.items()]
     file.with_suffix(".json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
@@ -137,7 +137,7 @@ def write_recording(server, folder):
 
 def write_state_folder(folder):
     """It holds bekker.yaml at its duration, as bekker.snap does."""
-    with wired("--state-dir", folder / "state") as server:
+    with wire_server("--state-dir", folder / "state") as server:
         file = folder / "bekker.yaml"
         request = v1.CreateSimulationRequest(
             scenario={"text": file.read_text(), "path": str(file)},

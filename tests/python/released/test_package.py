@@ -53,7 +53,7 @@ def test_the_listing_lets_additions_through_and_nothing_else(old, new, is_break)
     assert bool(python_api.breaks(STUB, STUB.replace(old, new))) == is_break
 
 
-def test_a_half_done_sweep_goes_on_with_the_same_draws_and_columns(tmp_path):
+def test_a_half_done_sweep_resumes_with_the_same_draws_and_columns(tmp_path):
     folder = shutil.copytree(ROOT / "tests/released/study", tmp_path / "study")
     journal = folder / "half-done" / "cases.jsonl"
     before = journal.read_text().splitlines()

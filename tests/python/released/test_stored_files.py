@@ -9,13 +9,13 @@ import zlib
 
 import pytest
 import yaml
-from released import changes, leaves, released_messages, wired
+from released import changes, flatten, released_messages, wire_server
 from stored_files import (
     SAVED,
     as_dict,
     create,
-    outline,
     rigs_of,
+    rover_summaries,
     ruts,
     scenarios_of,
     snapshot_bytes,
@@ -40,12 +40,12 @@ def each_of(files):
 
 @pytest.fixture(scope="module")
 def wire(tmp_path_factory):
-    solver = on_textbook(RELEASES[-1] / "solver.yaml", tmp_path_factory.mktemp("solver"))
+    solver = with_textbook_soil(RELEASES[-1] / "solver.yaml", tmp_path_factory.mktemp("solver"))
     with with_solver(solver.parent) as server:
         yield server
 
 
-def seen_with(file):
+def stored_observations(file):
     return json.loads(file.with_suffix(".json").read_text())
 
 
@@ -75,18 +75,18 @@ def contents(snapshot):
             parts.setdefault(kind, []).append(value)
     # The soil's own bytes may take a newer form, so its ruts are compared in their place.
     changing = ("header", "soil_state", "soil[0].state_bytes", "state[0].epoch")
-    kept = {path: value for path, value in leaves(parts).items() if not path.startswith(changing)}
+    kept = {path: value for path, value in flatten(parts).items() if not path.startswith(changing)}
     return {path: value for path, value in kept.items() if ".hints" not in path}
 
 
 def assert_is_as_stored(server, info, state, file):
-    seen = seen_with(file)
+    seen = stored_observations(file)
     # Hubs, slips and energies are worked out anew from what is stored, so they may round otherwise.
-    assert changes(leaves(seen["state"]), leaves(as_dict(state)), 1e-7) == {}
+    assert changes(flatten(seen["state"]), flatten(as_dict(state)), 1e-7) == {}
     assert ruts(server, info) == pytest.approx(seen["ruts"], rel=1e-6)
 
 
-def on_textbook(file, folder):
+def with_textbook_soil(file, folder):
     """A copy of a stored file and its inputs, with CHANGELOG.md's step for the earlier results."""
 
     def visit(value, key=""):
@@ -108,15 +108,19 @@ def on_textbook(file, folder):
     return copy
 
 
-def assert_goes_on(state, file):
+def assert_continues_plausibly(state, file):
     """Its soil may now be another model, so it need only stay in the same place, on the ground."""
-    for now, then in zip(outline(state), seen_with(file)["a_second_later"], strict=True):
+    for now, then in zip(
+        rover_summaries(state), stored_observations(file)["a_second_later"], strict=True
+    ):
         assert math.dist(now["position"], then["position"]) < 0.01 + 1.5 * then["distance"]
         assert now["position"][2] == pytest.approx(then["position"][2], abs=0.02)
 
 
-def assert_goes_as_it_went(state, file):
-    for now, then in zip(outline(state), seen_with(file)["a_second_later"], strict=True):
+def assert_matches_stored_run(state, file):
+    for now, then in zip(
+        rover_summaries(state), stored_observations(file)["a_second_later"], strict=True
+    ):
         assert math.dist(now["position"], then["position"]) < 0.01 + 0.05 * then["distance"]
         # No setting brings back the release's particles, which sank less at its coarser step.
         within = 0.3 if file.stem == "hybrid" else 0.2
@@ -126,9 +130,9 @@ def assert_goes_as_it_went(state, file):
 @each_of(SCENARIOS)
 def test_a_scenario_runs_and_on_the_textbook_soil_as_it_did(wire, file, tmp_path):
     created = create(wire, file)
-    assert_goes_on(step(wire, created.info, created.scenario.duration + 1), file)
-    created = create(wire, on_textbook(file, tmp_path))
-    assert_goes_as_it_went(step(wire, created.info, created.scenario.duration + 1), file)
+    assert_continues_plausibly(step(wire, created.info, created.scenario.duration + 1), file)
+    created = create(wire, with_textbook_soil(file, tmp_path))
+    assert_matches_stored_run(step(wire, created.info, created.scenario.duration + 1), file)
 
 
 @each_of(SCENARIOS)
@@ -141,18 +145,20 @@ def test_a_snapshot_reads_back_exactly_and_goes_on_as_it_did(wire, file):
     assert_is_as_stored(wire, created.info, created.state, file)
     later = step(wire, created.info, 1)
     assert not later.HasField("fallback")
-    (assert_goes_on if file.stem in ON_DEFAULT_SOIL else assert_goes_as_it_went)(later, file)
+    (assert_continues_plausibly if file.stem in ON_DEFAULT_SOIL else assert_matches_stored_run)(
+        later, file
+    )
 
 
 @each_release
 def test_a_state_folder_brings_back_its_simulation_with_its_id_name_and_pacing(folder, tmp_path):
     (snapshot,) = shutil.copytree(folder / "state", tmp_path / "state").glob("*.snapshot")
-    with wired("--state-dir", tmp_path / "state") as server:
+    with wire_server("--state-dir", tmp_path / "state") as server:
         found = server.simulations.GetState(v1.GetStateRequest(simulation=snapshot.stem))
         assert found.info.name == "yard"
         assert found.info.pacing == v1.Pacing(speed=2, paused=True, command_timeout=3)
         assert_is_as_stored(server, found.info, found.state, folder / "bekker.yaml")
-        assert_goes_on(step(server, found.info, 1), folder / "bekker.yaml")
+        assert_continues_plausibly(step(server, found.info, 1), folder / "bekker.yaml")
 
 
 @each_release
@@ -177,9 +183,9 @@ def test_a_replay_says_that_another_builds_bits_differ_and_fails_only_if_strict(
         foreign += framed(entry)
     (tmp_path / "run.rec").write_bytes(foreign)
 
-    said = succeed("replay", tmp_path / "run.rec", "--csv", tmp_path / "run.csv").stdout
-    assert "0.0.1" in said
-    assert "step 31" in said
+    output = succeed("replay", tmp_path / "run.rec", "--csv", tmp_path / "run.csv").stdout
+    assert "0.0.1" in output
+    assert "step 31" in output
     assert rows_of(tmp_path / "run.csv")[-1]["x"] == rows_of(RELEASES[0] / "run.csv")[-1]["x"]
     strict = cli("replay", tmp_path / "run.rec", "--strict")
     assert strict.returncode == 1
@@ -189,7 +195,7 @@ def test_a_replay_says_that_another_builds_bits_differ_and_fails_only_if_strict(
 @each_of(RIGS)
 def test_a_rig_file_runs_and_on_the_textbook_soil_measures_what_it_did(file, tmp_path):
     succeed("rig", file, "--csv", tmp_path / "default.csv")
-    succeed("rig", on_textbook(file, tmp_path), "--csv", tmp_path / "rig.csv")
+    succeed("rig", with_textbook_soil(file, tmp_path), "--csv", tmp_path / "rig.csv")
     stored = rows_of(file.with_suffix(".csv"))
     for now, then in zip(rows_of(tmp_path / "rig.csv"), stored, strict=True):
         for column, value in then.items():

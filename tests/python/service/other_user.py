@@ -114,9 +114,9 @@ def connect_and_close(address):
 
 
 if __name__ == "__main__":
-    uid, name, *words = json.loads(sys.argv[1])
+    uid, name, *arguments = json.loads(sys.argv[1])
     BINARY = os.open(rodasolo.find_binary(), os.O_RDONLY)
     "".encode("idna")  # The socket module imports this codec late.
     os.chdir("/")
     become(uid)
-    print(json.dumps(globals()[name](*words)))
+    print(json.dumps(globals()[name](*arguments)))

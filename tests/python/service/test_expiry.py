@@ -92,7 +92,7 @@ def test_a_full_limit_names_what_to_delete():
 
 
 @pytest.fixture(scope="module")
-def forgetful(tmp_path_factory):
+def expiring(tmp_path_factory):
     boot = tmp_path_factory.mktemp("boot") / "boot.yaml"
     boot.write_text("rate: 30")
     flags = ["--http", ANY_PORT, "--idle-timeout", "0.5", "--scenario", boot]
@@ -102,12 +102,12 @@ def forgetful(tmp_path_factory):
         assert server.process.close() == 0
 
 
-def in_time(action):
+def retry_if_expired(action):
     """On a loaded machine, a simulation may rightly expire between two calls."""
     for _ in range(100):
         with contextlib.suppress(rodasolo.NotFoundError):
             return action()
-    raise AssertionError("it never happened")
+    raise AssertionError("timed out waiting for the condition")
 
 
 def alive(server):
@@ -120,65 +120,68 @@ def outlast_the_timeout(server):
         eventually(lambda canary=canary: canary not in alive(server))
 
 
-def test_whatever_is_idle_expires_but_the_operators_scenario(forgetful):
-    simulation, body = forgetful.create(), forgetful.open_body({"soil": SAND})
-    snapshot, files = in_time(lambda: forgetful.create().snapshot()), forgetful.upload({"a": b"{}"})
+def test_whatever_is_idle_expires_but_the_operators_scenario(expiring):
+    simulation, body = expiring.create(), expiring.open_body({"soil": SAND})
+    snapshot, files = (
+        retry_if_expired(lambda: expiring.create().snapshot()),
+        expiring.upload({"a": b"{}"}),
+    )
     set_up = v1.SetUpRequest(setup={"simulation": "bare", "gravity": 9.81, "dt": 0.01})
-    stubs(forgetful)[1].SetUp(iter([set_up]))
-    forgetful.create(pacing=v1.Pacing(paused=True))
+    stubs(expiring)[1].SetUp(iter([set_up]))
+    expiring.create(pacing=v1.Pacing(paused=True))
     left = {"rodasolo_simulations": 1, "rodasolo_snapshots": 0, "rodasolo_uploaded_bytes": 0}
-    eventually(lambda: left.items() <= metrics(forgetful).items())
-    assert [info.name for info in forgetful.simulations()] == ["boot"]
+    eventually(lambda: left.items() <= metrics(expiring).items())
+    assert [info.name for info in expiring.simulations()] == ["boot"]
     for call in (simulation.step, body.close, snapshot.delete, files.delete):
         with refused(Code.NOT_FOUND, "idle-timeout"):
             call()
     for thing in (simulation, body, snapshot, files):
-        eventually(lambda thing=thing: logged(forgetful, "warning", thing.id, "idle-timeout"))
-    assert forgetful.create().id not in (simulation.id, body.id)
+        eventually(lambda thing=thing: logged(expiring, "warning", thing.id, "idle-timeout"))
+    assert expiring.create().id not in (simulation.id, body.id)
 
 
-def test_a_watched_simulation_is_not_idle(forgetful):
+def test_a_watched_simulation_is_not_idle(expiring):
     def watched():
-        simulation = forgetful.create()
+        simulation = expiring.create()
         watcher = simulation.watch()
         next(watcher)
         return simulation, watcher
 
-    simulation, watcher = in_time(watched)
-    outlast_the_timeout(forgetful)
+    simulation, watcher = retry_if_expired(watched)
+    outlast_the_timeout(expiring)
     assert simulation.step().step == 1
     watcher.close()
-    eventually(lambda: simulation.id not in alive(forgetful))
+    eventually(lambda: simulation.id not in alive(expiring))
 
 
-def test_one_that_waits_on_its_solver_is_not_idle(forgetful, gate):
+def test_one_that_waits_on_its_solver_is_not_idle(expiring, gate):
     def waiting():
-        simulation = forgetful.create(gate.scenario, pacing=v1.Pacing())
-        eventually(lambda: gate.waiting.is_set() or simulation.id not in alive(forgetful))
+        simulation = expiring.create(gate.scenario, pacing=v1.Pacing())
+        eventually(lambda: gate.waiting.is_set() or simulation.id not in alive(expiring))
         simulation.state()
         return simulation
 
     gate.open.clear()
-    paced = in_time(waiting)  # No call is open on it.
+    paced = retry_if_expired(waiting)  # No call is open on it.
     with SoilSolver(slow := Gate()) as solver, ThreadPoolExecutor() as pool:
         slow.open.clear()
         scenario = {"soil": remote(solver, timeout=LONG)}
-        call = pool.submit(in_time, lambda: forgetful.create(scenario).step())
+        call = pool.submit(retry_if_expired, lambda: expiring.create(scenario).step())
         try:
             assert slow.waiting.wait(PATIENCE)
-            outlast_the_timeout(forgetful)
-            assert paced.id in alive(forgetful)
+            outlast_the_timeout(expiring)
+            assert paced.id in alive(expiring)
         finally:
             slow.open.set()
         assert call.result().step == 1
     paced.delete()
 
 
-def test_a_running_clock_is_not_idle(forgetful):
-    simulation = forgetful.create(pacing=v1.Pacing())
-    outlast_the_timeout(forgetful)
-    stubs(forgetful)[0].SetPacing(v1.SetPacingRequest(simulation=simulation.id))
-    eventually(lambda: logged(forgetful, "warning", simulation.id, "idle-timeout"))
+def test_a_running_clock_is_not_idle(expiring):
+    simulation = expiring.create(pacing=v1.Pacing())
+    outlast_the_timeout(expiring)
+    stubs(expiring)[0].SetPacing(v1.SetPacingRequest(simulation=simulation.id))
+    eventually(lambda: logged(expiring, "warning", simulation.id, "idle-timeout"))
 
 
 def test_a_snapshot_is_in_use_while_a_simulation_that_used_it_exists(launch):

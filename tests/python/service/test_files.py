@@ -4,12 +4,10 @@ import contextlib
 import secrets
 
 import pytest
-from deployment import (
-    ANY_PORT,
+from deployment import ANY_PORT, Code, code_of, refused, run, serving, start, stubs
+from sample_files import (
     OBJ,
     TRIANGLE,
-    Code,
-    code_of,
     gltf,
     ground,
     height,
@@ -18,11 +16,6 @@ from deployment import (
     level_pixels,
     pds4_label,
     pds_label,
-    refused,
-    run,
-    serving,
-    start,
-    stubs,
     urdf,
     write,
 )
@@ -116,7 +109,7 @@ def test_the_scenarios_own_path_leads_nowhere_else(confined, root):
             create(confined, ground("level.asc"), path=str(path))
 
 
-def test_every_call_that_takes_a_file_keeps_the_rule(confined, root):
+def test_every_call_that_takes_a_file_is_checked(confined, root):
     simulations, contacts = stubs(confined)
     simulation = confined.create()
     for folder, code in [("outside", Code.PERMISSION_DENIED), ("data", Code.OK)]:
@@ -136,7 +129,7 @@ def test_every_call_that_takes_a_file_keeps_the_rule(confined, root):
             assert code_of(call, request) == code, request
 
 
-def test_a_fallback_soils_map_keeps_the_rule(confined, root, python_sand):
+def test_a_fallback_soils_map_is_checked(confined, root, python_sand):
     def scenario(file):
         return {"soil": {"remote": {"address": python_sand.address, "fallback": mapped(file)}}}
 
@@ -163,7 +156,7 @@ def test_a_label_cannot_name_pixels_outside(confined, root, name, label):
             confined.create(ground(name), upload=files)
 
 
-def test_a_side_file_that_is_a_link_to_the_outside_is_not_read(confined, root):
+def test_a_sidecar_file_that_is_a_link_to_the_outside_is_not_read(confined, root):
     scaled = b'<PAMDataset><PAMRasterBand band="1"><Scale>10</Scale></PAMRasterBand></PAMDataset>'
     write(root, {"outside/scale.xml": scaled, "data/own.asc.aux.xml": scaled})
     write(root / "data", {"own.asc": level_grid(2), "linked.asc": level_grid(2)})

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import grpc
 import pytest
-from deployment import Code, run, serving, start, stubs, urdf
+from deployment import Code, run, serving, start, stubs
+from sample_files import urdf
 from support import PATIENCE, bare_service
 
 import rodasolo
@@ -82,7 +83,7 @@ TOO_MANY_WHEELS = {
 }
 
 
-def assert_refused_at_once(server, method, request, words):
+def assert_refused_at_once(server, method, request, expected_text):
     simulations, contacts = stubs(server)
     call = getattr(simulations, method, None) or getattr(contacts, method)
     before = cpu_seconds(server.process)
@@ -91,7 +92,7 @@ def assert_refused_at_once(server, method, request, words):
     spent = cpu_seconds(server.process) - before
     print(f"refused after {spent:.2f} s")
     assert caught.value.code() == Code.RESOURCE_EXHAUSTED
-    assert re.search(words, caught.value.details())
+    assert re.search(expected_text, caught.value.details())
     assert spent < 1 or "libasan" in Path(f"/proc/{server.process.pid}/maps").read_text()
 
 
@@ -103,20 +104,20 @@ def test_too_many_wheels_are_refused_in_under_a_second(server, route):
     assert_refused_at_once(server, method, request, "--max-wheels")
 
 
-def test_so_are_too_many_robots(server, tmp_path):
+def test_too_many_urdf_rovers_are_refused_at_once(server, tmp_path):
     (tmp_path / "robot.urdf").write_bytes(urdf(10))
     scenario = v1.Scenario(rovers=placed(urdf=str(tmp_path / "robot.urdf")))
     assert_refused_at_once(server, *creating(scenario), "--max-wheels")
 
 
-def test_so_is_what_passes_the_limits_that_have_no_flag(server):
+def test_requests_over_the_fixed_limits_are_refused_at_once(server):
     scan = {"columns": 20, "rows": 20}
-    for scenario, words in [
+    for scenario, expected_text in [
         (json.dumps({"rovers": [{"wheels": four_wheels() * 20_000}]}), "512"),
         (v1.Scenario(rovers=placed(CARTS - 1), solver={"substeps": 11}), "substeps"),
         (v1.Scenario(rovers=placed(CARTS - 1, height_scan=scan)), "height.scan"),
     ]:
-        assert_refused_at_once(server, *creating(scenario), words)
+        assert_refused_at_once(server, *creating(scenario), expected_text)
 
 
 def test_a_long_text_that_is_just_within_the_limit_is_taken():

@@ -6,10 +6,7 @@ import pytest
 from deployment import (
     ANY_PORT,
     Code,
-    clear,
-    ground,
     is_ready,
-    level_grid,
     metrics,
     open_socket,
     over,
@@ -18,7 +15,8 @@ from deployment import (
     serving,
     stubs,
 )
-from support import SAND, eventually
+from sample_files import ground, level_grid
+from support import SAND, delete_everything, eventually
 from websockets.exceptions import ConnectionClosed
 
 import rodasolo
@@ -48,7 +46,7 @@ def shared_small():
 def small(shared_small):
     """A refusal must keep nothing, or the next test would find less room."""
     yield shared_small
-    clear(shared_small)
+    delete_everything(shared_small)
     held = [
         f"rodasolo_{name}" for name in ("simulations", "snapshots", "watchers", "uploaded_bytes")
     ]
@@ -232,8 +230,8 @@ def test_memory(server):
                 more()
         assert full.simulations() == []
     # 64 million heights are 488 MiB.
-    with serving("--max-memory-mb", "480") as roomy, over_limit("memory-mb"):
-        roomy.create({"terrain": {"generated": {"size": 800, "cell": 0.1}}})
+    with serving("--max-memory-mb", "480") as large_memory, over_limit("memory-mb"):
+        large_memory.create({"terrain": {"generated": {"size": 800, "cell": 0.1}}})
 
 
 def test_open_calls():
@@ -251,7 +249,7 @@ def test_open_calls():
 
 
 @pytest.mark.parametrize("flag", ["--max-steps=-1", "--max-message-mb=0", "--idle-timeout=-1"])
-def test_a_senseless_limit_is_named_at_the_start(flag):
+def test_an_invalid_limit_is_named_at_the_start(flag):
     result = run("serve", "--listen", ANY_PORT, flag)
     assert result.returncode > 0
     assert flag.partition("=")[0] in result.stderr

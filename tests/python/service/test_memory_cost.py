@@ -131,7 +131,7 @@ UNKNOWN_FIELDS = b"\xfa\x07\x00" * (5 * MIB)  # Field 127, which no message has.
 
 
 @pytest.fixture(scope="module")
-def frugal():
+def low_memory():
     flags = "--max-memory-mb", str(BUDGET), "--max-wheels", "100000000", "--http", ANY_PORT
     with contextlib.ExitStack() as stack:
         with pytest.MonkeyPatch.context() as patch:
@@ -143,19 +143,21 @@ def frugal():
         yield server
 
 
-def test_no_method_parses_what_would_pass_the_budget(frugal):
-    with growing_under(BUDGET / 2, frugal.process):
-        ends = {name: send(frugal.address, path, UNKNOWN_FIELDS) for name, path in METHODS.items()}
+def test_no_method_parses_what_would_pass_the_budget(low_memory):
+    with growing_under(BUDGET / 2, low_memory.process):
+        ends = {
+            name: send(low_memory.address, path, UNKNOWN_FIELDS) for name, path in METHODS.items()
+        }
         assert ends == dict.fromkeys(METHODS, Code.RESOURCE_EXHAUSTED)
-        assert send(frugal.address, HEALTH + "Check", UNKNOWN_FIELDS) == Code.RESOURCE_EXHAUSTED
+        assert send(low_memory.address, HEALTH + "Check", UNKNOWN_FIELDS) == Code.RESOURCE_EXHAUSTED
 
 
-def test_many_empty_parts_are_refused_on_both_ports_and_all_at_once(frugal):
+def test_many_empty_parts_are_refused_on_both_ports_and_all_at_once(low_memory):
     query = field(3, b"") * (8 * MIB)
     path = METHODS["QueryWheelContact"]
-    with growing_under(BUDGET / 2, frugal.process):
-        assert send(frugal.address, path, query) == Code.RESOURCE_EXHAUSTED
-        with open_socket(frugal) as websocket:
+    with growing_under(BUDGET / 2, low_memory.process):
+        assert send(low_memory.address, path, query) == Code.RESOURCE_EXHAUSTED
+        with open_socket(low_memory) as websocket:
             frame = v1.GatewayFrame(call=1, method=path, message=query, last=True)
             websocket.send(frame.SerializeToString())
             status = v1.GatewayFrame.FromString(websocket.recv(PATIENCE)).status
@@ -166,12 +168,12 @@ def test_many_empty_parts_are_refused_on_both_ports_and_all_at_once(frugal):
                 websocket.recv(PATIENCE)
     # Each of these fits alone, in about 50 MiB.
     smaller = query[: MIB // 2]
-    with growing_under(BUDGET, frugal.process), ThreadPoolExecutor(16) as pool:
-        ends = set(pool.map(lambda _: send(frugal.address, path, smaller), range(32)))
+    with growing_under(BUDGET, low_memory.process), ThreadPoolExecutor(16) as pool:
+        ends = set(pool.map(lambda _: send(low_memory.address, path, smaller), range(32)))
     assert ends <= {Code.RESOURCE_EXHAUSTED, Code.INVALID_ARGUMENT}
 
 
-def test_an_uploaded_snapshot_is_measured_before_it_is_parsed(server, frugal, tmp_path):
+def test_an_uploaded_snapshot_is_measured_before_it_is_parsed(server, low_memory, tmp_path):
     def word(number):
         return number.to_bytes(4, "little")
 
@@ -182,16 +184,16 @@ def test_an_uploaded_snapshot_is_measured_before_it_is_parsed(server, frugal, tm
     checks = word(zlib.crc32(length)) + word(zlib.crc32(UNKNOWN_FIELDS))
     (tmp_path / "vast").write_bytes(start + length + checks + UNKNOWN_FIELDS)
     with (
-        growing_under(BUDGET / 2, frugal.process),
+        growing_under(BUDGET / 2, low_memory.process),
         pytest.raises(rodasolo.LimitError, match="--max-memory-mb"),
     ):
-        frugal.upload_snapshot(tmp_path / "vast")
+        low_memory.upload_snapshot(tmp_path / "vast")
 
 
-def test_a_stream_that_is_refused_part_way_keeps_nothing(frugal):
+def test_a_stream_that_is_refused_part_way_keeps_nothing(low_memory):
     first = v1.UploadFilesRequest(name="a", data=b"half").SerializeToString()
-    with grpc.insecure_channel(frugal.address) as channel:
+    with grpc.insecure_channel(low_memory.address) as channel:
         call = channel.stream_unary(METHODS["UploadFiles"])
         assert code_of(call, iter([first, UNKNOWN_FIELDS])) == Code.RESOURCE_EXHAUSTED
         assert code_of(call, iter([first, b"\xff"])) == Code.INVALID_ARGUMENT
-    assert metrics(frugal)["rodasolo_uploaded_bytes"] == 0
+    assert metrics(low_memory)["rodasolo_uploaded_bytes"] == 0

@@ -16,20 +16,17 @@ from deployment import (
     Code,
     fails_to_bind,
     get,
-    ground,
-    height,
-    level_grid,
     metrics,
     refused,
     run,
     serving,
     start,
-    write,
 )
 from google.protobuf.descriptor_pool import DescriptorPool
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.unknown_fields import UnknownFieldSet
 from prometheus_client.parser import text_string_to_metric_families
+from sample_files import ground, height, level_grid, write
 from support import PATIENCE, eventually, held_port, remote, spring
 
 import rodasolo

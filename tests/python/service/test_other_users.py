@@ -164,7 +164,7 @@ def test_a_launched_server_that_admits_anyone_does_not_share_every_file(tmp_path
     assert caught.value.code() == grpc.StatusCode.PERMISSION_DENIED
 
 
-def test_a_socket_that_has_closed_is_not_taken_for_roots(second_user):
+def test_a_closed_socket_is_not_attributed_to_root(second_user):
     def creations():
         counts = metrics(server).items()
         return [name for name, _ in counts if re.search("calls_total.*CreateSimulation", name)]

@@ -36,7 +36,7 @@ def test_a_solver_answers_its_token_and_no_other():
             assert health(channel)
 
 
-def test_each_fault_of_tls_is_told_apart_at_once(tls):
+def test_each_tls_mismatch_has_its_own_error(tls):
     with SoilSolver(spring, tls_cert=tls.cert, tls_key=tls.key) as solver:
         with pytest.raises(AccessError, match="RODASOLO_TLS_CA"):
             load(solver.address)

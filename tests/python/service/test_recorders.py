@@ -46,7 +46,7 @@ class Reader:
         self.channel.close()
 
 
-def held_up(simulation):
+def stalled_step(simulation):
     """The step at which it has come to a halt."""
 
     def halted():
@@ -58,20 +58,22 @@ def held_up(simulation):
 
 
 @pytest.fixture(scope="module")
-def patient():
+def recording_server():
     with serving("--http", ANY_PORT, "--threads", "1", "--record-timeout", "600") as server:
         yield server
 
 
 @pytest.mark.parametrize("batched", [False, True], ids=["Step", "StepBatch"])
-def test_a_slow_reader_gets_every_step(patient, tmp_path, batched):
+def test_a_slow_reader_gets_every_step(recording_server, tmp_path, batched):
     with (
         ThreadPoolExecutor() as pool,
-        Reader(patient, simulation := patient.create(SCANNING)) as reader,
+        Reader(recording_server, simulation := recording_server.create(SCANNING)) as reader,
     ):
-        stepper = rodasolo.Batch([simulation]) if batched else patient.attach(simulation.id)
+        stepper = (
+            rodasolo.Batch([simulation]) if batched else recording_server.attach(simulation.id)
+        )
         stepping = pool.submit(stepper.step, STEPS)
-        assert held_up(simulation) < STEPS
+        assert stalled_step(simulation) < STEPS
         reading = pool.submit(reader.read, tmp_path / "run.rec", 100e6)
         stepping.result()
         simulation.delete()
@@ -80,20 +82,20 @@ def test_a_slow_reader_gets_every_step(patient, tmp_path, batched):
     assert replayed_steps(tmp_path / "run.rec") == STEPS
 
 
-def test_stalled_readers_hold_up_no_one_else_and_take_little_memory(patient, tmp_path):
-    memory = metrics(patient)["rodasolo_memory_bytes"]
-    stalled = [patient.create(SCANNING) for _ in range(4)]
-    readers = [Reader(patient, simulation) for simulation in stalled]
-    with ThreadPoolExecutor() as pool, open_socket(patient) as socket:
+def test_stalled_readers_hold_up_no_one_else_and_take_little_memory(recording_server, tmp_path):
+    memory = metrics(recording_server)["rodasolo_memory_bytes"]
+    stalled = [recording_server.create(SCANNING) for _ in range(4)]
+    readers = [Reader(recording_server, simulation) for simulation in stalled]
+    with ThreadPoolExecutor() as pool, open_socket(recording_server) as socket:
         try:
-            calls = [pool.submit(patient.attach(each.id).step, STEPS) for each in stalled]
-            assert all(held_up(each) < STEPS for each in stalled)
+            calls = [pool.submit(recording_server.attach(each.id).step, STEPS) for each in stalled]
+            assert all(stalled_step(each) < STEPS for each in stalled)
             if "ASAN_OPTIONS" not in os.environ:  # It holds on to what is freed.
-                assert metrics(patient)["rodasolo_memory_bytes"] < memory + (64 << 20)
+                assert metrics(recording_server)["rodasolo_memory_bytes"] < memory + (64 << 20)
             tick = v1.StepRequest(simulation=stalled[0].id).SerializeToString()
             frame = v1.GatewayFrame(call=1, method=path_of("Step"), message=tick, last=True)
             socket.send(frame.SerializeToString())
-            with patient.create() as other, other.record(tmp_path / "other.rec"):
+            with recording_server.create() as other, other.record(tmp_path / "other.rec"):
                 other.step(100)
                 assert over(socket, 2, "Step", v1.StepRequest(simulation=other.id)).status.code == 0
             assert replayed_steps(tmp_path / "other.rec") == 101
@@ -129,14 +131,14 @@ def test_a_stalled_reader_delays_neither_a_save_nor_the_stop(launch):
     simulation = server.create(SCANNING)
     with ThreadPoolExecutor() as pool, Reader(server, simulation):
         pool.submit(server.attach(simulation.id).step, STEPS)
-        step = held_up(simulation)
+        step = stalled_step(simulation)
         save_now(server, simulation)
         assert stop(server) == 0
     assert step <= launch().simulations()[0].step < STEPS
 
 
 @pytest.mark.parametrize("way", ["one long call", "single steps", "a batch", "a watcher"])
-def test_the_client_learns_of_a_failure_at_once(patient, tmp_path, caplog, way):
+def test_the_client_learns_of_a_failure_at_once(recording_server, tmp_path, caplog, way):
     """The file is a pipe, whose reader leaves early."""
     os.mkfifo(pipe := tmp_path / "run.rec")
 
@@ -145,7 +147,7 @@ def test_the_client_learns_of_a_failure_at_once(patient, tmp_path, caplog, way):
             file.read(200_000)
 
     threading.Thread(target=read_a_little, daemon=True).start()
-    simulation = patient.create(pacing=v1.Pacing(speed=5) if way == "a watcher" else None)
+    simulation = recording_server.create(pacing=v1.Pacing(speed=5) if way == "a watcher" else None)
     recording = simulation.record(pipe)
     run = {
         "one long call": lambda: simulation.step(10**7),

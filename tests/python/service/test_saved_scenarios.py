@@ -3,8 +3,9 @@
 import shutil
 
 import pytest
-from deployment import ANY_PORT, TRIANGLE, gltf, level_grid, run, stubs, urdf, write
+from deployment import ANY_PORT, run, stubs
 from restarts import files_in, logged, stop
+from sample_files import TRIANGLE, gltf, level_grid, urdf, write
 from support import ROOT, SAND, kill
 
 from rodasolo import v1

@@ -170,10 +170,10 @@ def test_a_new_simulation_repeats_no_epoch_after_a_kill(launch):
     assert launch().simulations()[0].epoch > seen
 
 
-def test_kills_amid_saves_and_deletions_leave_a_sound_folder(launch, tmp_path):
+def test_kills_amid_saves_and_deletions_leave_a_valid_folder(launch, tmp_path):
     """The terrain makes each save long enough for a kill or a deletion to fall within one."""
     scenario = {"soil": SAND, "terrain": {"generated": {"size": 40, "cell": 0.1}}}
-    chance, deleted = random.Random(1), set()
+    rng, deleted = random.Random(1), set()
     for _ in range(6):
         server = launch("--save-interval", "0.001")
         assert not logged(server, event("damaged"))
@@ -184,8 +184,8 @@ def test_kills_amid_saves_and_deletions_leave_a_sound_folder(launch, tmp_path):
         assert not deleted & restored_ids
         for _ in range(4):
             simulation = server.create(scenario, pacing=v1.Pacing())
-            time.sleep(chance.uniform(0.02, 0.1))
-            if chance.random() < 0.7:
+            time.sleep(rng.uniform(0.02, 0.1))
+            if rng.random() < 0.7:
                 simulation.delete()
                 deleted.add(simulation.id)
         kill(server.process)
@@ -226,16 +226,18 @@ def test_a_failing_save_is_logged_once_and_keeps_the_earlier_one(launch, saved_s
 
 
 @pytest.mark.parametrize(
-    ("settings", "least", "most"),
+    ("settings", "minimum", "maximum"),
     [({}, 130, 175), ({"timeout": 100, "save_timeout": 500}, 600, 700)],
     ids=["within the pod's 180 s by default", "longer for a slow solver"],
 )
-def test_the_deadline_follows_the_solvers_settings(launch, settings, least, most):
+def test_the_deadline_follows_the_solvers_settings(launch, settings, minimum, maximum):
     with SoilSolver(spring) as solver:
         server = launch()
         server.create({"soil": {"remote": {"address": solver.address, **settings}}})
         assert stop(server) == 0
-    assert least < float(re.search(r"(\d+) s\b", logged(server, event("stopping"))[0])[1]) <= most
+    assert (
+        minimum < float(re.search(r"(\d+) s\b", logged(server, event("stopping"))[0])[1]) <= maximum
+    )
 
 
 @pytest.mark.parametrize("ending", ["deadline", "second signal"])

@@ -31,7 +31,7 @@ def forbidden():
         assert not select.select([listener], [], [], 0)[0]
 
 
-def test_every_call_that_takes_an_address_keeps_the_rule(strict, allowed, forbidden):
+def test_every_call_that_takes_an_address_is_checked(strict, allowed, forbidden):
     simulation = strict.create({"soil": remote(allowed)})
     snapshot = simulation.snapshot()
     for call in (

@@ -6,19 +6,9 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from deployment import (
-    ANY_PORT,
-    Code,
-    Gate,
-    get,
-    ground,
-    level_grid,
-    refused,
-    run,
-    start,
-    write,
-)
+from deployment import ANY_PORT, Code, Gate, get, refused, run, start
 from restarts import event, logged, restored, stop
+from sample_files import ground, level_grid, write
 from support import (
     PATIENCE,
     ROOT,

@@ -16,7 +16,7 @@ from rodasolo.sweep import run_study
 
 @pytest.fixture
 def spy():
-    """A solver of thin air that notes each call's `authorization` header, or None."""
+    """A stub solver that records each call's `authorization` header, or None."""
 
     class Notes(grpc.GenericRpcHandler):
         def service(self, call):
@@ -148,7 +148,7 @@ def test_a_launched_server_sends_the_token_to_this_programs_own_solvers(spy, mon
                 assert simulation.reset().step == 0
         server.create({"soil": remote(spy)})
         assert spy.seen() == WITHHELD
-    assert not {inside.address, child.address} & rodasolo._access.own_solvers
+    assert not {inside.address, child.address} & rodasolo._credentials.local_solvers
 
 
 def test_a_solver_that_needs_the_token_is_reached_as_the_error_says(soil_file, tmp_path):

@@ -5,24 +5,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from deployment import (
-    ANY_PORT,
+from deployment import ANY_PORT, Code, code_of, metrics, refused, serving, stubs
+from sample_files import (
     OBJ,
     TRIANGLE,
-    Code,
-    code_of,
     gltf,
     ground,
     height,
     isis_label,
     level_grid,
     level_pixels,
-    metrics,
     pds4_label,
     pds_label,
-    refused,
-    serving,
-    stubs,
     urdf,
     write,
 )
@@ -113,7 +107,7 @@ def test_paths_follow_the_servers_rules_whether_or_not_files_are_uploaded(
             assert client.create(f"rovers: [{{urdf: {absent}}}]").step().step == 1
 
 
-def test_side_files_go_along_and_nothing_else_does(lab, tmp_path):
+def test_sidecar_files_are_uploaded_and_nothing_else_is(lab, tmp_path):
     scaled = b'<PAMDataset><PAMRasterBand band="1"><Scale>10</Scale></PAMRasterBand></PAMDataset>'
     files = {"level.asc": level_grid(2), "level.asc.aux.xml": scaled, "level.txt": b"notes"}
     files |= {"pixels.img": level_pixels(3), "pds.lbl": pds_label("PIXELS.IMG")}

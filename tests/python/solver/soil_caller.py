@@ -52,7 +52,7 @@ def calling(soil, **options):
 
 
 @contextlib.contextmanager
-def refused(code, words=None):
-    with pytest.raises(grpc.RpcError, match=words) as refusal:
+def refused(code, expected_text=None):
+    with pytest.raises(grpc.RpcError, match=expected_text) as caught:
         yield
-    assert refusal.value.code() == code
+    assert caught.value.code() == code

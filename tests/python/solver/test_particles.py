@@ -6,8 +6,8 @@ from support import spring
 
 import rodasolo
 from rodasolo import Particles, Patch, v1
-from rodasolo._access import Access
 from rodasolo._client.rpc import Connection
+from rodasolo._credentials import Credentials
 
 # So many that they take several messages, and so far out that floats alone would blur them.
 COUNT = 70_000
@@ -32,7 +32,7 @@ class Grains(rodasolo.Soil):
 
 def test_particles_arrive_whole_in_parts_of_a_mebibyte_and_replace_the_last():
     with rodasolo.SoilSolver(Grains) as solver:
-        link = Connection(solver.address, None, Access())
+        link = Connection(solver.address, None, Credentials())
         for name in "ab":
             link.upload(link.contacts.SetUp, iter([v1.SetUpRequest(setup={"simulation": name})]))
         parts = list(link.contacts.GetDeformation(v1.GetDeformationRequest(simulation="a")))

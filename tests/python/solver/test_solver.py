@@ -62,9 +62,9 @@ def test_a_solver_is_stateless_unless_it_says_otherwise():
         assert traits == v1.SoilTraits(
             name="mud", memory=v1.SOIL_MEMORY_STATELESS, partial_queries=True
         )
-        with pytest.raises(grpc.RpcError) as refusal:
+        with pytest.raises(grpc.RpcError) as caught:
             next(stub.SaveSoil(v1.SaveSoilRequest()))
-        assert refusal.value.code() == grpc.StatusCode.UNIMPLEMENTED
+        assert caught.value.code() == grpc.StatusCode.UNIMPLEMENTED
     with serving(mud, memory="forward_only", max_dt=0.001) as stub:
         traits = stub.SetUp(iter([v1.SetUpRequest(setup={"simulation": "a"})])).traits
         assert (traits.memory, traits.max_dt) == (v1.SOIL_MEMORY_FORWARD_ONLY, 0.001)
@@ -78,7 +78,7 @@ def test_a_solver_is_stateless_unless_it_says_otherwise():
         (lambda wheel: (0, 0, (-1) ** 1.1), "force"),
     ],
 )
-def test_a_functions_fault_is_named_and_the_solver_goes_on(function, message):
+def test_a_functions_exception_is_reported_and_the_solver_goes_on(function, message):
     with serving(lambda wheel: function(wheel) if wheel.query.step == 7 else (0, 0, 5)) as stub:
         with pytest.raises(grpc.RpcError, match=message):
             stub.QueryWheelContact(QUERY)

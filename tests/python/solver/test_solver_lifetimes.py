@@ -24,11 +24,11 @@ import rodasolo
 from rodasolo import SoilSolver, v1
 
 
-class Place:
+class SolverLocation:
     """Where a solver will be: the scenario's `soil`, and how to start one there."""
 
     def __init__(self, server, dials_in, name, address):
-        self.words = name if dials_in else address
+        self.label = name if dials_in else address
         self.keys = {"name": name} if dials_in else {"address": address}
         self.options = {"connect": server.address} if dials_in else {"listen": address}
         self.options["name"] = name
@@ -45,77 +45,81 @@ def address():
 
 
 @pytest.fixture(params=["listens", "dials_in"])
-def place(request, server, address):
-    return Place(server, request.param == "dials_in", request.node.originalname[-20:], address)
+def location(request, server, address):
+    return SolverLocation(
+        server, request.param == "dials_in", request.node.originalname[-20:], address
+    )
 
 
-def test_a_solver_that_starts_late_is_awaited(server, place):
+def test_a_solver_that_starts_late_is_awaited(server, location):
     with ThreadPoolExecutor(1) as thread:
-        creating = thread.submit(server.create, {"soil": place.soil()})
-        with python_ruts(*place.flags):  # Python takes far longer to start than the call to arrive.
+        creating = thread.submit(server.create, {"soil": location.soil()})
+        with python_ruts(
+            *location.flags
+        ):  # Python takes far longer to start than the call to arrive.
             assert creating.result().step(60).rovers[0].wheels[0].sinkage > 0.005
 
 
-def test_a_stateless_solver_that_restarts_changes_no_bits(server, place):
-    with SoilSolver(spring, **place.options):
-        clean = server.create({"soil": place.soil()}).step(40)
-        simulation = server.create({"soil": place.soil()})
+def test_a_stateless_solver_that_restarts_changes_no_bits(server, location):
+    with SoilSolver(spring, **location.options):
+        clean = server.create({"soil": location.soil()}).step(40)
+        simulation = server.create({"soil": location.soil()})
         simulation.step(20)
-    with SoilSolver(spring, **place.options):
+    with SoilSolver(spring, **location.options):
         assert simulation.step(20) == clean
 
 
-def test_a_solver_that_restarts_without_its_ruts_is_named_and_a_restore_mends_it(server, place):
-    with python_ruts(*place.flags) as solver:
-        simulation = server.create({"soil": place.soil()})
+def test_a_solver_that_restarts_without_its_ruts_is_named_and_a_restore_fixes_it(server, location):
+    with python_ruts(*location.flags) as solver:
+        simulation = server.create({"soil": location.soil()})
         simulation.step(30, speed=0.3)
         snapshot = simulation.snapshot()
         end = simulation.step(30)
         kill(solver)
-    with python_ruts(*place.flags), snapshot:
-        with pytest.raises(rodasolo.StepError, match=place.words) as error:
+    with python_ruts(*location.flags), snapshot:
+        with pytest.raises(rodasolo.StepError, match=location.label) as error:
             simulation.step(1)
         assert (error.value.code, simulation.state()) == (StatusCode.DATA_LOSS, end)
         simulation.restore(snapshot)
         assert bits(simulation.step(30)) == bits(end)
 
 
-def test_one_solver_keeps_several_simulations_apart(server, place):
+def test_one_solver_keeps_several_simulations_apart(server, location):
     def drive(speed):
-        with server.create({"soil": place.soil()}) as simulation:
+        with server.create({"soil": location.soil()}) as simulation:
             return simulation.step(40, speed=speed)
 
-    with python_ruts(*place.flags), ThreadPoolExecutor(3) as threads:
+    with python_ruts(*location.flags), ThreadPoolExecutor(3) as threads:
         speeds = [0.1, 0.3, -0.2]
         assert list(threads.map(drive, speeds)) == [drive(speed) for speed in speeds]
 
 
-def test_a_simulation_that_hangs_or_raises_holds_up_no_other_on_its_solver(server, place):
+def test_a_simulation_that_hangs_or_raises_holds_up_no_other_on_its_solver(server, location):
     release = threading.Event()
 
-    class Moody(rodasolo.Soil):
+    class Unreliable(rodasolo.Soil):
         def contact(self, wheel):
             if wheel.state.carried_mass > 10:
                 release.wait(60)
             return spring(wheel) if wheel.query.step < 30 else 1 / 0
 
-    with SoilSolver(Moody, **place.options):
+    with SoilSolver(Unreliable, **location.options):
         try:
-            heavy = {"soil": place.soil(timeout=0.2), "rovers": [{"chassis": {"mass": 100}}]}
-            with pytest.raises(rodasolo.StepError, match=place.words) as error:
+            heavy = {"soil": location.soil(timeout=0.2), "rovers": [{"chassis": {"mass": 100}}]}
+            with pytest.raises(rodasolo.StepError, match=location.label) as error:
                 server.create(heavy).step()
             assert error.value.code == StatusCode.DEADLINE_EXCEEDED
             with pytest.raises(rodasolo.StepError, match="ZeroDivisionError") as error:
-                server.create({"soil": place.soil()}).step(60)
+                server.create({"soil": location.soil()}).step(60)
             assert error.value.steps_done == 30
         finally:
             release.set()
 
 
-def test_the_fallback_takes_over_from_a_dead_solver_and_is_flagged(server, place):
-    with SoilSolver(spring, **place.options) as solver:
+def test_the_fallback_takes_over_from_a_dead_solver_and_is_flagged(server, location):
+    with SoilSolver(spring, **location.options) as solver:
         solver.wait(PATIENCE)
-        scenario = {"soil": place.soil(fallback=SAND, connect_timeout=0.3)}
+        scenario = {"soil": location.soil(fallback=SAND, connect_timeout=0.3)}
         simulation = in_time(lambda: server.create(scenario))
         body = in_time(lambda: server.open_body(scenario, probe_terrain=True))
         chassis = rodasolo.motion((0, 0, 0.2), (1, 0, 0, 0))
@@ -127,7 +131,7 @@ def test_the_fallback_takes_over_from_a_dead_solver_and_is_flagged(server, place
         body.chassis_forces(1 / 60, chassis)
     assert (simulation.fallback.since_step, body.fallback.since_step) == (20, 1)
     assert "bekker" in simulation.fallback.soil
-    assert place.words in simulation.fallback.reason
+    assert location.label in simulation.fallback.reason
 
 
 def test_a_solver_that_dials_in_awaits_a_late_server_and_follows_its_restart(address):

@@ -147,8 +147,8 @@ def test_a_draw_depends_on_its_seed_key_and_sample_alone(study):
 def test_a_mistake_is_refused_with_its_file_line_and_key(study, text, line, names):
     with pytest.raises(rodasolo.RodasoloError) as caught:
         study(text).scenario(0)
-    place, _, message = str(caught.value).partition(": ")
-    assert place == (f"study.yaml:{line}" if line else "study.yaml")
+    location, _, message = str(caught.value).partition(": ")
+    assert location == (f"study.yaml:{line}" if line else "study.yaml")
     assert [name for name in names if name not in message] == []
 
 

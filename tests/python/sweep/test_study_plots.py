@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from rodasolo.sweep import Table, load_study
-from rodasolo.sweep._measures import MEASURES
+from rodasolo.sweep._metrics import METRICS
 from rodasolo.sweep._plots import plot_study
 
 
@@ -18,7 +18,7 @@ def plots(tmp_path):
         (tmp_path / "study.yaml").write_text(text)
         study = load_study(tmp_path / "study.yaml")
         rows = [study.values(case) for case in range(len(study))]
-        usual = dict.fromkeys(MEASURES, 0) | {"rover": "cart", "status": "ok"}
+        usual = dict.fromkeys(METRICS, 0) | {"rover": "cart", "status": "ok"}
         rows = [row | usual | {name: law(row) for name, law in results.items()} for row in rows]
         figures = plot_study(
             study._design, Table({name: [row[name] for row in rows] for name in rows[0]})
@@ -30,7 +30,7 @@ def plots(tmp_path):
     return draw
 
 
-def test_the_finest_scale_goes_along_the_bottom_and_names_are_drawn_as_written(plots):
+def test_the_axis_with_most_values_is_x_and_names_are_drawn_as_written(plots):
     (figure,) = plots(
         r"""
 title: $\bad$
@@ -50,7 +50,7 @@ grid:
         assert f"<!-- {name} -->" in picture.getvalue()
 
 
-def test_two_fine_scales_make_a_map_for_each_value_of_a_third(plots):
+def test_two_long_axes_make_a_heat_map_for_each_value_of_a_third(plots):
     figure = plots(
         """
 grid:
@@ -67,7 +67,7 @@ grid:
     assert re.search(r"264\b.*\b1\b.*failed", figure.get_suptitle())
 
 
-def test_a_share_has_wilsons_interval_and_a_seed_is_no_scale(plots):
+def test_a_proportion_has_wilsons_interval_and_a_seed_is_not_an_axis(plots):
     figure = plots(
         """
 samples: 263

@@ -140,7 +140,7 @@ def test_the_table_is_the_same_with_any_workers_and_after_a_kill_that_tore_a_rec
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
-def test_a_killed_sweep_leaves_no_process_and_goes_on_where_it_was(number):
+def test_a_killed_sweep_leaves_no_process_and_resumes_where_it_was(number):
     reached, release = threading.Event(), threading.Event()
 
     def soil(wheel):
@@ -216,7 +216,7 @@ def test_progress_counts_the_cases_and_a_log_gets_whole_lines(monkeypatch, is_te
     assert ("\r" in stream.getvalue()) == is_terminal
 
 
-def test_cases_that_have_ended_by_the_time_it_looks_come_in_their_order():
+def test_cases_that_finish_together_are_yielded_in_submission_order():
     def ended(job):
         (future := Future()).set_result(job)
         return future
@@ -328,9 +328,11 @@ def test_a_wrong_address_for_ray_is_refused_at_once():
 def test_a_missing_extra_is_named_with_the_command_that_installs_it(absent, extra, arguments):
     Path("study.yaml").write_text(SLIDE)
     code = f"import sys; sys.modules['{absent}'] = None; import rodasolo.__main__ as m; m.main()"
-    said = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, check=True)
-    assert absent in said.stderr.decode().partition("pip install")[0]
-    assert f"client/python[{extra}]" in said.stderr.decode().partition("pip install")[2]
+    output = subprocess.run(
+        [sys.executable, "-c", code, *arguments], capture_output=True, check=True
+    )
+    assert absent in output.stderr.decode().partition("pip install")[0]
+    assert f"client/python[{extra}]" in output.stderr.decode().partition("pip install")[2]
 
 
 def test_the_slip_example_slips_more_on_each_steeper_slope():

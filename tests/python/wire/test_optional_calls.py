@@ -74,11 +74,11 @@ class Solver:
 
 
 @contextlib.contextmanager
-def refused_if(lacking, address, words):
+def refused_if(lacking, address, expected_text):
     if not lacking:
         yield
         return
-    with pytest.raises(rodasolo.RodasoloError, match=f"{address}.*{words}") as error:
+    with pytest.raises(rodasolo.RodasoloError, match=f"{address}.*{expected_text}") as error:
         yield
     assert error.value.code in (StatusCode.FAILED_PRECONDITION, StatusCode.UNIMPLEMENTED)
 

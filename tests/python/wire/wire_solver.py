@@ -1,4 +1,4 @@
-"""The least solver, made from the .proto files alone, with a fault planted on request.
+"""A minimal solver, made from the .proto files alone, with a fault injected on request.
 
 usage: python wire_solver.py [FAULT]
 """

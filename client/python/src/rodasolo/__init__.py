@@ -1,15 +1,15 @@
 """Client and soil-solver library for the Rodasolo rover co-simulation server.
 
 One frame throughout: right-handed, Z up, X forward, Y left, in SI units. States and other replies
-are the wire's own messages, from `rodasolo.v1`.
+are protobuf messages from `rodasolo.v1`.
 """
 
 from rodasolo import v1
-from rodasolo._client.balance import Impulses, impulses
 from rodasolo._client.batch import Batch, BatchError
 from rodasolo._client.body import Body, ray_hit
 from rodasolo._client.client import Client, Server, connect, launch
 from rodasolo._client.deformation import Deformation
+from rodasolo._client.impulses import Impulses, impulses
 from rodasolo._client.process import Process, find_binary
 from rodasolo._client.recording import Recording
 from rodasolo._client.recording_file import Moment, RecordingFile
@@ -80,7 +80,7 @@ __all__ = [
     "v1",
 ]
 
-# Tracebacks and pickles then name a class as its user does, wherever its file may move.
+# Tracebacks and pickles then use a class's public name, whichever private module defines it.
 for _name in __all__:
-    if isinstance(_each := globals()[_name], type):
-        _each.__module__ = __name__
+    if isinstance(_member := globals()[_name], type):
+        _member.__module__ = __name__

@@ -1,4 +1,4 @@
-"""`python -m rodasolo`: sweeps, and looking at a run."""
+"""`python -m rodasolo`: runs sweeps, and plots or exports runs."""
 
 from __future__ import annotations
 
@@ -17,24 +17,24 @@ from rodasolo._files import write_atomically
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_SOME_FAILED = 3
-_PICTURES = (".png", ".svg", ".pdf")
+_EXIT_SOME_CASES_FAILED = 3
+_IMAGE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Runs a command, and gives its exit status."""
+    """Runs a command and returns its exit status."""
     options = _parser().parse_args(arguments)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", UserWarning)
-            warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+            warnings.showwarning = lambda message, *_, **__: _print_error(f"warning: {message}")
             status: int = options.run(options)
             return status
     except RodasoloError as error:
-        _say(f"error: {error}")
+        _print_error(f"error: {error}")
         return 1
     except KeyboardInterrupt:
-        _say("\nstopped" + "; the same command goes on from here" * (options.run is _sweep))
+        _print_error("\nstopped" + "; run the same command to resume" * (options.run is _sweep))
         return 128 + signal.SIGINT
 
 
@@ -50,11 +50,11 @@ def _parser() -> argparse.ArgumentParser:
         each.set_defaults(run=run)
         return each
 
-    sweep = command("sweep", _sweep, "run a study's cases, or those that are left")
+    sweep = command("sweep", _sweep, "run a study, or resume an interrupted one")
     sweep.add_argument("file", type=Path, metavar="STUDY")
     sweep.add_argument("--out", metavar="FOLDER", help="for the results (STUDY's stem + -results)")
     where = sweep.add_mutually_exclusive_group()
-    where.add_argument("--workers", type=int, metavar="N", help="cases at once (one a processor)")
+    where.add_argument("--workers", type=int, metavar="N", help="parallel cases (one per CPU)")
     where.add_argument(
         "--ray", nargs="?", const="auto", metavar="HOST:PORT", help="run on a Ray cluster"
     )
@@ -76,8 +76,8 @@ def _parser() -> argparse.ArgumentParser:
     curves.add_argument("--title", default="", help="for the whole figure")
     export = command("export", _export, "turn a recording into MCAP, for Foxglove")
     export.add_argument("file", type=Path, metavar="RECORDING")
-    picture = ".png; or .svg or .pdf"
-    for each, suffix in [(plot, picture), (curves, picture), (export, ".mcap")]:
+    image = ".png; or .svg or .pdf"
+    for each, suffix in [(plot, image), (curves, image), (export, ".mcap")]:
         each.add_argument(
             "--out", type=Path, metavar="FILE", help=f"(the same name, with {suffix})"
         )
@@ -103,7 +103,7 @@ def _sweep(options: argparse.Namespace) -> int:
         progress=sys.stderr,
     )
     print(*table.files, sep="\n")
-    return 0 if set(table.columns["status"]) == {"ok"} else _SOME_FAILED
+    return 0 if set(table.columns["status"]) == {"ok"} else _EXIT_SOME_CASES_FAILED
 
 
 def _plot(options: argparse.Namespace) -> int:
@@ -128,11 +128,11 @@ def _curves(options: argparse.Namespace) -> int:
 
 
 def _draw(options: argparse.Namespace, sources: list[Path], draw: Callable[[], Figure]) -> int:
-    out, picture = _target(options, sources, ".png"), io.BytesIO()
-    if (suffix := out.suffix.lower()) not in _PICTURES:
-        raise InvalidInputError(f"--out is {out}; it must end in {' or '.join(_PICTURES)}")
-    draw().savefig(picture, format=suffix[1:])
-    write_atomically(out, [picture.getvalue()])
+    out, image = _output_path(options, sources, ".png"), io.BytesIO()
+    if (suffix := out.suffix.lower()) not in _IMAGE_SUFFIXES:
+        raise InvalidInputError(f"--out is {out}; it must end in {' or '.join(_IMAGE_SUFFIXES)}")
+    draw().savefig(image, format=suffix[1:])
+    write_atomically(out, [image.getvalue()])
     print(out)
     return 0
 
@@ -140,23 +140,23 @@ def _draw(options: argparse.Namespace, sources: list[Path], draw: Callable[[], F
 def _export(options: argparse.Namespace) -> int:
     from rodasolo.export import export_mcap
 
-    export_mcap(options.file, out := _target(options, [options.file], ".mcap"))
+    export_mcap(options.file, out := _output_path(options, [options.file], ".mcap"))
     print(out)
     return 0
 
 
-def _target(options: argparse.Namespace, sources: list[Path], suffix: str) -> Path:
+def _output_path(options: argparse.Namespace, sources: list[Path], suffix: str) -> Path:
     sources = [source.expanduser() for source in sources]
     out: Path = (options.out or sources[0].parent / (sources[0].stem + suffix)).expanduser()
     if out.exists() and any(source.exists() and out.samefile(source) for source in sources):
-        raise InvalidInputError(f"{out} is the file to read; choose another with --out")
+        raise InvalidInputError(f"{out} is the input file; choose another with --out")
     if out.exists() and not options.force:
         raise InvalidInputError(f"{out} exists; choose another with --out, or add --force")
     return out
 
 
-def _say(words: str) -> None:
-    print(words, file=sys.stderr)
+def _print_error(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A link to a server, with its token, TLS and keepalives; and why one was refused."""
+"""Opens a gRPC channel with a token, TLS and keepalives, and diagnoses a refused connection."""
 
 import socket
 import ssl
@@ -7,11 +7,11 @@ from typing import Any
 
 import grpc
 
-from rodasolo._access import Access, is_loopback, launched, own_solver_addresses
+from rodasolo._credentials import Credentials, is_loopback, launched_servers, local_solver_addresses
 from rodasolo._errors import AccessError
 
-# With no pings, an open call would wait for ever on a peer whose machine has gone.
-KEEP_ALIVE = [
+# Without keepalive pings, an open call would wait forever on a peer whose machine has gone.
+KEEPALIVE_OPTIONS = [
     ("grpc.keepalive_time_ms", 10_000),
     ("grpc.keepalive_timeout_ms", 20_000),
     ("grpc.http2.ping_timeout_ms", 20_000),
@@ -20,80 +20,84 @@ KEEP_ALIVE = [
 _PROBE_TIMEOUT = 2.0  # s.
 
 
-class _Bearer(
+class _BearerTokenInterceptor(
     grpc.UnaryUnaryClientInterceptor,
     grpc.UnaryStreamClientInterceptor,
     grpc.StreamUnaryClientInterceptor,
     grpc.StreamStreamClientInterceptor,
 ):
-    """gRPC's own call credentials refuse to go on a plain link."""
+    """Adds the token to each call. gRPC's call credentials work only over TLS."""
 
     def __init__(self, address: str, token: str) -> None:
         self._address = address
         self._header = ("authorization", f"Bearer {token}")
 
-    def _add(self, proceed: Callable[..., Any], details: Any, request: Any) -> Any:
+    def _add(self, continuation: Callable[..., Any], details: Any, request: Any) -> Any:
         metadata = (*(details.metadata or ()), self._header)
-        if self._address in launched and (solvers := own_solver_addresses()):
+        if self._address in launched_servers and (solvers := local_solver_addresses()):
             metadata += (("rodasolo-send-token-to", ",".join(solvers)),)
-        return proceed(details._replace(metadata=metadata), request)
+        return continuation(details._replace(metadata=metadata), request)
 
     intercept_unary_unary = intercept_unary_stream = _add  # type: ignore[assignment]
     intercept_stream_unary = intercept_stream_stream = _add  # type: ignore[assignment]
 
 
-def open_channel(address: str, access: Access) -> grpc.Channel:
-    """A channel to a server, which soon finds one that has started or restarted."""
+def open_channel(address: str, credentials: Credentials) -> grpc.Channel:
+    """Opens a channel that reconnects quickly to a server that has started or restarted."""
     options = [
         ("grpc.enable_http_proxy", int(not is_loopback(address))),
         ("grpc.initial_reconnect_backoff_ms", 100),
         ("grpc.max_reconnect_backoff_ms", 1000),
         ("grpc.max_receive_message_length", -1),
-        # Else it would inherit the failures of any other channel to that address.
+        # Otherwise it would share the backoff of any other channel to that address.
         ("grpc.use_local_subchannel_pool", 1),
-        # A server keeps a client's bodies only while it is connected, so an idle channel stays so.
+        # A server deletes a client's bodies when it disconnects, so never close an idle channel.
         ("grpc.client_idle_timeout_ms", 2**31 - 1),
-        *KEEP_ALIVE,
+        *KEEPALIVE_OPTIONS,
     ]
-    if credentials := access.channel_credentials(address):
-        channel = grpc.secure_channel(address, credentials, options)
+    if tls := credentials.channel_credentials(address):
+        channel = grpc.secure_channel(address, tls, options)
     else:
         channel = grpc.insecure_channel(address, options)
-    if not access.token:
+    if not credentials.token:
         return channel
-    return grpc.intercept_channel(channel, _Bearer(address, access.token))
+    return grpc.intercept_channel(channel, _BearerTokenInterceptor(address, credentials.token))
 
 
-def refusal(address: str, access: Access, error: grpc.RpcError) -> AccessError | None:
-    """What is wrong with the token, the user or TLS, if that is why a link's first call failed."""
-    why = None
+def access_error(
+    address: str, credentials: Credentials, error: grpc.RpcError
+) -> AccessError | None:
+    """Returns the problem with the token, the user or TLS that made a first call fail, if any."""
+    problem = None
     if error.code() == grpc.StatusCode.UNAUTHENTICATED:
-        why = "refused the token; give its own" if access.token else "needs a token; give it"
-        why += " as token=, RODASOLO_TOKEN or RODASOLO_TOKEN_FILE"
+        problem = (
+            "refused the token; give its own" if credentials.token else "needs a token; give it"
+        )
+        problem += " as token=, RODASOLO_TOKEN or RODASOLO_TOKEN_FILE"
     elif error.code() == grpc.StatusCode.PERMISSION_DENIED:
-        why = f"refused this user: {error.details()}"
+        problem = f"refused this user: {error.details()}"
     elif error.code() == grpc.StatusCode.UNAVAILABLE:
-        why = _tls_fault(address, access.trust(address), error.details() or "")
-    return AccessError(f"the server at {address} {why}", error.code()) if why else None
+        problem = _diagnose_tls(address, credentials.trusted_ca(address), error.details() or "")
+    return AccessError(f"the server at {address} {problem}", error.code()) if problem else None
 
 
-def _tls_fault(address: str, trust: str, details: str) -> str | None:
+def _diagnose_tls(address: str, trusted_ca: str, details: str) -> str | None:
     if "CERTIFICATE_VERIFY_FAILED" in details:
         reason = details.partition("CERTIFICATE_VERIFY_FAILED")[2].strip(": ")
         return (
-            f"has a certificate that tls_ca ({trust}) does not vouch for"
+            f"has a certificate that is not signed by tls_ca ({trusted_ca})"
             f"{f' ({reason})' if reason else ''}; give the file of the authority that signed it"
         )
     if "is not in peer certificate" in details or "Hostname Verification" in details:
-        return "has a certificate for another host; dial it by a name that the certificate lists"
+        return "has a certificate for another host; connect by a name that the certificate lists"
     if "refused" in details or (speaks_tls := _speaks_tls(address)) is None:
         return None
-    if speaks_tls and not trust:
+    if speaks_tls and not trusted_ca:
         return (
             "speaks TLS only; give the file of the authority that signed its certificate, or "
             '"system", as tls_ca= or RODASOLO_TLS_CA'
         )
-    if trust and not speaks_tls:
+    if trusted_ca and not speaks_tls:
         return (
             'does not speak TLS; start it with --tls-cert and --tls-key, or give tls_ca="" and '
             "unset RODASOLO_TLS_CERT"
@@ -102,7 +106,10 @@ def _tls_fault(address: str, trust: str, details: str) -> str | None:
 
 
 def _speaks_tls(address: str) -> bool | None:
-    """GRPC reports only a closed socket. This sends nothing but a handshake; None: no telling."""
+    """Probes a port with a TLS handshake, since gRPC reports only a closed socket.
+
+    Returns None if the probe is inconclusive.
+    """
     host, _, port = address.rpartition(":")
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE

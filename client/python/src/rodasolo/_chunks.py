@@ -1,4 +1,4 @@
-"""Bytes that travel in parts, so that stock gRPC limits do."""
+"""Splits bytes into chunks that fit gRPC's default message size limit."""
 
 from collections.abc import Iterator
 
@@ -6,5 +6,5 @@ CHUNK_BYTES = 1 << 20
 
 
 def chunks(data: bytes) -> Iterator[bytes]:
-    """The data, in parts as large as the contract allows."""
+    """Yields the data in the largest chunks that the protocol allows."""
     return (data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))

@@ -34,7 +34,8 @@ def entries(mapping: yaml.MappingNode) -> list[tuple[Any, Any]]:
         if id(source) in visited:
             continue
         visited.add(id(source))
-        present, merged = {str(key.value) for key, _ in result}, []
+        present = {str(key.value) for key, _ in result}
+        merged: list[yaml.MappingNode] = []
         for key, value in source.value:
             items = value.value if isinstance(value, yaml.SequenceNode) else [value]
             if key.value == "<<" and all(isinstance(item, yaml.MappingNode) for item in items):

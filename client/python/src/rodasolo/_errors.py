@@ -20,7 +20,7 @@ class NotFoundError(RodasoloError, LookupError):
 
 
 class ConflictError(RodasoloError):
-    """Another client, or the wall clock, has moved the simulation. Nothing has changed."""
+    """Another client, or real-time pacing, has advanced the simulation. Nothing has changed."""
 
 
 class UnavailableError(RodasoloError):
@@ -40,7 +40,7 @@ class LaunchError(RodasoloError):
 
 
 class StepError(RodasoloError):
-    """A step failed, as when its soil does. The `steps_done` of the call before it stand."""
+    """A step failed, for example in the soil. The call's first `steps_done` steps are kept."""
 
     def __init__(
         self, message: str, code: grpc.StatusCode | None = None, steps_done: int = 0

@@ -30,15 +30,15 @@ def require(module: str, extra: str) -> ModuleType:
 
 
 def _requirement(extra: str) -> str:
-    """The package is on no index, so pip must be told where this copy came from (PEP 610)."""
+    """Returns pip's argument for an extra. The package is on no index, so it uses PEP 610."""
     try:
         origin = json.loads(metadata.distribution("rodasolo").read_text("direct_url.json") or "{}")
     except metadata.PackageNotFoundError:
         origin = {}
     url, folder = origin.get("url", ""), origin.get("subdirectory", "")
     if git := origin.get("vcs_info"):
-        place = f"{git['vcs']}+{url}@{git['commit_id']}#subdirectory={folder}"
-        return shlex.quote(f"rodasolo[{extra}] @ {place}")
+        source = f"{git['vcs']}+{url}@{git['commit_id']}#subdirectory={folder}"
+        return shlex.quote(f"rodasolo[{extra}] @ {source}")
     if (
         url.startswith("file:")
         and (path := Path(url2pathname(urlsplit(url).path), folder)).exists()

@@ -1,4 +1,4 @@
-"""What every plot shares."""
+"""Matplotlib helpers that all plots share."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,22 +8,22 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 
-def literal(name: object) -> str:
-    """A name that a user chose, so that Matplotlib does not read it as a formula."""
+def escape_math(name: object) -> str:
+    """Escapes a user's name, so that Matplotlib does not parse it as a formula."""
     return str(name).replace("$", r"\$")
 
 
 def add_legend(
     owner: Axes | Figure, handles: Sequence[Artist], names: Sequence[object], **style: Any
 ) -> None:
-    """Matplotlib itself leaves out a name that starts with an underscore."""
+    """Adds a legend that keeps names with a leading underscore, which Matplotlib would drop."""
     legend = owner.legend(handles, ["name"] * len(names), frameon=False, **style)
     for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set_text(literal(name))
+        text.set_text(escape_math(name))
 
 
-def tidy(axes: Axes) -> None:
-    """A faint grid, and no box."""
+def style_axes(axes: Axes) -> None:
+    """Adds a faint grid, and hides the top and right spines."""
     axes.grid(alpha=0.25)
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)

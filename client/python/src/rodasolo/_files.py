@@ -16,11 +16,11 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 
 
 def read_file(path: str | os.PathLike[str]) -> bytes:
-    """All its bytes."""
+    """Returns the bytes of a file."""
     try:
         return Path(path).expanduser().read_bytes()
     except OSError as error:
-        raise cannot_read(path, error) from None
+        raise read_error(path, error) from None
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
@@ -44,25 +44,25 @@ def is_file(path: Path) -> bool:
 
 
 def write_atomically(path: str | os.PathLike[str], parts: Iterable[bytes]) -> None:
-    """Writes beside the file, and takes its name only once every byte is on the disk."""
-    target = Path(path).expanduser().resolve()  # Through a link, and not over it.
+    """Writes a temporary file beside the target, syncs it to disk, and renames it."""
+    target = Path(path).expanduser().resolve()  # Replace a symlink's target, not the link.
     if target.exists() and not target.is_file():
-        raise InvalidInputError(f"{path} is not a plain file, so it cannot be replaced")
-    draft = target.with_name(f".rodasolo-{secrets.token_hex(8)}.tmp")
+        raise InvalidInputError(f"{path} is not a regular file, so it cannot be replaced")
+    temporary = target.with_name(f".rodasolo-{secrets.token_hex(8)}.tmp")
     try:
-        # A file that its owner has made private stays so, and the draft is never less private.
+        # Keep the permissions of an existing file, from the moment of creation.
         mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        temporary.replace(target)
     except OSError as error:
-        raise cannot_write(path, error) from None
+        raise write_error(path, error) from None
     finally:
         with contextlib.suppress(OSError):
-            draft.unlink()
-    # The new name lasts only once its folder is on the disk too. Some systems cannot do that.
+            temporary.unlink()
+    # The rename is durable only once the folder is synced. Some systems cannot do that.
     with contextlib.suppress(OSError):
         folder = os.open(target.parent, os.O_RDONLY)
         try:
@@ -71,13 +71,13 @@ def write_atomically(path: str | os.PathLike[str], parts: Iterable[bytes]) -> No
             os.close(folder)
 
 
-def cannot_read(path: str | os.PathLike[str], error: OSError) -> RodasoloError:
-    """The package's form of a failure to read."""
+def read_error(path: str | os.PathLike[str], error: OSError) -> RodasoloError:
+    """Converts a failure to read into the package's exception."""
     if isinstance(error, FileNotFoundError):
         return NotFoundError(f"{path}: there is no such file")
     return InvalidInputError(f"{path}: {error.strerror}")
 
 
-def cannot_write(path: str | os.PathLike[str], error: OSError) -> RodasoloError:
-    """The package's form of a failure to write."""
+def write_error(path: str | os.PathLike[str], error: OSError) -> RodasoloError:
+    """Converts a failure to write into the package's exception."""
     return RodasoloError(f"cannot write {path}: {error.strerror}")

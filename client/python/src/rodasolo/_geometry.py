@@ -1,6 +1,6 @@
 """Vectors and rotations. They are tuples, so they unpack and convert to NumPy arrays.
 
-On three numbers, plain Python is several times faster than NumPy, and a solver's time goes there.
+On three numbers, plain Python is several times faster than NumPy, which matters in a solver.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rodasolo import v1
 from rodasolo._errors import InvalidInputError
 
-_new = tuple.__new__  # Skips the named tuple's constructor, which takes longer than the sums.
+_new = tuple.__new__  # Bypasses NamedTuple's constructor, which costs more than the arithmetic.
 
 
 class Vec3(NamedTuple):
@@ -24,7 +24,7 @@ class Vec3(NamedTuple):
 
     @staticmethod
     def of(message: v1.Vec3) -> Vec3:
-        """The wire's vector."""
+        """Converts a protobuf vector."""
         return _new(Vec3, (message.x, message.y, message.z))
 
     def __add__(self, other: Iterable[float]) -> Vec3:  # type: ignore[override]
@@ -66,7 +66,7 @@ class Vec3(NamedTuple):
 
 
 class Quaternion(NamedTuple):
-    """A rotation from a body's axes to the world's. `a * b` turns by b, then by a."""
+    """A rotation from a body's axes to the world's. `a * b` rotates by b, then by a."""
 
     w: float = 1.0
     x: float = 0.0
@@ -75,12 +75,12 @@ class Quaternion(NamedTuple):
 
     @staticmethod
     def of(message: v1.Quaternion) -> Quaternion:
-        """The wire's quaternion."""
+        """Converts a protobuf quaternion."""
         return Quaternion(message.w, message.x, message.y, message.z)
 
     @staticmethod
     def about(rotation: Iterable[float]) -> Quaternion:
-        """The turn about a vector, by as many radians as it is long."""
+        """The rotation about a vector by its length in radians (the exponential map)."""
         vector = Vec3(*rotation)
         angle = vector.norm()
         scale = math.sin(angle / 2) / angle if angle else 0.0
@@ -95,8 +95,9 @@ class Quaternion(NamedTuple):
         return Quaternion(self.w, -self.x, -self.y, -self.z)
 
     def rotate(self, vector: Iterable[float]) -> Vec3:
-        """A vector in the body's axes, given in the world's."""
+        """Transforms a vector from the body's axes to the world's."""
         axis, start = Vec3(*self[1:]), Vec3(*vector)
+        # v' = v + w t + u × t, with t = 2 u × v, where (w, u) is the quaternion.
         twice = 2 * axis.cross(start)
         return start + self.w * twice + axis.cross(twice)
 
@@ -114,8 +115,8 @@ def _components(value: Iterable[float], names: str, field: str) -> dict[str, flo
         ) from None
 
 
-def wire_vector(value: VectorLike | None, field: str) -> v1.Vec3 | None:
-    """Three numbers as the wire's vector; None stays absent. `field` names it in errors."""
+def to_vec3_message(value: VectorLike | None, field: str) -> v1.Vec3 | None:
+    """Converts three numbers to a message, and passes None through. Errors name `field`."""
     if value is None or isinstance(value, v1.Vec3):
         return value
     return v1.Vec3(**_components(value, "xyz", field))
@@ -127,12 +128,12 @@ def motion(
     linear_velocity: VectorLike | None = None,
     angular_velocity: VectorLike | None = None,
 ) -> v1.Motion:
-    """A body's state for the wire, in the world frame: m, (w, x, y, z), m/s and rad/s."""
+    """Builds a body's state message, in the world frame: m, (w, x, y, z), m/s and rad/s."""
     if not (orientation is None or isinstance(orientation, v1.Quaternion)):
         orientation = v1.Quaternion(**_components(orientation, "wxyz", "orientation"))
     return v1.Motion(
-        position=wire_vector(position, "position"),
+        position=to_vec3_message(position, "position"),
         orientation=orientation,
-        linear_velocity=wire_vector(linear_velocity, "linear_velocity"),
-        angular_velocity=wire_vector(angular_velocity, "angular_velocity"),
+        linear_velocity=to_vec3_message(linear_velocity, "linear_velocity"),
+        angular_velocity=to_vec3_message(angular_velocity, "angular_velocity"),
     )

@@ -1,4 +1,4 @@
-"""What a soil shows of itself, patches of surface and particles, and their messages."""
+"""A soil's display data (surface patches and particles), and their protobuf messages."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from rodasolo import v1
 from rodasolo._errors import InvalidInputError
 from rodasolo._geometry import Vec3
-from rodasolo._terrain import Array, packed
+from rodasolo._terrain import Array, unpack_last_field
 
-_CLOUD = 60_000  # The most particles in one: at 16 bytes each, under 1 MiB.
+_MAX_CLOUD_PARTICLES = 60_000  # At 16 bytes a particle, a cloud is under 1 MiB.
 
 
 class Patch:
@@ -65,15 +65,15 @@ class Particles:
                 f"particles' positions have shape {self.positions.shape}; give a row of three "
                 "finite numbers for each"
             )
-        self.diameters = self._for_each("diameters", diameters)
-        self.speeds = None if speeds is None else self._for_each("speeds", speeds)
+        self.diameters = self._per_particle("diameters", diameters)
+        self.speeds = None if speeds is None else self._per_particle("speeds", speeds)
         if not (self.diameters > 0).all():
             raise InvalidInputError("particles' diameters must be above 0 (metres)")
 
     def __len__(self) -> int:
         return len(self.positions)
 
-    def _for_each(self, name: str, given: ArrayLike) -> Array:
+    def _per_particle(self, name: str, given: ArrayLike) -> Array:
         values = np.asarray(given, float)
         if values.shape not in ((), (len(self),)) or not np.isfinite(values).all():
             raise InvalidInputError(
@@ -84,14 +84,14 @@ class Particles:
 
 
 def read_patch(message: v1.SurfacePatch) -> Patch:
-    """The wire's patch."""
+    """Converts a patch from its protobuf message."""
     grid = message.grid
-    offsets = packed(message, message.offsets, "<f4").reshape(grid.rows, grid.columns)
+    offsets = unpack_last_field(message, message.offsets, "<f4").reshape(grid.rows, grid.columns)
     return Patch(offsets, (grid.corner.x, grid.corner.y), (grid.cell.x, grid.cell.y))
 
 
 def write_patch(patch: Patch) -> v1.SurfacePatch:
-    """The message."""
+    """Converts a patch to its protobuf message."""
     (rows, columns), (x, y), (dx, dy) = patch.offsets.shape, patch.corner, patch.cell
     cell, corner = v1.Vec2(x=dx, y=dy), v1.Vec2(x=x, y=y)
     grid = v1.Grid(columns=columns, rows=rows, cell=cell, corner=corner)
@@ -99,7 +99,7 @@ def write_patch(patch: Patch) -> v1.SurfacePatch:
 
 
 def read_particles(clouds: Sequence[v1.ParticleCloud]) -> Particles:
-    """The wire's clouds, as one. It has speeds if all of them do."""
+    """Merges particle clouds. The result has speeds only if every cloud does."""
     if not (clouds := [cloud for cloud in clouds if cloud.positions]):
         return Particles((), ())
     positions = [
@@ -115,15 +115,15 @@ def read_particles(clouds: Sequence[v1.ParticleCloud]) -> Particles:
 
 
 def write_particles(particles: Particles) -> Iterator[v1.ParticleCloud]:
-    """Clouds of one diameter each, small enough for a message."""
+    """Yields clouds of one diameter each, small enough for a message."""
     order = np.argsort(particles.diameters, kind="stable")
-    for alike in np.split(order, np.flatnonzero(np.diff(particles.diameters[order])) + 1):
-        for start in range(0, len(alike), _CLOUD):
-            some = alike[start : start + _CLOUD]
-            x, y, z = origin = particles.positions[some[0]]
+    for same_diameter in np.split(order, np.flatnonzero(np.diff(particles.diameters[order])) + 1):
+        for start in range(0, len(same_diameter), _MAX_CLOUD_PARTICLES):
+            indices = same_diameter[start : start + _MAX_CLOUD_PARTICLES]
+            x, y, z = origin = particles.positions[indices[0]]
             yield v1.ParticleCloud(
-                diameter=particles.diameters[some[0]],
+                diameter=particles.diameters[indices[0]],
                 origin=v1.Vec3(x=x, y=y, z=z),
-                positions=(particles.positions[some] - origin).ravel().tolist(),
-                speeds=None if particles.speeds is None else particles.speeds[some].tolist(),
+                positions=(particles.positions[indices] - origin).ravel().tolist(),
+                speeds=None if particles.speeds is None else particles.speeds[indices].tolist(),
             )

@@ -1,4 +1,4 @@
-"""Keeps text as text in a CSV file. server/tools/cli/csv_file.cc follows the same rule."""
+"""Stops spreadsheets from evaluating or converting text in a CSV, as the server's writer does."""
 
 import re
 
@@ -6,16 +6,16 @@ _MONTHS = (
     "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
     "|nov(ember)?|dec(ember)?"
 )
-# Of text that starts with a letter, what a spreadsheet takes for a truth value or a date.
+# Text that starts with a letter, but that a spreadsheet reads as a boolean or a date.
 _MISREAD = re.compile(rf"(true|false)\s*|({_MONTHS})[\s./-]*\d[\d\s.,:/-]*", re.IGNORECASE)
 
 
-def as_text(text: str) -> str:
-    """With a ' in front, if a spreadsheet would run or convert it."""
+def escape_cell(text: str) -> str:
+    """Prefixes text with ' if a spreadsheet would evaluate or convert it."""
     safe = not text or ((text[0].isalpha() or text[0] in "_[{") and not _MISREAD.fullmatch(text))
     return text if safe else f"'{text}"
 
 
-def from_text(cell: str) -> str:
-    """The text that `as_text` was given."""
+def unescape_cell(cell: str) -> str:
+    """Reverses `escape_cell`."""
     return cell.removeprefix("'")

@@ -17,7 +17,7 @@ Array = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Plane:
-    """An endless plane, in the world frame."""
+    """An infinite plane, in the world frame."""
 
     point: Vec3  # m; a point on it.
     normal: Vec3  # Unit vector out of the ground.
@@ -47,27 +47,30 @@ class Heightfield:
 
 
 def _locate(nodes: Array, at: ArrayLike) -> tuple[NDArray[np.intp], Array]:
-    """The cell that holds each coordinate, and the share of the way across it."""
-    place = np.interp(np.asarray(at, float), nodes, np.arange(len(nodes)), np.nan, np.nan)
-    cell = np.minimum(np.nan_to_num(place).astype(np.intp), len(nodes) - 2)
-    return cell, place - cell
+    """Returns the cell that holds each coordinate, and the fraction of the way across it."""
+    index = np.interp(np.asarray(at, float), nodes, np.arange(len(nodes)), np.nan, np.nan)
+    cell = np.minimum(np.nan_to_num(index).astype(np.intp), len(nodes) - 2)
+    return cell, index - cell
 
 
-def packed(message: Message, numbers: Sized, kind: str) -> NDArray[Any]:
-    """The numbers of a message's last field, read-only. Read one by one, they take far longer."""
+def unpack_last_field(message: Message, numbers: Sized, dtype: str) -> NDArray[Any]:
+    """Returns a read-only array of a message's last field, which must be packed numbers.
+
+    Viewing the serialized bytes is far faster than reading the repeated field item by item.
+    """
     message.DiscardUnknownFields()
     data = message.SerializeToString()
-    return np.frombuffer(data, kind, offset=len(data) - len(numbers) * np.dtype(kind).itemsize)
+    return np.frombuffer(data, dtype, offset=len(data) - len(numbers) * np.dtype(dtype).itemsize)
 
 
 def read_surface(surface: v1.Surface, chunks: Iterable[v1.HeightChunk]) -> Heightfield | Plane:
-    """A surface from the wire, with the heights that follow it."""
+    """Assembles a surface from its message and the height chunks that follow it."""
     if not surface.HasField("grid"):
         return Plane(Vec3.of(surface.plane.point), Vec3.of(surface.plane.normal))
     grid = surface.grid
-    data = bytearray()  # It grows with what comes, whatever size the grid claims.
+    data = bytearray()  # Grows with the data received, since the grid's declared size is untrusted.
     for chunk in chunks:
-        data += packed(chunk, chunk.heights, "<f8").data
+        data += unpack_last_field(chunk, chunk.heights, "<f8").data
     heights = np.frombuffer(data, "<f8")
     if heights.size != grid.rows * grid.columns:
         raise RodasoloError(

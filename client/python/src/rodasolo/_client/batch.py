@@ -17,14 +17,14 @@ from rodasolo.v1.batch_service_pb2_grpc import BatchServiceStub
 Readings = dict[str, NDArray[np.float64]]
 
 _CODES = {code.value[0]: code for code in grpc.StatusCode}
-_MOST_STEPS = 2**32 - 1  # That the wire can carry.
+_MAX_STEPS = 2**32 - 1  # The field is a uint32.
 
 
 class BatchError(RodasoloError):
     """Some of a batch's simulations failed. The others have done all that they were asked.
 
     Attributes:
-        failures: Why each failed, and how many of its steps stand, by its index.
+        failures: The error of each failed simulation, with its completed steps, by index.
         readings: What the call would have returned. A row is NaN if its simulation is gone.
     """
 
@@ -115,7 +115,7 @@ class Batch:
                 self._add_command(f"{prefix}.{name}", values, rank=3)
         request.request_id = secrets.token_hex(8)
         for simulation in self._simulations:
-            simulation._seen = None
+            simulation._last_seen = None
 
         reply = self._connection.call(self._method, request, retry=True)
         readings = {array.name: _unpack(array) for array in reply.readings}
@@ -124,13 +124,13 @@ class Batch:
         return readings
 
     def read(self) -> Readings:
-        """The readings, with no step."""
+        """Returns the readings without stepping."""
         return self.step(0)
 
     def _id_of(self, simulation: Simulation) -> str:
         if simulation._connection is not self._connection:
             raise InvalidInputError(
-                f"simulation {simulation.id} is of another client; a batch's must share one"
+                f"simulation {simulation.id} belongs to another client than the rest of the batch"
             )
         return simulation.id
 
@@ -138,7 +138,7 @@ class Batch:
         array = np.asarray(steps)
         if array.dtype.kind in "iu" and array.shape in ((), (len(self),)):
             counts: list[int] = array.ravel().tolist()
-            if min(counts) >= 0 and max(counts) <= _MOST_STEPS:
+            if min(counts) >= 0 and max(counts) <= _MAX_STEPS:
                 return counts
         raise InvalidInputError(
             f"steps is {steps!r}; it must be a whole number from 0 up, or {len(self)} of them"

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from rodasolo import v1
 from rodasolo._client.deformation import Deformation
-from rodasolo._client.messages import Command, build, wire_command
+from rodasolo._client.messages import Command, build, to_command_message
 from rodasolo._client.rpc import Connection
 from rodasolo._errors import NotFoundError, RodasoloError, UnavailableError
-from rodasolo._geometry import VectorLike, wire_vector
+from rodasolo._geometry import VectorLike, to_vec3_message
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -25,12 +25,12 @@ def ray_hit(
     friction: float | None = None,
     velocity: VectorLike | None = None,
 ) -> v1.RayHit:
-    """Where a wheel's ray met the ground. With a `friction` it is rigid; without, it is soil."""
+    """Builds a wheel's ray hit. With a `friction`, the ground is rigid; without, it is soil."""
     ground = build(
         v1.Ground,
-        point=wire_vector(point, "point"),
-        normal=wire_vector(normal, "normal"),
-        velocity=wire_vector(velocity, "velocity"),
+        point=to_vec3_message(point, "point"),
+        normal=to_vec3_message(normal, "normal"),
+        velocity=to_vec3_message(velocity, "velocity"),
         friction=friction,
     )
     return build(v1.RayHit, wheel_id=wheel_id, ground=ground)
@@ -46,7 +46,7 @@ class Body:
         warnings: What the server ignored or assumed in the scenario.
         step: The step that the next query starts from.
         epoch: See `moved`.
-        fallback: At the last query: why the fallback soil answers, if it does.
+        fallback: Why the fallback soil was in use at the last query, or None.
     """
 
     def __init__(self, connection: Connection, opened: v1.OpenBodyResponse) -> None:
@@ -69,17 +69,17 @@ class Body:
         other_wrench: v1.Wrench | None = None,
         command: Command | v1.Command | None = None,
     ) -> v1.QueryChassisForcesResponse:
-        """For one rigid body: the wrench to apply, beside gravity, before moving it.
+        """Returns the wrench to apply to a single rigid body, in addition to gravity.
 
         Args:
             dt: Seconds that the wrench will act for.
             chassis: The body now; see `motion`.
             hits: From `ray_hit`, unless the server probes the terrain.
-            other_wrench: All else that acts in this tick, but for gravity and damping.
-            command: Such as `{"speed": 0.5}`. None: the last one goes on.
+            other_wrench: Every other load in this tick, except gravity and damping.
+            command: Such as `{"speed": 0.5}`. None keeps the previous command.
         """
-        tick = _tick(chassis, other_wrench, (), command)
-        request = build(v1.QueryChassisForcesRequest, **self._clock(dt), body=tick, hits=hits)
+        tick = _body_tick(chassis, other_wrench, (), command)
+        request = build(v1.QueryChassisForcesRequest, **self._step_fields(dt), body=tick, hits=hits)
         method = self._connection.contacts.QueryChassisForces
         reply = self._connection.call(method, request, retry=True)
         self._advance(reply)
@@ -95,26 +95,26 @@ class Body:
         other_wrench: v1.Wrench | None = None,
         command: Command | v1.Command | None = None,
     ) -> list[v1.ContactResult]:
-        """For wheels that are bodies: one wrench a wheel, safe to apply explicitly for `dt`.
+        """Returns a wrench for each wheel body, which is safe to apply explicitly for `dt`.
 
         With no command, each wheel's motor gives its `drive_torque`.
         """
-        return self._query(dt, wheels, _tick(chassis, other_wrench, joints, command))
+        return self._query(dt, wheels, _body_tick(chassis, other_wrench, joints, command))
 
     def raw_contacts(self, dt: float, wheels: Sequence[v1.WheelState]) -> list[v1.ContactResult]:
-        """The soil's own answer. Applied explicitly, a stiff soil overshoots."""
+        """Returns the soil's unmodified answer. Applied explicitly, a stiff soil overshoots."""
         return self._query(dt, wheels, None)
 
     def deformation(self) -> Deformation:
-        """Its ruts and berms. Each call fetches only the changes, into the same object."""
+        """Returns the ruts and berms. Each call updates the same object with only the changes."""
         return self._deformation._update()
 
     def moved(self) -> None:
-        """Tells the soil that the body was moved by hand, or that `step` was set back."""
+        """Tells the soil that the body was teleported, or that `step` was set back."""
         self.epoch += 1
 
     def close(self) -> None:
-        """Ends it on the server."""
+        """Deletes the body's simulation on the server."""
         request = v1.TearDownRequest(simulation=self.id)
         self._connection.call(self._connection.contacts.TearDown, request)
 
@@ -125,13 +125,15 @@ class Body:
         with contextlib.suppress(NotFoundError, UnavailableError):
             self.close()
 
-    def _clock(self, dt: float) -> dict[str, Any]:
+    def _step_fields(self, dt: float) -> dict[str, Any]:
         return {"simulation": self.id, "epoch": self.epoch, "step": self.step, "dt": dt}
 
     def _query(
         self, dt: float, wheels: Sequence[v1.WheelState], tick: v1.BodyTick | None
     ) -> list[v1.ContactResult]:
-        request = build(v1.QueryWheelContactRequest, **self._clock(dt), wheels=wheels, resolve=tick)
+        request = build(
+            v1.QueryWheelContactRequest, **self._step_fields(dt), wheels=wheels, resolve=tick
+        )
         method = self._connection.contacts.QueryWheelContact
         reply = self._connection.call(method, request, retry=True)
         self._advance(reply)
@@ -143,10 +145,12 @@ class Body:
 
 
 def _no_terrain() -> NoReturn:
-    raise RodasoloError("a body's terrain is its client's; add offset(x, y) to your own heights")
+    raise RodasoloError(
+        "the server has no terrain for a client-owned body; add offset(x, y) to your own heights"
+    )
 
 
-def _tick(
+def _body_tick(
     chassis: v1.Motion,
     other_wrench: v1.Wrench | None,
     joints: Sequence[Mapping[str, Any] | v1.JointState],
@@ -157,5 +161,5 @@ def _tick(
         chassis=chassis,
         other_wrench=other_wrench,
         joints=joints,
-        command=None if command is None else wire_command(command),
+        command=None if command is None else to_command_message(command),
     )

@@ -1,4 +1,4 @@
-"""The way in: connect to a server, or launch one."""
+"""The client's entry points: `connect` to a server, or `launch` one."""
 
 from __future__ import annotations
 
@@ -10,31 +10,31 @@ from typing import TYPE_CHECKING
 import grpc
 
 from rodasolo import v1
-from rodasolo._access import Access, File, launched, variable
-from rodasolo._channel import refusal
-from rodasolo._client import launching
+from rodasolo._channel import access_error
+from rodasolo._client import launch_options
 from rodasolo._client.body import Body
 from rodasolo._client.messages import Document, build
-from rodasolo._client.process import GRACE, Process, find_binary
+from rodasolo._client.process import GRACE_PERIOD, Process, find_binary
 from rodasolo._client.rpc import Connection
-from rodasolo._client.scenario_files import reachable
+from rodasolo._client.scenario_files import prepare_scenario
 from rodasolo._client.simulation import Simulation
 from rodasolo._client.snapshot import (
     Snapshot,
     SnapshotSource,
     Solver,
-    at_hand,
     remote_soil,
+    snapshot_on_server,
     upload_snapshot,
 )
-from rodasolo._client.upload import Upload, Uploadable, gather
+from rodasolo._client.upload import Upload, Uploadable, collect_files
+from rodasolo._credentials import Credentials, File, env_setting, launched_servers
 from rodasolo._errors import UnavailableError
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-_PAUSE = 0.05  # s between calls to a server that is not there yet.
-_HANDSHAKE = 30.0  # s for one that is.
+_RETRY_INTERVAL = 0.05  # s between attempts to reach a server that is still starting.
+_HANDSHAKE_TIMEOUT = 30.0  # s allowed for the TLS handshake with a launched server.
 
 
 class Client:
@@ -62,12 +62,12 @@ class Client:
             scenario: A file's path, YAML or JSON text, the same keys as a dict, or the message.
                 The files that it names are uploaded if they are on this machine, and else read
                 from the server's data folder.
-            name: A name for people to know it by.
-            pacing: Hands its clock to the wall from the start.
-            upload: The files that it names are these, and it may be one of their names itself.
+            name: A display name.
+            pacing: Runs it in real time from the start.
+            upload: Uploaded files for the scenario to refer to. `scenario` may name one of them.
         """
         request = build(v1.CreateSimulationRequest, name=name, pacing=pacing)
-        with reachable(self._connection, scenario, upload) as source:
+        with prepare_scenario(self._connection, scenario, upload) as source:
             request.scenario.CopyFrom(source)
             return self._create(request)
 
@@ -75,11 +75,11 @@ class Client:
         """Puts files on the server once, for any number of `create(..., upload=)`.
 
         Args:
-            *files: Each is a file, which keeps its base name and brings its side files; a folder,
-                whose files but the hidden ones keep their paths within it; or a dict of names, each
-                with a path or bytes.
+            *files: Each is a file, which keeps its base name and brings its sidecar files; a
+                folder, whose non-hidden files keep their relative paths; or a dict that maps names
+                to paths or bytes.
         """
-        return Upload(self._connection, gather(files))
+        return Upload(self._connection, collect_files(files))
 
     def resume(
         self,
@@ -89,24 +89,24 @@ class Client:
         name: str = "",
         pacing: v1.Pacing | None = None,
     ) -> Simulation:
-        """Starts a new simulation that goes on from a snapshot.
+        """Starts a new simulation from a snapshot.
 
         Args:
             snapshot: One in any server's memory, or a file's path.
             solver: Where its solver is now: host:port, or the keys of `soil.remote`, such as
                 {"name": "sand"}. None: where it was.
-            name: A name for people to know it by.
-            pacing: Hands its clock to the wall from the start.
+            name: A display name.
+            pacing: Runs it in real time from the start.
         """
         request = build(
             v1.CreateSimulationRequest, solver=remote_soil(solver), name=name, pacing=pacing
         )
-        with at_hand(self._connection, snapshot) as held:
-            request.snapshot = held.id
+        with snapshot_on_server(self._connection, snapshot) as uploaded:
+            request.snapshot = uploaded.id
             return self._create(request)
 
     def attach(self, simulation: str) -> Simulation:
-        """A simulation that exists already, by its id. A `with` block does not delete it."""
+        """Returns an existing simulation by its id. A `with` block does not delete it."""
         request = build(v1.GetStateRequest, simulation=simulation)
         reply = self._connection.call(self._connection.simulations.GetState, request, retry=True)
         return Simulation(self._connection, reply.info)
@@ -151,13 +151,13 @@ class Client:
             angular_damping=angular_damping,
             probe_terrain=probe_terrain,
         )
-        with reachable(self._connection, scenario, upload) as source:
+        with prepare_scenario(self._connection, scenario, upload) as source:
             request.scenario.CopyFrom(source)
             opened = self._connection.call(self._connection.contacts.OpenBody, request)
         return Body(self._connection, opened)
 
     def query_wheel_contact(self, wheels: Sequence[v1.WheelState]) -> list[v1.ContactResult]:
-        """The steady answer of the server's own soil, fresh and with no memory."""
+        """Returns the steady-state contacts on the server's default soil, undisturbed."""
         request = build(v1.QueryWheelContactRequest, wheels=wheels)
         method = self._connection.contacts.QueryWheelContact
         return list(self._connection.call(method, request, retry=True).contacts)
@@ -172,18 +172,22 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _wait(self, seconds: float) -> None:
-        """Until the server takes a call. If it will not, this closes and says why."""
+    def _wait_until_ready(self, seconds: float) -> None:
+        """Waits until the server accepts a call. Otherwise closes the connection and raises."""
         deadline = time.monotonic() + seconds
         while True:
             try:
                 self._connection.simulations.ListSimulations(
-                    v1.ListSimulationsRequest(), timeout=max(deadline - time.monotonic(), _PAUSE)
+                    v1.ListSimulationsRequest(),
+                    timeout=max(deadline - time.monotonic(), _RETRY_INTERVAL),
                 )
                 return
             except grpc.RpcError as error:
-                code, refused = error.code(), refusal(self.address, self._connection.access, error)
-            # A soil solver lacks that call, and a full server is there all the same.
+                code, refused = (
+                    error.code(),
+                    access_error(self.address, self._connection.credentials, error),
+                )
+            # A soil solver does not implement this call, and a server at its limit is still up.
             if code in (grpc.StatusCode.UNIMPLEMENTED, grpc.StatusCode.RESOURCE_EXHAUSTED):
                 return
             if refused or time.monotonic() >= deadline:
@@ -193,7 +197,7 @@ class Client:
                     f"start one with: rodasolo serve --listen {self.address}",
                     code,
                 )
-            time.sleep(_PAUSE)
+            time.sleep(_RETRY_INTERVAL)
 
     def _create(self, request: v1.CreateSimulationRequest) -> Simulation:
         reply = self._connection.call(self._connection.simulations.CreateSimulation, request)
@@ -209,15 +213,15 @@ class Server(Client):
 
     def __init__(self, process: Process, connection: Connection) -> None:
         super().__init__(connection)
-        launched[self.address] = self._connection.access
+        launched_servers[self.address] = self._connection.credentials
         self.process = process
         # A simulation can outlive this object, and holds only the connection.
-        self._connection.keeps_alive = process
+        self._connection.owned_process = process
 
     def close(self) -> None:
         """Ends the connection and the server."""
         super().close()
-        launched.pop(self.address, None)
+        launched_servers.pop(self.address, None)
         self.process.close()
 
 
@@ -243,9 +247,9 @@ def connect(
         AccessError: The token or TLS is not what the server wants.
         UnavailableError: Nothing answered.
     """
-    address = address or variable("CONNECT") or "127.0.0.1:50051"
-    client = Client(_dial(address, timeout, token, tls_ca))
-    client._wait(wait)
+    address = address or env_setting("CONNECT") or "127.0.0.1:50051"
+    client = Client(_open_connection(address, timeout, token, tls_ca))
+    client._wait_until_ready(wait)
     return client
 
 
@@ -264,27 +268,33 @@ def launch(
 
     Args:
         *flags: More flags for it.
-        binary: The program. None: see `find_binary`.
+        binary: The program. By default, see `find_binary`.
         listen: host:port; port 0 takes a free one.
         tls_ca: With --tls-cert: who signed it. None: --tls-ca, or else the certificate itself.
         timeout: Seconds allowed for each call. None: no limit.
     """
-    words = [str(flag) for flag in flags]
-    listen = launching.flag(words, "listen") or listen
-    if launching.flag(words, "listen") is None:
-        words += ["--listen", listen]
-    access = launching.access(words, tls_ca)
-    command: list[File] = [find_binary(binary), "serve", *launching.without_token(words)]
-    # A server that saves has a deadline of its own, which follows its solvers' settings.
-    grace = GRACE if launching.flag(words, "state-dir") is None else None
-    process = Process(command, environment=launching.environment(words, listen), grace=grace)
-    server = Server(process, _dial(process.address, timeout, access.token, access.tls_ca))
-    server._connection.shares_files = launching.shares_files(words, listen)
-    if access.tls_ca:
-        server._wait(_HANDSHAKE)
+    arguments = [str(flag) for flag in flags]
+    listen = launch_options.flag(arguments, "listen") or listen
+    if launch_options.flag(arguments, "listen") is None:
+        arguments += ["--listen", listen]
+    credentials = launch_options.credentials(arguments, tls_ca)
+    command: list[File] = [find_binary(binary), "serve", *launch_options.without_token(arguments)]
+    # With --state-dir, the server enforces its own shutdown deadline, which may be long.
+    grace = GRACE_PERIOD if launch_options.flag(arguments, "state-dir") is None else None
+    process = Process(
+        command, environment=launch_options.environment(arguments, listen), grace=grace
+    )
+    server = Server(
+        process, _open_connection(process.address, timeout, credentials.token, credentials.tls_ca)
+    )
+    server._connection.shares_files = launch_options.shares_files(arguments, listen)
+    if credentials.tls_ca:
+        server._wait_until_ready(_HANDSHAKE_TIMEOUT)
     return server
 
 
-def _dial(address: str, timeout: float | None, token: str | None, ca: File | None) -> Connection:
-    access = Access.of(token, ca, "" if ca == "" else None, dialling=address)
-    return Connection(address, timeout, access)
+def _open_connection(
+    address: str, timeout: float | None, token: str | None, ca: File | None
+) -> Connection:
+    credentials = Credentials.of(token, ca, "" if ca == "" else None, target=address)
+    return Connection(address, timeout, credentials)

@@ -36,7 +36,7 @@ class Deformation:
     def offset(self, x: ArrayLike, y: ArrayLike) -> Array:
         """How far the surface has risen under points, in m: negative in a rut, 0 if untouched."""
         xs, ys = np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))
-        # Sorted along x, each patch looks only at its own strip of the points.
+        # With the points sorted by x, each patch examines only its own strip of them.
         order = np.argsort(xs, axis=None)
         east, north, offsets = xs.ravel()[order], ys.ravel()[order], np.zeros(xs.size)
         for patch in self.patches.values():
@@ -58,14 +58,14 @@ class Deformation:
         return self._terrain.height(x, y) + self.offset(x, y)
 
     def _update(self) -> Deformation:
-        """Fetches what has changed. If that fails, it stays as it was."""
+        """Fetches the changes. If the call fails, the object is unchanged."""
         request = v1.GetDeformationRequest(simulation=self._simulation, since=self._mark)
         parts = list(self._connection.stream(self._connection.contacts.GetDeformation, request))
-        fresh = [read_patch(patch) for part in parts for patch in part.patches]
+        updated = [read_patch(patch) for part in parts for patch in part.patches]
         self.particles = read_particles([cloud for part in parts for cloud in part.particles])
         if parts[0].whole:
             self.patches.clear()
-        self.patches.update((patch.corner, patch) for patch in fresh)
-        self.changed = [patch.corner for patch in fresh]
+        self.patches.update((patch.corner, patch) for patch in updated)
+        self.changed = [patch.corner for patch in updated]
         self._mark = v1.DeformationMark(epoch=parts[0].mark.epoch, version=parts[0].mark.version)
         return self

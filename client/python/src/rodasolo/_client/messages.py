@@ -1,4 +1,4 @@
-"""Requests from Python's own values: scenarios, soils and commands."""
+"""Builds request messages from Python values: scenarios, soils and commands."""
 
 import difflib
 import json
@@ -35,45 +35,47 @@ class Command(TypedDict, total=False):
     joints: Sequence[Mapping[str, Any] | v1.JointCommand]
 
 
-def build(kind: type[AnyMessage], **fields: Any) -> AnyMessage:
-    """A message from keywords. Unlike protobuf's own, an error names the field."""
+def build(message_type: type[AnyMessage], **fields: Any) -> AnyMessage:
+    """Builds a message from keywords. Unlike protobuf's constructor, an error names the field."""
     try:
-        return kind(**fields)
+        return message_type(**fields)
     except (TypeError, ValueError) as error:
         problem = str(error)
-    known = list(kind.DESCRIPTOR.fields_by_name)
+    known = list(message_type.DESCRIPTOR.fields_by_name)
     for name, value in fields.items():
         if name not in known:
-            near = difflib.get_close_matches(name, known, n=1)
-            hint = f"did you mean {near[0]}?" if near else f"it has {', '.join(known)}"
-            raise InvalidInputError(f"a {kind.__name__} has no {name}; {hint}")
+            matches = difflib.get_close_matches(name, known, n=1)
+            hint = f"did you mean {matches[0]}?" if matches else f"it has {', '.join(known)}"
+            raise InvalidInputError(f"a {message_type.__name__} has no {name}; {hint}")
         try:
-            kind(**{name: value})
+            message_type(**{name: value})
         except (TypeError, ValueError) as error:
             raise InvalidInputError(f"{name} cannot be {value!r}: {error}") from None
     raise InvalidInputError(problem)
 
 
-def wire_command(command: Command | v1.Command) -> v1.Command:
-    """The wire's form of a command."""
+def to_command_message(command: Command | v1.Command) -> v1.Command:
+    """Converts a command to its protobuf message."""
     return command if isinstance(command, v1.Command) else build(v1.Command, **command)
 
 
 def rover_commands(
     rover: str, command: Command, commands: Mapping[str, Command | v1.Command] | None
 ) -> list[v1.RoverCommand]:
-    """The keywords' command first, so that those for named rovers replace it."""
+    """Lists the keywords' command first, so that those for named rovers override it."""
     pairs: list[tuple[str, Command | v1.Command]] = [(rover, command)] if command else []
     pairs += (commands or {}).items()
-    return [build(v1.RoverCommand, rover=name, command=wire_command(each)) for name, each in pairs]
+    return [
+        build(v1.RoverCommand, rover=name, command=to_command_message(each)) for name, each in pairs
+    ]
 
 
 def scenario_source(scenario: Document | v1.Scenario | None) -> v1.ScenarioSource:
-    """The server parses every form but the message, so all follow the rules of a file."""
+    """Converts a scenario. All forms but the message are sent as text for the server to parse."""
     if scenario is None or isinstance(scenario, v1.Scenario):
         return v1.ScenarioSource(scenario=scenario)
     if isinstance(scenario, Mapping):
-        return v1.ScenarioSource(text=json.dumps(scenario, default=_plain, ensure_ascii=False))
+        return v1.ScenarioSource(text=json.dumps(scenario, default=_to_json, ensure_ascii=False))
     if isinstance(scenario, str) and _is_text(scenario):
         return v1.ScenarioSource(text=scenario)
     path = Path(scenario).expanduser().absolute()
@@ -84,7 +86,7 @@ def _is_text(scenario: str) -> bool:
     return not scenario or "\n" in scenario or ": " in scenario or scenario.lstrip()[:1] == "{"
 
 
-def _plain(value: object) -> object:
+def _to_json(value: object) -> object:
     if isinstance(value, os.PathLike):
         return str(Path(value).absolute())
     if isinstance(value, np.ndarray | np.generic):

@@ -14,18 +14,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from rodasolo._access import own_solvers
+from rodasolo._credentials import local_solvers
 from rodasolo._errors import LaunchError
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-READY, ATTACHED = "listening on ", "attached to "
-GRACE = 10.0  # s between SIGTERM and SIGKILL.
+LISTENING_PREFIX, ATTACHED_PREFIX = "listening on ", "attached to "
+GRACE_PERIOD = 10.0  # s between SIGTERM and SIGKILL.
 
 
 def find_binary(binary: str | os.PathLike[str] | None = None) -> Path:
-    """The `rodasolo` program: the argument, $RODASOLO_BIN, PATH, or this checkout's build."""
+    """Finds the `rodasolo` program: the argument, $RODASOLO_BIN, PATH, or the checkout's build."""
     if named := binary or os.environ.get("RODASOLO_BIN"):
         if found := shutil.which(os.fspath(named)):
             return Path(found).absolute()
@@ -51,7 +51,7 @@ class Process:
     Args:
         command: The program and its arguments.
         timeout: Seconds allowed for it to start.
-        environment: All its variables. None: ours.
+        environment: Its whole environment. None inherits this process's.
         grace: Seconds that `close` allows between SIGTERM and SIGKILL. None: no limit.
 
     Attributes:
@@ -65,11 +65,11 @@ class Process:
         *,
         timeout: float = 30.0,
         environment: Mapping[str, str] | None = None,
-        grace: float | None = GRACE,
+        grace: float | None = GRACE_PERIOD,
     ) -> None:
         name = re.sub(r"(--token[ =])\S+", r"\1***", " ".join(map(str, command)))
         try:
-            # Its own session keeps it alive through a Ctrl-C that a notebook or a prompt survives.
+            # In its own session, it survives a Ctrl-C in a notebook or at a prompt.
             self._child = subprocess.Popen(
                 command,
                 env=environment,
@@ -83,8 +83,8 @@ class Process:
         except OSError as error:
             raise LaunchError(f"cannot run {name}: {error.strerror}") from None
         self.pid = self._child.pid
-        # Nothing writes to this pipe, so the read ends when Python does, however that happens.
-        guard = subprocess.Popen(
+        # Nothing writes to this pipe, so the read returns when Python exits, even if it is killed.
+        watchdog = subprocess.Popen(
             ["/bin/sh", "-c", f"read _; kill {self.pid}"],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
@@ -97,7 +97,9 @@ class Process:
             target=_read_output, args=(self._child.stdout, self._lines, ready), daemon=True
         )
         reader.start()
-        self._stop = weakref.finalize(self, _stop, self._child, guard, reader, os.getpid(), grace)
+        self._stop = weakref.finalize(
+            self, _stop, self._child, watchdog, reader, os.getpid(), grace
+        )
         self.address = ""
         try:
             self.address = ready.get(timeout=timeout)
@@ -131,25 +133,25 @@ def _read_output(output: IO[str], lines: deque[str], ready: queue.SimpleQueue[st
     with output:
         for line in output:
             lines.append(line)
-            if found := re.match(f"(?:{READY}(.+)|{ATTACHED}(\\S+))", line):
+            if found := re.match(f"(?:{LISTENING_PREFIX}(.+)|{ATTACHED_PREFIX}(\\S+))", line):
                 if found[1] and not port:
-                    own_solvers.add(port := found[1].strip())
+                    local_solvers.add(port := found[1].strip())
                 ready.put((found[1] or found[2]).strip())
-    own_solvers.discard(port)
+    local_solvers.discard(port)
     ready.put("")
 
 
 def _stop(
     child: subprocess.Popen[str],
-    guard: subprocess.Popen[bytes],
+    watchdog: subprocess.Popen[bytes],
     reader: threading.Thread,
-    owner: int,
+    owner_pid: int,
     grace: float | None,
 ) -> None:
-    if os.getpid() != owner:  # A forked worker is leaving; its parent still needs the child.
+    if os.getpid() != owner_pid:  # A forked worker is leaving; its parent still needs the child.
         return
-    with guard:
-        guard.kill()
+    with watchdog:
+        watchdog.kill()
     child.terminate()
     try:
         child.wait(grace)

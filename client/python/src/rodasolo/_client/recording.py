@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from rodasolo import v1
-from rodasolo._client.alarms import RecordingAlarm
+from rodasolo._client.recording_monitor import RecordingMonitor
 from rodasolo._client.rpc import Connection
 from rodasolo._errors import NotFoundError, RodasoloError
-from rodasolo._files import cannot_write
+from rodasolo._files import write_error
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -36,42 +36,44 @@ class Recording:
     ) -> None:
         self.path = Path(path).expanduser()
         self._connection = connection
-        self._alarm = RecordingAlarm(simulation)
+        self._monitor = RecordingMonitor(simulation)
         request = v1.RecordRequest(simulation=simulation)
         parts = connection.stream(connection.simulations.Record, request)
-        first = next(parts)  # Before the file is opened, so that a refusal leaves an earlier one.
+        first = next(parts)  # Read before opening the file, so that a refusal does not truncate it.
         self._stop = v1.StopRecordingRequest(simulation=simulation, recording=first.recording)
         try:
             file = self.path.open("wb")
         except OSError as error:
             parts.close()
-            raise cannot_write(self.path, error) from None
-        connection.alarms.add(self._alarm)
+            raise write_error(self.path, error) from None
+        connection.recording_monitors.add(self._monitor)
         self._writer = threading.Thread(
             target=self._write, args=(file, first.data, parts), name="rodasolo-record", daemon=True
         )
         self._writer.start()
 
     def close(self) -> None:
-        """Returns once every step so far is on the disk. It raises if the file was cut short."""
+        """Returns once every step so far is on disk. Raises if the file is incomplete."""
         if self._writer.is_alive():
             try:
                 method = self._connection.simulations.StopRecording
                 self._connection.call(method, self._stop, retry=True)
-            except NotFoundError:  # It has just ended by itself, and the rest is on its way.
+            except (
+                NotFoundError
+            ):  # The recording has just ended by itself, and its remaining data is in transit.
                 pass
             except RodasoloError as error:
-                raise self._alarm.failure or self._cut_short(error) from None
+                raise self._monitor.failure or self._truncation_error(error) from None
             self._writer.join()
-        self._connection.alarms.discard(self._alarm)
-        if self._alarm.failure:
-            raise self._alarm.failure
+        self._connection.recording_monitors.discard(self._monitor)
+        if self._monitor.failure:
+            raise self._monitor.failure
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        # The block's own exception says more than any that follows from it.
+        # An exception from the block is more informative than one that it causes here.
         with contextlib.suppress(RodasoloError) if kind else contextlib.nullcontext():
             self.close()
 
@@ -88,16 +90,18 @@ class Recording:
                 if self.path.is_file():  # A pipe cannot be synchronised.
                     os.fsync(file.fileno())
         except OSError as error:
-            self._fail(cannot_write(self.path, error))
+            self._fail(write_error(self.path, error))
         except RodasoloError as error:
-            self._fail(self._cut_short(error))
+            self._fail(self._truncation_error(error))
         else:
-            self._connection.alarms.discard(self._alarm)
+            self._connection.recording_monitors.discard(self._monitor)
 
     def _fail(self, failure: RodasoloError) -> None:
-        self._alarm.fail(failure)
+        self._monitor.fail(failure)
         logging.getLogger("rodasolo").error("%s", failure)
 
-    def _cut_short(self, error: RodasoloError) -> RodasoloError:
-        message = f"{self.path} was cut short, and opens up to its last whole step: {error}"
+    def _truncation_error(self, error: RodasoloError) -> RodasoloError:
+        message = (
+            f"{self.path} is incomplete, and can be read up to its last complete step: {error}"
+        )
         return type(error)(message, error.code)

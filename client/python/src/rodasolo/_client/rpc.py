@@ -1,4 +1,4 @@
-"""Calls to the server: its channel, retries, and errors as the package's exceptions."""
+"""Makes calls to the server, retries them, and converts gRPC errors to the package's exceptions."""
 
 import contextlib
 import queue
@@ -10,9 +10,9 @@ import grpc
 
 from rodasolo import _errors as errors
 from rodasolo import v1
-from rodasolo._access import Access
 from rodasolo._channel import open_channel
-from rodasolo._client.alarms import RecordingAlarm, takes_many_steps
+from rodasolo._client.recording_monitor import RecordingMonitor, is_multi_step
+from rodasolo._credentials import Credentials
 from rodasolo.v1.simulation_service_pb2_grpc import SimulationServiceStub
 from rodasolo.v1.wheel_contact_service_pb2_grpc import WheelContactServiceStub
 
@@ -30,31 +30,32 @@ _ERRORS: dict[grpc.StatusCode, type[errors.RodasoloError]] = {
     _Code.PERMISSION_DENIED: errors.AccessError,
     _Code.RESOURCE_EXHAUSTED: errors.LimitError,
 }
-_REFUSALS = (_Code.INVALID_ARGUMENT, _Code.NOT_FOUND, _Code.ABORTED, _Code.RESOURCE_EXHAUSTED)
-_LOST = (_Code.UNAVAILABLE, _Code.DEADLINE_EXCEEDED)
-_RETRY_PAUSES = (0.05, 0.2, 0.8)  # s.
+_REJECTED = (_Code.INVALID_ARGUMENT, _Code.NOT_FOUND, _Code.ABORTED, _Code.RESOURCE_EXHAUSTED)
+_TRANSIENT = (_Code.UNAVAILABLE, _Code.DEADLINE_EXCEEDED)
+_RETRY_DELAYS = (0.05, 0.2, 0.8)  # s.
 
 
 def _steps_done(error: grpc.RpcError) -> int | None:
-    """How many steps stand, if the server itself ended a Step call."""
+    """Returns the number of completed steps, if the server itself ended a Step call."""
     trailers: Any = error.trailing_metadata() or ()
     done = dict(trailers).get("rodasolo-steps-done")
     return None if done is None else int(done)
 
 
 class Connection:
-    """A channel, and both services on it."""
+    """A channel with stubs for both services."""
 
-    def __init__(self, address: str, timeout: float | None, access: Access) -> None:
-        self.address, self.access = address, access
+    def __init__(self, address: str, timeout: float | None, credentials: Credentials) -> None:
+        self.address, self.credentials = address, credentials
         self._timeout = timeout
-        self._channel = open_channel(address, access)
+        self._channel = open_channel(address, credentials)
         self.simulations = SimulationServiceStub(self._channel)
         self.contacts = WheelContactServiceStub(self._channel)
         self.closed = False
-        self.shares_files = False  # The server can read any file that we can.
-        self.keeps_alive: object = None
-        self.alarms: set[RecordingAlarm] = set()  # Of the recordings that run, or failed unheard.
+        self.shares_files = False  # The server can read any file that this process can.
+        self.owned_process: object = None
+        # For the recordings that are running, or whose failure has not been raised yet.
+        self.recording_monitors: set[RecordingMonitor] = set()
 
     def close(self) -> None:
         """Cancels every call."""
@@ -68,50 +69,50 @@ class Connection:
         *,
         retry: bool = False,
     ) -> Reply:
-        """One call. With `retry`, which must be safe, it is sent again if its reply is lost."""
+        """Makes a unary call. With `retry`, it must be idempotent, and is resent if lost."""
         self._check_open()
-        pauses = iter(_RETRY_PAUSES if retry else ())
+        delays = iter(_RETRY_DELAYS if retry else ())
         while True:
             try:
-                if self.alarms:
+                if self.recording_monitors:
                     return self._call_while_recording(method, request)
                 return method(request, timeout=self._timeout)
             except grpc.RpcError as error:
-                lost = error.code() in _LOST and _steps_done(error) is None
-                if not lost or (pause := next(pauses, None)) is None:
-                    raise self._translate(error) from None
-            time.sleep(pause)
+                transient = error.code() in _TRANSIENT and _steps_done(error) is None
+                if not transient or (delay := next(delays, None)) is None:
+                    raise self._to_exception(error) from None
+            time.sleep(delay)
 
     def upload(
         self, method: "grpc.StreamUnaryMultiCallable[Request, Reply]", parts: Iterator[Request]
     ) -> Reply:
-        """One call whose request comes in parts. If making a part fails, it is cancelled."""
+        """Makes a client-streaming call, which is cancelled if the iterator raises."""
         self._check_open()
         calls: queue.SimpleQueue[grpc.Future[Reply]] = queue.SimpleQueue()
         failures: list[Exception] = []
 
-        def guarded() -> Iterator[Request]:
+        def requests() -> Iterator[Request]:
             try:
                 yield from parts
-            except Exception as error:  # On a thread of gRPC's, which would only log it.
+            except Exception as error:  # This runs on a gRPC thread, which would only log it.
                 failures.append(error)
                 calls.get().cancel()
 
-        call = method.future(guarded(), timeout=self._timeout)
+        call = method.future(requests(), timeout=self._timeout)
         calls.put(call)
         try:
             return call.result()
         except grpc.FutureCancelledError:
             raise failures[0] from None
         except grpc.RpcError as error:
-            raise self._translate(error) from None
+            raise self._to_exception(error) from None
         finally:
             call.cancel()
 
     def stream(
         self, method: "grpc.UnaryStreamMultiCallable[Request, Reply]", request: Request
     ) -> Generator[Reply, None, None]:
-        """The replies of a call, which is cancelled when the iterator is dropped."""
+        """Yields the replies of a streaming call, which is cancelled when the iterator closes."""
         self._check_open()
         replies = method(request)
 
@@ -120,52 +121,54 @@ class Connection:
                 self._check_recordings(request)
                 yield reply
         except grpc.RpcError as error:
-            raise self._translate(error) from None
+            raise self._to_exception(error) from None
         finally:
             replies.cancel()
 
     def _call_while_recording(
         self, method: "grpc.UnaryUnaryMultiCallable[Request, Reply]", request: Request
     ) -> Reply:
-        alarms = self._check_recordings(request)
-        if not alarms or not takes_many_steps(request):
+        monitors = self._check_recordings(request)
+        if not monitors or not is_multi_step(request):
             return method(request, timeout=self._timeout)
         call = method.future(request, timeout=self._timeout)
         try:
-            for alarm in alarms:
-                alarm.guard(call)
+            for monitor in monitors:
+                monitor.cancel_on_failure(call)
             return call.result()
         except grpc.FutureCancelledError:
-            failed = next(alarm for alarm in alarms if alarm.failure)
-            # A call that takes its turn and changes nothing ends only after the cancelled one has.
+            failed = next(monitor for monitor in monitors if monitor.failure)
+            # This no-op queues behind the cancelled call, so it returns once that call has ended.
             with contextlib.suppress(grpc.RpcError):
                 wait = v1.SendCommandsRequest(simulation=failed.simulation)
                 self.simulations.SendCommands(wait, timeout=self._timeout)
-            self.alarms.discard(failed)
+            self.recording_monitors.discard(failed)
             assert failed.failure is not None
             raise failed.failure from None
         finally:
             call.cancel()
 
-    def _check_recordings(self, request: object) -> list[RecordingAlarm]:
-        """The alarms that concern a request. It raises the failure of any of them, once."""
-        alarms = [alarm for alarm in self.alarms.copy() if alarm.concerns(request)]
-        for alarm in alarms:
-            if alarm.failure:
-                self.alarms.discard(alarm)
-                raise alarm.failure
-        return alarms
+    def _check_recordings(self, request: object) -> list[RecordingMonitor]:
+        """Returns the monitors that apply to a request. Raises any failure among them, once."""
+        monitors = [
+            monitor for monitor in self.recording_monitors.copy() if monitor.applies_to(request)
+        ]
+        for monitor in monitors:
+            if monitor.failure:
+                self.recording_monitors.discard(monitor)
+                raise monitor.failure
+        return monitors
 
     def _check_open(self) -> None:
         if self.closed:
             raise errors.UnavailableError(f"the connection to {self.address} has been closed")
 
-    def _translate(self, error: grpc.RpcError) -> errors.RodasoloError:
+    def _to_exception(self, error: grpc.RpcError) -> errors.RodasoloError:
         code, message, done = error.code(), error.details() or "", _steps_done(error)
-        if done or (done == 0 and code not in _REFUSALS):
+        if done or (done == 0 and code not in _REJECTED):
             return errors.StepError(message, code, done)
-        if code in (*_LOST, _Code.UNIMPLEMENTED):
+        if code in (*_TRANSIENT, _Code.UNIMPLEMENTED):
             message = f"server at {self.address}: {message or 'the call is not offered'}"
-        if code == _Code.RESOURCE_EXHAUSTED and "larger than max" in message:  # gRPC's own words.
+        if code == _Code.RESOURCE_EXHAUSTED and "larger than max" in message:  # gRPC's own message.
             message += "; upload files in place of inline data, or raise --max-message-mb"
         return _ERRORS.get(code, errors.RodasoloError)(message, code)

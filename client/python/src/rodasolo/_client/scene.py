@@ -1,4 +1,4 @@
-"""The constant shapes of a simulation, for those who draw it."""
+"""The fixed shapes of a simulation, for rendering."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rodasolo import v1
-from rodasolo._terrain import packed
+from rodasolo._terrain import unpack_last_field
 
 
 @dataclass(eq=False)
@@ -27,7 +27,7 @@ class Scene:
 
 
 def read_scene(parts: Iterable[v1.GetSceneResponse]) -> Scene:
-    """A scene from the wire."""
+    """Assembles a scene from the streamed messages."""
     scene = Scene()
     corners: dict[int, list[NDArray[np.float32]]] = {}
     for part in parts:
@@ -36,7 +36,7 @@ def read_scene(parts: Iterable[v1.GetSceneResponse]) -> Scene:
         elif part.HasField("body"):
             scene.bodies.append(part.body)
         elif part.HasField("triangles"):
-            chunk = packed(part.triangles, part.triangles.corners, "<f4")
+            chunk = unpack_last_field(part.triangles, part.triangles.corners, "<f4")
             corners.setdefault(len(scene.bodies) - 1, []).append(chunk)
     scene.meshes = {body: np.concatenate(each).reshape(-1, 3, 3) for body, each in corners.items()}
     return scene

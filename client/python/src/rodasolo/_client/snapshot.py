@@ -22,11 +22,11 @@ Solver = str | Mapping[str, Any] | v1.RemoteSoil
 
 
 class Snapshot:
-    """A copy in the server's memory, until `delete`, the end of a `with` block, or the server's.
+    """A saved state in the server's memory, until `delete`, a `with` block's end or shutdown.
 
     Attributes:
         id: Its id on the server.
-        name: The name that its taker gave it.
+        name: The name that it was given.
         step: Steps done.
         soil: Its soil's name.
         rovers: Its rovers' names.
@@ -38,7 +38,7 @@ class Snapshot:
         self._connection = connection
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes it to a file on this machine. After a crash, that is whole or as it was."""
+        """Writes it to a local file atomically, so that a crash leaves the old file or the new."""
         write_atomically(path, self._download())
 
     def delete(self) -> None:
@@ -73,17 +73,17 @@ def upload_snapshot(connection: Connection, source: SnapshotSource) -> Snapshot:
         raise InvalidInputError(f"{source}: {error}", error.code) from None
 
 
-def at_hand(
+def snapshot_on_server(
     connection: Connection, source: SnapshotSource
 ) -> contextlib.AbstractContextManager[Snapshot]:
-    """The snapshot on this server, for the length of a block."""
+    """Provides the snapshot on this server until the block ends, uploading it if needed."""
     if isinstance(source, Snapshot) and source._connection is connection:
         return contextlib.nullcontext(source)
     return upload_snapshot(connection, source)
 
 
 def remote_soil(solver: Solver | None) -> v1.RemoteSoil | None:
-    """The wire's form of a solver's place."""
+    """Converts a solver's location to its protobuf message."""
     if solver is None or isinstance(solver, v1.RemoteSoil):
         return solver
     return build(v1.RemoteSoil, **(solver if isinstance(solver, Mapping) else {"address": solver}))

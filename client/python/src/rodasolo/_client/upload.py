@@ -1,4 +1,4 @@
-"""Files of the client's machine, for scenarios on a server that cannot read them."""
+"""Uploads local files for scenarios on a server that cannot read them."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from rodasolo import v1
 from rodasolo._chunks import CHUNK_BYTES, chunks
-from rodasolo._client.named_files import side_files
+from rodasolo._client.file_references import sidecar_files
 from rodasolo._client.rpc import Connection
 from rodasolo._errors import InvalidInputError, NotFoundError, UnavailableError
-from rodasolo._files import cannot_read, is_file
+from rodasolo._files import is_file, read_error
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -23,7 +23,7 @@ Uploadable = str | os.PathLike[str] | Mapping[str, str | os.PathLike[str] | byte
 
 
 class Upload:
-    """Files on the server, until `delete`, the end of a `with` block, or the server's end.
+    """Files on the server, kept until `delete`, the end of a `with` block, or shutdown.
 
     Attributes:
         id: Their id on the server.
@@ -36,7 +36,7 @@ class Upload:
         self.id = connection.upload(connection.simulations.UploadFiles, _parts(files)).upload
 
     def delete(self) -> None:
-        """Frees them on the server. Simulations that were made from them go on."""
+        """Frees them on the server. Simulations that were created from them are unaffected."""
         request = v1.DeleteUploadRequest(upload=self.id)
         self._connection.call(self._connection.simulations.DeleteUpload, request)
 
@@ -48,8 +48,8 @@ class Upload:
             self.delete()
 
 
-def gather(sources: Iterable[Uploadable]) -> dict[str, Path | bytes]:
-    """The files, by their names in an upload."""
+def collect_files(sources: Iterable[Uploadable]) -> dict[str, Path | bytes]:
+    """Returns the files by the names that they will have in an upload."""
     files: dict[str, Path | bytes] = {}
     for source in sources:
         for name, content in _contents(source):
@@ -70,13 +70,13 @@ def _contents(source: Uploadable) -> Iterator[tuple[str, Path | bytes]]:
             if is_file(file) and not any(part.startswith(".") for part in inside.parts):
                 yield inside.as_posix(), file
     else:
-        for file in (path, *side_files(path)):
+        for file in (path, *sidecar_files(path)):
             yield file.relative_to(path.parent).as_posix(), file
 
 
 def _parts(files: Mapping[str, Path | bytes]) -> Iterator[v1.UploadFilesRequest]:
     for name, content in files.items():
-        if not name:  # On the wire, that would go on with the file before.
+        if not name:  # In the protocol, an empty name continues the previous file.
             raise InvalidInputError("a file to upload has an empty name")
         data = chunks(content) if isinstance(content, bytes) else _read(content)
         yield v1.UploadFilesRequest(name=name, data=next(data, b""))
@@ -89,4 +89,4 @@ def _read(path: Path) -> Iterator[bytes]:
             while part := file.read(CHUNK_BYTES):
                 yield part
     except OSError as error:
-        raise cannot_read(path, error) from None
+        raise read_error(path, error) from None

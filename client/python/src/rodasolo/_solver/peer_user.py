@@ -1,4 +1,4 @@
-"""Which user is at the other end of a connection on this machine."""
+"""Finds which user owns the other end of a loopback connection."""
 
 import ipaddress
 import socket

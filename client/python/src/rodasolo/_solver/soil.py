@@ -40,7 +40,7 @@ class Soil:
     partial_queries: bool | None = None
 
     def set_up(self, setup: v1.SoilSetup, terrain: Heightfield | Plane | None) -> None:
-        """Starts on fresh soil. The terrain is None where the body side has none to give."""
+        """Starts on undisturbed soil. `terrain` is None if the caller has none."""
 
     def contact(self, wheel: Wheel) -> Answer:
         """What the ground does to one wheel, which may be in the air, over the coming step."""
@@ -54,23 +54,23 @@ class Soil:
         return [self.contact(wheel) for wheel in wheels]
 
     def commit(self, wheels: Sequence[Wheel]) -> None:
-        """The last query, which had these wheels, stands: write its effects into the memory.
+        """Applies the effects of the last query, which had these wheels, to the soil's state.
 
-        A soil that changes its memory only here can be asked for further attempts at a step, and
+        A soil that changes its state only here can be asked for further attempts at a step, and
         survives a query that fails. It is called just before the next step's first query.
         """
 
     def save(self) -> bytes:
-        """All its memory, for snapshots. What `commit` has yet to write is saved for it."""
+        """Serializes the soil's state for a snapshot. The library saves any uncommitted query."""
         raise NotImplementedError
 
     def restore(self, saved: bytes) -> None:
-        """Replaces all its memory by what `save` gave, perhaps in another process."""
+        """Replaces the soil's state with what `save` returned, perhaps in another process."""
         raise NotImplementedError
 
     def deformation(self) -> Iterable[Patch | Particles]:
-        """All its ruts, berms and grains, for display. Of the patches, only changes are sent."""
+        """Returns all ruts, berms and particles, for display. Only changed patches are sent."""
         raise NotImplementedError
 
     def tear_down(self) -> None:
-        """Its simulation has ended or been reset, or the solver is closing."""
+        """Called when its simulation ends or is reset, or the solver closes."""

@@ -8,13 +8,13 @@ import signal
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from rodasolo._access import Access, File, is_loopback, variable
-from rodasolo._client.process import ATTACHED, READY
+from rodasolo._client.process import ATTACHED_PREFIX, LISTENING_PREFIX
+from rodasolo._credentials import Credentials, File, env_setting, is_loopback
 from rodasolo._errors import InvalidInputError, UnavailableError
-from rodasolo._solver.dialler import Dialler
-from rodasolo._solver.host import SoilHost
-from rodasolo._solver.kind import SoilKind
+from rodasolo._solver.dialer import Dialer
+from rodasolo._solver.factory import SoilFactory
 from rodasolo._solver.listener import Listener
+from rodasolo._solver.service import SoilService
 from rodasolo._solver.soil import Memory, Soil, SoilFunction
 
 if TYPE_CHECKING:
@@ -81,10 +81,10 @@ class SoilSolver:
             raise InvalidInputError(
                 "a solver listens or dials in; give listen or connect, not both"
             )
-        access = Access.of(token, tls_ca, tls_cert, tls_key, dialling=connect or "")
+        credentials = Credentials.of(token, tls_ca, tls_cert, tls_key, target=connect or "")
         if no_token is None:
-            no_token = variable("NO_TOKEN").lower() in ("1", "true", "yes", "on")
-        if listen and not (is_loopback(listen) or access.token or no_token):
+            no_token = env_setting("NO_TOKEN").lower() in ("1", "true", "yes", "on")
+        if listen and not (is_loopback(listen) or credentials.token or no_token):
             raise InvalidInputError(
                 f"{listen} is beyond loopback, so it needs a token; give token= or RODASOLO_TOKEN, "
                 "or let anyone in with no_token=True or RODASOLO_NO_TOKEN=1"
@@ -97,29 +97,29 @@ class SoilSolver:
             "ignores_grousers": ignores_grousers,
             "partial_queries": partial_queries,
         }
-        kind = SoilKind(soil, name, declared)
-        self.name = kind.name
-        self._host = SoilHost(kind)
-        self._link = (
-            Dialler(self._host, connect, self.name, access)
+        factory = SoilFactory(soil, name, declared)
+        self.name = factory.name
+        self._service = SoilService(factory)
+        self._transport = (
+            Dialer(self._service, connect, self.name, credentials)
             if connect
-            else Listener(self._host, listen or "127.0.0.1:0", access, no_token=no_token)
+            else Listener(self._service, listen or "127.0.0.1:0", credentials, no_token=no_token)
         )
-        self.address = self._link.address
+        self.address = self._transport.address
 
     def wait(self, timeout: float | None = None) -> None:
         """Waits until it has dialled in.
 
         Raises:
             AccessError: The token or TLS is not what the server wants, and it has stopped dialling.
-            UnavailableError: It is not in after `timeout` seconds; the message says why.
+            UnavailableError: It is not attached after `timeout` seconds; the message says why.
         """
-        self._link.wait(timeout)
+        self._transport.wait(timeout)
 
     def close(self) -> None:
         """Ends every call, and tears down every simulation."""
-        self._link.close()
-        self._host.close()
+        self._transport.close()
+        self._service.close()
 
     def __enter__(self) -> Self:
         return self
@@ -131,7 +131,7 @@ class SoilSolver:
 def serve_soil(
     soil: Servable, listen: str | None = None, *, connect: str | None = None, **options: Any
 ) -> None:
-    """Runs a `SoilSolver`, which see, from the main thread until SIGINT or SIGTERM.
+    """Runs a `SoilSolver` from the main thread until SIGINT or SIGTERM.
 
     With neither `listen` nor `connect`, it dials $RODASOLO_CONNECT, or listens on $RODASOLO_LISTEN,
     or else on 127.0.0.1:50061. With no `name`, it takes any $RODASOLO_NAME.
@@ -140,25 +140,29 @@ def serve_soil(
         AccessError: The server that it dials refuses its token or its TLS.
     """
     if not (listen or connect):
-        connect = variable("CONNECT") or None
-        listen = None if connect else variable("LISTEN") or "127.0.0.1:50061"
-    options["name"] = options.get("name") or variable("NAME")
-    stops: queue.SimpleQueue[int] = queue.SimpleQueue()  # Unlike an Event, safe in a handler.
+        connect = env_setting("CONNECT") or None
+        listen = None if connect else env_setting("LISTEN") or "127.0.0.1:50061"
+    options["name"] = options.get("name") or env_setting("NAME")
+    signals: queue.SimpleQueue[int] = queue.SimpleQueue()  # Unlike an Event, safe in a handler.
     handlers = {
-        number: signal.signal(number, lambda number, _: stops.put(number))
+        number: signal.signal(number, lambda number, _: signals.put(number))
         for number in (signal.SIGINT, signal.SIGTERM)
     }
     try:
         with SoilSolver(soil, listen, connect=connect, **options) as solver:
-            line = f"{ATTACHED}{connect} as {solver.name}" if connect else READY + solver.address
-            # Both waits are short, since a signal that another thread takes does not end them.
-            while stops.empty():
+            line = (
+                f"{ATTACHED_PREFIX}{connect} as {solver.name}"
+                if connect
+                else LISTENING_PREFIX + solver.address
+            )
+            # Poll, since a signal delivered to another thread does not interrupt these waits.
+            while signals.empty():
                 with contextlib.suppress(UnavailableError, queue.Empty):
                     solver.wait(0.2)
                     if line:
                         print(line, flush=True)
                         line = ""
-                    stops.get(timeout=0.2)
+                    signals.get(timeout=0.2)
                     return
     finally:
         for number, handler in handlers.items():

@@ -1,4 +1,4 @@
-"""What a soil function is given, and what it may return."""
+"""The input and the output of a soil function."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -10,7 +10,7 @@ from rodasolo._geometry import Vec3, _new
 
 _read: Callable[[v1.Vec3], tuple[float, float, float]] = attrgetter("x", "y", "z")
 _UP = (0.0, 0.0, 1.0)
-_REST = 1e-5  # m/s; below it, slip is a ratio of rounding errors.
+_REST_SPEED = 1e-5  # m/s; below it, slip is a ratio of rounding errors.
 
 
 class Wheel:
@@ -31,7 +31,7 @@ class Wheel:
         side_speed: m/s of the hub, along the side.
         sink_speed: m/s of the hub, into the ground.
         slip: (rim_speed - hub_speed) / max(|both|); 0 at rest.
-        state: All that the wire says of it, such as `carried_mass` and `applied`.
+        state: Its full message, which has fields such as `carried_mass` and `applied`.
         query: The query that it came in, with its `dt`, `step` and `simulation`.
     """
 
@@ -46,16 +46,16 @@ class Wheel:
         self.state = state
         self.query = v1.QueryWheelContactRequest() if query is None else query
         self.id = state.id
-        self.radius = tips = state.radius
+        self.radius = tip_radius = state.radius
         self.width = state.width
 
-        # This runs for every wheel of every step, so it spares itself Vec3's operators.
+        # This runs for every wheel at every step, so it avoids the overhead of Vec3's operators.
         ground = state.ground
         nx, ny, nz = _read(ground.normal) if ground.HasField("normal") else _UP
         ax, ay, az = axle = _axle(state.orientation)
         hx, hy, hz = ay * nz - az * ny, az * nx - ax * nz, ax * ny - ay * nx
-        upright = length = math.hypot(hx, hy, hz)  # The cosine of the camber.
-        if upright <= 1e-9:  # A wheel that lies flat has no heading, and any will do.
+        cos_camber = length = math.hypot(hx, hy, hz)
+        if cos_camber <= 1e-9:  # A wheel that lies flat has no heading, and any will do.
             hx, hy, hz = (0.0, nz, -ny) if abs(nx) < 0.9 else (-nz, 0.0, nx)
             length = math.hypot(hx, hy, hz)
         hx, hy, hz = hx / length, hy / length, hz / length
@@ -70,20 +70,20 @@ class Wheel:
             self.sinkage = -ground.gap
         elif state.HasField("ground"):
             height = (self.position - _read(ground.point)).dot(self.normal)
-            self.sinkage = self.radius * upright - height
+            self.sinkage = self.radius * cos_camber - height
 
         vx, vy, vz = _read(state.linear_velocity)
         if ground.HasField("velocity"):
             vx, vy, vz = Vec3(vx, vy, vz) - _read(ground.velocity)
         if state.HasField("grousers") and state.grousers.count:
-            tips += state.grousers.height
+            tip_radius += state.grousers.height
         wx, wy, wz = _read(state.angular_velocity)
         self.hub_speed = hub = vx * hx + vy * hy + vz * hz
-        self.rim_speed = rim = (wx * ax + wy * ay + wz * az) * tips
+        self.rim_speed = rim = (wx * ax + wy * ay + wz * az) * tip_radius
         self.side_speed = vx * sx + vy * sy + vz * sz
         self.sink_speed = -(vx * nx + vy * ny + vz * nz)
-        faster = max(abs(rim), abs(hub))
-        self.slip = (rim - hub) / faster if faster > _REST else 0.0
+        reference_speed = max(abs(rim), abs(hub))
+        self.slip = (rim - hub) / reference_speed if reference_speed > _REST_SPEED else 0.0
 
     @property
     def position(self) -> Vec3:

@@ -20,14 +20,14 @@ from rodasolo._terrain import Array, Heightfield, Plane
 from rodasolo.export._frames import (
     WORLD,
     body_frame,
-    carrier_frame,
-    carrier_origin,
+    link_frame,
+    link_origin,
     pose,
     vector,
     wheel_frame,
 )
 
-_MOST_NODES = 512  # Along a side of the terrain.
+_MAX_NODES = 512  # Along a side of the terrain.
 _MARGIN = 10.0  # m of ground around the paths, where not all of it is drawn.
 _GROUND = Color(r=0.71, g=0.53, b=0.37, a=1)
 _ROCK = Color(r=0.45, g=0.42, b=0.4, a=1)
@@ -47,17 +47,17 @@ def terrain_scene(source: RecordingFile, paths: Array) -> SceneUpdate:
     for index, body in enumerate(source.bodies):
         entity = _entity(scene, f"bodies/{index}", frame := body_frame(index, body))
         start = Vec3.of(body.motion.position), Quaternion.of(body.motion.orientation)
-        look: dict[str, Any] = {
+        style: dict[str, Any] = {
             "pose": pose(*start) if frame == WORLD else pose(_ORIGIN),
             "color": _SENSOR if body.sensor else _ROCK,
         }
         if body.HasField("half_box"):
-            entity.cubes.add(size=vector(2 * Vec3.of(body.half_box)), **look)
+            entity.cubes.add(size=vector(2 * Vec3.of(body.half_box)), **style)
         elif body.HasField("sphere"):
-            entity.spheres.add(size=vector(2 * body.sphere * Vec3(1, 1, 1)), **look)
+            entity.spheres.add(size=vector(2 * body.sphere * Vec3(1, 1, 1)), **style)
         else:
             corners = source.meshes[body.mesh].reshape(-1, 3)
-            entity.triangles.add(points=_points(corners.tolist()), **look)
+            entity.triangles.add(points=_points(corners.tolist()), **style)
     return scene
 
 
@@ -67,20 +67,20 @@ def rovers_scene(scenario: v1.Scenario) -> SceneUpdate:
     for rover in scenario.rovers:
         parts: list[v1.Link | v1.Wheel] = [*rover.links, *rover.wheels]
         for link in ["", *(each.name for each in rover.links)]:
-            entity = _entity(scene, frame := carrier_frame(rover, link), frame)
-            origin = carrier_origin(rover, link)
+            entity = _entity(scene, frame := link_frame(rover, link), frame)
+            origin = link_origin(rover, link)
             if not link:
-                centre = Vec3.of(rover.chassis.box_center) - origin
+                center = Vec3.of(rover.chassis.box_center) - origin
                 size = vector(Vec3.of(rover.chassis.size))
-                entity.cubes.add(pose=pose(centre), size=size, color=_CHASSIS)
+                entity.cubes.add(pose=pose(center), size=size, color=_CHASSIS)
             ends = [Vec3.of(part.position) - origin for part in parts if part.parent == link]
             _add_lines(entity, [(_ORIGIN, end) for end in ends], _STRUT)
         for wheel in rover.wheels:
             entity = _entity(scene, frame := wheel_frame(rover, wheel.name), frame)
-            across, side = 2 * wheel.radius, 0.51 * wheel.width
+            diameter, side = 2 * wheel.radius, 0.51 * wheel.width
             entity.cylinders.add(
                 pose=pose(_ORIGIN, Quaternion.about((math.pi / 2, 0, 0))),  # Its own axis is Z.
-                size=vector(Vec3(across, across, wheel.width)),
+                size=vector(Vec3(diameter, diameter, wheel.width)),
                 bottom_scale=1,
                 top_scale=1,
                 color=_TYRE,
@@ -95,9 +95,9 @@ def paths_scene(scenario: v1.Scenario, paths: Array, jumps: Sequence[bool]) -> S
     scene = SceneUpdate()
     for index, rover in enumerate(scenario.rovers):
         entity = _entity(scene, rover.name, WORLD)
-        for stretch in np.split(paths[:, index], np.flatnonzero(jumps)):
-            if len(stretch) > 1:
-                _add_lines(entity, [stretch.tolist()], _PATH, LinePrimitive.LINE_STRIP)
+        for segment in np.split(paths[:, index], np.flatnonzero(jumps)):
+            if len(segment) > 1:
+                _add_lines(entity, [segment.tolist()], _PATH, LinePrimitive.LINE_STRIP)
     return scene
 
 
@@ -112,12 +112,12 @@ def _points(points: Iterable[Sequence[float]]) -> list[Point3]:
 def _add_lines(
     entity: SceneEntity,
     lines: Iterable[Iterable[Sequence[float]]],
-    colour: Color,
+    color: Color,
     kind: Any = LinePrimitive.LINE_LIST,
 ) -> None:
     if points := _points(point for line in lines for point in line):
         pixels: dict[str, Any] = {"thickness": 3, "scale_invariant": True}
-        entity.lines.add(type=kind, pose=pose(_ORIGIN), points=points, color=colour, **pixels)
+        entity.lines.add(type=kind, pose=pose(_ORIGIN), points=points, color=color, **pixels)
 
 
 def _grid(terrain: Heightfield | Plane, low: Array, high: Array) -> Heightfield:
@@ -127,16 +127,16 @@ def _grid(terrain: Heightfield | Plane, low: Array, high: Array) -> Heightfield:
         return Heightfield(terrain.height(*np.meshgrid(x, y)), x, y)
     spans = []
     for nodes, ends in zip((terrain.x, terrain.y), np.transpose([low, high]), strict=True):
-        first, last = np.searchsorted(nodes, ends) if len(nodes) > _MOST_NODES else (0, len(nodes))
+        first, last = np.searchsorted(nodes, ends) if len(nodes) > _MAX_NODES else (0, len(nodes))
         first, last = max(first - 1, 0), min(last + 1, len(nodes))
-        spans.append(slice(first, last, math.ceil((last - first) / _MOST_NODES)))
+        spans.append(slice(first, last, math.ceil((last - first) / _MAX_NODES)))
     return Heightfield(
         terrain.heights[spans[1], spans[0]], terrain.x[spans[0]], terrain.y[spans[1]]
     )
 
 
 def _add_surface(entity: SceneEntity, grid: Heightfield) -> None:
-    """The server's own triangles, facing up, less those at a hole."""
+    """Adds the same triangles as the server uses, facing up, except those at a hole."""
     node = np.arange(grid.heights.size).reshape(grid.heights.shape)
     sw, se, nw, ne = node[:-1, :-1], node[:-1, 1:], node[1:, :-1], node[1:, 1:]
     triangles = np.stack([sw, se, ne, sw, ne, nw], axis=-1).reshape(-1, 3)

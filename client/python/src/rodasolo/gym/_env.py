@@ -1,4 +1,4 @@
-"""The environment of one rover."""
+"""The single-rover environment."""
 
 from typing import Any
 
@@ -38,13 +38,13 @@ class DriveToGoalEnv(gymnasium.Env[Vector, Vector]):
 
     @property
     def simulation(self) -> Simulation:
-        """That of the present episode, to read or to record."""
-        return self._begun().worlds[0]
+        """The current episode's simulation, to read or to record."""
+        return self._require_reset().pool[0]
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Vector, dict[str, Any]]:
-        """Draws a goal, and a world if it is time for one. It has no options."""
+        """Samples a goal, and a new world if one is due. It has no options."""
         super().reset(seed=seed)
         outcome = self._episodes.advance(None, {0: self.np_random})
         return outcome.observations[0], outcome.info_of(0)
@@ -53,19 +53,19 @@ class DriveToGoalEnv(gymnasium.Env[Vector, Vector]):
         """Holds a speed and a yaw rate for one action's steps."""
         if np.shape(action) != (2,):
             raise InvalidInputError(f"the action is {action!r}; it must be [speed, yaw rate]")
-        outcome = self._begun().advance([action], {})
+        outcome = self._require_reset().advance([action], {})
         reward, terminated = float(outcome.rewards[0]), bool(outcome.terminated[0])
         return outcome.observations[0], reward, terminated, bool(outcome.errors), outcome.info_of(0)
 
     def render(self) -> Any:
         """The episode from above, as `[row, column, RGB]`; None with no render mode."""
-        return self._begun().render(0) if self.render_mode else None
+        return self._require_reset().render(0) if self.render_mode else None
 
     def close(self) -> None:
         """Frees its simulation, and any server that it started."""
         self._episodes.close()
 
-    def _begun(self) -> Episodes:
+    def _require_reset(self) -> Episodes:
         if not self._episodes.begun:
             raise ResetNeeded("there is no episode yet; call reset()")
         return self._episodes

@@ -1,4 +1,4 @@
-"""Episodes that run side by side. The single environment is one of them, and the vector many."""
+"""Runs a batch of episodes. Both the single and the vector environment are built on it."""
 
 import warnings
 from collections.abc import Container, Mapping
@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from rodasolo._client.batch import Batch, BatchError, Readings
 from rodasolo._errors import InvalidInputError
-from rodasolo.gym._picture import Picture
+from rodasolo.gym._renderer import Renderer
+from rodasolo.gym._simulation_pool import SimulationPool
 from rodasolo.gym._task import Task
-from rodasolo.gym._worlds import Worlds
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -28,7 +28,7 @@ _EARTH_GRAVITY = 9.81  # m/s².
 
 @dataclass
 class Outcome:
-    """Where the episodes stand. Each array has a row for each."""
+    """The result of a step or a reset. Each array has a row for each episode."""
 
     observations: NDArray[np.float32]
     rewards: Floats
@@ -43,22 +43,22 @@ class Outcome:
 
 
 class Episodes:
-    """It keeps the goals and the last readings, and turns readings into rewards."""
+    """Keeps the goals and the last readings, and computes observations and rewards."""
 
     def __init__(self, count: int, task: Task, server: str | None, render_mode: str | None) -> None:
         if render_mode not in (None, "rgb_array"):
             raise InvalidInputError(f'render_mode is {render_mode!r}; use "rgb_array" or None')
-        self.worlds = Worlds(task, server)
-        self._task, self._draws = task, render_mode is not None
+        self.pool = SimulationPool(task, server)
+        self._task, self._renders = task, render_mode is not None
         self._high = task._limits
         self._low = -self._high
         self._batch: Batch | None = None
         self._last: Readings = {}
-        self._pictures: dict[int, Picture] = {}
+        self._renderers: dict[int, Renderer] = {}
         self._goals = np.zeros((count, 2))  # m, in the world frame.
         self._distances = np.zeros(count)  # m to the goal.
         self._rates = np.zeros((count, 2))  # m/s and rad/s, by odometry.
-        self._periods = np.ones(count)  # s an action.
+        self._periods = np.ones(count)  # s per action.
         self._weights = np.ones(count)  # N on Earth.
 
     @property
@@ -74,13 +74,13 @@ class Episodes:
         acting = np.full(count, actions is not None)
         commands = np.full((count, 2), np.nan) if actions is None else self._commands(actions)
         resets = np.zeros(count, bool)
-        for index, random in starts.items():
-            resets[index] = self.worlds.prepare(index, random)
+        for index, rng in starts.items():
+            resets[index] = self.pool.prepare(index, rng)
             acting[index], commands[index] = False, np.nan
         if self._batch is None:
-            self._batch = Batch((self.worlds[index] for index in range(count)), _READINGS)
+            self._batch = Batch((self.pool[index] for index in range(count)), _READINGS)
         for index in starts:
-            self._batch[index] = self.worlds[index]
+            self._batch[index] = self.pool[index]
 
         errors: dict[int, str] = {}
         steps, (speed, yaw_rate) = self._task.steps_per_action * acting, commands.T
@@ -88,50 +88,52 @@ class Episodes:
             now = self._batch.step(steps, reset=resets, speed=speed, yaw_rate=yaw_rate)
         except BatchError as error:
             now, errors = self._recover(error, starts, acting)
-        for index, random in starts.items():
-            self._begin(index, now["chassis.position"][index, :2], self._task._draw_goal(random))
-        for index in acting.nonzero()[0].tolist() if self._draws else ():
-            self._pictures[index].path.append(now["chassis.position"][index, :2])
-        outcome = self._judge(now, self._last or now, acting)
+        for index, rng in starts.items():
+            self._start_episode(
+                index, now["chassis.position"][index, :2], self._task._sample_goal(rng)
+            )
+        for index in acting.nonzero()[0].tolist() if self._renders else ():
+            self._renderers[index].path.append(now["chassis.position"][index, :2])
+        outcome = self._evaluate(now, self._last or now, acting)
         outcome.errors, self._last = errors, now
         return outcome
 
     def render(self, index: int) -> NDArray[np.uint8]:
         """An episode seen from above."""
-        return self._pictures[index].draw(self._last["heading"][index], self._task.goal_radius)
+        return self._renderers[index].draw(self._last["heading"][index], self._task.goal_radius)
 
     def close(self) -> None:
         """Frees the simulations, and any server that it started."""
         self._batch, self._last = None, {}
-        self.worlds.close()
+        self.pool.close()
 
     def _commands(self, actions: ArrayLike) -> Floats:
-        shares = np.asarray(actions, float)
-        if shares.shape != self._goals.shape:
+        normalized = np.asarray(actions, float)
+        if normalized.shape != self._goals.shape:
             raise InvalidInputError(
-                f"the actions have the shape {shares.shape}; they must have {self._goals.shape}"
+                f"the actions have the shape {normalized.shape}; they must have {self._goals.shape}"
             )
-        if np.isnan(shares).any():
+        if np.isnan(normalized).any():
             raise InvalidInputError("an action is NaN; each must be a number from -1 to 1")
-        commands: Floats = shares.clip(-1, 1) * (self._task.max_speed, self._task.max_yaw_rate)
+        commands: Floats = normalized.clip(-1, 1) * (self._task.max_speed, self._task.max_yaw_rate)
         return commands
 
-    def _begin(self, index: int, start: Floats, way: complex) -> None:
-        simulation = self.worlds[index]
+    def _start_episode(self, index: int, start: Floats, goal_offset: complex) -> None:
+        simulation = self.pool[index]
         assert simulation.scenario is not None
         rover = simulation.scenario.rovers[0]
         parts = sum(wheel.mass for wheel in rover.wheels) + sum(link.mass for link in rover.links)
         self._weights[index] = _EARTH_GRAVITY * (rover.chassis.mass + parts)
         self._periods[index] = self._task.steps_per_action / simulation.rate
-        self._goals[index] = start[0] + way.real, start[1] + way.imag
+        self._goals[index] = start[0] + goal_offset.real, start[1] + goal_offset.imag
         self._rates[index] = 0
-        if self._draws:
-            self._pictures[index] = Picture(simulation, start, way)
+        if self._renders:
+            self._renderers[index] = Renderer(simulation, start, goal_offset)
 
     def _recover(
         self, error: BatchError, starts: Container[int], acting: Mask
     ) -> tuple[Readings, dict[int, str]]:
-        """An episode that was beginning gets a new simulation. Any other stays as it was seen."""
+        """Recreates failed simulations that were starting; the others keep their last readings."""
         assert self._batch is not None
         if not self._last:
             raise error
@@ -142,19 +144,19 @@ class Episodes:
             if failure.code == grpc.StatusCode.INVALID_ARGUMENT:  # So every episode would fail.
                 raise error
             if index in starts:
-                self.worlds.rebuild(index)
-                self._batch[index] = self.worlds[index]
-                seen, row = Batch([self.worlds[index]], _READINGS).read(), 0
+                self.pool.rebuild(index)
+                self._batch[index] = self.pool[index]
+                seen, row = Batch([self.pool[index]], _READINGS).read(), 0
             else:
                 seen, row = self._last, index
             for name, values in seen.items():
                 now[name][index] = values[row]
             if acting[index]:
                 errors[index] = str(failure)
-                warnings.warn(f"episode {index} is cut short: {failure}", RuntimeWarning, 5)
+                warnings.warn(f"episode {index} is truncated: {failure}", RuntimeWarning, 5)
         return now, errors
 
-    def _judge(self, now: Readings, last: Readings, acting: Mask) -> Outcome:
+    def _evaluate(self, now: Readings, last: Readings, acting: Mask) -> Outcome:
         task = self._task
         moved = now["odometry"] - last["odometry"]
         course = last["odometry"][:, 2] + moved[:, 2] / 2
@@ -173,6 +175,7 @@ class Episodes:
         distances = np.hypot(east, north)
         failed = sum(now[name] for name in _FAILURES) > 0
         arrived = (distances <= task.goal_radius) & ~failed
+        # reward = progress toward the goal - energy_cost * motor work / weight + terminal terms
         lift = (now["motor_energy"] - last["motor_energy"]) / self._weights
         rewards = self._distances - distances - task.energy_cost * lift
         rewards += task.goal_reward * arrived - task.failure_cost * failed

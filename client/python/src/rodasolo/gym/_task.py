@@ -1,4 +1,4 @@
-"""What the rover is asked to do, what it may sense, and what it is paid."""
+"""The task's parameters: its goal, observations and rewards."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -15,8 +15,8 @@ from rodasolo.gym._world import RandomWorld
 
 EPISODE_STEPS = 300  # Actions; 30 s by default.
 
-# Each part of an observation but the last: its length, and the size at which it is clipped.
-_PARTS = {
+# The length and the clipping limit of each part of an observation, except the height scan.
+_OBSERVATION_PARTS = {
     "acceleration": (3, 50.0),  # m/s².
     "angular_velocity": (3, 20.0),  # rad/s.
     "odometry": (2, 50.0),  # m/s and rad/s.
@@ -37,12 +37,12 @@ class Task:
         steps_per_action: Steps of the simulation, which takes 60 a second unless `world` differs.
         max_speed: m/s that an action of 1 asks for.
         max_yaw_rate: rad/s, likewise.
-        goal_distance: m; the least and the most from the start. Its bearing is any.
+        goal_distance: m; the minimum and maximum from the start. The bearing is uniform.
         goal_radius: m within which the goal is reached.
-        goal_reward: Paid on arrival, beside 1 for each metre that brings the goal nearer.
-        failure_cost: Charged for overturning, leaving the terrain, or being stuck.
-        energy_cost: Charged for the motors' work, for each metre that it would lift the rover on
-            Earth.
+        goal_reward: The reward on arrival. Each metre of progress toward the goal also earns 1.
+        failure_cost: The penalty for overturning, leaving the terrain, or being stuck.
+        energy_cost: The penalty for the motors' work, per metre that this work would lift the
+            rover on Earth.
         scan_shape: The height scan's rows and columns.
         scan_spacing: m between its points.
     """
@@ -63,52 +63,52 @@ class Task:
     scan_spacing: float = 0.25
 
     def __post_init__(self) -> None:
-        def need(name: str, holds: bool, what: str) -> None:
+        def check(name: str, holds: bool, what: str) -> None:
             if not holds:
                 raise InvalidInputError(f"{name} is {getattr(self, name)!r}; it must be {what}")
 
         is_world = callable(self.world) or isinstance(self.world, Mapping)
-        need("world", is_world, "a scenario's keys as a dict, or a function that draws them")
+        check("world", is_world, "a scenario's keys as a dict, or a function that draws them")
         for name in "episodes_per_world", "steps_per_action":
-            need(name, is_count(getattr(self, name)), "a whole number from 1 up")
+            check(name, is_count(getattr(self, name)), "a whole number from 1 up")
         for name in "max_speed", "max_yaw_rate", "goal_radius", "scan_spacing":
             value = getattr(self, name)
-            need(name, _is_number(value) and value > 0, "a number above 0")
+            check(name, _is_number(value) and value > 0, "a number above 0")
         for name in "goal_reward", "failure_cost", "energy_cost":
-            need(name, _is_number(getattr(self, name)), "a finite number")
-        need("scan_shape", _is_pair(self.scan_shape, is_count), "(rows, columns), from 1 up")
-        need(
+            check(name, _is_number(getattr(self, name)), "a finite number")
+        check("scan_shape", _is_pair(self.scan_shape, is_count), "(rows, columns), from 1 up")
+        check(
             "goal_distance",
             _is_pair(self.goal_distance, _is_number)
             and self.goal_radius < self.goal_distance[0] <= self.goal_distance[1],
-            f"(least, most), beyond the goal_radius of {self.goal_radius} m",
+            f"(min, max), beyond the goal_radius of {self.goal_radius} m",
         )
 
     @property
     def layout(self) -> dict[str, slice]:
         """Where each part lies in an observation."""
         layout, start = {}, 0
-        for name, (length, _) in self._parts().items():
+        for name, (length, _) in self._observation_parts().items():
             layout[name] = slice(start, start := start + length)
         return layout
 
     @property
     def _limits(self) -> NDArray[np.float32]:
-        """The size at which each number of an observation is clipped."""
-        lengths, limits = zip(*self._parts().values(), strict=True)
+        """The magnitude at which each element of an observation is clipped."""
+        lengths, limits = zip(*self._observation_parts().values(), strict=True)
         return np.repeat(limits, lengths).astype(np.float32)
 
     def _observation_space(self) -> Space[Any]:
-        """That of one rover."""
+        """Returns the observation space of one rover."""
         return Box(-self._limits, self._limits)
 
     def _action_space(self) -> Space[Any]:
-        """That of one rover: its speed and its yaw rate, as shares of the most."""
+        """Returns one rover's action space: speed and yaw rate, as fractions of their maxima."""
         return Box(-1.0, 1.0, (2,))
 
-    def _draw_scenario(self, random: np.random.Generator) -> dict[str, Any]:
-        """A world, whose rover has the height scan."""
-        world = self.world(random) if callable(self.world) else self.world
+    def _sample_scenario(self, rng: np.random.Generator) -> dict[str, Any]:
+        """Samples a world, and adds the height scan to its rover."""
+        world = self.world(rng) if callable(self.world) else self.world
         if not isinstance(world, Mapping):
             raise InvalidInputError(
                 f"world gave a {type(world).__name__}; it must return a scenario's keys, as a dict"
@@ -120,13 +120,13 @@ class Task:
         scan = {"rows": rows, "columns": columns, "spacing": self.scan_spacing}
         return {**world, "rovers": [{**rovers[0], "height_scan": scan}]}
 
-    def _draw_goal(self, random: np.random.Generator) -> complex:
-        """The way from the start to a goal: x + yj in m, in the world's axes."""
-        distance, bearing = random.uniform(*self.goal_distance), random.uniform(-math.pi, math.pi)
+    def _sample_goal(self, rng: np.random.Generator) -> complex:
+        """Samples the goal's offset from the start, as x + yj in m, in world axes."""
+        distance, bearing = rng.uniform(*self.goal_distance), rng.uniform(-math.pi, math.pi)
         return distance * complex(math.cos(bearing), math.sin(bearing))
 
-    def _parts(self) -> dict[str, tuple[int, float]]:
-        return {**_PARTS, "height_scan": (math.prod(self.scan_shape), _SCAN_RANGE)}
+    def _observation_parts(self) -> dict[str, tuple[int, float]]:
+        return {**_OBSERVATION_PARTS, "height_scan": (math.prod(self.scan_shape), _SCAN_RANGE)}
 
 
 def is_count(value: object) -> bool:

@@ -1,4 +1,4 @@
-"""The environment of many rovers, which one call steps."""
+"""The vector environment, which steps many rovers in one call."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -19,12 +19,12 @@ Rows = NDArray[np.float32]
 
 
 class DriveToGoalVectorEnv(VectorEnv[Rows, Rows, NDArray[Any]]):
-    """As many `DriveToGoalEnv`s in Gymnasium's `SyncVectorEnv`, bit for bit.
+    """Gives the same results, bit for bit, as `DriveToGoalEnv`s in a `SyncVectorEnv`.
 
     Args:
         num_envs: How many rovers, each in a world of its own.
         max_episode_steps: Actions after which an episode is truncated. None: no limit.
-        autoreset_mode: When an episode that has ended gives way to the next.
+        autoreset_mode: When a finished episode is reset.
         server: host:port of a running server. None: it starts its own.
         render_mode: "rgb_array" draws each episode from above.
         **task: The fields of `Task`.
@@ -40,7 +40,7 @@ class DriveToGoalVectorEnv(VectorEnv[Rows, Rows, NDArray[Any]]):
         render_mode: str | None = None,
         **task: Any,
     ) -> None:
-        self.closed = True  # Gymnasium 1.1 closes one that is dropped, even half made.
+        self.closed = True  # Gymnasium 1.1 calls close on collection, even if __init__ raised.
         if not is_count(num_envs):
             raise InvalidInputError(f"num_envs is {num_envs!r}; it must be at least 1")
         if not (max_episode_steps is None or is_count(max_episode_steps)):
@@ -65,15 +65,15 @@ class DriveToGoalVectorEnv(VectorEnv[Rows, Rows, NDArray[Any]]):
         self.observation_space = batch_space(one.observation_space, num_envs)
         self.action_space = batch_space(one.action_space, num_envs)
         self._episodes = Episodes(num_envs, self.task, server, render_mode)
-        self._randoms = [np.random.default_rng() for _ in range(num_envs)]
-        self._ages = np.zeros(num_envs, int)  # Actions taken in each episode.
+        self._rngs = [np.random.default_rng() for _ in range(num_envs)]
+        self._episode_lengths = np.zeros(num_envs, int)  # Actions taken in each episode.
         self._ended = np.zeros(num_envs, bool)
         self.closed = False
 
     @property
     def simulations(self) -> list[Simulation]:
-        """Those of the present episodes, to read or to record."""
-        return [self._begun().worlds[index] for index in range(self.num_envs)]
+        """The current episodes' simulations, to read or to record."""
+        return [self._require_reset().pool[index] for index in range(self.num_envs)]
 
     def reset(
         self,
@@ -81,7 +81,7 @@ class DriveToGoalVectorEnv(VectorEnv[Rows, Rows, NDArray[Any]]):
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
     ) -> tuple[Rows, dict[str, Any]]:
-        """Draws goals, and worlds where it is time for them.
+        """Samples goals, and new worlds where they are due.
 
         Args:
             seed: One for each episode, or the first of consecutive ones.
@@ -91,7 +91,7 @@ class DriveToGoalVectorEnv(VectorEnv[Rows, Rows, NDArray[Any]]):
         if mask.dtype != bool or mask.shape != (self.num_envs,):
             raise InvalidInputError(f"reset_mask must be an array of {self.num_envs} bools")
         if not mask.all():
-            self._begun()
+            self._require_reset()
         seeds: Sequence[int | None] = [None] * self.num_envs
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
@@ -102,13 +102,13 @@ class DriveToGoalVectorEnv(VectorEnv[Rows, Rows, NDArray[Any]]):
             raise InvalidInputError(f"there are {len(seeds)} seeds for {self.num_envs} episodes")
         for index, each in enumerate(seeds):
             if mask[index] and each is not None:
-                self._randoms[index] = np.random.default_rng(each)
+                self._rngs[index] = np.random.default_rng(each)
         outcome = self._advance(None, mask)
         return outcome.observations, self._infos(outcome, mask)
 
     def step(self, actions: Rows) -> tuple[Rows, Floats, Mask, Mask, dict[str, Any]]:
         """Holds each rover's speed and yaw rate for one action's steps."""
-        self._begun()
+        self._require_reset()
         if self.autoreset_mode == AutoresetMode.DISABLED and self._ended.any():
             raise ResetNeeded(
                 f"episodes {np.flatnonzero(self._ended)} have ended; "
@@ -116,8 +116,8 @@ class DriveToGoalVectorEnv(VectorEnv[Rows, Rows, NDArray[Any]]):
             )
         acting = ~self._ended
         outcome = self._advance(actions, self._ended)
-        self._ages += acting
-        truncated = self._ages >= (self.max_episode_steps or np.inf)
+        self._episode_lengths += acting
+        truncated = self._episode_lengths >= (self.max_episode_steps or np.inf)
         for index in outcome.errors:
             truncated[index] = True
         self._ended = outcome.terminated | truncated
@@ -137,22 +137,22 @@ class DriveToGoalVectorEnv(VectorEnv[Rows, Rows, NDArray[Any]]):
         """Each episode from above, as `[row, column, RGB]`; None with no render mode."""
         if not self.render_mode:
             return None
-        return tuple(map(self._begun().render, range(self.num_envs)))
+        return tuple(map(self._require_reset().render, range(self.num_envs)))
 
     def close_extras(self, **_: Any) -> None:
         """Frees its simulations, and any server that it started."""
         self._episodes.close()
 
-    def _begun(self) -> Episodes:
+    def _require_reset(self) -> Episodes:
         if not self._episodes.begun:
             raise ResetNeeded("there are no episodes yet; call reset() for them all")
         return self._episodes
 
     def _advance(self, actions: Rows | None, starting: Mask) -> Outcome:
-        starts = {index: self._randoms[index] for index in starting.nonzero()[0].tolist()}
+        starts = {index: self._rngs[index] for index in starting.nonzero()[0].tolist()}
         outcome = self._episodes.advance(actions, starts)
         if starts:
-            self._ages[starting] = 0
+            self._episode_lengths[starting] = 0
             self._ended = self._ended & ~starting
         return outcome
 

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rodasolo._errors import InvalidInputError
-from rodasolo._figures import add_legend, literal, tidy
+from rodasolo._figures import add_legend, escape_math, style_axes
 from rodasolo._files import read_text
 from rodasolo._terrain import Array
 
@@ -69,26 +69,26 @@ def plot_rig(
     if not readings:
         raise InvalidInputError("there is no drawbar, sinkage, torque or side_force to plot")
     figure = Figure(figsize=(4.4 * len(readings) + 1.6, 3.9), layout="constrained")
-    figure.suptitle(literal(title), fontweight="bold")
+    figure.suptitle(escape_math(title), fontweight="bold")
     for index, (column, label, scale) in enumerate(readings):
         axes = figure.add_subplot(1, len(readings), index + 1)
         for tables, style in [(lines, "-"), (points, "o")]:
-            for colour, (name, table) in enumerate(_by_angle(tables)):
+            for color, (name, table) in enumerate(_by_angle(tables)):
                 if column not in table:
                     continue
                 order = np.argsort(table["slip"])
                 # Measurements at several angles share the colours of the lines that they match.
-                lone = style == "o" and len(_by_angle(points)) == 1
+                is_single = style == "o" and len(_by_angle(points)) == 1
                 axes.plot(
                     100 * table["slip"][order],
                     scale * table[column][order],
                     style,
-                    color="black" if lone else f"C{colour}",
+                    color="black" if is_single else f"C{color}",
                     markersize=4,
                     markerfacecolor="none",
                     label=name,
                 )
-        _finish(axes, "slip, %", label)
+        _label_axes(axes, "slip, %", label)
     drawn = list(figure.axes[0].lines)
     add_legend(figure, drawn, [line.get_label() for line in drawn], loc="outside right center")
     return figure
@@ -102,14 +102,14 @@ def plot_slope(curves: Mapping[str, Source], *, title: str = "") -> Figure:
         title: For the whole figure.
     """
     figure = Figure(figsize=(7, 4.2), layout="constrained")
-    figure.suptitle(literal(title), fontweight="bold")
+    figure.suptitle(escape_math(title), fontweight="bold")
     axes = figure.add_subplot()
     for name, table in _tables(curves).items():
         if not {"slope_deg", "climbs"} <= table.keys():
             raise InvalidInputError(f"{name} is not from `rodasolo slope`: it has no slope_deg")
         climbs = table["climbs"] > 0
         axes.plot(100 * table["slip"][climbs], table["slope_deg"][climbs], ".-", label=name)
-    _finish(axes, "slip, %", "slope, degrees")
+    _label_axes(axes, "slip, %", "slope, degrees")
     add_legend(axes, list(axes.lines), list(curves))
     return figure
 
@@ -131,6 +131,6 @@ def _by_angle(tables: Mapping[str, Table]) -> list[tuple[str, Table]]:
     return parts
 
 
-def _finish(axes: Axes, xlabel: str, ylabel: str) -> None:
+def _label_axes(axes: Axes, xlabel: str, ylabel: str) -> None:
     axes.set(xlabel=xlabel, ylabel=ylabel)
-    tidy(axes)
+    style_axes(axes)

@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
 from rodasolo import v1
-from rodasolo._client.recording_file import Moment, RecordingFile, is_saved_file
-from rodasolo._figures import add_legend, literal, tidy
+from rodasolo._client.recording_file import Moment, RecordingFile, is_recording_or_snapshot
+from rodasolo._figures import add_legend, escape_math, style_axes
 from rodasolo._terrain import Array, Heightfield, Plane
-from rodasolo.plot._trace import Trace, read_trace, trace_of
+from rodasolo.plot._trace import Trace, read_trace, trace_from_moments
 
 _GROUND = LinearSegmentedColormap.from_list("ground", ["#5e4034", "#b4805a", "#ecd5ac"])
 _MAX_PIXELS = 1000  # Along a side of the map.
@@ -37,7 +37,7 @@ def plot_run(
         rover: Its name, or its index in the scenario.
         title: For the whole figure. Save that with its `savefig`.
     """
-    trace = trace_of((Moment(state.time, state, "") for state in states), rover)
+    trace = trace_from_moments((Moment(state.time, state, "") for state in states), rover)
     return _plot(trace, terrain, title)
 
 
@@ -45,9 +45,9 @@ def plot_file(path: str | os.PathLike[str], *, rover: int | str = 0) -> Figure:
     """As `plot_run`, from a recording or a run's CSV. Only a recording has the terrain."""
     path = Path(path).expanduser()
     terrain, flaw = None, ""
-    if is_saved_file(path):
+    if is_recording_or_snapshot(path):
         recording = RecordingFile(path)
-        trace = trace_of(recording.moments(), rover)
+        trace = trace_from_moments(recording.moments(), rover)
         terrain, flaw = recording.terrain, recording.flaw
     else:
         trace = read_trace(path, rover)
@@ -66,7 +66,7 @@ def _plot(trace: Trace, terrain: Heightfield | Plane | None, title: str) -> Figu
         "power, W": power,  # At the axle; negative while it brakes.
     }
     figure = Figure(figsize=(12, 6.2), layout="constrained")
-    figure.suptitle(literal(title), fontweight="bold")
+    figure.suptitle(escape_math(title), fontweight="bold")
     grid = figure.add_gridspec(len(readings), 2, width_ratios=[1, 1.05])
     _draw_map(figure.add_subplot(grid[:, 0]), trace.rows[:, 1:3], terrain)
 
@@ -76,14 +76,16 @@ def _plot(trace: Trace, terrain: Heightfield | Plane | None, title: str) -> Figu
         axes.set_ylabel(label)
         axes.margins(x=0)
         axes.tick_params(labelbottom=axes is charts[-1])
-        tidy(axes)
+        style_axes(axes)
     charts[-1].plot(time, power.sum(axis=1), color="black", linewidth=1)
-    least, most = charts[0].get_ylim()  # Near rest, slip is a ratio of almost nothing.
-    charts[0].set_ylim(max(least, -105), min(most, 105))
+    low_slip, high_slip = charts[0].get_ylim()  # Near rest, slip is a ratio of almost nothing.
+    charts[0].set_ylim(max(low_slip, -105), min(high_slip, 105))
     names = [*trace.wheels, "total"]
-    across = min(7, max(1, 70 // (max(map(len, names)) + 5)))
+    legend_columns = min(7, max(1, 70 // (max(map(len, names)) + 5)))
     place = {"loc": "lower right", "bbox_to_anchor": (1, 0.95), "columnspacing": 1}
-    add_legend(charts[0], list(charts[-1].lines), names, ncols=across, handlelength=1.2, **place)
+    add_legend(
+        charts[0], list(charts[-1].lines), names, ncols=legend_columns, handlelength=1.2, **place
+    )
     charts[-1].set_xlabel("time, s")
     figure.align_ylabels(charts)
     return figure
@@ -91,8 +93,8 @@ def _plot(trace: Trace, terrain: Heightfield | Plane | None, title: str) -> Figu
 
 def _draw_map(axes: Axes, path: Array, terrain: Heightfield | Plane | None) -> None:
     low, high = np.nanmin(path, axis=0), np.nanmax(path, axis=0)
-    reach = 0.6 * (high - low).max() + 4
-    (left, bottom), (right, top) = (low + high) / 2 - reach, (low + high) / 2 + reach
+    half_size = 0.6 * (high - low).max() + 4
+    (left, bottom), (right, top) = (low + high) / 2 - half_size, (low + high) / 2 + half_size
     if isinstance(terrain, Heightfield):
         left, right = max(left, terrain.x[0]), min(right, terrain.x[-1])
         bottom, top = max(bottom, terrain.y[0]), min(top, terrain.y[-1])
@@ -119,10 +121,8 @@ def _shade(axes: Axes, terrain: Heightfield, window: tuple[float, float, float, 
     extent = (x[0] - dx / 2, x[-1] + dx / 2, y[0] - dy / 2, y[-1] + dy / 2)
     scale = Normalize(heights.min(), heights.max())
     # Matplotlib takes the first row for the northmost.
-    colours = LightSource(315, 35).shade(
-        heights, _GROUND, scale, "soft", vert_exag=2, dx=dx, dy=-dy
-    )
-    axes.imshow(colours, origin="lower", extent=extent, interpolation="bilinear")
+    colors = LightSource(315, 35).shade(heights, _GROUND, scale, "soft", vert_exag=2, dx=dx, dy=-dy)
+    axes.imshow(colors, origin="lower", extent=extent, interpolation="bilinear")
     axes.figure.colorbar(
         ScalarMappable(scale, _GROUND), ax=axes, label="height, m", shrink=0.7, pad=0.02
     )

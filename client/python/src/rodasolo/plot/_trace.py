@@ -14,7 +14,7 @@ import numpy as np
 from rodasolo._client.recording_file import Moment
 from rodasolo._errors import InvalidInputError
 from rodasolo._files import read_text
-from rodasolo._spreadsheet import from_text
+from rodasolo._spreadsheet import unescape_cell
 from rodasolo._terrain import Array
 
 READINGS = ("slip", "sinkage", "load", "spin", "torque")
@@ -22,20 +22,20 @@ READINGS = ("slip", "sinkage", "load", "spin", "torque")
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """A row of NaN parts the stretches before and after a jump."""
+    """One rover's readings over time. A row of NaN separates the segments around a jump."""
 
     rover: str
-    rovers: list[str]  # All that the run had.
+    rovers: list[str]  # Every rover in the run.
     wheels: list[str]
     rows: Array  # Time, x and y; then each wheel's READINGS.
 
     def reading(self, name: str) -> Array:
-        """As `[time, wheel]`."""
+        """Returns one reading, as `[time, wheel]`."""
         return self.rows[:, 3 + READINGS.index(name) :: len(READINGS)]
 
 
-def trace_of(moments: Iterable[Moment], rover: int | str) -> Trace:
-    """Of the rover with that index or name."""
+def trace_from_moments(moments: Iterable[Moment], rover: int | str) -> Trace:
+    """Builds the trace of the rover with that index or name."""
     rows: list[list[float]] = []
     for moment in moments:
         state = moment.state
@@ -54,14 +54,14 @@ def trace_of(moments: Iterable[Moment], rover: int | str) -> Trace:
 
 
 def read_trace(path: Path, rover: int | str) -> Trace:
-    """From what `rodasolo run --csv` wrote. A last row that a kill cut short is left out."""
+    """Reads the output of `rodasolo run --csv`. A truncated last row is ignored."""
     text = read_text(path)
     reader = csv.reader(io.StringIO(text, newline=""))
     try:
         table = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
     except csv.Error as error:
         raise InvalidInputError(f"{path}:{reader.line_num}: {error}") from None
-    header = [from_text(name.strip()) for name in table.pop(0)[1]] if table else []
+    header = [unescape_cell(name.strip()) for name in table.pop(0)[1]] if table else []
     wheels = [name.removesuffix(".slip") for name in header if name.endswith(".slip")]
     needed = [
         "time",
@@ -84,7 +84,7 @@ def read_trace(path: Path, rover: int | str) -> Trace:
         raise InvalidInputError(f"{path} has no rows to plot")
 
     column = {name: index for index, name in enumerate(header)}
-    names = [from_text(row[column["rover"]].strip()) for _, row in table]
+    names = [unescape_cell(row[column["rover"]].strip()) for _, row in table]
     rovers = list(dict.fromkeys(names))
     name = rovers[_find(rovers, rover)]
     table = [entry for entry, each in zip(table, names, strict=True) if each == name]
@@ -93,14 +93,14 @@ def read_trace(path: Path, rover: int | str) -> Trace:
         column[n] for n in ("time", "x", "y", *(f"{w}.{n}" for w in wheels for n in READINGS))
     ]
     rows: list[list[float]] = []
-    last = lost = 0.0  # s: the row before, and what resets and restores have taken off the clock.
+    last = undone = 0.0  # s: the previous row's time, and the time undone by resets and restores.
     for line, row in table:
         numbers = [_number(row[index], path, line, header[index]) for index in wanted]
         if rows and numbers[0] < last:
-            lost += last - numbers[0]
+            undone += last - numbers[0]
             rows.append([np.nan] * len(numbers))
         last = numbers[0]
-        rows.append([last + lost, *numbers[1:]])
+        rows.append([last + undone, *numbers[1:]])
     return Trace(name, rovers, wheels, np.array(rows))
 
 

@@ -1,4 +1,4 @@
-"""A study's file, and the cases that it makes."""
+"""Parses a study file and enumerates its cases."""
 
 from __future__ import annotations
 
@@ -11,23 +11,23 @@ from typing import Any
 from rodasolo import v1
 from rodasolo.sweep._axes import MAX_CASES, Axis, Level, grid_axis, random_axis
 from rodasolo.sweep._document import Node, read_document, suggest, write_document
-from rodasolo.sweep._inputs import ROOT, Inputs, digest, locate
+from rodasolo.sweep._inputs import ROOT_MARKER, Inputs, digest, locate
 from rodasolo.sweep._keys import check_scenario
-from rodasolo.sweep._measures import EVENTS, MEASURES, Sampling
+from rodasolo.sweep._metrics import EVENTS, METRICS, Sampling
 from rodasolo.sweep._runner import Job
 
 _KEYS = (
     *("title", "scenario", "grid", "random", "samples", "seed"),
     *("measure", "stop_on", "timeout", "plot"),
 )
-_TAKEN = ("case", "sample", "rover", "status", "error", *MEASURES)
+_RESULT_COLUMNS = ("case", "sample", "rover", "status", "error", *METRICS)
 
 
 class Design:
-    """All that a study's file says. Its length is its number of cases.
+    """The contents of a study file. Its length is the number of cases.
 
     The cases go through the whole grid, last axis fastest, for one sample after another. Every
-    point of the grid gets the same draws, so that it is compared with the others on equal terms.
+    point of the grid gets the same draws (common random numbers), which makes comparisons fair.
     """
 
     def __init__(self, path: Path) -> None:
@@ -36,90 +36,92 @@ class Design:
         root = read_document(path)
         for key, node in root.fields("the study").items():
             if key not in _KEYS and key in v1.Scenario.DESCRIPTOR.fields_by_name:
-                raise node.fault(
+                raise node.error_at(
                     f'"{key}" is a key of a scenario, not of a study; put it under scenario:, '
                     "or name its file there"
                 )
         keys = root.fields("the study", _KEYS)
 
         def get(key: str, default: str = "") -> Node:
-            return keys.get(key, Node(default, root.place))
+            return keys.get(key, Node(default, root.location))
 
         self.title = get("title").label() or path.stem
         scenario, home = get("scenario"), path
         if isinstance(scenario.value, str) and not scenario.absent:
             scenario = read_document(home := locate(path.parent, scenario))
-        self._scenario = check_scenario(scenario, self.inputs.beside(home))
+        self._scenario = check_scenario(scenario, self.inputs.resolver_for(home))
 
-        on_file = self.inputs.beside(path)
+        resolve_file = self.inputs.resolver_for(path)
         grid, random = get("grid").fields("grid"), get("random").fields("random")
         for name, node in [*grid.items(), *random.items()]:
-            if name in _TAKEN:
-                raise node.fault(f"{name} is a column of the results; choose another name")
+            if name in _RESULT_COLUMNS:
+                raise node.error_at(f"{name} is a column of the results; choose another name")
             if name in grid and name in random:
-                raise random[name].fault(f"{name} is in the grid too; keep one")
-        self.grid = [grid_axis(name, node, on_file) for name, node in grid.items()]
-        self.random = [random_axis(name, node, on_file) for name, node in random.items()]
+                raise random[name].error_at(f"{name} is in the grid too; keep one")
+        self.grid = [grid_axis(name, node, resolve_file) for name, node in grid.items()]
+        self.random = [random_axis(name, node, resolve_file) for name, node in random.items()]
         if not self.axes:
-            raise root.fault("the study varies nothing; give it a grid, or random keys")
+            raise root.error_at("the study varies nothing; give it a grid, or random keys")
         if bool(random) != ("samples" in keys):
             node = keys["random" if random else "samples"]
-            raise node.fault("random and samples go together: samples is how often to draw")
-        self.samples = get("samples", "1").whole("samples", least=1)
-        self.seed = get("seed", "0").whole("seed")
+            raise node.error_at("random and samples go together: samples is how often to draw")
+        self.samples = get("samples", "1").integer("samples", minimum=1)
+        self.seed = get("seed", "0").integer("seed")
         self._points = math.prod(len(axis.levels) for axis in self.grid)
         if (count := self._points * self.samples) > MAX_CASES:
-            raise root.fault(f"the study has {count:,} cases; the most is {MAX_CASES:,}")
+            raise root.error_at(f"the study has {count:,} cases; the maximum is {MAX_CASES:,}")
 
         measure = get("measure").fields("measure", ("from", "every"))
         self.sampling = Sampling(
-            start=measure["from"].number("from", least=0) if "from" in measure else 0,
-            every=measure["every"].number("every", least=0) if "every" in measure else 0.1,
+            start=measure["from"].number("from", minimum=0) if "from" in measure else 0,
+            every=measure["every"].number("every", minimum=0) if "every" in measure else 0.1,
             stop_on=_names(get("stop_on"), "stop_on", list(EVENTS)),
         )
-        self.timeout = get("timeout", "3600").number("timeout", least=0.001)
-        self.plot = _names(get("plot"), "plot", list(MEASURES))
-        self._random_text = [[name, node.plain()] for name, node in random.items()]
-        _refuse_overlaps(self.axes)
+        self.timeout = get("timeout", "3600").number("timeout", minimum=0.001)
+        self.plot = _names(get("plot"), "plot", list(METRICS))
+        self._random_text = [[name, node.to_python()] for name, node in random.items()]
+        _check_no_overlap(self.axes)
 
     def __len__(self) -> int:
         return self._points * self.samples
 
     @property
     def axes(self) -> list[Axis]:
-        """The grid's, then the random ones."""
+        """The grid axes, then the random axes."""
         return [*self.grid, *self.random]
 
     def values(self, case: int) -> dict[str, str | int | float]:
-        """What a case was given, by column."""
+        """Returns a case's inputs, by column."""
         labels = zip(self.axes, self._levels(case), strict=True)
         sample = {"sample": case // self._points} if self.random else {}
         return {"case": case, **sample, **{axis.name: level.label for axis, level in labels}}
 
     def job(self, case: int) -> Job:
-        """A case, for a worker."""
-        return self._job(case, self._levels(case), trial=False)
+        """Returns the job that runs a case."""
+        return self._job(case, self._levels(case), load_only=False)
 
-    def trials(self) -> Iterator[tuple[Job, set[str]]]:
-        """Jobs that only load: each value beside typical others, with the lines that gave it."""
+    def validation_jobs(self) -> Iterator[tuple[Job, set[str]]]:
+        """Yields a load-only job for each axis value, with the source lines of that value."""
         typical = [axis.at(0 if axis.levels else 0.5) for axis in self.axes]
         number = 0
         for index, axis in enumerate(self.axes):
             levels = list(axis.levels) or [typical[index]]
-            if not isinstance(levels[0].label, str):  # A range holds if its ends do.
+            if not isinstance(
+                levels[0].label, str
+            ):  # A numeric range is valid if both of its ends are.
                 levels.sort(key=lambda level: level.label)
                 levels[1:-1] = []
             for level in levels:
                 chosen = [*typical[:index], level, *typical[index + 1 :]]
-                places = {key.place for key, _ in level.settings}
+                locations = {key.location for key, _ in level.settings}
                 for _, value in level.settings:
-                    places.update(write_document(Node([value], ""))[1])
-                yield self._job(number, chosen, trial=True), places
+                    locations.update(write_document(Node([value], ""))[1])
+                yield self._job(number, chosen, load_only=True), locations
                 number += 1
 
     def fingerprint(self) -> dict[str, str]:
         """A digest of each part that results depend on. Comments and folders play no part."""
-        files = {ROOT + str(path): each for path, each in self.inputs.digests.items()}
+        files = {ROOT_MARKER + str(path): each for path, each in self.inputs.digests.items()}
 
         def portable(value: Any) -> Any:
             if isinstance(value, dict):
@@ -129,10 +131,10 @@ class Design:
             return Path(value).name if value in files else value
 
         def settings(level: Level) -> Any:
-            return level.label, [(key.text, node.plain()) for key, node in level.settings]
+            return level.label, [(key.text, node.to_python()) for key, node in level.settings]
 
         parts = {
-            "scenario": self._scenario.plain(),
+            "scenario": self._scenario.to_python(),
             "grid": [(axis.name, [settings(level) for level in axis.levels]) for axis in self.grid],
             "random": self._random_text,
             "seed": self.seed,
@@ -153,14 +155,16 @@ class Design:
             levels.insert(0, axis.levels[index])
         return levels + [axis.draw(self.seed, sample) for axis in self.random]
 
-    def _job(self, number: int, levels: Sequence[Level], *, trial: bool) -> Job:
+    def _job(self, number: int, levels: Sequence[Level], *, load_only: bool) -> Job:
         scenario = self._scenario
         settings = [setting for level in levels for setting in level.settings]
-        # A whole before its parts, so that `soil` and `soil.bekker.cohesion` can both vary.
+        # Set a parent before its children, so that `soil` and `soil.bekker.cohesion` can both vary.
         for key, value in sorted(settings, key=lambda setting: len(setting[0].steps)):
             scenario = key.set(scenario, value)
-        text, places = write_document(scenario)
-        return Job(number, text, places, self.sampling, self.timeout, trial, _solver(scenario))
+        text, locations = write_document(scenario)
+        return Job(
+            number, text, locations, self.sampling, self.timeout, load_only, _solver(scenario)
+        )
 
 
 def _solver(node: Node) -> str:
@@ -177,19 +181,19 @@ def _names(node: Node, key: str, known: list[str]) -> tuple[str, ...]:
     items = [node] if isinstance(node.value, str) else node.items(key)
     for item in items:
         if (name := item.text(key)) not in known:
-            raise item.fault(f'{key} has "{name}"; {suggest(name, known)}')
+            raise item.error_at(f'{key} has "{name}"; {suggest(name, known)}')
     return tuple(dict.fromkeys(item.text(key) for item in items))
 
 
-def _refuse_overlaps(axes: Sequence[Axis]) -> None:
-    """Of two axes that set one key, one would have a column and no effect."""
+def _check_no_overlap(axes: Sequence[Axis]) -> None:
+    """Raises if two axes set the same key, since one of them would have no effect."""
     owners: dict[tuple[Any, ...], Axis] = {}
     for axis in axes:
         for level in axis.levels or [axis.at(0.5)]:
             for key, value in level.settings:
                 for steps, owner in owners.items():
                     if owner is not axis and _same_key(steps, key.steps):
-                        raise value.fault(f"{key.text} is set by {owner.name} too; keep one")
+                        raise value.error_at(f"{key.text} is set by {owner.name} too; keep one")
                 owners[key.steps] = axis
 
 

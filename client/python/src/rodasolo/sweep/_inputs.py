@@ -7,54 +7,54 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from rodasolo._client.named_files import side_files
+from rodasolo._client.file_references import sidecar_files
 from rodasolo._dialect import resolve_path
 from rodasolo._errors import ConflictError, NotFoundError
 from rodasolo._files import is_file
 from rodasolo.sweep._document import Node
-from rodasolo.sweep._keys import OnFile
+from rodasolo.sweep._keys import FileResolver
 
-# Stands before each absolute path in a case, for the folder under which a machine has its copies.
-ROOT = "\0"
+# Prefixes each absolute path in a job. A worker replaces it with the folder that holds its copies.
+ROOT_MARKER = "\0"
 
 
 class Inputs:
     """Collects the files as the study is read.
 
     Attributes:
-        digests: Of each file, side files included.
+        digests: Of each file, sidecar files included.
     """
 
     def __init__(self) -> None:
         self.digests: dict[Path, str] = {}
-        self._stamps: dict[Path, tuple[int, int] | None] = {}
+        self._stats: dict[Path, tuple[int, int] | None] = {}
 
-    def beside(self, document: Path) -> OnFile:
-        """What takes in the files that a document names."""
+    def resolver_for(self, document: Path) -> FileResolver:
+        """Returns a function that resolves and registers the paths in one document."""
         return partial(self._add, document.parent)
 
     def check_unchanged(self) -> None:
         """Raises if a file has been written since it was first read."""
-        for path, stamp in self._stamps.items():
-            if _stamp(path) != stamp and not (
+        for path, stamp in self._stats.items():
+            if _size_and_mtime(path) != stamp and not (
                 is_file(path) and digest_of(path) == self.digests[path]
             ):
                 raise ConflictError(f"{path} changed while the study ran; put it back to resume")
 
     def _add(self, folder: Path, node: Node) -> Node:
         path = locate(folder, node)
-        path = path.parent.resolve() / path.name  # A link's side files lie beside the link.
+        path = path.parent.resolve() / path.name  # A symlink's sidecars are beside the link.
         if path not in self.digests:
-            for file in (path, *side_files(path)):
-                self._stamps[file], self.digests[file] = _stamp(file), digest_of(file)
-        return Node(ROOT + str(path), node.place, quoted=True)
+            for file in (path, *sidecar_files(path)):
+                self._stats[file], self.digests[file] = _size_and_mtime(file), digest_of(file)
+        return Node(ROOT_MARKER + str(path), node.location, quoted=True)
 
 
 def locate(folder: Path, node: Node) -> Path:
     """The file that a document in that folder names."""
     if is_file(path := resolve_path(folder, node.text("a file's name"))):
         return path
-    raise NotFoundError(f"{node.place}: there is no file {path}")
+    raise NotFoundError(f"{node.location}: there is no file {path}")
 
 
 def digest_of(path: Path) -> str:
@@ -71,5 +71,5 @@ def digest(parts: Iterable[bytes]) -> str:
     return total.hexdigest()
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
+def _size_and_mtime(path: Path) -> tuple[int, int] | None:
     return (path.stat().st_size, path.stat().st_mtime_ns) if is_file(path) else None

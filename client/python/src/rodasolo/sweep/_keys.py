@@ -1,4 +1,4 @@
-"""Keys of a scenario, such as `rovers[0].wheels[fl].radius`, by the wire's own descriptors."""
+"""Parses and sets key paths such as `rovers[0].wheels[fl].radius`, using protobuf descriptors."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ from rodasolo._dialect import find_field, is_file_field, is_vector
 from rodasolo.sweep._document import Node, suggest
 
 _PART = re.compile(r"([^.\[\]]+)(?:\[([^\]]+)\])?(?:\.(?!$)|$)")
-_WHOLE = (FieldDescriptor.CPPTYPE_UINT32, FieldDescriptor.CPPTYPE_UINT64)
-_REAL = (FieldDescriptor.CPPTYPE_DOUBLE, FieldDescriptor.CPPTYPE_FLOAT)
+_INTEGER_TYPES = (FieldDescriptor.CPPTYPE_UINT32, FieldDescriptor.CPPTYPE_UINT64)
+_REAL_TYPES = (FieldDescriptor.CPPTYPE_DOUBLE, FieldDescriptor.CPPTYPE_FLOAT)
 # Lists whose items change those of the same name in a preset or a URDF file.
 _BY_NAME = ("rodasolo.v1.Rover.wheels", "rodasolo.v1.Rover.links")
 
-OnFile = Callable[[Node], Node]
+FileResolver = Callable[[Node], Node]
 
 
 @dataclass(frozen=True)
@@ -27,23 +27,23 @@ class Key:
     """A path into a scenario."""
 
     text: str  # As it was written.
-    place: str
+    location: str
     steps: tuple[Any, ...]  # A field's descriptor; or an item's index, its name, or "*".
 
     @staticmethod
     def parse(text: str, at: Node) -> Key:
-        """Checks each of its names."""
+        """Parses a key path, and checks each name in it."""
         steps: list[Any] = []
         message: Any = v1.Scenario.DESCRIPTOR
         position = 0
         while position < len(text):
             if not (part := _PART.match(text, position)):
-                raise at.fault(f'"{text}" is not a key; write one like rovers[0].chassis.mass')
+                raise at.error_at(f'"{text}" is not a key; write one like rovers[0].chassis.mass')
             above, (name, item) = text[:position].rstrip("."), part.groups()
             if steps and _is_list(steps[-1]):
-                raise at.fault(f"{above} is a list; say which item, as in {above}[0]")
+                raise at.error_at(f"{above} is a list; say which item, as in {above}[0]")
             if message is None:
-                raise at.fault(f'{above} is one value, and has no key "{name}"')
+                raise at.error_at(f'{above} is one value, and has no key "{name}"')
             steps.append(field := _field(message, name, above, at))
             message = field.message_type
             if item and field.is_repeated:
@@ -52,9 +52,9 @@ class Key:
                 steps.append(message.fields[int(item)])
                 message = None
             elif item:
-                raise at.fault(f"{text[: part.end(1)]} has no item [{item}]")
+                raise at.error_at(f"{text[: part.end(1)]} has no item [{item}]")
             position = part.end()
-        return Key(text, at.place, tuple(steps))
+        return Key(text, at.location, tuple(steps))
 
     @property
     def field(self) -> Any:
@@ -62,27 +62,29 @@ class Key:
         return next(step for step in reversed(self.steps) if not isinstance(step, int | str))
 
     @property
-    def is_whole(self) -> bool:
+    def is_integer(self) -> bool:
         """Whether it takes a whole number."""
-        return self.field.cpp_type in _WHOLE and not _is_list(self.steps[-1])
+        return self.field.cpp_type in _INTEGER_TYPES and not _is_list(self.steps[-1])
 
     @property
     def is_number(self) -> bool:
         """Whether it takes a number."""
-        return self.is_whole or (self.field.cpp_type in _REAL and not _is_list(self.steps[-1]))
+        return self.is_integer or (
+            self.field.cpp_type in _REAL_TYPES and not _is_list(self.steps[-1])
+        )
 
-    def check(self, value: Node, on_file: OnFile) -> Node:
-        """As `check_scenario`, for a value of this key."""
-        return _check(value, self.field, self.text, on_file)
+    def check(self, value: Node, resolve_file: FileResolver) -> Node:
+        """Like `check_scenario`, for a value of this key."""
+        return _check(value, self.field, self.text, resolve_file)
 
     def set(self, scenario: Node, value: Node) -> Node:
-        """A scenario like that one, with this key's value replaced."""
+        """Returns a copy of the scenario with this key set to a value."""
         return self._set(scenario, 0, value)
 
     def _set(self, node: Node, depth: int, value: Node) -> Node:
         if depth == len(self.steps):
             return value
-        step, blank = self.steps[depth], Node("", self.place)
+        step, blank = self.steps[depth], Node("", self.location)
         if isinstance(step, int | str):
             items, chosen = self._choose(node, self.steps[depth - 1], step)
             for index in chosen:
@@ -90,64 +92,64 @@ class Key:
             return replace(node, value=items, quoted=False)
         if is_vector(step.containing_type) and node.absent:
             name = self.steps[depth - 1].name  # Its other parts would silently become 0.
-            raise blank.fault(
+            raise blank.error_at(
                 f"{self.text} is a part of {name}; give all of {name} in the scenario"
             )
         if is_vector(step.containing_type) and isinstance(node.value, list):
             names = [field.name for field in step.containing_type.fields]
             if len(node.value) > len(names):
-                raise node.fault(f"{node.brief()} has more than {len(names)} numbers")
+                raise node.error_at(f"{node.summary()} has more than {len(names)} numbers")
             node = replace(node, value=dict(zip(names, node.value, strict=False)))
         fields = dict(node.fields(f"what holds {self.text}"))
         fields[step.name] = self._set(fields.get(step.name, blank), depth + 1, value)
         return replace(node, value=fields)
 
     def _choose(self, node: Node, field: Any, item: int | str) -> tuple[list[Node], list[int]]:
-        """A list's items, and the indices of those that are meant."""
-        here = Node({}, self.place)
+        """Returns a list's items, and the indices that `item` selects."""
+        here = Node({}, self.location)
         items = [] if node.absent or node.value == [] else list(node.items(field.name))
         if not items and item in (0, "*") and field.name in ("rovers", "commands"):
             items = [here]
         names = [_name_of(each) for each in items]
         if item == "*" and field.full_name in _BY_NAME and not items:
-            raise here.fault(f"{self.text}: the scenario lists no {field.name}; use every_wheel")
+            raise here.error_at(f"{self.text}: the scenario lists no {field.name}; use every_wheel")
         if chosen := [i for i, name in enumerate(names) if item in ("*", i, name)]:
             return items, chosen
         if isinstance(item, str) and field.full_name in _BY_NAME:
-            named = Node({"name": Node(item, self.place, quoted=True)}, self.place)
+            named = Node({"name": Node(item, self.location, quoted=True)}, self.location)
             return [*items, named], [len(items)]
         choices = [f"[{name or index}]" for index, name in enumerate(names)]
         hint = suggest(f"[{item}]", choices) if choices else "it has none"
         if field.full_name in _BY_NAME:
             hint += f"; give those of a preset or a URDF by name, as in {field.name}[NAME]"
-        raise here.fault(f"{self.text}: the scenario's {field.name} have no [{item}]; {hint}")
+        raise here.error_at(f"{self.text}: the scenario's {field.name} have no [{item}]; {hint}")
 
 
-def check_scenario(scenario: Node, on_file: OnFile) -> Node:
-    """Refuses unknown keys, and passes each file's name through a function."""
+def check_scenario(scenario: Node, resolve_file: FileResolver) -> Node:
+    """Rejects unknown keys, and passes each file path through `resolve_file`."""
     scenario.fields("the scenario")
-    return _check_keys(scenario, v1.Scenario.DESCRIPTOR, "", on_file)
+    return _check_keys(scenario, v1.Scenario.DESCRIPTOR, "", resolve_file)
 
 
-def _check(node: Node, field: Any, path: str, on_file: OnFile) -> Node:
+def _check(node: Node, field: Any, path: str, resolve_file: FileResolver) -> Node:
     if isinstance(node.value, str):
         is_file = is_file_field(field) and node.value and not node.absent
-        return on_file(node) if is_file else node
+        return resolve_file(node) if is_file else node
     if field.message_type is None:
         return node
     if isinstance(node.value, dict):
-        return _check_keys(node, field.message_type, path, on_file)
-    items = [_check(each, field, f"{path}[{i}]", on_file) for i, each in enumerate(node.value)]
+        return _check_keys(node, field.message_type, path, resolve_file)
+    items = [_check(each, field, f"{path}[{i}]", resolve_file) for i, each in enumerate(node.value)]
     return replace(node, value=items)
 
 
-def _check_keys(node: Node, message: Any, path: str, on_file: OnFile) -> Node:
+def _check_keys(node: Node, message: Any, path: str, resolve_file: FileResolver) -> Node:
     fields: dict[str, Node] = {}
     for name, value in node.fields(path).items():
         field = _field(message, name, path, value)
         if field.name in fields:
-            raise value.fault(f"{field.name} is given twice; keep one")
-        fields[field.name] = _check(value, field, f"{path}.{name}".lstrip("."), on_file)
+            raise value.error_at(f"{field.name} is given twice; keep one")
+        fields[field.name] = _check(value, field, f"{path}.{name}".lstrip("."), resolve_file)
     return replace(node, value=fields)
 
 
@@ -155,7 +157,7 @@ def _field(message: Any, name: str, path: str, at: Node) -> Any:
     if field := find_field(message, name):
         return field
     hint = suggest(name, list(message.fields_by_name))
-    raise at.fault(f'unknown key "{name}" in {path or "the scenario"}; {hint}')
+    raise at.error_at(f'unknown key "{name}" in {path or "the scenario"}; {hint}')
 
 
 def _is_list(step: Any) -> bool:

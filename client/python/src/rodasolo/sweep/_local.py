@@ -1,4 +1,4 @@
-"""Runs cases on this machine. Each worker is a process, since reading states is Python's work."""
+"""Runs cases on this machine, in worker processes, since reading states is bound by the GIL."""
 
 from __future__ import annotations
 
@@ -24,15 +24,15 @@ class LocalPool:
     """Workers start when they are first needed, and end with this process, even a killed one."""
 
     def __init__(self, workers: int | None = None) -> None:
-        self._size = workers or _processors()
+        self._size = workers or _cpu_count()
         self._threads = ThreadPoolExecutor(self._size, "rodasolo-sweep")
-        self._own = threading.local()
+        self._thread_local = threading.local()
         self._lock = threading.Lock()
         self._workers: list[subprocess.Popen[bytes]] = []
         self._closed = False
 
-    def room(self) -> int:
-        """Each worker has its next job at hand."""
+    def capacity(self) -> int:
+        """Returns twice the number of workers, so that each has its next job queued."""
         return 2 * self._size
 
     def submit(self, job: Job) -> Future[Outcome]:
@@ -40,11 +40,11 @@ class LocalPool:
         return self._threads.submit(self._run, job)
 
     def outcome(self, job: Job, future: Future[Outcome]) -> Outcome:
-        """Of a job that has ended."""
+        """Returns the outcome of a finished job."""
         return future.result()
 
     def close(self) -> None:
-        """Ends the workers; their servers follow."""
+        """Kills the workers. Their servers then exit too."""
         with self._lock:
             self._closed = True
         for worker in self._workers:
@@ -56,7 +56,9 @@ class LocalPool:
 
     def _run(self, job: Job) -> Outcome:
         for _ in range(_ATTEMPTS):
-            worker = self._own.worker = getattr(self._own, "worker", None) or self._start()
+            worker = self._thread_local.worker = (
+                getattr(self._thread_local, "worker", None) or self._start()
+            )
             assert worker.stdin
             assert worker.stdout
             try:
@@ -65,7 +67,7 @@ class LocalPool:
                 reply: Outcome | RodasoloError = pickle.load(worker.stdout)
             except (OSError, EOFError, pickle.UnpicklingError):
                 worker.kill()
-                self._own.worker = None
+                self._thread_local.worker = None
                 continue
             if isinstance(reply, RodasoloError):
                 raise reply
@@ -73,12 +75,12 @@ class LocalPool:
         return Outcome(job.case, "crashed", WORKER_DIED)
 
     def _start(self) -> subprocess.Popen[bytes]:
-        # The same copy of the package as ours, and no module of the working folder.
-        code = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as m; m.work()"
+        # Import the same copy of this package, and nothing from the working folder.
+        code = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as m; m.worker_main()"
         with self._lock:
             if self._closed:
                 raise RodasoloError("the sweep has ended")
-            # In its own session, a Ctrl-C reaches only us, and cannot pass for a case's crash.
+            # In its own session, it does not get a Ctrl-C, which would look like a crashed case.
             worker = subprocess.Popen(
                 [sys.executable, "-c", code, *sys.path],
                 stdin=subprocess.PIPE,
@@ -90,8 +92,8 @@ class LocalPool:
         return worker
 
 
-def work() -> None:
-    """A worker's life: jobs from stdin, and their outcomes to stdout."""
+def worker_main() -> None:
+    """A worker's main loop: reads jobs from stdin, and writes their outcomes to stdout."""
     jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
 
     def listen() -> None:
@@ -99,7 +101,7 @@ def work() -> None:
             while True:
                 jobs.put(pickle.load(sys.stdin.buffer))
         finally:
-            os._exit(0)  # The sweep is gone, so the case in hand is of no use.
+            os._exit(0)  # The sweep has exited, so abandon the current case.
 
     threading.Thread(target=listen, daemon=True).start()
     runner = Runner()
@@ -116,8 +118,8 @@ def work() -> None:
             os._exit(0)
 
 
-def _processors() -> int:
-    """Those that this process may use, within its container's quota."""
+def _cpu_count() -> int:
+    """Returns the number of CPUs that this process may use, within its container's quota."""
     count = (
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )

@@ -1,4 +1,4 @@
-"""Where cases run."""
+"""The interface of a worker pool, and the loop that feeds it."""
 
 from __future__ import annotations
 
@@ -13,32 +13,32 @@ WORKER_DIED = "its worker kept dying, perhaps for lack of memory"
 
 
 class Pool(Protocol):
-    """This machine's processors, or a cluster's."""
+    """Runs jobs on this machine or on a cluster."""
 
-    def room(self) -> int:
-        """How many jobs it should be holding."""
+    def capacity(self) -> int:
+        """Returns how many jobs should be in flight."""
 
     def submit(self, job: Job) -> Future[Outcome]:
         """Starts a job, or queues it."""
 
     def outcome(self, job: Job, future: Future[Outcome]) -> Outcome:
-        """Of a job that has ended."""
+        """Returns the outcome of a finished job."""
 
     def close(self) -> None:
         """Ends its workers, with any jobs that they hold."""
 
 
 def outcomes(pool: Pool, jobs: Iterable[Job]) -> Iterator[Outcome | None]:
-    """Each as it comes, and None for each second in which none does."""
+    """Yields each outcome as it arrives, and None for each second in which none does."""
     waiting = iter(jobs)
-    held: dict[Future[Outcome], Job] = {}
+    in_flight: dict[Future[Outcome], Job] = {}
     while True:
-        for job in itertools.islice(waiting, max(0, pool.room() - len(held))):
-            held[pool.submit(job)] = job
-        if not held:
+        for job in itertools.islice(waiting, max(0, pool.capacity() - len(in_flight))):
+            in_flight[pool.submit(job)] = job
+        if not in_flight:
             return
-        done = wait(held, 1.0, FIRST_COMPLETED).done
+        done = wait(in_flight, 1.0, FIRST_COMPLETED).done
         if not done:
             yield None
-        for future in [each for each in held if each in done]:  # As they were given out.
-            yield pool.outcome(held.pop(future), future)
+        for future in [each for each in in_flight if each in done]:  # In submission order.
+            yield pool.outcome(in_flight.pop(future), future)

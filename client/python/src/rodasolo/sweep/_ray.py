@@ -1,4 +1,4 @@
-"""Runs cases on a Ray cluster that is already up. Ray runs again those of a node that dies."""
+"""Runs cases on an existing Ray cluster. Ray retries the cases of a node that dies."""
 
 from __future__ import annotations
 
@@ -31,8 +31,8 @@ class RayPool:
     def __init__(self, address: str, files: Iterable[Path]) -> None:
         _check_address(address)
         self._ray: Any = require("ray", "ray")
-        self._joined = not self._ray.is_initialized()
-        if self._joined:
+        self._owns_connection = not self._ray.is_initialized()
+        if self._owns_connection:
             try:
                 self._ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
             except ConnectionError:
@@ -46,55 +46,59 @@ class RayPool:
         # Inside a dict, a reference is fetched only by the nodes that ask for it.
         self._files = {str(path): self._ray.put(read_file(path)) for path in files}
         self._task = self._ray.remote(num_cpus=1, max_retries=_RETRIES)(_run)
-        self._held: dict[Future[Outcome], Any] = {}
-        self._room, self._counted = 0, -1.0
+        self._in_flight: dict[Future[Outcome], Any] = {}
+        self._capacity, self._capacity_time = 0, -1.0
 
-    def room(self) -> int:
-        """More than it can run, so that a cluster that can grow does."""
-        if not self._room or time.monotonic() > self._counted + 5:
-            self._room = 8 + 4 * int(self._ray.cluster_resources().get("CPU", 0))
-            self._counted = time.monotonic()
-        return self._room
+    def capacity(self) -> int:
+        """Returns more than the cluster can run at once, so that an autoscaling cluster grows."""
+        if not self._capacity or time.monotonic() > self._capacity_time + 5:
+            self._capacity = 8 + 4 * int(self._ray.cluster_resources().get("CPU", 0))
+            self._capacity_time = time.monotonic()
+        return self._capacity
 
     def submit(self, job: Job) -> Future[Outcome]:
         """Queues a job."""
         reference = self._task.remote(job, self._sweep, self._files)
         future: Future[Outcome] = reference.future()
-        self._held[future] = reference
+        self._in_flight[future] = reference
         return future
 
     def outcome(self, job: Job, future: Future[Outcome]) -> Outcome:
-        """Of a job that has ended."""
+        """Returns the outcome of a finished job."""
         errors = self._ray.exceptions
-        del self._held[future]
+        del self._in_flight[future]
         try:
             return future.result()
         except (errors.WorkerCrashedError, errors.NodeDiedError, errors.OutOfMemoryError):
             return Outcome(job.case, "crashed", WORKER_DIED)
         except errors.RayError as error:
-            words = str(getattr(error, "cause", error)).strip().splitlines()[-1]
+            message = str(getattr(error, "cause", error)).strip().splitlines()[-1]
             raise RodasoloError(
-                f"a Ray node cannot run cases: {words}. Each needs this package and the program"
+                f"a Ray node cannot run cases: {message}. Each needs this package and the program"
             ) from None
 
     def close(self) -> None:
         """Ends its tasks, and removes the nodes' copies of the files."""
         ray = self._ray
         with contextlib.suppress(ray.exceptions.RayError):
-            for reference in self._held.values():
+            for reference in self._in_flight.values():
                 ray.cancel(reference, force=True)
             if self._files:
                 on_node = ray.util.scheduling_strategies.NodeAffinitySchedulingStrategy
-                tidy = ray.remote(num_cpus=0, max_retries=0)(_tidy)
-                places = [on_node(node["NodeID"], False) for node in ray.nodes() if node["Alive"]]
-                tasks = [tidy.options(scheduling_strategy=on).remote(self._sweep) for on in places]
+                cleanup = ray.remote(num_cpus=0, max_retries=0)(_remove_files)
+                placements = [
+                    on_node(node["NodeID"], False) for node in ray.nodes() if node["Alive"]
+                ]
+                tasks = [
+                    cleanup.options(scheduling_strategy=on).remote(self._sweep) for on in placements
+                ]
                 ray.wait(tasks, num_returns=len(tasks), timeout=60)
-        if self._joined:
+        if self._owns_connection:
             ray.shutdown()
 
 
 def _check_address(address: str) -> None:
-    """Ray itself tries a wrong address for minutes."""
+    """Fails quickly on a wrong address, which Ray itself would retry for minutes."""
     if address == "auto":
         return
     host, _, port = address.rpartition(":")
@@ -115,7 +119,7 @@ def _run(job: Job, sweep: str, files: dict[str, Any]) -> Outcome:
         ray, folder = require("ray", "ray"), _folder(sweep)
         for path, reference in files.items():
             folder.mkdir(0o700, exist_ok=True)
-            if folder.lstat().st_uid != os.geteuid():  # Its name shows on the other nodes.
+            if folder.lstat().st_uid != os.geteuid():  # Other nodes' users can see its name.
                 raise RodasoloError(f"{folder} belongs to another user; run the sweep again")
             if not (copy := folder / path.lstrip(os.sep)).exists():
                 copy.parent.mkdir(parents=True, exist_ok=True)
@@ -127,5 +131,5 @@ def _run(job: Job, sweep: str, files: dict[str, Any]) -> Outcome:
     return _runners[sweep].run(job)
 
 
-def _tidy(sweep: str) -> None:
+def _remove_files(sweep: str) -> None:
     shutil.rmtree(_folder(sweep), ignore_errors=True)

@@ -1,4 +1,4 @@
-"""A sweep, from its study to its table."""
+"""Runs a study, and writes its table and plots."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from rodasolo._extras import MissingExtraError, require
 from rodasolo.sweep._design import Design
 from rodasolo.sweep._journal import Journal
 from rodasolo.sweep._local import LocalPool
-from rodasolo.sweep._measures import EVENTS
+from rodasolo.sweep._metrics import EVENTS
 from rodasolo.sweep._pool import Pool, outcomes
 from rodasolo.sweep._progress import Progress
 from rodasolo.sweep._ray import RayPool
@@ -34,10 +34,10 @@ def run_study(
     retry_failed: bool = False,
     progress: TextIO | None = None,
 ) -> Table:
-    """Runs the cases that its folder lacks, and writes the table and the plots there.
+    """Runs the cases that are not yet in the output folder, and writes the table and plots.
 
     Args:
-        study: Or its file.
+        study: A study, or the path of its file.
         out: Its folder. None: the file's stem and "-results", in the working folder.
         workers: How many cases run at once on this machine. None: one for each processor.
         ray: In place of this machine, the Ray cluster whose head is at HOST:PORT, or "auto".
@@ -54,8 +54,8 @@ def run_study(
     if table == "parquet":
         require("pyarrow", "parquet")
     folder = Path(out or f"{design.path.stem}-results").expanduser()
-    shown = Progress(progress)
-    with contextlib.closing(Journal(folder, design.fingerprint(), shown.log)) as journal:
+    reporter = Progress(progress)
+    with contextlib.closing(Journal(folder, design.fingerprint(), reporter.log)) as journal:
         done = {
             n for n, each in journal.outcomes.items() if each.status == "ok" or not retry_failed
         }
@@ -63,44 +63,50 @@ def run_study(
             pool = RayPool(ray, design.inputs.digests) if ray else LocalPool(workers)
             with contextlib.closing(pool):
                 if not journal.outcomes:
-                    _try_values(design, pool)
-                _run_cases(design, cases, pool, journal, shown)
+                    _validate_values(design, pool)
+                _run_cases(design, cases, pool, journal, reporter)
 
         results = tabulate(design, journal.outcomes)
         data = results.csv() if table == "csv" else results.parquet()
         results.files.append(journal.publish(f"results.{table}", data))
         if plots:
-            _draw(design, results, journal, shown)
+            _draw(design, results, journal, reporter)
         builds = {each.program for each in journal.outcomes.values()} - {""}
         if len(builds) > 1:
-            shown.log("warning: several builds of rodasolo ran these cases, and theirs may differ")
+            reporter.log(
+                "warning: several builds of rodasolo ran these cases, so results may differ"
+            )
         elif not ray and builds - {program_digest()}:
-            shown.log(
+            reporter.log(
                 "warning: another build of rodasolo ran these cases, and this one's results may "
                 "differ; to run them again, choose another folder with --out"
             )
-        shown.log(_summary(results))
+        reporter.log(_summary(results))
     return results
 
 
-def _try_values(study: Design, pool: Pool) -> None:
-    """Refuses a value that the server finds fault with, and a study in which nothing loads."""
-    trials = list(study.trials())
-    ended = {each.case: each for each in outcomes(pool, (job for job, _ in trials)) if each}
+def _validate_values(study: Design, pool: Pool) -> None:
+    """Raises if the server rejects an axis's value, or if no scenario loads at all."""
+    validation_jobs = list(study.validation_jobs())
+    ended = {
+        each.case: each for each in outcomes(pool, (job for job, _ in validation_jobs)) if each
+    }
     errors = [each.error if each.status == "failed" else "" for _, each in sorted(ended.items())]
-    for error, (_, places) in zip(errors, trials, strict=True):
-        if error.startswith(tuple(f"{place}: " for place in places)):
+    for error, (_, locations) in zip(errors, validation_jobs, strict=True):
+        if error.startswith(tuple(f"{location}: " for location in locations)):
             raise InvalidInputError(error)
     if all(errors):
         raise InvalidInputError(errors[0])
 
 
 def _run_cases(
-    study: Design, cases: list[int], pool: Pool, journal: Journal, shown: Progress
+    study: Design, cases: list[int], pool: Pool, journal: Journal, reporter: Progress
 ) -> None:
     earlier = len(study) - len(cases)
-    shown.log(f"{study.title}: {len(study):,} cases" + f", {earlier:,} done before" * bool(earlier))
-    with shown.counting(len(study), earlier) as count:
+    reporter.log(
+        f"{study.title}: {len(study):,} cases" + f", {earlier:,} done before" * bool(earlier)
+    )
+    with reporter.counting(len(study), earlier) as count:
         for outcome in outcomes(pool, map(study.job, cases)):
             if outcome:
                 study.inputs.check_unchanged()
@@ -108,11 +114,11 @@ def _run_cases(
             count(outcome)
 
 
-def _draw(study: Design, results: Table, journal: Journal, shown: Progress) -> None:
+def _draw(study: Design, results: Table, journal: Journal, reporter: Progress) -> None:
     try:
         require("matplotlib", "plot")
     except MissingExtraError as error:
-        shown.log(f"no plots: {error}, and run the sweep again")
+        reporter.log(f"no plots: {error}, and run the sweep again")
         return
     from rodasolo.sweep._plots import plot_study
 
@@ -125,8 +131,8 @@ def _draw(study: Design, results: Table, journal: Journal, shown: Progress) -> N
 def _summary(results: Table) -> str:
     cases = results.columns["case"]
     statuses = Counter(dict(zip(cases, results.columns["status"], strict=True)).values())
-    words = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
+    message = ", ".join(f"{count:,} {status}" for status, count in statuses.most_common())
     for event in EVENTS:
         hit = {case for case, cell in zip(cases, results.columns[event], strict=True) if cell}
-        words += f"; {event} in {len(hit):,}" if hit else ""
-    return words
+        message += f"; {event} in {len(hit):,}" if hit else ""
+    return message

@@ -1,4 +1,4 @@
-"""Runs cases one after another on a server of its own. Local and Ray workers are both this."""
+"""Runs cases one after another on a private server. Local and Ray workers both use it."""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ from dataclasses import dataclass, field
 from rodasolo._client.client import Server, launch
 from rodasolo._client.process import find_binary
 from rodasolo._errors import RodasoloError
-from rodasolo.sweep._inputs import ROOT, digest_of
-from rodasolo.sweep._measures import Row, Sampling, check_sampling, measure
+from rodasolo.sweep._inputs import ROOT_MARKER, digest_of
+from rodasolo.sweep._metrics import Row, Sampling, check_sampling, measure
 
 
 @dataclass(frozen=True)
@@ -25,16 +25,16 @@ class Job:
 
     case: int
     text: str  # Its scenario.
-    places: list[str]  # Where each line of that was written.
+    locations: list[str]  # The source location of each line of `text`.
     sampling: Sampling
     timeout: float  # s of wall time.
-    trial: bool  # It is only loaded.
+    load_only: bool  # Create the simulation, but do not run it.
     solver: str  # The address of its external soil, if it has one.
 
 
 @dataclass
 class Outcome:
-    """What came of a case. The last three fields differ between runs, so the table lacks them."""
+    """The result of a case. The last three fields vary between runs, so the table omits them."""
 
     case: int
     status: str  # ok, failed, crashed or timed_out.
@@ -46,13 +46,13 @@ class Outcome:
     program: str = ""  # The digest of the `rodasolo` that ran it.
 
 
-def under(root: str, text: str) -> str:
-    """A job's text, with its files under that folder."""
-    return text.replace(json.dumps(ROOT)[1:-1], json.dumps(root, ensure_ascii=False)[1:-1])
+def with_root(root: str, text: str) -> str:
+    """Returns a job's text with its file paths moved under `root`."""
+    return text.replace(json.dumps(ROOT_MARKER)[1:-1], json.dumps(root, ensure_ascii=False)[1:-1])
 
 
 def program_digest() -> str:
-    """It tells this machine's build of `rodasolo` from any other."""
+    """Returns a digest that identifies this machine's build of `rodasolo`."""
     return digest_of(find_binary())[:16]
 
 
@@ -66,7 +66,7 @@ class Runner:
         self._solver = self._program = ""
 
     def run(self, job: Job) -> Outcome:
-        """It raises only what would fail every case, such as a missing program."""
+        """Runs a job. It raises only for what would fail every case, such as a missing program."""
         began = time.monotonic()
         outcome = self._attempt(job)
         if outcome.status == "crashed":  # Perhaps through no fault of this case.
@@ -76,7 +76,7 @@ class Runner:
         return outcome
 
     def close(self) -> int | None:
-        """Ends its server, and gives that one's exit status."""
+        """Stops its server, and returns the server's exit status."""
         server, self._server = self._server, None
         if server is None:
             return None
@@ -86,7 +86,7 @@ class Runner:
     def _attempt(self, job: Job) -> Outcome:
         if self._server is None or job.solver != self._solver:
             self.close()
-            # With its port too, the address that a study merely names would be sent the token.
+            # Allow any port of the host: an exact address would also be sent the token.
             rule = f"{job.solver.rpartition(':')[0]}:*" if job.solver else "none"
             self._server = launch("--allow-solver", rule)
             self._solver = job.solver
@@ -103,7 +103,7 @@ class Runner:
         watchdog.start()
         try:
             outcome = self._simulate(server, job)
-            dead = outcome.status != "ok" and not _answers(server)
+            dead = outcome.status != "ok" and not _is_responding(server)
         finally:
             watchdog.cancel()
             watchdog.join()
@@ -116,22 +116,24 @@ class Runner:
         return outcome
 
     def _simulate(self, server: Server, job: Job) -> Outcome:
-        def located(message: str) -> str:
-            """As the user wrote it, and the same on every machine."""
+        def with_location(message: str) -> str:
+            """Points a message at the user's file and line, without machine-specific paths."""
             message = message.removeprefix(f"server at {server.address}: ").replace(self._root, "")
             line = re.match(r"line (\d+)(?=: )", message)
-            return job.places[int(line[1]) - 1] + message[line.end() :] if line else message
+            return job.locations[int(line[1]) - 1] + message[line.end() :] if line else message
 
         try:
-            with server.create(under(self._root, job.text)) as simulation:
+            with server.create(with_root(self._root, job.text)) as simulation:
                 check_sampling(simulation, job.sampling)
-                rovers = [] if job.trial else measure(simulation, job.sampling)
-                return Outcome(job.case, "ok", "", rovers, list(map(located, simulation.warnings)))
+                rovers = [] if job.load_only else measure(simulation, job.sampling)
+                return Outcome(
+                    job.case, "ok", "", rovers, list(map(with_location, simulation.warnings))
+                )
         except RodasoloError as error:
-            return Outcome(job.case, "failed", located(str(error)))
+            return Outcome(job.case, "failed", with_location(str(error)))
 
 
-def _answers(server: Server) -> bool:
+def _is_responding(server: Server) -> bool:
     try:
         server.simulations()
     except RodasoloError:

@@ -1,11 +1,11 @@
-"""A study, as its user sees it."""
+"""The public interface of a study."""
 
 import os
 from pathlib import Path
 
 from rodasolo._errors import InvalidInputError
 from rodasolo.sweep._design import Design
-from rodasolo.sweep._runner import under
+from rodasolo.sweep._runner import with_root
 
 
 class Study:
@@ -13,7 +13,7 @@ class Study:
 
     Attributes:
         path: Its file.
-        title: That of its plots.
+        title: The title of its plots.
     """
 
     def __init__(self, design: Design) -> None:
@@ -24,12 +24,12 @@ class Study:
         return len(self._design)
 
     def values(self, case: int) -> dict[str, str | int | float]:
-        """What a case is given, by its column in the table."""
+        """Returns a case's inputs, by column of the table."""
         return self._design.values(self._checked(case))
 
     def scenario(self, case: int) -> str:
         """A case as a scenario file's text, which `rodasolo run` takes."""
-        return under("", self._design.job(self._checked(case)).text)
+        return with_root("", self._design.job(self._checked(case)).text)
 
     def _checked(self, case: int) -> int:
         if not 0 <= case < len(self):

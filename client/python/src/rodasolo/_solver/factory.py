@@ -1,4 +1,4 @@
-"""What a solver serves: how to make its soil, what that offers, and how its faults are worded."""
+"""Validates a user's soil, creates its instances, and reports its traits and exceptions."""
 
 import functools
 import logging
@@ -22,7 +22,7 @@ _MEMORY = {
     "rollback": v1.SOIL_MEMORY_ROLLBACK,
     "forward_only": v1.SOIL_MEMORY_FORWARD_ONLY,
 }
-_HOOKS = ("set_up", "contact", "contacts", "commit", "save", "restore", "deformation")
+_OVERRIDABLE = ("set_up", "contact", "contacts", "commit", "save", "restore", "deformation")
 _TRAITS = ("max_dt", "owns_geometry", "holds_suspension", "ignores_grousers", "partial_queries")
 
 
@@ -37,8 +37,8 @@ class _FunctionSoil(Soil):
             return self._function(wheel)
 
 
-class SoilKind:
-    """A function, a subclass of `Soil` or a partial of one, checked once.
+class SoilFactory:
+    """Wraps a function, a subclass of `Soil`, or a `functools.partial` of one.
 
     Attributes:
         name: For messages.
@@ -51,7 +51,7 @@ class SoilKind:
         self.name = name or str(getattr(inner, "__name__", type(inner).__name__))
         self._declared = {key: value for key, value in declared.items() if value is not None}
         if isinstance(inner, type) and issubclass(inner, Soil):
-            self.make, kind = soil, inner
+            self.make, soil_class = soil, inner
         elif isinstance(soil, Soil):
             raise InvalidInputError(
                 f"each simulation needs its own {type(soil).__name__}, so give the class; "
@@ -59,41 +59,49 @@ class SoilKind:
             )
         elif callable(soil) and not isinstance(inner, type):
             self.make = functools.partial(_FunctionSoil, soil, threading.Lock())
-            kind = _FunctionSoil
+            soil_class = _FunctionSoil
         else:
             raise InvalidInputError(
                 f"the soil is {soil!r}; give a function of a wheel, or a subclass of rodasolo.Soil"
             )
-        self.offers = {hook for hook in _HOOKS if getattr(kind, hook) is not getattr(Soil, hook)}
-        if not self.offers & {"contact", "contacts"}:
+        self.overrides = {
+            method
+            for method in _OVERRIDABLE
+            if getattr(soil_class, method) is not getattr(Soil, method)
+        }
+        if not self.overrides & {"contact", "contacts"}:
             raise InvalidInputError(
                 f"{self.name} needs a method contact(wheel) or contacts(wheels)"
             )
-        if len(self.offers & {"save", "restore"}) == 1:
+        if len(self.overrides & {"save", "restore"}) == 1:
             raise InvalidInputError(f"{self.name} needs both save and restore, or neither")
-        self._memory(kind)
+        self._memory(soil_class)
 
     def traits(self, soil: Soil) -> v1.SoilTraits:
-        """What a soil declares. The solver's own options come first."""
+        """Returns a soil's traits. The solver's options override the soil's attributes."""
         traits = {key: self._declared.get(key, getattr(soil, key)) for key in _TRAITS}
         if traits["partial_queries"] is None:
-            # A soil that solves all wheels at once may step one clock for the whole of its ground.
-            traits["partial_queries"] = "contacts" not in self.offers
+            # A soil that solves all wheels at once may keep a single clock for all of its ground.
+            traits["partial_queries"] = "contacts" not in self.overrides
         return v1.SoilTraits(name=self.name, memory=_MEMORY[self._memory(soil)], **traits)
 
-    def fault(self, where: str, error: Exception) -> RodasoloError:
-        """Logs the soil's exception, and words it for the caller."""
-        ours = Path(__file__).parents[1]
+    def wrap_exception(self, where: str, error: Exception) -> RodasoloError:
+        """Logs an exception from the user's soil, and converts it to an error for the caller."""
+        package = Path(__file__).parents[1]
         frames = traceback.extract_tb(error.__traceback__)
-        theirs = [frame for frame in frames if ours not in Path(frame.filename).parents]
-        place = f" at {Path(theirs[-1].filename).name}:{theirs[-1].lineno}" if theirs else ""
+        user_frames = [frame for frame in frames if package not in Path(frame.filename).parents]
+        location = (
+            f" at {Path(user_frames[-1].filename).name}:{user_frames[-1].lineno}"
+            if user_frames
+            else ""
+        )
         # gRPC drops a status that is longer than a few kilobytes.
-        message = f"{self.name}, {where}, raised {type(error).__name__}{place}: {error}"[:1000]
+        message = f"{self.name}, {where}, raised {type(error).__name__}{location}: {error}"[:1000]
         log.error("%s", message, exc_info=error)
         return RodasoloError(message, grpc.StatusCode.INTERNAL)
 
     def _memory(self, soil: Soil | type[Soil]) -> str:
-        commits = "commit" in self.offers
+        commits = "commit" in self.overrides
         memory: str | None = self._declared.get("memory", soil.memory)
         if memory is None:
             return "rollback" if commits else "forward_only"

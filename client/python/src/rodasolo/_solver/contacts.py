@@ -1,4 +1,4 @@
-"""A soil's answers, in any of their forms, as the wire's contacts."""
+"""Converts what a soil returns, in any accepted form, to ContactResult messages."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,11 +8,11 @@ from rodasolo._geometry import Vec3
 from rodasolo._solver.wheel import Contact
 
 
-def write_answer(answer: Any, wheel_id: int, response: v1.QueryWheelContactResponse) -> None:
+def append_contacts(answer: Any, wheel_id: int, response: v1.QueryWheelContactResponse) -> None:
     """Appends one wheel's contacts."""
     if answer is None:
         return
-    if isinstance(answer, Vec3):  # The commonest form, spared the slower tests below.
+    if isinstance(answer, Vec3):  # The most common form, so it is tested first.
         _add(response, wheel_id, answer)
     elif isinstance(answer, Contact):
         result = _add(response, wheel_id, answer.force)
@@ -31,12 +31,12 @@ def write_answer(answer: Any, wheel_id: int, response: v1.QueryWheelContactRespo
         result.CopyFrom(answer)
         result.wheel_id = wheel_id
     elif isinstance(answer, Iterator):
-        write_answer(list(answer), wheel_id, response)
+        append_contacts(list(answer), wheel_id, response)
     elif isinstance(answer, list | tuple) and (
         not answer or isinstance(answer[0], Contact | v1.ContactResult)
     ):
         for each in answer:
-            write_answer(each, wheel_id, response)
+            append_contacts(each, wheel_id, response)
     else:
         _add(response, wheel_id, answer)
 

@@ -1,4 +1,4 @@
-"""Works out which parts of a soil's deformed surface have changed, so that the soil need not."""
+"""Finds which tiles of a soil's deformed surface have changed, so that only those are sent."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -9,28 +9,28 @@ from rodasolo import v1
 from rodasolo._chunks import CHUNK_BYTES
 from rodasolo._patches import Particles, Patch, write_particles, write_patch
 
-_TILE = 64  # Nodes along the side of the largest patch that is sent.
-# All simulations share it, so a mark from before a reset never passes for one from after.
+_TILE_NODES = 64  # Nodes along the side of the largest patch that is sent.
+# Shared by all simulations, so that a version from before a reset is never valid after it.
 _versions = itertools.count(1)
 
 Corner = tuple[float, float]
 
 
-class PatchLog:
+class DeformationTracker:
     """The tiles of one surface, each with the version at which it last changed."""
 
     def __init__(self) -> None:
         self._tiles: dict[Corner, tuple[int, Patch]] = {}
         self._clouds: list[v1.ParticleCloud] = []
         self._version = 0
-        self._oldest = next(_versions)  # A reader with an earlier mark must start again.
+        self._oldest = next(_versions)  # A reader with an older version needs the whole surface.
 
-    def update(self, shown: Iterable[Patch | Particles]) -> None:
-        """Takes the whole surface as it is now, and any particles."""
+    def update(self, items: Iterable[Patch | Particles]) -> None:
+        """Records the current surface and particles."""
         clouds: list[v1.ParticleCloud] = []
 
         def patches() -> Iterator[Patch]:  # One at a time, since a soil may reuse its array.
-            for each in shown:
+            for each in items:
                 if isinstance(each, Particles):
                     clouds.extend(write_particles(each))
                 else:
@@ -42,35 +42,37 @@ class PatchLog:
             if known and _same(known[1], tile):
                 tiles[tile.corner] = known
             elif known or tile.offsets.any():
-                # A copy, since the soil goes on writing into its own array.
+                # Copy it, since the soil keeps writing to its own array.
                 tiles[tile.corner] = version, Patch(tile.offsets.copy(), tile.corner, tile.cell)
-        if self._tiles.keys() - tiles.keys():  # The wire has no way to remove one patch.
+        if self._tiles.keys() - tiles.keys():  # The protocol cannot remove a single patch.
             self._oldest = self._version = version
         elif any(changed == version for changed, _ in tiles.values()):
             self._version = version
         self._tiles, self._clouds = tiles, clouds
 
     def read(self, since: int) -> list[v1.GetDeformationResponse]:
-        """The parts of the reply to a reader that has a version."""
+        """Returns the response messages for a reader that has version `since`."""
         whole = not self._oldest <= since <= self._version
         mark = v1.DeformationMark(version=self._version)
         parts = [v1.GetDeformationResponse(mark=mark, whole=whole)]
-        room = CHUNK_BYTES - 64
+        bytes_left = CHUNK_BYTES - 64
         for changed, tile in self._tiles.values():
             if whole or changed > since:
-                size = tile.offsets.nbytes + 128  # More than its grid takes.
-                if size > room:
+                size = (
+                    tile.offsets.nbytes + 128
+                )  # An upper bound, including the grid's description.
+                if size > bytes_left:
                     parts.append(v1.GetDeformationResponse())
-                    room = CHUNK_BYTES
+                    bytes_left = CHUNK_BYTES
                 parts[-1].patches.append(write_patch(tile))
-                room -= size
+                bytes_left -= size
         for cloud in self._clouds:
             size = cloud.ByteSize() + 8
-            if size > room:
+            if size > bytes_left:
                 parts.append(v1.GetDeformationResponse())
-                room = CHUNK_BYTES
+                bytes_left = CHUNK_BYTES
             parts[-1].particles.append(cloud)
-            room -= size
+            bytes_left -= size
         return parts
 
 
@@ -87,5 +89,5 @@ def _split(patch: Patch) -> Iterator[Patch]:
 
 
 def _spans(nodes: int) -> Iterable[tuple[int, int]]:
-    # A grid has at least two nodes each way, so a last one joins the tile before it.
-    return itertools.pairwise([*range(0, nodes - 1, _TILE), nodes])
+    # A grid needs two nodes along each axis, so a single last node joins the previous tile.
+    return itertools.pairwise([*range(0, nodes - 1, _TILE_NODES), nodes])

@@ -1,4 +1,4 @@
-"""The token and the TLS files of a program: from arguments, or else from RODASOLO_* variables."""
+"""A program's token and TLS files, from arguments or from RODASOLO_* environment variables."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ File = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
-class Access:
-    """An empty field is not in use."""
+class Credentials:
+    """A token and TLS files. An empty field is not in use."""
 
     token: str = field(default="", repr=False)
     tls_ca: str = ""
@@ -35,46 +35,48 @@ class Access:
         tls_cert: File | None = None,
         tls_key: File | None = None,
         *,
-        dialling: str = "",
-    ) -> Access:
-        """None takes the variable; or, for dialling a launched server, what that one needs."""
-        if own := launched.get(dialling):
-            token = own.token if token is None else token
-            tls_ca = own.tls_ca if tls_ca is None else tls_ca
-        return Access(
-            _token_of_variables() if token is None else checked_token(token, "token"),
+        target: str = "",
+    ) -> Credentials:
+        """Fills each None from the environment, or from the launched server at `target`."""
+        if known := launched_servers.get(target):
+            token = known.token if token is None else token
+            tls_ca = known.tls_ca if tls_ca is None else tls_ca
+        return Credentials(
+            _token_from_environment() if token is None else validate_token(token, "token"),
             _setting(tls_ca, "TLS_CA"),
             _setting(tls_cert, "TLS_CERT"),
             _setting(tls_key, "TLS_KEY"),
         )
 
     def accepts(self, authorization: str | bytes) -> bool:
-        """Whether a header holds the token. The time taken tells nothing of its characters."""
+        """Whether an authorization header holds the token. The comparison takes constant time."""
         header = authorization.encode() if isinstance(authorization, str) else authorization
         scheme, _, token = header.partition(b" ")
         return hmac.compare_digest(token, self.token.encode()) and scheme.lower() == b"bearer"
 
-    def trust(self, address: str) -> str:
-        """The authorities for a link to an address: a file, "system", or "" for no TLS."""
+    def trusted_ca(self, address: str) -> str:
+        """Returns the CA for a connection to an address: a file, "system", or "" for no TLS."""
         return self.tls_ca or ("system" if self.tls_cert and not is_loopback(address) else "")
 
     def channel_credentials(self, address: str) -> grpc.ChannelCredentials | None:
-        """None for a plain link."""
-        if not (trust := self.trust(address)):
+        """Returns the client's TLS credentials, or None for a plaintext connection."""
+        if not (trusted_ca := self.trusted_ca(address)):
             return None
-        if trust == "system":
-            # Where the system keeps them in no one file, gRPC has roots of its own.
+        if trusted_ca == "system":
+            # If the system has no single CA bundle, gRPC uses its built-in roots.
             roots = ssl.get_default_verify_paths().cafile
             return grpc.ssl_channel_credentials(read_file(roots) if roots else None)
-        authorities = read_file(trust)
+        authorities = read_file(trusted_ca)
         try:
-            ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(trust)
+            ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(trusted_ca)
         except ssl.SSLError:
-            raise InvalidInputError(f"tls_ca: {trust} holds no certificate in PEM form") from None
+            raise InvalidInputError(
+                f"tls_ca: {trusted_ca} holds no certificate in PEM form"
+            ) from None
         return grpc.ssl_channel_credentials(authorities)
 
     def server_credentials(self) -> grpc.ServerCredentials | None:
-        """None for a plain port."""
+        """Returns the server's TLS credentials, or None for a plaintext port."""
         if bool(self.tls_cert) != bool(self.tls_key):
             raise InvalidInputError("TLS needs both tls_cert and tls_key; give both, or neither")
         if not self.tls_cert:
@@ -91,19 +93,20 @@ class Access:
         return grpc.ssl_server_credentials([pair])
 
 
-# By address: how to reach the servers that this process has launched, whatever the variables say.
-launched: WeakValueDictionary[str, Access] = WeakValueDictionary()
-# Where this process, or a child of it, listens now. A launched server may send its token there.
-own_solvers: set[str] = set()
+# The credentials of the servers that this process has launched, by address.
+launched_servers: WeakValueDictionary[str, Credentials] = WeakValueDictionary()
+# The addresses where this process or its children listen. A launched server may send its token
+# to them.
+local_solvers: set[str] = set()
 
 
-def own_solver_addresses() -> set[str]:
-    """Those, without the servers among this process's children."""
-    return own_solvers - set(launched.copy())
+def local_solver_addresses() -> set[str]:
+    """Returns `local_solvers` without the launched servers, which are also child processes."""
+    return local_solvers - set(launched_servers.copy())
 
 
-def variable(name: str) -> str:
-    """RODASOLO_<name>, or ""."""
+def env_setting(name: str) -> str:
+    """Returns the environment variable RODASOLO_<name>, or an empty string."""
     return os.environ.get(f"RODASOLO_{name}", "")
 
 
@@ -116,27 +119,27 @@ def is_loopback(address: str) -> bool:
         return host.lower() == "localhost" or address.startswith("unix:")
 
 
-def checked_token(token: str, source: object) -> str:
-    """The token. An error names where it came from, and never shows it."""
+def validate_token(token: str, source: object) -> str:
+    """Returns the token if it is valid. The error names its source and never shows the token."""
     if not re.fullmatch("[!-~]*", token):
         raise InvalidInputError(f"{source}: a token must be printable ASCII, with no spaces")
     return token
 
 
 def read_token(path: File) -> str:
-    """A file's token, without the whitespace around it."""
+    """Reads a token from a file, without the whitespace around it."""
     if token := read_text(path).strip():
-        return checked_token(token, path)
+        return validate_token(token, path)
     raise InvalidInputError(f"{path} is empty; it must hold a token")
 
 
-def _token_of_variables() -> str:
-    token, file = variable("TOKEN"), variable("TOKEN_FILE")
+def _token_from_environment() -> str:
+    token, file = env_setting("TOKEN"), env_setting("TOKEN_FILE")
     if token and file:
         raise InvalidInputError("both RODASOLO_TOKEN and RODASOLO_TOKEN_FILE are set; unset one")
-    return read_token(file) if file else checked_token(token, "RODASOLO_TOKEN")
+    return read_token(file) if file else validate_token(token, "RODASOLO_TOKEN")
 
 
 def _setting(given: File | None, name: str) -> str:
-    value = variable(name) if given is None else os.fspath(given)
+    value = env_setting(name) if given is None else os.fspath(given)
     return value and str(Path(value).expanduser())

@@ -15,34 +15,34 @@ EVENTS = {
 }
 
 
-class Measure(NamedTuple):
-    """How a column is drawn."""
+class Metric(NamedTuple):
+    """How a result column is labelled and scaled in plots."""
 
     label: str
     scale: float = 1.0  # From the table's SI to the label's unit.
     kind: type = float
 
 
-MEASURES = {
-    "time": Measure("time run, s"),
-    "distance": Measure("distance, m"),
-    "x": Measure("final x, m"),
-    "y": Measure("final y, m"),
-    "z": Measure("final z, m"),
-    "climb": Measure("climb, m"),
-    "mean_speed": Measure("mean speed, m/s"),
-    "mean_slip": Measure("mean slip, %", 100),
-    "max_slip": Measure("greatest slip, %", 100),
-    "mean_sinkage": Measure("mean sinkage, mm", 1000),
-    "max_sinkage": Measure("deepest sinkage, mm", 1000),
-    "max_tilt_deg": Measure("greatest tilt, °"),
-    "motor_energy": Measure("motor energy, J"),
-    **{name: Measure(f"{name.replace('_', ' ')}, % of cases", 100, int) for name in EVENTS},
-    **{f"{name}_time": Measure(f"first {name.replace('_', ' ')}, s") for name in EVENTS},
-    "guarded_steps": Measure("guarded wheel-steps", kind=int),
-    "solver_misses": Measure("solver misses", kind=int),
-    "inaccurate_steps": Measure("inaccurate steps", kind=int),
-    "fallback_time": Measure("fallback took over, s"),
+METRICS = {
+    "time": Metric("time run, s"),
+    "distance": Metric("distance, m"),
+    "x": Metric("final x, m"),
+    "y": Metric("final y, m"),
+    "z": Metric("final z, m"),
+    "climb": Metric("climb, m"),
+    "mean_speed": Metric("mean speed, m/s"),
+    "mean_slip": Metric("mean slip, %", 100),
+    "max_slip": Metric("greatest slip, %", 100),
+    "mean_sinkage": Metric("mean sinkage, mm", 1000),
+    "max_sinkage": Metric("deepest sinkage, mm", 1000),
+    "max_tilt_deg": Metric("greatest tilt, °"),
+    "motor_energy": Metric("motor energy, J"),
+    **{name: Metric(f"{name.replace('_', ' ')}, % of cases", 100, int) for name in EVENTS},
+    **{f"{name}_time": Metric(f"first {name.replace('_', ' ')}, s") for name in EVENTS},
+    "guarded_steps": Metric("guarded wheel-steps", kind=int),
+    "solver_misses": Metric("solver misses", kind=int),
+    "inaccurate_steps": Metric("inaccurate steps", kind=int),
+    "fallback_time": Metric("fallback took over, s"),
 }
 
 Row = dict[str, str | int | float | None]
@@ -50,7 +50,7 @@ Row = dict[str, str | int | float | None]
 
 @dataclass(frozen=True)
 class Sampling:
-    """When a case is looked at, and when it ends early."""
+    """When a case is sampled, and which events end it early."""
 
     start: float = 0.0  # s before which speed, slip, sinkage and tilt are not counted.
     every: float = 0.1  # s between samples.
@@ -58,26 +58,26 @@ class Sampling:
 
 
 def measure(simulation: Simulation, sampling: Sampling) -> list[Row]:
-    """Runs it to its end, and gives a row for each rover."""
+    """Runs a simulation to its end, and returns a row for each rover."""
     rate = simulation.rate
     states = simulation.run(every=max(1, round(sampling.every * rate)))
     state = next(states)
-    tallies = {rover.name: _Tally(rover) for rover in state.rovers}
+    accumulators = {rover.name: _Accumulator(rover) for rover in state.rovers}
     stops = {EVENTS[name] for name in sampling.stop_on}
     for state in states:
         for rover in state.rovers:
-            tallies[rover.name].see(rover, state.time, counts=state.time > sampling.start)
+            accumulators[rover.name].add(rover, state.time, is_measured=state.time > sampling.start)
         if any(each.first.kind in stops for rover in state.rovers for each in rover.event_tallies):
             break
     fallback = simulation.fallback.since_step / rate if simulation.fallback else None
     return [
-        tallies[rover.name].row(rover, state.time, rate) | {"fallback_time": fallback}
+        accumulators[rover.name].row(rover, state.time, rate) | {"fallback_time": fallback}
         for rover in state.rovers
     ]
 
 
 def check_sampling(simulation: Simulation, sampling: Sampling) -> None:
-    """Refuses a case that would end before it is measured."""
+    """Rejects a case that would end before sampling starts."""
     assert simulation.scenario is not None
     if 0 < sampling.start >= (duration := simulation.scenario.duration):
         raise InvalidInputError(
@@ -85,20 +85,22 @@ def check_sampling(simulation: Simulation, sampling: Sampling) -> None:
         )
 
 
-class _Tally:
+class _Accumulator:
     def __init__(self, rover: v1.RoverState) -> None:
         self._first_z = rover.chassis.position.z
-        self._since = 0.0, rover.distance  # The last time that did not count, and the distance.
+        self._since = 0.0, rover.distance  # Time and distance at the last sample before the start.
         self._slips: list[float] = []
         self._sinkages: list[float] = []
         self._tilts: list[float] = []
 
-    def see(self, rover: v1.RoverState, time: float, *, counts: bool) -> None:
-        if not counts:
+    def add(self, rover: v1.RoverState, time: float, *, is_measured: bool) -> None:
+        if not is_measured:
             self._since = time, rover.distance
             return
-        turn = rover.chassis.orientation
-        self._tilts.append(math.degrees(2 * math.asin(min(math.hypot(turn.x, turn.y), 1))))
+        orientation = rover.chassis.orientation
+        self._tilts.append(
+            math.degrees(2 * math.asin(min(math.hypot(orientation.x, orientation.y), 1)))
+        )
         for wheel in rover.wheels:
             if wheel.in_contact:
                 self._slips.append(abs(wheel.slip))

@@ -18,7 +18,7 @@ _GOAL, _PATH, _ROVER, _NOSE = (30, 140, 70), (255, 255, 255), (30, 70, 160), (25
 Pixel = tuple[float, float]  # Column and row.
 
 
-class Picture:
+class Renderer:
     """The image of one episode. Points are complex numbers x + yj, in m.
 
     Attributes:

@@ -1,4 +1,4 @@
-"""Passes a recording's failure to the calls on its simulation, so that no run goes on unaware."""
+"""Reports a recording's failure to the calls on its simulation, so that the run stops too."""
 
 import threading
 from typing import Any
@@ -8,11 +8,11 @@ import grpc
 from rodasolo import v1
 from rodasolo._errors import RodasoloError
 
-_RUNNING = (v1.StepRequest, v1.GetStateRequest, v1.SendCommandsRequest, v1.WatchRequest)
+_MONITORED_REQUESTS = (v1.StepRequest, v1.GetStateRequest, v1.SendCommandsRequest, v1.WatchRequest)
 
 
-class RecordingAlarm:
-    """One recording's. Any thread may call it."""
+class RecordingMonitor:
+    """Tracks the failure of one recording. It is thread-safe."""
 
     def __init__(self, simulation: str) -> None:
         self.simulation = simulation
@@ -20,30 +20,30 @@ class RecordingAlarm:
         self._lock = threading.Lock()
         self._calls: set[grpc.Future[Any]] = set()
 
-    def concerns(self, request: object) -> bool:
-        """Whether the request runs or follows its simulation. Calls that tidy up do not."""
+    def applies_to(self, request: object) -> bool:
+        """Whether the request steps or watches the recorded simulation. Cleanup calls do not."""
         if isinstance(request, v1.StepBatchRequest):
             return self.simulation in request.simulations
-        return isinstance(request, _RUNNING) and request.simulation == self.simulation
+        return isinstance(request, _MONITORED_REQUESTS) and request.simulation == self.simulation
 
     def fail(self, failure: RodasoloError) -> None:
-        """Notes the failure, and cancels the calls that it guards."""
+        """Stores the failure and cancels the registered calls."""
         with self._lock:
             self.failure = failure
             calls = list(self._calls)
         for call in calls:
             call.cancel()
 
-    def guard(self, call: "grpc.Future[Any]") -> None:
-        """Has the call cancelled if the recording fails before it ends."""
+    def cancel_on_failure(self, call: "grpc.Future[Any]") -> None:
+        """Registers a call to be cancelled if the recording fails before the call ends."""
         with self._lock:
             self._calls = {each for each in self._calls if not each.done()} | {call}
         if self.failure:
             call.cancel()
 
 
-def takes_many_steps(request: object) -> bool:
-    """Whether a call is worth the cost of making it one that can be cancelled."""
+def is_multi_step(request: object) -> bool:
+    """Whether a call is long enough to justify the overhead of making it cancellable."""
     if isinstance(request, v1.StepBatchRequest):
         return any(steps > 1 for steps in request.steps)
     return isinstance(request, v1.StepRequest) and request.steps > 1

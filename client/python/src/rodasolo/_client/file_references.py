@@ -1,4 +1,4 @@
-"""The files that a scenario names, found by the wire's own descriptors; and their side files."""
+"""Finds the files that a scenario refers to, and their sidecar files."""
 
 from __future__ import annotations
 
@@ -18,41 +18,41 @@ from rodasolo import v1
 from rodasolo._dialect import entries, find_field, is_absent, is_file_field
 from rodasolo._files import is_file
 
-Rename = Callable[[str], str]
+Rewrite = Callable[[str], str]
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-# What GDAL looks for beside a raster: its projection, place, mask, label or raw pixels.
-_BESIDE_A_RASTER = {
+# The files that GDAL reads beside a raster: projection, world file, mask, metadata and label.
+_RASTER_SIDECAR_SUFFIXES = {
     *(".prj", ".wld", ".tfw", ".tifw", ".tiffw", ".pgw", ".pngw", ".tab"),
     *(".aux.xml", ".msk", ".lbl"),
 }
 _LABEL_BYTES = 1 << 20  # A label comes first in its file.
-# PDS 3's pointers, ISIS's, and PDS 4's.
+# Matches the reference to a data file in a PDS 3, ISIS or PDS 4 label.
 _POINTER = re.compile(
     r"""\^\w+\s*=\s*\(?\s*(?:"([^"\n]+)"|([^\s",()]+))|<(?:\w+:)?file_name>\s*([^<]+?)\s*<"""
 )
 
 
-def rename_files(source: v1.ScenarioSource, rename: Rename) -> None:
-    """Passes each file's name through a function. Text keeps its lines, for the server's errors."""
+def rewrite_paths(source: v1.ScenarioSource, rewrite: Rewrite) -> None:
+    """Applies a function to each file path. Line numbers are preserved for error messages."""
     if source.HasField("scenario"):
-        _rename_in_message(source.scenario, rename)
+        _rewrite_message(source.scenario, rewrite)
     elif source.HasField("text"):
-        source.text = _rename_in_text(source.text, rename)
+        source.text = _rewrite_text(source.text, rewrite)
 
 
-def side_files(path: Path) -> list[Path]:
-    """The files that the server reads along with this one.
+def sidecar_files(path: Path) -> list[Path]:
+    """Returns the files that the server reads along with this one.
 
-    They are in or under its folder, so that a file from a stranger cannot send any other.
+    Only files in or under its folder count, so that an untrusted file cannot upload any other.
     """
     suffix = path.suffix.lower()
     if suffix in (".obj", ".stl", ".urdf"):  # Materials and a robot's meshes are not used.
         return []
     try:
-        names = _buffers(path) if suffix in (".gltf", ".glb") else _raster_parts(path)
+        names = _gltf_buffers(path) if suffix in (".gltf", ".glb") else _raster_sidecars(path)
     except (OSError, ValueError, LookupError, TypeError, AttributeError, struct.error):
-        return []  # The server says what is wrong with it.
+        return []  # The server reports what is wrong with it.
     inside = (name for name in map(Path, names) if not name.anchor and ".." not in name.parts)
     return sorted({file for name in inside if is_file(file := path.parent / name)} - {path})
 
@@ -65,16 +65,16 @@ def _file_keys() -> set[str]:
     return {name for field in fields for name in (field.name, field.camelcase_name)}
 
 
-def _rename_in_message(message: Any, rename: Rename) -> None:
+def _rewrite_message(message: Any, rewrite: Rewrite) -> None:
     for field, value in message.ListFields():
         if is_file_field(field):
-            setattr(message, field.name, value and rename(value))
+            setattr(message, field.name, value and rewrite(value))
         elif field.message_type:
             for each in [value] if isinstance(value, Message) else value:
-                _rename_in_message(each, rename)
+                _rewrite_message(each, rewrite)
 
 
-def _rename_in_text(text: str, rename: Rename) -> str:
+def _rewrite_text(text: str, rewrite: Rewrite) -> str:
     # Most scenarios name no file, and parsing one costs more than creating it.
     if not any(key in text for key in _file_keys()):
         return text
@@ -82,10 +82,10 @@ def _rename_in_text(text: str, rename: Rename) -> str:
     try:
         root = yaml.compose(text, _LOADER)
     except (yaml.YAMLError, RecursionError):
-        return text  # The server says what is wrong, and where.
+        return text  # The server reports the syntax error.
     nodes = _file_nodes(root, v1.Scenario.DESCRIPTOR, set())
     for node in sorted(nodes, key=lambda node: -node.start_mark.index):
-        if node.value and (name := rename(node.value)) != node.value:
+        if node.value and (name := rewrite(node.value)) != node.value:
             start, end = node.start_mark.index, node.end_mark.index
             old = text[start:end]
             anchor = found[0] if (found := re.match(r"&\S+ ", old)) else ""
@@ -95,7 +95,7 @@ def _rename_in_text(text: str, rename: Rename) -> str:
 
 
 def _file_nodes(node: Any, message: Any, seen: set[int]) -> Iterator[Any]:
-    """`message` is None where a file's name belongs. An alias is its anchor's node again."""
+    """Yields each path's node once. `message` is None where the node itself is a path."""
     if id(node) in seen:
         return
     seen.add(id(node))
@@ -112,7 +112,7 @@ def _file_nodes(node: Any, message: Any, seen: set[int]) -> Iterator[Any]:
                 yield from _file_nodes(value, field.message_type, seen)
 
 
-def _buffers(path: Path) -> list[str]:
+def _gltf_buffers(path: Path) -> list[str]:
     with path.open("rb") as file:
         head = file.read(20)
         binary = head.startswith(b"glTF")
@@ -121,11 +121,11 @@ def _buffers(path: Path) -> list[str]:
     return [name for uri in uris if not uri.startswith("data:") for name in (uri, unquote(uri))]
 
 
-def _raster_parts(path: Path) -> list[str]:
+def _raster_sidecars(path: Path) -> list[str]:
     with path.open("rb") as file:
         label = file.read(_LABEL_BYTES).partition(b"\0")[0].decode(errors="replace")
     named = ["".join(groups) for groups in _POINTER.findall(label)]
-    wanted = {base + end for base in (path.stem, path.name) for end in _BESIDE_A_RASTER}
-    # Archives have labels in capitals, and files in lower case.
+    wanted = {base + end for base in (path.stem, path.name) for end in _RASTER_SIDECAR_SUFFIXES}
+    # In planetary archives, labels are often in upper case and the files in lower case.
     wanted = {name.lower() for name in (*wanted, *named)}
     return named + [file.name for file in path.parent.iterdir() if file.name.lower() in wanted]

@@ -1,4 +1,4 @@
-"""Whose result a run is: what the soil returned, beside what was applied in its name."""
+"""Compares the impulse that the soil returned with the impulse that the solver applied."""
 
 from dataclasses import dataclass
 
@@ -9,14 +9,14 @@ from rodasolo._geometry import Vec3
 
 @dataclass(frozen=True)
 class Impulses:
-    """One wheel's sums over a stretch of a run, in N·s and world axes."""
+    """One wheel's impulses over an interval of a run, in N·s and world axes."""
 
     returned: Vec3  # By the soil.
     applied: Vec3  # After coupling and guards.
 
     @property
     def mismatch(self) -> float:
-        """Their difference, over the larger of them. Near 0, the result is the soil's own."""
+        """|applied − returned| / max(|applied|, |returned|). It is 0 if the coupling is exact."""
         larger = max(self.returned.norm(), self.applied.norm())
         return (self.applied - self.returned).norm() / larger if larger else 0.0
 
@@ -24,7 +24,7 @@ class Impulses:
 def impulses(
     state: v1.SimulationState, *, since: v1.SimulationState | None = None
 ) -> dict[str, Impulses]:
-    """Each wheel's impulses, by "rover/wheel": from the start, or from an earlier state."""
+    """Returns each wheel's impulses by "rover/wheel", since the start or an earlier state."""
     sums = {
         f"{rover.name}/{wheel.name}": Impulses(
             Vec3.of(wheel.returned_impulse), Vec3.of(wheel.applied_impulse)

@@ -1,4 +1,4 @@
-"""The simulations that episodes run in, and when each gives way to a new one."""
+"""Creates the simulations that episodes run in, and replaces them when a new world is due."""
 
 import contextlib
 from dataclasses import dataclass
@@ -17,13 +17,13 @@ from rodasolo.gym._task import Task
 class _World:
     simulation: Simulation
     scenario: dict[str, Any]
-    text: str  # The scenario as it was then; a caller's function may change its own dict.
-    random: np.random.Generator  # That drew it. A seed makes another.
+    text: str  # The scenario when it was sampled, since the caller may change the dict.
+    rng: np.random.Generator  # The generator that sampled it. A new seed gives a new generator.
     episodes: int = 1
 
 
-class Worlds:
-    """A simulation for each index, on a server that is started or dialled for the first."""
+class SimulationPool:
+    """One simulation for each index. The server is launched or connected to on first use."""
 
     def __init__(self, task: Task, server: str | None) -> None:
         if not isinstance(server, str | None):
@@ -35,22 +35,22 @@ class Worlds:
     def __getitem__(self, index: int) -> Simulation:
         return self._worlds[index].simulation
 
-    def prepare(self, index: int, random: np.random.Generator) -> bool:
-        """Finds the next episode's simulation. True if it is the last one's, and needs a reset."""
+    def prepare(self, index: int, rng: np.random.Generator) -> bool:
+        """Prepares the next episode's simulation. Returns True if it needs a reset."""
         last = self._worlds.get(index)
-        if last and last.random is random and last.episodes < self._task.episodes_per_world:
+        if last and last.rng is rng and last.episodes < self._task.episodes_per_world:
             last.episodes += 1
             return True
-        scenario = self._task._draw_scenario(random)
+        scenario = self._task._sample_scenario(rng)
         text = scenario_source(scenario).text
         if last and last.text == text:
-            last.random, last.episodes = random, 1
+            last.rng, last.episodes = rng, 1
             return True
-        self._worlds[index] = _World(self._replace(index, scenario), scenario, text, random)
+        self._worlds[index] = _World(self._replace(index, scenario), scenario, text, rng)
         return False
 
     def rebuild(self, index: int) -> None:
-        """Makes the same world again, for one that has expired or cannot be reset."""
+        """Recreates a simulation that has expired or cannot be reset."""
         world = self._worlds[index]
         world.simulation = self._replace(index, world.scenario)
 
