@@ -43,6 +43,19 @@ def test_a_table_keeps_its_column_names(tmp_path, encoding):
     assert {name: list(column) for name, column in table.items()} == {"slip": [0.1], "T °C": [20]}
 
 
+@pytest.mark.parametrize("text", ["slip, torque\n0.1, 2\n", "slip,torque,\n\n0.1,2,\n,,\n  \n"])
+def test_spaces_and_empty_rows_or_columns_do_not_change_a_table(tmp_path, text):
+    (tmp_path / "rig.csv").write_text(text)
+    table = read_table(tmp_path / "rig.csv")
+    assert {name: list(column) for name, column in table.items()} == {"slip": [0.1], "torque": [2]}
+
+
+def test_a_bad_cell_is_refused_with_its_line_and_column(tmp_path):
+    (tmp_path / "rig.csv").write_text("slip,torque\n0.1,2\n0.2,N/A\n")
+    with pytest.raises(InvalidInputError, match=r"rig\.csv:3: torque"):
+        read_table(tmp_path / "rig.csv")
+
+
 def test_a_binary_file_is_refused_by_name(tmp_path):
     (tmp_path / "picture.yaml").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     with pytest.raises(InvalidInputError, match=r"picture\.yaml.*UTF-8"):

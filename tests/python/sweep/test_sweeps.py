@@ -221,7 +221,7 @@ def test_cases_that_finish_together_are_yielded_in_submission_order():
         (future := Future()).set_result(job)
         return future
 
-    pool = SimpleNamespace(room=lambda: 50, submit=ended, outcome=lambda _, end: end.result())
+    pool = SimpleNamespace(capacity=lambda: 50, submit=ended, outcome=lambda _, end: end.result())
     assert list(outcomes(pool, range(120))) == list(range(120))
 
 

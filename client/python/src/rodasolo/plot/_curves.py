@@ -1,7 +1,5 @@
 """Draws the CSV files of `rodasolo rig` and `rodasolo slope`."""
 
-import csv
-import io
 import os
 from collections.abc import Mapping
 
@@ -11,8 +9,8 @@ from matplotlib.figure import Figure
 
 from rodasolo._errors import InvalidInputError
 from rodasolo._figures import add_legend, escape_math, style_axes
-from rodasolo._files import read_text
 from rodasolo._terrain import Array
+from rodasolo.plot._csv import read_csv
 
 Table = Mapping[str, Array]
 Source = Table | str | os.PathLike[str]
@@ -31,17 +29,14 @@ def read_table(path: str | os.PathLike[str]) -> dict[str, Array]:
 
     `rodasolo calibrate --tidy` turns a laboratory's file into one.
     """
-    text = read_text(path)
-    try:
-        rows = list(csv.DictReader(io.StringIO(text, newline="")))
-        if rows and "slip" in rows[0]:
-            return {name: np.array([float(row[name] or "nan") for row in rows]) for name in rows[0]}
-    except (TypeError, ValueError, KeyError, csv.Error):
-        pass
-    raise InvalidInputError(
-        f"{path} is not a table of numbers with a slip column; "
-        "`rodasolo calibrate RIG MEASURED --tidy OUT` makes one from a laboratory's file"
-    )
+    hint = "`rodasolo calibrate RIG MEASURED --tidy OUT` converts a laboratory's file"
+    rows = read_csv(path, ["slip"], hint)
+    return {
+        name: np.array(
+            [row.number(name, finite=False) if row.cells[name] else np.nan for row in rows]
+        )
+        for name in rows[0].cells
+    }
 
 
 def plot_rig(

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,9 +10,9 @@ import numpy as np
 
 from rodasolo._client.recording_file import Moment
 from rodasolo._errors import InvalidInputError
-from rodasolo._files import read_text
 from rodasolo._spreadsheet import unescape_cell
 from rodasolo._terrain import Array
+from rodasolo.plot._csv import read_csv
 
 READINGS = ("slip", "sinkage", "load", "spin", "torque")
 
@@ -55,47 +52,25 @@ def trace_from_moments(moments: Iterable[Moment], rover: int | str) -> Trace:
 
 def read_trace(path: Path, rover: int | str) -> Trace:
     """Reads the output of `rodasolo run --csv`. A truncated last row is ignored."""
-    text = read_text(path)
-    reader = csv.reader(io.StringIO(text, newline=""))
-    try:
-        table = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
-    except csv.Error as error:
-        raise InvalidInputError(f"{path}:{reader.line_num}: {error}") from None
-    header = [unescape_cell(name.strip()) for name in table.pop(0)[1]] if table else []
+    hint = "plot takes a recording, or the file of `rodasolo run --csv`, with its commas"
+    table = read_csv(path, ["time", "rover", "x", "y"], hint, drop_partial_row=True)
+    header = table[0].cells
     wheels = [name.removesuffix(".slip") for name in header if name.endswith(".slip")]
-    needed = [
-        "time",
-        "rover",
-        "x",
-        "y",
-        *(f"{w}.{n}" for w in wheels or ["NAME"] for n in READINGS),
-    ]
-    if missing := [name for name in needed if name not in header]:
-        raise InvalidInputError(
-            f"{path}: its first line has no column {missing[0]}; plot takes a recording, or the "
-            "file of `rodasolo run --csv`, with its commas"
-        )
-    if table and len(table[-1][1]) < len(header) and not text.endswith("\n"):
-        table.pop()
-    for line, row in table:
-        if len(row) != len(header):
-            raise InvalidInputError(f"{path}:{line}: {len(row)} cells, under {len(header)} columns")
-    if not table:
-        raise InvalidInputError(f"{path} has no rows to plot")
+    for column in _wheel_columns(wheels or ["NAME"]):
+        if column not in header:
+            raise InvalidInputError(f"{path}: its first line has no column {column}; {hint}")
 
-    column = {name: index for index, name in enumerate(header)}
-    names = [unescape_cell(row[column["rover"]].strip()) for _, row in table]
+    names = [unescape_cell(row.cells["rover"]) for row in table]
     rovers = list(dict.fromkeys(names))
     name = rovers[_find(rovers, rover)]
-    table = [entry for entry, each in zip(table, names, strict=True) if each == name]
-    wheels = [w for w in wheels if any(row[column[f"{w}.slip"]].strip() for _, row in table)]
-    wanted = [
-        column[n] for n in ("time", "x", "y", *(f"{w}.{n}" for w in wheels for n in READINGS))
-    ]
+    table = [row for row, each in zip(table, names, strict=True) if each == name]
+    # The columns of other rovers' wheels are empty in this rover's rows.
+    wheels = [wheel for wheel in wheels if any(row.cells[f"{wheel}.slip"] for row in table)]
+    columns = ["time", "x", "y", *_wheel_columns(wheels)]
     rows: list[list[float]] = []
     last = undone = 0.0  # s: the previous row's time, and the time undone by resets and restores.
-    for line, row in table:
-        numbers = [_number(row[index], path, line, header[index]) for index in wanted]
+    for row in table:
+        numbers = [row.number(column) for column in columns]
         if rows and numbers[0] < last:
             undone += last - numbers[0]
             rows.append([np.nan] * len(numbers))
@@ -104,13 +79,8 @@ def read_trace(path: Path, rover: int | str) -> Trace:
     return Trace(name, rovers, wheels, np.array(rows))
 
 
-def _number(text: str, path: Path, line: int, column: str) -> float:
-    try:
-        if math.isfinite(number := float(text)):
-            return number
-    except ValueError:
-        pass
-    raise InvalidInputError(f'{path}:{line}: {column} is "{text}"; it must be a finite number')
+def _wheel_columns(wheels: Iterable[str]) -> list[str]:
+    return [f"{wheel}.{reading}" for wheel in wheels for reading in READINGS]
 
 
 def _find(rovers: Sequence[str], rover: int | str) -> int:

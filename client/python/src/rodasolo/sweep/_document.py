@@ -159,7 +159,7 @@ def _convert(node: Any, path: Path, line: int) -> Node:
     if isinstance(node, yaml.ScalarNode):
         if not node.style and (found := _LOOK_ALIKE.search(node.value)):
             raise InvalidInputError(
-                f"{location}: {node.value} has a typographic character "
+                f"{path}:{node.start_mark.line + 1}: {node.value} has a typographic character "
                 f"({unicodedata.name(found[0]).lower()}); type a plain space, quote or hyphen, or "
                 "put the whole value in plain quotes"
             )
