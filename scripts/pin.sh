@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Pins what a release offers. docs/compatibility.md has the promise, and the steps of a release.
+# Pins the public names of a release. docs/compatibility.md has the promises and the steps.
 
 readonly RELEASED_SCHEMA=tests/released/schema.binpb
 

@@ -77,9 +77,8 @@ class Job:
         steps = BLOCK - start % BLOCK
         try:
             state = self.simulation.step(steps, **command(self.number, start))
-        except (
-            ConflictError
-        ):  # The call of a killed client was still running, or the server restarted.
+        except ConflictError:
+            # The call of a killed client was still running, or the server restarted.
             return
         except StepError as error:
             self.log_step(start + error.steps_done, "-")

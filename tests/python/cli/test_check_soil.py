@@ -103,7 +103,8 @@ def test_an_injected_fault_is_the_only_one_reported(wire_solver, fault, topic):
 def test_noise_is_measured_and_is_no_fault(wire_solver):
     with wire_solver("noise") as solver:
         report = check(solver.address)
-    noise = float(re.search(r"(?i)\bnoise\b[^%]*?([\d.]+)%", report)[1])
+    # The line's label also says "noise", and is followed by the ripple.
+    noise = float(re.search(r"ripple, noise.*?\bnoise\b[^%]*?([\d.]+)%", report)[1])
     assert noise == pytest.approx(2 / math.sqrt(3), rel=0.25)  # It is uniform, within 2%.
 
 

@@ -250,9 +250,8 @@ def test_what_a_stop_cuts_off_is_named_and_the_rest_is_saved(launch, gate, endin
     assert gate.waiting.wait(PATIENCE)
     if ending == "second signal":
         os.kill(server.process.pid, signal.SIGTERM)
-        eventually(
-            lambda: logged(server, lost.id, event("stopping"))
-        )  # As a SIGKILL would find it.
+        # As a SIGKILL would find it.
+        eventually(lambda: logged(server, lost.id, event("stopping")))
     assert stop(server) == (1 if ending == "deadline" else 128 + signal.SIGTERM)
     assert logged(server, "error", lost.id, event("not_saved"), "the hung one")
     assert not logged(server, kept.id, event("not_saved"))

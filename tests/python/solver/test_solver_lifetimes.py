@@ -54,9 +54,8 @@ def location(request, server, address):
 def test_a_solver_that_starts_late_is_awaited(server, location):
     with ThreadPoolExecutor(1) as thread:
         creating = thread.submit(server.create, {"soil": location.soil()})
-        with python_ruts(
-            *location.flags
-        ):  # Python takes far longer to start than the call to arrive.
+        # Python takes far longer to start than the call to arrive.
+        with python_ruts(*location.flags):
             assert creating.result().step(60).rovers[0].wheels[0].sinkage > 0.005
 
 

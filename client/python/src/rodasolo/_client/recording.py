@@ -58,9 +58,8 @@ class Recording:
             try:
                 method = self._connection.simulations.StopRecording
                 self._connection.call(method, self._stop, retry=True)
-            except (
-                NotFoundError
-            ):  # The recording has just ended by itself, and its remaining data is in transit.
+            except NotFoundError:
+                # The recording has just ended by itself, and its remaining data is in transit.
                 pass
             except RodasoloError as error:
                 raise self._monitor.failure or self._truncation_error(error) from None

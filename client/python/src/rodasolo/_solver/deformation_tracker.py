@@ -58,9 +58,8 @@ class DeformationTracker:
         bytes_left = CHUNK_BYTES - 64
         for changed, tile in self._tiles.values():
             if whole or changed > since:
-                size = (
-                    tile.offsets.nbytes + 128
-                )  # An upper bound, including the grid's description.
+                # An upper bound, including the grid's description.
+                size = tile.offsets.nbytes + 128
                 if size > bytes_left:
                     parts.append(v1.GetDeformationResponse())
                     bytes_left = CHUNK_BYTES

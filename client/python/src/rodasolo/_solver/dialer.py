@@ -40,9 +40,8 @@ class Dialer:
         self._channel = open_channel(address, credentials)
         self._attach = WheelContactServiceStub(self._channel).AttachSolver
         self._workers = ThreadPoolExecutor(MAX_CALLS, "rodasolo-soil")
-        self._attached_or_refused = (
-            threading.Event()
-        )  # Set once it is attached, or refused permanently.
+        # Set once it is attached, or refused permanently.
+        self._attached_or_refused = threading.Event()
         self._closed = threading.Event()
         self._refused: AccessError | None = None
         self._last_failure = "no server answered"

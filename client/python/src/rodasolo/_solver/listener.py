@@ -22,10 +22,8 @@ _SERVICE, _HEALTH = "rodasolo.v1.WheelContactService", "grpc.health.v1.Health"
 _STREAM = "StreamWheelContact"
 _OPTIONS = [
     ("grpc.so_reuseport", 0),  # By default, gRPC would silently share a port that is in use.
-    (
-        "grpc.http2.max_ping_strikes",
-        0,
-    ),  # By default, it would disconnect a peer that sends keepalives.
+    # By default, it would disconnect a peer that sends keepalives.
+    ("grpc.http2.max_ping_strikes", 0),
     # A small flow-control window limits what an unauthenticated call can make it buffer.
     ("grpc.http2.bdp_probe", 0),
     ("grpc.http2.lookahead_bytes", 64 << 10),

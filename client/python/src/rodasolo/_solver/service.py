@@ -107,9 +107,8 @@ class SoilService:
                 try:
                     traits = session.set_up(setup, (part.heights for part in parts))
                 except Exception:
-                    session.ended = _not_set_up_error(
-                        setup.simulation
-                    )  # Before a queued call can run.
+                    # Before a queued call can run.
+                    session.ended = _not_set_up_error(setup.simulation)
                     raise
         except Exception:
             self._remove(setup.simulation, session)

@@ -106,9 +106,8 @@ class Design:
         number = 0
         for index, axis in enumerate(self.axes):
             levels = list(axis.levels) or [typical[index]]
-            if not isinstance(
-                levels[0].label, str
-            ):  # A numeric range is valid if both of its ends are.
+            # A numeric range is valid if both of its ends are.
+            if not isinstance(levels[0].label, str):
                 levels.sort(key=lambda level: level.label)
                 levels[1:-1] = []
             for level in levels:
