@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 from descriptors import ROOT
-from reference_keys import KeyPage
-from reference_schema import Schema
-from reference_text import NOTICE
-from reference_wire import WirePage
+from reference_pages.keys import KeyPage
+from reference_pages.schema import Schema
+from reference_pages.text import NOTICE
+from reference_pages.wire import WirePage
 
 SCENARIO = """\
 # Scenario reference

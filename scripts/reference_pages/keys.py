@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from reference_schema import Enum, Field, Message, Schema
-from reference_text import anchor, bounds, either, number, paragraphs, prose, table
+from reference_pages.schema import Enum, Field, Message, Schema
+from reference_pages.text import anchor, bounds, either, number, paragraphs, prose, table
 
 _SCALARS = {"double": "number", "float": "number", "bool": "`true` or `false`", "string": "text"}
 _ZEROS = {"bool": "`false`", "string": ""}

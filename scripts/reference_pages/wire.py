@@ -3,9 +3,19 @@
 from collections.abc import Iterator
 
 from descriptors import short
-from reference_keys import KeyPage
-from reference_schema import Enum, Field, File, Message, Schema, Service
-from reference_text import anchor, bounds, either, has_layout, number, paragraphs, prose, table
+
+from reference_pages.keys import KeyPage
+from reference_pages.schema import Enum, Field, File, Message, Schema, Service
+from reference_pages.text import (
+    anchor,
+    bounds,
+    either,
+    has_layout,
+    number,
+    paragraphs,
+    prose,
+    table,
+)
 
 _BEYOND_SERVICES = ["GatewayFrame"]
 _AS_KEYS = ("Scenario", "Soil", "RemoteSoil")  # The scenario's page has these and their parts.

@@ -1,0 +1,1 @@
+"""The parts of reference.py: the schema, and the Markdown for keys and for the protocol."""
