@@ -1,6 +1,6 @@
-"""Lists the addon's public names, and finds what a listing has lost.
+"""Lists the addon's public names, and finds pinned names that are missing.
 
-Running it adds what is new to the listing, unless anything listed has been lost.
+Run as a script, it adds new names to the pinned listing, or fails if a pinned name is missing.
 """
 
 import sys
@@ -19,12 +19,12 @@ def lost(classes):
 
 
 def listing(classes):
-    """A line for each promise, under the first class that makes it."""
+    """A line for each public member, under the class that declares it."""
     lines = [HEADER]
     for name, each in sorted(classes.items()):
         inherited = classes.get(each["base"], {"lines": []})["lines"]
         own = dict.fromkeys(line for line in each["lines"] if line not in inherited)
-        # An export's line says all that its plain one does.
+        # An export's line makes its plain `var` line redundant.
         exported = {
             line.removeprefix("@export ").partition(" = ")[0] for line in own if "@" in line
         }
@@ -33,8 +33,8 @@ def listing(classes):
 
 
 if __name__ == "__main__":
-    with Project.of_the_demo() as project:
-        now = project.run("released.listing")
-    if PINNED.exists() and (faults := lost(now)):
-        sys.exit("\n".join(f"lost: {line}" for line in faults))
-    PINNED.write_text(listing(now))
+    with Project.from_demo() as project:
+        current = project.run("released.listing")
+    if PINNED.exists() and (missing := lost(current)):
+        sys.exit("\n".join(f"lost: {line}" for line in missing))
+    PINNED.write_text(listing(current))

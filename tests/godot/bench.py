@@ -18,11 +18,11 @@ CASES = {
 
 
 def main():
-    with Project.of_the_demo() as project, Server() as server:
+    with Project.from_demo() as project, Server() as server:
         print(f"\n{'':<38}{'flat out':>24}{'at 60 Hz':>24}")
         print(f"{'Godot, µs a tick':<38}" + f"{'median':>8}{'99%':>8}{'CPU':>8}" * 2)
-        for name, given in CASES.items():
-            result = project.run("bench.tick", address=server.http, **given)
+        for name, args in CASES.items():
+            result = project.run("bench.tick", address=server.http, **args)
             figures = []
             for run in (result["flat_out"], result["paced"]):
                 figures += [*np.percentile(run["usec"], [50, 99]), run["cpu_usec"] or math.nan]

@@ -6,7 +6,7 @@ from harness import Project, Server
 
 @pytest.fixture(scope="session")
 def project():
-    with Project.of_the_demo() as copy:
+    with Project.from_demo() as copy:
         yield copy
 
 
@@ -19,5 +19,5 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def godot(project, server):
-    """Runs a trial against the one server."""
+    """Runs a Godot test case against the shared server."""
     return functools.partial(project.run, address=server.http)

@@ -6,12 +6,12 @@ import math
 
 import numpy as np
 import pytest
+from harness import RIDE_HEIGHT, G
 from pytest import approx
 from support import PATIENT, shared_file, spring
 
 import rodasolo
 
-G = 9.8  # Godot's default.
 SAND = {"kind": "BEKKER"}
 RIGID = {"kind": "RIGID", "friction": 0.6}
 UNDAMPED = 1  # RigidBody3D.DAMP_MODE_REPLACE; the server's own rovers have no damping.
@@ -84,14 +84,14 @@ def server_owned(server, wheels, command, steps, steer_deg=0):
     ],
     ids=str,
 )
-def test_on_bekker_soil_it_goes_where_the_servers_own_rover_does(
+def test_on_bekker_soil_a_vehicle_follows_the_path_of_a_server_owned_rover(
     godot, server, wheels, engine, command, steer_deg
 ):
-    given = {"wheels": wheels, "command": command, "steps": 300, "steer_deg": steer_deg}
-    result = godot("body.drive", soil=SAND, damp_mode=UNDAMPED, engine=engine, **given)
-    end, own = server_owned(server, **given)
+    args = {"wheels": wheels, "command": command, "steps": 300, "steer_deg": steer_deg}
+    result = godot("body.drive", soil=SAND, damp_mode=UNDAMPED, engine=engine, **args)
+    end, own = server_owned(server, **args)
     miss = np.linalg.norm(result["position"] - end) / own.distance
-    print(f"{given}: {100 * miss:.2f}% of {own.distance:.2f} m")
+    print(f"{args}: {100 * miss:.2f}% of {own.distance:.2f} m")
     assert own.distance > 0.5
     # The throttle spins the wheels up, and how deep they dig meanwhile sets the rest of the path.
     assert miss < (0.04 if "throttle" in command else 0.03)
@@ -116,33 +116,33 @@ def test_on_bekker_soil_it_goes_where_the_servers_own_rover_does(
     ],
     ids=str,
 )
-def test_on_rigid_soil_it_holds_20_degrees_without_chatter(
+def test_on_rigid_soil_a_vehicle_holds_20_degrees_without_chatter(
     godot, wheels, heading_deg, travel, place
 ):
-    given = {"wheels": wheels, "heading_deg": heading_deg, "travel": travel, "place": place}
-    result = godot("body.park", soil=RIGID, **given)
+    args = {"wheels": wheels, "heading_deg": heading_deg, "travel": travel, "place": place}
+    result = godot("body.park", soil=RIGID, **args)
     weight = rover_mass(wheels) * G
     forces = np.array(result["forces"])
     unbalanced = np.linalg.norm(forces.sum(axis=1) - [-5, weight, 0], axis=1).max() / weight
     flicker = np.linalg.norm(np.diff(forces, axis=0), axis=2).max() / weight
-    print(f"{given}: {result['drift']:.1e} m, {unbalanced:.4%} unbalanced, {flicker:.3%} flicker")
+    print(f"{args}: {result['drift']:.1e} m, {unbalanced:.4%} unbalanced, {flicker:.3%} flicker")
     assert result["drift"] < 1e-4  # In 10 s.
     # Far from the origin, a slower body does not move at all in 32-bit floats.
     assert max(result["speeds"]) < max(1e-4, 30 * np.spacing(np.float32(max(place))))
     assert unbalanced < 0.001
-    # Four rigid legs can share a load in many ways, and rounding chooses among them.
+    # Four rigid contacts are statically indeterminate, so rounding decides how they share the load.
     assert flicker < 0.01
 
 
 @pytest.mark.parametrize("wheels", ["rays", "sliders"])
 def test_a_fall_of_a_metre_ends_on_the_struts_stops_with_no_bounce(godot, wheels):
     result = godot("body.drop", soil=RIGID, wheels=wheels, roll=0.15)
-    assert [result["least"], result["most"]] == approx([0, 0.08], abs=0.1 * 0.08)
+    assert [result["min"], result["max"]] == approx([0, 0.08], abs=0.1 * 0.08)
     assert max(result["heights"][35:]) < 0.23  # The wheels stay on the ground.
-    assert result["heights"][-1] == approx(0.23 - 12 * G / 4 / 1000, abs=1e-4)
+    assert result["heights"][-1] == approx(RIDE_HEIGHT, abs=1e-4)
 
 
-def test_rays_that_are_cast_ahead_give_the_path_of_those_cast_in_their_own_tick(godot):
+def test_predicted_rays_give_the_same_path_as_rays_cast_in_their_own_tick(godot):
     ahead, own = (np.array(godot("body.rough", soil=SAND, casts_ahead=on)) for on in (True, False))
     error = np.linalg.norm(ahead - own, axis=1).max()
     print(f"{1000 * error:.4f} mm apart")
@@ -152,8 +152,8 @@ def test_rays_that_are_cast_ahead_give_the_path_of_those_cast_in_their_own_tick(
 
 def test_a_jointed_wheel_rolls_up_a_kerb_as_a_cylinder_does(godot):
     result = godot("body.kerb", soil={"kind": "RIGID"}, wheels="bodies")
-    assert result["position"][1] == approx(0.05 + 0.23 - 12 * G / 4 / 1000, abs=1e-3)
-    assert result["jolt"] < 0.4 / 60  # The hub rises no faster than the rim turns.
+    assert result["position"][1] == approx(0.05 + RIDE_HEIGHT, abs=1e-3)
+    assert result["max_rise"] < 0.4 / 60  # The hub rises no faster than the rim turns.
 
 
 @pytest.mark.parametrize("wheels", ["rays", "bodies"])
@@ -164,7 +164,7 @@ def test_another_collider_is_rigid_and_feels_the_weight(godot, wheels):
 
 
 @pytest.mark.parametrize("wheels", ["rays", "bodies"])
-def test_an_external_solver_behind_the_server_carries_it(godot, wheels):
+def test_an_external_solver_behind_the_server_carries_a_vehicle(godot, wheels):
     with rodasolo.SoilSolver(spring) as solver:
         soil = {"kind": "REMOTE", "solver": solver.address, "parameters": PATIENT}
         result = godot("body.drive", soil=soil, wheels=wheels, command={"brake": 1}, steps=180)
@@ -172,7 +172,7 @@ def test_an_external_solver_behind_the_server_carries_it(godot, wheels):
 
 
 @pytest.mark.parametrize("wheels", ["rays", "bodies"])
-def test_its_place_its_soil_and_its_mass_may_change_under_way(godot, wheels):
+def test_position_soil_and_mass_may_change_while_running(godot, wheels):
     result = godot("body.changes", soil=SAND, wheels=wheels)
     assert min(result["sand"]) > 0.003
     assert result["moved_to"] == approx([5, 0.19, 5], abs=0.015)
@@ -185,6 +185,6 @@ def test_a_terrain_of_1024_by_1024_reaches_the_server(godot):
     assert result["nodes"] == 1024**2
     assert result["hole"] is None
     assert result["ground"] == approx(0.02 * 120 + 0.1 * math.cos(0.4 * 110), abs=1e-3)
-    height = result["ground"] + 0.23 - 12 * G / 4 / 1000
+    height = result["ground"] + RIDE_HEIGHT
     assert result["server_owned"] == approx([120, height, -110], abs=0.01)
     assert result["godot_owned"] == approx(result["server_owned"], abs=0.01)

@@ -1,10 +1,10 @@
-"""Slow solvers, lost servers and refusals."""
+"""Slow solvers, lost servers and rejected requests."""
 
 import contextlib
 import threading
 
 import pytest
-from harness import Server
+from harness import G, Server
 from pytest import approx
 from support import PATIENCE, PATIENT, eventually, frozen, kill, reserved_port, spring
 
@@ -17,14 +17,14 @@ MODES = ["vehicle", "simulation", "ground"]
     ("mode", "engine"), [("vehicle", None), ("vehicle", "GodotPhysics3D"), ("simulation", None)]
 )
 def test_a_slow_solver_stops_godots_physics_and_not_its_frames(godot, mode, engine):
-    free = threading.Event()
-    free.set()
+    released = threading.Event()
+    released.set()
 
     def slow_spring(wheel):
-        free.wait(PATIENCE)
+        released.wait(PATIENCE)
         return spring(wheel)
 
-    actions = {"hold": free.clear, "go on": free.set}
+    actions = {"hold": released.clear, "release": released.set}
     with rodasolo.SoilSolver(slow_spring) as solver:
         soil = {"kind": "REMOTE", "solver": solver.address, "parameters": PATIENT}
         result = godot(
@@ -35,21 +35,21 @@ def test_a_slow_solver_stops_godots_physics_and_not_its_frames(godot, mode, engi
             actions=actions,
         )
     assert result["moved_while_held"] == 0
-    assert result["ball_speed"] == approx(9.8 * result["seconds"], rel=1e-3)
+    assert result["ball_speed"] == approx(G * result["seconds"], rel=1e-3)
 
 
 def test_a_slow_server_does_the_same_where_godot_is_the_ground(project):
     with Server() as server, contextlib.ExitStack() as held:
-        actions = {"hold": lambda: held.enter_context(frozen(server)), "go on": held.close}
+        actions = {"hold": lambda: held.enter_context(frozen(server)), "release": held.close}
         result = project.run(
             "connection.slow_solver", mode="ground", address=server.http, actions=actions
         )
     assert result["moved_while_held"] == 0
-    assert result["ball_speed"] == approx(9.8 * result["seconds"], rel=1e-3)
+    assert result["ball_speed"] == approx(G * result["seconds"], rel=1e-3)
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_a_server_that_is_absent_or_dies_is_a_signal_and_a_reconnect(project, mode):
+def test_a_server_that_is_absent_or_dies_emits_connection_lost_and_reconnects(project, mode):
     with reserved_port() as address, contextlib.ExitStack() as stack:
         servers = []
         actions = {
@@ -62,7 +62,7 @@ def test_a_server_that_is_absent_or_dies_is_a_signal_and_a_reconnect(project, mo
         with rodasolo.connect(servers[-1].address) as client:
             eventually(lambda: not client.simulations())
     absent, lost = result["reasons"]
-    assert f"rodasolo serve --http {address}" in absent
+    assert f"--http {address}" in absent
     assert address in lost
     assert result["moved_while_lost"] < 1e-6
     assert result["problem"] == ""
@@ -73,23 +73,25 @@ def test_a_server_that_is_absent_or_dies_is_a_signal_and_a_reconnect(project, mo
 
 @pytest.mark.parametrize("mode", MODES)
 def test_after_a_broken_socket_the_same_simulation_goes_on(godot, mode):
-    before, after = godot("connection.hiccup", mode=mode)
+    before, after = godot("connection.broken_socket", mode=mode)
     assert after[0] == before[0]
     assert after[1] == approx(before[1] + 0.5, abs=0.02)
 
 
-def test_a_server_that_falls_silent_is_taken_as_lost(project):
+def test_a_server_that_stops_responding_counts_as_lost(project):
     with Server() as server, contextlib.ExitStack() as held:
         actions = {"stop": lambda: held.enter_context(frozen(server))}
         reason = project.run(
             "connection.silence", mode="vehicle", address=server.http, actions=actions
         )
-    assert "has not answered" in reason
+    assert server.http in reason
 
 
 @pytest.mark.parametrize("mode", ["vehicle", "simulation"])
-def test_a_refusal_is_a_signal_and_can_be_mended(godot, mode):
-    result = godot("connection.refusal", mode=mode, soil={"preset": "cheese"}, errors="cheese")
+def test_a_rejected_soil_emits_failed_and_can_be_corrected(godot, mode):
+    result = godot(
+        "connection.rejected_soil", mode=mode, soil={"preset": "cheese"}, errors="cheese"
+    )
     assert "dry_sand" in result["message"]
     assert result["problem"] == ""
     assert min(result["sinkage"]) > 0.003
@@ -111,14 +113,14 @@ def test_a_rover_that_does_not_follow_its_soil_is_warned_of_once(godot, project,
 
 @pytest.mark.parametrize("mode", ["vehicle", "ground"])
 def test_a_rover_may_be_removed_by_its_own_signals_and_the_world_goes_on(godot, mode):
-    assert godot("connection.removal", mode=mode) == approx(9.8 / 2, rel=0.1)
+    assert godot("connection.removal", mode=mode) == approx(G / 2, rel=0.1)
 
 
-def test_a_scene_that_cannot_work_says_how_to_mend_it(project):
+def test_a_scene_that_cannot_work_names_what_to_fix(project):
     orphan, bare, wheel, terrain, simulation = project.run("connection.warnings")
-    assert "child of a RigidBody3D" in orphan
-    for words in ("Add RodasoloWheel", "collision shape", "HOST:PORT"):
-        assert words in bare
-    assert "child of the RigidBody3D" in wheel
-    assert "turned" in terrain
-    assert "no file res://none.yaml" in simulation
+    assert "RigidBody3D" in orphan
+    for name in ("RodasoloWheel", "inertia", "Address"):
+        assert name in bare
+    assert "RigidBody3D" in wheel
+    assert "RotatedTerrain" in terrain
+    assert "res://none.yaml" in simulation

@@ -1,8 +1,8 @@
-"""The demo, and the newcomer's path."""
+"""The demo, and the addon's example in a new project."""
 
 import shutil
 
-from harness import DEMO, TRIALS, Godot, Project
+from harness import CASES, DEMO, Godot, Project
 
 
 def test_the_demo_drives_in_every_mode_by_keyboard_and_gamepad(godot):
@@ -18,12 +18,12 @@ def test_the_demo_drives_in_every_mode_by_keyboard_and_gamepad(godot):
 def test_an_empty_project_needs_only_the_addons_folder(tmp_path, server):
     (tmp_path / "project.godot").write_text("config_version=5\n")
     shutil.copytree(DEMO / "addons/rodasolo", tmp_path / "addons/rodasolo")
-    shutil.copytree(TRIALS, tmp_path / "trials")
+    shutil.copytree(CASES, tmp_path / "cases")
     # A project's own class names must not break it.
     names = "Call Contact Hit Kind Leg Page Probe Reader Rover Soil Status Terrain Wheel Wheels"
     for name in names.split():
         (tmp_path / f"{name.lower()}.gd").write_text(f"class_name {name}\nextends Node\n")
-    # The editor opens the example, with no server at its address that it could wait for.
+    # The editor must open the example without waiting for a server.
     log = Godot(tmp_path, "--import", "res://addons/rodasolo/example.tscn").finish()
     assert "WARNING" not in log
     result = Project(tmp_path).run(

@@ -1,4 +1,4 @@
-"""What the first release promised: its names, and a scene that was saved with it."""
+"""Compatibility with the first release: its public names, and a scene saved with it."""
 
 import addon_api
 from pytest import approx

@@ -6,20 +6,18 @@ import math
 import numpy as np
 import pytest
 from grains import BARE, BURIED, COUNT, FAST, SLOW, STILL, Grains
+from harness import RIDE_HEIGHT, G
 from pytest import approx
 from support import remote
 
 import rodasolo
-
-G = 9.8  # Godot's default.
-SAG = 12 * G / 4 / 1000  # m, of the cart's struts.
 
 
 def in_godot(vector):
     return [vector.x, vector.z, -vector.y]
 
 
-def test_it_signals_each_rovers_event_when_more_come_at_once_than_the_state_lists(godot):
+def test_every_rovers_event_is_emitted_when_the_states_event_list_overflows(godot):
     names = [f"r{i}" for i in range(70)]
     field = {"box": [9, 999, 9], "sensor": True, "name": "field"}
     rovers = [{"name": name, "start": {"y": 2 * i}} for i, name in enumerate(names)]
@@ -29,7 +27,7 @@ def test_it_signals_each_rovers_event_when_more_come_at_once_than_the_state_list
     assert drawn["events"] == 2 * [["entered_sensor", name, "field"] for name in names]
 
 
-def test_it_draws_the_rover_the_bodies_and_the_ruts_that_python_reads(godot, server):
+def test_the_drawn_rover_bodies_and_ruts_match_what_python_reads(godot, server):
     scenario = {
         "gravity": "mars",
         "terrain": {
@@ -96,8 +94,8 @@ def test_a_terrain_of_1024_by_1024_reaches_godot(godot, tmp_path):
 )
 def test_frames_between_two_steps_are_interpolated(godot, rate, ticks, time_scale):
     text = json.dumps({"rate": rate, "rovers": [{"preset": "cart", "commands": [{"speed": 1}]}]})
-    given = {"text": text, "ticks": ticks, "time_scale": time_scale}
-    path = godot("simulation.interpolation", alone=(ticks, time_scale) != (60, 1), **given)
+    args = {"text": text, "ticks": ticks, "time_scale": time_scale}
+    path = godot("simulation.interpolation", alone=(ticks, time_scale) != (60, 1), **args)
     assert np.diff(path) == approx(time_scale / 60, rel=0.02)
 
 
@@ -115,10 +113,10 @@ def test_the_ground_is_drawn_where_it_collides(godot, server):
     rut = in_godot(wheel.hub.position) - (0.225 - wheel.sinkage) * normal
     rut[1] = 3 + 0.1 * (rut[0] - 100) + 0.2 * (50 - rut[2])
     drawn = godot(
-        "picture.terrain",
+        "rendering.terrain",
         text=json.dumps(scenario),
         steps=60,
-        at=[102, 3.41, 49],
+        point=[102, 3.41, 49],
         rut=rut.tolist(),
         window="64x64",
     )
@@ -134,7 +132,12 @@ def test_particles_show_by_speed_in_and_above_the_surface_until_hidden_or_the_so
     with rodasolo.SoilSolver(Grains) as solver:
         text = json.dumps({"soil": remote(solver)})
         drawn = godot(
-            "picture.particles", text=text, steps=1, grains=COUNT, points=points, window="64x64"
+            "rendering.particles",
+            text=text,
+            steps=1,
+            particles=COUNT,
+            points=points,
+            window="64x64",
         )
     still, slow, fast, buried, bare = np.array(drawn["on"])
     for soil in (still, bare, *drawn["off"], *drawn["swapped"]):
@@ -144,7 +147,7 @@ def test_particles_show_by_speed_in_and_above_the_surface_until_hidden_or_the_so
     assert min(fast[:2]) > 2 * fast[2] > 0  # Yellow.
 
 
-def test_on_a_collider_it_parks_on_20_degrees_and_slides_on_35_as_coulomb_says(godot):
+def test_on_a_collider_a_rover_parks_on_20_degrees_and_slides_on_35_by_coulombs_law(godot):
     parked = godot("simulation.slab", slope_deg=20)
     assert parked["drift"] < 1e-4
     assert parked["position"][1] == approx(7.2, abs=0.03)
@@ -162,19 +165,19 @@ def test_a_wheel_dips_into_a_gap_between_colliders_as_a_cylinder_does(godot, eng
     assert heights[-1] == approx(0.1, abs=2e-4)
 
 
-def test_it_rides_a_moving_collider(godot):
+def test_a_rover_rides_a_moving_collider(godot):
     result = godot("simulation.platform", velocity=[0.3, 0.2, -0.1])
     assert result["velocity"] == approx([0.3, 0.2, -0.1], abs=1e-3)
-    assert result["offset"][1] == approx(0.1 + 0.23 - SAG, abs=0.005)
+    assert result["offset"][1] == approx(0.1 + RIDE_HEIGHT, abs=0.005)
 
 
 def test_two_rovers_ride_a_lift_though_one_of_them_lands_on_it(godot):
     heights = godot("simulation.shared_lift", speed=0.2)
-    assert heights == approx([0.23 - SAG] * 2, abs=0.005)
+    assert heights == approx([RIDE_HEIGHT] * 2, abs=0.005)
 
 
 @pytest.mark.parametrize(("on", "rise"), [("lift", 0.2), ("belt", 0), ("terrain", 0)])
-def test_it_rides_a_gdscript_soil_that_moves(godot, on, rise):
+def test_a_rover_rides_a_gdscript_soil_that_moves(godot, on, rise):
     result = godot("simulation.moving_soil", on=on, velocity=[0.3, rise, -0.4])
     assert result["velocity"] == approx([0.3, rise, -0.4], abs=1e-3)
     assert result["sinkage"] == approx([12 * G / 4 / 5000] * 4, rel=0.02)
@@ -188,12 +191,12 @@ def test_no_tick_waits_for_its_own_step_and_no_command_is_late(godot):
     assert after > 1
 
 
-def test_a_loose_collider_feels_its_weight(godot):
+def test_a_dynamic_collider_carries_the_rovers_weight(godot):
     assert godot("body.raft", wheels="server")["sag"] == approx(12 * G / 2000, rel=0.02)
 
 
-def test_a_gdscript_law_answers_for_the_terrain_and_other_colliders_stay_rigid(godot):
-    result = godot("simulation.law")
+def test_a_gdscript_soil_answers_for_the_terrain_and_other_colliders_stay_rigid(godot):
+    result = godot("simulation.custom_soil")
     left, right = result["sinkage"][0::2], result["sinkage"][1::2]
     assert left == approx([0, 0], abs=1e-4)
     assert right == approx([force[1] / 5000 for force in result["force"][1::2]], rel=0.02)
@@ -201,7 +204,7 @@ def test_a_gdscript_law_answers_for_the_terrain_and_other_colliders_stay_rigid(g
     assert result["velocity"] == approx([0, 0, -0.3], abs=0.01)
 
 
-def test_it_answers_several_queries_while_it_awaits_one_step(godot):
+def test_a_ground_answers_several_queries_within_one_step(godot):
     result = godot("simulation.landing", text="{gravity: 9.8, solver: {substeps: 3}}")
     assert result["shortest"] == approx(1 / 180)
     assert result["sinkage"] == approx([12 * G / 4 / 5000] * 4, rel=0.02)

@@ -1,5 +1,5 @@
 extends Camera3D
-## Chases the rover, or looks out from its mast. Dragging the mouse turns it; the wheel zooms.
+## A chase camera, or the view from the rover's mast. Drag the mouse to orbit, and scroll to zoom.
 
 const MAST: Vector3 = Vector3(0.38, 1.05, -0.9)
 

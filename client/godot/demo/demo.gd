@@ -13,7 +13,7 @@ const TITLES: Array[String] = [
 	"Godot owns the body", "The server owns the body", "Godot is the ground"
 ]
 const SOILS: Array[String] = ["dry_sand", "lunar", "sandy_loam", "snow", "rigid", "hybrid"]
-# Each action's keys; then its gamepad button, or its axis and the way that it is pushed.
+# Each action's keys, followed by its gamepad button, or by its gamepad axis and direction.
 const ACTIONS: Dictionary[StringName, Array] = {
 	&"forward": [[KEY_W, KEY_UP], JOY_AXIS_TRIGGER_RIGHT, 1],
 	&"back": [[KEY_S, KEY_DOWN], JOY_AXIS_TRIGGER_LEFT, 1],
@@ -124,5 +124,5 @@ func _bind(action: StringName, binding: Array) -> void:
 	else:
 		pad = InputEventJoypadButton.new()
 		pad.button_index = binding[1]
-	pad.device = -1  # Any.
+	pad.device = -1  # Any gamepad.
 	InputMap.action_add_event(action, pad)

@@ -3,7 +3,7 @@ extends CollisionShape3D
 
 const NODES: int = 257
 
-## m around the origin that are level.
+## The radius of the level area around the origin, in m.
 @export var flat_radius: float = 2.0
 
 
@@ -16,11 +16,13 @@ func _ready() -> void:
 	var heights: PackedFloat32Array = []
 	for row: int in NODES:
 		for column: int in NODES:
-			var at: Vector2 = (Vector2(column, row) - Vector2.ONE * (NODES - 1) / 2.0) * scale.x
-			var away: float = at.length() - flat_radius
-			var far: float = smoothstep(15.0, 62.0, away)
-			var height: float = noise.get_noise_2dv(at) * (1.3 + 4.0 * far) + 4.0 * far
-			heights.append(height * smoothstep(0.0, 10.0, away) / scale.y)
+			var point: Vector2 = (Vector2(column, row) - Vector2.ONE * (NODES - 1) / 2.0) * scale.x
+			var distance: float = point.length() - flat_radius
+			var edge_weight: float = smoothstep(15.0, 62.0, distance)
+			var height: float = (
+				noise.get_noise_2dv(point) * (1.3 + 4.0 * edge_weight) + 4.0 * edge_weight
+			)
+			heights.append(height * smoothstep(0.0, 10.0, distance) / scale.y)
 	var map: HeightMapShape3D = HeightMapShape3D.new()
 	map.map_width = NODES
 	map.map_depth = NODES

@@ -3,7 +3,7 @@ extends Node3D
 
 const SIDE: float = 0.55  # m from the middle to the hull's side.
 
-var _arms: Dictionary[MeshInstance3D, Array] = {}  # Each one's wheel, and its end on the hull.
+var _arms: Dictionary[MeshInstance3D, Array] = {}  # Each arm's wheel and its point on the hull.
 
 
 func _ready() -> void:
@@ -33,6 +33,6 @@ func _physics_process(_delta: float) -> void:
 			wheel.position - wheel.basis.x * signf(wheel.position.x) * wheel.width / 2
 		)
 		var to: Vector3 = _arms[arm][1]
-		var turn: Basis = Basis(Quaternion(Vector3.UP, from.direction_to(to)))
-		arm.basis = turn * Basis.from_scale(Vector3(1.0, from.distance_to(to), 1.0))
+		var orientation: Basis = Basis(Quaternion(Vector3.UP, from.direction_to(to)))
+		arm.basis = orientation * Basis.from_scale(Vector3(1.0, from.distance_to(to), 1.0))
 		arm.position = (from + to) / 2.0

@@ -1,27 +1,30 @@
 extends RefCounted
 ## Keeps one physics world in step with the server.
 ##
-## Each tick, every session asks, and all wait together for a moment. If an answer is still due, the
-## world's physics stands still until it has come, and frames go on being drawn. A session that has
-## no part in Godot's physics asks last instead, and its answer is due only in the next tick.
+## In each physics tick, every session sends its request, and all wait together for up to
+## `max_wait`. If a response is still pending, the world's physics is paused until it arrives, while
+## rendering continues. A session that does not use Godot's physics sends its request at the end of
+## the tick instead, and needs the response only in the next one.
 
 const _META: StringName = &"_rodasolo_lockstep"
-const _NAP_USEC: int = 10
-# A solver that has been late this often in a row is waited for only now and then.
-const _LATE: int = 3
-const _SECOND_CHANCE: int = 16
+const _SLEEP_USEC: int = 10
+# After this many late responses in a row, only one tick in _LATE_RETRY_TICKS waits for its
+# response.
+const _MAX_LATE_TICKS: int = 3
+const _LATE_RETRY_TICKS: int = 16
 
-# Spinning keeps a core from the server, and so makes the wait longer. But on Windows the shortest
-# sleep may outlast a whole trip.
+# Busy-waiting takes a core from the server, which makes the wait longer. It is used only on
+# Windows, where the shortest sleep can outlast a round trip.
 var _spin_usec: int = 600 if OS.has_feature("windows") else 0
-var _sessions: Array[RodasoloSession] = []  # Replaced, never changed: a tick may be reading it.
+# Copy on write, because a tick may be iterating over it.
+var _sessions: Array[RodasoloSession] = []
 var _space: RID
 var _frame: int = -1
-var _late: int = 0
-var _holding: bool = false
+var _late_ticks: int = 0
+var _is_paused: bool = false
 
 
-## Adds a session to its world's lockstep, and returns that.
+## Adds a session to its world's lockstep, and returns that lockstep.
 static func join(session: RodasoloSession) -> RefCounted:
 	var world: World3D = session.get_world_3d()
 	if not world.has_meta(_META):
@@ -36,15 +39,15 @@ static func join(session: RodasoloSession) -> RefCounted:
 func leave(session: RodasoloSession) -> void:
 	_sessions = _sessions.duplicate()
 	_sessions.erase(session)
-	let_go()
+	resume_physics()
 
 
-## Lets the physics run until a session next finds its answer late.
-func let_go() -> void:
-	_hold(false)
+## Resumes the physics until a response is next late.
+func resume_physics() -> void:
+	_set_paused(false)
 
 
-## Every session calls this, and the first in a physics tick does the work of all.
+## Every session calls this. The first call in a physics tick steps all the sessions.
 func tick(delta: float) -> void:
 	var frame: int = Engine.get_physics_frames()
 	if frame == _frame:
@@ -52,51 +55,52 @@ func tick(delta: float) -> void:
 	_frame = frame
 	for session: Variant in _sessions:
 		if _is_active(session):
-			session._keep_up()
+			session._update_connection()
 	var active: Array = []
-	var patience: float = 0.0
+	var max_wait: float = 0.0
 	for session: Variant in _sessions:
 		if _is_active(session):
 			active.append(session)
-			patience = maxf(patience, session.max_wait)
-			if not _holding and session._joins_physics:
-				session._ask(delta)
-	if _holding or (_late >= _LATE and _late % _SECOND_CHANCE != 0):
-		patience = 0.0
+			max_wait = maxf(max_wait, session.max_wait)
+			if not _is_paused and session._uses_godot_physics:
+				session._send_tick(delta)
+	if _is_paused or (_late_ticks >= _MAX_LATE_TICKS and _late_ticks % _LATE_RETRY_TICKS != 0):
+		max_wait = 0.0
 
-	var answered: bool = _wait(active, int(patience * 1e6))
-	if not _holding:
-		_late = 0 if answered else _late + 1
-	if answered == _holding:
-		_hold(not answered)
-	if answered:
+	var all_received: bool = _wait(active, int(max_wait * 1e6))
+	if not _is_paused:
+		_late_ticks = 0 if all_received else _late_ticks + 1
+	if all_received == _is_paused:
+		_set_paused(not all_received)
+	if all_received:
 		for session: Variant in active:
 			if _is_active(session):
-				session._take_answer()
-			if _is_active(session) and not session._joins_physics:
-				session._ask(delta)
+				session._receive_tick()
+			if _is_active(session) and not session._uses_godot_physics:
+				session._send_tick(delta)
 
 
-# Whatever handles a session's signal may remove any of them.
+# A handler of one session's signal may remove any session, so check before each use.
 func _is_active(session: Variant) -> bool:
 	if not is_instance_valid(session) or session._lockstep != self or not session.can_process():
 		return false
-	# A pause stops all physics, whatever a node's process mode, so its forces would pile up.
-	return not (session.get_tree().paused and session._joins_physics)
+	# Pausing the tree stops physics regardless of process mode, so applied forces would accumulate.
+	return not (session.get_tree().paused and session._uses_godot_physics)
 
 
-func _wait(sessions: Array, patience_usec: int) -> bool:
+func _wait(sessions: Array, timeout_usec: int) -> bool:
 	var start: int = Time.get_ticks_usec()
 	while _poll(sessions):
 		var waited: int = Time.get_ticks_usec() - start
-		if waited >= patience_usec:
+		if waited >= timeout_usec:
 			return false
 		if waited >= _spin_usec:
-			OS.delay_usec(_NAP_USEC)
+			OS.delay_usec(_SLEEP_USEC)
 	return true
 
 
-# Whether any is waiting. All are polled, since one may have the server's queries to answer.
+# Returns whether any session is still waiting. All are polled, because one of them may have to
+# answer the server's soil queries.
 func _poll(sessions: Array) -> bool:
 	var is_waiting: bool = false
 	for session: Variant in sessions:
@@ -105,7 +109,7 @@ func _poll(sessions: Array) -> bool:
 	return is_waiting
 
 
-func _hold(holding: bool) -> void:
-	if holding != _holding:
-		_holding = holding
-		PhysicsServer3D.space_set_active(_space, not holding)
+func _set_paused(paused: bool) -> void:
+	if paused != _is_paused:
+		_is_paused = paused
+		PhysicsServer3D.space_set_active(_space, not paused)

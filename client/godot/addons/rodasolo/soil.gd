@@ -1,46 +1,46 @@
 @tool
 class_name RodasoloSoil
 extends Resource
-## What the ground is made of. A change takes effect at once, on fresh soil.
+## The soil model and its parameters. A change takes effect at once, and resets the soil.
 
 enum Kind {
 	BEKKER,  ## Soft soil that wheels sink into, slip on and leave ruts in.
 	RIGID,  ## Ground that does not yield, with Coulomb friction.
-	PROTOTYPE,  ## The raycast prototype's law, which holds the spring and the throttle too.
+	PROTOTYPE,  ## A raycast vehicle's force law, which includes the spring and the throttle.
 	REMOTE,  ## An external solver behind the server.
 	HYBRID,  ## Particles around each wheel, which can dig in. It may be slower than real time.
 }
 
-const _SHOWN_FOR: Dictionary = {
+const _KINDS_BY_PROPERTY: Dictionary = {
 	"preset": [Kind.BEKKER, Kind.HYBRID],
 	"spacing": [Kind.HYBRID],
 	"friction": [Kind.RIGID],
 	"solver": [Kind.REMOTE],
 }
 
-## Which model answers.
+## The soil model.
 @export var kind: RodasoloSoil.Kind = Kind.BEKKER:
 	set(value):
 		kind = value
 		notify_property_list_changed()
 		emit_changed()
-## A published soil. The server lists them all if it does not know this one.
+## A set of published soil parameters. The error for an unknown name lists all the presets.
 @export_custom(PROPERTY_HINT_ENUM_SUGGESTION, "dry_sand,lete_sand,sandy_loam,snow,lunar,grc1")
 var preset: String = "dry_sand":
 	set(value):
 		preset = value
 		emit_changed()
-## Between particles. 0: the server's default.
+## The distance between particles. 0 uses the server's default.
 @export_range(0.0, 0.2, 0.001, "suffix:m") var spacing: float = 0.0:
 	set(value):
 		spacing = value
 		emit_changed()
-## The Coulomb coefficient.
+## The Coulomb friction coefficient.
 @export_range(0.0, 2.0, 0.01, "or_greater") var friction: float = 0.8:
 	set(value):
 		friction = value
 		emit_changed()
-## The HOST:PORT at which the server finds the solver, or the name under which it dials in.
+## The solver's HOST:PORT as the server sees it, or the name under which it attaches to the server.
 @export var solver: String = "":
 	set(value):
 		solver = value
@@ -53,11 +53,11 @@ var preset: String = "dry_sand":
 
 
 func _validate_property(property: Dictionary) -> void:
-	if not kind in _SHOWN_FOR.get(property.name, [kind]):
+	if not kind in _KINDS_BY_PROPERTY.get(property.name, [kind]):
 		property.usage &= ~PROPERTY_USAGE_EDITOR
 
 
-# Its Soil message.
+# Returns the Soil message.
 func _to_message() -> Dictionary:
 	var fields: Dictionary = {}
 	match kind:

@@ -1,7 +1,7 @@
 @tool
 class_name RodasoloVehicle
 extends RodasoloSession
-## Gives its parent, a [RigidBody3D], the forces of that body's [RodasoloWheel] children.
+## Applies the forces of the [RodasoloWheel] children of its parent, a [RigidBody3D], to that body.
 ##
 ## Godot owns the body. The server steps a mirror of it on the [member RodasoloSession.soil], and
 ## returns forces that are safe to apply for one tick. The terrain is soil, and every other collider
@@ -13,11 +13,11 @@ enum Wheels {
 }
 
 const _Probe := preload("probe.gd")
-const _Rig := preload("body/rig.gd")
-const _RayRig := preload("body/ray_rig.gd")
-const _JointRig := preload("body/joint_rig.gd")
+const _VehicleModel := preload("body/vehicle_model.gd")
+const _RaycastModel := preload("body/raycast_model.gd")
+const _JointedModel := preload("body/jointed_model.gd")
 
-## What the wheels are. While the game runs, call [method RodasoloSession.restart] after a change.
+## How the wheels are modelled. After a change at run time, call [method RodasoloSession.restart].
 @export var wheels_are: RodasoloVehicle.Wheels = Wheels.RAYS:
 	set(value):
 		wheels_are = value
@@ -26,12 +26,12 @@ const _JointRig := preload("body/joint_rig.gd")
 @export_flags_3d_physics var collision_mask: int = 1
 
 var _body: RigidBody3D
-var _rig: _Rig
-var _design: Array = []  # What the rig was built from.
+var _vehicle_model: _VehicleModel
+var _built_from: Array = []  # The settings that the model was built from.
 var _children_changed: bool = false
-var _thaws_at: int = 0  # The first physics tick in which the body is not, and was not just, frozen.
+var _unfrozen_tick: int = 0  # The first physics tick in which the body has its inertia back.
 var _delta: float = 0.0
-var _force: Vector3  # Those of apply_force, for the next tick.
+var _force: Vector3  # Accumulated by apply_force for the next tick.
 var _torque: Vector3
 
 
@@ -41,30 +41,31 @@ func _notification(what: int) -> void:
 		get_parent().child_order_changed.connect(_on_children_changed)
 	elif what == NOTIFICATION_EXIT_TREE:
 		get_parent().child_order_changed.disconnect(_on_children_changed)
-		_drop_rig()
+		_free_model()
 
 
-## As [method RigidBody3D.apply_force], but the server hears of it. A force that it does not hear of
-## makes a parked rover creep. It knows of gravity, damping and the constant force by itself.
+## Like [method RigidBody3D.apply_force], but also reports the force to the server. An unreported
+## force makes a parked rover creep. Gravity, damping and the constant force are reported
+## automatically.
 func apply_force(force: Vector3, offset: Vector3 = Vector3.ZERO) -> void:
-	if status == Status.RUNNING and _tick == null:
+	if status == Status.RUNNING and _tick_call == null:
 		_force += force
-		_torque += (offset - _rig.state.center_of_mass).cross(force)
+		_torque += (offset - _vehicle_model.state.center_of_mass).cross(force)
 
 
-## As [method RigidBody3D.apply_torque], but the server hears of it.
+## Like [method RigidBody3D.apply_torque], but also reports the torque to the server.
 func apply_torque(torque: Vector3) -> void:
-	if status == Status.RUNNING and _tick == null:
+	if status == Status.RUNNING and _tick_call == null:
 		_torque += torque
 
 
-## Puts the rover at rest at [param pose], with its wheels if they are bodies.
+## Puts the rover at rest at [param pose], together with any wheel bodies.
 func teleport(pose: Transform3D) -> void:
-	if _rig == null:
+	if _vehicle_model == null:
 		(get_parent() as Node3D).global_transform = pose
 		return
-	_rig.teleport(pose)
-	_tick = null
+	_vehicle_model.teleport(pose)
+	_tick_call = null
 
 
 func get_wheels() -> Array[RodasoloWheel]:
@@ -75,27 +76,27 @@ func get_wheels() -> Array[RodasoloWheel]:
 	return wheels
 
 
-func _find_faults() -> PackedStringArray:
-	var faults: PackedStringArray = _find_body_faults()
+func _find_problems() -> PackedStringArray:
+	var problems: PackedStringArray = _find_body_problems()
 	if soil != null and soil.kind == RodasoloSoil.Kind.PROTOTYPE and wheels_are == Wheels.BODIES:
-		faults.append("The prototype soil is a law for rays; set Wheels Are to Rays.")
+		problems.append("The prototype soil needs raycast wheels; set Wheels Are to Rays.")
 	if terrain != null and not Engine.is_editor_hint():
-		faults.append_array(terrain._find_faults(true))
-	return faults
+		problems.append_array(terrain._find_problems(true))
+	return problems
 
 
-func _find_body_faults() -> PackedStringArray:
+func _find_body_problems() -> PackedStringArray:
 	var body: RigidBody3D = get_parent() as RigidBody3D
 	if body == null:
 		return ["Make this a child of a RigidBody3D."]
-	var faults: PackedStringArray = []
+	var problems: PackedStringArray = []
 	var wheels: Array[RodasoloWheel] = get_wheels()
 	if wheels.is_empty():
-		faults.append("Add RodasoloWheel nodes to %s." % body.name)
+		problems.append("Add RodasoloWheel nodes to %s." % body.name)
 	if body.get_shape_owners().is_empty() and body.inertia == Vector3.ZERO:
-		faults.append("Give %s a collision shape or an inertia." % body.name)
+		problems.append("Give %s a collision shape or an inertia." % body.name)
 	if body.is_inside_tree() and body.global_basis.get_scale().distance_to(Vector3.ONE) > 1e-3:
-		faults.append("%s is scaled; size its shapes, meshes and wheels instead." % body.name)
+		problems.append("%s is scaled; size its shapes, meshes and wheels instead." % body.name)
 	var locks: Array[bool] = [
 		body.lock_rotation,
 		body.axis_lock_angular_x,
@@ -103,11 +104,11 @@ func _find_body_faults() -> PackedStringArray:
 		body.axis_lock_angular_z
 	]
 	if true in locks:
-		faults.append("%s cannot turn freely; turn its rotation locks off." % body.name)
+		problems.append("%s cannot rotate freely; turn its rotation locks off." % body.name)
 	for wheel: RodasoloWheel in wheels:
 		if wheel.body != null and wheels_are == Wheels.RAYS:
-			faults.append("%s has a body; set Wheels Are to Bodies." % wheel.name)
-	return faults
+			problems.append("%s has a body; set Wheels Are to Bodies." % wheel.name)
+	return problems
 
 
 func _on_children_changed() -> void:
@@ -116,27 +117,27 @@ func _on_children_changed() -> void:
 		update_configuration_warnings.call_deferred()
 
 
-func _follow_scene() -> void:
+func _track_scene_changes() -> void:
 	super()
 	if _children_changed:
 		_children_changed = false
-		if _rig != null and _rig.wheels != get_wheels():
-			_drop_rig()
+		if _vehicle_model != null and _vehicle_model.wheels != get_wheels():
+			_free_model()
 			restart()
 	if _body != null and _body.is_freeze_enabled():
-		_thaws_at = Engine.get_physics_frames() + 2
+		_unfrozen_tick = Engine.get_physics_frames() + 2
 
 
-# A frozen body has no inertia, and gets it back only with a step.
+# A frozen body has no inertia until one physics step after it is unfrozen.
 func _is_frozen() -> bool:
-	return Engine.get_physics_frames() < _thaws_at
+	return Engine.get_physics_frames() < _unfrozen_tick
 
 
-func _current_design() -> Array:
-	var design: Array = [wheels_are]
+func _model_settings() -> Array:
+	var settings: Array = [wheels_are]
 	for wheel: RodasoloWheel in get_wheels():
-		design.append([wheel, wheel.body, wheel.mass, wheel._to_message()])
-	return design
+		settings.append([wheel, wheel.body, wheel.mass, wheel._to_message()])
+	return settings
 
 
 func _open() -> void:
@@ -145,81 +146,85 @@ func _open() -> void:
 		return
 	var is_new: bool = simulation.is_empty()
 	if is_new:
-		# The engine has a body's inertia only after a step, and standing still builds the rig.
-		if _rig == null or _design != _current_design():
-			_build_rig()
+		# Godot computes a new body's inertia in the next physics step, so wait one tick.
+		if _vehicle_model == null or _built_from != _model_settings():
+			_build_model()
 			status = Status.CONNECTING
 			return
 		var request: Dictionary = {"scenario": {"scenario": _scenario()}}
-		if not await _adopt(client.start(&"OpenBody", request)):
+		if not await _await_creation(client.start(&"OpenBody", request)):
 			return
-	_rig.probe = _Probe.new(get_world_3d(), collision_mask, _rig.rids(), terrain)
-	_rig.probe.least_mass = 0.1 * _rig.mirrored_mass / _rig.wheels.size()
-	_rig.join(simulation, is_new)
-	_run()
+	_vehicle_model.probe = _Probe.new(
+		get_world_3d(), collision_mask, _vehicle_model.rids(), terrain
+	)
+	_vehicle_model.probe.set_carried_mass(
+		_vehicle_model.mirrored_mass / _vehicle_model.wheels.size()
+	)
+	_vehicle_model.bind_simulation(simulation, is_new)
+	_set_running()
 
 
-func _closer() -> StringName:
+func _close_method() -> StringName:
 	return &"TearDown"
 
 
 func _scenario() -> Dictionary:
-	var rover: Dictionary = _rig.describe()
+	var rover: Dictionary = _vehicle_model.to_message()
 	var scenario: Dictionary = {
 		"rate": Engine.physics_ticks_per_second,
-		"gravity": -_rig.mirrored_gravity.y,
+		"gravity": -_vehicle_model.mirrored_gravity.y,
 		"soil": _soil_message(),
 		"rovers": [rover],
 	}
 	if scenario.soil.has("prototype"):
-		var wheel: RodasoloWheel = _rig.wheels[0]
+		var wheel: RodasoloWheel = _vehicle_model.wheels[0]
 		scenario.soil.prototype.merge({"ray_length": wheel.travel + wheel.radius})
 	if terrain != null:
 		scenario.terrain = terrain._to_message()
 	return scenario
 
 
-func _drop_rig() -> void:
-	if _rig != null:
-		_rig.release()
-		_rig.dismantle()
-	_rig = null
+func _free_model() -> void:
+	if _vehicle_model != null:
+		_vehicle_model.release()
+		_vehicle_model.tear_down()
+	_vehicle_model = null
 
 
-func _build_rig() -> void:
-	_drop_rig()
-	_design = _current_design()
+func _build_model() -> void:
+	_free_model()
+	_built_from = _model_settings()
 	if wheels_are == Wheels.RAYS:
-		_rig = _RayRig.new(get_parent(), get_wheels())
+		_vehicle_model = _RaycastModel.new(get_parent(), get_wheels())
 	else:
-		_rig = _JointRig.new(get_parent(), get_wheels())
+		_vehicle_model = _JointedModel.new(get_parent(), get_wheels())
 
 
-func _stand_still() -> void:
-	if _rig == null and _find_body_faults().is_empty():
-		_build_rig()
-	if _rig != null:
-		_rig.hold()
+func _hold_still() -> void:
+	if _vehicle_model == null and _find_body_problems().is_empty():
+		_build_model()
+	if _vehicle_model != null:
+		_vehicle_model.hold()
 
 
 func _begin_tick(delta: float) -> RodasoloClient.ServerCall:
-	if _body.get_mass() != _rig.mirrored_mass:
+	if _body.get_mass() != _vehicle_model.mirrored_mass:
 		restart()
 		return null
 	if _is_frozen():
 		return null
 	if _has_new_command():
-		var fault: String = _rig.set_command(_command_message())
-		if not fault.is_empty():
-			return RodasoloClient.ServerCall._ended(RodasoloClient.Code.INVALID_ARGUMENT, fault)
-	var asked: RodasoloClient.ServerCall = _rig.ask(client, delta, _force, _torque)
+		var error: String = _vehicle_model.set_command(_command_message())
+		if not error.is_empty():
+			return RodasoloClient.ServerCall._failed(RodasoloClient.Code.INVALID_ARGUMENT, error)
+	var query: RodasoloClient.ServerCall = _vehicle_model.send_query(client, delta, _force, _torque)
 	_delta = delta
 	_force = Vector3.ZERO
 	_torque = Vector3.ZERO
-	return asked
+	return query
 
 
-func _end_tick(answer: RodasoloClient.ServerCall) -> void:
-	if _rig.apply(answer.bytes, _delta):
+func _end_tick(reply: RodasoloClient.ServerCall) -> void:
+	if _vehicle_model.apply_response(reply.bytes, _delta):
 		time += _delta
-		_warn_of_coupling(_rig.coupling_warning)
+		_report_coupling_warning(_vehicle_model.coupling_warning)

@@ -1,25 +1,26 @@
 extends RefCounted
-## Makes the body and the joint of a wheel that has none of its own.
+## Creates the rigid body and the joint for a wheel that has none of its own.
 
 
-## Adds both to the chassis, and returns the joint and then the body. [param share] is the kg of the
-## chassis that the wheel carries.
-static func make(chassis: RigidBody3D, wheel: RodasoloWheel, share: float) -> Array[Node]:
-	var made: RigidBody3D = RigidBody3D.new()
-	made.mass = wheel.mass if wheel.mass > 0.0 else 0.1 * share
-	var about_axle: float = made.mass * wheel.radius * wheel.radius / 2.0
-	var across: float = about_axle / 2.0 + made.mass * wheel.width * wheel.width / 12.0
-	made.inertia = Vector3(about_axle, across, across)
-	made.top_level = true
-	made.transform = chassis.global_transform.translated_local(wheel.position)
-	chassis.add_child(made, false, Node.INTERNAL_MODE_BACK)
-	made.angular_velocity = chassis.angular_velocity
-	made.linear_velocity = (
+## Adds both to the chassis, and returns [joint, body]. [param carried_mass] is the wheel's share of
+## the chassis's mass, in kg.
+static func create(chassis: RigidBody3D, wheel: RodasoloWheel, carried_mass: float) -> Array[Node]:
+	var body: RigidBody3D = RigidBody3D.new()
+	body.mass = wheel.mass if wheel.mass > 0.0 else 0.1 * carried_mass
+	# A solid cylinder: I_axle = m r² / 2, and I_across = m r² / 4 + m w² / 12.
+	var about_axle: float = body.mass * wheel.radius * wheel.radius / 2.0
+	var across: float = about_axle / 2.0 + body.mass * wheel.width * wheel.width / 12.0
+	body.inertia = Vector3(about_axle, across, across)
+	body.top_level = true
+	body.transform = chassis.global_transform.translated_local(wheel.position)
+	chassis.add_child(body, false, Node.INTERNAL_MODE_BACK)
+	body.angular_velocity = chassis.angular_velocity
+	body.linear_velocity = (
 		chassis.linear_velocity
-		+ chassis.angular_velocity.cross(made.position - chassis.global_position)
+		+ chassis.angular_velocity.cross(body.position - chassis.global_position)
 	)
 
-	# It twists about X and then swings about Y, which is just how a wheel spins and steers.
+	# The joint's twist about X is the wheel's spin, and its swing about Y is the steering.
 	var joint: Generic6DOFJoint3D = Generic6DOFJoint3D.new()
 	joint.position = wheel.position
 	joint.set_flag_x(Generic6DOFJoint3D.FLAG_ENABLE_ANGULAR_LIMIT, false)
@@ -31,8 +32,9 @@ static func make(chassis: RigidBody3D, wheel: RodasoloWheel, share: float) -> Ar
 		)
 	chassis.add_child(joint, false, Node.INTERNAL_MODE_BACK)
 	joint.node_a = joint.get_path_to(chassis)
-	joint.node_b = joint.get_path_to(made)
-	# In place of an earlier body, it starts where that one was, and not in the ground.
-	made.position += chassis.global_basis.y * clampf(wheel.compression, 0.0, wheel.travel)
-	made.force_update_transform()
-	return [joint, made]
+	joint.node_b = joint.get_path_to(body)
+	# When it replaces an earlier body, start at that one's compression so as not to be in the
+	# ground.
+	body.position += chassis.global_basis.y * clampf(wheel.compression, 0.0, wheel.travel)
+	body.force_update_transform()
+	return [joint, body]

@@ -1,9 +1,9 @@
 extends RefCounted
-## Fetches one simulation's ruts and particles for a terrain to draw. It works between frames, so
-## that no physics tick pays for it.
+## Fetches one simulation's ruts and particles for a terrain to draw. It runs in process frames, so
+## it adds no time to a physics tick.
 
 const _Decoder := preload("../wire/decoder.gd")
-# s of simulated time between requests. Particles must keep up with the wheels.
+# Simulated seconds between requests. Particles need the shorter one to keep up with the wheels.
 const _RUT_INTERVAL: float = 0.1
 const _PARTICLE_INTERVAL: float = 0.015
 
@@ -13,27 +13,27 @@ var _decoder: _Decoder = _Decoder.new()
 var _mark: Dictionary = {}
 var _time: float = 0.0  # s of simulated time, at the last request.
 var _interval: float = _RUT_INTERVAL
-var _is_offered: bool = true
+var _is_supported: bool = true
 var _has_skipped_ruts: bool = false
 
 
-## Call it in each frame while the simulation runs.
-func follow(
+## Call this in each frame while the simulation runs.
+func update(
 	client: RodasoloClient, simulation: String, time: float, terrain: RodasoloTerrain
 ) -> void:
 	if _fetch != null:
 		if not _fetch.done:
 			return
-		_is_offered = _fetch.code != RodasoloClient.Code.UNIMPLEMENTED
+		_is_supported = _fetch.code != RodasoloClient.Code.UNIMPLEMENTED
 		if _fetch.code == RodasoloClient.Code.OK:
 			_draw(terrain)
-		elif not _is_offered:
-			start_again(terrain)
-		_drop_fetch()
-	if not _is_offered or absf(time - _time) < _interval:
+		elif not _is_supported:
+			clear_drawing(terrain)
+		_discard_fetch()
+	if not _is_supported or absf(time - _time) < _interval:
 		return
 	if not (terrain.show_ruts or terrain.show_particles):
-		drop_particles(terrain)
+		clear_particles(terrain)
 		return
 	_time = time
 	var request: Dictionary = {&"simulation": simulation}
@@ -43,35 +43,35 @@ func follow(
 	if not _mark.is_empty():
 		request[&"since"] = _mark
 	_fetch = client.start(&"GetDeformation", request)
-	_fetch.received.connect(_keep)
+	_fetch.received.connect(_on_received)
 
 
-## Drops what is on its way. The soil may be another one by the next frame.
+## Discards the pending request, because the soil may be replaced before the next frame.
 func interrupt() -> void:
-	_drop_fetch()
-	_is_offered = true
+	_discard_fetch()
+	_is_supported = true
 
 
-## Wipes all that it has drawn on [param terrain], which may be null.
-func start_again(terrain: RodasoloTerrain) -> void:
+## Erases what this feed has drawn on [param terrain], which may be null.
+func clear_drawing(terrain: RodasoloTerrain) -> void:
 	_mark = {}
 	if terrain != null:
 		terrain._view.add_ruts([], true, get_instance_id())
-		drop_particles(terrain)
+		clear_particles(terrain)
 
 
-## Unlike its ruts, a simulation's particles do not outlast it.
-func drop_particles(terrain: RodasoloTerrain) -> void:
+## Erases the particles. Unlike ruts, they do not stay after their simulation ends.
+func clear_particles(terrain: RodasoloTerrain) -> void:
 	terrain._particles.show_clouds([], get_instance_id())
 
 
-func _keep() -> void:
+func _on_received() -> void:
 	_parts.append(_fetch.bytes)
 
 
-func _drop_fetch() -> void:
+func _discard_fetch() -> void:
 	if _fetch != null:
-		_fetch.received.disconnect(_keep)
+		_fetch.received.disconnect(_on_received)
 	_fetch = null
 	_parts.clear()
 

@@ -1,19 +1,20 @@
 extends RefCounted
 ## The meshes that the addon draws with.
 
+const _Frames := preload("../wire/frames.gd")
 const _SEGMENTS: int = 32
 const _SPOKES: int = 6
 
 
 static func material(color: Color, metallic: float = 0.0) -> StandardMaterial3D:
-	var made: StandardMaterial3D = StandardMaterial3D.new()
-	made.albedo_color = color
-	made.metallic = metallic
-	made.roughness = 0.55 if metallic > 0.0 else 0.9
-	return made
+	var result: StandardMaterial3D = StandardMaterial3D.new()
+	result.albedo_color = color
+	result.metallic = metallic
+	result.roughness = 0.55 if metallic > 0.0 else 0.9
+	return result
 
 
-## A flat square of unit cells, with each node's number in its UV.
+## A flat square of unit cells, with each node's column and row in its UV.
 static func grid(cells: int) -> ArrayMesh:
 	var vertices: PackedVector3Array = []
 	var uvs: PackedVector2Array = []
@@ -39,29 +40,41 @@ static func grid(cells: int) -> ArrayMesh:
 ## An open wheel about X, with spokes that show it turning.
 static func wheel(radius: float, width: float, grousers: int, height: float) -> ArrayMesh:
 	var tread: SurfaceTool = _begin()
-	var skin: float = 0.07 * radius
+	var thickness: float = 0.07 * radius
 	var arc: float = 2.0 * radius * tan(PI / _SEGMENTS)
-	_ring(tread, _SEGMENTS, Vector3(width, skin, arc), radius - skin / 2.0)
+	_add_ring(tread, _SEGMENTS, Vector3(width, thickness, arc), radius - thickness / 2.0)
 	var metal: SurfaceTool = _begin()
-	_ring(
-		metal, grousers, Vector3(width, height + skin, 0.04 * radius), radius + (height - skin) / 2
+	_add_ring(
+		metal,
+		grousers,
+		Vector3(width, height + thickness, 0.04 * radius),
+		radius + (height - thickness) / 2
 	)
-	_ring(metal, _SPOKES, Vector3(0.6 * width, radius - skin, 0.06 * radius), (radius - skin) / 2)
-	_ring(metal, 2 * _SPOKES, Vector3(0.85 * width, 0.26 * radius, 0.14 * radius), 0.13 * radius)
+	_add_ring(
+		metal,
+		_SPOKES,
+		Vector3(0.6 * width, radius - thickness, 0.06 * radius),
+		(radius - thickness) / 2
+	)
+	_add_ring(
+		metal, 2 * _SPOKES, Vector3(0.85 * width, 0.26 * radius, 0.14 * radius), 0.13 * radius
+	)
 	var mesh: ArrayMesh = metal.commit(tread.commit())
 	mesh.surface_set_material(0, material(Color(0.2, 0.2, 0.22), 0.3))
 	mesh.surface_set_material(1, material(Color(0.72, 0.72, 0.74), 0.4))
 	return mesh
 
 
-## The triangles of a TriangleChunk, in a body's own axes, seen from both sides.
+## A double-sided mesh from the corners of TriangleChunk messages, in a body's own axes.
 static func triangles(corners: PackedFloat32Array) -> ArrayMesh:
 	var tool: SurfaceTool = _begin()
 	tool.set_smooth_group(-1)
 	for first: int in range(0, corners.size(), 9):
 		for i: int in [0, 3, 6, 0, 6, 3]:
 			i += first
-			tool.add_vertex(Vector3(-corners[i + 1], corners[i + 2], -corners[i]))
+			tool.add_vertex(
+				_Frames.body_from_wire(Vector3(corners[i], corners[i + 1], corners[i + 2]))
+			)
 	tool.generate_normals()
 	return tool.commit()
 
@@ -72,10 +85,10 @@ static func _begin() -> SurfaceTool:
 	return tool
 
 
-# Boxes round the X axis, the first one straight down.
-static func _ring(tool: SurfaceTool, count: int, size: Vector3, distance: float) -> void:
+# Adds a ring of boxes around the X axis, with the first one straight down.
+static func _add_ring(tool: SurfaceTool, count: int, size: Vector3, distance: float) -> void:
 	var box: BoxMesh = BoxMesh.new()
 	box.size = size
 	for i: int in count:
-		var turn: Basis = Basis(Vector3.RIGHT, TAU * i / count)
-		tool.append_from(box, 0, Transform3D(turn, turn * Vector3(0.0, -distance, 0.0)))
+		var rotation: Basis = Basis(Vector3.RIGHT, TAU * i / count)
+		tool.append_from(box, 0, Transform3D(rotation, rotation * Vector3(0.0, -distance, 0.0)))

@@ -1,11 +1,12 @@
 extends Node3D
-## Draws one of the server's rovers, between its last two states. Its origin is the centre of mass.
+## Draws one of the server's rovers, interpolating between its last two states. The node's origin is
+## the centre of mass.
 
 const _Frames := preload("../wire/frames.gd")
 const _Pb := preload("../wire/messages.gd")
 const _Reader := preload("../wire/reader.gd")
 const _Meshes := preload("meshes.gd")
-const _PRISMATIC: int = 2
+const _PRISMATIC: int = _Pb.ENUMS.JointKind.JOINT_KIND_PRISMATIC
 
 var wheels: Array[RodasoloWheel] = []
 var box: MeshInstance3D = MeshInstance3D.new()
@@ -54,32 +55,35 @@ func _init(shape: Dictionary) -> void:
 		add_child(node)
 
 
-## Takes the RoverState message at [param at]. The next blend starts from [param weight] of the last
-## one, or, if that is negative, at this state.
-func take(reader: _Reader, at: int, weight: float) -> void:
-	var state: PackedInt32Array = reader.scan(at, _Pb.RoverState.WHEELS, _Pb.RoverState.WHEELS)
+## Reads the RoverState message at [param offset]. The next interpolation starts at [param weight]
+## of the previous one, or at this state if that is negative.
+func push_state(reader: _Reader, offset: int, weight: float) -> void:
+	var state: PackedInt32Array = reader.scan(offset, _Pb.RoverState.WHEELS, _Pb.RoverState.WHEELS)
 	var motion: PackedInt32Array = reader.scan(
 		state[_Pb.RoverState.CHASSIS], _Pb.Motion.ANGULAR_VELOCITY
 	)
-	linear_velocity = reader.vector(motion[_Pb.Motion.LINEAR_VELOCITY])
-	angular_velocity = reader.vector(motion[_Pb.Motion.ANGULAR_VELOCITY])
+	linear_velocity = reader.read_vector(motion[_Pb.Motion.LINEAR_VELOCITY])
+	angular_velocity = reader.read_vector(motion[_Pb.Motion.ANGULAR_VELOCITY])
 	var poses: Array[Transform3D] = [
-		reader.pose(motion[_Pb.Motion.POSITION], motion[_Pb.Motion.ORIENTATION])
+		reader.read_pose(motion[_Pb.Motion.POSITION], motion[_Pb.Motion.ORIENTATION])
 	]
 	var to_chassis: Transform3D = poses[0].inverse()
 	for i: int in wheels.size():
-		var report: int = reader.items[i]
+		var report: int = reader.repeated_offsets[i]
 		wheels[i]._reader = reader
-		wheels[i]._report = report
-		var hub: int = reader.scan(report, _Pb.WheelReport.HUB)[_Pb.WheelReport.HUB]
+		wheels[i]._report_offset = report
+		var hub: int = reader.find(report, _Pb.WheelReport.HUB)
 		motion = reader.scan(hub, _Pb.Motion.ORIENTATION)
 		poses.append(
-			to_chassis * reader.pose(motion[_Pb.Motion.POSITION], motion[_Pb.Motion.ORIENTATION])
+			(
+				to_chassis
+				* reader.read_pose(motion[_Pb.Motion.POSITION], motion[_Pb.Motion.ORIENTATION])
+			)
 		)
 	var joints: PackedFloat64Array = []
-	reader.scan(at, _Pb.RoverState.JOINTS, _Pb.RoverState.JOINTS)
-	for item: int in reader.items:
-		var joint: PackedInt32Array = reader.scan(item, _Pb.JointState.POSITION)
+	reader.scan(offset, _Pb.RoverState.JOINTS, _Pb.RoverState.JOINTS)
+	for joint_offset: int in reader.repeated_offsets:
+		var joint: PackedInt32Array = reader.scan(joint_offset, _Pb.JointState.POSITION)
 		joints.append(reader.bytes.decode_double(joint[_Pb.JointState.POSITION]))
 
 	if weight < 0.0 or weight >= 1.0:
@@ -94,7 +98,7 @@ func take(reader: _Reader, at: int, weight: float) -> void:
 	_joints_to = joints
 
 
-func blend(weight: float) -> void:
+func interpolate(weight: float) -> void:
 	transform = _from[0].interpolate_with(_to[0], weight)
 	var pivots: Array[Vector3] = _pivots(weight)
 	for i: int in pivots.size():
@@ -102,15 +106,15 @@ func blend(weight: float) -> void:
 	for i: int in wheels.size():
 		var hub: Transform3D = _from[1 + i].interpolate_with(_to[1 + i], weight)
 		wheels[i].transform = hub
-		var reach: float = wheels[i].width / 2.0 + 1.5 * _thickness
-		var inboard: Vector3 = hub.origin - hub.basis.x * reach * signf(hub.origin.x)
+		var clearance: float = wheels[i].width / 2.0 + 1.5 * _thickness
+		var inboard: Vector3 = hub.origin - hub.basis.x * clearance * signf(hub.origin.x)
 		var first: int = pivots.size() + 2 * i
 		_tubes[first].transform = _tube(_anchor(_shape.wheels[i], pivots, inboard), inboard)
 		_tubes[first + 1].transform = _tube(inboard, hub.origin)
 
 
-## Each wheel's lowest point, with every joint at rest.
-func feet() -> Array[Vector3]:
+## Returns each wheel's lowest point, with every joint at rest.
+func wheel_bottoms() -> Array[Vector3]:
 	var points: Array[Vector3] = []
 	for i: int in wheels.size():
 		var hub: Vector3 = _Frames.body_from_wire(_shape.wheels[i].position)
@@ -118,23 +122,25 @@ func feet() -> Array[Vector3]:
 	return points
 
 
-# Where each link's joint is.
+# Forward kinematics: returns the position of each link's joint in the chassis's frame.
 func _pivots(weight: float) -> Array[Vector3]:
-	var moves: Array[Transform3D] = []
+	var transforms: Array[Transform3D] = []
 	var pivots: Array[Vector3] = []
 	for link: Dictionary in _shape.links:
-		var at: Vector3 = _Frames.body_from_wire(link.get(&"position", Vector3.ZERO))
+		var pivot: Vector3 = _Frames.body_from_wire(link.get(&"position", Vector3.ZERO))
 		var axis: Vector3 = _Frames.body_from_wire(link.axis).normalized()
-		var amount: float = lerpf(_joints_from[moves.size()], _joints_to[moves.size()], weight)
-		var move: Transform3D = Transform3D(Basis.IDENTITY, axis * amount)
+		var amount: float = lerpf(
+			_joints_from[transforms.size()], _joints_to[transforms.size()], weight
+		)
+		var local: Transform3D = Transform3D(Basis.IDENTITY, axis * amount)
 		if link.joint != _PRISMATIC:
-			move = Transform3D(Basis(axis, amount), at - at.rotated(axis, amount))
-		moves.append(moves[link.parent] * move if link.has(&"parent") else move)
-		pivots.append(moves[-1] * at)
+			local = Transform3D(Basis(axis, amount), pivot - pivot.rotated(axis, amount))
+		transforms.append(transforms[link.parent] * local if link.has(&"parent") else local)
+		pivots.append(transforms[-1] * pivot)
 	return pivots
 
 
-# Where the tube to a part starts: at its link's joint, or on the chassis's box.
+# Returns where the tube to a part starts: at its parent link's joint, or on the chassis's box.
 func _anchor(part: Dictionary, pivots: Array[Vector3], end: Vector3) -> Vector3:
 	if part.has(&"parent"):
 		return pivots[part.parent]
@@ -144,6 +150,8 @@ func _anchor(part: Dictionary, pivots: Array[Vector3], end: Vector3) -> Vector3:
 
 func _tube(from: Vector3, to: Vector3) -> Transform3D:
 	var length: float = maxf(from.distance_to(to), 1e-3)
-	var way: Vector3 = from.direction_to(to) if length > 1e-3 else Vector3.UP
-	var turn: Basis = Basis(Quaternion(Vector3.UP, way if way.y >= 0.0 else -way))
-	return Transform3D(turn * Basis.from_scale(Vector3(1.0, length, 1.0)), (from + to) / 2.0)
+	var direction: Vector3 = from.direction_to(to) if length > 1e-3 else Vector3.UP
+	var orientation: Basis = Basis(
+		Quaternion(Vector3.UP, direction if direction.y >= 0.0 else -direction)
+	)
+	return Transform3D(orientation * Basis.from_scale(Vector3(1.0, length, 1.0)), (from + to) / 2.0)

@@ -5,7 +5,7 @@ const _RoverView := preload("rover_view.gd")
 const _Frames := preload("../wire/frames.gd")
 const _Reader := preload("../wire/reader.gd")
 const _Meshes := preload("meshes.gd")
-const _LONGEST_BLEND: int = 60  # Physics ticks.
+const _MAX_INTERPOLATION_TICKS: int = 60  # Physics ticks.
 
 var rovers: Array[_RoverView] = []
 ## Simulated seconds in a physics tick, while the server keeps up.
@@ -14,18 +14,18 @@ var tick_time: float = 1.0
 var step_time: float = 1.0
 
 var _moving: Dictionary[MeshInstance3D, Dictionary] = {}  # The Motion of each at time 0.
-var _stone: Material = _Meshes.material(Color(0.42, 0.37, 0.33))
-var _from_time: float = 0.0  # s of simulated time, at the blend's two ends.
+var _rock_material: Material = _Meshes.material(Color(0.42, 0.37, 0.33))
+var _from_time: float = 0.0  # Simulated seconds at the two ends of the interpolation.
 var _to_time: float = 0.0
-var _arrival: int = 0  # The physics tick of the last state.
-var _ticks: float = 1.0  # That the blend lasts.
+var _arrival_tick: int = 0  # The physics tick of the last state.
+var _ticks: float = 1.0  # The length of the interpolation, in physics ticks.
 
 
 func _init(parts: Array[Dictionary]) -> void:
 	top_level = true
 	var node: MeshInstance3D
 	var corners: PackedFloat32Array = []
-	var wanted: int = 0
+	var expected_size: int = 0
 	for part: Dictionary in parts:
 		if part.has(&"rover"):
 			rovers.append(_RoverView.new(part.rover))
@@ -33,31 +33,32 @@ func _init(parts: Array[Dictionary]) -> void:
 		elif part.has(&"body"):
 			node = _add_body(part.body)
 			corners = []
-			wanted = 9 * part.body.get(&"triangles", 0)
+			expected_size = 9 * part.body.get(&"triangles", 0)
 		elif part.has(&"triangles"):
 			corners.append_array(part.triangles.corners)
-			if corners.size() == wanted:
+			if corners.size() == expected_size:
 				node.mesh = _Meshes.triangles(corners)
 
 
-## Takes the RoverState messages at [param states], and with [param jumps] shows them at once.
-func take(reader: _Reader, states: PackedInt32Array, time: float, jumps: bool) -> void:
-	var since: int = Engine.get_physics_frames() - _arrival
-	var weight: float = -1.0 if jumps else minf(1.0, float(since) / _ticks)
+## Reads the RoverState messages at the offsets [param states]. With [param snap], they are drawn at
+## once, without interpolation.
+func push_state(reader: _Reader, states: PackedInt32Array, time: float, snap: bool) -> void:
+	var elapsed: int = Engine.get_physics_frames() - _arrival_tick
+	var weight: float = -1.0 if snap else minf(1.0, float(elapsed) / _ticks)
 	for i: int in rovers.size():
-		rovers[i].take(reader, states[i], weight)
-	_from_time = time if jumps else lerpf(_from_time, _to_time, weight)
+		rovers[i].push_state(reader, states[i], weight)
+	_from_time = time if snap else lerpf(_from_time, _to_time, weight)
 	_to_time = time
-	_arrival = Engine.get_physics_frames()
-	_ticks = 1.0 if jumps else _blend_length(since)
+	_arrival_tick = Engine.get_physics_frames()
+	_ticks = 1.0 if snap else _interpolation_ticks(elapsed)
 
 
-## Moves everything to where it is in this frame.
-func blend() -> void:
-	var since: int = Engine.get_physics_frames() - _arrival
-	var weight: float = minf(1.0, (since + Engine.get_physics_interpolation_fraction()) / _ticks)
+## Moves everything to its pose in this frame.
+func interpolate() -> void:
+	var elapsed: int = Engine.get_physics_frames() - _arrival_tick
+	var weight: float = minf(1.0, (elapsed + Engine.get_physics_interpolation_fraction()) / _ticks)
 	for rover: _RoverView in rovers:
-		rover.blend(weight)
+		rover.interpolate(weight)
 	var time: float = lerpf(_from_time, _to_time, weight)
 	for node: MeshInstance3D in _moving:
 		var motion: Dictionary = _moving[node]
@@ -69,14 +70,15 @@ func blend() -> void:
 		node.transform = pose
 
 
-# In ticks, for a state that took `since` of them to come.
-func _blend_length(since: int) -> float:
-	var ticks_a_step: float = step_time / tick_time
-	var steps_a_tick: float = tick_time / step_time
-	if since > ceili(ticks_a_step) or is_equal_approx(steps_a_tick, roundf(steps_a_tick)):
-		return clampi(since, 1, _LONGEST_BLEND)
-	# Ticks take uneven numbers of steps. To move evenly, the picture lags by up to one more.
-	return clampf((_to_time - _from_time) / tick_time, 1e-3, 1.0 + ticks_a_step)
+# Returns the length of the interpolation in ticks, for a state that took `elapsed` ticks to arrive.
+func _interpolation_ticks(elapsed: int) -> float:
+	var ticks_per_step: float = step_time / tick_time
+	var steps_per_tick: float = tick_time / step_time
+	if elapsed > ceili(ticks_per_step) or is_equal_approx(steps_per_tick, roundf(steps_per_tick)):
+		return clampi(elapsed, 1, _MAX_INTERPOLATION_TICKS)
+	# The number of steps varies between ticks. For even motion, the view lags by up to one more
+	# step.
+	return clampf((_to_time - _from_time) / tick_time, 1e-3, 1.0 + ticks_per_step)
 
 
 func _add_body(body: Dictionary) -> MeshInstance3D:
@@ -86,13 +88,13 @@ func _add_body(body: Dictionary) -> MeshInstance3D:
 		box.size = _Frames.body_from_wire(body.box).abs()
 		node.mesh = box
 	elif body.has(&"sphere"):
-		var ball: SphereMesh = SphereMesh.new()
-		ball.radial_segments = 20
-		ball.rings = 10
-		ball.radius = body.sphere
-		ball.height = 2.0 * body.sphere
-		node.mesh = ball
-	node.material_override = _stone
+		var sphere: SphereMesh = SphereMesh.new()
+		sphere.radial_segments = 20
+		sphere.rings = 10
+		sphere.radius = body.sphere
+		sphere.height = 2.0 * body.sphere
+		node.mesh = sphere
+	node.material_override = _rock_material
 	node.visible = not body.sensor
 	node.transform = _Frames.pose_from_wire(body.motion)
 	for key: StringName in [&"linear_velocity", &"angular_velocity"]:

@@ -1,28 +1,28 @@
 extends RefCounted
-## Writes a dictionary as protobuf, by the generated tables. Its keys are the fields' names.
+## Encodes a dictionary as protobuf, using the generated tables. Its keys are the field names.
 ##
-## A vector may be Godot's own, an array or a dictionary, and an enum's value its number or its
-## name. No axes are changed here.
+## As in a scenario file, a vector may be an array and an enum value may be its short name. Godot's
+## vector types and enum numbers are accepted too. No axes are changed here.
 
 const _Pb := preload("messages.gd")
 const _Writer := preload("writer.gd")
 
-## What was wrong with the last message, or "".
+## The error in the last message, starting with its field path, or "".
 var error: String = ""
 
-var _out: StreamPeerBuffer = StreamPeerBuffer.new()
+var _buffer: StreamPeerBuffer = StreamPeerBuffer.new()
 var _fields: Dictionary = {}  # By type, then by name: [tag, kind, repeated, type].
 
 
-## The bytes of [param message], or none if it sets [member error].
+## Returns the encoded [param message], or no bytes if this sets [member error].
 func encode(type: StringName, message: Dictionary) -> PackedByteArray:
 	error = ""
-	_out.clear()
-	return _out.data_array if _put_fields(type, message) else PackedByteArray()
+	_buffer.clear()
+	return _buffer.data_array if _put_fields(type, message) else PackedByteArray()
 
 
 func _put_fields(type: StringName, message: Dictionary) -> bool:
-	var fields: Dictionary = _fields[type] if _fields.has(type) else _learn(type)
+	var fields: Dictionary = _fields[type] if _fields.has(type) else _build_layout(type)
 	for key: Variant in message:
 		if not fields.has(key):
 			error = "%s is not a field; %s has: %s" % [key, type, ", ".join(fields.keys())]
@@ -54,7 +54,7 @@ func _put(field: Array, value: Variant) -> bool:
 	var kind: int = field[1]
 	_put_varint(field[0])
 	if kind == _Pb.DOUBLE and (value is float or value is int):
-		_out.put_double(value)
+		_buffer.put_double(value)
 	elif value is int and (kind == _Pb.INT or kind == _Pb.ENUM):
 		_put_varint(value)
 	elif kind == _Pb.ENUM and (value is String or value is StringName):
@@ -89,62 +89,64 @@ func _put_other(field: Array, value: Variant) -> bool:
 	elif kind == _Pb.BYTES and value is PackedByteArray:
 		_put_bytes(0, value)
 	elif kind == _Pb.BOOL and value is bool:
-		_out.put_u8(int(value))
+		_buffer.put_u8(int(value))
 	elif kind == _Pb.FLOAT and (value is float or value is int):
-		_out.put_float(value)
+		_buffer.put_float(value)
 	elif kind == _Pb.INT and value is float and value == floorf(value):
 		_put_varint(int(value))
 	else:
-		var wanted: Dictionary = {_Pb.INT: "whole number", _Pb.BOOL: "bool", _Pb.STRING: "string"}
-		wanted[_Pb.BYTES] = "PackedByteArray"
-		var name: String = field[3] if field[3] != &"" else wanted.get(kind, "number")
+		var type_names: Dictionary = {
+			_Pb.INT: "whole number", _Pb.BOOL: "bool", _Pb.STRING: "string"
+		}
+		type_names[_Pb.BYTES] = "PackedByteArray"
+		var name: String = field[3] if field[3] != &"" else type_names.get(kind, "number")
 		error = " is %s; it must be a %s" % [var_to_str(value), name]
 	return error.is_empty()
 
 
-# A length may be padded, so four bytes are kept for it, and the fields are written only once.
+# A varint may be padded, so reserve four bytes for the length and fill them in afterwards.
 func _put_message(type: StringName, message: Variant) -> bool:
 	if not message is Dictionary:
 		error = " is %s; it must be a %s" % [var_to_str(message), type]
 		return false
-	var start: int = _out.get_position()
-	_out.put_u32(0)
+	var start: int = _buffer.get_position()
+	_buffer.put_u32(0)
 	if not _put_fields(type, message):
 		return false
-	var end: int = _out.get_position()
-	_out.seek(start)
-	_out.put_u32(_Writer.padded(end - start - 4))
-	_out.seek(end)
+	var end: int = _buffer.get_position()
+	_buffer.seek(start)
+	_buffer.put_u32(_Writer.padded_varint(end - start - 4))
+	_buffer.seek(end)
 	return true
 
 
 func _put_enum(type: StringName, name: String) -> bool:
 	var values: Dictionary = _Pb.ENUMS[type]
-	for full: String in [name, (type.to_snake_case() + "_" + name).to_upper()]:
-		if values.has(full):
-			_put_varint(values[full])
+	for full_name: String in [name, (type.to_snake_case() + "_" + name).to_upper()]:
+		if values.has(full_name):
+			_put_varint(values[full_name])
 			return true
 	error = ' is "%s"; it must be one of: %s' % [name, ", ".join(values.keys())]
 	return false
 
 
-# A tag of 0 has been written already.
+# Pass a tag of 0 if the tag has already been written.
 func _put_bytes(tag: int, bytes: PackedByteArray) -> void:
 	if tag != 0:
 		_put_varint(tag)
 	_put_varint(bytes.size())
 	if not bytes.is_empty():
-		_out.put_data(bytes)
+		_buffer.put_data(bytes)
 
 
 func _put_varint(value: int) -> void:
 	while value & ~0x7f:
-		_out.put_u8(value & 0x7f | 0x80)
+		_buffer.put_u8(value & 0x7f | 0x80)
 		value = value >> 7 & 0x01ffffffffffffff
-	_out.put_u8(value)
+	_buffer.put_u8(value)
 
 
-func _learn(type: StringName) -> Dictionary:
+func _build_layout(type: StringName) -> Dictionary:
 	var fields: Dictionary = {}
 	for row: Array in _Pb.MESSAGES[type]:
 		var tag: int = row[0] << 3 | _Pb.WIRE_TYPES[row[2]]

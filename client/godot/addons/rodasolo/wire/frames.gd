@@ -1,5 +1,5 @@
 extends RefCounted
-## Between Godot's axes and the wire's.
+## Converts between Godot's axes and the server's.
 ##
 ## In the world, Godot's +X is east, -Z north and +Y up. That is how the server reads a glTF file,
 ## and it makes both split a heightfield's cells along the same diagonal. On a body, -Z is forward.

@@ -1,108 +1,117 @@
 extends RefCounted
-## Reads only what is wanted from the server's messages, in place. Vectors come in Godot's axes.
+## Reads selected fields of the server's messages in place, without decoding the rest. Vectors are
+## converted to Godot's axes.
 ##
-## [method scan] finds where a message's fields are, by their numbers in the generated enums. An
-## absent field is found at some zeros, which read as 0, as a zero vector, or as an empty message.
+## [method scan] finds the offsets of a message's fields, by their numbers in the generated enums.
+## An absent field has offset 0, where the buffer holds zeros that read as 0, as a zero vector or as
+## an empty message.
 
 const _Frames := preload("frames.gd")
 const _Pb := preload("messages.gd")
 const _Writer := preload("writer.gd")
-const _LAST: int = 15  # The highest number whose tag is one byte.
+const _MAX_FIELD: int = 15  # The highest field number whose tag is one byte.
 
-## The message, after those zeros and its length. Read a double with its decode_double.
+## Eight zeros, the message's length, and the message. Read a double with its decode_double.
 var bytes: PackedByteArray
-## Where each item of the last scan's repeated field is.
-var items: PackedInt32Array
-## Where the last whole number ends.
-var after: int = 0
+## The offset of each item of the repeated field of the last scan.
+var repeated_offsets: PackedInt32Array
+## The offset after the last varint that was read.
+var varint_end: int = 0
 
-var _head: PackedByteArray = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
+var _prefix: PackedByteArray = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
 var _absent: PackedInt32Array
 
 
 func _init() -> void:
-	_absent.resize(_LAST + 1)
+	_absent.resize(_MAX_FIELD + 1)
 
 
-## Takes a message in place of the last, and returns where it is.
+## Replaces the buffer with a message, and returns that message's offset.
 func open(message: PackedByteArray) -> int:
-	_head.encode_u32(8, _Writer.padded(message.size()))
-	bytes = _head + message
+	_prefix.encode_u32(8, _Writer.padded_varint(message.size()))
+	bytes = _prefix + message
 	return 8
 
 
-## Where each field is, of the message that is at [param at]; 0 if it is absent. The server writes
-## fields in the order of their numbers, so it looks no further than the number [param last].
-func scan(at: int, last: int, repeated: int = 0) -> PackedInt32Array:
+## Returns the offsets of the fields of the message at [param offset], by field number; 0 if absent.
+## The server writes fields in numerical order, so the scan stops after field [param last].
+func scan(offset: int, last: int, repeated: int = 0) -> PackedInt32Array:
 	var data: PackedByteArray = bytes
 	var found: PackedInt32Array = _absent.duplicate()
 	if repeated != 0:
-		items = PackedInt32Array()
-	var end: int = whole(at) + after
-	at = after
-	while at < end:
-		var tag: int = data[at]
+		repeated_offsets = PackedInt32Array()
+	var end: int = read_varint(offset) + varint_end
+	offset = varint_end
+	while offset < end:
+		var tag: int = data[offset]
 		var field: int = tag >> 3
 		if field > last:
 			break
-		at += 1
-		found[field] = at
+		offset += 1
+		found[field] = offset
 		tag &= 7
 		if tag == 1:
-			at += 8
+			offset += 8
 		elif tag == 2:
 			if field == repeated:
-				items.append(at)
-			tag = data[at]
-			at = at + tag + 1 if tag < 128 else whole(at) + after
+				repeated_offsets.append(offset)
+			tag = data[offset]
+			offset = offset + tag + 1 if tag < 128 else read_varint(offset) + varint_end
 		elif tag == 0:
-			whole(at)
-			at = after
+			read_varint(offset)
+			offset = varint_end
 		else:
-			at += 4
+			offset += 4
 	return found
 
 
-func whole(at: int) -> int:
-	var byte: int = bytes[at]
+## Returns the offset of one field of the message at [param offset], or 0 if it is absent.
+func find(offset: int, field: int) -> int:
+	return scan(offset, field)[field]
+
+
+func read_varint(offset: int) -> int:
+	var byte: int = bytes[offset]
 	var value: int = byte & 0x7f
-	after = at + 1
+	varint_end = offset + 1
 	while byte > 127:
-		byte = bytes[after]
-		value |= (byte & 0x7f) << 7 * (after - at)
-		after += 1
+		byte = bytes[varint_end]
+		value |= (byte & 0x7f) << 7 * (varint_end - offset)
+		varint_end += 1
 	return value
 
 
-func text(at: int) -> String:
-	var size: int = whole(at)
-	return bytes.slice(after, after + size).get_string_from_utf8() if size > 0 else ""
+func read_string(offset: int) -> String:
+	var size: int = read_varint(offset)
+	return bytes.slice(varint_end, varint_end + size).get_string_from_utf8() if size > 0 else ""
 
 
-## The warning of the CouplingReport that is at [param at], or "".
-func coupling_warning(at: int) -> String:
-	return text(scan(at, _Pb.CouplingReport.WARNING)[_Pb.CouplingReport.WARNING])
+## Returns the warning of the CouplingReport at [param offset], or "".
+func read_coupling_warning(offset: int) -> String:
+	return read_string(find(offset, _Pb.CouplingReport.WARNING))
 
 
-func vector(at: int) -> Vector3:
-	if bytes[at] == 27:
+func read_vector(offset: int) -> Vector3:
+	if bytes[offset] == 27:  # All three components are present, at 9 bytes each.
 		return Vector3(
-			bytes.decode_double(at + 2), bytes.decode_double(at + 20), -bytes.decode_double(at + 11)
+			bytes.decode_double(offset + 2),
+			bytes.decode_double(offset + 20),
+			-bytes.decode_double(offset + 11)
 		)
-	var parts: Vector4 = _doubles(at)
+	var parts: Vector4 = _read_doubles(offset)
 	return Vector3(parts.x, parts.z, -parts.y)
 
 
-## From where a position and an orientation are.
-func pose(position: int, orientation: int) -> Transform3D:
-	var parts: Vector4 = _doubles(orientation)
-	var turn: Quaternion = Quaternion(parts.y, parts.z, parts.w, parts.x)
-	return Transform3D(Basis(_Frames.WORLD_INVERSE * turn * _Frames.BODY), vector(position))
+## Reads a pose, given the offsets of its position and its orientation.
+func read_pose(position: int, orientation: int) -> Transform3D:
+	var parts: Vector4 = _read_doubles(orientation)
+	var rotation: Quaternion = Quaternion(parts.y, parts.z, parts.w, parts.x)
+	return Transform3D(_Frames.orientation_from_wire(rotation), read_vector(position))
 
 
-# Of a message that has up to four doubles, and leaves out those that are 0.
-func _doubles(at: int) -> Vector4:
+# Reads a message of up to four doubles, in which zeros are omitted.
+func _read_doubles(offset: int) -> Vector4:
 	var parts: Vector4 = Vector4.ZERO
-	for tag: int in range(at + 1, at + 1 + bytes[at], 9):
+	for tag: int in range(offset + 1, offset + 1 + bytes[offset], 9):
 		parts[(bytes[tag] >> 3) - 1] = bytes.decode_double(tag + 1)
 	return parts

@@ -1,5 +1,5 @@
-extends "trial.gd"
-## Times all that the addon does in a physics tick, the round trip included.
+extends "test_case.gd"
+## Times the addon's work in a physics tick, including the round trip.
 
 const WARM_UP: int = 60
 const TICKS: int = 300
@@ -7,11 +7,11 @@ const TICKS: int = 300
 
 func tick() -> Dictionary:
 	add_slope()
-	given.axles = [-0.3, 0.0, 0.3]
+	args.axles = [-0.3, 0.0, 0.3]
 	var session: RodasoloSession
-	if given.wheels == "server":
-		var ground: RodasoloGround = add(RodasoloGround.new()) if given.get("ground") else null
-		session = add_session(RodasoloSimulation.new(), {"ground": ground}, root)
+	if args.wheels == "server":
+		var ground: RodasoloGround = add(RodasoloGround.new()) if args.get("ground") else null
+		session = add_simulation({"ground": ground})
 	else:
 		session = add_cart()
 	session.command = {"speed": 0.5, "yaw_rate": 0.05}
@@ -19,7 +19,7 @@ func tick() -> Dictionary:
 	var after: Clock = add(Clock.new(), {"process_physics_priority": 1001})
 	await steps(session, WARM_UP)
 	var result: Dictionary = {}
-	# With a pause, as in a game, the server falls asleep and the caches go cold.
+	# With a pause between ticks, as in a game, the server's threads sleep and the caches go cold.
 	for pause: int in [0, 15]:
 		var ticks: Array[int] = []
 		var cpu: float = _cpu_usec()
@@ -42,7 +42,7 @@ func terrain() -> float:
 	return (Time.get_ticks_usec() - start) / 1e6
 
 
-# Of the main thread. NAN where the system does not say.
+# The main thread's CPU time, or NAN if the system does not report it.
 func _cpu_usec() -> float:
 	var file: FileAccess = FileAccess.open("/proc/self/schedstat", FileAccess.READ)
 	return file.get_line().get_slice(" ", 0).to_float() / 1000.0 if file != null else NAN

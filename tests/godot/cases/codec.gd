@@ -1,4 +1,4 @@
-extends "trial.gd"
+extends "test_case.gd"
 
 const Encoder := preload("res://addons/rodasolo/wire/encoder.gd")
 const Decoder := preload("res://addons/rodasolo/wire/decoder.gd")
@@ -9,7 +9,7 @@ func round_trips() -> Array:
 	var encoder: Encoder = Encoder.new()
 	var decoder: Decoder = Decoder.new()
 	var results: Array = []
-	for each: Array in given.messages:
+	for each: Array in args.messages:
 		var message: Dictionary = decoder.decode(each[0], (each[1] as String).hex_decode())
 		if decoder.failed:
 			results.append(null)
@@ -21,6 +21,6 @@ func round_trips() -> Array:
 func encode() -> Array:
 	var encoder: Encoder = Encoder.new()
 	var results: Array = []
-	for each: Array in given.messages:
+	for each: Array in args.messages:
 		results.append([encoder.encode(each[0], each[1]).hex_encode(), encoder.error])
 	return results

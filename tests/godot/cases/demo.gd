@@ -1,4 +1,4 @@
-extends "trial.gd"
+extends "test_case.gd"
 ## The demo and the addon's example, driven by key presses.
 
 
@@ -25,12 +25,12 @@ func _drive(session: RodasoloSession) -> Dictionary:
 	return {
 		"ahead": -(start.inverse() * session.global_position).z,
 		"turned_left": (start.basis.inverse() * session.global_basis).get_euler().y,
-		"sinkage": of_wheels(session, &"sinkage").max(),
+		"sinkage": wheel_values(session, &"sinkage").max(),
 	}
 
 
 func demo() -> Array:
-	var scene: Node = add(load("res://demo/demo.tscn").instantiate(), {"address": given.address})
+	var scene: Node = add(load("res://demo/demo.tscn").instantiate(), {"address": args.address})
 	await _press(KEY_W)
 	var stick: InputEventJoypadMotion = InputEventJoypadMotion.new()
 	stick.axis = JOY_AXIS_LEFT_X
@@ -48,7 +48,7 @@ func demo() -> Array:
 func example() -> Dictionary:
 	var scene: Node = load("res://addons/rodasolo/example.tscn").instantiate()
 	var vehicle: RodasoloVehicle = scene.get_node("Rover/Vehicle")
-	vehicle.address = given.address
+	vehicle.address = args.address
 	add(scene)
 	await _press(KEY_UP)
 	await _press(KEY_LEFT)

@@ -1,44 +1,41 @@
-extends "trial.gd"
+extends "test_case.gd"
 ## The server owns the body.
-
-
-func _add_simulation(properties: Dictionary) -> RodasoloSimulation:
-	return add_session(RodasoloSimulation.new(), properties, root)
 
 
 func _report(rover: RodasoloSimulation) -> Dictionary:
 	return {
 		"position": rover.global_position,
 		"forward": -rover.global_basis.z,
-		"hubs": of_wheels(rover, &"global_position"),
-		"wheel_ups": of_wheels(rover, &"global_basis").map(func(b: Basis) -> Vector3: return b.y),
-		"sinkage": of_wheels(rover, &"sinkage"),
-		"force": of_wheels(rover, &"force"),
+		"hubs": wheel_values(rover, &"global_position"),
+		"wheel_ups":
+		wheel_values(rover, &"global_basis").map(func(b: Basis) -> Vector3: return b.y),
+		"sinkage": wheel_values(rover, &"sinkage"),
+		"force": wheel_values(rover, &"force"),
 		"time": rover.time,
 	}
 
 
 ## Runs a scenario's text under a command, and then resets it. Reports what is drawn.
 func scenario() -> Dictionary:
-	var rover: RodasoloSimulation = _add_simulation(
-		{"scenario_text": given.text, "command": given.get("command", {})}
+	var rover: RodasoloSimulation = add_simulation(
+		{"scenario_text": args.text, "command": args.get("command", {})}
 	)
 	var events: Array[Array] = []
 	rover.event_happened.connect(
 		func(kind: String, who: String, other: String) -> void: events.append([kind, who, other])
 	)
-	await steps(rover, given.steps)
+	await steps(rover, args.steps)
 	rover.set_physics_process(false)
 	await physics_frame
 	await physics_frame
 	fetch_ruts(rover)
 	var result: Dictionary = _report(rover)
 	result.events = events
-	result.ruts = given.points.map(
-		func(at: Array) -> float: return rover.terrain.rut_depth_at(at[0], at[1])
+	result.ruts = args.points.map(
+		func(point: Array) -> float: return rover.terrain.rut_depth_at(point[0], point[1])
 	)
-	result.heights = given.points.map(
-		func(at: Array) -> float: return rover.terrain.height_at(at[0], at[1])
+	result.heights = args.points.map(
+		func(point: Array) -> float: return rover.terrain.height_at(point[0], point[1])
 	)
 	result.nodes = rover.terrain._node_count()
 	result.bodies = []
@@ -51,17 +48,17 @@ func scenario() -> Dictionary:
 	await steps(rover, 15)
 	fetch_ruts(rover)
 	result.after_reset = _report(rover)
-	result.after_reset.ruts = given.points.map(
-		func(at: Array) -> float: return rover.terrain.rut_depth_at(at[0], at[1])
+	result.after_reset.ruts = args.points.map(
+		func(point: Array) -> float: return rover.terrain.rut_depth_at(point[0], point[1])
 	)
 	return result
 
 
 ## The X of a rover that rolls at 1 m/s, in each frame of a sixtieth of a second.
 func interpolation() -> Array:
-	Engine.physics_ticks_per_second = given.ticks
-	Engine.time_scale = given.time_scale
-	var rover: RodasoloSimulation = _add_simulation({"scenario_text": given.text})
+	Engine.physics_ticks_per_second = args.ticks
+	Engine.time_scale = args.time_scale
+	var rover: RodasoloSimulation = add_simulation({"scenario_text": args.text})
 	while rover.time < 2.0:
 		await steps(rover, 1)
 	var path: Array[float] = []
@@ -73,12 +70,12 @@ func interpolation() -> Array:
 
 func _add_cart_on(ground: RodasoloGround, properties: Dictionary = {}) -> RodasoloSimulation:
 	add(ground)
-	return _add_simulation(properties.merged({"rover": "cart", "ground": ground}))
+	return add_simulation(properties.merged({"rover": "cart", "ground": ground}))
 
 
-## The cart, braked on a slab that the server knows nothing of.
+## The cart, braked on a slab that exists only in Godot.
 func slab() -> Dictionary:
-	add_floor(given.slope_deg, 0.6).position += Vector3(0, 7, 0)
+	add_floor(args.slope_deg, 0.6).position += Vector3(0, 7, 0)
 	var cart: RodasoloSimulation = _add_cart_on(
 		RodasoloGround.new(), {"position": Vector3(0, 7.3, 0), "brake": 1.0}
 	)
@@ -111,7 +108,7 @@ func platform() -> Dictionary:
 	)
 	var cart: RodasoloSimulation = _add_cart_on(RodasoloGround.new(), {"brake": 1.0})
 	var move: Callable = func() -> void:
-		lift.position = Vector3(0, -0.1, 0) + vector(given.velocity) * cart.time
+		lift.position = Vector3(0, -0.1, 0) + vector(args.velocity) * cart.time
 	physics_frame.connect(move)
 	await steps(cart, 180)
 	physics_frame.disconnect(move)
@@ -126,19 +123,20 @@ func shared_lift() -> Array:
 	var carts: RodasoloSimulation = _add_cart_on(
 		RodasoloGround.new(), {"scenario_text": "rovers: [{}, {start: {y: 1.5, drop: 0.3}}]"}
 	)
-	carts.stepped.connect(func() -> void: lift.position.y = -0.1 + given.speed * carts.time)
+	carts.stepped.connect(func() -> void: lift.position.y = -0.1 + args.speed * carts.time)
 	await steps(carts, 180)
 	return carts.state.rovers.map(
-		func(rover: Dictionary) -> float: return rover.chassis.position.z - given.speed * carts.time
+		func(rover: Dictionary) -> float: return rover.chassis.position.z - args.speed * carts.time
 	)
 
 
-## The cart, braked on a moving soil in GDScript: a lift, a belt, or a terrain that is one.
+## The cart, braked on a moving GDScript soil: a lift, a conveyor belt, or a terrain with a
+## velocity.
 func moving_soil() -> Dictionary:
 	var ground: Spring = Spring.new()
-	var velocity: Vector3 = vector(given.velocity)
+	var velocity: Vector3 = vector(args.velocity)
 	var cart: RodasoloSimulation = _add_cart_on(ground, {"brake": 1.0})
-	if given.on == "lift":
+	if args.on == "lift":
 		var lift: Node3D = add_box(
 			AnimatableBody3D.new(), Vector3(4, 0.2, 4), {"position": Vector3(0, -0.1, 0)}
 		)
@@ -147,17 +145,17 @@ func moving_soil() -> Dictionary:
 			func() -> void: lift.position = Vector3(0, -0.1, 0) + velocity * cart.time
 		)
 	else:
-		var belt: StaticBody3D = add_slope() if given.on == "terrain" else add_floor()
+		var belt: StaticBody3D = add_slope() if args.on == "terrain" else add_floor()
 		belt.constant_linear_velocity = velocity
 	await steps(cart, 180)
 	return _report(cart).merged(
-		{"velocity": cart.linear_velocity, "slip": of_wheels(cart, &"slip")}
+		{"velocity": cart.linear_velocity, "slip": wheel_values(cart, &"slip")}
 	)
 
 
 ## A wheel's spin before a command and in the next step, and whether a step outlasts its tick.
 func overlap() -> Array:
-	var cart: RodasoloSimulation = _add_simulation({"rover": "cart"})
+	var cart: RodasoloSimulation = add_simulation({"rover": "cart"})
 	await steps(cart, 5)
 	await cart.stepped
 	cart.command = {"speed": 1.0}
@@ -165,11 +163,11 @@ func overlap() -> Array:
 	await cart.stepped
 	speeds.append(cart.get_wheels()[0].spin)
 	await process_frame
-	return [cart._tick != null and not cart._tick.done, speeds]
+	return [cart._tick_call != null and not cart._tick_call.done, speeds]
 
 
 ## The cart on a soil in GDScript. A slab under its left wheels stays rigid.
-func law() -> Dictionary:
+func custom_soil() -> Dictionary:
 	add_slope()
 	add_box(StaticBody3D.new(), Vector3(0.4, 0.2, 30), {"position": Vector3(-0.3, -0.099, 0)})
 	var ground: Spring = Spring.new()
@@ -184,7 +182,7 @@ func law() -> Dictionary:
 func landing() -> Dictionary:
 	var terrain: RodasoloTerrain = add_slope()
 	var ground: Spring = Spring.new()
-	var cart: RodasoloSimulation = _add_cart_on(ground, {"scenario_text": given.text, "brake": 1.0})
+	var cart: RodasoloSimulation = _add_cart_on(ground, {"scenario_text": args.text, "brake": 1.0})
 	await steps(cart, 1)
 	terrain.position.y = -0.3
 	await steps(cart, 150)

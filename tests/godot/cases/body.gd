@@ -1,4 +1,4 @@
-extends "trial.gd"
+extends "test_case.gd"
 ## Godot owns the body.
 
 
@@ -10,10 +10,10 @@ func prototype() -> Dictionary:
 		Vector3(1.6, 0.6, 2.4),
 		{
 			"mass": 12.0,
-			"position": Vector3(0, given.y, 0),
-			"linear_velocity": Vector3(given.get("vx", 0.0), 0, 0),
-			"collision_mask": given.get("hull", false),
-			"collision_layer": given.get("hull", false),
+			"position": Vector3(0, args.y, 0),
+			"linear_velocity": Vector3(args.get("vx", 0.0), 0, 0),
+			"collision_mask": args.get("hull", false),
+			"collision_layer": args.get("hull", false),
 		}
 	)
 	for z: float in [-1.0, 1.0]:
@@ -21,18 +21,18 @@ func prototype() -> Dictionary:
 			var steering: float = deg_to_rad(25.0) if z < 0.0 else 0.0
 			var place: Dictionary = {"position": Vector3(x, -0.4, z), "max_steer_angle": steering}
 			add(RodasoloWheel.new(), place, body)
-	var inputs: Dictionary = {"throttle": given.get("throttle", 0), "steer": given.get("steer", 0)}
+	var inputs: Dictionary = {"throttle": args.get("throttle", 0), "steer": args.get("steer", 0)}
 	var vehicle: RodasoloVehicle = add_session(RodasoloVehicle.new(), inputs, body)
 	var path: Array[Vector3] = []
-	for i: int in given.steps:
+	for i: int in args.steps:
 		await steps(vehicle, 1)
 		path.append(pose_of(body).origin)
 	return {
 		"path": path,
 		"up": pose_of(body).basis.y,
-		"sinkage": of_wheels(vehicle, &"sinkage"),
-		"compression": of_wheels(vehicle, &"compression"),
-		"spin": of_wheels(vehicle, &"spin"),
+		"sinkage": wheel_values(vehicle, &"sinkage"),
+		"compression": wheel_values(vehicle, &"compression"),
+		"spin": wheel_values(vehicle, &"spin"),
 	}
 
 
@@ -43,27 +43,27 @@ func drive() -> Dictionary:
 	cart.brake = 1.0
 	await steps(cart, 60)
 	cart.brake = 0.0
-	cart.command = given.command
-	await steps(cart, given.steps)
+	cart.command = args.command
+	await steps(cart, args.steps)
 	fetch_ruts(cart)
 	var track: Vector3 = cart.get_wheels()[2].global_position + Vector3.BACK * 0.5
 	return {
 		"position": pose_of(cart).origin,
 		"forward": -pose_of(cart).basis.z,
-		"sinkage": of_wheels(cart, &"sinkage"),
-		"slip": of_wheels(cart, &"slip"),
-		"load": of_wheels(cart, &"normal_force"),
+		"sinkage": wheel_values(cart, &"sinkage"),
+		"slip": wheel_values(cart, &"slip"),
+		"load": wheel_values(cart, &"normal_force"),
 		"rut": terrain.rut_depth_at(track.x, track.z),
 		"between_ruts": terrain.rut_depth_at(0.0, track.z),
 	}
 
 
-## The braked cart on a slope, pushed by a constant force and by one that it is told of.
+## The braked cart on a slope, pushed by a constant force and through apply_force.
 func park() -> Dictionary:
-	var place: Vector3 = vector(given.place)
+	var place: Vector3 = vector(args.place)
 	add_slope(20.0).position = place
 	var ground: Basis = Basis(Vector3.RIGHT, deg_to_rad(20.0))
-	ground *= Basis(Vector3.UP, deg_to_rad(given.heading_deg))
+	ground *= Basis(Vector3.UP, deg_to_rad(args.heading_deg))
 	var cart: RodasoloVehicle = add_cart(Transform3D(ground, place))
 	(cart.get_parent() as RigidBody3D).constant_force = Vector3(2, 0, 0)
 	physics_frame.connect(cart.apply_force.bind(Vector3(3, 0, 0), Vector3(0, 0.1, 0)))
@@ -75,7 +75,7 @@ func park() -> Dictionary:
 	for i: int in 600:
 		await steps(cart, 1)
 		speeds.append(state_of(cart).linear_velocity.length())
-		forces.append(of_wheels(cart, &"force"))
+		forces.append(wheel_values(cart, &"force"))
 	return {"drift": pose_of(cart).origin.distance_to(settled), "speeds": speeds, "forces": forces}
 
 
@@ -89,37 +89,37 @@ func raft() -> Dictionary:
 	)
 	raft_body.linear_damp = 6.0
 	raft_body.can_sleep = false
-	var float_it: Callable = func() -> void:
+	var apply_spring: Callable = func() -> void:
 		raft_body.apply_central_force(Vector3.UP * 2000.0 * (0.9 - raft_body.position.y))
-	physics_frame.connect(float_it)
+	physics_frame.connect(apply_spring)
 	var cart: RodasoloSession
-	if given.wheels == "server":
+	if args.wheels == "server":
 		var properties: Dictionary = {"rover": "cart", "ground": add(RodasoloGround.new())}
-		cart = add_session(RodasoloSimulation.new(), properties, root)
+		cart = add_simulation(properties)
 	else:
 		cart = add_cart(Transform3D(Basis.IDENTITY, Vector3.UP))
 	cart.brake = 1.0
 	await steps(cart, 300)
-	physics_frame.disconnect(float_it)
-	return {"sag": 0.9 - raft_body.position.y, "sinkage": of_wheels(cart, &"sinkage")}
+	physics_frame.disconnect(apply_spring)
+	return {"sag": 0.9 - raft_body.position.y, "sinkage": wheel_values(cart, &"sinkage")}
 
 
-## The soil changes, and the cart is moved, under way. Returns the sinkage after each change.
+## The cart's position, soil and mass change while it runs. Returns its state after each change.
 func changes() -> Dictionary:
 	add_slope()
 	var cart: RodasoloVehicle = add_cart()
 	cart.brake = 1.0
 	await steps(cart, 60)
-	var result: Dictionary = {"sand": of_wheels(cart, &"sinkage")}
+	var result: Dictionary = {"sand": wheel_values(cart, &"sinkage")}
 	cart.teleport(Transform3D(Basis(Vector3.UP, 1.0), Vector3(5, 0.25, 5)))
 	await steps(cart, 60)
 	result.moved_to = pose_of(cart).origin
 	cart.soil.kind = RodasoloSoil.Kind.RIGID
 	await steps(cart, 90)
-	result.rigid = of_wheels(cart, &"sinkage")
+	result.rigid = wheel_values(cart, &"sinkage")
 	(cart.get_parent() as RigidBody3D).mass = 20.0
 	await steps(cart, 120)
-	result.compression = of_wheels(cart, &"compression")
+	result.compression = wheel_values(cart, &"compression")
 	return result
 
 
@@ -148,15 +148,15 @@ func large_terrain() -> Dictionary:
 ## The cart falls so far that its struts hit their stops. Returns its height in each step.
 func drop() -> Dictionary:
 	add_slope()
-	var tilt: Basis = Basis(Vector3.FORWARD, given.roll)
+	var tilt: Basis = Basis(Vector3.FORWARD, args.roll)
 	var cart: RodasoloVehicle = add_cart(Transform3D(tilt, Vector3.UP))
 	var heights: Array[float] = []
 	var compressions: Array = []
 	for i: int in 180:
 		await steps(cart, 1)
 		heights.append(pose_of(cart).origin.y)
-		compressions += of_wheels(cart, &"compression")
-	return {"heights": heights, "least": compressions.min(), "most": compressions.max()}
+		compressions += wheel_values(cart, &"compression")
+	return {"heights": heights, "min": compressions.min(), "max": compressions.max()}
 
 
 ## The cart, with wheels that are bodies, creeps up a rigid kerb of half their radius.
@@ -165,14 +165,14 @@ func kerb() -> Dictionary:
 	add_box(StaticBody3D.new(), Vector3(2, 0.1, 4), {"position": Vector3(0, 0, -2.5)})
 	var cart: RodasoloVehicle = add_cart()
 	cart.command = {"speed": 0.4}
-	var jolt: float = 0.0
+	var max_rise: float = 0.0
 	var last: float = 0.1
 	for i: int in 240:
 		await steps(cart, 1)
 		var height: float = cart.get_wheels()[0].global_position.y
-		jolt = maxf(jolt, absf(height - last))
+		max_rise = maxf(max_rise, absf(height - last))
 		last = height
-	return {"position": pose_of(cart).origin, "jolt": jolt}
+	return {"position": pose_of(cart).origin, "max_rise": max_rise}
 
 
 ## The cart drives over rough terrain. Returns its path.
@@ -184,6 +184,6 @@ func rough() -> Array:
 	for i: int in 180:
 		await steps(cart, 1)
 		path.append(pose_of(cart).origin)
-		if not given.casts_ahead:
-			cart._rig._is_plain = false
+		if not args.casts_ahead:
+			cart._vehicle_model._on_static_soil = false
 	return path

@@ -1,4 +1,4 @@
-extends "trial.gd"
+extends "test_case.gd"
 ## Runs the scripts of manual/, which the docs quote.
 
 const Rover := preload("manual/rover.gd")
@@ -42,12 +42,12 @@ func keys() -> Array:
 func login() -> Array:
 	var cart: RodasoloVehicle = _add_scripted_cart(Rover)
 	var dialog: Window = add(AcceptDialog.new(), {"name": "LoginDialog"}, cart.get_parent())
-	add(LineEdit.new(), {"name": "Token", "text": given.token}, dialog)
+	add(LineEdit.new(), {"name": "Token", "text": args.token}, dialog)
 	cart.get_parent().ask_for_a_token()
 	await dialog.about_to_popup
 	cart.get_parent().log_in()
 	await steps(cart, 60)
-	return of_wheels(cart, &"normal_force")
+	return wheel_values(cart, &"normal_force")
 
 
 ## The server's cart at rest on the scripted soil.
@@ -55,13 +55,13 @@ func soil() -> Array:
 	add_slope()
 	var ground: RodasoloGround = add(preload("manual/soil.gd").new())
 	var properties: Dictionary = {"rover": "cart", "ground": ground, "brake": 1.0}
-	var cart: RodasoloSession = add_session(RodasoloSimulation.new(), properties, root)
+	var cart: RodasoloSession = add_simulation(properties)
 	await steps(cart, 120)
-	return of_wheels(cart, &"sinkage")
+	return wheel_values(cart, &"sinkage")
 
 
 func snapshot() -> Dictionary:
-	var cart: RodasoloSession = add_session(RodasoloSimulation.new(), {"rover": "cart"}, root)
+	var cart: RodasoloSession = add_simulation({"rover": "cart"})
 	await steps(cart, 3)
 	var body: Node = add(Rover.new())
 	return await body.take_snapshot(cart)

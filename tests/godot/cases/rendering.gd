@@ -1,45 +1,45 @@
-extends "trial.gd"
-## What the terrain's shader really draws, read from pixels.
+extends "test_case.gd"
+## Reads back from pixels what the shaders draw.
 
-const SIDE: float = 0.02  # m that a picture covers.
+const SIDE: float = 0.02  # The width of the orthographic view, in m.
 
 var _camera: Camera3D
 var _light: DirectionalLight3D
 
 
-# A white terrain in the dark, which a simulation has run on.
-func _add_stage() -> RodasoloSimulation:
+# Adds a white terrain on a black background, and runs a simulation on it.
+func _add_scene() -> RodasoloSimulation:
 	RenderingServer.render_loop_enabled = false
 	RenderingServer.set_default_clear_color(Color.BLACK)
 	root.content_scale_mode = Window.CONTENT_SCALE_MODE_DISABLED
 	root.msaa_3d = Viewport.MSAA_DISABLED
 	var white: Image = Image.create_empty(1, 1, false, Image.FORMAT_RGB8)
 	white.fill(Color.WHITE)
-	var look: Dictionary = {"color": Color.WHITE, "texture": ImageTexture.create_from_image(white)}
-	add(RodasoloTerrain.new(), look)
-	var properties: Dictionary = {"scenario_text": given.text, "visible": false}
-	var rover: RodasoloSimulation = add_session(RodasoloSimulation.new(), properties, root)
-	await steps(rover, given.steps)
-	while rover.terrain.particle_count() < given.get("grains", 0):
+	var style: Dictionary = {"color": Color.WHITE, "texture": ImageTexture.create_from_image(white)}
+	add(RodasoloTerrain.new(), style)
+	var properties: Dictionary = {"scenario_text": args.text, "visible": false}
+	var rover: RodasoloSimulation = add_simulation(properties)
+	await steps(rover, args.steps)
+	while rover.terrain.particle_count() < args.get("particles", 0):
 		await steps(rover, 1)
 	fetch_ruts(rover)
 	rover.set_physics_process(false)
-	var still: int = Node.PHYSICS_INTERPOLATION_MODE_OFF
-	_light = add(DirectionalLight3D.new(), {"physics_interpolation_mode": still})
-	_camera = add(Camera3D.new(), {"physics_interpolation_mode": still})
+	var no_interpolation: int = Node.PHYSICS_INTERPOLATION_MODE_OFF
+	_light = add(DirectionalLight3D.new(), {"physics_interpolation_mode": no_interpolation})
+	_camera = add(Camera3D.new(), {"physics_interpolation_mode": no_interpolation})
 	RenderingServer.render_loop_enabled = true
 	return rover
 
 
 ## The height and the normal at a point of a server's terrain, and at one in a rut on it.
 func terrain() -> Dictionary:
-	var ground: RodasoloTerrain = (await _add_stage()).terrain
-	var at: Vector3 = vector(given.at)
-	var rut: Vector3 = vector(given.rut)
+	var ground: RodasoloTerrain = (await _add_scene()).terrain
+	var point: Vector3 = vector(args.point)
+	var rut: Vector3 = vector(args.rut)
 	return {
-		"height": await _height_near(at),
-		"normal": await _normal_at(at),
-		"height_at": ground.height_at(at.x, at.z),
+		"height": await _height_near(point),
+		"normal": await _normal_at(point),
+		"height_at": ground.height_at(point.x, point.z),
 		"rut_height": await _height_near(rut),
 		"rut_depth": ground.rut_depth_at(rut.x, rut.z),
 	}
@@ -47,7 +47,7 @@ func terrain() -> Dictionary:
 
 ## The colours at some points from above, with particles, with them off, and after a change of soil.
 func particles() -> Dictionary:
-	var rover: RodasoloSimulation = await _add_stage()
+	var rover: RodasoloSimulation = await _add_scene()
 	rover.terrain.color = Color.BLUE
 	var result: Dictionary = {"on": await _colors()}
 	rover.terrain.show_particles = false
@@ -68,23 +68,24 @@ func _colors() -> Array[Vector3]:
 	var colors: Array[Vector3] = []
 	_light.basis = Basis(Vector3.RIGHT, -PI / 2)
 	_camera.set_perspective(1.0, 0.5, 2.0)
-	for point: Array in given.points:
+	for point: Array in args.points:
 		_camera.transform = Transform3D(_light.basis, vector(point) + Vector3.UP)
 		var color: Color = await _middle_pixel()
 		colors.append(Vector3(color.r, color.g, color.b))
 	return colors
 
 
-# Looking down, there is ground to see only if it is above the far plane. Bisection finds where.
-func _height_near(at: Vector3) -> float:
+# Finds the drawn height by bisection: from above, ground is visible only if it is nearer than the
+# far plane.
+func _height_near(point: Vector3) -> float:
 	var down: Basis = Basis(Vector3.RIGHT, -PI / 2)
 	_light.basis = down
 	_camera.set_orthogonal(SIDE, 0.5, 1.0)
-	var low: float = at.y - 0.064
-	var high: float = at.y + 0.064
+	var low: float = point.y - 0.064
+	var high: float = point.y + 0.064
 	for i: int in 8:
 		var height: float = (low + high) / 2.0
-		_camera.transform = Transform3D(down, Vector3(at.x, height + 1.0, at.z))
+		_camera.transform = Transform3D(down, Vector3(point.x, height + 1.0, point.z))
 		if (await _middle_pixel()).g > 0.0:
 			low = height
 		else:
@@ -92,17 +93,18 @@ func _height_near(at: Vector3) -> float:
 	return (low + high) / 2.0
 
 
-# Three lights in turn; Lambert's law gives the normal's part along each.
-func _normal_at(at: Vector3) -> Vector3:
+# Photometric stereo: by Lambert's law, the brightness under a light from direction l is n·l, so
+# three lights give the normal n.
+func _normal_at(point: Vector3) -> Vector3:
 	_camera.set_orthogonal(SIDE, 0.5, 2.0)
-	_camera.transform = Transform3D(Basis(Vector3.RIGHT, -PI / 2), at + Vector3.UP)
+	_camera.transform = Transform3D(Basis(Vector3.RIGHT, -PI / 2), point + Vector3.UP)
 	var lights: Basis
-	var seen: Vector3
+	var brightness: Vector3
 	for i: int in 3:
 		_light.basis = Basis.from_euler(Vector3(-0.6, TAU * i / 3, 0.0))
 		lights[i] = _light.basis.z
-		seen[i] = (await _middle_pixel()).g
-	return (lights.transposed().inverse() * seen).normalized()
+		brightness[i] = (await _middle_pixel()).g
+	return (lights.transposed().inverse() * brightness).normalized()
 
 
 func _middle_pixel() -> Color:

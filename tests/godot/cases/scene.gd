@@ -1,5 +1,5 @@
-extends "trial.gd"
-## What games do to a scene while it runs.
+extends "test_case.gd"
+## Changes that a game makes to a running scene.
 
 
 func _add_braked_cart(place: Vector3 = Vector3.ZERO) -> RodasoloVehicle:
@@ -8,8 +8,8 @@ func _add_braked_cart(place: Vector3 = Vector3.ZERO) -> RodasoloVehicle:
 	return cart
 
 
-func _add_simulation(properties: Dictionary = {}) -> RodasoloSimulation:
-	return add_session(RodasoloSimulation.new(), properties.merged({"rover": "cart"}), root)
+func _add_server_cart(properties: Dictionary = {}) -> RodasoloSimulation:
+	return add_simulation(properties.merged({"rover": "cart"}))
 
 
 func _ticks(count: int) -> void:
@@ -17,7 +17,7 @@ func _ticks(count: int) -> void:
 		await physics_frame
 
 
-## Where the braked cart comes to rest after each thing that is done to its body.
+## Returns where the braked cart rests after its body is frozen, paused, moved and duplicated.
 func handling() -> Dictionary:
 	add_slope()
 	var cart: RodasoloVehicle = _add_braked_cart()
@@ -45,13 +45,13 @@ func handling() -> Dictionary:
 	result.moved = pose_of(cart).origin
 
 	var copy: RigidBody3D = add(body.duplicate(), {"position": Vector3(-3, 0.23, 0)})
-	var twin: RodasoloVehicle = copy.get_child(cart.get_index())
-	await steps(twin, 90)
-	result.copied = pose_of(twin).origin
+	var copied_cart: RodasoloVehicle = copy.get_child(cart.get_index())
+	await steps(copied_cart, 90)
+	result.copied = pose_of(copied_cart).origin
 	return result
 
 
-## The struts' compressions as wheels come and go, and as their travel is cut.
+## Returns the struts' compressions after wheels are added, removed and edited.
 func wheels() -> Dictionary:
 	add_slope()
 	var cart: RodasoloVehicle = _add_braked_cart()
@@ -61,24 +61,24 @@ func wheels() -> Dictionary:
 		var wheel: Node = cart.get_wheels()[0].duplicate()
 		middle.append(add(wheel, {"position": Vector3(x, -0.13, 0)}, cart.get_parent()))
 	await steps(cart, 90)
-	var result: Dictionary = {"six": of_wheels(cart, &"compression")}
+	var result: Dictionary = {"six": wheel_values(cart, &"compression")}
 	middle[0].queue_free()
 	middle[1].reparent(root)
 	await steps(cart, 90)
-	result.four = of_wheels(cart, &"compression")
+	result.four = wheel_values(cart, &"compression")
 	for wheel: RodasoloWheel in cart.get_wheels():
 		wheel.travel = 0.2
 		wheel.stiffness = 250.0
 	cart.restart()
 	await steps(cart, 150)
-	result.softer = of_wheels(cart, &"compression")
+	result.softer = wheel_values(cart, &"compression")
 	return result
 
 
 ## The cart's height on a terrain that comes late, and then on one that replaces it.
 func terrains() -> Array:
 	add_floor().position.y -= 1.0
-	var cart: RodasoloSession = _add_braked_cart() if given.has("wheels") else _add_simulation()
+	var cart: RodasoloSession = _add_braked_cart() if args.has("wheels") else _add_server_cart()
 	await steps(cart, 1)
 	var heights: Array[float] = []
 	for height: float in [-0.05, -0.1]:
@@ -90,7 +90,7 @@ func terrains() -> Array:
 	return heights
 
 
-## The wheels stand exactly on the seams of the terrain's triangles. Returns the most roll.
+## The wheels stand exactly on the seams of the terrain's triangles. Returns the largest roll.
 func seams() -> float:
 	add_slope()
 	var cart: RodasoloVehicle = add_cart(Transform3D(Basis.IDENTITY, Vector3(0.25, 0, 0)))
@@ -128,8 +128,8 @@ func particles() -> Dictionary:
 	var cart: RodasoloVehicle = _add_braked_cart()
 	while terrain.particle_count() == 0:
 		await steps(cart, 1)
-	var look: ShaderMaterial = terrain._particles.get_child(0).material_override
-	var result: Dictionary = {"diameter": look.get_shader_parameter(&"diameter")}
+	var material: ShaderMaterial = terrain._particles.get_child(0).material_override
+	var result: Dictionary = {"diameter": material.get_shader_parameter(&"diameter")}
 	cart.soil.kind = RodasoloSoil.Kind.BEKKER
 	await steps(cart, 10)
 	result.left = terrain.particle_count()
@@ -139,11 +139,11 @@ func particles() -> Dictionary:
 ## A ground that is shared, and then freed; and a rover that restarts where its node is put.
 func grounds() -> Dictionary:
 	add_floor().position.y += 1.0
-	var ground: RodasoloGround = add(RodasoloGround.new())
-	var cart: RodasoloSimulation = _add_simulation({"ground": ground, "brake": 1.0})
+	var ground: RodasoloGround = add(RodasoloGround.new(), {"name": "SharedGround"})
+	var cart: RodasoloSimulation = _add_server_cart({"ground": ground, "brake": 1.0})
 	await steps(cart, 60)
 	var result: Dictionary = {"on_floor": cart.global_position}
-	var other: RodasoloSimulation = _add_simulation({"ground": ground})
+	var other: RodasoloSimulation = _add_server_cart({"ground": ground})
 	result.shared = await other.failed
 	other.queue_free()
 	ground.free()
@@ -156,9 +156,12 @@ func grounds() -> Dictionary:
 	return result
 
 
-## What is said of bodies that cannot be mirrored, and how far one falls on a faulty terrain.
-func faults() -> Dictionary:
-	add_slope().rotate_y(1.0)
+## Returns the errors for bodies that cannot be mirrored, and a cart's height over an invalid
+## terrain.
+func invalid_scenes() -> Dictionary:
+	var terrain: RodasoloTerrain = add_slope()
+	terrain.name = "RotatedTerrain"
+	terrain.rotate_y(1.0)
 	var held: RodasoloVehicle = add_cart()
 	var locked: RodasoloVehicle = add_cart(Transform3D(Basis.IDENTITY, Vector3(3, 0, 0)))
 	(locked.get_parent() as RigidBody3D).axis_lock_angular_z = true
@@ -172,5 +175,5 @@ func faults() -> Dictionary:
 		"height": pose_of(held).origin.y,
 		"locked": locked.problem,
 		"scaled": scaled.problem,
-		"turned": scaled.get_wheels()[0]._get_configuration_warnings()[0],
+		"rotated": scaled.get_wheels()[0]._get_configuration_warnings()[0],
 	}

@@ -1,11 +1,11 @@
-extends "trial.gd"
-## What the first release promised: the addon's names, and a scene that was saved with it.
+extends "test_case.gd"
+## Compatibility with the first release: the addon's public names, and a scene saved with it.
 
-const _SCENE: String = "res://trials/released/scene.tscn"
-const _OVERRIDDEN: Array[String] = ["_wheel_contact"]  # Public, for all their underscore.
+const _SCENE: String = "res://trials/released/scene.tscn"  # See RELEASED_IN_PROJECT in harness.py.
+const _OVERRIDDEN: Array[String] = ["_wheel_contact"]  # Public, despite the underscore.
 
 
-## For each class that has a name: its base, and a line for all that it offers, inherited or not.
+## For each global class: its base, and a line for each public member, including inherited ones.
 func listing() -> Dictionary:
 	var classes: Dictionary = {}
 	for entry: Dictionary in ProjectSettings.get_global_class_list():
@@ -16,7 +16,7 @@ func listing() -> Dictionary:
 	return classes
 
 
-## The stored properties that the scene's nodes no longer hold, and then how its rovers drive.
+## Returns the saved properties that were lost on loading, and how the scene's rovers drive.
 func scene() -> Dictionary:
 	var packed: PackedScene = load(_SCENE)
 	var top: Node = packed.instantiate()
@@ -26,7 +26,7 @@ func scene() -> Dictionary:
 		var node: Node = top.get_node(state.get_node_path(i))
 		for j: int in state.get_node_property_count(i):
 			var property: StringName = state.get_node_property_name(i, j)
-			if not _holds(node, node.get(property), state.get_node_property_value(i, j)):
+			if not _matches(node, node.get(property), state.get_node_property_value(i, j)):
 				lost.append("%s.%s" % [node.name, property])
 	var soil: RodasoloSoil = top.get_node("Unused/Simulation").soil
 	var result: Dictionary = {"lost": lost, "soil": soil._to_message()}
@@ -34,23 +34,23 @@ func scene() -> Dictionary:
 
 	var rovers: Array[Node] = [top.get_node("Rover/Vehicle"), top.get_node("Simulation")]
 	for rover: RodasoloSession in rovers:
-		rover.address = given.address
-		rover.stepped.connect(_note.bind(rover, result))
+		rover.address = args.address
+		rover.stepped.connect(_record.bind(rover, result))
 	add(top)
 	while not result.has_all(["Vehicle", "Simulation"]):
 		await physics_frame
 	return result
 
 
-# Each rover after two seconds of its own, since one may open long before the other.
-func _note(rover: RodasoloSession, result: Dictionary) -> void:
+# Records each rover at 2 s of its own time, because one may open long before the other.
+func _record(rover: RodasoloSession, result: Dictionary) -> void:
 	if rover.time >= 2.0 and not result.has(rover.name):
 		result[rover.name] = {
-			"ahead": -rover.global_position.z, "sinkage": of_wheels(rover, &"sinkage")
+			"ahead": -rover.global_position.z, "sinkage": wheel_values(rover, &"sinkage")
 		}
 
 
-func _holds(node: Node, value: Variant, stored: Variant) -> bool:
+func _matches(node: Node, value: Variant, stored: Variant) -> bool:
 	if stored is NodePath:
 		return value == node.get_node(stored)
 	if stored is Array:
@@ -77,15 +77,16 @@ func _list(title: String, base: String, script: GDScript, classes: Dictionary) -
 			lines.append("const %s = %s" % [key, var_to_str(constants[key])])
 	lines.append_array(_properties(script))
 	for each: Dictionary in script.get_script_method_list().filter(_is_public):
-		if not each.flags & METHOD_FLAG_VIRTUAL_REQUIRED:  # The engine mistakes an abstract one's type.
-			lines.append_array(_forms(each))
+		# Godot misreports an abstract method's types.
+		if not each.flags & METHOD_FLAG_VIRTUAL_REQUIRED:
+			lines.append_array(_signatures(each))
 	if not "." in title and not script.is_abstract():
 		for each: Dictionary in script.get_script_method_list():
 			if each.name == "_init" and each.args:
-				lines.append_array(_forms(each))
+				lines.append_array(_signatures(each))
 
 
-# A scene leaves out what has its default, so an export's default is a promise too.
+# A scene omits default values, so an export's default is part of the API.
 func _properties(script: GDScript) -> Array[String]:
 	var lines: Array[String] = []
 	var all: Array[Dictionary] = script.get_script_property_list().filter(_is_public)
@@ -105,15 +106,15 @@ func _properties(script: GDScript) -> Array[String]:
 	return lines
 
 
-# One for each number of arguments that it takes, so that a new optional one only adds a line.
-func _forms(method: Dictionary) -> Array[String]:
+# One line for each possible argument count, so that a new optional argument only adds a line.
+func _signatures(method: Dictionary) -> Array[String]:
 	var lines: Array[String] = []
-	var words: Array = method.args.map(_type)
-	var needed: int = words.size() - method.default_args.size()
-	for count: int in range(needed, words.size() + 1):
+	var types: Array = method.args.map(_type)
+	var needed: int = types.size() - method.default_args.size()
+	for count: int in range(needed, types.size() + 1):
 		if count > needed:
-			words[count - 1] += " = " + var_to_str(method.default_args[count - 1 - needed])
-		var arguments: String = ", ".join(words.slice(0, count))
+			types[count - 1] += " = " + var_to_str(method.default_args[count - 1 - needed])
+		var arguments: String = ", ".join(types.slice(0, count))
 		lines.append("func %s(%s) -> %s" % [method.name, arguments, _type(method["return"])])
 	return lines
 

@@ -1,12 +1,12 @@
 extends Object
-## What the trials share. Each is a function that runner.gd calls for a test.
+## The base of the test cases. Each case is a function that runner.gd calls for a pytest test.
 
-# The scene tree's, but their connections end with the trial.
+# These forward the scene tree's signals, so that connections end with the test case.
 signal physics_frame
 signal process_frame
 
 var root: Window
-var given: Dictionary
+var args: Dictionary
 
 
 static func vector(values: Array) -> Vector3:
@@ -21,7 +21,7 @@ func add(node: Node, properties: Dictionary = {}, parent: Node = root) -> Node:
 	return node
 
 
-## A body with a box's collider.
+## Adds a body with a box collider.
 func add_box(body: PhysicsBody3D, size: Vector3, properties: Dictionary = {}) -> PhysicsBody3D:
 	var shape: BoxShape3D = BoxShape3D.new()
 	shape.size = size
@@ -29,7 +29,7 @@ func add_box(body: PhysicsBody3D, size: Vector3, properties: Dictionary = {}) ->
 	return add(body, properties)
 
 
-## A slab whose top passes through the origin, and rises toward -Z.
+## Adds a slab whose top passes through the origin and rises toward -Z.
 func add_floor(slope_deg: float = 0.0, friction: float = 1.0) -> StaticBody3D:
 	var pose: Transform3D = Transform3D(Basis(Vector3.RIGHT, deg_to_rad(slope_deg)))
 	var material: PhysicsMaterial = PhysicsMaterial.new()
@@ -44,7 +44,7 @@ func add_floor(slope_deg: float = 0.0, friction: float = 1.0) -> StaticBody3D:
 	)
 
 
-## A heightfield about the origin. [param height] takes a global X and Z.
+## Adds a heightfield centred on the origin. [param height] takes a global X and Z.
 func add_terrain(nodes: int, cell: float, height: Callable) -> RodasoloTerrain:
 	var shape: HeightMapShape3D = HeightMapShape3D.new()
 	shape.map_width = nodes
@@ -60,7 +60,7 @@ func add_terrain(nodes: int, cell: float, height: Callable) -> RodasoloTerrain:
 	return add(terrain)
 
 
-## A terrain that rises toward -Z.
+## Adds a terrain that rises toward -Z.
 func add_slope(slope_deg: float = 0.0) -> RodasoloTerrain:
 	var rise: float = tan(deg_to_rad(slope_deg))
 	return add_terrain(33, 1.0, func(_x: float, z: float) -> float: return -rise * z)
@@ -73,17 +73,21 @@ func make_soil(properties: Dictionary) -> RodasoloSoil:
 	return soil
 
 
-## Connects a session, which waits for every answer unless the trial says otherwise.
+## Adds a session that waits for every response, unless the test sets `max_wait`.
 func add_session(session: RodasoloSession, properties: Dictionary, parent: Node) -> RodasoloSession:
-	session.address = given.address
-	session.max_wait = given.get("max_wait", 60.0)
+	session.address = args.address
+	session.max_wait = args.get("max_wait", 60.0)
 	session.client.timeout = 60.0
-	if given.has("soil"):
-		session.soil = make_soil(given.soil)
+	if args.has("soil"):
+		session.soil = make_soil(args.soil)
 	return add(session, properties, parent)
 
 
-## The cart of the docs, with wheels of 0.5 kg if they are bodies. Its wheels touch `ground`'s XZ.
+func add_simulation(properties: Dictionary) -> RodasoloSimulation:
+	return add_session(RodasoloSimulation.new(), properties, root)
+
+
+## Adds the docs' cart, standing on the XZ plane of `ground`. Wheels that are bodies weigh 0.5 kg.
 func add_cart(ground: Transform3D = Transform3D.IDENTITY) -> RodasoloVehicle:
 	var body: RigidBody3D = add_box(
 		RigidBody3D.new(),
@@ -91,48 +95,48 @@ func add_cart(ground: Transform3D = Transform3D.IDENTITY) -> RodasoloVehicle:
 		{
 			"mass": 12.0,
 			"transform": ground.translated_local(Vector3(0, 0.23, 0)),
-			"linear_damp_mode": given.get("damp_mode", RigidBody3D.DAMP_MODE_COMBINE),
-			"angular_damp_mode": given.get("damp_mode", RigidBody3D.DAMP_MODE_COMBINE),
+			"linear_damp_mode": args.get("damp_mode", RigidBody3D.DAMP_MODE_COMBINE),
+			"angular_damp_mode": args.get("damp_mode", RigidBody3D.DAMP_MODE_COMBINE),
 		}
 	)
-	for z: float in given.get("axles", [-0.3, 0.3]):
+	for z: float in args.get("axles", [-0.3, 0.3]):
 		for x: float in [-0.25, 0.25]:
 			var wheel: RodasoloWheel = add(RodasoloWheel.new(), {"width": 0.08, "mass": 0.5}, body)
 			wheel.position = Vector3(x, -0.13, z)
-			wheel.travel = given.get("travel", 0.08)
+			wheel.travel = args.get("travel", 0.08)
 			wheel.stiffness = 1000.0
 			wheel.damping = 60.0
-			wheel.max_steer_angle = deg_to_rad(given.get("steer_deg", 0.0)) if z < 0.0 else 0.0
-			if given.get("wheels") == "sliders":
+			wheel.max_steer_angle = deg_to_rad(args.get("steer_deg", 0.0)) if z < 0.0 else 0.0
+			if args.get("wheels") == "sliders":
 				_add_slider_and_hinge(body, wheel)
-	var wheels_are: int = 0 if given.get("wheels", "rays") == "rays" else 1
+	var wheels_are: int = 0 if args.get("wheels", "rays") == "rays" else 1
 	return add_session(RodasoloVehicle.new(), {"wheels_are": wheels_are}, body)
 
 
-## Lets a session take this many steps, and returns once Godot has taken the last of them.
+## Waits for this many steps of a session, and for Godot's physics to apply the last one.
 func steps(session: RodasoloSession, count: int) -> void:
 	for i: int in count:
 		await session.stepped
 	await process_frame
 
 
-## Returns once a session's ruts are drawn as they were at most 0.1 s of its time ago. They come by
-## a call of their own, which any number of steps may overtake. No step is taken meanwhile.
+## Blocks until a session's drawn ruts are at most 0.1 simulated seconds old. Ruts have their own
+## call, which any number of steps may overtake.
 func fetch_ruts(session: RodasoloSession) -> void:
-	for i: int in 2:  # The call that is under way may be an old one.
+	for i: int in 2:  # The pending call may be an old one.
 		while session._feed._fetch != null and not session._feed._fetch.done:
 			OS.delay_usec(200)
 			session.client.poll()
 		session.notification(Node.NOTIFICATION_PROCESS)
 
 
-## Has the test do something. Godot stands still until it is done.
-func ask_for(action: String) -> void:
-	print("the trial asks for: " + action)
+## Asks the Python test to run one of its `actions`, and blocks until it has.
+func request_action(action: String) -> void:
+	print("action requested: " + action)
 	OS.read_string_from_stdin()
 
 
-## Where a body is. Its node hears of a step only at the next one.
+## Returns a body's pose from the physics server, because its node lags by one step.
 func pose_of(body: Node) -> Transform3D:
 	return state_of(body).transform
 
@@ -142,7 +146,7 @@ func state_of(body: Node) -> PhysicsDirectBodyState3D:
 	return PhysicsServer3D.body_get_direct_state(owner.get_rid())
 
 
-func of_wheels(session: RodasoloSession, property: StringName) -> Array:
+func wheel_values(session: RodasoloSession, property: StringName) -> Array:
 	return Array(session.get_wheels()).map(func(wheel: Node) -> Variant: return wheel.get(property))
 
 
