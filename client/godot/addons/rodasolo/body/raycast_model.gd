@@ -9,7 +9,7 @@ const _Response := _Pb.QueryChassisForcesResponse
 const _MAX_PREDICTION_ERROR: float = 0.001  # m
 
 var _hit_templates: Array[PackedByteArray] = []  # The start of each wheel's RayHit message.
-var _rays: PackedVector2Array = []  # m; each ray's length above and below its hub, at rest.
+var _rays: PackedVector2Array = []  # m; each ray's start above its hub, and the wheel's radius.
 var _reports: PackedInt32Array = []  # The offset of each WheelReport in the last response.
 var _rigid_hits: Dictionary[int, _Probe.ProbeHit] = {}  # By wheel index.
 var _on_static_soil: bool = false  # Whether all the last rays hit soil that is at rest.
@@ -27,7 +27,7 @@ func _init(body: RigidBody3D, wheel_nodes: Array[RodasoloWheel]) -> void:
 		_writer.begin_message(_Pb.QueryChassisForcesRequest.HITS)
 		_writer.put_varint(_Pb.RayHit.WHEEL_ID, _hit_templates.size())
 		_hit_templates.append(_writer.take())
-		_rays.append(Vector2(maxf(wheel.travel, wheel.radius), 1.1 * wheel._outer_radius()))
+		_rays.append(Vector2(maxf(wheel.travel, wheel.radius), wheel._outer_radius()))
 		wheel._reader = _reader
 
 
@@ -89,14 +89,15 @@ func _apply_response(offset: int, _delta: float) -> void:
 
 func _cast_from(frame: Transform3D, delta: float) -> void:
 	var up: Vector3 = frame.basis.y
-	var margin: float = _Probe.speculative_margin(0.0, _velocity.length(), delta)
+	var speed: float = _velocity.length()
 	probe.begin_queries()
 	_rigid_hits.clear()
 	_on_static_soil = true
 	for i: int in _hubs.size():
 		var hub: Vector3 = frame * _hubs[i]
 		var ray: Vector2 = _rays[i]
-		var hit: _Probe.ProbeHit = probe.cast(hub + up * ray.x, hub - up * (ray.y + margin), true)
+		var length: float = ray.y + _Probe.speculative_margin(ray.y, speed, delta)
+		var hit: _Probe.ProbeHit = probe.cast(hub + up * ray.x, hub - up * length, true)
 		_on_static_soil = _on_static_soil and hit != null and hit.is_soil and not hit.velocity
 		if hit != null:
 			var offset: int = _writer.append(_hit_templates[i])
