@@ -1,5 +1,6 @@
-// Makes public/vendor/NAME.js from the exports that NAME.d.ts lists, so that the page holds only
-// what it uses of each library. With --check, it fails if the files there are not those.
+// Bundles public/vendor/NAME.js from the exports listed in NAME.d.ts, so that the page includes
+// only the parts of each library that it uses. With --check, it fails if those files are out of
+// date.
 import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 

@@ -1,4 +1,4 @@
-"""The viewer in real Chromium, and what it has drawn."""
+"""Drives the viewer in real Chromium, and reads back what it draws."""
 
 import base64
 import io
@@ -27,40 +27,41 @@ def launch_chromium(playwright):
 
 
 class Viewer:
-    def __init__(self, browser, server, fragment="", *, gets_in=True, draws=True):
-        # Small, since its WebGL runs on the CPU. No authority that it knows signs a test's TLS.
+    def __init__(self, browser, server, fragment="", *, connects=True, webgl=True):
+        # The viewport is small because WebGL runs on the CPU. The tests' TLS certificates are not
+        # from a trusted authority.
         context = browser.new_context(
             viewport={"width": 880, "height": 420}, ignore_https_errors=True
         )
-        if not draws:  # WebGL is most of the cost of a new page.
+        if not webgl:  # WebGL is most of the cost of a new page.
             context.add_init_script(NO_WEBGL)
         self.page = context.new_page()
-        self.expected = [] if draws else ["WebGL"]  # Words of errors that it may log.
+        self.expected = [] if webgl else ["WebGL"]  # Substrings of expected console errors.
         self.page.set_default_timeout(1000 * PATIENCE)
-        self.faults = []
+        self.errors = []
         self.calls = []  # The method of each call that the page has made.
         self.calls_ended = []  # The same, of those that the server has ended.
         self.page.on("websocket", self._listen)
-        self.page.on("pageerror", lambda error: self.faults.append(error))
+        self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.on("console", self._log)
         self.page.on("request", lambda request: self._request(request.url, server))
         self.page.goto(server.url + fragment)
-        if gets_in:
-            self.await_link()
+        if connects:
+            self.wait_for_connection()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
         self.page.context.close()
-        assert not self.faults
+        assert not self.errors
 
-    def await_link(self):
+    def wait_for_connection(self):
         self.page.locator("[data-link=up]").wait_for(state="attached")
 
     def _log(self, message):
-        if message.type == "error" and not any(words in message.text for words in self.expected):
-            self.faults.append(message.text)
+        if message.type == "error" and not any(text in message.text for text in self.expected):
+            self.errors.append(message.text)
 
     def _listen(self, socket):
         methods = {}
@@ -81,11 +82,11 @@ class Viewer:
 
     def _request(self, url, server):
         if not url.startswith(server.url):
-            self.faults.append(f"an outside request, for {url}")
+            self.errors.append(f"an outside request, for {url}")
 
     def show(self, simulation):
         self.page.locator(f"a[href='#{simulation.id}']").click()
-        self.until(f"app.session?.simulation === '{simulation.id}' && !!world")
+        self.wait_until(f"app.session?.simulation === '{simulation.id}' && !!world")
         return simulation
 
     def control(self, simulation):
@@ -95,10 +96,10 @@ class Viewer:
 
     def hand_back(self):
         self.click("Hand back")
-        self.reads("#control", "Take control")
+        self.expect_text("#control", "Take control")
 
     def answer(self, *, yes):
-        """Answers the browser's next question. The list gets its text."""
+        """Answers the next confirm() dialog. Its message is appended to the returned list."""
         asked = []
 
         def reply(question):
@@ -114,11 +115,11 @@ class Viewer:
     def text(self, selector):
         return self.page.locator(selector).text_content()
 
-    def reads(self, selector, words):
-        eventually(lambda: words in self.text(selector))
+    def expect_text(self, selector, text):
+        eventually(lambda: text in self.text(selector))
 
     def evaluate(self, expression, argument=None):
-        """JavaScript that may use `app`, `world`, `three` and `argument`."""
+        """Evaluates JavaScript that may use `app`, `world`, `three` and `argument`."""
         script = f"""async (argument) => {{
             const {{ app }} = await import("/main.js");
             const three = await import("/vendor/three.js");
@@ -127,33 +128,33 @@ class Viewer:
         }}"""
         return self.page.evaluate(script, argument)
 
-    def until(self, expression):
+    def wait_until(self, expression):
         eventually(lambda: self.evaluate(expression))
 
-    def catch_up(self, simulation):
+    def wait_for_step(self, simulation):
         step = str(simulation.state().step)
         eventually(lambda: self.text("#steps") == step)
-        self.await_frame()
+        self.wait_for_frame()
 
-    def await_end(self, method):
-        # Playwright tells of frames only while it is called.
-        eventually(lambda: self.await_frame() or method in self.calls_ended)
+    def wait_for_call_end(self, method):
+        # Playwright reports WebSocket frames only during a call to it.
+        eventually(lambda: self.wait_for_frame() or method in self.calls_ended)
 
-    def await_list(self):
-        """Returns once the page has shown a list of simulations that it asked for after now."""
-        self.await_frame()
+    def wait_for_list(self):
+        """Waits until the page has requested a new list of simulations, and shown it."""
+        self.wait_for_frame()
         asked = self.calls.count("ListSimulations")
-        eventually(lambda: self.await_frame() or self.calls.count("ListSimulations") > asked + 1)
+        eventually(lambda: self.wait_for_frame() or self.calls.count("ListSimulations") > asked + 1)
 
-    def await_frame(self):
+    def wait_for_frame(self):
         self.page.evaluate("new Promise(requestAnimationFrame)")
 
     def ground(self, points, just_after="0"):
         """The height and the normal of the triangles that are drawn at each (x, y), or None.
 
-        No frame is drawn between the JavaScript `just_after` and the look.
+        No frame is drawn between the JavaScript `just_after` and the ray casts.
         """
-        self.await_frame()
+        self.wait_for_frame()
         return self.evaluate(
             f"""{just_after}, argument.map(([x, y]) => {{
                 const from = new three.Vector3(x, y, 1e4);
@@ -166,19 +167,19 @@ class Viewer:
 
     def pixel_of(self, point):
         """Where a point of the world is on the scene's canvas."""
-        self.await_frame()
+        self.wait_for_frame()
         x, y, _ = self.evaluate(
             "new three.Vector3(...argument).project(app.view.camera).toArray()", list(point)
         )
         box = self.page.locator("#scene").bounding_box()
         return {"x": (1 + x) / 2 * box["width"], "y": (1 - y) / 2 * box["height"]}
 
-    def picture(self, canvas):
-        """A canvas's pixels by row, as RGB from 0 to 1, with nothing that lies over it."""
+    def pixels(self, canvas):
+        """A canvas's pixels by row, as RGB from 0 to 1, without its overlays."""
         url = self.evaluate(
             """(app.view.redraw(), await new Promise(requestAnimationFrame),
                 document.querySelector(argument).toDataURL())""",
             canvas,
         )
-        pixels = imread(io.BytesIO(base64.b64decode(url.partition(",")[2])))
-        return pixels[..., :3] * pixels[..., 3:]
+        image = imread(io.BytesIO(base64.b64decode(url.partition(",")[2])))
+        return image[..., :3] * image[..., 3:]

@@ -35,7 +35,7 @@ def shared_viewer(browser, shared_server):
 
 @pytest.fixture
 def viewer(shared_viewer, server):
-    """One page for many tests, which must log no error and ask nothing of any other server."""
+    """One page for many tests, which must log no error and make no request to another server."""
     yield shared_viewer
-    faults, shared_viewer.faults = shared_viewer.faults, []
-    assert not faults
+    errors, shared_viewer.errors = shared_viewer.errors, []
+    assert not errors

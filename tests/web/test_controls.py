@@ -1,4 +1,4 @@
-"""The viewer's controls act on the server, and it says what the server says."""
+"""The viewer's controls act on the server, and it reports the server's errors and warnings."""
 
 import re
 
@@ -17,18 +17,18 @@ def rover_of(simulation, index=0):
     return simulation.state().rovers[index]
 
 
-def test_a_newcomer_creates_a_simulation_from_the_menus_and_deletes_it(server, viewer):
+def test_a_user_creates_a_simulation_from_the_menus_and_deletes_it(server, viewer):
     viewer.click("Create a simulation…")
     dialog = viewer.page.locator("#create")
     dialog.get_by_label("Scenario").fill("gravty: mars")
     viewer.click("Create")
-    viewer.reads("#create .problem", "gravity")
+    viewer.expect_text("#create .problem", "gravty")
     viewer.answer(yes=True)
     dialog.get_by_label("Terrain").select_option(label="level")
     dialog.get_by_label("Rover").select_option(label="leo")
     dialog.get_by_label("Name").press_sequentially("wasd p.")  # No shortcut takes these.
     viewer.click("Create")
-    viewer.reads("#clock", "real time")
+    viewer.expect_text("#clock", "real time")
     [info] = server.simulations()
     assert "wasd p." in info.name
     assert info.rovers == ["leo"]
@@ -43,23 +43,24 @@ def test_a_newcomer_creates_a_simulation_from_the_menus_and_deletes_it(server, v
     [("SOILS", "soil: {bekker: {preset: x}}"), ("ROVERS", "rovers: [{preset: x}]")],
 )
 def test_the_menus_offer_each_of_the_servers_presets(server, viewer, menu, unknown):
-    choices = viewer.evaluate(f"(await import('/ui/choices.js')).{menu}")
+    choices = viewer.evaluate(f"(await import('/ui/presets.js')).{menu}")
     for text in choices.values():
         server.create(text)
     with pytest.raises(rodasolo.InvalidInputError) as error:
         server.create(unknown)
-    presets = re.findall(r"\w+", str(error.value).rpartition(" are")[2])
-    assert set(presets) - {"and"} == set(choices) - {"rigid", "hybrid"}
+    # The error names the presets, in its longest list.
+    listed = max(re.findall(r"\w+(?:(?:,? and |,? or |, )\w+)+", str(error.value)), key=len)
+    assert set(re.findall(r"\w+", listed)) - {"and", "or"} == set(choices) - {"rigid", "hybrid"}
 
 
-def test_it_runs_pauses_steps_and_resets(server, viewer):
+def test_the_viewer_runs_pauses_steps_and_resets(server, viewer):
     simulation = viewer.control(server.create(pacing=v1.Pacing(paused=True, command_timeout=7)))
     viewer.page.get_by_label("Simulated seconds per second").select_option("0.1")
     eventually(lambda: simulation.info().pacing.speed == 0.1)
     viewer.click("Run")
     eventually(lambda: simulation.info().step > 0)
     viewer.click("Pause")
-    viewer.reads("#clock", "paused")
+    viewer.expect_text("#clock", "paused")
     info = simulation.info()
     assert info.pacing == v1.Pacing(speed=0.1, paused=True, command_timeout=7)
     viewer.click("Step")
@@ -70,7 +71,7 @@ def test_it_runs_pauses_steps_and_resets(server, viewer):
     assert simulation.info().epoch == info.epoch + 1
 
 
-def test_keys_and_buttons_drive_the_chosen_rover_alone_and_it_brakes_when_let_go(server, viewer):
+def test_keys_and_buttons_drive_the_chosen_rover_alone_and_it_brakes_on_release(server, viewer):
     rovers = [{"name": "a", "start": {"y": -1000}}, {"name": "b"}]  # However far b goes.
     simulation = viewer.control(server.create({"rovers": rovers}))
     viewer.page.get_by_label("Rover to follow").select_option("b")
@@ -94,7 +95,7 @@ def test_keys_and_buttons_drive_the_chosen_rover_alone_and_it_brakes_when_let_go
     assert rover_of(simulation).distance < 1e-3
 
 
-def test_changes_that_are_made_in_one_instant_all_take_effect_in_their_order(server, viewer):
+def test_simultaneous_changes_all_take_effect_in_order(server, viewer):
     simulation = viewer.control(server.create(pacing=v1.Pacing(paused=True)))
     viewer.evaluate("""await ((control) => Promise.all([
         control.pace({speed: 0.01}), control.pace({paused: true}),
@@ -104,7 +105,7 @@ def test_changes_that_are_made_in_one_instant_all_take_effect_in_their_order(ser
     assert simulation.step(60).rovers[0].wheels[0].spin == approx(0.2 / 0.1, rel=0.01)
 
 
-def test_keys_work_the_throttle_of_the_prototype_soil(server, viewer):
+def test_keys_control_the_throttle_of_the_prototype_soil(server, viewer):
     scenario = {"soil": {"prototype": {}}, "rovers": [{"preset": "prototype"}]}
     simulation = viewer.control(server.create(scenario))
     viewer.page.keyboard.down("w")
@@ -127,22 +128,22 @@ def test_the_plots_and_the_table_give_a_spring_soils_load_and_sinkage(server, vi
         yaml = viewer.page.get_by_label("Soil's YAML")
         yaml.fill("soil: {rigid: {friction: -1}}")
         viewer.click("Swap")
-        viewer.reads("#swap .problem", "friction")
+        viewer.expect_text("#swap .problem", "friction")
         yaml.fill(f"soil: {remote(solver)}")
         viewer.click("Swap")
         viewer.page.locator("#swap").wait_for(state="hidden")
-        viewer.catch_up(simulation)
+        viewer.wait_for_step(simulation)
         for steps in (1000, 300):  # The start is then out of the plots' 15 s.
             simulation.step(steps, brake=1)
-            viewer.catch_up(simulation)
+            viewer.wait_for_step(simulation)
         load = 12 * 9.81 / 4
-        viewer.reads("#wheels", f"fl0.0{1000 * load / 5000:.1f}{load:.1f}")
+        viewer.expect_text("#wheels", f"fl0.0{1000 * load / 5000:.1f}{load:.1f}")
         assert viewer.text("#notices") == ""
-        viewer.reads("#simulations", f"cart on {solver.address}")
+        viewer.expect_text("#simulations", solver.address)
 
     def plots_the_load():
         colour = np.array([255, 107, 129]) / 255
-        line = np.linalg.norm(viewer.picture("#load") - colour, axis=2) < 0.3
+        line = np.linalg.norm(viewer.pixels("#load") - colour, axis=2) < 0.3
         rows, columns = np.nonzero(line)
         height, width = line.shape
         # The axis ends at 30 N, so the last wheel's line lies just under its top.
@@ -155,7 +156,7 @@ def test_the_plots_and_the_table_give_a_spring_soils_load_and_sinkage(server, vi
     eventually(plots_the_load)  # The plots are drawn a moment after the state is shown.
 
 
-def test_a_failed_soil_is_told_and_so_is_its_fallback(server, viewer):
+def test_a_failed_soil_and_a_fallback_soil_are_reported(server, viewer):
     def create(**more):
         return in_time(lambda: server.create({"soil": remote(solver, connect_timeout=0.3, **more)}))
 
@@ -164,15 +165,14 @@ def test_a_failed_soil_is_told_and_so_is_its_fallback(server, viewer):
             stops, falls_back = create(), create(fallback={"rigid": {}})
         viewer.control(stops)
         viewer.click("Run")
-        viewer.reads("#notices", "has stopped")
-        assert address in viewer.text("#notices")
+        viewer.expect_text("#notices .error", address)
         viewer.show(falls_back)
-        assert "has stopped" not in viewer.text("#notices")
+        assert viewer.page.locator("#notices .error").count() == 0
         falls_back.step()
-        viewer.reads("#notices", "The fallback soil, rigid, has answered since step 0")
+        viewer.expect_text("#notices .warning", "rigid")
 
 
-def test_a_rover_that_does_not_follow_its_soil_is_told_with_the_remedy(server, viewer):
+def test_a_rover_that_does_not_follow_its_soil_shows_its_coupling_warning(server, viewer):
     def overpowering(wheel):
         """Under the second rover, it returns ten times the wheel's load at any depth."""
         return (
@@ -182,16 +182,17 @@ def test_a_rover_that_does_not_follow_its_soil_is_told_with_the_remedy(server, v
     rovers = [{"name": "sound"}, {"name": "<s>held", "start": {"y": 9}}]
     with rodasolo.SoilSolver(overpowering) as solver:
         simulation = viewer.show(server.create({"soil": remote(solver), "rovers": rovers}))
-        assert "inaccurate" not in viewer.text("#notices")
+        assert viewer.text("#notices") == ""
         sound, held = simulation.step(300, brake=1).rovers
         assert held.coupling.warning
         assert not sound.coupling.warning
-        viewer.reads("#notices", f"Rover <s>held may be inaccurate: {held.coupling.warning}")
+        viewer.expect_text("#notices", held.coupling.warning)
+        assert "<s>held" in viewer.text("#notices")
         simulation.reset()
-        eventually(lambda: "inaccurate" not in viewer.text("#notices"))
+        eventually(lambda: viewer.text("#notices") == "")
 
 
-def test_names_stay_text(server, viewer):
+def test_names_are_never_parsed_as_html(server, viewer):
     def name(what):
         return f"<img src=x onerror=alert({what})><s>{what}"
 
@@ -202,7 +203,7 @@ def test_names_stay_text(server, viewer):
     }
     simulation = viewer.show(server.create(scenario, name=name("title")))
     simulation.step(2)
-    viewer.reads("#events", f"{name('rover')}: entered sensor ({name('body')})")
+    viewer.expect_text("#events", f"{name('rover')}: entered sensor ({name('body')})")
     assert viewer.text("#title") == name("title")
     assert name("title") + name("rover") in viewer.text("#simulations")
     assert name("rover") in viewer.text("#rover")
@@ -210,16 +211,18 @@ def test_names_stay_text(server, viewer):
     assert viewer.page.locator("s, img[src=x]").count() == 0
 
 
-def test_it_reconnects_to_a_server_that_comes_back(browser):
+def test_the_viewer_reconnects_to_a_server_that_comes_back(browser):
     with reserved_port() as http:
         with serve(http=http) as first:
-            viewer = Viewer(browser, first, draws=False)
-            # The browser itself logs each attempt that fails, in words that depend on how it does.
+            viewer = Viewer(browser, first, webgl=False)
+            # The browser logs each failed attempt, with a message that depends on how it failed.
             viewer.expected += ["Failed to load resource: net::", "WebSocket connection to"]
         with viewer:
-            viewer.reads("#notices", "No connection")
+            viewer.page.locator("[data-link=down]").wait_for(state="attached")
+            disconnected = viewer.page.locator("#notices .error", has_text="connection")
+            disconnected.wait_for()
             with serve(http=http) as second:
                 second.create(name="again").step(7)
                 eventually(lambda: viewer.text("#steps") == "7")
                 assert viewer.text("#title") == "again"
-                assert "No connection" not in viewer.text("#notices")
+                assert disconnected.count() == 0

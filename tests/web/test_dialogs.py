@@ -12,7 +12,7 @@ import rodasolo
 @pytest.fixture
 def viewer(browser, server):
     """A page for each test, since a dialog keeps its text."""
-    with Viewer(browser, server, draws=False) as viewer:
+    with Viewer(browser, server, webgl=False) as viewer:
         yield viewer
 
 
@@ -62,21 +62,21 @@ def test_a_menu_keeps_edits_elsewhere_and_asks_before_it_replaces_one(server, vi
     assert text.input_value() == snow
     assert not asked
 
-    for mine in (
+    for custom in (
         snow.replace("snow}", "snow}\n\n# Mine too\n  more: 1"),
         snow.replace("snow}", "snow, cohesion: 9}"),
         '{"soil": {"rigid": {}}}',
     ):
-        text.fill(mine)
+        text.fill(custom)
         menu.select_option(label="lunar")
         assert asked
-        assert text.input_value() == mine
+        assert text.input_value() == custom
         assert "snow" in menu.input_value()
         asked = viewer.answer(yes=False)
 
     viewer.page.keyboard.press("Escape")
     viewer.click("Soil…" if name == "swap" else "New simulation…")
-    assert text.input_value() == mine
+    assert text.input_value() == custom
 
 
 def test_with_the_users_consent_a_menu_replaces_only_its_own_part(server, viewer):
@@ -99,13 +99,13 @@ def test_a_slow_creation_that_is_cancelled_leaves_nothing(server, viewer, slow_s
     # Its end does not disturb the next creation.
     viewer.click("New simulation…")
     text.fill("rate: 120")
-    viewer.await_end("CreateSimulation")
+    viewer.wait_for_call_end("CreateSimulation")
     slow_solver.released.set()
-    viewer.await_list()
+    viewer.wait_for_list()
     assert not server.simulations()
     assert viewer.text("#create .problem") == ""
     viewer.click("Create")
-    viewer.reads("#clock", "real time")
+    viewer.expect_text("#clock", "real time")
     assert [info.rate for info in server.simulations()] == [120]
 
 
@@ -116,9 +116,9 @@ def test_a_creation_that_succeeds_as_it_is_cancelled_leaves_nothing(server, view
         document.querySelector("#create .primary").click();
         document.querySelector("#create-cancel").click();
     }""")
-    viewer.await_end("CreateSimulation")
+    viewer.wait_for_call_end("CreateSimulation")
     eventually(lambda: not server.simulations())
-    viewer.await_list()
+    viewer.wait_for_list()
     assert not server.simulations()
 
 
@@ -128,8 +128,8 @@ def test_a_slow_swap_that_is_cancelled_keeps_the_soil(server, viewer, slow_solve
     viewer.click("Swap")
     assert slow_solver.reached.wait(PATIENCE)
     cancel(viewer, "Cancel")
-    viewer.await_end("SetSoil")
-    viewer.await_list()
+    viewer.wait_for_call_end("SetSoil")
+    viewer.wait_for_list()
     slow_solver.released.set()
     simulation = server.attach(server.simulations()[0].simulation)
     assert simulation.step().epoch == 0

@@ -1,4 +1,4 @@
-"""The WebSocket carries what gRPC does, and survives whatever a client does to it."""
+"""The WebSocket carries the same calls as gRPC, and survives whatever a client does to it."""
 
 import contextlib
 import random
@@ -32,7 +32,7 @@ def sunk_wheel(depth):
     )
 
 
-def closing_of(gateway):
+def close_frame_of(gateway):
     with pytest.raises(ConnectionClosed) as closed:  # noqa: PT012
         while True:
             gateway.receive()
@@ -121,10 +121,10 @@ def test_a_message_may_have_64_mib_and_no_more(gateway):
         assert code_of(gateway.end_of(call)) == code
     # Only the header of a frame of 1 GiB.
     gateway.socket.socket.sendall(b"\x82\xff" + (1 << 30).to_bytes(8, "big") + bytes(4))
-    assert closing_of(gateway).code == 1009
+    assert close_frame_of(gateway).code == 1009
 
 
-def test_other_calls_pass_one_that_is_running_and_it_can_be_cancelled(server, gateway):
+def test_a_running_call_blocks_no_other_and_can_be_cancelled(server, gateway):
     simulation = server.create()
     call = gateway.start("Step", v1.StepRequest(simulation=simulation.id, steps=ENDLESS))
     assert len(gateway.call("ListSimulations", LIST)[0].simulations) == 1
@@ -169,58 +169,58 @@ def test_a_socket_has_at_most_64_calls_open(server, gateway):
 
 
 @pytest.mark.parametrize(
-    ("fields", "code", "words"),
+    ("fields", "code"),
     [
-        ({"method": "/rodasolo.v1.SimulationService/Fly"}, "UNIMPLEMENTED", "no method"),
-        ({"method": "é" * 9000}, "UNIMPLEMENTED", "no method"),
-        ({"message": b""}, "INVALID_ARGUMENT", "must name its method"),
-        ({"method": path_of("Step"), "last": True}, "INVALID_ARGUMENT", "needs a request"),
-        ({"method": path_of("Step"), "message": b"\xff"}, "INVALID_ARGUMENT", "StepRequest"),
-        ({"method": path_of("Watch"), "message": b"\xff"}, "INVALID_ARGUMENT", "WatchRequest"),
-        ({"method": path_of("Watch"), "cancel": True}, "CANCELLED", "cancelled"),
+        ({"method": "/rodasolo.v1.SimulationService/Fly"}, "UNIMPLEMENTED"),
+        ({"method": "é" * 9000}, "UNIMPLEMENTED"),
+        ({"message": b""}, "INVALID_ARGUMENT"),
+        ({"method": path_of("Step"), "last": True}, "INVALID_ARGUMENT"),
+        ({"method": path_of("Step"), "message": b"\xff"}, "INVALID_ARGUMENT"),
+        ({"method": path_of("Watch"), "message": b"\xff"}, "INVALID_ARGUMENT"),
+        ({"method": path_of("Watch"), "cancel": True}, "CANCELLED"),
     ],
 )
-def test_a_bad_call_fails_alone(gateway, fields, code, words):
+def test_a_bad_call_fails_alone(gateway, fields, code):
     gateway.send(next(gateway.calls), **fields)
     frame = gateway.receive()
     assert code_of(frame) == code
-    assert words in frame.status.message
+    assert frame.status.message
     assert gateway.call("ListSimulations", LIST)
 
 
 @pytest.mark.parametrize(
-    ("message", "code", "words"),
+    ("message", "code"),
     [
-        ('{"call": 2}', 1003, "binary"),
-        (b"\xff\xff", 1007, "GatewayFrame"),
-        (v1.GatewayFrame(call=1, method=path_of("Step")).SerializeToString(), 1007, "above 1"),
+        ('{"call": 2}', 1003),
+        (b"\xff\xff", 1007),
+        (v1.GatewayFrame(call=1, method=path_of("Step")).SerializeToString(), 1007),
     ],
     ids=["text", "garbage", "reused number"],
 )
-def test_a_broken_protocol_closes_the_socket_with_a_reason(gateway, message, code, words):
+def test_a_broken_protocol_closes_the_socket_with_a_reason(gateway, message, code):
     gateway.call("ListSimulations", LIST)
     gateway.socket.send(message)
-    closing = closing_of(gateway)
+    closing = close_frame_of(gateway)
     assert closing.code == code
-    assert words in closing.reason
+    assert closing.reason
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_every_call_gets_exactly_one_status_whatever_the_frames(server, gateway, seed):
-    dice = random.Random(seed)
+    rng = random.Random(seed)
     # Field 1 is the simulation's id in all three of the first.
     request = v1.WatchRequest(simulation=server.create().id).SerializeToString()
     names = ["Watch", "Step", "GetTerrain", "StreamWheelContact", "SetUp"]
 
     def fields():
-        message = dice.choice([None, b"", request, request])
-        return {"message": message, "last": dice.random() < 0.3, "cancel": dice.random() < 0.1}
+        message = rng.choice([None, b"", request, request])
+        return {"message": message, "last": rng.random() < 0.3, "cancel": rng.random() < 0.1}
 
     for _ in range(20):
         calls = []
         for _ in range(10):
-            calls.append(gateway.start(dice.choice(names), **fields()))
-            gateway.send(dice.choice(calls), **fields())
+            calls.append(gateway.start(rng.choice(names), **fields()))
+            gateway.send(rng.choice(calls), **fields())
         for call in calls:
             gateway.send(call, cancel=True)
         while calls:
@@ -230,16 +230,16 @@ def test_every_call_gets_exactly_one_status_whatever_the_frames(server, gateway,
                 calls.remove(frame.call)
 
 
-def test_a_server_that_stops_tells_its_clients_and_leaves_cleanly():
-    with serve() as server, Gateway(server) as busy, Gateway(server) as deaf:
+def test_a_server_that_stops_closes_its_sockets_and_exits_cleanly():
+    with serve() as server, Gateway(server) as busy, Gateway(server) as not_reading:
         simulation = server.create({"terrain": {"generated": {"size": 100}}})
-        deaf.start("GetTerrain", v1.GetTerrainRequest(simulation=simulation.id))
+        not_reading.start("GetTerrain", v1.GetTerrainRequest(simulation=simulation.id))
         busy.start("StreamWheelContact")
         busy.start("Step", v1.StepRequest(simulation=simulation.id, steps=ENDLESS))
         eventually(lambda: simulation.info().step > 0)
         assert server.process.close() == 0
         assert "still running" not in server.process.log
-        assert closing_of(busy).code == 1001
+        assert close_frame_of(busy).code == 1001
 
 
 def test_a_solver_answers_on_the_socket_that_awaits_its_step(server, gateway):

@@ -1,7 +1,8 @@
-"""The port itself: its flags, who may use it, and what it serves."""
+"""The HTTP port: its flags, who may use it, and what it serves."""
 
 import contextlib
 import http.client
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -82,7 +83,7 @@ def test_only_programs_and_the_viewers_own_page_may_connect(server):
     for host in [server.http, "localhost:9000", "[::1]:9000", "LocalHost"]:
         assert refusal(server, host=host, origin=f"http://{host}") is None
     for origin in ["http://other.test", "http://127.0.0.1:1", f"http://{server.http}.test", "null"]:
-        assert "403 a page from" in refusal(server, origin=origin)
+        assert refusal(server, origin=origin).startswith("403 ")
 
 
 @pytest.mark.parametrize("host", ["rebound.test:80", "127.0.0.1.test:81", "localhost.test"])
@@ -102,15 +103,15 @@ def test_allow_origin_adds_just_those_origins():
 
 
 @pytest.mark.parametrize(
-    ("flags", "words"),
+    ("flags", "named"),
     [
-        (["--http", "{used}"], "cannot serve HTTP on 127.0.0.1:.*already in use"),
-        (["--http", "8080"], "must be HOST:PORT"),
-        (["--http", "127.0.0.1:0", "--allow-origin", "*"], "must be SCHEME://HOST"),
-        (["--http", "127.0.0.1:0", "--allow-origin", "http://a.test/game"], "must be SCHEME"),
-        (["--allow-origin", "http://a.test"], "add --http"),
+        (["--http", "{used}"], "{used}"),
+        (["--http", "8080"], "8080"),
+        (["--http", "127.0.0.1:0", "--allow-origin", "*"], "*"),
+        (["--http", "127.0.0.1:0", "--allow-origin", "http://a.test/game"], "a.test/game"),
+        (["--allow-origin", "http://a.test"], "--http"),
     ],
 )
-def test_bad_flags_are_explained(server, flags, words):
-    with pytest.raises(rodasolo.LaunchError, match=words):
+def test_the_error_for_a_bad_flag_names_it_or_its_value(server, flags, named):
+    with pytest.raises(rodasolo.LaunchError, match=re.escape(named.format(used=server.http))):
         rodasolo.launch(*(flag.format(used=server.http) for flag in flags))

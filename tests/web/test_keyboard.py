@@ -1,4 +1,4 @@
-"""The driving keys drive wherever the focus is, and the keyboard alone still works the page."""
+"""The driving keys drive wherever the focus is, and the page can be used by keyboard alone."""
 
 from grains import Grains
 from pytest import approx
@@ -33,13 +33,13 @@ def test_space_brakes_after_a_click_on_reset(server, viewer):
     assert simulation.info().epoch == 1
 
 
-def test_no_control_takes_a_driving_key_or_is_worked_by_one(server, viewer):
+def test_no_control_takes_a_driving_key_or_is_activated_by_one(server, viewer):
     page = viewer.page
     with rodasolo.SoilSolver(Grains) as solver:
         viewer.control(server.create({"soil": remote(solver), "rovers": ROVERS}))
         page.get_by_label("Particles").wait_for()
         settings = page.evaluate(SETTINGS)
-        # This hears of each key after the page has, and sooner than a test could ask.
+        # These handlers run after the page's own, before the key is released.
         page.evaluate("""() => {
             window.seen = [];
             const held = () => document.querySelectorAll("#pad .held").length;
@@ -59,7 +59,7 @@ def test_no_control_takes_a_driving_key_or_is_worked_by_one(server, viewer):
         viewer.hand_back()
 
 
-def test_tab_and_enter_work_every_kind_of_control(server, viewer):
+def test_tab_and_enter_operate_every_kind_of_control(server, viewer):
     keyboard = viewer.page.keyboard
     server.create()
     simulation = server.create({"rovers": ROVERS}, pacing=v1.Pacing(paused=True))
@@ -72,7 +72,7 @@ def test_tab_and_enter_work_every_kind_of_control(server, viewer):
             keyboard.press(key)
 
     use(link, "Enter")
-    viewer.until(f"app.session?.simulation === '{simulation.id}' && !!world")
+    viewer.wait_until(f"app.session?.simulation === '{simulation.id}' && !!world")
     use("#control", "Enter")
     use("#step", "Enter")
     eventually(lambda: simulation.info().step == 1)
@@ -89,7 +89,7 @@ def test_tab_and_enter_work_every_kind_of_control(server, viewer):
     use("#forces", "Enter")
     assert not viewer.evaluate("app.view.shows.forces")
     keyboard.press("Enter")
-    use("#rover", "p")  # The shortcut for Run, and no choice of the rover named so.
+    use("#rover", "p")  # This is the shortcut for Run, and must not select rover "p".
     eventually(lambda: not simulation.info().pacing.paused)
     assert viewer.page.locator("#rover").input_value() == "first"
 
@@ -107,7 +107,7 @@ def test_keys_in_a_dialog_type_and_do_not_drive(server, viewer):
     tab_to(viewer, "#swap-cancel")
     viewer.page.keyboard.press("Space")
     viewer.page.locator("#swap").wait_for(state="hidden")
-    viewer.await_list()
+    viewer.wait_for_list()
     assert set(viewer.calls) <= {"ListSimulations", "GetDeformation"}
 
 

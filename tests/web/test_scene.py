@@ -39,7 +39,7 @@ def test_ground_is_drawn_where_it_collides(server, viewer):
     assert picked[-1] == f"{math.degrees(math.acos(0.9759)):.1f}°"
 
 
-def test_a_plane_rises_along_x_without_end(server, viewer):
+def test_a_plane_rises_along_x_indefinitely(server, viewer):
     viewer.show(server.create({"terrain": {"plane": {"slope_deg": 15}}}))
     slope = math.radians(15)
     for x, (height, normal) in zip((1.3, -900), viewer.ground([(1.3, 2), (-900, 70)]), strict=True):
@@ -48,13 +48,13 @@ def test_a_plane_rises_along_x_without_end(server, viewer):
 
 
 def test_rough_ground_has_the_servers_own_triangles_and_holes(server, viewer):
-    dice = np.random.default_rng(1)
-    heights = dice.uniform(-2000.1, -2000, (37, 50))
+    rng = np.random.default_rng(1)
+    heights = rng.uniform(-2000.1, -2000, (37, 50))
     heights[25:30, 5:12] = 9
     terrain = heightfield(heights, [0.25, 0.4], nodata=9, fill_holes=0)
     simulation = viewer.show(server.create({"terrain": terrain}))
-    points = dice.uniform([-6.5, -7.5], [6.5, 7.5], (150, 2))
-    points[:50] = dice.uniform([-5.5, 2], [-3, 5], (50, 2))  # In and around the hole.
+    points = rng.uniform([-6.5, -7.5], [6.5, 7.5], (150, 2))
+    points[:50] = rng.uniform([-5.5, 2], [-3, 5], (50, 2))  # In and around the hole.
     expected = simulation.terrain().height(*points.T)
     assert 10 < np.isnan(expected[:50]).sum() < 45
     drawn = [hit[0] if hit else math.nan for hit in viewer.ground(points)]
@@ -65,15 +65,15 @@ def test_a_large_grid_is_exact_near_the_rover_and_decimated_far_away(server, vie
     terrain = {"generated": {"size": 102.3, "cell": 0.1, "craters": 20}}
     simulation = viewer.show(server.create({"terrain": terrain}))
     surface = simulation.terrain()
-    for reach, error in [(6, 1e-5), (51, 0.05)]:
-        points = np.random.default_rng(2).uniform(-reach, reach, (30, 2))
+    for extent, error in [(6, 1e-5), (51, 0.05)]:
+        points = np.random.default_rng(2).uniform(-extent, extent, (30, 2))
         drawn = [height for height, _ in viewer.ground(points)]
         assert drawn == approx(surface.height(*points.T), abs=error)
     corners = "world.ground.object.children.reduce((n, tile) => n + tile.geometry.index.count, 0)"
     assert viewer.evaluate(corners) / 3 < 2 * surface.heights.size / 3
 
 
-def test_ruts_finer_than_the_terrain_form_show_and_go_at_a_reset(server, viewer):
+def test_ruts_finer_than_the_terrain_are_drawn_until_a_reset(server, viewer):
     terrain = heightfield(np.tile(0.05 * np.arange(-4, 5.0), (9, 1)), [1, 1])
     simulation = viewer.control(server.create({"terrain": terrain, "soil": {"bekker": {}}}))
     across = np.arange(0.11, 0.4, 0.02)  # The left wheels run along y = 0.25.
@@ -89,12 +89,12 @@ def test_ruts_finer_than_the_terrain_form_show_and_go_at_a_reset(server, viewer)
         simulation.step(240, speed=0.3)
         assert simulation.deformation().offset(x, across).min() < -0.008
         eventually(lambda x=x: shows_the_soils_ruts(x))
-    viewer.catch_up(simulation)
+    viewer.wait_for_step(simulation)
     behind = simulation.state().rovers[0].chassis.position.x - 0.5
     eventually(lambda: shows_the_soils_ruts(behind))  # Ruts come after the states.
     places = [viewer.pixel_of((behind, y, 0.05 * behind - z)) for y, z in [(-0.25, 0.017), (0, 0)]]
-    picture = viewer.picture("#scene")
-    in_rut, between = (picture[round(at["y"]), round(at["x"])].mean() for at in places)
+    image = viewer.pixels("#scene")
+    in_rut, between = (image[round(at["y"]), round(at["x"])].mean() for at in places)
     assert in_rut < 0.9 * between
 
     viewer.click("Reset")
@@ -130,12 +130,12 @@ def test_particles_show_by_speed_in_and_above_the_surface_until_hidden_or_the_so
 ):
     def colours():
         places = [viewer.pixel_of(point) for point in (STILL, SLOW, FAST, BURIED, BARE)]
-        picture = viewer.picture("#scene")
-        return np.array([picture[round(at["y"]), round(at["x"])] for at in places])
+        image = viewer.pixels("#scene")
+        return np.array([image[round(at["y"]), round(at["x"])] for at in places])
 
     with rodasolo.SoilSolver(Grains) as solver:
         simulation = viewer.show(server.create({"soil": remote(solver)}))
-        viewer.until(f"world.particles.count === {COUNT}")
+        viewer.wait_until(f"world.particles.count === {COUNT}")
         viewer.evaluate("app.view.camera.position.set(0, -0.5, 3) && 0")
         viewer.page.get_by_label("Particles").uncheck()
         ground = colours()
@@ -155,7 +155,7 @@ def test_wheels_turn_and_arrows_show_the_forces_on_them(server, viewer):
     scenario = {"terrain": {"plane": {"slope_deg": 10}}, "rovers": [{"preset": "curiosity"}]}
     simulation = viewer.show(server.create(scenario))
     rover = simulation.step(90, speed=0.4, yaw_rate=0.1).rovers[0]
-    viewer.catch_up(simulation)
+    viewer.wait_for_step(simulation)
     assert viewer.evaluate(f"{POSE}(world.rovers[0].chassis)") == pose(rover.chassis)
     drums = viewer.evaluate(f"world.rovers[0].wheels.map((wheel) => {POSE}(wheel.drum))")
     assert drums == [pose(wheel.hub) for wheel in rover.wheels]
@@ -177,7 +177,7 @@ def test_bodies_move_with_the_simulations_time(server, viewer, tmp_path):
     ]
     simulation = viewer.show(server.create({"terrain": {"bodies": bodies}}))
     simulation.step(120)  # The box is now at x = 1, and lies along y.
-    viewer.catch_up(simulation)
+    viewer.wait_for_step(simulation)
     tops = viewer.evaluate(
         """argument.map(([x, y]) =>
             new three.Raycaster(new three.Vector3(x, y, 9), new three.Vector3(0, 0, -1))

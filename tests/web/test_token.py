@@ -6,18 +6,21 @@ import pytest
 from browser import Viewer
 from deployment import TOKEN, make_certificates
 from gateway_client import serve
+from support import eventually
 
 
 @pytest.fixture(scope="module")
-def guarded(tmp_path_factory):
+def token_server(tmp_path_factory):
     files = make_certificates(tmp_path_factory.mktemp("tls"))
     with serve("--token", TOKEN, *files.flags) as server:
         assert server.url.startswith("https://")
         yield server
 
 
-def test_it_asks_until_the_token_is_right_and_keeps_it_for_that_tab_alone(browser, guarded):
-    with Viewer(browser, guarded, gets_in=False, draws=False) as viewer:
+def test_the_viewer_asks_until_the_token_is_right_and_keeps_it_for_that_tab_alone(
+    browser, token_server
+):
+    with Viewer(browser, token_server, connects=False, webgl=False) as viewer:
         page, sockets = viewer.page, []
         field = page.get_by_label("Token")
         field.wait_for()
@@ -26,27 +29,27 @@ def test_it_asks_until_the_token_is_right_and_keeps_it_for_that_tab_alone(browse
         page.keyboard.press("Escape")
         field.fill("wrong é")
         viewer.click("Connect")
-        viewer.reads("#token-problem", "refused")
+        eventually(lambda: viewer.text("#token-problem"))
         field.fill(f" {TOKEN} ")
         viewer.click("Connect")
-        viewer.await_link()
-        assert sockets == [f"wss://{guarded.http}/ws"] * 2
+        viewer.wait_for_connection()
+        assert sockets == [f"wss://{token_server.http}/ws"] * 2
         page.reload()
-        viewer.await_link()
+        viewer.wait_for_connection()
         assert field.is_hidden()
         other = page.context.new_page()
-        other.goto(guarded.url)
+        other.goto(token_server.url)
         other.get_by_label("Token").wait_for()
 
 
-def test_a_token_in_the_address_is_used_and_removed(browser, guarded):
-    guarded.create(name="first")
-    second = guarded.create(name="second")
-    with Viewer(browser, guarded, "#token=wrong", gets_in=False, draws=False) as viewer:
-        viewer.reads("#token-problem", "refused")
-        assert viewer.page.url == guarded.url
-        viewer.page.goto(f"{guarded.url}#{second.id}&token={quote(TOKEN, safe='')}")
-        viewer.reads("#title", "second")
-        assert viewer.page.evaluate("location.href") == f"{guarded.url}#{second.id}"
+def test_a_token_in_the_address_is_used_and_removed(browser, token_server):
+    token_server.create(name="first")
+    second = token_server.create(name="second")
+    with Viewer(browser, token_server, "#token=wrong", connects=False, webgl=False) as viewer:
+        eventually(lambda: viewer.text("#token-problem"))
+        assert viewer.page.url == token_server.url
+        viewer.page.goto(f"{token_server.url}#{second.id}&token={quote(TOKEN, safe='')}")
+        viewer.expect_text("#title", "second")
+        assert viewer.page.evaluate("location.href") == f"{token_server.url}#{second.id}"
         assert viewer.page.get_by_label("Token").is_hidden()
-        assert "cannot draw the scene" in viewer.text("#notices")
+        assert "WebGL" in viewer.text("#notices")

@@ -1,4 +1,4 @@
-"""Watching changes nothing, and whoever takes control can give it all back."""
+"""Watching changes nothing, and a hand-back restores the owner's pacing and commands."""
 
 import time
 
@@ -25,7 +25,7 @@ def in_lock_step(simulation):
 
 
 def run_and_reverse(viewer, simulation):
-    """Takes the clock, and leaves the key down."""
+    """Runs the simulation in real time, and leaves the reverse key held."""
     viewer.click("Run")
     viewer.page.keyboard.down("s")
     eventually(lambda: speed_of(simulation.state()) == approx(-0.5, rel=0.05))
@@ -52,7 +52,7 @@ def test_no_key_or_click_of_a_watcher_changes_a_bit_of_a_programs_run(server, vi
         for key in ("Enter", "2"):
             page.keyboard.press(key)
         both_step()
-    viewer.await_list()
+    viewer.wait_for_list()
     both_step()
     assert set(viewer.calls) <= READING_CALLS
     assert watched.info().epoch == alone.info().epoch
@@ -68,7 +68,7 @@ def test_a_watcher_who_tries_to_drive_is_told_how_to_take_control(server, viewer
     ):
         assert viewer.text("#notices") == ""
         attempt()
-        viewer.reads("#notices", viewer.text("#control"))
+        viewer.expect_text("#notices", viewer.text("#control"))
         viewer.click("Dismiss")
     viewer.page.keyboard.press("Space")
     viewer.click("Take control")
@@ -80,7 +80,7 @@ def test_control_that_is_taken_and_never_used_changes_nothing(server, viewer):
     viewer.calls.clear()
     viewer.click("Take control")
     viewer.hand_back()
-    viewer.await_list()
+    viewer.wait_for_list()
     assert set(viewer.calls) <= READING_CALLS
     assert in_lock_step(simulation)
 
@@ -96,12 +96,12 @@ def test_after_a_hand_back_a_program_steps_on_under_its_own_command(server, view
     assert in_lock_step(simulation)
     viewer.calls.clear()
     viewer.page.keyboard.up("s")  # It would brake, if the page still drove.
-    viewer.await_list()
+    viewer.wait_for_list()
     assert set(viewer.calls) <= READING_CALLS
     assert speed_of(simulation.step(60)) == approx(0.3, rel=0.01)
 
 
-def test_a_command_that_lapsed_while_the_viewer_ran_the_clock_comes_back(server, viewer):
+def test_a_command_that_timed_out_while_the_viewer_ran_the_clock_is_restored(server, viewer):
     simulation = server.create()
     simulation.step(30, speed=0.3)
     viewer.control(simulation)
@@ -125,13 +125,13 @@ def test_a_hand_back_restores_the_earlier_pacing_and_the_scenarios_command(serve
     eventually(lambda: speed_of(simulation.state()) == approx(0.2, rel=0.01))
 
 
-def test_a_clock_that_its_owner_has_set_since_is_what_a_hand_back_leaves(server, viewer):
+def test_a_hand_back_keeps_a_pacing_that_the_owner_set_in_the_meantime(server, viewer):
     for and_then in (lambda: None, lambda: viewer.click("Run")):
         simulation = viewer.control(server.create())
         viewer.click("Run")
-        viewer.reads("#clock", "real time")
+        viewer.expect_text("#clock", "real time")
         pacing = simulation.pace(0.25, paused=True).pacing
-        viewer.reads("#clock", "paused")
+        viewer.expect_text("#clock", "paused")
         and_then()
         viewer.hand_back()
         assert simulation.info().pacing == pacing
@@ -159,7 +159,7 @@ def test_leaving_the_page_hands_back(browser, server, leave, busy):
         time.sleep(delay)
         return spring(wheel)
 
-    with rodasolo.SoilSolver(soil) as solver, Viewer(browser, server, draws=False) as viewer:
+    with rodasolo.SoilSolver(soil) as solver, Viewer(browser, server, webgl=False) as viewer:
         simulation = server.create({"soil": remote(solver)} if busy else {})
         simulation.step(30, speed=0.3)
         viewer.control(simulation)
@@ -179,18 +179,18 @@ def test_leaving_the_page_hands_back(browser, server, leave, busy):
         assert speed_of(simulation.step(60)) == approx(0.3, rel=0.01)
 
 
-def test_control_outlasts_a_lost_connection_and_can_still_be_handed_back(browser, server):
+def test_control_survives_a_lost_connection_and_can_still_be_handed_back(browser, server):
     simulation = server.create()
-    with Viewer(browser, server, draws=False) as viewer:
+    with Viewer(browser, server, webgl=False) as viewer:
         viewer.page.evaluate("""() => {
             const { send } = WebSocket.prototype;
             WebSocket.prototype.send = function (data) { send.call(window.socket = this, data); };
         }""")
         viewer.control(simulation)
         viewer.click("Run")
-        viewer.reads("#clock", "real time")
+        viewer.expect_text("#clock", "real time")
         viewer.evaluate("void (window.lost = app.session, socket.close())")
-        viewer.until("app.session !== lost && !!world")
+        viewer.wait_until("app.session !== lost && !!world")
         viewer.hand_back()
         assert in_lock_step(simulation)
 
@@ -200,8 +200,8 @@ def test_whoever_creates_a_simulation_drives_it_at_once_and_keeps_its_clock(serv
     viewer.click("New simulation…")
     viewer.page.get_by_label("Scenario").fill("rovers: [{preset: cart}]")
     viewer.click("Create")
-    viewer.reads("#control", "Hand back")
-    viewer.until("!!world")
+    viewer.expect_text("#control", "Hand back")
+    viewer.wait_until("!!world")
     created = server.attach(server.simulations()[1].simulation)
     viewer.page.keyboard.down("ArrowUp")
     eventually(lambda: speed_of(created.state()) == approx(0.5, rel=0.01))

@@ -1,17 +1,17 @@
-// Joins the page's parts, and decides which simulation is shown.
+// Wires the page's components together, and decides which simulation is shown.
 import { CallError, Code, Connection, hasCode } from "./connection.js";
 import { createSimulation } from "./create.js";
 import { View } from "./scene/view.js";
 import { Session } from "./session.js";
-import { GRAVITIES, ROVERS, SOILS, TERRAINS } from "./ui/choices.js";
-import { Clock, PATIENCE } from "./ui/clock.js";
+import { GRAVITIES, ROVERS, SOILS, TERRAINS } from "./ui/presets.js";
+import { Clock, STALL_SECONDS } from "./ui/clock.js";
 import { byId, messageOf, setText, sleep } from "./ui/dom.js";
 import { Editor } from "./ui/editor.js";
 import { SimulationList, titleOf } from "./ui/list.js";
 import { Notices } from "./ui/notices.js";
 import {
-  inaccuracy,
-  outOfBounds,
+  couplingProblem,
+  boundsProblem,
   roverWarning,
   showEvents,
   showInfo,
@@ -24,7 +24,7 @@ import { Toolbar } from "./ui/toolbar.js";
 
 /** @import * as v1 from "./wire.js" */
 
-const POLL = 500; // ms between looks at the list, and between attempts to connect.
+const POLL_INTERVAL = 500; // ms between list refreshes, and between connection attempts.
 
 export class App {
   #notices = new Notices();
@@ -32,13 +32,13 @@ export class App {
   #list = new SimulationList();
   #telemetry = new Telemetry();
   #roverMenu = byId("rover", HTMLSelectElement);
-  #grains = byId("grains", HTMLLabelElement);
+  #particlesControl = byId("particles-control", HTMLLabelElement);
   #clock = new Clock();
   /** @type {v1.SimulationInfo[]} */
   #simulations = [];
-  #listsAsked = 0;
+  #listsRequested = 0;
   #listShown = 0;
-  #listedAt = 0; // ms.
+  #listedAt = 0; // ms
   /** @type {Map<string, string>} The title of each simulation that has been shown, by its id. */
   #titles = new Map();
   /** @type {Connection | undefined} */
@@ -49,7 +49,7 @@ export class App {
   session;
   /** @type {View | undefined} */
   view;
-  toolbar = new Toolbar(this.#notices, () => this.#connected());
+  toolbar = new Toolbar(this.#notices, () => this.#requireConnection());
 
   constructor() {
     try {
@@ -60,14 +60,14 @@ export class App {
     this.#bindCreation();
     this.#bindView();
     addEventListener("hashchange", () => {
-      this.#token.takeFromAddress();
-      // The address may name a simulation that is newer than the list. `run` tells of a failure.
+      this.#token.takeFromUrl();
+      // The URL may name a simulation that is newer than the list. `run` reports any failure.
       this.#refreshList().catch(() => {});
     });
-    setInterval(() => this.#showInfo(), POLL);
+    setInterval(() => this.#showInfo(), POLL_INTERVAL);
   }
 
-  /** Keeps connected, for as long as the page is open. */
+  /** Keeps the connection up for as long as the page is open. */
   async run() {
     let token = "";
     for (;;) {
@@ -86,59 +86,59 @@ export class App {
           await this.#token.replace(token);
           continue;
         }
-        const why =
+        const detail =
           error instanceof TypeError || hasCode(error, Code.CANCELLED)
             ? ""
             : ` (${messageOf(error)})`;
-        this.#notices.set("link", `No connection to the server${why}. Trying again…`);
+        this.#notices.set("link", `No connection to the server${detail}. Trying again…`);
       }
-      await sleep(POLL);
+      await sleep(POLL_INTERVAL);
     }
   }
 
-  #connected() {
+  #requireConnection() {
     if (this.#connection && !this.#connection.closed) return this.#connection;
     throw new CallError(Code.CANCELLED, "there is no connection to the server");
   }
 
   async #refreshList() {
     if (!this.#connection) return;
-    const number = ++this.#listsAsked;
+    const number = ++this.#listsRequested;
     const { simulations } = await this.#connection.call("listSimulations", {});
-    // An older list may come after a newer, and lack a simulation that has just been created.
+    // Ignore a stale response, which may lack a simulation that has just been created.
     if (number < this.#listShown) return;
     this.#listShown = number;
     this.#listedAt = performance.now();
     this.#simulations = simulations;
-    this.#choose();
+    this.#selectSimulation();
   }
 
-  // The address names the simulation, so that it can be shared, and survives a reload.
-  #choose() {
-    const named = location.hash.slice(1);
-    const id = named || (this.session ?? this.#simulations.at(0))?.simulation;
-    if (id && !named) history.replaceState(null, "", `#${id}`);
+  // The URL's fragment holds the simulation's id, so that it can be shared and survives a reload.
+  #selectSimulation() {
+    const idInUrl = location.hash.slice(1);
+    const id = idInUrl || (this.session ?? this.#simulations.at(0))?.simulation;
+    if (id && !idInUrl) history.replaceState(null, "", `#${id}`);
     const info = this.#simulations.find(({ simulation }) => simulation === id);
     this.#list.show(this.#simulations, id);
     if (!info) {
       this.#close();
       this.toolbar.show(undefined);
-      this.#showAbsence(id);
+      this.#showMissing(id);
     } else if (this.session?.simulation !== id || this.session?.connection.closed) {
       this.#close();
       this.#open(info);
     }
   }
 
-  /** @param {string | undefined} id Of the simulation that the address names, if it names one. */
-  #showAbsence(id) {
+  /** @param {string | undefined} id The simulation id in the URL, if there is one. */
+  #showMissing(id) {
     document.body.dataset.shows = "nothing";
     const title = this.#titles.get(id ?? "");
-    let words = "This server has no simulations yet.";
-    if (title) words = `“${title}” has been deleted from this server.`;
+    let text = "This server has no simulations yet.";
+    if (title) text = `“${title}” has been deleted from this server.`;
     else if (id)
-      words = `This server has no simulation ${id}. It was deleted, or the link is wrong.`;
-    setText(byId("absence", HTMLElement), words);
+      text = `This server has no simulation ${id}. It was deleted, or the link is wrong.`;
+    setText(byId("absence", HTMLElement), text);
   }
 
   #close() {
@@ -149,7 +149,7 @@ export class App {
     this.#telemetry.clear();
     this.#notices.clear("session", "failure", "fallback", "coupling", "bounds", "ruts", "warnings");
     showPicked(undefined);
-    this.#grains.hidden = true;
+    this.#particlesControl.hidden = true;
   }
 
   /** @param {v1.SimulationInfo} info */
@@ -160,19 +160,19 @@ export class App {
     this.#roverMenu.hidden = info.rovers.length < 2;
     const progress = byId("progress", HTMLProgressElement);
     progress.removeAttribute("value");
-    const session = new Session(this.#connected(), info, {
-      loading: (share) => (progress.value = share),
+    const session = new Session(this.#requireConnection(), info, {
+      loading: (fraction) => (progress.value = fraction),
       loaded: (world) => {
         document.body.dataset.shows = "simulation";
         this.view?.show(world);
       },
       stepped: (state) => this.#show(state),
-      rutted: (problem) => {
+      deformationUpdated: (problem) => {
         this.#notices.set("ruts", problem && `The ruts are out of date: ${problem}`, "warning");
-        const hasGrains = Boolean(session.world?.particles.count);
-        if (session.world?.ground?.changed || hasGrains || !this.#grains.hidden)
+        const hasParticles = Boolean(session.world?.particles.count);
+        if (session.world?.ground?.changed || hasParticles || !this.#particlesControl.hidden)
           this.view?.redraw();
-        this.#grains.hidden = !hasGrains;
+        this.#particlesControl.hidden = !hasParticles;
       },
     });
     this.session = session;
@@ -188,9 +188,13 @@ export class App {
   #showInfo() {
     if (!this.session) return;
     const { info, world } = this.session;
-    // No states arrive while the terrain is loading, which is no fault of the solver's.
+    // No states arrive while the terrain is loading, which must not count as a stalled solver.
     const clock = world ? this.#clock : new Clock();
-    showInfo(info, clock, performance.now() - this.#listedAt < 1000 * PATIENCE - POLL);
+    showInfo(
+      info,
+      clock,
+      performance.now() - this.#listedAt < 1000 * STALL_SECONDS - POLL_INTERVAL,
+    );
   }
 
   /** @param {v1.SimulationState} state */
@@ -200,19 +204,19 @@ export class App {
     const index = this.#roverMenu.selectedIndex;
     this.#state = state;
     this.#showInfo();
-    showEvents(state, info.rate, (kind) => connection.words("EventKind", kind));
+    showEvents(state, info.rate, (kind) => connection.enumLabel("EventKind", kind));
     if (index >= 0) {
       showState(state, state.rovers[index], world.rovers[index].newtonsPerMetre);
       this.#telemetry.add(state.time, state.rovers[index]);
     }
     this.#notices.set("failure", info.error && `The simulation has stopped: ${info.error}`);
     const { fallback } = state;
-    const instead =
+    const fallbackNotice =
       fallback &&
       `The fallback soil, ${fallback.soil}, has answered since step ${fallback.sinceStep}: ${fallback.reason}`;
-    this.#notices.set("fallback", instead ?? "", "warning");
-    this.#notices.set("coupling", roverWarning(state, index, inaccuracy), "warning");
-    this.#notices.set("bounds", roverWarning(state, index, outOfBounds), "warning");
+    this.#notices.set("fallback", fallbackNotice ?? "", "warning");
+    this.#notices.set("coupling", roverWarning(state, index, couplingProblem), "warning");
+    this.#notices.set("bounds", roverWarning(state, index, boundsProblem), "warning");
     this.view?.redraw();
   }
 
@@ -222,12 +226,16 @@ export class App {
    */
   async #create(text, signal) {
     const name = byId("create-name", HTMLInputElement).value;
-    const { info, warnings } = await createSimulation(this.#connected(), { text, name }, signal);
-    // It is shown at once, and a list that is already on its way may lack it.
-    this.#listShown = ++this.#listsAsked;
+    const { info, warnings } = await createSimulation(
+      this.#requireConnection(),
+      { text, name },
+      signal,
+    );
+    // Show it at once, and ignore any pending list response, which may lack it.
+    this.#listShown = ++this.#listsRequested;
     this.#simulations.push(info);
     location.hash = info.simulation;
-    this.#choose();
+    this.#selectSimulation();
     this.toolbar.takeControl(true);
     this.#notices.set("warnings", warnings.join("\n"), "warning");
   }

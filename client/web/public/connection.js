@@ -10,10 +10,10 @@ import {
 /** @import { DescMethod, FileRegistry, MessageInitShape } from "@bufbuild/protobuf" */
 /** @import * as v1 from "./wire.js" */
 
-/** Those of gRPC's status codes that the page tells apart. */
+/** The gRPC status codes that the page handles. */
 export const Code = { OK: 0, CANCELLED: 1, NOT_FOUND: 5, UNIMPLEMENTED: 12 };
 
-const UNAUTHENTICATED = 4401; // The gateway's code for closing a socket.
+const UNAUTHENTICATED = 4401; // The gateway's WebSocket close code for a bad token.
 
 export class CallError extends Error {
   /**
@@ -43,19 +43,19 @@ function base64url(text) {
 export class Connection {
   #socket;
   #schema;
-  #frame;
-  #newest = 0n;
+  #frameSchema;
+  #lastCallId = 0n;
   /** @type {Map<string, DescMethod>} */
   #methods = new Map();
   /** @type {Map<bigint, {receive: (bytes: Uint8Array) => void, end: (error?: unknown) => void}>} */
   #calls = new Map();
-  #open = new AbortController();
-  /** Whether the server has closed it for want of the right token. */
+  closed = false;
+  /** Whether the server closed the socket because the token was missing or wrong. */
   refused = false;
 
   /**
    * Connects to the server that the page came from.
-   * @param {string} token Or "".
+   * @param {string} token Empty if there is none.
    */
   static async open(token) {
     const response = await fetch("schema.binpb");
@@ -63,7 +63,7 @@ export class Connection {
     const bytes = new Uint8Array(await response.arrayBuffer());
     const schema = createFileRegistry(fromBinary(FileDescriptorSetSchema, bytes));
     const url = new URL("ws", location.href).href.replace(/^http/, "ws");
-    // A page can set no header on a WebSocket, so the token goes as a subprotocol.
+    // Browsers cannot set headers on a WebSocket, so the token is sent as a subprotocol.
     const socket = new WebSocket(url, token ? ["rodasolo", `bearer.${base64url(token)}`] : []);
     await new Promise((resolve, reject) => {
       socket.onopen = resolve;
@@ -79,7 +79,7 @@ export class Connection {
   constructor(socket, schema) {
     this.#socket = socket;
     this.#schema = schema;
-    this.#frame = /** @type {typeof v1.GatewayFrameSchema} */ (
+    this.#frameSchema = /** @type {typeof v1.GatewayFrameSchema} */ (
       schema.getMessage("rodasolo.v1.GatewayFrame")
     );
     for (const type of schema) {
@@ -87,31 +87,29 @@ export class Connection {
       for (const method of type.methods) this.#methods.set(method.localName, method);
     }
     socket.binaryType = "arraybuffer";
-    socket.onmessage = ({ data }) => this.#receive(fromBinary(this.#frame, new Uint8Array(data)));
+    socket.onmessage = ({ data }) =>
+      this.#receive(fromBinary(this.#frameSchema, new Uint8Array(data)));
     socket.onclose = ({ code }) => {
       this.refused = code === UNAUTHENTICATED;
-      this.#open.abort();
+      this.closed = true;
       const lost = new CallError(Code.CANCELLED, "the connection to the server was lost");
       for (const call of this.#calls.values()) call.end(lost);
     };
   }
 
-  get closed() {
-    return this.#open.signal.aborted;
-  }
-
   /**
-   * The words of an enum's value: "left terrain".
+   * Returns a readable label for an enum value, such as "left terrain".
    * @param {string} type
    * @param {number} value
    */
-  words(type, value) {
+  enumLabel(type, value) {
     const name = this.#schema.getEnum(`rodasolo.v1.${type}`)?.value[value]?.localName;
     return name?.toLowerCase().replaceAll("_", " ") ?? String(value);
   }
 
   /**
-   * If `signal` aborts, the server is asked to give up. The call succeeds if that comes too late.
+   * Makes a unary call. If `signal` aborts, the server is asked to cancel it, but it may still
+   * succeed.
    * @template {v1.Method} M
    * @param {M} name
    * @param {v1.Request<M>} request
@@ -126,7 +124,7 @@ export class Connection {
   }
 
   /**
-   * Settles when the call ends. A stream of responses ends as soon as `signal` aborts.
+   * Makes any call, and settles when it ends. A response stream ends as soon as `signal` aborts.
    * @template {v1.Method} M
    * @param {M} name
    * @param {v1.Request<M>} request
@@ -141,7 +139,7 @@ export class Connection {
       if (!method) throw new CallError(Code.UNIMPLEMENTED, `the server has no ${name}`);
       if (this.closed || signal?.aborted) throw cancelled();
       const message = toBinary(method.input, create(method.input, request));
-      const call = ++this.#newest;
+      const call = ++this.#lastCallId;
       /** @param {unknown} [error] */
       const end = (error) => {
         this.#calls.delete(call);
@@ -150,12 +148,12 @@ export class Connection {
         else resolve();
       };
       /** @param {unknown} error */
-      const giveUp = (error) => {
+      const abort = (error) => {
         this.#send({ call, cancel: true });
         end(error);
       };
       const onAbort = () =>
-        method.methodKind === "unary" ? this.#send({ call, cancel: true }) : giveUp(cancelled());
+        method.methodKind === "unary" ? this.#send({ call, cancel: true }) : abort(cancelled());
       signal?.addEventListener("abort", onAbort);
       this.#calls.set(call, {
         end,
@@ -163,7 +161,7 @@ export class Connection {
           try {
             receive(/** @type {v1.Response<M>} */ (fromBinary(method.output, bytes)));
           } catch (error) {
-            giveUp(error);
+            abort(error);
           }
         },
       });
@@ -174,7 +172,7 @@ export class Connection {
   /** @param {MessageInitShape<typeof v1.GatewayFrameSchema>} frame */
   #send(frame) {
     if (this.#socket.readyState !== WebSocket.OPEN) return;
-    this.#socket.send(toBinary(this.#frame, create(this.#frame, frame)));
+    this.#socket.send(toBinary(this.#frameSchema, create(this.#frameSchema, frame)));
   }
 
   /** @param {v1.GatewayFrame} frame */

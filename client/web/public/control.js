@@ -1,14 +1,14 @@
-// Everything that the page can do to a simulation. A Control exists only from when the user takes
-// control until it is handed back, so a page that is watching has no means to change anything.
+// All the calls that change a simulation. A Control exists only between taking control and handing
+// it back, so a page that is only watching cannot change anything.
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Session } from "./session.js" */
-/** @import { Drive } from "./ui/driver.js" */
+/** @import { Drive } from "./ui/drive_input.js" */
 /** @import * as v1 from "./wire.js" */
 /** @typedef {Pick<v1.Pacing, "speed" | "paused" | "commandTimeout">} Pacing */
 
 /**
- * Equal for pacings that mean the same.
+ * Returns a key that is equal for equivalent pacings.
  * @param {Pacing | undefined} pacing
  */
 function keyOf(pacing) {
@@ -18,20 +18,23 @@ function keyOf(pacing) {
 export class Control {
   #connection;
   #isOwner;
-  #lastInTurn = Promise.resolve();
-  /** @type {Map<string, Drive>} Each rover's newest, until it is sent. */
+  #queue = Promise.resolve();
+  /** @type {Map<string, Drive>} Each rover's latest command, until it is sent. */
   #unsent = new Map();
   #hasDriven = false;
-  /** @type {Pacing | undefined} The clock before this page changed it. Undefined is lock-step. */
-  #ownersPacing;
-  /** @type {Set<string>} The keys of the pacings that this page has found or caused since then. */
+  /**
+   * The pacing before this page changed it. Undefined means lock-step.
+   * @type {Pacing | undefined}
+   */
+  #originalPacing;
+  /** @type {Set<string>} The keys of the pacings that this page has seen or caused since then. */
   #knownPacings = new Set();
 
   /**
    * @param {Session} session It is replaced when the page reconnects.
-   * @param {() => Connection} connection The current one.
-   * @param {boolean} isOwner The user has just created the simulation, so its clock was never
-   *   anyone else's, and stays as the user leaves it.
+   * @param {() => Connection} connection Returns the current connection.
+   * @param {boolean} isOwner Whether the user has just created the simulation. If so, its pacing
+   *   is not restored on hand-back.
    */
   constructor(session, connection, isOwner) {
     this.session = session;
@@ -41,13 +44,13 @@ export class Control {
 
   /** @param {{paused?: boolean, speed?: number}} change */
   pace(change) {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       const { session } = this;
       const before = session.info.pacing;
       const { speed, commandTimeout } = before ?? {};
       const pacing = { speed, commandTimeout, paused: !session.running, ...change };
-      if (!this.#holdsClock) {
-        this.#ownersPacing = before;
+      if (!this.#ownsPacing) {
+        this.#originalPacing = before;
         this.#knownPacings = new Set([keyOf(before)]);
       }
       // The server pauses the clock by itself if a step fails.
@@ -85,40 +88,40 @@ export class Control {
   drive(rover, command) {
     this.#hasDriven = true;
     this.#unsent.set(rover, command);
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       const commands = [...this.#unsent].map(([rover, command]) => ({ rover, command }));
       this.#unsent.clear();
       if (commands.length > 0) await this.#call("sendCommands", { commands, temporary: true });
     });
   }
 
-  /** Returns the clock and the rovers to their owner. */
+  /** Restores the owner's pacing and commands. */
   handBack() {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       for (const call of this.#handBackCalls()) await call();
     });
   }
 
-  /** Hands back from a page that is closing, and so cannot wait for any answer. */
-  handBackAtOnce() {
+  /** Hands back without waiting for responses, for a page that is closing. */
+  handBackWithoutWaiting() {
     this.#unsent.clear();
     void Promise.allSettled(this.#handBackCalls().map(async (call) => call()));
   }
 
   /**
-   * The rovers go back before the clock, so that the owner's next step is under its own commands;
-   * and again after it, since those commands can lapse for as long as the wall clock runs.
+   * The commands are restored before the pacing, so that the owner's next step uses them. They are
+   * restored again afterwards, because they can time out while the simulation runs in real time.
    * @returns {(() => Promise<unknown>)[]}
    */
   #handBackCalls() {
     const rovers = () => this.#call("sendCommands", { handBack: true });
-    const clock = () => this.#call("setPacing", { pacing: this.#ownersPacing });
-    if (this.#holdsClock && !this.#isOwner) return [rovers, clock, rovers];
+    const clock = () => this.#call("setPacing", { pacing: this.#originalPacing });
+    if (this.#ownsPacing && !this.#isOwner) return [rovers, clock, rovers];
     return this.#hasDriven ? [rovers] : [];
   }
 
-  /** Whether this page has changed the clock, and no other client has done so since. */
-  get #holdsClock() {
+  /** Whether this page has changed the pacing, and no other client has changed it since. */
+  get #ownsPacing() {
     return this.#knownPacings.has(keyOf(this.session.info.pacing));
   }
 
@@ -134,11 +137,11 @@ export class Control {
   }
 
   /**
-   * The server takes open calls in any order, so a brake could come before the command that it
-   * ends. This holds a call back until the one before it has been answered.
+   * Starts a call only after the previous one has ended. The server handles concurrent calls in any
+   * order, so a brake command could otherwise overtake the command that it is meant to end.
    * @param {() => Promise<void>} call
    */
-  #inTurn(call) {
-    return (this.#lastInTurn = this.#lastInTurn.then(call, call));
+  #enqueue(call) {
+    return (this.#queue = this.#queue.then(call, call));
   }
 }

@@ -1,22 +1,23 @@
-// The creation of a simulation, which the user may cancel at any moment.
+// Creates a simulation, in a way that the user can cancel at any moment.
 import { sleep } from "./ui/dom.js";
 
 /** @import { Connection } from "./connection.js" */
 
-// A call that is cancelled in the instant in which it succeeds leaves a simulation whose id nobody
-// knows. Most creations take less than this many ms, so those are left to finish, and then deleted.
-const MIN_AGE_TO_CANCEL = 1000;
+// Cancelling a call just as it succeeds would leave a simulation with an unknown id. Most creations
+// take less than this many ms, so they are allowed to finish and are then deleted.
+const CANCEL_DELAY = 1000;
 
 /**
- * Creates a simulation that runs in real time. If `signal` aborts first, it leaves none, and throws.
+ * Creates a simulation that runs in real time. If `signal` aborts first, this throws and leaves no
+ * simulation behind.
  * @param {Connection} connection
  * @param {{text: string, name: string}} request The scenario's YAML, and the simulation's name.
  * @param {AbortSignal} signal
  */
 export async function createSimulation(connection, { text, name }, signal) {
   const call = new AbortController();
-  const oldEnough = sleep(MIN_AGE_TO_CANCEL);
-  signal.addEventListener("abort", () => void oldEnough.then(() => call.abort()));
+  const cancellable = sleep(CANCEL_DELAY);
+  signal.addEventListener("abort", () => void cancellable.then(() => call.abort()));
   const { info, warnings } = await connection.call(
     "createSimulation",
     { scenario: { source: { case: "text", value: text } }, name, pacing: {} },

@@ -1,4 +1,4 @@
-// One simulation, as long as the page shows it: what is fetched of it. It changes nothing.
+// Fetches the terrain, shapes, states and ruts of the simulation that is shown. It only reads.
 import { Code, hasCode } from "./connection.js";
 import { GridSurface, PlaneSurface } from "./scene/surface.js";
 import { World } from "./scene/world.js";
@@ -9,23 +9,24 @@ import { sleep } from "./ui/dom.js";
 /** @import { Surface } from "./scene/surface.js" */
 /** @import * as v1 from "./wire.js" */
 
-const RUT_PERIOD = 80; // ms between requests for ruts, at the least.
+const MIN_RUT_INTERVAL = 80; // The minimum ms between requests for ruts.
 
 /**
  * @typedef {object} Listener
- * @property {(share: number) => void} loading How much of the terrain has come.
+ * @property {(fraction: number) => void} loading The fraction of the terrain received.
  * @property {(world: World) => void} loaded
  * @property {(state: v1.SimulationState, info: v1.SimulationInfo) => void} stepped
- * @property {(problem: string) => void} rutted Ruts and particles are up to date, or why not.
+ * @property {(problem: string) => void} deformationUpdated Called after each fetch of ruts
+ *   and particles, with an error message or "".
  */
 
 export class Session {
   #listener;
-  #open = new AbortController();
+  #lifetime = new AbortController();
   /** @type {v1.DeformationMark | undefined} */
   #mark;
-  /** @type {bigint | undefined} An epoch whose soil shows no ruts. */
-  #smoothEpoch;
+  /** @type {bigint | undefined} An epoch whose soil does not support GetDeformation. */
+  #unsupportedEpoch;
   #rutsStale = false;
   #fetchingRuts = false;
   /** @type {World | undefined} */
@@ -46,8 +47,11 @@ export class Session {
   /** Follows the simulation until it is deleted, or this is closed. */
   async follow() {
     const { simulation } = this;
-    const [surface, { rovers, bodies }] = await Promise.all([this.#surface(), this.#shapes()]);
-    this.#open.signal.throwIfAborted();
+    const [surface, { rovers, bodies }] = await Promise.all([
+      this.#fetchSurface(),
+      this.#fetchShapes(),
+    ]);
+    this.#lifetime.signal.throwIfAborted();
     const world = new World(surface, rovers, bodies);
     await this.#stream("watch", { simulation }, ({ state, info }) => {
       if (!state || !info) return;
@@ -60,11 +64,11 @@ export class Session {
   }
 
   get closed() {
-    return this.#open.signal.aborted;
+    return this.#lifetime.signal.aborted;
   }
 
   close() {
-    this.#open.abort();
+    this.#lifetime.abort();
     this.world?.dispose();
   }
 
@@ -79,10 +83,10 @@ export class Session {
    * @param {(response: v1.Response<M>) => void} receive
    */
   #stream(name, request, receive) {
-    return this.connection.stream(name, request, receive, this.#open.signal);
+    return this.connection.stream(name, request, receive, this.#lifetime.signal);
   }
 
-  async #surface() {
+  async #fetchSurface() {
     /** @type {Surface | undefined} */
     let surface;
     await this.#stream("getTerrain", { simulation: this.simulation }, ({ part }) => {
@@ -97,7 +101,7 @@ export class Session {
     return surface;
   }
 
-  async #shapes() {
+  async #fetchShapes() {
     /** @type {v1.RoverShape[]} */
     const rovers = [];
     /** @type {Body[]} */
@@ -112,27 +116,27 @@ export class Session {
   }
 
   /**
-   * Keeps one request under way while there are new states, and none once they stop.
+   * Keeps one request in flight while new states arrive, and none once they stop.
    * @param {World} world
    */
   async #refreshRuts(world) {
     this.#rutsStale = true;
     if (this.#fetchingRuts) return;
     this.#fetchingRuts = true;
-    while (this.#rutsStale && !this.closed && this.info.epoch !== this.#smoothEpoch) {
+    while (this.#rutsStale && !this.closed && this.info.epoch !== this.#unsupportedEpoch) {
       this.#rutsStale = false;
       const start = performance.now();
       const problem = await this.#fetchRuts(world);
-      if (!this.closed) this.#listener.rutted(problem);
-      // A soil that is slow to answer keeps most of its time for stepping.
-      await sleep(problem ? 1000 : Math.max(RUT_PERIOD, 2 * (performance.now() - start)));
+      if (!this.closed) this.#listener.deformationUpdated(problem);
+      // Back off from a slow soil, so that it spends most of its time on stepping.
+      await sleep(problem ? 1000 : Math.max(MIN_RUT_INTERVAL, 2 * (performance.now() - start)));
     }
     this.#fetchingRuts = false;
   }
 
   /**
    * @param {World} world
-   * @returns {Promise<string>} What went wrong, if anything did.
+   * @returns {Promise<string>} An error message, or "".
    */
   async #fetchRuts(world) {
     const { simulation, epoch } = this.info;
@@ -145,7 +149,7 @@ export class Session {
     } catch (error) {
       if (hasCode(error, Code.CANCELLED, Code.NOT_FOUND)) return "";
       if (!hasCode(error, Code.UNIMPLEMENTED)) return /** @type {Error} */ (error).message;
-      this.#smoothEpoch = epoch;
+      this.#unsupportedEpoch = epoch;
       parts.length = 0;
     }
     this.#mark = parts[0]?.mark;

@@ -1,5 +1,5 @@
-// The types of the messages, generated from the .proto files by `npm run generate`. At run time the
-// page reads the server's own schema, so neither can drift.
+// The message types, generated from the .proto files by `npm run generate`. At run time the page
+// reads the schema from the server, so it always matches.
 import type { MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import type { SimulationService } from "../generated/rodasolo/v1/simulation_service_pb.js";
 import type { WheelContactService } from "../generated/rodasolo/v1/wheel_contact_service_pb.js";

@@ -13,16 +13,16 @@ import {
   Quaternion,
   Vector3,
 } from "../vendor/three.js";
-import { place, rotation, vector } from "./frames.js";
+import { setPose, rotation, vector } from "./frames.js";
 
 /** @import * as v1 from "../wire.js" */
-/** @typedef {v1.BodyShape & {chunks: Float32Array[]}} Body With the corners of a mesh's triangles. */
+/** @typedef {v1.BodyShape & {chunks: Float32Array[]}} Body With a mesh's triangle vertices. */
 
-const LOOK = { flatShading: true, side: DoubleSide };
-const ROCK = new MeshLambertMaterial({ ...LOOK, color: 0x86705f });
-const PLATFORM = new MeshLambertMaterial({ ...LOOK, color: 0x7890a8 });
+const SHARED_STYLE = { flatShading: true, side: DoubleSide };
+const ROCK = new MeshLambertMaterial({ ...SHARED_STYLE, color: 0x86705f });
+const PLATFORM = new MeshLambertMaterial({ ...SHARED_STYLE, color: 0x7890a8 });
 const SENSOR = new MeshLambertMaterial({
-  ...LOOK,
+  ...SHARED_STYLE,
   color: 0x55ddbb,
   transparent: true,
   opacity: 0.22,
@@ -36,8 +36,8 @@ export class Bodies {
 
   /** @param {Body[]} bodies */
   constructor(bodies) {
-    // A generated terrain may have 100,000 rocks, so those of each shape are one draw.
-    const units = {
+    // A generated terrain may have 100,000 rocks, so each shape is instanced in one draw call.
+    const unitShapes = {
       box: new BoxGeometry(),
       sphere: new IcosahedronGeometry(1, bodies.length > 2000 ? 1 : 4),
     };
@@ -56,18 +56,18 @@ export class Bodies {
         continue;
       }
       const mesh = new Mesh(
-        unit ? units[unit] : triangles(chunks),
+        unit ? unitShapes[unit] : triangles(chunks),
         sensor ? SENSOR : moves ? PLATFORM : ROCK,
       );
       mesh.name = name;
       mesh.scale.copy(scale);
-      place(mesh, motion);
+      setPose(mesh, motion);
       this.#add(mesh, !sensor);
       if (moves) this.#moving.push({ mesh, motion });
     }
     for (const unit of /** @type {const} */ (["box", "sphere"])) {
       if (rocks[unit].length === 0) continue;
-      const mesh = new InstancedMesh(units[unit], ROCK, rocks[unit].length);
+      const mesh = new InstancedMesh(unitShapes[unit], ROCK, rocks[unit].length);
       rocks[unit].forEach((matrix, i) => mesh.setMatrixAt(i, matrix));
       this.#add(mesh, true);
     }
@@ -76,7 +76,7 @@ export class Bodies {
   /** @param {number} time s. */
   update(time) {
     for (const { mesh, motion } of this.#moving) {
-      place(mesh, motion);
+      setPose(mesh, motion);
       mesh.position.addScaledVector(vector(motion?.linearVelocity), time);
       const spin = vector(motion?.angularVelocity);
       const angle = spin.length() * time;

@@ -1,4 +1,4 @@
-// The scene uses the wire's own frame: right-handed, Z up, in metres.
+// The scene uses the server's frame: right-handed, Z up, in metres.
 import { Quaternion, Vector3 } from "../vendor/three.js";
 
 /** @import * as v1 from "../wire.js" */
@@ -19,7 +19,7 @@ export function rotation(q) {
  * @param {import("three").Object3D} object
  * @param {v1.Motion | undefined} motion
  */
-export function place(object, motion) {
+export function setPose(object, motion) {
   object.position.copy(vector(motion?.position));
   object.quaternion.copy(rotation(motion?.orientation));
 }

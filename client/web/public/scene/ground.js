@@ -1,5 +1,5 @@
-// The terrain, as a quadtree of tiles. They are finer near the camera, down to the grid's own
-// triangles, and where there are ruts they go on down to the ruts' cells.
+// The terrain, as a level-of-detail quadtree. Tiles are finer near the camera, down to the grid's
+// own cells, or to the ruts' cells where there are ruts.
 import { Group, Mesh, MeshLambertMaterial, Vector2 } from "../vendor/three.js";
 import { Rut } from "./rut.js";
 import { sandTexture } from "./sand.js";
@@ -10,16 +10,16 @@ import { SEGMENTS, tileGeometry } from "./tile.js";
 /** @import * as v1 from "../wire.js" */
 
 // A tile splits when the camera is within this many of its segments.
-const REACH = { plane: 16, grid: 64, ruts: 320 };
+const SPLIT_DISTANCE = { plane: 16, grid: 64, ruts: 320 };
 
 /**
  * @typedef {object} Tile
  * @property {number} u Its first corner, in cells.
  * @property {number} v
  * @property {number} span Its side, in cells: a power of two, which may be under 1.
- * @property {Set<Rut>} ruts Those that touch it.
+ * @property {Set<Rut>} ruts The ruts that touch it.
  * @property {Tile[]} children
- * @property {Mesh<BufferGeometry>} [mesh] Of a leaf.
+ * @property {Mesh<BufferGeometry>} [mesh] Only a leaf has one.
  * @property {boolean} [stale] Its ruts have changed since its mesh was made.
  */
 
@@ -28,7 +28,7 @@ export class Ground {
   #material;
   /** @type {Tile} */
   #root;
-  /** @type {Map<string, Rut>} By their corners. */
+  /** @type {Map<string, Rut>} Keyed by their corners. */
   #ruts = new Map();
   #finestRut = Infinity; // m.
   /** Whether the ruts have changed since `refine`. */
@@ -43,7 +43,7 @@ export class Ground {
     this.#material = new MeshLambertMaterial({ color: 0xd8a878, map, vertexColors: true });
   }
 
-  /** m; how far it is across. 0 for a plane. */
+  /** The length of the terrain's diagonal, in m, or 0 for a plane. */
   get size() {
     return this.surface.flat ? 0 : this.surface.cells.clone().multiply(this.surface.cell).length();
   }
@@ -53,22 +53,22 @@ export class Ground {
     if (!grid) return;
     const key = `${grid.corner?.x} ${grid.corner?.y}`;
     const old = this.#ruts.get(key);
-    if (old) this.#spoil(this.#root, old, (tile) => tile.ruts.delete(old));
+    if (old) this.#invalidate(this.#root, old, (tile) => tile.ruts.delete(old));
     const rut = new Rut(grid, offsets, this.surface);
     this.#ruts.set(key, rut);
     this.#finestRut = Math.min(this.#finestRut, rut.spacing);
-    this.#spoil(this.#root, rut, (tile) => tile.ruts.add(rut));
+    this.#invalidate(this.#root, rut, (tile) => tile.ruts.add(rut));
   }
 
   clearRuts() {
     for (const rut of this.#ruts.values())
-      this.#spoil(this.#root, rut, (tile) => tile.ruts.delete(rut));
+      this.#invalidate(this.#root, rut, (tile) => tile.ruts.delete(rut));
     this.#ruts.clear();
     this.#finestRut = Infinity;
   }
 
   /**
-   * Makes the meshes that a camera there needs, and frees the others.
+   * Builds the meshes that a camera at `eye` needs, and frees the others.
    * @param {Vector3} eye
    */
   refine(eye) {
@@ -77,7 +77,7 @@ export class Ground {
   }
 
   /**
-   * Where a ray meets the triangles that are drawn, and the normal that shades them there.
+   * Returns where a ray hits the drawn triangles, and the shading normal there.
    * @param {Raycaster} ray
    */
   pick(ray) {
@@ -92,18 +92,18 @@ export class Ground {
   }
 
   /**
-   * Changes each tile that a rut touches. Its mesh stays until `refine` makes the next, since it is
-   * still on the screen, where it may be picked.
+   * Applies `change` to each tile that a rut touches, and marks it stale. Its mesh stays until the
+   * next `refine`, because it is still on the screen and may be picked.
    * @param {Tile} tile
    * @param {Rut} rut
    * @param {(tile: Tile) => void} change
    */
-  #spoil(tile, rut, change) {
+  #invalidate(tile, rut, change) {
     if (!rut.touches(tile)) return;
     this.changed = true;
     change(tile);
     tile.stale = true;
-    for (const child of tile.children) this.#spoil(child, rut, change);
+    for (const child of tile.children) this.#invalidate(child, rut, change);
   }
 
   /**
@@ -135,17 +135,17 @@ export class Ground {
   #needsSplit({ u, v, span, ruts, children }, eye) {
     const { cell, cells, corner, flat } = this.surface;
     const segment = (span / SEGMENTS) * Math.max(cell.x, cell.y);
-    let reach = span > SEGMENTS ? REACH[flat ? "plane" : "grid"] : 0;
-    if (ruts.size > 0 && segment > 1.4 * this.#finestRut) reach = REACH.ruts;
-    if (reach === 0) return false;
-    const under = new Vector2(eye.x, eye.y).sub(corner).divide(cell);
-    const nearest = under
+    let splitDistance = span > SEGMENTS ? SPLIT_DISTANCE[flat ? "plane" : "grid"] : 0;
+    if (ruts.size > 0 && segment > 1.4 * this.#finestRut) splitDistance = SPLIT_DISTANCE.ruts;
+    if (splitDistance === 0) return false;
+    const eyeInCells = new Vector2(eye.x, eye.y).sub(corner).divide(cell);
+    const nearest = eyeInCells
       .clone()
       .clamp(new Vector2(u, v), new Vector2(u + span, v + span).min(cells));
     const above = eye.z - this.surface.height(nearest.x, nearest.y) || 0;
-    const distance = Math.hypot(under.sub(nearest).multiply(cell).length(), above);
-    // One that has split is slower to join, so that a camera at the limit does not rebuild it.
-    return distance < reach * segment * (children.length > 0 ? 1.15 : 1);
+    const distance = Math.hypot(eyeInCells.sub(nearest).multiply(cell).length(), above);
+    // Hysteresis, so that a camera at the threshold does not rebuild the tile repeatedly.
+    return distance < splitDistance * segment * (children.length > 0 ? 1.15 : 1);
   }
 
   /** @param {Tile} tile */

@@ -13,7 +13,7 @@ import {
   Vector3,
 } from "../vendor/three.js";
 import { wheelColor } from "../ui/colors.js";
-import { place, vector } from "./frames.js";
+import { setPose, vector } from "./frames.js";
 import { wheelObject } from "./wheel.js";
 
 /** @import { Object3D } from "three" */
@@ -32,14 +32,14 @@ export class Rover {
   object = new Group();
   chassis = new Group();
   arrows = new Group();
-  /** N that an arrow of one metre stands for. */
+  /** The force that an arrow of one metre represents, in N. */
   newtonsPerMetre = 1;
   #shape;
   #box;
-  #gauge; // m; the radius of a tube.
+  #tubeRadius; // m; the radius of a tube.
   #links;
   #wheels;
-  #meanLoad = 0; // N a wheel.
+  #meanLoad = 0; // N per wheel.
   #samples = 0;
 
   /** @param {v1.RoverShape} shape */
@@ -49,20 +49,24 @@ export class Rover {
     const bounds = this.#box.clone();
     for (const wheel of shape.wheels) bounds.expandByPoint(vector(wheel.position));
     const radius = Math.max(0, ...shape.wheels.map((wheel) => wheel.shape?.radius ?? 0));
-    /** m across, roughly. */
+    /** The rover's approximate size, in m. */
     this.size = bounds.getSize(new Vector3()).length() + radius;
-    this.#gauge = this.size * 0.011;
+    this.#tubeRadius = this.size * 0.011;
 
     this.#buildChassis();
-    const rod = new CylinderGeometry(this.#gauge, this.#gauge, 1, 10).translate(0, 0.5, 0);
-    const ball = new SphereGeometry(1.7 * this.#gauge, 12, 8);
-    const limb = () => ({ tube: new Mesh(rod, TUBE), joint: new Mesh(ball, TUBE) });
-    this.#links = shape.links.map(limb);
+    const rod = new CylinderGeometry(this.#tubeRadius, this.#tubeRadius, 1, 10).translate(
+      0,
+      0.5,
+      0,
+    );
+    const ball = new SphereGeometry(1.7 * this.#tubeRadius, 12, 8);
+    const strut = () => ({ tube: new Mesh(rod, TUBE), joint: new Mesh(ball, TUBE) });
+    this.#links = shape.links.map(strut);
     this.#wheels = shape.wheels.map((wheel, i) => ({
-      ...limb(),
+      ...strut(),
       axle: new Mesh(rod, TUBE),
       drum: wheel.shape ? wheelObject(wheel.shape) : new Group(),
-      arrow: new Arrow(wheelColor(i), 0.8 * this.#gauge),
+      arrow: new Arrow(wheelColor(i), 0.8 * this.#tubeRadius),
     }));
     this.object.add(this.chassis);
     for (const { tube, joint } of [...this.#links, ...this.#wheels]) this.object.add(tube, joint);
@@ -78,7 +82,7 @@ export class Rover {
 
   /** @param {v1.RoverState} state */
   update(state) {
-    place(this.chassis, state.chassis);
+    setPose(this.chassis, state.chassis);
     this.chassis.updateMatrix();
     const pivots = this.#pivots(state);
     /** @type {(parent: number | undefined, near: Vector3) => Vector3} */
@@ -92,16 +96,16 @@ export class Rover {
       joint.position.copy(pivots[i]);
       stretch(tube, anchor(link.parent, vector(link.position)), pivots[i]);
     });
-    this.#weigh(state);
+    this.#updateArrowScale(state);
     this.#shape.wheels.forEach((wheel, i) => {
       const { tube, joint, axle, drum, arrow } = this.#wheels[i];
       const { hub, applied } = state.wheels[i];
-      place(drum, hub);
-      // The leg comes down on the chassis's side of the wheel, clear of the drum.
+      setPose(drum, hub);
+      // The strut is drawn on the inboard side of the wheel, clear of the drum.
       const outward = Y.clone()
         .applyQuaternion(drum.quaternion)
         .multiplyScalar(Math.sign(wheel.position?.y || 1));
-      const clearance = (wheel.shape?.width ?? 0) / 2 + 2 * this.#gauge;
+      const clearance = (wheel.shape?.width ?? 0) / 2 + 2 * this.#tubeRadius;
       joint.position.copy(drum.position).addScaledVector(outward, -clearance);
       stretch(axle, joint.position, drum.position);
       const mount = vector(wheel.position).multiply(new Vector3(0.8, 0.5, 1));
@@ -113,16 +117,17 @@ export class Rover {
     });
   }
 
-  // The wire gives a box. The deck and the lamps, within its outline, show its top and its front.
+  // The server gives only a box. A deck and lamps are added within it to mark its top and its
+  // front.
   #buildChassis() {
     const size = this.#box.getSize(new Vector3());
     /** @type {(material: import("three").Material, share: number[], at: number[]) => void} */
-    const add = (material, share, at) => {
+    const add = (material, scale, center) => {
       const part = new Mesh(
-        new BoxGeometry(...size.clone().multiply(new Vector3(...share))),
+        new BoxGeometry(...size.clone().multiply(new Vector3(...scale))),
         material,
       );
-      this.#box.getCenter(part.position).add(new Vector3(...at).multiply(size));
+      this.#box.getCenter(part.position).add(new Vector3(...center).multiply(size));
       this.chassis.add(part);
     };
     add(SHELL, [1, 1, 1], [0, 0, 0]);
@@ -132,12 +137,12 @@ export class Rover {
   }
 
   /**
-   * Where each link's joint is in the world.
+   * Forward kinematics: returns the position of each link's joint in the world.
    * @param {v1.RoverState} state
    */
   #pivots(state) {
     const { links } = this.#shape;
-    /** @type {(i: number | undefined) => Matrix4} From where a point is with all joints at 0. */
+    /** @type {(i: number | undefined) => Matrix4} Maps rest positions to the world. */
     const motionOf = (i) => {
       if (i === undefined) return this.chassis.matrix.clone();
       const motion = motionOf(links[i].parent);
@@ -153,16 +158,16 @@ export class Rover {
   }
 
   /**
-   * Scales the arrows so that a wheel's usual load is a third of the rover's size, in any gravity.
+   * Scales the arrows so that the mean wheel load is a third of the rover's size, in any gravity.
    * @param {v1.RoverState} state
    */
-  #weigh({ wheels }) {
+  #updateArrowScale({ wheels }) {
     const load = wheels.reduce((sum, wheel) => sum + wheel.load, 0) / wheels.length;
     if (!(load > 0)) return;
     this.#meanLoad += (load - this.#meanLoad) / ++this.#samples;
-    const wanted = (3 * this.#meanLoad) / this.size;
-    if (this.#samples === 1 || Math.abs(Math.log2(wanted / this.newtonsPerMetre)) > 0.6) {
-      this.newtonsPerMetre = Number(wanted.toPrecision(1));
+    const idealScale = (3 * this.#meanLoad) / this.size;
+    if (this.#samples === 1 || Math.abs(Math.log2(idealScale / this.newtonsPerMetre)) > 0.6) {
+      this.newtonsPerMetre = Number(idealScale.toPrecision(1));
     }
   }
 }
@@ -190,13 +195,13 @@ class Arrow {
 
   /**
    * @param {Vector3} from
-   * @param {Vector3} reach From its tail to its tip.
+   * @param {Vector3} direction From the arrow's tail to its tip.
    */
-  set(from, reach) {
-    const length = reach.length();
+  set(from, direction) {
+    const length = direction.length();
     this.object.visible = length > 0.1 * this.#headLength;
     this.object.position.copy(from);
-    this.object.quaternion.setFromUnitVectors(Y, reach.normalize());
+    this.object.quaternion.setFromUnitVectors(Y, direction.normalize());
     this.#head.position.y = length;
     this.#head.scale.y = Math.min(this.#headLength, length / 2);
     this.#shaft.scale.y = length - this.#head.scale.y;
@@ -209,8 +214,8 @@ class Arrow {
  * @param {Vector3} to
  */
 function stretch(tube, from, to) {
-  const reach = to.clone().sub(from);
+  const direction = to.clone().sub(from);
   tube.position.copy(from);
-  tube.scale.y = Math.max(reach.length(), 1e-6);
-  tube.quaternion.setFromUnitVectors(Y, reach.normalize());
+  tube.scale.y = Math.max(direction.length(), 1e-6);
+  tube.quaternion.setFromUnitVectors(Y, direction.normalize());
 }

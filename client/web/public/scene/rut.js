@@ -5,8 +5,8 @@ import { SEGMENTS } from "./tile.js";
 /** @import * as v1 from "../wire.js" */
 
 /**
- * A patch of deformed surface, placed in the terrain's cells. It fades to nothing one node beyond
- * its edge, so the sum of patches that tile the ground is their bilinear surface, with no seam.
+ * A patch of deformed surface, in the terrain's cell coordinates. It fades to zero one node beyond
+ * its edge, so adjacent patches sum to one bilinear surface with no seam.
  */
 export class Rut {
   #columns;
@@ -41,7 +41,7 @@ export class Rut {
   }
 
   /**
-   * Whether it reaches a tile, or the samples one segment beyond it that give the slope at its rim.
+   * Whether it overlaps a tile, including the border of one segment used for the tile's normals.
    * @param {{u: number, v: number, span: number}} tile
    */
   touches({ u, v, span }) {
@@ -69,18 +69,18 @@ export class Rut {
         const x = Math.max(0, (u + i * step - this.#low.x) / this.#step.x);
         if (x >= this.#columns - 1) break;
         const first = Math.floor(y) * this.#columns + Math.floor(x);
-        const south = this.#along(first, x % 1);
+        const south = this.#interpolateRow(first, x % 1);
         samples[j * side + i] +=
-          south + (y % 1) * (this.#along(first + this.#columns, x % 1) - south);
+          south + (y % 1) * (this.#interpolateRow(first + this.#columns, x % 1) - south);
       }
     }
   }
 
   /**
    * @param {number} node
-   * @param {number} share Of the way to the next node.
+   * @param {number} fraction The fraction of the way to the next node.
    */
-  #along(node, share) {
-    return this.#offsets[node] + share * (this.#offsets[node + 1] - this.#offsets[node]);
+  #interpolateRow(node, fraction) {
+    return this.#offsets[node] + fraction * (this.#offsets[node + 1] - this.#offsets[node]);
   }
 }

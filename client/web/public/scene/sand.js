@@ -1,4 +1,4 @@
-// A grain for the ground, without which neither speed nor scale could be seen.
+// A sand texture for the ground, which makes speed and scale visible.
 import {
   DataTexture,
   LinearFilter,
@@ -6,58 +6,60 @@ import {
   RepeatWrapping,
 } from "../vendor/three.js";
 
-/** m after which it repeats. */
+/** The size of one repeat of the texture, in m. */
 export const SAND_PERIOD = 8;
-const SIDE = 512; // Texels.
+const TEXTURE_SIZE = 512; // Texels.
 const OCTAVES = [
-  { knots: 4, weight: 0.05 },
-  { knots: 16, weight: 0.05 },
-  { knots: 64, weight: 0.05 },
-  { knots: 256, weight: 0.08 },
-  { knots: 512, weight: 0.1 },
+  { period: 4, weight: 0.05 },
+  { period: 16, weight: 0.05 },
+  { period: 64, weight: 0.05 },
+  { period: 256, weight: 0.08 },
+  { period: 512, weight: 0.1 },
 ];
 
 /**
- * A fixed number from -0.5 to 0.5 for each knot.
+ * Hashes a lattice point to a number from -0.5 to 0.5.
  * @param {number} i
  * @param {number} j
- * @param {number} knots
+ * @param {number} period
  */
-function jitter(i, j, knots) {
-  let hash = Math.imul((i % knots) + 1024 * (j % knots) + (knots << 20), 0x9e3779b1);
+function latticeValue(i, j, period) {
+  let hash = Math.imul((i % period) + 1024 * (j % period) + (period << 20), 0x9e3779b1);
   hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
   hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
   return hash / 2 ** 32;
 }
 
 /**
- * @param {number} x In knots.
+ * Value noise, interpolated bilinearly on a lattice that repeats after `period` cells.
+ * @param {number} x In lattice cells.
  * @param {number} y
- * @param {number} knots
+ * @param {number} period
  */
-function noise(x, y, knots) {
+function noise(x, y, period) {
   const i = Math.floor(x);
   const j = Math.floor(y);
-  const south = (1 - x + i) * jitter(i, j, knots) + (x - i) * jitter(i + 1, j, knots);
-  const north = (1 - x + i) * jitter(i, j + 1, knots) + (x - i) * jitter(i + 1, j + 1, knots);
+  const south = (1 - x + i) * latticeValue(i, j, period) + (x - i) * latticeValue(i + 1, j, period);
+  const north =
+    (1 - x + i) * latticeValue(i, j + 1, period) + (x - i) * latticeValue(i + 1, j + 1, period);
   return south + (y - j) * (north - south);
 }
 
-/** @param {boolean} ruled With a line every metre. */
-export function sandTexture(ruled) {
-  const texels = new Uint8ClampedArray(4 * SIDE * SIDE).fill(255);
-  const metre = SIDE / SAND_PERIOD;
-  for (let y = 0; y < SIDE; ++y) {
-    for (let x = 0; x < SIDE; ++x) {
-      let value = ruled && (x % metre === 0 || y % metre === 0) ? 0.68 : 0.84;
-      for (const { knots, weight } of OCTAVES) {
-        value += weight * noise((x * knots) / SIDE, (y * knots) / SIDE, knots);
+/** @param {boolean} withGrid Whether to draw a line every metre. */
+export function sandTexture(withGrid) {
+  const texels = new Uint8ClampedArray(4 * TEXTURE_SIZE * TEXTURE_SIZE).fill(255);
+  const metre = TEXTURE_SIZE / SAND_PERIOD;
+  for (let y = 0; y < TEXTURE_SIZE; ++y) {
+    for (let x = 0; x < TEXTURE_SIZE; ++x) {
+      let value = withGrid && (x % metre === 0 || y % metre === 0) ? 0.68 : 0.84;
+      for (const { period, weight } of OCTAVES) {
+        value += weight * noise((x * period) / TEXTURE_SIZE, (y * period) / TEXTURE_SIZE, period);
       }
-      const first = 4 * (y * SIDE + x);
+      const first = 4 * (y * TEXTURE_SIZE + x);
       texels[first] = texels[first + 1] = texels[first + 2] = 255 * value;
     }
   }
-  const texture = new DataTexture(new Uint8Array(texels.buffer), SIDE, SIDE);
+  const texture = new DataTexture(new Uint8Array(texels.buffer), TEXTURE_SIZE, TEXTURE_SIZE);
   texture.wrapS = texture.wrapT = RepeatWrapping;
   texture.magFilter = LinearFilter;
   texture.minFilter = LinearMipmapLinearFilter;

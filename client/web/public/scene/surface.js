@@ -1,4 +1,4 @@
-// The undisturbed terrain. Places on it are given as (u, v): in cells from its corner, along x and y.
+// The undisturbed terrain. A position (u, v) is measured in cells from its corner, along x and y.
 import { Vector2 } from "../vendor/three.js";
 import { vector } from "./frames.js";
 
@@ -8,7 +8,7 @@ import { vector } from "./frames.js";
 export class PlaneSurface {
   flat = true;
   cell = new Vector2(1, 1); // m.
-  cells = new Vector2(2 ** 18, 2 ** 18); // As good as endless.
+  cells = new Vector2(2 ** 18, 2 ** 18); // Effectively infinite.
   corner = this.cells.clone().multiplyScalar(-0.5); // m.
   #point;
   #normal;
@@ -45,7 +45,7 @@ export class GridSurface {
   }
 
   /**
-   * Takes the next heights, and returns the share of all that it now has.
+   * Appends the next heights, and returns the fraction received so far.
    * @param {number[]} heights
    */
   append(heights) {
@@ -55,7 +55,8 @@ export class GridSurface {
   }
 
   /**
-   * On the same two triangles a cell that the wheels touch. NaN past the edge and in a hole.
+   * Interpolates on the same two triangles in each cell as the server's collision detection.
+   * Returns NaN outside the grid and in a hole.
    * @param {number} u
    * @param {number} v
    */
@@ -65,7 +66,7 @@ export class GridSurface {
     const first = Math.floor(v) * columns + Math.floor(u);
     const far = Math.max(u % 1, v % 1);
     const near = Math.min(u % 1, v % 1);
-    // A corner with no weight is left out, so that a hole's rim is still ground.
+    // Skip corners with zero weight, so that a hole's NaN does not spread to its rim.
     let height = (1 - far) * this.#heights[first];
     if (far > near) height += (far - near) * this.#heights[first + (u % 1 > v % 1 ? 1 : columns)];
     if (near > 0) height += near * this.#heights[first + columns + 1];

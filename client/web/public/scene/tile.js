@@ -5,18 +5,19 @@ import { SAND_PERIOD } from "./sand.js";
 /** @import { Tile } from "./ground.js" */
 /** @import { Surface } from "./surface.js" */
 
-/** Along a tile's side, at most. */
+/** The maximum number of segments along a tile's side. */
 export const SEGMENTS = 32;
 
 /**
- * Its positions are from `origin`, so that single precision is enough far from the world's.
+ * Builds a tile's mesh. Positions are relative to the returned `origin`, so that single precision
+ * is enough far from the world's origin.
  * @param {Surface} surface
  * @param {Tile} tile
  */
 export function tileGeometry(surface, { u, v, span, ruts }) {
   const { cell, cells, corner } = surface;
-  const plainest = surface.flat ? span : Math.min(span, 1);
-  const step = ruts.size > 0 ? span / SEGMENTS : Math.max(span / SEGMENTS, plainest);
+  const minStep = surface.flat ? span : Math.min(span, 1);
+  const step = ruts.size > 0 ? span / SEGMENTS : Math.max(span / SEGMENTS, minStep);
   const columns = Math.ceil(Math.min(span, cells.x - u) / step) + 1;
   const rows = Math.ceil(Math.min(span, cells.y - v) / step) + 1;
 
@@ -31,15 +32,19 @@ export function tileGeometry(surface, { u, v, span, ruts }) {
   );
   const vertices = new Vertices(columns * rows + 2 * (columns + rows), origin);
   const ground = new Uint8Array(columns * rows); // 0 in a hole.
-  const reach = Math.max(step, 1);
+  const slopeStep = Math.max(step, 1);
   for (let j = 0; j < rows; ++j) {
     for (let i = 0; i < columns; ++i) {
       const a = Math.min(u + i * step, cells.x);
       const b = Math.min(v + j * step, cells.y);
       const z = surface.height(a, b);
       const k = (j + 1) * side + i + 1;
-      const east = rise(surface.height(a - reach, b), z, surface.height(a + reach, b)) / reach;
-      const north = rise(surface.height(a, b - reach), z, surface.height(a, b + reach)) / reach;
+      const east =
+        derivative(surface.height(a - slopeStep, b), z, surface.height(a + slopeStep, b)) /
+        slopeStep;
+      const north =
+        derivative(surface.height(a, b - slopeStep), z, surface.height(a, b + slopeStep)) /
+        slopeStep;
       ground[j * columns + i] = Number(!Number.isNaN(z));
       vertices.add(
         (a - u) * cell.x,
@@ -64,29 +69,29 @@ export function tileGeometry(surface, { u, v, span, ruts }) {
   }
 
   // A skirt hangs from the rim, to close the cracks beside a coarser tile.
-  const drop = surface.flat && ruts.size === 0 ? 0.05 : 2 * step * Math.max(cell.x, cell.y);
+  const depth = surface.flat && ruts.size === 0 ? 0.05 : 2 * step * Math.max(cell.x, cell.y);
   const rim = rimOf(columns, rows);
-  const hems = rim.map((vertex) => vertices.addBelow(vertex, drop));
+  const skirt = rim.map((vertex) => vertices.addBelow(vertex, depth));
   rim.forEach((from, i) => {
     const next = (i + 1) % rim.length;
     if (!ground[from] || !ground[rim[next]]) return;
-    index.push(from, hems[i], hems[next], from, hems[next], rim[next]);
+    index.push(from, skirt[i], skirt[next], from, skirt[next], rim[next]);
   });
   return { geometry: vertices.geometry().setIndex(index), origin };
 }
 
 /**
- * The rise from one sample to the next, from those of the three that are ground.
+ * The height's derivative per sample: a central difference, or a one-sided one beside a hole.
  * @param {number} before
  * @param {number} here
  * @param {number} after
  */
-function rise(before, here, after) {
+function derivative(before, here, after) {
   return Number.isNaN(after - before) ? after - here || here - before || 0 : (after - before) / 2;
 }
 
 /**
- * Pressed soil is darker, and heaped soil lighter, so that a rut of a few millimetres shows too.
+ * Compacted soil is darker and heaped soil lighter, so that even a rut of a few millimetres shows.
  * @param {number} offset m above the undisturbed surface.
  */
 function shade(offset) {
@@ -112,13 +117,18 @@ class Vertices {
   #attributes;
 
   /**
-   * @param {number} most
+   * @param {number} capacity
    * @param {Vector3} origin
    */
-  constructor(most, origin) {
-    const of = (/** @type {number} */ size) =>
-      new BufferAttribute(new Float32Array(most * size), size);
-    this.#attributes = { position: of(3), normal: of(3), color: of(3), uv: of(2) };
+  constructor(capacity, origin) {
+    const attributeOf = (/** @type {number} */ size) =>
+      new BufferAttribute(new Float32Array(capacity * size), size);
+    this.#attributes = {
+      position: attributeOf(3),
+      normal: attributeOf(3),
+      color: attributeOf(3),
+      uv: attributeOf(2),
+    };
     this.#origin = origin;
   }
 
@@ -147,13 +157,13 @@ class Vertices {
   /**
    * Adds a copy of a vertex, lower down, and returns its index.
    * @param {number} vertex
-   * @param {number} drop m.
+   * @param {number} depth m.
    */
-  addBelow(vertex, drop) {
+  addBelow(vertex, depth) {
     const { position, normal, color, uv } = this.#attributes;
     for (const attribute of [position, normal, color, uv])
       attribute.copyAt(this.#count, attribute, vertex);
-    position.setZ(this.#count, position.getZ(vertex) - drop);
+    position.setZ(this.#count, position.getZ(vertex) - depth);
     return this.#count++;
   }
 

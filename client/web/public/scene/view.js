@@ -36,12 +36,12 @@ export class View {
   #fog = new Fog(HORIZON);
   #sun = new DirectionalLight(0xfff2e0, 3.1);
   #sky = sky();
-  #due = false;
+  #redrawPending = false;
   /** @type {World | undefined} */
   #world;
   /** @type {Rover | undefined} */
   #followed;
-  #lastSeen = new Vector3(); // Where that rover was in the last frame.
+  #lastPosition = new Vector3(); // The followed rover's position in the last frame.
 
   /**
    * Throws where the browser has no WebGL.
@@ -61,7 +61,7 @@ export class View {
     this.#sun.shadow.radius = 2;
     const ambient = new HemisphereLight(0xc4cdea, 0xc89868, 1.25);
     ambient.position.copy(UP);
-    // Level, so that it parts the rover's shaded faces and leaves flat ground alone.
+    // A horizontal fill light separates the rover's shaded faces without lighting flat ground.
     const fill = new DirectionalLight(0xdfe6ff, 1.1);
     fill.position.set(0.25, -1, 0);
     this.#scene.fog = this.#fog;
@@ -78,7 +78,7 @@ export class View {
   }
 
   /**
-   * Looks at a rover from behind and to its right, and then moves with it.
+   * Places the camera behind a rover and to its right, and then moves it with the rover.
    * @param {Rover | undefined} rover
    */
   follow(rover) {
@@ -87,7 +87,7 @@ export class View {
       const { position, quaternion } = rover.chassis;
       const ahead = new Vector3(1, 0, 0).applyQuaternion(quaternion);
       const offset = new Vector3(-1.6, -1.75, 0.8).applyAxisAngle(UP, Math.atan2(ahead.y, ahead.x));
-      this.#lastSeen.copy(position);
+      this.#lastPosition.copy(position);
       this.#controls.target.copy(position).addScaledVector(UP, -0.05 * rover.size);
       this.camera.position.copy(position).addScaledVector(offset, rover.size);
       this.#controls.minDistance = 0.3 * rover.size;
@@ -98,19 +98,19 @@ export class View {
   }
 
   redraw() {
-    if (this.#due) return;
-    this.#due = true;
+    if (this.#redrawPending) return;
+    this.#redrawPending = true;
     requestAnimationFrame(() => {
       try {
         this.#draw();
       } finally {
-        this.#due = false;
+        this.#redrawPending = false;
       }
     });
   }
 
   /**
-   * The ground under a pointer.
+   * Returns the point of the ground under the pointer.
    * @param {MouseEvent} event
    */
   pick({ offsetX, offsetY }) {
@@ -135,8 +135,8 @@ export class View {
     const { camera } = this;
     const { target } = this.#controls;
     if (this.#followed) {
-      const moved = this.#followed.chassis.position.clone().sub(this.#lastSeen);
-      for (const point of [this.#lastSeen, target, camera.position]) point.add(moved);
+      const moved = this.#followed.chassis.position.clone().sub(this.#lastPosition);
+      for (const point of [this.#lastPosition, target, camera.position]) point.add(moved);
     }
     this.#controls.update();
     const distance = camera.position.distanceTo(target);
@@ -156,22 +156,22 @@ export class View {
 
   /**
    * @param {Vector3} target
-   * @param {number} reach m around it in which there are shadows.
+   * @param {number} radius The radius around the target that has shadows, in m.
    */
-  #aimSun(target, reach) {
+  #aimSun(target, radius) {
     const { position, shadow } = this.#sun;
     this.#sun.target.position.copy(target);
-    position.copy(target).addScaledVector(TO_SUN, 3 * reach);
+    position.copy(target).addScaledVector(TO_SUN, 3 * radius);
     Object.assign(shadow.camera, {
-      left: -reach,
-      right: reach,
-      bottom: -reach,
-      top: reach,
+      left: -radius,
+      right: radius,
+      bottom: -radius,
+      top: radius,
       near: 0,
-      far: 6 * reach,
+      far: 6 * radius,
     });
     shadow.camera.updateProjectionMatrix();
-    shadow.normalBias = (5 * reach) / shadow.mapSize.x;
+    shadow.normalBias = (5 * radius) / shadow.mapSize.x;
   }
 }
 

@@ -20,7 +20,7 @@ const METAL = new MeshPhongMaterial({ color: 0xa9adb5, shininess: 50 });
 const SPOKES = 6;
 
 /**
- * A drum about Y, with spokes by which its turning shows.
+ * A drum about Y, with spokes that show its rotation.
  * @param {v1.WheelShape} shape
  */
 export function wheelObject({ radius, width, grousers }) {

@@ -1,4 +1,4 @@
-// All that is drawn of one simulation.
+// Everything that is drawn for one simulation.
 import { Group, InstancedMesh, Mesh } from "../vendor/three.js";
 import { Bodies } from "./bodies.js";
 import { Ground } from "./ground.js";
@@ -31,7 +31,7 @@ export class World {
     this.rovers.forEach((rover, i) => rover.update(state.rovers[i]));
   }
 
-  /** Frees what the GPU holds of it. */
+  /** Frees its GPU resources. */
   dispose() {
     this.ground?.dispose();
     this.object.removeFromParent().traverse((part) => {

@@ -1,18 +1,18 @@
-// What a simulation's clock is doing. A server whose solver hangs sends nothing new, so its last
-// word would stand for ever; the page therefore times the steps that it hears of.
-import { fixed } from "./dom.js";
+// Works out a simulation's run status. A server whose solver hangs sends no updates, so the page
+// detects a stall by timing the steps that it receives.
+import { formatFixed } from "./dom.js";
 
 /** @import * as v1 from "../wire.js" */
 
-/** s by which a step or an answer is overdue before the page says that it is waiting. */
-export const PATIENCE = 2;
+/** Seconds that a step or a response may be overdue before the page shows that it is waiting. */
+export const STALL_SECONDS = 2;
 
 export class Clock {
   #progress = "";
   #progressedAt = 0; // ms.
 
   /**
-   * Call it with each new `info`, and from time to time with the latest.
+   * Call this with each new `info`, and periodically with the latest one.
    * @param {v1.SimulationInfo} info
    * @returns {"failed" | "lock-step" | "paused" | "waiting" | "running"}
    */
@@ -24,16 +24,16 @@ export class Clock {
     if (!pacing) return "lock-step";
     if (pacing.paused) return "paused";
     const period = 1 / (rate * (pacing.speed ?? 1));
-    return this.secondsStill > period + PATIENCE ? "waiting" : "running";
+    return this.secondsSinceStep > period + STALL_SECONDS ? "waiting" : "running";
   }
 
-  /** The wall time since the last step. */
-  get secondsStill() {
+  /** The wall-clock time since the last step. */
+  get secondsSinceStep() {
     return (performance.now() - this.#progressedAt) / 1000;
   }
 }
 
 /** @param {number} factor Simulated seconds per second. */
-export function realTime(factor) {
-  return `${factor > 0 && factor < 0.095 ? factor.toPrecision(1) : fixed(factor, 1)}× real time`;
+export function formatRealTime(factor) {
+  return `${factor > 0 && factor < 0.095 ? factor.toPrecision(1) : formatFixed(factor, 1)}× real time`;
 }

@@ -1,4 +1,4 @@
-// Elements are made here, never parsed from strings, so that a name can only ever be text.
+// DOM helpers. Elements are never parsed from strings, so a user's name cannot inject HTML.
 
 /**
  * @template {Element} T
@@ -18,14 +18,14 @@ export function byId(id, type) {
  * @param {...(Node | string)} children
  */
 export function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children);
-  return made;
+  const result = document.createElement(tag);
+  if (className) result.className = className;
+  result.append(...children);
+  return result;
 }
 
 /**
- * Leaves text that is already right alone, and so any selection in it.
+ * Sets the text only if it differs, which preserves the user's selection.
  * @param {Element} target
  * @param {string} text
  */
@@ -34,20 +34,20 @@ export function setText(target, text) {
 }
 
 /**
- * A name as nodes that wrap after its separators. Names often differ only at their ends, so they are
- * never cut short.
+ * Splits a name into nodes that can wrap after its separators. Names often differ only at the end,
+ * so they are never truncated.
  * @param {string} name
  */
-export function wrapped(name) {
+export function wrappableName(name) {
   return name.split(/(?<=[_/.:])/).flatMap((part) => [part, element("wbr", "")]);
 }
 
 /**
- * With no sign on a zero.
+ * Formats a number to a fixed number of decimals, with no sign on zero.
  * @param {number} value
  * @param {number} decimals
  */
-export function fixed(value, decimals) {
+export function formatFixed(value, decimals) {
   return Number(value.toFixed(decimals)).toFixed(decimals).replace("-", "−");
 }
 

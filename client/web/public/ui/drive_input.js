@@ -1,27 +1,27 @@
-// Turns the keys and the pad's buttons that are held into commands for a rover.
+// Converts held keys and on-screen buttons into commands for a rover.
 import { byId, setText } from "./dom.js";
 
 /** @import * as v1 from "../wire.js" */
 /** @typedef {Pick<v1.Command, "brake" | "speed" | "yawRate" | "throttle" | "steer">} Drive */
 /**
- * @typedef {object} Driven
- * @property {number} size m across the rover.
- * @property {boolean} byThrottle Its soil knows no other command.
- * @property {number} timeout s after which a command lapses.
+ * @typedef {object} DriveTarget
+ * @property {number} size The rover's size, in m.
+ * @property {boolean} byThrottle Whether its soil accepts only throttle commands.
+ * @property {number} timeout Seconds after which a command expires.
  * @property {(command: Drive) => void} send
  */
 
-export class Driver {
-  #driven;
+export class DriveInput {
+  #target;
   #speed = byId("speed", HTMLInputElement);
   #buttons = [...byId("pad", HTMLElement).querySelectorAll("button")];
-  /** @type {Map<string, string>} What each key or pointer that is down asks for. */
+  /** @type {Map<string, string>} The action of each key or pointer that is down. */
   #held = new Map();
   #timer = 0;
 
-  /** @param {() => Driven | undefined} driven Gives nothing while there is no rover to drive. */
-  constructor(driven) {
-    this.#driven = driven;
+  /** @param {() => DriveTarget | undefined} target Returns the rover to drive, if any. */
+  constructor(target) {
+    this.#target = target;
     for (const button of this.#buttons) {
       button.onpointerdown = ({ pointerId }) => {
         button.setPointerCapture(pointerId);
@@ -41,8 +41,8 @@ export class Driver {
     this.#send();
   }
 
-  /** Lets go of everything, and sends nothing. */
-  forget() {
+  /** Releases all inputs without sending a command. */
+  reset() {
     clearTimeout(this.#timer);
     this.#held.clear();
     for (const button of this.#buttons) button.classList.remove("held");
@@ -71,17 +71,17 @@ export class Driver {
   #send() {
     clearTimeout(this.#timer);
     const actions = new Set(this.#held.values());
-    const driven = this.#driven();
-    if (!driven) return this.forget();
+    const target = this.#target();
+    if (!target) return this.reset();
     for (const button of this.#buttons) button.classList.toggle("held", actions.has(button.value));
-    driven.send(this.#command(actions, driven));
+    target.send(this.#command(actions, target));
     if (actions.size === 0) return;
-    this.#timer = setTimeout(() => this.#send(), Math.min(200, (1000 * driven.timeout) / 4));
+    this.#timer = setTimeout(() => this.#send(), Math.min(200, (1000 * target.timeout) / 4));
   }
 
   /**
    * @param {Set<string>} actions
-   * @param {Driven} driven
+   * @param {DriveTarget} target
    * @returns {Drive}
    */
   #command(actions, { size, byThrottle }) {
@@ -90,7 +90,7 @@ export class Driver {
     if (actions.has("brake") || (ahead === 0 && left === 0)) return { brake: 1 };
     if (byThrottle) return { throttle: ahead, steer: left };
     const speed = this.#metresPerSecond;
-    // In reverse the turn is a car's. With no speed it is on the spot, for those that can.
+    // In reverse it steers like a car. At zero speed it turns on the spot, if the rover can.
     return { speed: ahead * speed, yawRate: left * (ahead || 1.5) * Math.min(speed / size, 1) };
   }
 }

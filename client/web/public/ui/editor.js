@@ -1,4 +1,4 @@
-// A dialog whose menus write YAML, which the user may then change. The server judges it.
+// A dialog whose menus write YAML that the user may then edit. The server validates it.
 import { byId, element, messageOf } from "./dom.js";
 
 /**
@@ -15,11 +15,11 @@ export class Editor {
   #problem = element("p", "problem");
   /** @type {Map<HTMLSelectElement, string>} The YAML that each menu last wrote. */
   #written = new Map();
-  /** @type {AbortController | undefined} Of the submission that is under way. */
+  /** @type {AbortController | undefined} Aborts the pending submission. */
   #pending;
 
   /**
-   * @param {string} id Of a <dialog> with a form, a textarea and two buttons.
+   * @param {string} id The id of a <dialog> with a form, a textarea and two buttons.
    * @param {Record<string, Record<string, string>>} menus The YAML of each choice, by menu. All the
    *   choices of one menu set the same top-level key.
    * @param {(text: string, signal: AbortSignal) => Promise<void>} submit The signal aborts if the
@@ -50,11 +50,11 @@ export class Editor {
       try {
         await submit(this.#text.value, signal);
         if (signal.aborted) return;
-        this.#settle();
+        this.#clearPending();
         this.#dialog.close();
       } catch (error) {
         if (signal.aborted) return;
-        this.#settle();
+        this.#clearPending();
         this.#problem.textContent = messageOf(error);
       }
     };
@@ -62,7 +62,7 @@ export class Editor {
     this.#dialog.oncancel = () => this.cancel(); // Escape.
   }
 
-  /** @param {string} [choice] The menu that has it starts there, unless the text has been edited. */
+  /** @param {string} [choice] A choice to preselect, unless the text has been edited. */
   open(choice) {
     if (this.#text.value === this.#menusText) {
       for (const select of this.#written.keys()) {
@@ -77,11 +77,11 @@ export class Editor {
 
   cancel() {
     this.#pending?.abort();
-    this.#settle();
+    this.#clearPending();
     this.#dialog.close();
   }
 
-  #settle() {
+  #clearPending() {
     this.#pending = undefined;
     this.#dialog.ariaBusy = null;
   }

@@ -1,7 +1,7 @@
-// Which keys are the page's own. Outside a dialog they never reach the control that has the focus,
-// so Enter works every control that Space or the arrows otherwise would.
+// The page's key bindings. Outside a dialog these keys never reach the focused control, so Enter
+// takes the place of Space and the arrows in operating controls.
 
-/** @type {Record<string, string | undefined>} By place on the keyboard, whatever its layout. */
+/** @type {Record<string, string | undefined>} By physical key, whatever the layout. */
 const DRIVING_KEYS = {
   KeyW: "forward",
   ArrowUp: "forward",
@@ -15,21 +15,21 @@ const DRIVING_KEYS = {
 };
 
 /**
- * @param {import("./driver.js").Driver} driver
+ * @param {import("./drive_input.js").DriveInput} driveInput
  * @param {Record<string, ((event: KeyboardEvent) => void) | undefined>} shortcuts By character.
  */
-export function bindKeyboard(driver, shortcuts) {
+export function bindKeyboard(driveInput, shortcuts) {
   addEventListener("keydown", (event) => {
     if (!isForPage(event)) return;
     const { code, key, target } = event;
     const action = DRIVING_KEYS[code];
     const shortcut = shortcuts[key.toLowerCase()];
     if (action) {
-      driver.press(code, action);
+      driveInput.press(code, action);
     } else if (shortcut) {
       shortcut(event);
     } else if (key === "Enter" && target instanceof HTMLSelectElement) {
-      driver.releaseAll();
+      driveInput.releaseAll();
       target.showPicker();
     } else if (key === "Enter" && target instanceof HTMLInputElement) {
       target.click();
@@ -39,18 +39,18 @@ export function bindKeyboard(driver, shortcuts) {
     event.preventDefault();
   });
   addEventListener("keyup", (event) => {
-    driver.release(event.code);
-    // It is the release of Space that clicks a button.
+    driveInput.release(event.code);
+    // A button is clicked on the release of Space, so that must be suppressed too.
     if (DRIVING_KEYS[event.code] && isForPage(event)) event.preventDefault();
   });
-  // The page does not hear of a key that is let go in another window, or while a menu is open.
-  addEventListener("blur", () => driver.releaseAll());
+  // The page gets no keyup for a key that is released in another window, or while a menu is open.
+  addEventListener("blur", () => driveInput.releaseAll());
   addEventListener(
     "contextmenu",
-    ({ defaultPrevented }) => defaultPrevented || driver.releaseAll(),
+    ({ defaultPrevented }) => defaultPrevented || driveInput.releaseAll(),
   );
   addEventListener("pointerdown", ({ target }) => {
-    if (target instanceof HTMLSelectElement) driver.releaseAll();
+    if (target instanceof HTMLSelectElement) driveInput.releaseAll();
   });
 }
 

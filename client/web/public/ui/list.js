@@ -1,6 +1,6 @@
-// The server's simulations.
+// The list of the server's simulations.
 import { Clock } from "./clock.js";
-import { byId, element, fixed, setText, wrapped } from "./dom.js";
+import { byId, element, formatFixed, setText, wrappableName } from "./dom.js";
 
 /** @import * as v1 from "../wire.js" */
 
@@ -9,18 +9,15 @@ export function titleOf(info) {
   return info.name || info.simulation;
 }
 
-/**
- * The server's name for a soil is made to follow that word: "soil at HOST:PORT".
- * @param {v1.SimulationInfo} info
- */
+/** @param {v1.SimulationInfo} info */
 export function soilOf({ soil, soilPreset }) {
-  return soilPreset ? `${soil} (${soilPreset})` : soil.replace(/^at /, "");
+  return soilPreset ? `${soil} (${soilPreset})` : soil;
 }
 
 export class SimulationList {
   #list = byId("simulations", HTMLElement);
   /**
-   * Rows stay, so that a refresh loses no click or focus.
+   * Rows are reused, so that a refresh does not lose a click or the focus.
    * @type {Map<string, {row: HTMLAnchorElement, clock: Clock}>}
    */
   #rows = new Map();
@@ -38,8 +35,8 @@ export class SimulationList {
     for (const info of simulations) {
       const { row, clock } = this.#rows.get(info.simulation) ?? this.#add(info);
       const status = clock.read(info);
-      const time = fixed(Number(info.step) / info.rate, 0);
-      setText(row.children[1], `${info.rovers.join(", ")} on ${soilOf(info)}`);
+      const time = formatFixed(Number(info.step) / info.rate, 0);
+      setText(row.children[1], `${info.rovers.join(", ")} · soil ${soilOf(info)}`);
       setText(row.children[2], `${status} · ${time} s`);
       row.dataset.clock = status;
       const isChosen = info.simulation === chosen;
@@ -53,7 +50,7 @@ export class SimulationList {
     const row = element(
       "a",
       "",
-      element("b", "", ...wrapped(titleOf(info))),
+      element("b", "", ...wrappableName(titleOf(info))),
       element("span", ""),
       element("span", "clock"),
     );

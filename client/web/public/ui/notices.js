@@ -1,16 +1,16 @@
-// What the user must be told, over the scene.
+// Errors, warnings and hints, shown over the scene.
 import { byId, element, setText } from "./dom.js";
 
 export class Notices {
   #list = byId("notices", HTMLElement);
   /** @type {Map<string, HTMLElement>} */
   #shown = new Map();
-  /** @type {Map<string, string>} What the user has dismissed, by topic. */
+  /** @type {Map<string, string>} The dismissed text of each topic. */
   #dismissed = new Map();
 
   /**
-   * Each topic has at most one notice; no text removes it. One that was dismissed stays away until
-   * its text changes.
+   * Shows a topic's notice, or removes it if the text is empty. A dismissed notice stays hidden
+   * until its text changes.
    * @param {string} topic
    * @param {string} text
    * @param {"error" | "warning" | "info"} [kind]
@@ -25,21 +25,22 @@ export class Notices {
     } else if (shown) {
       setText(shown, text);
     } else {
-      const words = element("span", "", text);
+      const label = element("span", "", text);
       const dismiss = element("button", "", "×");
       dismiss.ariaLabel = "Dismiss";
       dismiss.onclick = () => {
-        const seen = words.textContent ?? "";
+        const seen = label.textContent ?? "";
         this.set(topic, "");
         this.#dismissed.set(topic, seen);
       };
-      this.#shown.set(topic, words);
-      this.#list.append(element("p", `notice ${kind}`, words, dismiss));
+      this.#shown.set(topic, label);
+      this.#list.append(element("p", `notice ${kind}`, label, dismiss));
     }
   }
 
   /**
-   * As `set`, for an answer to what the user has just done: it comes back even if it was dismissed.
+   * Like `set`, but shows the notice even if it was dismissed. Use it to respond to a user's
+   * action.
    * @param {string} topic
    * @param {string} text
    * @param {"error" | "warning" | "info"} [kind]

@@ -1,4 +1,4 @@
-// What the menus offer. Each is a piece of a scenario file, and the user may write any other.
+// The menus' choices. Each is a fragment of a scenario file, which the user may edit.
 
 const BEKKER = [
   "dry_sand",

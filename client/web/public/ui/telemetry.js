@@ -1,17 +1,17 @@
-// One rover's slip, sinkage and load: plotted, and in a table that is the plots' legend.
+// One rover's slip, sinkage and load, in plots and in a table that is also their legend.
 import { wheelColor } from "./colors.js";
-import { byId, element, fixed, setText, wrapped } from "./dom.js";
+import { byId, element, formatFixed, setText, wrappableName } from "./dom.js";
 import { WINDOW, drawPlot } from "./plot.js";
 
 /** @import * as v1 from "../wire.js" */
 
-const PERIOD = 50; // ms between drawings, at the least.
+const MIN_REDRAW_INTERVAL = 50; // The minimum ms between redraws.
 
-/** @type {{id: string, least: number, of: (wheel: v1.WheelReport) => number}[]} */
+/** @type {{id: string, minTop: number, of: (wheel: v1.WheelReport) => number}[]} */
 const QUANTITIES = [
-  { id: "slip", least: 10, of: (wheel) => 100 * wheel.slip },
-  { id: "sinkage", least: 2, of: (wheel) => 1000 * wheel.sinkage },
-  { id: "load", least: 1, of: (wheel) => wheel.load },
+  { id: "slip", minTop: 10, of: (wheel) => 100 * wheel.slip },
+  { id: "sinkage", minTop: 2, of: (wheel) => 1000 * wheel.sinkage },
+  { id: "load", minTop: 1, of: (wheel) => wheel.load },
 ];
 
 export class Telemetry {
@@ -19,7 +19,7 @@ export class Telemetry {
   #plots = QUANTITIES.map(({ id }) => byId(id, HTMLCanvasElement));
   /** @type {{time: number, values: number[][]}[]} By quantity, then by wheel. */
   #history = [];
-  #due = false;
+  #redrawPending = false;
 
   constructor() {
     new ResizeObserver(() => this.#redraw()).observe(this.#plots[0]);
@@ -37,7 +37,7 @@ export class Telemetry {
    */
   add(time, { wheels }) {
     if (this.#table.rows.length === 0) this.#table.append(...wheels.map(row));
-    // A reset or a restore takes the time back, and what came after it never happened.
+    // A reset or a restore rewinds the time, so drop any later samples.
     this.#history = this.#history.filter(
       (sample) => sample.time < time && sample.time >= time - WINDOW,
     );
@@ -46,18 +46,18 @@ export class Telemetry {
   }
 
   #redraw() {
-    if (this.#due) return;
-    this.#due = true;
-    setTimeout(() => requestAnimationFrame(() => this.#draw()), PERIOD);
+    if (this.#redrawPending) return;
+    this.#redrawPending = true;
+    setTimeout(() => requestAnimationFrame(() => this.#draw()), MIN_REDRAW_INTERVAL);
   }
 
   #draw() {
-    this.#due = false;
-    QUANTITIES.forEach(({ least }, i) => {
+    this.#redrawPending = false;
+    QUANTITIES.forEach(({ minTop }, i) => {
       const samples = this.#history.map(({ time, values }) => ({ time, values: values[i] }));
-      drawPlot(this.#plots[i], samples, least);
+      drawPlot(this.#plots[i], samples, minTop);
       samples.at(-1)?.values.forEach((value, wheel) => {
-        setText(this.#table.rows[wheel].cells[i + 1], fixed(value, 1));
+        setText(this.#table.rows[wheel].cells[i + 1], formatFixed(value, 1));
       });
     });
   }
@@ -73,7 +73,7 @@ function row({ name }, index) {
   return element(
     "tr",
     "",
-    element("th", "", swatch, ...wrapped(name)),
+    element("th", "", swatch, ...wrappableName(name)),
     ...QUANTITIES.map(() => element("td", "")),
   );
 }

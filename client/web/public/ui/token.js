@@ -1,4 +1,4 @@
-// The server's token: from the address or from the user, and kept for this tab alone.
+// The server's token, taken from the URL or from the user, and stored for this tab only.
 import { byId } from "./dom.js";
 
 const KEY = "rodasolo-token";
@@ -7,36 +7,36 @@ export class Token {
   #dialog = byId("token", HTMLDialogElement);
   #value = "";
   /** @type {(() => void) | undefined} */
-  #onGiven;
+  #onEntered;
 
   constructor() {
     this.#value = storage()?.getItem(KEY) ?? "";
     const input = byId("token-text", HTMLInputElement);
     byId("token-form", HTMLFormElement).onsubmit = (event) => {
       event.preventDefault();
-      this.#keep(input.value.trim());
+      this.#store(input.value.trim());
       input.value = "";
     };
-    // The page can do nothing without it.
-    this.#dialog.onclose = () => this.#onGiven && this.#dialog.showModal();
-    this.takeFromAddress();
+    // The page cannot work without a token, so the dialog cannot be dismissed.
+    this.#dialog.onclose = () => this.#onEntered && this.#dialog.showModal();
+    this.takeFromUrl();
   }
 
   get value() {
     return this.#value;
   }
 
-  /** From #token=T or #SIMULATION&token=T. It leaves the address, which may then be shared. */
-  takeFromAddress() {
+  /** Reads #token=T or #SIMULATION&token=T, and removes the token so that the URL can be shared. */
+  takeFromUrl() {
     const found = /^#(?:(.*?)&)??token=(.*)$/.exec(location.hash);
     if (!found) return;
     const [, simulation, text] = found;
     const rest = location.pathname + location.search + (simulation ? `#${simulation}` : "");
     history.replaceState(null, "", rest);
     try {
-      this.#keep(decodeURIComponent(text));
+      this.#store(decodeURIComponent(text));
     } catch {
-      this.#keep(text); // Its % stands for itself.
+      this.#store(text); // It was not percent-encoded.
     }
   }
 
@@ -48,23 +48,23 @@ export class Token {
   async replace(refused) {
     if (this.#value !== refused) return;
     byId("token-problem", HTMLElement).textContent = refused && "The server refused that token.";
-    this.#keep("");
+    this.#store("");
     this.#dialog.showModal();
-    await new Promise((resolve) => (this.#onGiven = () => resolve(undefined)));
+    await new Promise((resolve) => (this.#onEntered = () => resolve(undefined)));
   }
 
   /** @param {string} value */
-  #keep(value) {
+  #store(value) {
     this.#value = value;
     if (value) storage()?.setItem(KEY, value);
     else storage()?.removeItem(KEY);
-    this.#onGiven?.();
-    this.#onGiven = undefined;
+    this.#onEntered?.();
+    this.#onEntered = undefined;
     this.#dialog.close();
   }
 }
 
-// A browser that blocks cookies throws at the mere mention of it.
+// Accessing sessionStorage throws if the browser blocks cookies.
 function storage() {
   try {
     return sessionStorage;

@@ -1,9 +1,9 @@
-// Taking control and handing it back, and the buttons and keys that work in between.
+// The toolbar: taking and handing back control, and the actions that need control.
 import { Code, hasCode } from "../connection.js";
 import { Control } from "../control.js";
-import { SOILS } from "./choices.js";
+import { SOILS } from "./presets.js";
 import { byId, messageOf, setText } from "./dom.js";
-import { Driver } from "./driver.js";
+import { DriveInput } from "./drive_input.js";
 import { Editor } from "./editor.js";
 import { bindKeyboard } from "./keyboard.js";
 import { titleOf } from "./list.js";
@@ -16,39 +16,40 @@ export class Toolbar {
   #notices;
   #connection;
   #toggle = byId("control", HTMLButtonElement);
-  #driver = new Driver(() => this.#driven());
+  #driveInput = new DriveInput(() => this.#driveTarget());
   #soilEditor = new Editor("swap", { Soil: SOILS }, async (text, signal) =>
     this.control?.setSoil(text, signal),
   );
   /** @type {Session | undefined} */
   #session;
   #roverIndex = 0;
-  /** @type {Set<Control>} Those whose hand-back the server has yet to answer. */
-  #returning = new Set();
+  /** @type {Set<Control>} The controls whose hand-back is still pending. */
+  #handingBack = new Set();
   /** @type {Control | undefined} Undefined while the user is watching. */
   control;
 
   /**
    * @param {Notices} notices
-   * @param {() => Connection} connection The current one.
+   * @param {() => Connection} connection Returns the current connection.
    */
   constructor(notices, connection) {
     this.#notices = notices;
     this.#connection = connection;
     this.#toggle.onclick = () => (this.control ? this.#handBack() : this.takeControl());
-    const run = () => this.#act((control) => control.pace({ paused: control.session.running }));
-    const step = () => this.#act((control) => control.step());
+    const run = () =>
+      this.#runAction((control) => control.pace({ paused: control.session.running }));
+    const step = () => this.#runAction((control) => control.step());
     const actions = {
       run,
       step,
-      reset: () => this.#act((control) => control.reset()),
+      reset: () => this.#runAction((control) => control.reset()),
       soil: () => {
         const { soil, soilPreset } = this.#session?.info ?? {};
         this.#soilEditor.open(soil === "bekker" ? soilPreset : soil);
       },
       delete: () =>
-        this.#act(async (control) => {
-          this.#driver.releaseAll();
+        this.#runAction(async (control) => {
+          this.#driveInput.releaseAll();
           const question = `Delete ${titleOf(control.session.info)} from the server?`;
           if (confirm(question)) await control.delete();
         }),
@@ -56,17 +57,17 @@ export class Toolbar {
     for (const [id, action] of Object.entries(actions))
       byId(id, HTMLButtonElement).onclick = action;
     const pace = byId("pace", HTMLSelectElement);
-    pace.onchange = () => this.#act((control) => control.pace({ speed: Number(pace.value) }));
-    bindKeyboard(this.#driver, { p: ({ repeat }) => repeat || run(), ".": step });
+    pace.onchange = () => this.#runAction((control) => control.pace({ speed: Number(pace.value) }));
+    bindKeyboard(this.#driveInput, { p: ({ repeat }) => repeat || run(), ".": step });
     addEventListener("pagehide", () => {
-      for (const control of [...this.#returning, this.control]) control?.handBackAtOnce();
+      for (const control of [...this.#handingBack, this.control]) control?.handBackWithoutWaiting();
       this.#setControl(undefined);
     });
     this.#setControl(undefined);
   }
 
   /**
-   * Control outlasts a lost connection, and is handed back when another simulation is shown.
+   * Control survives a reconnection, and is handed back when another simulation is shown.
    * @param {Session | undefined} session
    */
   show(session) {
@@ -82,20 +83,20 @@ export class Toolbar {
 
   /** @param {number} index */
   selectRover(index) {
-    this.#driver.releaseAll(); // The rover that was being driven brakes.
+    this.#driveInput.releaseAll(); // The rover that was being driven brakes.
     this.#roverIndex = index;
   }
 
-  /** @param {boolean} isOwner The user has just created the simulation. */
+  /** @param {boolean} isOwner Whether the user has just created the simulation. */
   takeControl(isOwner = false) {
-    if (!this.#session || this.#isReturning) return;
+    if (!this.#session || this.#isHandingBack) return;
     this.#notices.clear("watching");
     this.#setControl(new Control(this.#session, this.#connection, isOwner));
   }
 
   async #handBack() {
     const { control } = this;
-    if (control) this.#returning.add(control);
+    if (control) this.#handingBack.add(control);
     this.#setControl(undefined);
     if (!control) return;
     let kept;
@@ -110,12 +111,12 @@ export class Toolbar {
         if (control.session.simulation === this.#session?.simulation) kept = control;
       }
     }
-    this.#returning.delete(control);
+    this.#handingBack.delete(control);
     this.#setControl(kept ?? this.control);
   }
 
-  get #isReturning() {
-    return [...this.#returning].some(
+  get #isHandingBack() {
+    return [...this.#handingBack].some(
       ({ session }) => session.simulation === this.#session?.simulation,
     );
   }
@@ -124,14 +125,14 @@ export class Toolbar {
   #setControl(control) {
     this.control = control;
     if (!control) {
-      this.#driver.forget();
+      this.#driveInput.reset();
       this.#soilEditor.cancel();
     }
     document.body.dataset.mode = control ? "control" : "watching";
     byId("actions", HTMLFieldSetElement).disabled = !control;
     this.#toggle.classList.toggle("primary", !control);
-    this.#toggle.ariaBusy = String(this.#isReturning);
-    const idle = this.#isReturning ? "Handing back…" : "Take control";
+    this.#toggle.ariaBusy = String(this.#isHandingBack);
+    const idle = this.#isHandingBack ? "Handing back…" : "Take control";
     setText(this.#toggle, control ? "Hand back" : idle);
   }
 
@@ -142,10 +143,10 @@ export class Toolbar {
   }
 
   /**
-   * Does something to the simulation, and tells of its failure.
+   * Runs an action that needs control, and reports any failure.
    * @param {(control: Control) => Promise<void>} action
    */
-  async #act(action) {
+  async #runAction(action) {
     const { control } = this;
     if (!control) return this.#explainWatching();
     try {
@@ -157,8 +158,8 @@ export class Toolbar {
     }
   }
 
-  /** @returns {import("./driver.js").Driven | undefined} */
-  #driven() {
+  /** @returns {import("./drive_input.js").DriveTarget | undefined} */
+  #driveTarget() {
     if (!this.control) return void this.#explainWatching();
     const { info, world } = this.control.session;
     const rover = world?.rovers[this.#roverIndex];
@@ -168,7 +169,7 @@ export class Toolbar {
       size: rover.size,
       byThrottle: info.soil === "prototype",
       timeout: info.pacing?.commandTimeout ?? 1,
-      send: (command) => void this.#act((control) => control.drive(name, command)),
+      send: (command) => void this.#runAction((control) => control.drive(name, command)),
     };
   }
 }
