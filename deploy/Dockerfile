@@ -3,10 +3,10 @@
 #   docker build -f deploy/Dockerfile -t rodasolo .                          the server
 #   docker build -f deploy/Dockerfile -t rodasolo-python --target python .   a solver or a client
 
-# Any system that scripts/install.sh knows.
+# Any distribution that scripts/install.sh supports.
 ARG BASE=debian:12-slim
 
-# The packages that ./dev would install. Only a change to that list installs them again.
+# The packages that ./dev would install. This layer is rebuilt only when that list changes.
 FROM ${BASE} AS tools
 COPY scripts/install.sh scripts/package.sh /
 RUN bash -ec 'source /install.sh; source /package.sh; apt_install() { echo "$@"; }; need_deb_tools' >/tools
@@ -17,11 +17,11 @@ COPY --from=tools /tools /
 RUN apt-get update -qq && xargs apt-get install -qq --no-install-recommends </tools >/dev/null
 WORKDIR /src
 COPY . .
-# A builder that can mount the host's own ccache names it here. The locale is part of its keys.
+# A builder that can mount the host's ccache sets its path here. ccache hashes the locale too.
 ARG CCACHE_DIR=/var/cache/ccache
 ARG CCACHE_MAXSIZE=5G
 ARG LANG=C.UTF-8
-# A compiler takes up to 2 GiB, and a laptop's Docker often has more processors than memory for them.
+# A compiler process needs up to 2 GiB, so limit the jobs by memory as well as by processors.
 RUN --mount=type=cache,id=rodasolo-ccache,target=/var/cache/ccache \
     jobs=$(awk -v n="$(nproc)" '/^MemTotal/ { m = int($2 / 2^21); print (m < 1 ? 1 : m < n ? m : n) }' /proc/meminfo) \
  && cmake --preset release --log-level=WARNING -DRODASOLO_BUILD_TESTS=OFF \
@@ -58,7 +58,7 @@ CMD ["python", "/opt/rodasolo/sand.py", "0.0.0.0:50061"]
 
 FROM runtime AS server
 ARG DEBIAN_FRONTEND=noninteractive
-# The libraries that the program links, in a layer that outlasts a change to the program.
+# The program's shared libraries, in a layer that stays cached when the program changes.
 COPY --from=build /depends /tmp/
 RUN apt-get update -qq \
  && apt-get satisfy -qq --no-install-recommends "$(cat /tmp/depends)" >/dev/null \
@@ -67,7 +67,7 @@ COPY --from=build /rodasolo.deb /tmp/
 RUN dpkg --install /tmp/rodasolo.deb && rm /tmp/rodasolo.deb
 COPY deploy/entrypoint.sh /
 USER 10001:10001
-# These are beyond loopback, so the server will not start until it is given a token.
+# These are not loopback addresses, so the server will not start without a token.
 EXPOSE 50051 8080
 HEALTHCHECK --interval=5s --timeout=10s --start-period=60s CMD ["rodasolo", "health"]
 ENTRYPOINT ["sh", "/entrypoint.sh"]

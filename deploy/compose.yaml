@@ -10,7 +10,7 @@
 #   the token, for all three  docker compose -f deploy/compose.yaml exec server cat token
 #   the Python soil           soil: {remote: {address: "solver:50061"}}
 #
-# The token is drawn at the first start, and lasts until `down --volumes`.
+# The token is generated at the first start, and lasts until `down --volumes`.
 name: rodasolo
 
 x-service: &service

@@ -1,6 +1,6 @@
-"""Compose's client: it steers a rover round a circle, on a solver's soil and by the wall clock.
+"""The Compose example's client: steers a rover in a circle on a remote soil, in real time.
 
-The simulation outlives it. Stop it to drive from the viewer; start it again, and it takes over.
+The simulation keeps running without it. Stop it to drive from the viewer, and restart it to resume.
 """
 
 import argparse
@@ -14,11 +14,11 @@ from rodasolo import Quaternion, Vec3, v1
 
 NAME = "Curiosity on a Python soil"
 RADIUS, SPEED = 8.0, 0.4  # m, about the origin; m/s.
-LEAD = 0.4  # rad round the circle, from the rover to the point that it aims at.
+LEAD = 0.4  # rad along the circle, from the rover to its look-ahead point.
 
 
 def find_or_create(server: rodasolo.Client, solver: str) -> rodasolo.Simulation:
-    """The simulation of an earlier run, or else a new one."""
+    """Returns the simulation of an earlier run, or else creates one."""
     for info in server.simulations():
         if info.name == NAME:
             return server.attach(info.simulation)
@@ -32,7 +32,7 @@ def find_or_create(server: rodasolo.Client, solver: str) -> rodasolo.Simulation:
 
 
 def yaw_rate(state: v1.SimulationState) -> float:
-    """The turn, in rad/s, whose arc passes through a point further round the circle."""
+    """Pure pursuit: r = 2 v y / (x² + y²), for a look-ahead point x ahead and y to the left."""
     chassis = state.rovers[0].chassis
     position = Vec3.of(chassis.position)
     angle = math.atan2(position.y, position.x) + LEAD

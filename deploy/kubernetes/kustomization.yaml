@@ -5,7 +5,7 @@ kind: Kustomization
 resources:
   - service.yaml
   - statefulset.yaml
-# Give each a newName: the place to which you pushed it.
+# Set each image's newName to the repository that you pushed it to.
 images:
   - {name: rodasolo, newTag: 0.1.0}
   - {name: rodasolo-python, newTag: 0.1.0}

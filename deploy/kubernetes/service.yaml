@@ -1,4 +1,5 @@
-# Headless: a simulation lives on one server, so a client names one, as rodasolo-0.rodasolo:50051.
+# A headless service. A simulation lives on one server, so a client addresses a pod directly, such
+# as rodasolo-0.rodasolo:50051.
 apiVersion: v1
 kind: Service
 metadata:
@@ -6,7 +7,7 @@ metadata:
   labels: {app.kubernetes.io/name: rodasolo}
 spec:
   clusterIP: None
-  # A solver that dials in must find a server that is still restoring its simulations.
+  # A solver that attaches must be able to reach a server that is still restoring its simulations.
   publishNotReadyAddresses: true
   selector: {app.kubernetes.io/name: rodasolo}
   ports:

@@ -15,10 +15,10 @@ spec:
       labels: {app.kubernetes.io/name: rodasolo}
     spec:
       automountServiceAccountToken: false
-      # They would set variables named RODASOLO_*, as the program's flags are.
+      # Service links would set RODASOLO_* variables, which the program would read as flags.
       enableServiceLinks: false
-      # Above the server's own deadline, which is 160 s unless a scenario raises its solver's
-      # timeout or save_timeout. Raise this by as much.
+      # Longer than the server's shutdown deadline, which is 160 s unless a scenario raises its
+      # solver's timeout or save_timeout. In that case, raise this by the same amount.
       terminationGracePeriodSeconds: 180
       securityContext:
         runAsNonRoot: true
