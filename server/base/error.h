@@ -74,4 +74,9 @@ std::string JoinPath(const std::string& path, const std::string& key);
 // "path[index]".
 std::string IndexPath(const std::string& path, int index);
 
+// "path.field[index]".
+inline std::string ItemPath(const std::string& path, const char* field, int index) {
+  return IndexPath(JoinPath(path, field), index);
+}
+
 }  // namespace rodasolo

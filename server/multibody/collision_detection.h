@@ -24,7 +24,7 @@ inline WheelProbe ProbeOf(const MultibodyView& body, const Collider& collider, d
           .down = -body.link(collider.mount).axes.col(2),
           .radius = collider.radius,
           .width = collider.width,
-          .reach = margin,
+          .margin = margin,
           .min_cos_slope = collider.min_cos_slope};
 }
 

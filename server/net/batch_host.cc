@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "base/thread_pool.h"
-#include "sim/command_arrays.h"
+#include "sim/commands/command_arrays.h"
 
 namespace rodasolo {
 namespace {

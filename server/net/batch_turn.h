@@ -9,8 +9,8 @@
 
 #include "net/command_leases.h"
 #include "rodasolo/v1/simulation_service.pb.h"
-#include "sim/readings.h"
-#include "sim/state_draft.h"
+#include "sim/reports/deferred_state.h"
+#include "sim/reports/readings.h"
 
 namespace rodasolo {
 
@@ -31,7 +31,7 @@ struct BatchOutcome {
 // What a simulation keeps from one call to the next.
 struct BatchMemory {
   struct Draft {
-    StateDraft state;
+    DeferredState state;
     v1::SimulationInfo info;
   };
 

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "net/client_access.h"
-#include "sim/client_body.h"
+#include "sim/mirror/client_body.h"
 
 namespace rodasolo {
 namespace {

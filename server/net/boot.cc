@@ -8,11 +8,11 @@
 #include "absl/strings/str_join.h"
 #include "base/error.h"
 #include "base/resource_limits.h"
+#include "io/snapshot/paths.h"
 #include "io/wire/rules.h"
 #include "net/grpc/repeater.h"
 #include "net/scenario_origin.h"
 #include "net/state_saver.h"
-#include "sim/saved/paths.h"
 
 namespace rodasolo {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "io/snapshot/snapshot.h"
 #include "rodasolo/v1/simulation_service.pb.h"
-#include "sim/saved/snapshot.h"
 
 namespace rodasolo {
 

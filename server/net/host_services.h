@@ -5,10 +5,10 @@
 #include <functional>
 #include <string>
 
+#include "io/scenario/soil_factory.h"
 #include "net/grpc/limits.h"
 #include "net/log.h"
 #include "net/recording_queue.h"
-#include "sim/soil_factory.h"
 
 namespace rodasolo {
 

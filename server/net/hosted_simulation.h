@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "io/snapshot/snapshot.h"
 #include "net/batch_turn.h"
 #include "net/checkpoint.h"
 #include "net/command_leases.h"
@@ -16,7 +17,6 @@
 #include "net/snapshot_store.h"
 #include "net/state_board.h"
 #include "rodasolo/v1/wheel_contact_service.pb.h"
-#include "sim/saved/snapshot.h"
 #include "sim/simulation.h"
 
 namespace rodasolo {

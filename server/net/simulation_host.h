@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "io/scenario/soil_factory.h"
 #include "net/hosted_simulation.h"
 #include "net/snapshot_store.h"
 #include "net/state_note.h"
 #include "rodasolo/v1/simulation_service.pb.h"
-#include "sim/soil_factory.h"
 
 namespace rodasolo {
 

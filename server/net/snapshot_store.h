@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "io/snapshot/snapshot.h"
 #include "net/grpc/registry.h"
 #include "net/host_services.h"
 #include "rodasolo/v1/simulation_service.pb.h"
-#include "sim/saved/snapshot.h"
 
 namespace rodasolo {
 

@@ -8,8 +8,8 @@
 #include "absl/strings/strip.h"
 #include "base/error.h"
 #include "io/scenario/yaml.h"
+#include "io/snapshot/paths.h"
 #include "io/wire/rules.h"
-#include "sim/saved/paths.h"
 
 namespace rodasolo {
 namespace {

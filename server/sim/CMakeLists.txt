@@ -1,6 +1,4 @@
 rodasolo_library(sim
-  PUBLIC rodasolo::scenario rodasolo::wire
-  PRIVATE rodasolo::vehicle absl::cleanup rodasolo::terrain_files ZLIB::ZLIB)
-set_source_files_properties(saved/build.cc PROPERTIES
-  COMPILE_DEFINITIONS RODASOLO_VERSION="${PROJECT_VERSION}")
+  PUBLIC rodasolo::scenario rodasolo::snapshot rodasolo::wire
+  PRIVATE rodasolo::vehicle rodasolo::terrain_files absl::cleanup)
 rodasolo_tune(sim)

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/parallel_for.h"
+#include "base/thread_pool.h"
 #include "io/wire/rules.h"
 #include "sim/names.h"
 

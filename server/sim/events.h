@@ -6,8 +6,8 @@
 #include <map>
 #include <vector>
 
+#include "io/snapshot/rover_state.h"
 #include "rodasolo/v1/state.pb.h"
-#include "sim/saved/rover_state.h"
 #include "sim/world.h"
 
 namespace rodasolo {

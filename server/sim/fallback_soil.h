@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "io/scenario/soil_factory.h"
 #include "rodasolo/v1/state.pb.h"
-#include "sim/soil_factory.h"
 
 namespace rodasolo {
 

@@ -44,9 +44,4 @@ inline absl::StatusOr<int> FindLink(const RoverModel& model, const std::string& 
   return FindName(name, model.link_count, name_at, "link", path);
 }
 
-// "path.field[index]".
-inline std::string ItemPath(const std::string& path, const char* field, int index) {
-  return absl::StrCat(path, path.empty() ? "" : ".", field, "[", index, "]");
-}
-
 }  // namespace rodasolo

@@ -5,21 +5,21 @@
 #include <map>
 #include <utility>
 
-#include "boundary/substeps.h"
+#include "boundary/soil.h"
+#include "io/snapshot/build.h"
+#include "io/snapshot/paths.h"
+#include "io/snapshot/state_hash.h"
 #include "io/wire/deformation.h"
 #include "io/wire/rules.h"
 #include "io/wire/setup.h"
-#include "sim/command_schedule.h"
+#include "sim/builders/world_builder.h"
+#include "sim/commands/command_schedule.h"
+#include "sim/commands/rover_change.h"
 #include "sim/fallback_soil.h"
 #include "sim/names.h"
 #include "sim/out_of_bounds.h"
-#include "sim/report.h"
-#include "sim/rover_change.h"
-#include "sim/saved/build.h"
-#include "sim/saved/paths.h"
-#include "sim/saved/recorder.h"
-#include "sim/saved/state_hash.h"
-#include "sim/world_builder.h"
+#include "sim/recording/recorder.h"
+#include "sim/reports/report.h"
 #include "sim/world_snapshot.h"
 
 namespace rodasolo {
@@ -367,7 +367,7 @@ Scene Simulation::MakeScene() const { return Scene(*parts_->world); }
 
 SoilLatency Simulation::soil_latency() const {
   constexpr double kManySubsteps = 100;
-  const bool many = FewestSubsteps(world().traits(), 1 / rate()) > kManySubsteps;
+  const bool many = MinSubsteps(world().traits(), 1 / rate()) > kManySubsteps;
   return many ? SoilLatency::kLongRunning : soil_.get()->Latency();
 }
 

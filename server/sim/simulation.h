@@ -10,10 +10,10 @@
 
 #include "absl/status/statusor.h"
 #include "io/scenario/scenario.h"
+#include "io/scenario/soil_factory.h"
 #include "rodasolo/v1/state.pb.h"
-#include "sim/command_kind.h"
-#include "sim/scene.h"
-#include "sim/soil_factory.h"
+#include "sim/commands/command_kind.h"
+#include "sim/reports/scene.h"
 #include "sim/soil_slot.h"
 
 namespace rodasolo {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "base/error.h"
-#include "base/parallel_for.h"
+#include "base/thread_pool.h"
 #include "boundary/answer.h"
 
 namespace rodasolo {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/parallel_for.h"
-#include "boundary/substeps.h"
+#include "base/thread_pool.h"
+#include "boundary/soil.h"
 #include "sim/soil_query.h"
 
 namespace rodasolo {
@@ -72,7 +72,7 @@ void WithIslandWorkspace(int dofs, const Use& use) {
 }  // namespace
 
 absl::Status World::Step(QueryId id, double time, double dt, const std::stop_token& stop) {
-  const double parts = std::max<double>(settings_.substeps, FewestSubsteps(traits_, dt));
+  const double parts = std::max<double>(settings_.substeps, MinSubsteps(traits_, dt));
   if (!(parts <= kMaxParts)) {
     return Invalid("soil ", soil_->Name(), " takes steps of at most ", *traits_.max_dt,
                    " s; raise the rate");

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "boundary/answer.h"
+#include "io/snapshot/rover_state.h"
+#include "io/snapshot/terrain_parts.h"
 #include "io/wire/rules.h"
 #include "io/wire/setup.h"
 #include "sim/names.h"
-#include "sim/saved/rover_state.h"
-#include "sim/saved/terrain_parts.h"
 
 namespace rodasolo {
 namespace {

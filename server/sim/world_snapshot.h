@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "io/snapshot/snapshot.h"
 #include "sim/events.h"
-#include "sim/saved/snapshot.h"
 #include "sim/world.h"
 
 namespace rodasolo {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "coupling/guards.h"
 #include "coupling/residual_monitor.h"
-#include "coupling/rising_ground.h"
 #include "coupling/step_control.h"
 #include "multibody/constraint_builder.h"
 #include "multibody/state.h"
@@ -30,7 +30,7 @@ struct WheelTarget {
   std::optional<double> steer;  // The share of the tightest turn, if the command gave one.
 };
 
-// The ground as it was last ground_cache. Until the next probe, it is taken as planes.
+// The result of the last collision detection. Until the next one, it is extrapolated as planes.
 struct GroundCache {
   GroundList grounds;
   Vec3 hub = Vec3::Zero();  // m; where the wheel was.

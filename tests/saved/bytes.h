@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "sim/saved/replay.h"
-#include "sim/saved/snapshot.h"
+#include "io/snapshot/snapshot.h"
+#include "sim/recording/replay.h"
 #include "support/status.h"
 #include "support/test_run.h"
 

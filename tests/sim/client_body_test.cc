@@ -1,5 +1,5 @@
 // Bodies that a client owns and integrates, on the server's forces.
-#include "sim/client_body.h"
+#include "sim/mirror/client_body.h"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 // A spectator's commands are undone when control is handed back.
 #include <gtest/gtest.h>
 
-#include "sim/saved/snapshot.h"
+#include "io/snapshot/snapshot.h"
 #include "support/status.h"
 #include "support/test_run.h"
 

@@ -1,7 +1,7 @@
 // The `prototype` soil, against traces of the Godot prototype itself.
 #include <gtest/gtest.h>
 
-#include "sim/client_body.h"
+#include "sim/mirror/client_body.h"
 #include "support/files.h"
 #include "support/status.h"
 #include "support/test_run.h"

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "sim/saved/snapshot.h"
+#include "io/snapshot/snapshot.h"
 #include "support/status.h"
 #include "support/test_run.h"
 

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "absl/strings/match.h"
+#include "base/disk.h"
 #include "base/error.h"
-#include "base/file_reads.h"
 #include "base/resource_limits.h"
 #include "io/scenario/fields.h"
 #include "io/scenario/text.h"

@@ -30,7 +30,7 @@ HeightGrid SampleTops(const Terrain& terrain, const Vec3& low, const Vec3& high)
   ForEachNode(tops, [&](double x, double y, double& top) {
     hits.clear();
     terrain.ProbeWheel(
-        {.kind = ProbeKind::kRay, .hub = {x, y, high.z() + 1}, .reach = high.z() - low.z() + 2}, 0,
+        {.kind = ProbeKind::kRay, .hub = {x, y, high.z() + 1}, .margin = high.z() - low.z() + 2}, 0,
         hits);
     top = hits.empty() ? NAN : high.z() + 1 - hits[0].gap / hits[0].normal.z();
   });

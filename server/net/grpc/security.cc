@@ -16,8 +16,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/disk.h"
 #include "base/error.h"
-#include "base/file_reads.h"
 
 namespace rodasolo {
 namespace {

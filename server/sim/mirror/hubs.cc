@@ -7,7 +7,7 @@
 #include "io/wire/contact.h"
 #include "multibody/collision_detection.h"
 #include "sim/mirror/hubs.h"
-#include "sim/report.h"
+#include "sim/reports/report.h"
 #include "sim/soil_query.h"
 
 namespace rodasolo {

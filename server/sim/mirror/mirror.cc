@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "io/wire/geometry.h"
 #include "io/wire/rules.h"
+#include "sim/commands/checked_command.h"
 #include "sim/names.h"
-#include "sim/orders.h"
 
 namespace rodasolo {
 
@@ -43,8 +43,8 @@ absl::Status Mirror::ApplyTick(const v1::BodyTick& tick, const std::string& path
     if (joint.has_velocity()) mirror.state.body.rates[index] = joint.velocity();
   }
   if (tick.has_command()) {
-    RODASOLO_ASSIGN_OR_RETURN(const Orders orders,
-                              Orders::Build(tick.command(), mirror, path + ".command"));
+    RODASOLO_ASSIGN_OR_RETURN(const CheckedCommand orders,
+                              CheckedCommand::Build(tick.command(), mirror, path + ".command"));
     orders.Apply(model, mirror.state);
   }
   mirror.UpdateKinematics();

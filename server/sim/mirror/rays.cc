@@ -6,7 +6,7 @@
 #include "multibody/collision_detection.h"
 #include "sim/mirror/rays.h"
 #include "sim/names.h"
-#include "sim/report.h"
+#include "sim/reports/report.h"
 
 namespace rodasolo {
 namespace {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "boundary/substeps.h"
+#include "boundary/soil.h"
 #include "soil/bekker/soil.h"
 #include "soil/sph/cost.h"
 #include "soil/sph/defaults.h"
@@ -76,7 +76,7 @@ Discretization Discretize(Settings settings, const SoilSetup& setup) {
   if (settings.scales_spacing && !wheels.empty()) settings.medium.spacing = spacing;
   SoilTraits traits{.memory = SoilMemory::kRollback};
   if (max_dt < setup.dt) traits.max_dt = max_dt;
-  const double dt = setup.dt / FewestSubsteps(traits, setup.dt);
+  const double dt = setup.dt / MinSubsteps(traits, setup.dt);
   return {settings, std::move(wheels), traits, dt};
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "boundary/answer.h"
-#include "boundary/substeps.h"
+#include "boundary/soil.h"
 #include "boundary/wheel_geometry.h"
 
 namespace rodasolo::check {
@@ -153,7 +153,7 @@ absl::Status Bench::SetUp(const GroundPlane& plane) {
   }
   traits_ = *traits;
   resets_ = options_.offers_set_up();
-  parts_ = FewestSubsteps(traits_, 1 / kRate);
+  parts_ = MinSubsteps(traits_, 1 / kRate);
   return absl::OkStatus();
 }
 

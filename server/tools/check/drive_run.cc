@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "boundary/answer.h"
-#include "boundary/substeps.h"
+#include "boundary/soil.h"
 #include "io/scenario/scenario.h"
 #include "sim/simulation.h"
 #include "tools/check/site_soil.h"
@@ -97,7 +97,7 @@ absl::Status LowerRover(const Inquiry& inquiry, double rate, SiteSoil& soil,
   const Options& options = inquiry.options;
   const double variation = std::hypot(inquiry.noise, inquiry.Ripple());
   const double depth = inquiry.sinkage * std::max(0.3, 0.95 - 2 * variation);
-  const auto parts = static_cast<uint64_t>(FewestSubsteps(inquiry.bench.traits(), 1 / rate));
+  const auto parts = static_cast<uint64_t>(MinSubsteps(inquiry.bench.traits(), 1 / rate));
   const double dt = 1 / (rate * static_cast<double>(parts));
   const auto queries = static_cast<uint64_t>(std::lround(kLoweringTime * TimeScale(options) / dt));
   const Vec3 start(-kStartBehind * options.radius, 0, 0);

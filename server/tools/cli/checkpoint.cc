@@ -1,7 +1,7 @@
 #include "tools/cli/checkpoint.h"
 
 #include "base/error.h"
-#include "sim/saved/snapshot.h"
+#include "io/snapshot/snapshot.h"
 
 namespace rodasolo::cli {
 

@@ -11,8 +11,8 @@
 
 #include "absl/strings/match.h"
 #include "base/error.h"
+#include "io/snapshot/snapshot.h"
 #include "rodasolo/v1/recording.pb.h"
-#include "sim/saved/snapshot.h"
 #include "tools/cli/csv_file.h"
 
 namespace rodasolo::cli {

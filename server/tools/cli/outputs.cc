@@ -11,7 +11,6 @@
 
 #include "base/disk.h"
 #include "base/error.h"
-#include "base/file_reads.h"
 #include "tools/cli/command.h"
 
 namespace rodasolo::cli {

@@ -1,4 +1,4 @@
-#include "sim/saved/replay.h"
+#include "sim/recording/replay.h"
 
 #include <cstdio>
 #include <memory>
@@ -6,9 +6,8 @@
 
 #include "base/disk.h"
 #include "base/error.h"
-#include "base/file_reads.h"
+#include "io/snapshot/build.h"
 #include "net/grpc/signals.h"
-#include "sim/saved/build.h"
 #include "tools/cli/command.h"
 #include "tools/cli/run_report.h"
 

@@ -10,11 +10,11 @@
 #include <variant>
 
 #include "absl/time/time.h"
+#include "base/disk.h"
 #include "base/error.h"
-#include "base/file_reads.h"
+#include "io/snapshot/snapshot.h"
 #include "io/wire/rules.h"
 #include "net/grpc/signals.h"
-#include "sim/saved/snapshot.h"
 #include "sim/simulation.h"
 #include "tools/cli/checkpoint.h"
 #include "tools/cli/command.h"

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "sim/saved/snapshot.h"
+#include "io/snapshot/snapshot.h"
 
 namespace rodasolo::cli {
 

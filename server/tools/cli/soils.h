@@ -7,8 +7,8 @@
 #include <stop_token>
 #include <string>
 
+#include "io/scenario/soil_factory.h"
 #include "net/remote_soil/remote_soil.h"
-#include "sim/soil_factory.h"
 #include "tools/cli/command.h"
 
 namespace rodasolo::cli {

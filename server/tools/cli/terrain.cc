@@ -116,7 +116,7 @@ absl::StatusOr<Survey> SurveyGrid(const TerrainOptions& options) {
   ForEachNode(elevation->grid, [&](double x, double y, double z) {
     // A hole still counts towards the map's extent.
     nodata_cells += std::isnan(z) ? 1 : 0;
-    bounds.Hold(
+    bounds.Extend(
         {Vec3(x, y, std::isnan(z) ? kInfinity : z), Vec3(x, y, std::isnan(z) ? -kInfinity : z)});
   });
   return Survey{Terrain(std::make_shared<const HeightGrid>(std::move(elevation->grid))), bounds,

@@ -10,7 +10,7 @@
 #include "base/machine.h"
 #include "io/builtin_soils/hybrid.h"
 #include "io/builtin_soils/soils.h"
-#include "sim/saved/snapshot.h"
+#include "io/snapshot/snapshot.h"
 #include "sim/simulation.h"
 #include "soil/sph/vulkan/backend.h"
 #include "tools/gpu/benchmark_rover.h"

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "io/scenario/scenario.h"
-#include "sim/soil_factory.h"
+#include "io/scenario/soil_factory.h"
 
 namespace rodasolo {
 

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "boundary/answer.h"
-#include "boundary/substeps.h"
+#include "boundary/soil.h"
 #include "coupling/step_control.h"
 #include "tools/rig/settling.h"
 
@@ -182,7 +182,7 @@ absl::StatusOr<RigReading> RunRig(const v1::Rig& rig, const RigPoint& point, Soi
                      "put in a bin; try it on a whole rover, with `rodasolo slope`"));
   }
 
-  const double parts = FewestSubsteps(*traits, 1 / rig.rate());
+  const double parts = MinSubsteps(*traits, 1 / rig.rate());
   const auto substeps = static_cast<uint32_t>(std::min(parts, 1e6));
   const double dt = 1 / (rig.rate() * substeps);
   const double steps = std::clamp(kStretch * r / (rig.speed() * dt), kMinSteps, kMaxSteps);

@@ -37,7 +37,7 @@ inline const HeightGrid& GridOf(const Terrain& terrain) {
 // What lies under a point of the map, whether surface or body.
 inline std::optional<Ground> TopAt(const Terrain& terrain, double x, double y) {
   GroundList hits;
-  terrain.ProbeWheel({.kind = ProbeKind::kRay, .hub = {x, y, 100}, .reach = 1000}, 0, hits);
+  terrain.ProbeWheel({.kind = ProbeKind::kRay, .hub = {x, y, 100}, .margin = 1000}, 0, hits);
   if (hits.empty()) return std::nullopt;
   hits[0].point = Vec3(x, y, 100 - hits[0].gap / hits[0].normal.z());
   return hits[0];

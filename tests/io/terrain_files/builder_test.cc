@@ -34,7 +34,7 @@ TEST(Builder, AGridCollidesWhereItsCornerPutsIt) {
   terrain.ProbeWheel({.kind = ProbeKind::kSphere,
                       .hub = Vec3(102, -49, 3.4) + 0.1 * normal,
                       .radius = 0.1,
-                      .reach = 0.01},
+                      .margin = 0.01},
                      0, contacts);
   ASSERT_EQ(contacts.size(), 1);
   EXPECT_NEAR(contacts[0].gap, 0, 1e-5);
@@ -144,7 +144,7 @@ TEST(Mesh, TheLavaYardHasItsListedValuesAndCarriesAWheelAcrossIt) {
 
   // Along the southern flow, the wheel goes a millimetre on the tangent and is set down again.
 
-  WheelProbe wheel{.hub = {1, -11.5, 10}, .radius = 0.25, .width = 0.2, .reach = 20};
+  WheelProbe wheel{.hub = {1, -11.5, 10}, .radius = 0.25, .width = 0.2, .margin = 20};
   GroundList contacts;
   for (int step = -20; step < 5000; ++step) {
     contacts.clear();
@@ -156,7 +156,7 @@ TEST(Mesh, TheLavaYardHasItsListedValuesAndCarriesAWheelAcrossIt) {
     ASSERT_EQ(nearest.surface_id, 1) << step;
     ASSERT_NEAR(nearest.gap, 0, 1e-3) << step;
     wheel.hub += 1e-3 * wheel.axle.cross(nearest.normal);
-    wheel.reach = 0.03;
+    wheel.margin = 0.03;
   }
   EXPECT_GT(wheel.hub.x(), 5.5);
 }

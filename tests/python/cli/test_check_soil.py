@@ -1,4 +1,4 @@
-"""`rodasolo check-soil` on real solver processes. tests/check injects every kind of fault."""
+"""`rodasolo check-soil` on real solver processes. tests/tools/check injects every kind of fault."""
 
 import math
 import re

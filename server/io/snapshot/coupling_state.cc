@@ -1,0 +1,84 @@
+// Each struct is taken apart by a structured binding, so that a new field stops the build here
+// until it is saved and loaded.
+#include "io/snapshot/coupling_state.h"
+
+#include <algorithm>
+
+namespace rodasolo {
+namespace {
+
+// Calls `visit` on each number and flag of the hints, in their saved order.
+template <typename Coupling, typename Visit>
+void ForEachHint(Coupling& coupling, Visit visit) {
+  const auto each = [&](auto&... numbers) { (visit(numbers), ...); };
+  const auto each_estimate = [&](auto& estimator) {
+    auto& [slopes, noise_variance] = estimator;
+    for (auto& slope : slopes) visit(slope);
+    visit(noise_variance);
+  };
+  auto& [normal, shear, applied, residual, dt, guarded, force_rate] = coupling;
+  // The force and the sinkage are part of the exchange, and not hints.
+  auto& [normal_estimator, force, sinkage, speed, yield_depth, rut_depth, ripple_time, agreements,
+         landing] = normal;
+  each_estimate(normal_estimator);
+  each(speed, yield_depth, rut_depth, ripple_time, agreements, landing, dt, guarded, force_rate);
+  for (auto& [estimator, velocity, grip] : shear) {
+    each_estimate(estimator);
+    each(velocity, grip);
+  }
+  for (int axis = 0; axis < kAxes; ++axis) each(applied[axis], residual[axis]);
+}
+
+template <int N>
+void DropNegatives(SlopeEstimator<N>& estimator) {
+  estimator = {estimator.slopes.max(0.0), std::max(0.0, estimator.noise_variance)};
+}
+
+}  // namespace
+
+void SaveCoupling(const WheelCoupling& in, v1::SavedExchange* out, v1::WheelHints* hints) {
+  out->set_normal_force(in.normal.force);
+  out->set_sinkage(in.normal.sinkage);
+  if (in.dt > 0) ForEachHint(in, [&](double number) { hints->add_coupling(number); });
+}
+
+WheelCoupling LoadCoupling(const v1::SavedExchange& in, const v1::WheelHints& hints) {
+  WheelCoupling out;
+  int count = 0;
+  ForEachHint(out, [&](double /*number*/) { ++count; });
+  if (hints.coupling_size() == count) {
+    auto next = hints.coupling().begin();
+    ForEachHint(out,
+                [&]<typename Number>(Number& number) { number = static_cast<Number>(*next++); });
+    DropNegatives(out.normal.estimator);
+    for (ShearModel& shear : out.shear) DropNegatives(shear.estimator);
+  } else {
+    out.normal.yield_depth = in.sinkage();
+  }
+  out.normal.force = std::max(0.0, in.normal_force());
+  out.normal.sinkage = in.sinkage();
+  return out;
+}
+
+void SaveCouplingStatus(const ResidualMonitor& monitor, const SubstepBudget& budget,
+                        v1::SavedMotion* out) {
+  const auto& [residual, time, inaccurate_steps, substeps] = monitor;
+  const auto& [debt, share] = budget;
+  out->mutable_coupling()->set_residual(residual);
+  out->mutable_coupling()->set_inaccurate_steps(inaccurate_steps);
+  out->mutable_coupling()->set_substeps(substeps);
+  out->mutable_hints()->set_residual_time(time);
+  out->mutable_hints()->set_substep_debt(debt);
+  out->mutable_hints()->set_substep_share(share);
+}
+
+void LoadCouplingStatus(const v1::SavedMotion& in, ResidualMonitor& monitor,
+                        SubstepBudget& budget) {
+  const v1::CouplingReport& report = in.coupling();
+  const v1::RoverHints& hints = in.hints();
+  monitor = {report.residual(), hints.residual_time(), report.inaccurate_steps(),
+             report.substeps()};
+  budget = {hints.substep_debt(), hints.has_substep_share() ? hints.substep_share() : 1};
+}
+
+}  // namespace rodasolo

@@ -1,0 +1,157 @@
+#include "sim/builders/drivetrain_builder.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "base/error.h"
+#include "sim/names.h"
+#include "vehicle/drive_kinematics.h"
+
+namespace rodasolo {
+namespace {
+
+using CurvePoints = google::protobuf::RepeatedPtrField<v1::CurvePoint>;
+
+absl::StatusOr<Curve> BuildCurve(const CurvePoints& points, const std::string& path, Curve absent) {
+  if (points.empty()) return absent;
+  Curve curve;
+  for (const v1::CurvePoint& point : points) {
+    if (!curve.empty() && point.x() <= curve.back().x()) {
+      return Invalid(path, "[", curve.size(), "] has x = ", point.x(),
+                     "; each point's x must be above the one before");
+    }
+    curve.emplace_back(point.x(), point.y());
+  }
+  return curve;
+}
+
+absl::StatusOr<TyreModel> BuildTyre(const v1::Tyre& tyre, const std::string& path) {
+  TyreModel model;
+  RODASOLO_ASSIGN_OR_RETURN(
+      model.along, BuildCurve(tyre.along(), path + ".along", {{0, 0}, {0.06, 1.2}, {0.2, 1}}));
+  RODASOLO_ASSIGN_OR_RETURN(model.across, BuildCurve(tyre.across_deg(), path + ".across_deg",
+                                                     {{0, 0}, {3, 1.2}, {20, 1}}));
+  for (Vec2& point : model.across) point.x() = Radians(point.x());
+  return model;
+}
+
+double AmpleTorque(const WheelModel& wheel) {
+  return 2 * wheel.carried_mass * kEarthGravity * wheel.radius;
+}
+
+// m/s; the top speed of the rims, where a motor has none of its own. Rovers of one shape pitch and
+// roll alike at equal Froude numbers, v / sqrt(g·r). At 3, reversing at full speed does not
+// overturn a rocker-bogie of Curiosity's shape; at 4 it can. All the wheels take the largest
+// radius, so that they reach their limits together.
+double DefaultRimSpeed(const RoverModel& model, double gravity) {
+  constexpr double kFroudeNumber = 3;
+  const double radius = std::ranges::max_element(model.wheels, {}, &WheelModel::radius)->radius;
+  return kFroudeNumber * std::sqrt(gravity * radius);
+}
+
+absl::StatusOr<MotorModel> BuildMotor(const v1::Wheel& wheel, const std::string& path,
+                                      const WheelModel& model, int index, double rim_speed) {
+  MotorModel motor{
+      .wheels = {index},
+      .max_torque = wheel.has_max_torque() ? wheel.max_torque() : AmpleTorque(model),
+      .max_speed = wheel.has_max_speed() ? wheel.max_speed() : rim_speed / model.radius};
+  RODASOLO_ASSIGN_OR_RETURN(motor.curve,
+                            BuildCurve(wheel.torque_curve(), path + ".torque_curve", {}));
+  if (motor.curve.empty()) return motor;
+  if (motor.curve.back().x() == 0) {
+    return Invalid(path, ".torque_curve ends at speed 0; add a point at the motor's top speed");
+  }
+  const double curve_end = motor.curve.back().x();
+  motor.max_speed = wheel.has_max_speed() ? std::min(wheel.max_speed(), curve_end) : curve_end;
+  motor.envelope = motor.curve;
+  for (size_t i = motor.envelope.size() - 1; i-- > 0;) {
+    motor.envelope[i].y() = std::max(motor.envelope[i].y(), motor.envelope[i + 1].y());
+  }
+  return motor;
+}
+
+// The wheels' motors become one, with the first one's curve and top speed.
+absl::Status JoinMotors(const v1::Differential& differential, const std::string& path,
+                        RoverModel& model) {
+  if (differential.wheels_size() < 2) return Invalid(path, ".wheels must name at least two wheels");
+  MotorModel joined;
+  for (int i = 0; i < differential.wheels_size(); ++i) {
+    const std::string item = ItemPath(path, "wheels", i);
+    RODASOLO_ASSIGN_OR_RETURN(const int wheel, FindWheel(model, differential.wheels(i), item));
+    const auto own = std::ranges::find(model.motors, std::vector{wheel}, &MotorModel::wheels);
+    if (own == model.motors.end()) {
+      return Invalid(item, " is \"", differential.wheels(i),
+                     "\"; it must be a driven wheel, and in one differential only");
+    }
+    if (i == 0) {
+      joined = *own;
+    } else {
+      joined.wheels.push_back(wheel);
+      joined.max_torque += own->max_torque;
+    }
+    model.motors.erase(own);
+  }
+  std::ranges::sort(joined.wheels);
+  joined.lock_torque = differential.lock_torque();
+  model.motors.push_back(std::move(joined));
+  return absl::OkStatus();
+}
+
+void LayTracks(RoverModel& model) {
+  std::array<std::optional<int>, 2> leaders;
+  for (int w = 0; w < static_cast<int>(model.wheels.size()); ++w) {
+    model.wheels[w].tyre.reset();
+    std::optional<int>& leader = leaders[model.wheels[w].position.y() > model.drive.center.y()];
+    if (leader) {
+      model.tracks.emplace_back(*leader, w);
+    } else {
+      leader = w;
+    }
+  }
+}
+
+absl::Status BuildDrive(v1::Drive drive, const std::string& path, RoverModel& model) {
+  std::optional<DriveKind> kind;
+  if (drive == v1::DRIVE_SKID) kind = DriveKind::kSkid;
+  if (drive == v1::DRIVE_ACKERMANN) kind = DriveKind::kAckermann;
+  if (drive == v1::DRIVE_CORNERS) kind = DriveKind::kCorners;
+  if (drive == v1::DRIVE_TRACKS) kind = DriveKind::kTracks;
+  const bool steers =
+      std::ranges::any_of(model.wheels, [](const WheelModel& w) { return w.steer.has_value(); });
+  if (!steers && (kind == DriveKind::kAckermann || kind == DriveKind::kCorners)) {
+    return Invalid(path, ".drive needs wheels that steer; give some of them `steering: {}`");
+  }
+  model.drive = DescribeDrive(model, kind);
+  if (kind == DriveKind::kTracks) LayTracks(model);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status BuildDrivetrain(const v1::Rover& rover, double gravity, const std::string& path,
+                             RoverModel& model) {
+  const double rim_speed = DefaultRimSpeed(model, gravity);
+  for (int w = 0; w < rover.wheels_size(); ++w) {
+    const v1::Wheel& wheel = rover.wheels(w);
+    const std::string item = ItemPath(path, "wheels", w);
+    WheelModel& built = model.wheels[w];
+    built.brake_torque = wheel.has_brake_torque()
+                             ? wheel.brake_torque()
+                             : std::max(wheel.max_torque(), AmpleTorque(built));
+    if (wheel.has_tyre()) {
+      RODASOLO_ASSIGN_OR_RETURN(built.tyre, BuildTyre(wheel.tyre(), item + ".tyre"));
+    }
+    if (wheel.has_driven() && !wheel.driven()) continue;
+    RODASOLO_ASSIGN_OR_RETURN(model.motors.emplace_back(),
+                              BuildMotor(wheel, item, built, w, rim_speed));
+  }
+  for (int i = 0; i < rover.differentials_size(); ++i) {
+    RODASOLO_RETURN_IF_ERROR(
+        JoinMotors(rover.differentials(i), ItemPath(path, "differentials", i), model));
+  }
+  return BuildDrive(rover.drive(), path, model);
+}
+
+}  // namespace rodasolo

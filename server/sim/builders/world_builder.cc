@@ -1,0 +1,107 @@
+#include "sim/builders/world_builder.h"
+
+#include <map>
+#include <utility>
+
+#include "io/wire/geometry.h"
+#include "sim/builders/rover_builder.h"
+#include "sim/terrain_builder.h"
+#include "vehicle/placement.h"
+
+namespace rodasolo {
+namespace {
+
+// Rovers whose keys are equal have the same model.
+std::string ModelKey(v1::Rover rover) {
+  rover.clear_name();
+  rover.clear_start();
+  rover.clear_commands();
+  return rover.SerializeAsString();
+}
+
+WorldSettings SettingsOf(const v1::Scenario& scenario) {
+  const v1::SolverSettings& solver = scenario.solver();
+  WorldSettings settings;
+  settings.gravity = scenario.gravity();
+  settings.max_iterations = static_cast<int>(solver.max_iterations());
+  settings.tolerance = solver.tolerance();
+  settings.floor_depth = solver.floor_depth();
+  settings.explicit_coupling = scenario.coupling() == v1::COUPLING_EXPLICIT;
+  settings.rovers_collide = !solver.has_rovers_collide() || solver.rovers_collide();
+  settings.substeps = static_cast<int>(solver.substeps());
+  settings.attempts = static_cast<int>(solver.attempts());
+  return settings;
+}
+
+absl::Status PlaceAtStart(const v1::Start& start, const Terrain& terrain, const std::string& path,
+                          Rover& rover) {
+  const Placement placement =
+      PlaceOnGround(terrain, {start.x(), start.y()}, Radians(start.heading_deg()), rover);
+  if (placement != Placement::kDone) {
+    return Invalid(path, ".start is at (", start.x(), ", ", start.y(), "), where ",
+                   placement == Placement::kNoGround
+                       ? "there is no ground; move it onto the terrain"
+                       : "the rover is partly in a wall; move it clear");
+  }
+  Motion& chassis = rover.state.body.base;
+  chassis.position.z() += start.drop();
+  chassis.linear_velocity = chassis.orientation * FromProto(start.velocity());
+  chassis.angular_velocity = chassis.orientation * FromProto(start.angular_velocity());
+  rover.UpdateKinematics();
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<World>> BuildWorld(LoadedScenario& loaded,
+                                                  const ResourceLimits& limits,
+                                                  const Terrain* terrain) {
+  const v1::Scenario& scenario = loaded.scenario;
+  std::map<std::string, std::shared_ptr<const RoverModel>> models;
+  std::vector<Rover> rovers;
+  uint64_t wheels = 0;
+  for (int i = 0; i < scenario.rovers_size(); ++i) {
+    const v1::Rover& rover = scenario.rovers(i);
+    // The loader has checked the count, but this also checks the memory that is free now.
+    wheels += rover.wheels_size();
+    RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckWheels(wheels), "rovers", " "));
+    std::shared_ptr<const RoverModel>& shared = models[ModelKey(rover)];
+    if (shared == nullptr) {
+      RODASOLO_ASSIGN_OR_RETURN(RoverModel model,
+                                BuildRover(rover, scenario.gravity(), IndexPath("rovers", i)));
+      shared = std::make_shared<const RoverModel>(std::move(model));
+    }
+    rovers.emplace_back(rover.name(), shared);
+  }
+  RODASOLO_ASSIGN_OR_RETURN(
+      Terrain ground,
+      terrain != nullptr ? *terrain : BuildTerrain(scenario.terrain(), loaded.warnings, limits));
+  return std::make_unique<World>(std::move(ground), std::move(rovers), SettingsOf(scenario));
+}
+
+absl::Status PlaceRovers(LoadedScenario& loaded, const ResourceLimits& limits, World& world) {
+  for (int i = 0; i < loaded.scenario.rovers_size(); ++i) {
+    const std::string path = IndexPath("rovers", i);
+    RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckCancelled(), path, " "));
+    RODASOLO_RETURN_IF_ERROR(
+        PlaceAtStart(loaded.scenario.rovers(i).start(), world.terrain(), path, world.rovers()[i]));
+  }
+  if (!world.settings().rovers_collide) return absl::OkStatus();
+  constexpr size_t kMaxNearPairs = 500'000;  // Each pair costs time in every step.
+  if (world.pair_collider().HasMorePairsThan(kMaxNearPairs, world.bodies())) {
+    return InvalidField(
+        "rovers", " has over ", kMaxNearPairs,
+        " pairs that start within reach of each other; give each its own start, or set "
+        "solver.rovers_collide to false");
+  }
+  const BodyPairs& pairs = world.pair_collider().ExcludeOverlappingPairs(world.bodies());
+  if (pairs.empty()) return absl::OkStatus();
+  const auto name = [&](int rover) { return world.rovers()[rover].name; };
+  loaded.warnings.push_back(absl::StrCat(
+      "rovers \"", name(pairs[0].first), "\" and \"", name(pairs[0].second), "\"",
+      pairs.size() > 1 ? absl::StrCat(", and ", pairs.size() - 1, " more pairs,") : "",
+      " start inside each other, so they pass through each other; give each its own start"));
+  return absl::OkStatus();
+}
+
+}  // namespace rodasolo

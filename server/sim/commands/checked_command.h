@@ -1,0 +1,41 @@
+// A command, checked against one rover and ready to apply.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "rodasolo/v1/command.pb.h"
+#include "vehicle/drive_kinematics.h"
+
+namespace rodasolo {
+
+class CheckedCommand {
+ public:
+  // An error starts with the field's path, under `path`.
+  static absl::StatusOr<CheckedCommand> Build(const v1::Command& command, const Rover& rover,
+                                              const std::string& path);
+
+  void Apply(const RoverModel& model, RoverState& state) const;
+
+ private:
+  struct WheelOrder {
+    int wheel = 0;
+    std::optional<MotorMode> mode;
+    double value = 0;
+    std::optional<double> brake;
+    bool steers = false;
+  };
+
+  absl::Status AddWheel(const v1::WheelCommand& command, const RoverModel& model,
+                        const std::string& path);
+  void AddServoTarget(const RoverModel& model, int joint, double position);
+
+  DriveCommand drive_;
+  std::vector<WheelOrder> wheels_;
+  std::vector<std::pair<int, double>> servo_targets_;  // A joint, and its position.
+};
+
+}  // namespace rodasolo

@@ -1,0 +1,27 @@
+#include "sim/reports/deferred_state.h"
+
+#include "sim/reports/report.h"
+#include "sim/world.h"
+
+namespace rodasolo {
+
+void DeferredState::Take(const Simulation& simulation) {
+  simulation.ReadAllButMotion(&all_but_motion_);
+  const World& world = simulation.world();
+  gravity_ = world.settings().gravity;
+  rovers_.resize(world.rovers().size());
+  for (size_t i = 0; i < rovers_.size(); ++i) rovers_[i] = world.rovers()[i].state;
+}
+
+void DeferredState::Finish(const Scene& scene, v1::SimulationState* out) const {
+  *out = all_but_motion_;
+  for (size_t i = 0; i < rovers_.size(); ++i) {
+    Rover rover(scene.names()[i], scene.rovers()[i]);
+    rover.state = rovers_[i];
+    rover.UpdateKinematics();
+    ReportRover(rover, gravity_, scene.terrain(), out->time(),
+                out->mutable_rovers(static_cast<int>(i)));
+  }
+}
+
+}  // namespace rodasolo

@@ -1,0 +1,228 @@
+#include "sim/reports/readings.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <limits>
+
+#include "base/error.h"
+#include "sensors/height_scan.h"
+#include "sim/events.h"
+#include "sim/names.h"
+#include "sim/reports/report.h"
+
+namespace rodasolo {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "arrays travel as they lie in memory");
+
+// Writes one rover's numbers. A string's bytes need not be aligned.
+class RowWriter {
+ public:
+  explicit RowWriter(char* at) : at_(at) {}
+
+  void Add(double value) {
+    std::memcpy(at_, &value, sizeof value);
+    at_ += sizeof value;
+  }
+
+  template <typename Values>
+  void AddAll(const Values& values) {
+    for (const double value : values) Add(value);
+  }
+
+ private:
+  char* at_;
+};
+
+struct Subject {
+  const Simulation& simulation;
+  const World& world;
+  const Rover& rover;
+  const RoverState& state;
+  Events::Conditions conditions;
+};
+
+// What the last axis of a quantity's array runs over.
+enum class LastAxis : uint8_t { kSimulations, kRovers, kThree, kFour, kPoints, kWheels, kLinks };
+
+size_t WidthOf(LastAxis axis, const RoverModel& model) {
+  switch (axis) {
+    case LastAxis::kThree:
+      return 3;
+    case LastAxis::kFour:
+      return 4;
+    case LastAxis::kPoints:
+      return model.scan.size();
+    case LastAxis::kWheels:
+      return model.wheels.size();
+    case LastAxis::kLinks:
+      return model.link_count;
+    default:
+      return 1;
+  }
+}
+
+template <double WheelReading::* kField>
+void WriteWheels(const Subject& of, RowWriter out) {
+  for (int w = 0; w < std::ssize(of.state.wheels); ++w) out.Add(ReadWheel(of.rover, w).*kField);
+}
+
+template <std::vector<double> MultibodyState::* kField>
+void WriteLinks(const Subject& of, RowWriter out) {
+  out.AddAll(std::span(of.state.body.*kField).first(of.rover.model->link_count));
+}
+
+template <Vec3 Motion::* kField>
+void WriteChassis(const Subject& of, RowWriter out) {
+  out.AddAll(of.state.body.base.*kField);
+}
+
+template <bool Events::Conditions::* kField>
+void WriteCondition(const Subject& of, RowWriter out) {
+  out.Add(of.conditions.*kField ? 1 : 0);
+}
+
+void WriteScan(const Subject& of, RowWriter out) {
+  ScanHeights(of.rover.model->scan, of.state.body.base, of.world.terrain(), of.simulation.time(),
+              [&](float height) { out.Add(height); });
+}
+
+struct Readable {
+  const char* name;
+  LastAxis axis;
+  void (*write)(const Subject& of, RowWriter out);
+};
+
+constexpr auto kQuantities = std::to_array<Readable>({
+    {"epoch", LastAxis::kSimulations,
+     [](const Subject& of, RowWriter out) { out.Add(static_cast<double>(of.simulation.epoch())); }},
+    {"step", LastAxis::kSimulations,
+     [](const Subject& of, RowWriter out) { out.Add(static_cast<double>(of.simulation.step())); }},
+    {"time", LastAxis::kSimulations,
+     [](const Subject& of, RowWriter out) { out.Add(of.simulation.time()); }},
+    {"chassis.position", LastAxis::kThree, WriteChassis<&Motion::position>},
+    {"chassis.orientation", LastAxis::kFour,
+     [](const Subject& of, RowWriter out) {
+       out.Add(of.state.body.base.orientation.w());
+       out.AddAll(of.state.body.base.orientation.vec());
+     }},
+    {"chassis.linear_velocity", LastAxis::kThree, WriteChassis<&Motion::linear_velocity>},
+    {"chassis.angular_velocity", LastAxis::kThree, WriteChassis<&Motion::angular_velocity>},
+    {"heading", LastAxis::kRovers,
+     [](const Subject& of, RowWriter out) { out.Add(HeadingOf(of.state.body.base.orientation)); }},
+    {"distance", LastAxis::kRovers,
+     [](const Subject& of, RowWriter out) { out.Add(of.state.stats.distance); }},
+    {"energy", LastAxis::kRovers,
+     [](const Subject& of, RowWriter out) {
+       out.Add(of.rover.workspace.kinematics.Energy(*of.rover.model, of.state.body,
+                                                    of.world.settings().gravity));
+     }},
+    {"motor_energy", LastAxis::kRovers,
+     [](const Subject& of, RowWriter out) { out.Add(of.state.stats.motor_energy); }},
+    {"imu.acceleration", LastAxis::kThree,
+     [](const Subject& of, RowWriter out) {
+       out.AddAll(
+           of.state.sensors.imu.Acceleration(of.state.body.base, of.world.settings().gravity));
+     }},
+    {"imu.angular_velocity", LastAxis::kThree,
+     [](const Subject& of, RowWriter out) {
+       out.AddAll(Imu::AngularVelocity(of.state.body.base));
+     }},
+    {"odometry", LastAxis::kFour,
+     [](const Subject& of, RowWriter out) {
+       const auto& [position, heading, distance] = of.state.sensors.odometry;
+       out.AddAll(std::array{position.x(), position.y(), heading, distance});
+     }},
+    {"height_scan", LastAxis::kPoints, WriteScan},
+    {"wheels.load", LastAxis::kWheels, WriteWheels<&WheelReading::load>},
+    {"wheels.sinkage", LastAxis::kWheels, WriteWheels<&WheelReading::sinkage>},
+    {"wheels.slip", LastAxis::kWheels, WriteWheels<&WheelReading::slip>},
+    {"wheels.spin", LastAxis::kWheels, WriteWheels<&WheelReading::spin>},
+    {"wheels.torque", LastAxis::kWheels, WriteWheels<&WheelReading::torque>},
+    {"wheels.compression", LastAxis::kWheels, WriteWheels<&WheelReading::compression>},
+    {"wheels.steer_angle", LastAxis::kWheels, WriteWheels<&WheelReading::steer_angle>},
+    {"joints.position", LastAxis::kLinks, WriteLinks<&MultibodyState::positions>},
+    {"joints.velocity", LastAxis::kLinks, WriteLinks<&MultibodyState::rates>},
+    {"rollover", LastAxis::kRovers, WriteCondition<&Events::Conditions::overturned>},
+    {"left_terrain", LastAxis::kRovers, WriteCondition<&Events::Conditions::off_terrain>},
+    {"stuck", LastAxis::kRovers, WriteCondition<&Events::Conditions::stuck>},
+    {"chassis_contact", LastAxis::kRovers,
+     [](const Subject& of, RowWriter out) { out.Add(of.state.stats.chassis_contact ? 1 : 0); }},
+});
+
+}  // namespace
+
+absl::StatusOr<Readings> Readings::Plan(
+    const google::protobuf::RepeatedPtrField<std::string>& names,
+    std::span<const Scene* const> scenes) {
+  Readings plan;
+  plan.simulations_ = scenes.size();
+  for (int i = 0; i < names.size(); ++i) {
+    const auto* quantity = std::ranges::find(kQuantities, names[i], &Readable::name);
+    if (quantity == kQuantities.end()) {
+      std::string known;
+      for (const Readable& each : kQuantities) absl::StrAppend(&known, ", ", each.name);
+      return Invalid(ItemPath("", "readings", i), " is \"", names[i], "\"; it must be one of",
+                     known.substr(1));
+    }
+    const size_t index = quantity - kQuantities.begin();
+    if (std::ranges::count(plan.columns_, index, &Column::quantity) > 0) {
+      return Invalid(ItemPath("", "readings", i), " is \"", names[i], "\" again; name it once");
+    }
+    Column& column = plan.columns_.emplace_back(Column{index});
+    if (quantity->axis == LastAxis::kSimulations) continue;
+    column.width = WidthOf(quantity->axis, RoverModel{});
+    for (const Scene* scene : scenes) {
+      if (scene == nullptr) continue;
+      column.rovers = std::max(column.rovers, scene->rovers().size());
+      for (const auto& model : scene->rovers()) {
+        column.width = std::max(column.width, WidthOf(quantity->axis, *model));
+      }
+    }
+  }
+  return plan;
+}
+
+size_t Readings::BytesOf(const Column& column) const {
+  return simulations_ * column.rovers * column.width * sizeof(double);
+}
+
+size_t Readings::bytes() const {
+  size_t sum = 0;
+  for (const Column& column : columns_) sum += BytesOf(column);
+  return sum;
+}
+
+void Readings::Allocate(google::protobuf::RepeatedPtrField<v1::NamedArray>* out) {
+  for (Column& column : columns_) {
+    v1::NamedArray& array = *out->Add();
+    const LastAxis axis = kQuantities[column.quantity].axis;
+    array.set_name(kQuantities[column.quantity].name);
+    array.add_shape(static_cast<uint32_t>(simulations_));
+    if (axis > LastAxis::kSimulations) array.add_shape(static_cast<uint32_t>(column.rovers));
+    if (axis > LastAxis::kRovers) array.add_shape(static_cast<uint32_t>(column.width));
+    array.mutable_doubles()->resize(BytesOf(column));
+    column.data = array.mutable_doubles()->data();
+    RowWriter all(column.data);
+    for (size_t left = BytesOf(column) / sizeof(double); left > 0; --left) {
+      all.Add(std::numeric_limits<double>::quiet_NaN());
+    }
+  }
+}
+
+void Readings::Read(size_t index, const Simulation& simulation) const {
+  const World& world = simulation.world();
+  for (size_t r = 0; r < world.rovers().size(); ++r) {
+    const Rover& rover = world.rovers()[r];
+    const Subject subject{simulation, world, rover, rover.state, simulation.events().Now(r)};
+    for (const auto& [quantity, rovers, width, data] : columns_) {
+      if (r >= rovers) continue;
+      kQuantities[quantity].write(subject,
+                                  RowWriter(data + (index * rovers + r) * width * sizeof(double)));
+    }
+  }
+}
+
+}  // namespace rodasolo
