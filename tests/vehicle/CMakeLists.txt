@@ -1,0 +1,1 @@
+rodasolo_test(vehicle rodasolo::vehicle)
