@@ -15,6 +15,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 # urdfdom logs through console_bridge, but its later releases do not pass that library on.
 pkg_check_modules(urdfdom REQUIRED IMPORTED_TARGET urdfdom console_bridge)
+pkg_check_modules(libmagic REQUIRED IMPORTED_TARGET libmagic>=5.40)
 
 if(NOT RODASOLO_ENGINE_ONLY)
   find_package(CLI11 CONFIG REQUIRED)

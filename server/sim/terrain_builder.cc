@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/resource_limits.h"
 #include "collision/heightfield/generator.h"
 #include "collision/heightfield/grid.h"
 #include "io/terrain_files/mesh_file.h"
@@ -30,28 +29,29 @@ ElevationOptions ElevationOptionsOf(const v1::Heightfield& in) {
 
 absl::StatusOr<Elevation> ElevationInFile(const v1::Heightfield& in, const ResourceLimits& limits) {
   if (in.heights_size() > 0 || in.columns() > 0) {
-    return Invalid("file cannot be given with heights or columns; keep one source");
+    return InvalidField("file", " cannot be given with heights or columns; keep one source");
   }
   absl::StatusOr<Elevation> elevation = ReadElevation(in.file(), ElevationOptionsOf(in), limits);
-  if (!elevation.ok()) return Prefixed(elevation.status(), "file: ");
+  if (!elevation.ok()) return UnderField(elevation.status(), "file");
   return elevation;
 }
 
 absl::StatusOr<Elevation> ElevationInline(const v1::Heightfield& in, const ResourceLimits& limits) {
   const int64_t count = in.heights_size();
   const int64_t columns = in.columns();
-  if (count == 0) return Invalid("file is missing; give an elevation file, or heights");
+  if (count == 0) return InvalidField("file", " is missing; give an elevation file, or heights");
   if (columns < 2 || count % columns != 0 || count / columns < 2) {
-    return Invalid("columns is ", columns, "; the ", count,
-                   " heights must make at least 2 whole rows of at least 2 columns");
+    return InvalidField("columns", " is ", columns, "; the ", count,
+                        " heights must make at least 2 whole rows of at least 2 columns");
   }
   if (in.has_window() || in.has_body_radius()) {
-    return Invalid(in.has_window() ? "window" : "body_radius", " applies only to a file");
+    return InvalidField(in.has_window() ? "window" : "body_radius", " applies only to a file");
   }
   if (!in.has_cell() && !in.has_size()) {
-    return Invalid("cell is missing; heights need the metres between their nodes, as [x, y]");
+    return InvalidField("cell",
+                        " is missing; heights need the metres between their nodes, as [x, y]");
   }
-  RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckTerrainNodes(count), "heights "));
+  RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckTerrainNodes(count), "heights", " "));
   Elevation out;
   HeightGrid& grid = out.grid;
   grid.columns = static_cast<int>(columns);
@@ -70,9 +70,10 @@ absl::StatusOr<Surface> BuildHeightfield(const v1::Heightfield& in,
                                          const ResourceLimits& limits) {
   RODASOLO_ASSIGN_OR_RETURN(Elevation elevation, LoadHeightfield(in, limits));
   if (!elevation.has_size) {
-    return Invalid("size is missing; ", in.file(),
-                   " does not say how much ground it covers, so give size: [x, y] in metres, and "
-                   "scale, the metres in one level of grey");
+    return InvalidField(
+        "size", " is missing; ", in.file(),
+        " does not say how much ground it covers, so give size: [x, y] in metres, and "
+        "scale, the metres in one level of grey");
   }
   for (const std::string& warning : elevation.warnings) {
     warnings.push_back("terrain.heightfield.file: " + warning);
@@ -94,14 +95,15 @@ absl::StatusOr<Surface> BuildGenerated(const v1::GeneratedTerrain& in,
                                        std::vector<std::string>& warnings,
                                        const ResourceLimits& limits) {
   if (in.cell() > in.size()) {
-    return Invalid("cell is ", in.cell(), "; it must be at most the size, ", in.size(),
-                   " (metres)");
+    return InvalidField("cell", " is ", in.cell(), "; it must be at most the size, ", in.size(),
+                        " (metres)");
   }
   const double nodes = Square(std::round(in.size() / in.cell()) + 1);
-  RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckTerrainNodes(std::min(nodes, 1e18)), "size "));
+  RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckTerrainNodes(std::min(nodes, 1e18)), "size", " "));
   if (nodes > kMaxGridNodes) {
-    return Invalid("cell is ", in.cell(), ", which makes more than ", kMaxGridNodes,
-                   " nodes on a size of ", in.size(), "; give a larger cell or a smaller size");
+    return InvalidField("cell", " is ", in.cell(), ", which makes more than ", kMaxGridNodes,
+                        " nodes on a size of ", in.size(),
+                        "; give a larger cell or a smaller size");
   }
   GeneratedGround ground = GenerateTerrain({.seed = in.seed(),
                                             .size = in.size(),
@@ -114,7 +116,7 @@ absl::StatusOr<Surface> BuildGenerated(const v1::GeneratedTerrain& in,
                                             .rock_diameter = in.rock_diameter(),
                                             .clear_radius = in.clear_radius()},
                                            limits.stop);
-  RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckCancelled(), "craters "));
+  RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckCancelled(), "craters", " "));
   if (ground.left_out > 0) {
     warnings.push_back(absl::StrCat("terrain.generated: ", ground.left_out,
                                     " craters or rocks found no room outside clear_radius"));
@@ -123,7 +125,7 @@ absl::StatusOr<Surface> BuildGenerated(const v1::GeneratedTerrain& in,
   return Surface(std::make_shared<const HeightGrid>(std::move(ground.grid)));
 }
 
-// Rocks that are made with it go after the scenario's own bodies.
+// Appends any generated rocks to `bodies`.
 absl::StatusOr<Surface> BuildSurface(const v1::Terrain& in, std::vector<TerrainBody>& bodies,
                                      std::vector<std::string>& warnings,
                                      const ResourceLimits& limits) {
@@ -135,8 +137,8 @@ absl::StatusOr<Surface> BuildSurface(const v1::Terrain& in, std::vector<TerrainB
                                         ? BuildHeightfield(in.heightfield(), warnings, limits)
                                         : BuildGenerated(in.generated(), bodies, warnings, limits);
   if (surface.ok()) return surface;
-  return Prefixed(surface.status(),
-                  in.has_heightfield() ? "terrain.heightfield." : "terrain.generated.");
+  return UnderField(surface.status(),
+                    in.has_heightfield() ? "terrain.heightfield" : "terrain.generated");
 }
 
 MeshOptions MeshOptionsOf(const v1::Body& in) {
@@ -145,9 +147,8 @@ MeshOptions MeshOptionsOf(const v1::Body& in) {
   return options;
 }
 
-// Errors continue the body's path.
-absl::StatusOr<TerrainBody> BuildBody(const v1::Body& in, MeshReader& meshes,
-                                      const ResourceLimits& limits) {
+absl::StatusOr<TerrainBody> BuildBody(const v1::Body& in, const std::string& path,
+                                      MeshReader& meshes, const ResourceLimits& limits) {
   TerrainBody body{.friction = in.friction(), .sensor = in.sensor(), .name = in.name()};
   if (in.has_box()) {
     body.shape = BoxBody{FromProto(in.box()) / 2};
@@ -155,10 +156,10 @@ absl::StatusOr<TerrainBody> BuildBody(const v1::Body& in, MeshReader& meshes,
     body.shape = SphereBody{in.sphere()};
   } else if (!in.mesh().empty()) {
     const auto mesh = meshes.Read(in.mesh(), MeshOptionsOf(in), limits);
-    if (!mesh.ok()) return Prefixed(mesh.status(), ".mesh: ");
+    if (!mesh.ok()) return UnderField(mesh.status(), path + ".mesh");
     body.shape = *mesh;
   } else {
-    return Invalid(" has no shape; give it a box, a sphere or a mesh");
+    return InvalidField(path, " has no shape; give it a box, a sphere or a mesh");
   }
   const Vec3 angles = FromProto(in.rotation_deg()) * Radians(1);
   body.motion = {.position = FromProto(in.position()),
@@ -175,7 +176,7 @@ absl::StatusOr<TerrainBody> BuildBody(const v1::Body& in, MeshReader& meshes,
 absl::StatusOr<Elevation> LoadHeightfield(const v1::Heightfield& message,
                                           const ResourceLimits& limits) {
   if (message.has_cell() && message.has_size()) {
-    return Invalid("size cannot be given with cell; each follows from the other");
+    return InvalidField("size", " cannot be given with cell; each follows from the other");
   }
   RODASOLO_ASSIGN_OR_RETURN(Elevation elevation, message.file().empty()
                                                      ? ElevationInline(message, limits)
@@ -192,10 +193,9 @@ absl::StatusOr<Terrain> BuildTerrain(const v1::Terrain& message, std::vector<std
   std::vector<TerrainBody> bodies;
   MeshReader meshes;
   for (const v1::Body& in : message.bodies()) {
-    RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckCancelled(), "terrain "));
-    absl::StatusOr<TerrainBody> body = BuildBody(in, meshes, limits);
-    if (!body.ok()) return Prefixed(body.status(), "terrain.bodies[", bodies.size(), "]");
-    bodies.push_back(*std::move(body));
+    RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckCancelled(), "terrain", " "));
+    const std::string path = IndexPath("terrain.bodies", static_cast<int>(bodies.size()));
+    RODASOLO_ASSIGN_OR_RETURN(bodies.emplace_back(), BuildBody(in, path, meshes, limits));
   }
   RODASOLO_ASSIGN_OR_RETURN(Surface surface, BuildSurface(message, bodies, warnings, limits));
   return Terrain(std::move(surface), std::move(bodies));

@@ -1,7 +1,6 @@
-// From a scenario's terrain to the ground that wheels probe.
+// Builds the collision terrain that a scenario describes.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -13,11 +12,12 @@
 namespace rodasolo {
 
 // `message` has been checked against its rules, has its defaults filled in, and has absolute paths.
-// Errors and warnings start with the field's path: "terrain.heightfield.file: ...".
+// Errors have a field path, such as "terrain.heightfield.file", and warnings start with one.
 absl::StatusOr<Terrain> BuildTerrain(const v1::Terrain& message, std::vector<std::string>& warnings,
                                      const ResourceLimits& limits);
 
-// The grid, scaled and in its place, with its holes still open. Errors start with the field's name.
+// Returns the scaled and positioned grid, with its holes unfilled. An error's field path is
+// relative to the heightfield, such as "file" or "cell".
 absl::StatusOr<Elevation> LoadHeightfield(const v1::Heightfield& message,
                                           const ResourceLimits& limits);
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "base/error.h"
 #include "base/resource_limits.h"
 
 namespace rodasolo::test {
@@ -36,6 +37,12 @@ MATCHER_P(FailsWith, text, "fails with a message that holds \"" + std::string(te
   const absl::Status& status = StatusOf(arg);
   *result_listener << "which is " << status;
   return !status.ok() && std::string(status.message()).find(text) != std::string::npos;
+}
+
+MATCHER_P(FailsAtField, path, "fails at the field \"" + std::string(path) + "\"") {
+  const absl::Status& status = StatusOf(arg);
+  *result_listener << "which is " << status;
+  return !status.ok() && FieldError::From(status).path == path;
 }
 
 }  // namespace rodasolo::test

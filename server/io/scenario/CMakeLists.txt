@@ -1,6 +1,4 @@
-rodasolo_library(scenario
-  PUBLIC rodasolo::wire
-  PRIVATE yaml-cpp::yaml-cpp PkgConfig::urdfdom)
+rodasolo_library(scenario PUBLIC rodasolo::yaml PRIVATE rodasolo::urdf)
 
 # Each file of presets/ becomes a {name, text} row that presets.cc includes.
 file(GLOB presets CONFIGURE_DEPENDS presets/*.yaml)

@@ -10,16 +10,16 @@
 namespace rodasolo {
 namespace {
 
-// It follows indentation and brackets, and keeps the path from the top to the present token.
+// Tracks indentation and brackets, and the path from the root to the current token.
 class OutlineScanner {
  public:
-  using Taker = std::function<absl::Status(const RoverOutline&)>;
+  using Callback = std::function<absl::Status(const RoverOutline&)>;
 
-  OutlineScanner(std::string_view text, size_t max_listed, const Taker& take)
+  OutlineScanner(std::string_view text, size_t max_listed, const Callback& take)
       : text_(text), max_listed_(max_listed), take_(take) {}
 
   absl::Status Scan() {
-    while (at_ < text_.size() && status_.ok()) {
+    while (pos_ < text_.size() && status_.ok()) {
       if (!ScanToken()) return status_;
     }
     while (!path_.empty()) Leave();
@@ -28,7 +28,7 @@ class OutlineScanner {
 
  private:
   enum class Kind : uint8_t { kKey, kItem, kFlowList, kFlowMap };
-  // What the value at a place of the path stands for.
+  // What the value at one level of the path means in a scenario.
   enum class Role : uint8_t {
     kTop,
     kRovers,
@@ -53,24 +53,24 @@ class OutlineScanner {
 
   Role role() const { return path_.empty() ? Role::kTop : path_.back().role; }
   bool IsBlank(size_t at) const { return at >= text_.size() || absl::ascii_isspace(text_[at]); }
-  bool IsFlowMark(size_t at) const {
+  bool IsFlowIndicator(size_t at) const {
     const char c = at < text_.size() && brackets_ > 0 ? text_[at] : ' ';
     return c == ',' || c == '[' || c == ']' || c == '{' || c == '}';
   }
 
   // Returns false at syntax that it does not know.
   bool ScanToken() {
-    const char c = text_[at_];
+    const char c = text_[pos_];
     if (c == '#') {
-      at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
-    } else if (IsBlank(at_)) {
-      ++at_;
-      if (c == '\n' || c == '\r') line_start_ = at_;
-      starts_line_ = starts_line_ || line_start_ == at_;
+      pos_ = std::min(text_.find_first_of("\r\n", pos_), text_.size());
+    } else if (IsBlank(pos_)) {
+      ++pos_;
+      if (c == '\n' || c == '\r') line_start_ = pos_;
+      starts_line_ = starts_line_ || line_start_ == pos_;
     } else if (brackets_ > 0 && (c == ',' || c == ']' || c == '}')) {
       while (path_.back().kind == Kind::kKey || path_.back().kind == Kind::kItem) Leave();
       if (c != ',') Leave();
-      ++at_;
+      ++pos_;
     } else {
       return ScanNode(c) && path_.size() < kMaxDepth;
     }
@@ -78,20 +78,20 @@ class OutlineScanner {
   }
 
   bool ScanNode(char c) {
-    const size_t column = at_ - line_start_;
-    const bool is_dash = c == '-' && brackets_ == 0 && IsBlank(at_ + 1);
+    const size_t column = pos_ - line_start_;
+    const bool is_dash = c == '-' && brackets_ == 0 && IsBlank(pos_ + 1);
     if (std::exchange(starts_line_, false) && brackets_ == 0) Unindent(column, is_dash);
     if (is_dash || (!path_.empty() && path_.back().kind == Kind::kFlowList)) EnterItem(column);
     if (is_dash) {
-      ++at_;
+      ++pos_;
     } else if (c == '[' || c == '{') {
       path_.push_back({c == '[' ? Kind::kFlowList : Kind::kFlowMap, role(), column});
       ++brackets_;
-      ++at_;
+      ++pos_;
     } else if (c == '&' || c == '*') {
-      const size_t start = ++at_;
-      while (!IsBlank(at_) && !IsFlowMark(at_)) ++at_;
-      const std::string_view name = text_.substr(start, at_ - start);
+      const size_t start = ++pos_;
+      while (!IsBlank(pos_) && !IsFlowIndicator(pos_)) ++pos_;
+      const std::string_view name = text_.substr(start, pos_ - start);
       if (c == '*') UseAnchor(name);
       if (c == '&') anchors_.erase(name);
       if (c == '&' && !path_.empty()) path_.back().anchor = name;
@@ -99,9 +99,9 @@ class OutlineScanner {
       return false;
     } else {
       const std::string_view scalar = c == '"' || c == '\'' ? ReadQuoted(c) : ReadPlain();
-      while (at_ < text_.size() && text_[at_] == ' ') ++at_;
-      if (at_ < text_.size() && text_[at_] == ':') {
-        ++at_;
+      while (pos_ < text_.size() && text_[pos_] == ' ') ++pos_;
+      if (pos_ < text_.size() && text_[pos_] == ':') {
+        ++pos_;
         EnterKey(scalar, column);
       } else {
         SetValue(scalar);
@@ -111,23 +111,23 @@ class OutlineScanner {
   }
 
   std::string_view ReadQuoted(char quote) {
-    const size_t start = ++at_;
-    for (; at_ < text_.size(); ++at_) {
-      const bool escapes = quote == '"' ? text_[at_] == '\\' : text_.substr(at_, 2) == "''";
-      if (!escapes && text_[at_] == quote) break;
-      at_ += escapes;
+    const size_t start = ++pos_;
+    for (; pos_ < text_.size(); ++pos_) {
+      const bool escapes = quote == '"' ? text_[pos_] == '\\' : text_.substr(pos_, 2) == "''";
+      if (!escapes && text_[pos_] == quote) break;
+      pos_ += escapes;
     }
-    return text_.substr(start, at_++ - start);
+    return text_.substr(start, pos_++ - start);
   }
 
   std::string_view ReadPlain() {
-    const size_t start = at_++;
-    size_t end = at_;
-    for (; at_ < text_.size() && !IsFlowMark(at_); ++at_) {
-      const char c = text_[at_];
-      if (c == '\n' || c == '\r' || (c == '#' && IsBlank(at_ - 1))) break;
-      if (c == ':' && (IsBlank(at_ + 1) || IsFlowMark(at_ + 1))) break;
-      if (!IsBlank(at_)) end = at_ + 1;
+    const size_t start = pos_++;
+    size_t end = pos_;
+    for (; pos_ < text_.size() && !IsFlowIndicator(pos_); ++pos_) {
+      const char c = text_[pos_];
+      if (c == '\n' || c == '\r' || (c == '#' && IsBlank(pos_ - 1))) break;
+      if (c == ':' && (IsBlank(pos_ + 1) || IsFlowIndicator(pos_ + 1))) break;
+      if (!IsBlank(pos_)) end = pos_ + 1;
     }
     return text_.substr(start, end - start);
   }
@@ -159,7 +159,7 @@ class OutlineScanner {
       if (key == "preset") inner = Role::kPreset;
       if (key == "wheels") inner = Role::kWheels;
       if (key == "<<") inner = Role::kMerge;
-      // A rover's own keys win over merged ones.
+      // A rover's own keys override merged ones.
       if (inner == Role::kWheels) rover_.wheels.clear();
       if (inner == Role::kMerge) ++unresolved_merges_;
       if (key == "urdf") rover_.has_unknown_base = true;
@@ -171,7 +171,7 @@ class OutlineScanner {
     if (role() == Role::kPreset) rover_.preset = scalar;
     if (role() != Role::kName) return;
     rover_.wheels.back() = scalar;
-    // With an escape or a word processor's quotes, it may yet be the name of a base's wheel.
+    // A name with an escape or typographic quotes may still match one of the base's wheels.
     const auto is_literal = [](char c) { return c != '\\' && absl::ascii_isascii(c); };
     rover_.has_unknown_base |= !std::ranges::all_of(scalar, is_literal);
   }
@@ -210,16 +210,16 @@ class OutlineScanner {
 
   const std::string_view text_;
   const size_t max_listed_;
-  const Taker& take_;
-  size_t at_ = 0;
+  const Callback& take_;
+  size_t pos_ = 0;
   size_t line_start_ = 0;
   bool starts_line_ = true;
-  int brackets_ = 0;  // Those that are open.
+  int brackets_ = 0;  // How many are open.
   std::vector<Level> path_;
   std::map<std::string_view, RoverOutline> anchors_;  // Of rovers, and of lists of wheels.
   absl::Status status_;
 
-  // Of the present rover.
+  // The current rover.
   RoverOutline rover_;
   bool lists_wheels_ = false;
   int unresolved_merges_ = 0;
@@ -229,7 +229,6 @@ class OutlineScanner {
 
 absl::Status OutlineRovers(std::string_view text, size_t max_listed,
                            const std::function<absl::Status(const RoverOutline&)>& take) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   return OutlineScanner(text, max_listed, take).Scan();
 }
 

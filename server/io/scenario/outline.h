@@ -1,5 +1,5 @@
-// A quick look at the rovers of a scenario's text. The YAML parser takes seconds for a text that is
-// over the limit on wheels, so that limit is checked on this outline first.
+// A fast scan of the rovers in a scenario's text. A server must reject too many wheels in under a
+// second (docs/security.md), and yaml-cpp takes several seconds to parse that many.
 #pragma once
 
 #include <functional>
@@ -10,16 +10,15 @@
 
 namespace rodasolo {
 
-// What decides how many wheels a rover has.
+// The keys that determine how many wheels a rover has.
 struct RoverOutline {
   std::string_view preset;               // Empty if it names none.
-  std::vector<std::string_view> wheels;  // The names of those that it lists; some may be empty.
+  std::vector<std::string_view> wheels;  // The listed wheels' names, which may be empty.
   bool has_unknown_base = false;         // A URDF file, or keys that the outline cannot follow.
 };
 
-// Calls `take` with each rover, until `take` returns an error. A
-// rover's list of wheels is cut off after `max_listed`. It checks no syntax, and stops at any that
-// it does not know, so it may find fewer rovers and wheels than there are, but never more.
+// Calls `take` on each rover, until it fails. Each list of wheels is truncated at `max_listed`. The
+// scan stops at syntax that it does not know, so it may undercount, but it never overcounts.
 absl::Status OutlineRovers(std::string_view text, size_t max_listed,
                            const std::function<absl::Status(const RoverOutline&)>& take);
 

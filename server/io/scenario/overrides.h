@@ -1,17 +1,17 @@
-// A rover's base, changed by what the scenario says.
+// Applies a scenario's overrides to a rover's base, which is a preset or a URDF file.
 #pragma once
 
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "io/scenario/source_map.h"
+#include "io/yaml/source_map.h"
 #include "rodasolo/v1/rover.pb.h"
 
 namespace rodasolo {
 
-// Changes `base` field by field; a link, a wheel or a coupling changes the one of its name, or is
-// added. Vectors, inertias and other lists are replaced whole. `changes` stands at `path` in
-// `source`, which learns the user's name for each part of the result. Errors start with a path.
+// Merges field by field. Links, wheels and couplings are matched by name, or else added. Vectors,
+// inertias and other lists are replaced whole. `path` is where the file has `changes`. Records in
+// `source` where the file set each part of the result.
 absl::StatusOr<v1::Rover> ApplyOverrides(v1::Rover base, v1::Rover changes, const std::string& path,
                                          SourceMap& source);
 

@@ -4,10 +4,7 @@
 #include <initializer_list>
 
 #include "absl/strings/match.h"
-#include "base/error.h"
-#include "base/resource_limits.h"
-#include "io/scenario/text.h"
-#include "io/scenario/yaml.h"
+#include "io/yaml/yaml.h"
 
 namespace rodasolo {
 namespace {
@@ -46,12 +43,6 @@ const v1::Rover* FindRoverPreset(std::string_view name) {
     if (absl::EqualsIgnoreCase({name.data(), name.size()}, preset.name())) return &preset;
   }
   return nullptr;
-}
-
-absl::StatusOr<v1::Rover> RoverPreset(const std::string& name) {
-  if (const v1::Rover* preset = FindRoverPreset(name)) return *preset;
-  return Invalid("is ", Quoted(name), ", which is not a built-in rover; ",
-                 Suggest(name, RoverPresetNames()));
 }
 
 }  // namespace rodasolo

@@ -5,15 +5,14 @@
 
 #include "absl/strings/ascii.h"
 #include "base/error.h"
-#include "base/resource_limits.h"
 #include "io/scenario/overrides.h"
 #include "io/scenario/presets.h"
-#include "io/scenario/sizes.h"
-#include "io/scenario/text.h"
-#include "io/scenario/urdf/import.h"
-#include "io/scenario/yaml.h"
+#include "io/scenario/size_limits.h"
+#include "io/text/text.h"
+#include "io/urdf/import.h"
 #include "io/wire/geometry.h"
 #include "io/wire/rules.h"
+#include "io/yaml/yaml.h"
 
 namespace rodasolo {
 namespace {
@@ -25,18 +24,18 @@ absl::Status CheckUniqueNames(const Parts& parts, const std::string& path) {
   for (int i = 0; i < parts.size(); ++i) {
     const auto [first, is_new] = seen.emplace(parts[i].name(), i);
     if (is_new || parts[i].name().empty()) continue;
-    return Invalid(IndexPath(path, i), ".name is ", Quoted(parts[i].name()), ", as is that of ",
-                   IndexPath(path, first->second), "; each needs its own");
+    return InvalidField(IndexPath(path, i) + ".name", " is ", Quoted(parts[i].name()),
+                        ", as is that of ", IndexPath(path, first->second), "; each needs its own");
   }
   return absl::OkStatus();
 }
 
-// `stem`, or else the first of stem2, stem3 and so on that is free.
-// `taken` has each name, with the last number that was tried on it as a stem.
-std::string TakeFreeName(const std::string& stem, const char* joint,
+// Returns `stem`, or else the first free name of stem2, stem3 and so on. `taken` maps each name in
+// use to the last suffix that was tried for it.
+std::string TakeFreeName(const std::string& stem, const char* separator,
                          std::map<std::string, int>& taken) {
   std::string name = stem;
-  while (!taken.emplace(name, 1).second) name = absl::StrCat(stem, joint, ++taken[stem]);
+  while (!taken.emplace(name, 1).second) name = absl::StrCat(stem, separator, ++taken[stem]);
   return name;
 }
 
@@ -44,12 +43,14 @@ absl::Status NameParts(v1::Rover& rover, const std::string& path) {
   RODASOLO_RETURN_IF_ERROR(CheckUniqueNames(rover.wheels(), path + ".wheels"));
   RODASOLO_RETURN_IF_ERROR(CheckUniqueNames(rover.links(), path + ".links"));
   if (!rover.every_wheel().name().empty() || rover.every_wheel().has_position()) {
-    return Invalid(path, ".every_wheel.", rover.every_wheel().has_position() ? "position" : "name",
-                   " cannot be the same for every wheel; set it under wheels");
+    return InvalidField(
+        path + ".every_wheel." + (rover.every_wheel().has_position() ? "position" : "name"),
+        " cannot be the same for every wheel; set it under wheels");
   }
   for (int i = 0; i < rover.links_size(); ++i) {
     if (!rover.links(i).name().empty()) continue;
-    return Invalid(IndexPath(path + ".links", i), " has no name; what it carries needs one to use");
+    return InvalidField(IndexPath(path + ".links", i),
+                        " has no name; give it one, so that other parts can refer to it");
   }
   std::map<std::string, int> taken;
   for (const v1::Wheel& wheel : rover.wheels()) taken.emplace(wheel.name(), 1);
@@ -63,19 +64,23 @@ absl::Status NameParts(v1::Rover& rover, const std::string& path) {
 absl::StatusOr<v1::Rover> LoadBase(const v1::Rover& rover, const std::string& path,
                                    LoadedScenario& loaded, const ResourceLimits& limits) {
   if (rover.has_urdf()) {
-    if (rover.urdf().empty()) return Invalid(path, ".urdf is empty; it must name a file");
+    if (rover.urdf().empty()) return InvalidField(path + ".urdf", " is empty; it must name a file");
     absl::StatusOr<v1::Rover> base = ImportUrdf(rover.urdf(), rover, loaded.warnings, limits);
-    if (!base.ok()) return Prefixed(base.status(), path, ".urdf: ", rover.urdf(), ": ");
+    if (!base.ok()) return AtField(base.status(), path + ".urdf", ": ", rover.urdf(), ": ");
     return base;
   }
   if (!rover.has_preset() && !rover.wheels().empty()) return v1::Rover();
-  const auto preset = RoverPreset(rover.has_preset() ? rover.preset() : "cart");
-  if (!preset.ok()) return Prefixed(preset.status(), path, ".preset ");
+  const v1::Rover* preset = FindRoverPreset(rover.has_preset() ? rover.preset() : "cart");
+  if (preset == nullptr) {
+    return InvalidField(path + ".preset", " is ", Quoted(rover.preset()),
+                        ", which is not a built-in rover; ",
+                        Suggest(rover.preset(), RoverPresetNames()));
+  }
   SourceMap unused;
   return ApplyOverrides({}, *preset, "", unused);
 }
 
-// So that a wheel of a base can be moved from a link to the chassis by name.
+// `parent: chassis` lets an override move a part from a link to the chassis.
 void ResolveChassisAsParent(v1::Rover& rover) {
   for (const v1::Link& link : rover.links()) {
     if (link.name() == "chassis") return;
@@ -88,7 +93,7 @@ void ResolveChassisAsParent(v1::Rover& rover) {
   }
 }
 
-// Its name may be left as its base's, which other rovers can have too.
+// An unnamed rover gets its base's name, which the caller must make unique.
 absl::Status CompleteRover(v1::Rover& rover, const std::string& path, LoadedScenario& loaded,
                            const ResourceLimits& limits) {
   RODASOLO_RETURN_IF_ERROR(CheckRoverSize(rover, path));
@@ -98,8 +103,9 @@ absl::Status CompleteRover(v1::Rover& rover, const std::string& path, LoadedScen
   RODASOLO_RETURN_IF_ERROR(CheckRoverSize(rover, path));
   for (int i = 0; i < rover.wheels_size(); ++i) {
     if (rover.wheels(i).has_position()) continue;
-    return Invalid(IndexPath(path + ".wheels", i), " has no position; give its hub as position: ",
-                   "[x, y, z] (metres), or name a preset that has this wheel");
+    return InvalidField(IndexPath(path + ".wheels", i),
+                        " has no position; give its hub as position: ",
+                        "[x, y, z] (metres), or name a preset that has this wheel");
   }
   ResolveChassisAsParent(rover);
   rover.mutable_chassis();
@@ -107,10 +113,10 @@ absl::Status CompleteRover(v1::Rover& rover, const std::string& path, LoadedScen
   return absl::OkStatus();
 }
 
-// Those who draw a recording then need not work it out. The wheels' radii are filled in.
+// Stores the default size, so that viewers need not derive it. The wheels' radii must be set.
 void FillChassisSize(v1::Rover& rover) {
   if (rover.chassis().has_size()) return;
-  constexpr double kLongestSide = 1000;  // m; as Chassis.size's rule.
+  constexpr double kMaxSide = 1000;  // m; the bound in Chassis.size's rule.
   Eigen::AlignedBox3d hubs;
   double radius = 0;
   for (const v1::Wheel& wheel : rover.wheels()) {
@@ -118,8 +124,7 @@ void FillChassisSize(v1::Rover& rover) {
     radius = std::max(radius, wheel.radius());
   }
   const Vec3 size(hubs.sizes().x(), 0.8 * hubs.sizes().y(), 0);
-  ToProto(Vec3(size.cwiseMax(radius).cwiseMin(kLongestSide)),
-          rover.mutable_chassis()->mutable_size());
+  ToProto(Vec3(size.cwiseMax(radius).cwiseMin(kMaxSide)), rover.mutable_chassis()->mutable_size());
 }
 
 absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limits) {
@@ -142,9 +147,8 @@ absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limi
     const bool is_named = !rover.name().empty();
     RODASOLO_RETURN_IF_ERROR(CompleteRover(rover, IndexPath("rovers", i), loaded, limits));
     wheels += rover.wheels_size();
-    RODASOLO_RETURN_IF_ERROR(
-        Prefixed(limits.CheckWheels(wheels), "rovers, by ", IndexPath("rovers", i), ", "));
-    RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckCancelled(), "rovers "));
+    RODASOLO_RETURN_IF_ERROR(CheckWheelTotal(wheels, i, limits));
+    RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckCancelled(), "rovers", " "));
     if (is_named) continue;
     rover.set_name(TakeFreeName(rover.name().empty() ? "rover" : rover.name(), "", taken));
   }
@@ -160,8 +164,8 @@ absl::StatusOr<LoadedScenario> Completed(LoadedScenario loaded, const ResourceLi
   return loaded;
 }
 
-// An empty file is the default scenario only where its name says that it is one. Under any other,
-// it is most likely a snapshot that a full disk or a failed copy has left with no bytes.
+// An empty file is the default scenario only if it has a scenario's extension. Otherwise it is most
+// likely a snapshot that a full disk or a failed copy truncated.
 absl::Status CheckMayBeEmpty(const std::filesystem::path& path) {
   const std::string extension = absl::AsciiStrToLower(path.extension().string());
   if (path.empty() || extension == ".yaml" || extension == ".yml" || extension == ".json") {
@@ -194,7 +198,7 @@ absl::StatusOr<LoadedScenario> LoadScenario(const v1::ScenarioSource& source,
 absl::StatusOr<LoadedScenario> LoadScenarioFile(const std::filesystem::path& path,
                                                 const ResourceLimits& limits) {
   LoadedScenario loaded;
-  // A pipe or a device has no size, which this gives as the largest.
+  // For a pipe or a device, file_size returns -1, not 0.
   if (std::error_code error; std::filesystem::file_size(path, error) == 0) {
     RODASOLO_RETURN_IF_ERROR(CheckMayBeEmpty(path));
   }

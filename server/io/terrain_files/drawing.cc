@@ -15,12 +15,12 @@
 namespace rodasolo {
 namespace {
 
-constexpr int kLongerSide = 1200;  // Pixels.
+constexpr int kImageSide = 1200;  // Pixels.
 
-// What a ray from above meets, at the middle of each square pixel.
+// Casts a ray straight down through the centre of each pixel.
 HeightGrid SampleTops(const Terrain& terrain, const Vec3& low, const Vec3& high) {
   const Vec2 size = (high - low).head<2>();
-  const double pixel = size.maxCoeff() / kLongerSide;
+  const double pixel = size.maxCoeff() / kImageSide;
   HeightGrid tops{.columns = std::max(1, static_cast<int>(std::round(size.x() / pixel))),
                   .rows = std::max(1, static_cast<int>(std::round(size.y() / pixel))),
                   .cell = Vec2::Constant(pixel),
@@ -37,17 +37,17 @@ HeightGrid SampleTops(const Terrain& terrain, const Vec3& low, const Vec3& high)
   return tops;
 }
 
-// From the neighbours that have data.
+// The gradient, by finite differences over the neighbours that have data.
 Vec2 SlopeAt(const HeightGrid& tops, int column, int row) {
   const auto along = [&](int east, int north) {
     double rise = 0;
     int count = 0;
-    for (const int way : {-1, 1}) {
-      const int x = column + way * east;
-      const int y = row + way * north;
+    for (const int sign : {-1, 1}) {
+      const int x = column + sign * east;
+      const int y = row + sign * north;
       if (x < 0 || x >= tops.columns || y < 0 || y >= tops.rows || std::isnan(tops.At(x, y)))
         continue;
-      rise += way * (tops.At(x, y) - tops.At(column, row));
+      rise += sign * (tops.At(x, y) - tops.At(column, row));
       ++count;
     }
     return count > 0 ? rise / (count * tops.cell.x()) : 0;
@@ -70,8 +70,7 @@ std::vector<uint8_t> Shade(const HeightGrid& tops) {
       ++count;
     }
   }
-  // Slopes are scaled to a mean that shades well, so that a plain shows its features, and so does
-  // a picture whose heights have no scale yet.
+  // Normalize the mean slope, so that flat ground and unscaled images still show their features.
   const double gain = slopes > 0 ? std::min(0.25 * count / slopes, 20.0) : 1;
   const Vec3 light = Vec3(-1, 1, 1.2).normalized();
   const std::array<Vec3, 3> ramp = {Vec3(126, 82, 62), Vec3(214, 158, 106), Vec3(250, 238, 214)};
@@ -112,7 +111,7 @@ absl::StatusOr<std::string> EncodePng(int columns, int rows, std::vector<uint8_t
   vsi_l_offset size = 0;
   const GByte* bytes = VSIGetMemFileBuffer(name.c_str(), &size, 0);
   if (bytes == nullptr)
-    return absl::InternalError("cannot encode a PNG" + GdalSession::Complaint());
+    return absl::InternalError("cannot encode a PNG" + GdalSession::LastError());
   std::string png(bytes, bytes + size);
   VSIUnlink(name.c_str());
   return png;

@@ -1,4 +1,4 @@
-// A shaded map of the ground, as the bytes of a PNG file.
+// Renders a shaded relief map of the terrain as a PNG.
 #pragma once
 
 #include <string>

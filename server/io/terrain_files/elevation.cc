@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/resource_limits.h"
 #include "collision/heightfield/grid.h"
 #include "io/terrain_files/gdal_session.h"
 #include "io/terrain_files/georeference.h"
@@ -17,18 +16,18 @@
 namespace rodasolo {
 namespace {
 
-// Errors and warnings here continue a sentence that the path starts.
+// ReadElevation prepends the file's path to the errors and warnings of these functions.
 
 absl::StatusOr<Dataset> OpenRaster(const std::string& path, const ResourceLimits& limits) {
   static constexpr auto kDrivers =
       std::to_array<const char*>({"GTiff", "AAIGrid", "PDS", "PDS4", "ISIS3", "PNG", nullptr});
-  // Left alone, an ASCII grid's decimals are rounded to single precision.
+  // By default, an ASCII grid's decimals are rounded to single precision.
   CPLSetThreadLocalConfigOption("AAIGRID_DATATYPE", "Float64");
   Dataset dataset(GDALOpenEx(path.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY, kDrivers.data(),
                              nullptr, nullptr));
   if (dataset == nullptr || GDALGetRasterCount(dataset.get()) == 0) {
     return Invalid(" cannot be read as a GeoTIFF, ESRI ASCII, PDS, ISIS or PNG file",
-                   GdalSession::Complaint(), "; gdal_translate converts other formats");
+                   GdalSession::LastError(), "; gdal_translate converts other formats");
   }
   const CPLStringList files(GDALGetFileList(dataset.get()));
   for (int i = 0; i < files.size(); ++i) {
@@ -59,7 +58,7 @@ absl::StatusOr<PixelWindow> ChooseWindow(GDALDatasetH dataset, const ElevationOp
   return window;
 }
 
-// As stored, in the file's order, with NaN where the file says that it has no data.
+// Returns the raw values in the file's order, with NaN for no data.
 absl::StatusOr<HeightGrid> ReadPixels(GDALRasterBandH band, const PixelWindow& window,
                                       const ResourceLimits& limits) {
   HeightGrid pixels;
@@ -69,7 +68,7 @@ absl::StatusOr<HeightGrid> ReadPixels(GDALRasterBandH band, const PixelWindow& w
   const bool masked = (GDALGetMaskFlags(band) & GMF_ALL_VALID) == 0;
   std::vector<uint8_t> valid;
 
-  // In strips, so that GDAL's cache never holds a second copy of the whole.
+  // Read in strips, so that GDAL's cache never holds a second copy of the raster.
   constexpr int kStrip = 512;
   for (int row = 0; row < pixels.rows; row += kStrip) {
     RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckCancelled(), " "));
@@ -83,7 +82,7 @@ absl::StatusOr<HeightGrid> ReadPixels(GDALRasterBandH band, const PixelWindow& w
     valid.resize(masked ? NodeIndex(pixels, 0, rows) : 0);
     if (!read(band, strip, GDT_Float64) ||
         (masked && !read(GDALGetMaskBand(band), valid.data(), GDT_Byte))) {
-      return Invalid(" is damaged or cut short", GdalSession::Complaint());
+      return Invalid(" is damaged or cut short", GdalSession::LastError());
     }
     for (size_t i = 0; i < valid.size(); ++i) {
       if (valid[i] == 0) strip[i] = NAN;
@@ -110,10 +109,10 @@ void ConvertToMetres(GDALRasterBandH band, double unit, std::optional<double> no
   const double scale = GDALGetRasterScale(band, nullptr);
   const double offset = GDALGetRasterOffset(band, nullptr);
   // Files often mark missing data with the lowest float, and do not declare it.
-  constexpr double kNoHeight = 1e15;
+  constexpr double kMaxHeight = 1e15;
   for (double& value : pixels.heights) {
     const double height = (value * scale + offset) * unit;
-    value = value != nodata && std::abs(height) < kNoHeight ? height : NAN;
+    value = value != nodata && std::abs(height) < kMaxHeight ? height : NAN;
   }
 }
 
@@ -141,8 +140,8 @@ absl::StatusOr<Elevation> ReadRaster(const std::string& path, const ElevationOpt
     LookUpGreys(palette, pixels);
   }
   ConvertToMetres(band, reference.height_unit, options.nodata, pixels);
-  RODASOLO_ASSIGN_OR_RETURN(out.grid,
-                            TurnNorthUp(std::move(pixels), reference, options.are_classes, limits));
+  RODASOLO_ASSIGN_OR_RETURN(
+      out.grid, OrientNorthUp(std::move(pixels), reference, options.is_categorical, limits));
   if (std::ranges::all_of(out.grid.heights, [](double height) { return std::isnan(height); })) {
     return Invalid(options.window ? " has no data in that window" : " has no data in any pixel");
   }

@@ -20,20 +20,20 @@ struct PixelWindow {
   int64_t rows = 0;
 };
 
-// What the user knows better than the file.
+// The user's overrides of the file's metadata.
 struct ElevationOptions {
   std::optional<PixelWindow> window;
   std::optional<Vec2> cell;           // m between pixels.
   std::optional<Vec2> size;           // m that all the file's pixels cover.
   std::optional<double> nodata;       // As stored, before any scale.
   std::optional<double> body_radius;  // m; the cells are in degrees, on such a sphere.
-  bool are_classes = false;  // The values name things, so a mean of two would mean nothing.
+  bool is_categorical = false;        // The values are class ids, so they are never interpolated.
 };
 
 struct Elevation {
-  HeightGrid grid;       // In metres, north along +y, centred on the origin; NaN where no data is.
+  HeightGrid grid;       // In metres, north along +y, centred on the origin; NaN means no data.
   std::string format;    // "GeoTIFF".
-  bool has_size = true;  // If not, nothing gave the cells a size, and they are 1 m.
+  bool has_size = true;  // If false, the cell size is unknown and is set to 1 m.
   std::vector<std::string> warnings;
 };
 

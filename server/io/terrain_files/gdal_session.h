@@ -1,4 +1,4 @@
-// GDAL, confined to the formats that we name, and with its messages kept off the terminal.
+// Restricts GDAL to the supported formats, and keeps its messages off the terminal.
 #pragma once
 
 #include <cpl_conv.h>
@@ -20,9 +20,9 @@ struct DatasetCloser {
 };
 using Dataset = std::unique_ptr<void, DatasetCloser>;
 
-// A side file can name another by a path such as /vsicurl/..., which GDAL would fetch. Each such
+// A sidecar file can name another by a path such as /vsicurl/..., which GDAL would fetch. Each such
 // file system is replaced by one that has no files.
-inline void CloseVirtualFileSystems() {
+inline void DisableVirtualFileSystems() {
   // GDAL keeps the prefixes, and forgets the handlers without freeing them.
   static auto& prefixes = *new CPLStringList(VSIGetFileSystemsPrefixes());
   static auto& replaced = *new std::vector<VSIFilesystemHandler*>;
@@ -41,7 +41,7 @@ inline void CloseVirtualFileSystems() {
 class GdalSession {
  public:
   GdalSession() {
-    // No others are registered, so that a label or a side file cannot lead to a VRT or a service.
+    // Register only these, so that a label or a sidecar file cannot refer to a VRT or a service.
     static std::once_flag registered;
     std::call_once(registered, [] {
       GDALRegister_GTiff();
@@ -51,7 +51,7 @@ class GdalSession {
       GDALRegister_PDS4();
       GDALRegister_PNG();
       GDALRegister_MEM();
-      CloseVirtualFileSystems();
+      DisableVirtualFileSystems();
     });
     CPLPushErrorHandler(CPLQuietErrorHandler);
     CPLErrorReset();
@@ -60,8 +60,8 @@ class GdalSession {
   GdalSession(const GdalSession&) = delete;
   GdalSession& operator=(const GdalSession&) = delete;
 
-  // What GDAL last complained of, in brackets after a space; or nothing.
-  static std::string Complaint() {
+  // Returns " (GDAL's last error)", or "" if there is none.
+  static std::string LastError() {
     const std::string message = CPLGetLastErrorMsg();
     return message.empty() ? "" : " (" + message + ")";
   }

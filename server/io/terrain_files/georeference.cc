@@ -5,18 +5,88 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <fstream>
 #include <optional>
+#include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "base/error.h"
-#include "base/resource_limits.h"
 #include "collision/heightfield/grid.h"
-#include "io/terrain_files/height_unit.h"
 
 namespace rodasolo {
 namespace {
 
-// Metres east and north in a radian of longitude and of latitude, on an ellipsoid.
+std::optional<double> MetresIn(const std::string& unit) {
+  constexpr double kSurveyFoot = 1200.0 / 3937;
+  static constexpr auto kUnits =
+      std::to_array<std::pair<const char*, double>>({{"met", 1},
+                                                     {"kilomet", 1000},
+                                                     {"centimet", 0.01},
+                                                     {"millimet", 0.001},
+                                                     {"km", 1000},
+                                                     {"cm", 0.01},
+                                                     {"mm", 0.001},
+                                                     {"us survey f", kSurveyFoot},
+                                                     {"us-ft", kSurveyFoot},
+                                                     {"ftus", kSurveyFoot},
+                                                     {"foot_us", kSurveyFoot},
+                                                     {"ft", 0.3048},
+                                                     {"foot", 0.3048},
+                                                     {"feet", 0.3048},
+                                                     {"international f", 0.3048}});
+  if (unit == "m") return 1;
+  for (const auto& [start, metres] : kUnits) {
+    if (unit.starts_with(start)) return metres;
+  }
+  return std::nullopt;
+}
+
+// GDAL does not pass on the UNIT of a PDS 3 image, which is kilometres in some lunar models.
+std::string UnitInLabel(const char* path) {
+  std::string label(size_t{1} << 16, '\n');
+  std::ifstream(path, std::ios::binary).read(label.data(), std::ssize(label));
+  std::erase_if(label, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '"'; });
+  bool in_image = false;
+  for (const auto part : absl::StrSplit(label, '\n', absl::SkipEmpty())) {
+    const std::string line(part);
+    in_image = line == "OBJECT=IMAGE" || (in_image && !line.starts_with("END_OBJECT"));
+    if (in_image && line.starts_with("UNIT=")) return line.substr(5);
+  }
+  return "";
+}
+
+std::string UnitName(GDALDatasetH dataset) {
+  if (std::string(GDALGetDriverShortName(GDALGetDatasetDriver(dataset))) == "PDS") {
+    return UnitInLabel(GDALGetDescription(dataset));
+  }
+  return GDALGetRasterUnitType(GDALGetRasterBand(dataset, 1));
+}
+
+// Metres per unit of height.
+double HeightUnit(GDALDatasetH dataset, std::vector<std::string>& warnings) {
+  const std::string name = absl::AsciiStrToLower(UnitName(dataset));
+  if (const std::optional<double> metres = MetresIn(name)) return *metres;
+  OGRSpatialReferenceH system = GDALGetSpatialRef(dataset);
+  if (system != nullptr && OSRIsVertical(system) != 0) {
+    return OSRGetTargetLinearUnits(system, "VERT_CS", nullptr);
+  }
+  if (!name.empty()) {
+    warnings.push_back(absl::StrCat(" gives its heights in \"", name,
+                                    "\"; they were taken as metres, which a scale can change"));
+  } else if (system != nullptr && OSRIsProjected(system) != 0 &&
+             OSRGetLinearUnits(system, nullptr) != 1) {
+    warnings.push_back(absl::StrCat(
+        " gives no unit for its heights; they were taken as metres. If they are in the unit of "
+        "its map, give a scale of ",
+        OSRGetLinearUnits(system, nullptr)));
+  }
+  return 1;
+}
+
+// Metres per radian of longitude and of latitude φ, on an ellipsoid with eccentricity e and
+// equatorial radius a: N cos φ and N (1 − e²) / w², where w² = 1 − e² sin² φ and N = a / w.
 Vec2 MetresPerRadian(double equatorial, double polar, double latitude) {
   const double eccentricity2 = 1 - Square(polar / equatorial);
   const double w2 = 1 - eccentricity2 * Square(std::sin(latitude));
@@ -29,8 +99,8 @@ Vec2 MetresPerRadian(OGRSpatialReferenceH system, double latitude) {
                          latitude);
 }
 
-// Metres on the ground in a unit of the map, where the projection is one of those for a whole
-// globe: they stretch without bound away from their standard parallel. Others are true to scale.
+// Ground metres per map unit for the global projections, which stretch without bound away from
+// their standard parallel. Returns nothing for other projections, which are close to true scale.
 std::optional<Vec2> GlobalMapScale(OGRSpatialReferenceH system, const Vec2& place) {
   const char* projection = OSRGetAttrValue(system, "PROJECTION", 0);
   if (projection == nullptr || !(absl::StartsWith(projection, "Equirectangular") ||
@@ -82,10 +152,10 @@ absl::StatusOr<Vec2> MapUnit(OGRSpatialReferenceH system, const Vec2& place,
   return *scale;
 }
 
-// Bilinear, at a place counted in pixels; NaN outside them.
+// Interpolates bilinearly at pixel coordinates. Returns NaN outside the raster.
 double SamplePixels(const HeightGrid& pixels, Vec2 at) {
   for (double& coordinate : at) {
-    // A quarter turn then keeps every height, beside holes and at the border too.
+    // Snap to pixels, so that a 90° rotation keeps the heights beside holes and at the border.
     if (std::abs(coordinate - std::round(coordinate)) < 1e-6) coordinate = std::round(coordinate);
   }
   if (at.minCoeff() < 0 || at.x() > pixels.columns - 1 || at.y() > pixels.rows - 1) return NAN;
@@ -100,7 +170,7 @@ double SamplePixels(const HeightGrid& pixels, Vec2 at) {
 }
 
 absl::StatusOr<HeightGrid> Resample(const HeightGrid& pixels, const Vec2& across, const Vec2& down,
-                                    bool are_classes, const ResourceLimits& limits) {
+                                    bool is_categorical, const ResourceLimits& limits) {
   HeightGrid grid;
   grid.cell = Vec2(across.norm(), down.norm());
   if (std::abs(across.x()) < 1e-9 * across.norm()) {
@@ -110,10 +180,11 @@ absl::StatusOr<HeightGrid> Resample(const HeightGrid& pixels, const Vec2& across
   }
   const Vec2 last(pixels.columns - 1, pixels.rows - 1);
   const Vec2 extent = across.cwiseAbs() * last.x() + down.cwiseAbs() * last.y();
-  // A long strip at an angle would fill the memory with its empty corners.
+  // Coarsen a long rotated strip, whose empty corners would otherwise exhaust memory.
   const Vec2 cells = extent.cwiseQuotient(grid.cell);
-  const double most = std::min<double>(kMaxGridNodes, 16.0 * pixels.heights.size() + 1e6);
-  grid.cell *= std::max({1.0, std::sqrt(cells.prod() / most), 2 * cells.maxCoeff() / most});
+  const double max_nodes = std::min<double>(kMaxGridNodes, 16.0 * pixels.heights.size() + 1e6);
+  grid.cell *=
+      std::max({1.0, std::sqrt(cells.prod() / max_nodes), 2 * cells.maxCoeff() / max_nodes});
   grid.columns = std::max(2, static_cast<int>(extent.x() / grid.cell.x() + 1e-6) + 1);
   grid.rows = std::max(2, static_cast<int>(extent.y() / grid.cell.y() + 1e-6) + 1);
   const size_t nodes = NodeIndex(grid, 0, grid.rows);
@@ -124,7 +195,7 @@ absl::StatusOr<HeightGrid> Resample(const HeightGrid& pixels, const Vec2& across
   ForEachNode(grid, [&](double x, double y, double& height) {
     const Vec2 from_middle(x * down.y() - y * down.x(), y * across.x() - x * across.y());
     const Vec2 at = last / 2 + from_middle / area;
-    height = SamplePixels(pixels, are_classes ? Vec2(at.array().round()) : at);
+    height = SamplePixels(pixels, is_categorical ? Vec2(at.array().round()) : at);
   });
   return grid;
 }
@@ -172,18 +243,18 @@ absl::StatusOr<Georeference> ReadGeoreference(GDALDatasetH dataset, const PixelW
 
   const double area = std::abs(out.across.x() * out.down.y() - out.across.y() * out.down.x());
   const Vec2 sides(out.across.norm(), out.down.norm());
-  const bool sound = area > 1e-14 && area < 1e30 && area > 0.01 * sides.prod() &&
-                     sides.maxCoeff() < 1e7 * sides.minCoeff();
-  if (!sound) return Invalid(" has cells of no sensible size or shape; mend its georeferencing");
+  const bool is_valid = area > 1e-14 && area < 1e30 && area > 0.01 * sides.prod() &&
+                        sides.maxCoeff() < 1e7 * sides.minCoeff();
+  if (!is_valid) return Invalid(" has cells of no sensible size or shape; fix its georeferencing");
   return out;
 }
 
-absl::StatusOr<HeightGrid> TurnNorthUp(HeightGrid pixels, const Georeference& reference,
-                                       bool are_classes, const ResourceLimits& limits) {
+absl::StatusOr<HeightGrid> OrientNorthUp(HeightGrid pixels, const Georeference& reference,
+                                         bool is_categorical, const ResourceLimits& limits) {
   const Vec2& across = reference.across;
   const Vec2& down = reference.down;
   if (std::abs(across.y()) > 1e-9 * across.norm() || std::abs(down.x()) > 1e-9 * down.norm()) {
-    return Resample(pixels, across, down, are_classes, limits);
+    return Resample(pixels, across, down, is_categorical, limits);
   }
   const auto row_start = [&](int row) {
     return pixels.heights.begin() + static_cast<ptrdiff_t>(NodeIndex(pixels, 0, row));

@@ -1,4 +1,4 @@
-// How large a file's pixels are on the ground, which way they run, and what its heights measure.
+// The size and direction of a raster's pixels on the ground, and the unit of its heights.
 #pragma once
 
 #include <gdal.h>
@@ -19,15 +19,14 @@ struct Georeference {
   double height_unit = 1;  // m.
 };
 
-// At the middle of the window. Errors and warnings continue a sentence that the path starts.
+// Evaluated at the window's centre. The caller prepends the file's path to errors and warnings.
 absl::StatusOr<Georeference> ReadGeoreference(GDALDatasetH dataset, const PixelWindow& window,
                                               const ElevationOptions& options,
                                               std::vector<std::string>& warnings);
 
-// From a grid whose heights are in the file's order to one with north along +y, centred on the
-// origin. Pixels that lie at an angle are resampled. An error continues a sentence that the path
-// starts.
-absl::StatusOr<HeightGrid> TurnNorthUp(HeightGrid pixels, const Georeference& reference,
-                                       bool are_classes, const ResourceLimits& limits);
+// Reorders the file's pixels so that north is +y, and centres them on the origin. A rotated raster
+// is resampled. The caller prepends the file's path to errors.
+absl::StatusOr<HeightGrid> OrientNorthUp(HeightGrid pixels, const Georeference& reference,
+                                         bool is_categorical, const ResourceLimits& limits);
 
 }  // namespace rodasolo

@@ -10,7 +10,7 @@
 
 namespace rodasolo {
 
-// The absolute path of a plain, readable file. GDAL gives other names, such as URLs, a meaning.
+// Returns the absolute path of a regular, readable file. GDAL would fetch a URL or a /vsi path.
 inline absl::StatusOr<std::string> LocalFile(const std::string& path,
                                              const ResourceLimits& limits) {
   std::error_code error;

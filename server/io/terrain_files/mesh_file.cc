@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "base/error.h"
-#include "base/resource_limits.h"
 #include "io/terrain_files/local_file.h"
 #include "io/terrain_files/mesh_import.h"
 #include "io/terrain_files/mesh_process.h"
@@ -11,18 +10,18 @@
 namespace rodasolo {
 namespace {
 
-// Errors continue a sentence that the path starts.
+// The caller prepends the file's path to errors.
 absl::StatusOr<std::shared_ptr<const TriangleMesh>> MeshOf(const std::vector<Triangle>& in_file,
                                                            double scale, bool y_is_up,
                                                            const ResourceLimits& limits) {
-  RODASOLO_RETURN_IF_ERROR(limits.CheckMemory(in_file.size() * kBytesPerTriangle));
-  Mat3 turn = Mat3::Identity();
-  if (y_is_up) turn << 1, 0, 0, 0, 0, -1, 0, 1, 0;
-  turn *= scale;
+  RODASOLO_RETURN_IF_ERROR(limits.CheckMemory(in_file.size() * kBytesOfTriangle));
+  Mat3 transform = Mat3::Identity();
+  if (y_is_up) transform << 1, 0, 0, 0, 0, -1, 0, 1, 0;
+  transform *= scale;
   std::vector<Triangle> triangles = in_file;
   for (Triangle& triangle : triangles) {
     for (Vec3& corner : triangle) {
-      corner = turn * corner;
+      corner = transform * corner;
       if (!(corner.squaredNorm() < 1e30)) return Invalid("has a vertex that is not finite");
     }
   }

@@ -16,16 +16,16 @@ namespace rodasolo {
 
 struct MeshOptions {
   double scale = 1;             // m in a unit of the file.
-  std::optional<bool> y_is_up;  // Absent: in glTF, and in nothing else.
+  std::optional<bool> y_is_up;  // The default is true only for glTF.
 };
 
-// Whether the name ends as a mesh file's does.
+// Whether the path has a mesh format's extension.
 bool IsMeshFile(const std::string& path);
 
-// It reads each file once, and those who ask for one in the same way share its mesh.
+// Caches files, and shares one mesh among requests with the same options.
 class MeshReader {
  public:
-  // Every object's triangles, in its place, with Z up. Errors start with the path.
+  // Merges all of the file's objects, with Z up. Errors start with the path.
   absl::StatusOr<std::shared_ptr<const TriangleMesh>> Read(const std::string& path,
                                                            const MeshOptions& options,
                                                            const ResourceLimits& limits);

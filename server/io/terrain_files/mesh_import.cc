@@ -19,7 +19,7 @@
 namespace rodasolo {
 namespace {
 
-std::string Unescaped(std::string path) {
+std::string PercentDecoded(std::string path) {
   for (size_t at = path.find('%'); at != std::string::npos && at + 2 < path.size();
        at = path.find('%', at + 1)) {
     if (!absl::ascii_isxdigit(path[at + 1]) || !absl::ascii_isxdigit(path[at + 2])) continue;
@@ -36,7 +36,7 @@ class AllowedFiles : public Assimp::DefaultIOSystem {
 
   Assimp::IOStream* Open(const char* path, const char* mode) override {
     // glTF writes a space in a file's name as %20, which assimp leaves as it is.
-    const std::string name = Exists(path) ? path : Unescaped(path);
+    const std::string name = Exists(path) ? path : PercentDecoded(path);
     return Exists(name.c_str()) ? DefaultIOSystem::Open(name.c_str(), mode) : nullptr;
   }
 
@@ -45,7 +45,7 @@ class AllowedFiles : public Assimp::DefaultIOSystem {
 };
 
 const aiScene* ReadScene(const std::string& path, Assimp::Importer& importer) {
-  // Left alone, it tries a file that is not what its name says as each of some fifty formats.
+  // Otherwise assimp tries about fifty other importers on a file that does not match its extension.
   const std::string format = ExtensionOf(path).substr(1);
   for (size_t i = importer.GetImporterCount(); i-- > 0;) {
     if (absl::StrContains(importer.GetImporterInfo(i)->mFileExtensions, format)) continue;
@@ -56,31 +56,31 @@ const aiScene* ReadScene(const std::string& path, Assimp::Importer& importer) {
   std::string start(3, ' ');
   file.read(start.data(), 3);
   if (start != "\xEF\xBB\xBF" || IsGltf(path)) return importer.ReadFile(path, kSteps);
-  // A byte-order mark would hide the first line.
+  // assimp silently drops a first line that starts with a byte-order mark.
   const std::string text(std::istreambuf_iterator<char>(file), {});
   return importer.ReadFileFromMemory(text.data(), text.size(), kSteps, format.c_str());
 }
 
 bool IsTriangle(const aiFace& face) { return face.mNumIndices == 3; }
 
-// A small file can place one mesh many times.
-uint64_t CountTriangles(const std::vector<uint64_t>& of_mesh, const aiNode& node) {
+// Counts every instance, because a small file can instance one mesh many times.
+uint64_t CountTriangles(const std::vector<uint64_t>& per_mesh, const aiNode& node) {
   uint64_t count = 0;
-  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) count += of_mesh[index];
+  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) count += per_mesh[index];
   for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-    count += CountTriangles(of_mesh, *child);
+    count += CountTriangles(per_mesh, *child);
   }
   return count;
 }
 
-// `turn` and `shift` take the parent's frame to the file's.
-void AddNode(const aiScene& scene, const aiNode& node, const Mat3& parent_turn,
-             const Vec3& parent_shift, const MeshImport& import) {
+// The parent's `basis` and `origin` map its frame to the file's root frame.
+void AddNode(const aiScene& scene, const aiNode& node, const Mat3& parent_basis,
+             const Vec3& parent_origin, const MeshImport& import) {
   const aiMatrix4x4& m = node.mTransformation;
-  Mat3 turn;
-  turn << m.a1, m.a2, m.a3, m.b1, m.b2, m.b3, m.c1, m.c2, m.c3;
-  turn = parent_turn * turn;
-  const Vec3 shift = parent_shift + parent_turn * Vec3(m.a4, m.b4, m.c4);
+  Mat3 basis;
+  basis << m.a1, m.a2, m.a3, m.b1, m.b2, m.b3, m.c1, m.c2, m.c3;
+  basis = parent_basis * basis;
+  const Vec3 origin = parent_origin + parent_basis * Vec3(m.a4, m.b4, m.c4);
   for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
     const aiMesh& mesh = *scene.mMeshes[index];
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
@@ -88,13 +88,13 @@ void AddNode(const aiScene& scene, const aiNode& node, const Mat3& parent_turn,
       Triangle triangle;
       for (size_t i = 0; i < 3; ++i) {
         const aiVector3D& vertex = mesh.mVertices[face.mIndices[i]];
-        triangle[i] = shift + turn * Vec3(vertex.x, vertex.y, vertex.z);
+        triangle[i] = origin + basis * Vec3(vertex.x, vertex.y, vertex.z);
       }
       import.add(triangle);
     }
   }
   for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-    AddNode(scene, *child, turn, shift, import);
+    AddNode(scene, *child, basis, origin, import);
   }
 }
 
@@ -113,11 +113,11 @@ absl::Status ImportMesh(const std::string& path, const MeshImport& import) {
   importer.SetIOHandler(new AllowedFiles(import));  // The importer deletes it.
   const aiScene* scene = ReadScene(path, importer);
   if (scene == nullptr || scene->mRootNode == nullptr) return Invalid(importer.GetErrorString());
-  std::vector<uint64_t> of_mesh;
+  std::vector<uint64_t> per_mesh;
   for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
-    of_mesh.push_back(std::ranges::count_if(std::span(mesh->mFaces, mesh->mNumFaces), IsTriangle));
+    per_mesh.push_back(std::ranges::count_if(std::span(mesh->mFaces, mesh->mNumFaces), IsTriangle));
   }
-  import.begin(CountTriangles(of_mesh, *scene->mRootNode));
+  import.begin(CountTriangles(per_mesh, *scene->mRootNode));
   AddNode(*scene, *scene->mRootNode, Mat3::Identity(), Vec3::Zero(), import);
   return absl::OkStatus();
 }

@@ -1,4 +1,4 @@
-// assimp's part in reading a mesh. It trusts its files, so only mesh_process.cc's child calls it.
+// Reads a mesh with assimp, which is unsafe on bad input. Only the child process calls this.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ bool IsGltf(const std::string& path);
 struct MeshImport {
   std::function<bool(const std::string& path)> may_open;  // The mesh, and each file that it names.
   std::function<void(uint64_t triangles)> begin;
-  std::function<void(const Triangle&)> add;  // In its object's place, in the file's axes and unit.
+  std::function<void(const Triangle&)> add;  // Transformed to the file's root frame.
 };
 
 absl::Status ImportMesh(const std::string& path, const MeshImport& import);

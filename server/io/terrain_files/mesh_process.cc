@@ -1,5 +1,5 @@
-// The child is this same program, whichever that is: a variable diverts it before `main`. Its stdin
-// is a socket, on which it asks before it opens a file, and then sends its triangles or its error.
+// The child is this same executable, diverted before `main` by an environment variable. Its stdin
+// is a socket, on which it asks permission to open each file, and then sends triangles or an error.
 #include "io/terrain_files/mesh_process.h"
 
 #include <fcntl.h>
@@ -24,27 +24,26 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/error.h"
-#include "base/resource_limits.h"
 #include "io/terrain_files/mesh_import.h"
 
 namespace rodasolo {
 namespace {
 
 constexpr const char* kMeshVariable = "RODASOLO_MESH_OF_CHILD";
-constexpr uint64_t kLongestChildText = 1 << 16;  // Bytes.
-constexpr std::chrono::milliseconds kLookAtChildEvery{20};
+constexpr uint64_t kMaxChildText = 1 << 16;  // Bytes.
+constexpr std::chrono::milliseconds kChildPollInterval{20};
 
-// The child may take this much memory, and this many times the size of its files.
+// The child's memory limit is a fixed amount plus a multiple of its files' size.
 constexpr uint64_t kChildBytes = uint64_t{256} << 20;
 constexpr uint64_t kChildBytesPerByte = 100;
 
 struct ChildHeader {
   enum class Kind : uint64_t { kMayOpen, kError, kTriangles };
   Kind kind;
-  uint64_t count;  // Of the letters or the triangles that follow.
+  uint64_t count;  // Of the bytes or the triangles that follow.
 };
 
-[[gnu::constructor]] void BecomeChildIfAsked() {
+[[gnu::constructor]] void RunChildIfRequested() {
   const char* path = std::getenv(kMeshVariable);
   if (path == nullptr) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -55,8 +54,8 @@ struct ChildHeader {
   const auto send = [parent](const void* bytes, size_t size) {
     if (std::fwrite(bytes, 1, size, parent) != size) _exit(1);
   };
-  const auto say = [&](ChildHeader::Kind kind, const std::string& text) {
-    const ChildHeader header{kind, std::min<uint64_t>(text.size(), kLongestChildText)};
+  const auto send_text = [&](ChildHeader::Kind kind, const std::string& text) {
+    const ChildHeader header{kind, std::min<uint64_t>(text.size(), kMaxChildText)};
     send(&header, sizeof header);
     send(text.data(), header.count);
     std::fflush(parent);
@@ -64,7 +63,7 @@ struct ChildHeader {
   const absl::Status status = ImportMesh(
       path, {.may_open =
                  [&](const std::string& file) {
-                   say(ChildHeader::Kind::kMayOpen, file);
+                   send_text(ChildHeader::Kind::kMayOpen, file);
                    char allowed = 0;
                    return read(STDIN_FILENO, &allowed, 1) == 1 && allowed != 0;
                  },
@@ -74,7 +73,7 @@ struct ChildHeader {
                    send(&header, sizeof header);
                  },
              .add = [&](const Triangle& triangle) { send(&triangle, sizeof triangle); }});
-  if (!status.ok()) say(ChildHeader::Kind::kError, std::string(status.message()));
+  if (!status.ok()) send_text(ChildHeader::Kind::kError, std::string(status.message()));
   std::fflush(parent);
   _exit(0);
 }
@@ -83,7 +82,7 @@ absl::Status Unreadable(const std::string& why) {
   return Invalid("cannot be read as a mesh (", why, ")");
 }
 
-// The parent's side. The child ends with it.
+// The parent's handle. Its destructor kills the child.
 class MeshChild {
  public:
   MeshChild(const std::string& path, const ResourceLimits& limits) : limits_(limits), path_(path) {}
@@ -107,7 +106,7 @@ class MeshChild {
       ChildHeader header{};
       RODASOLO_RETURN_IF_ERROR(Receive(&header, sizeof header));
       if (header.kind == ChildHeader::Kind::kTriangles) return ReceiveTriangles(header.count);
-      std::string text(std::min(header.count, kLongestChildText), ' ');
+      std::string text(std::min(header.count, kMaxChildText), ' ');
       RODASOLO_RETURN_IF_ERROR(Receive(text.data(), text.size()));
       if (header.kind != ChildHeader::Kind::kMayOpen) return Unreadable(text);
       const char allowed = MayOpen(text) ? 1 : 0;
@@ -116,7 +115,7 @@ class MeshChild {
   }
 
  private:
-  // 0, or an errno. The child gets none of our files, and no variable that could hold a token.
+  // Returns 0 or an errno. The child inherits no open files, and no variable that may hold a token.
   int Start() {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return errno;
@@ -142,7 +141,7 @@ class MeshChild {
     return error;
   }
 
-  // A mesh file names other files. It may open only plain ones, in or under its own folder.
+  // A mesh file names other files. It may open only regular files under its own folder.
   bool MayOpen(const std::filesystem::path& file) {
     const std::filesystem::path folder = std::filesystem::path(path_).parent_path();
     const std::filesystem::path inside =
@@ -153,11 +152,11 @@ class MeshChild {
     std::error_code error;
     const uintmax_t size = std::filesystem::file_size(file, error);  // Only a plain file has one.
     if (error) return false;
-    if (opened_.insert(inside).second) most_bytes_ += kChildBytesPerByte * size;
+    if (opened_.insert(inside).second) max_bytes_ += kChildBytesPerByte * size;
     return true;
   }
 
-  // The list grows as they come, so that a count alone costs no memory.
+  // The vector grows as triangles arrive, so a claimed count alone allocates nothing.
   absl::StatusOr<std::vector<Triangle>> ReceiveTriangles(uint64_t count) {
     RODASOLO_RETURN_IF_ERROR(limits_.CheckTerrainNodes(count));
     RODASOLO_RETURN_IF_ERROR(limits_.CheckMemory(count * sizeof(Triangle)));
@@ -173,9 +172,9 @@ class MeshChild {
   absl::Status Receive(void* out, size_t size) {
     for (size_t done = 0; done < size;) {
       RODASOLO_RETURN_IF_ERROR(limits_.CheckCancelled());
-      RODASOLO_RETURN_IF_ERROR(CheckItsMemory());
+      RODASOLO_RETURN_IF_ERROR(CheckChildMemory());
       pollfd ready{.fd = socket_, .events = POLLIN};
-      if (poll(&ready, 1, kLookAtChildEvery.count()) <= 0) continue;
+      if (poll(&ready, 1, kChildPollInterval.count()) <= 0) continue;
       const ssize_t count = read(socket_, static_cast<char*>(out) + done, size - done);
       if (count <= 0) return Unreadable("it is damaged, and its reader crashed; export it again");
       done += count;
@@ -184,19 +183,19 @@ class MeshChild {
   }
 
   // A limit on its address space would be simpler, but libraries reserve far more than they use.
-  absl::Status CheckItsMemory() {
+  absl::Status CheckChildMemory() {
     const auto now = std::chrono::steady_clock::now();
-    if (now - looked_ < kLookAtChildEvery) return absl::OkStatus();
-    looked_ = now;
+    if (now - last_check_ < kChildPollInterval) return absl::OkStatus();
+    last_check_ = now;
     uint64_t pages = 0;
     uint64_t resident = 0;
     uint64_t shared = 0;
     std::ifstream(absl::StrCat("/proc/", pid_, "/statm")) >> pages >> resident >> shared;
     const uint64_t bytes = (resident - std::min(shared, resident)) * sysconf(_SC_PAGESIZE);
-    if (bytes > most_bytes_) {
+    if (bytes > max_bytes_) {
       return Unreadable("it is damaged, and asks for far more memory than its size could need");
     }
-    // The server's own measure of its memory leaves the child out.
+    // The server's own memory measurement excludes the child.
     return limits_.CheckMemory(bytes);
   }
 
@@ -205,8 +204,8 @@ class MeshChild {
   int socket_ = -1;
   pid_t pid_ = 0;
   std::set<std::filesystem::path> opened_;
-  uint64_t most_bytes_ = kChildBytes;
-  std::chrono::steady_clock::time_point looked_ = std::chrono::steady_clock::now();
+  uint64_t max_bytes_ = kChildBytes;
+  std::chrono::steady_clock::time_point last_check_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace

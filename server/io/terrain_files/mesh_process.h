@@ -10,8 +10,8 @@
 
 namespace rodasolo {
 
-// The triangles of the file at that absolute path, in its own axes and unit, under the thread's
-// limits. Errors continue a sentence that the path starts.
+// Returns the triangles in the file's own axes and unit. `path` is absolute, and the caller
+// prepends it to errors.
 absl::StatusOr<std::vector<Triangle>> ImportInChildProcess(const std::string& path,
                                                            const ResourceLimits& limits);
 

@@ -6,11 +6,11 @@
 
 namespace rodasolo {
 
-// An empty message whose parts will share a few blocks of memory. A query has ten parts a wheel,
-// and on the heap they take longer to make and free than to write and read. Moving this is cheap;
-// moving or swapping the message itself makes a copy.
+// A message that owns its arena. A query has ten submessages per wheel, which would take longer to
+// allocate and free on the heap than to fill and read. Moving the wrapper is cheap; moving or
+// swapping the message itself copies it.
 template <typename Message>
-class OnArena {
+class ArenaMessage {
  public:
   Message* get() const { return message_; }
   Message* operator->() const { return message_; }

@@ -11,7 +11,8 @@
 namespace rodasolo {
 namespace {
 
-// As for quaternions, a normal that is unit to rounding keeps its bits.
+// A normal that is unit length within rounding keeps its bits. So does one that is far from unit
+// length, which validation then rejects.
 Vec3 UnitFromProto(const v1::Vec3& in) {
   const Vec3 normal = FromProto(in);
   const double error = std::abs(normal.squaredNorm() - 1);
@@ -29,7 +30,7 @@ Ground FromProto(const v1::Ground& in) {
   return out;
 }
 
-Ground GroundNear(const WheelState& wheel, const v1::Ground& in) {
+Ground GroundUnderWheel(const WheelState& wheel, const v1::Ground& in) {
   Ground out = FromProto(in);
   if (!in.has_gap()) {
     const Ground plane = GroundOfPlane(wheel, out.point, out.normal);
@@ -77,10 +78,10 @@ void WheelFromProto(const v1::WheelState& in, WheelState& out) {
   out.width = in.width();
   out.grousers = {static_cast<int>(in.grousers().count()), in.grousers().height()};
   out.ground.reset();
-  if (in.has_ground()) out.ground = GroundNear(out, in.ground());
+  if (in.has_ground()) out.ground = GroundUnderWheel(out, in.ground());
   out.more_ground.clear();
   for (const v1::Ground& ground : in.more_ground()) {
-    out.more_ground.push_back(GroundNear(out, ground));
+    out.more_ground.push_back(GroundUnderWheel(out, ground));
   }
   out.carried_mass = in.carried_mass();
   out.drive_torque = in.drive_torque();
@@ -92,29 +93,29 @@ void WheelFromProto(const v1::WheelState& in, WheelState& out) {
   }
 }
 
-// The quick checks below run on every query. CheckRules, which is slow, then words the error.
-bool IsSound(const Ground& ground) {
+// These fast checks run on every query. If one fails, the slower CheckRules builds the error.
+bool PassesFastCheck(const Ground& ground) {
   const double sum = ground.point.cwiseAbs().sum() + ground.velocity.cwiseAbs().sum() +
                      std::abs(ground.gap) + ground.friction.value_or(0);
-  return sum < kLargestNumber && std::abs(ground.normal.norm() - 1) <= kUnitTolerance &&
+  return sum < kMaxMagnitude && std::abs(ground.normal.norm() - 1) <= kUnitTolerance &&
          ground.friction.value_or(0) >= 0;
 }
 
-bool IsSound(const v1::WheelState& in, const WheelState& wheel) {
+bool PassesFastCheck(const v1::WheelState& in, const WheelState& wheel) {
   const v1::Quaternion& q = in.orientation();
   const double length = in.has_orientation() ? Quat(q.w(), q.x(), q.y(), q.z()).norm() : 1;
   const double sum = wheel.position.cwiseAbs().sum() + wheel.linear_velocity.cwiseAbs().sum() +
                      wheel.angular_velocity.cwiseAbs().sum() + wheel.radius + wheel.width +
                      wheel.grousers.height + wheel.carried_mass + std::abs(wheel.drive_torque) +
                      wheel.applied.force.cwiseAbs().sum() + wheel.applied.torque.cwiseAbs().sum();
-  return sum < kLargestNumber && std::abs(length - 1) <= kUnitTolerance && wheel.radius > 0 &&
+  return sum < kMaxMagnitude && std::abs(length - 1) <= kUnitTolerance && wheel.radius > 0 &&
          wheel.width > 0 && wheel.grousers.height >= 0 && in.grousers().count() <= 1000 &&
          wheel.carried_mass >= 0 && std::abs(wheel.throttle) <= 1 &&
-         (!wheel.ground || IsSound(*wheel.ground)) &&
-         std::ranges::all_of(wheel.more_ground, [](const Ground& g) { return IsSound(g); });
+         (!wheel.ground || PassesFastCheck(*wheel.ground)) &&
+         std::ranges::all_of(wheel.more_ground, [](const Ground& g) { return PassesFastCheck(g); });
 }
 
-absl::Status CheckIdsDiffer(std::span<const WheelState> wheels) {
+absl::Status CheckUniqueIds(std::span<const WheelState> wheels) {
   if (std::ranges::adjacent_find(wheels, std::greater_equal(), &WheelState::id) == wheels.end()) {
     return absl::OkStatus();
   }
@@ -122,12 +123,12 @@ absl::Status CheckIdsDiffer(std::span<const WheelState> wheels) {
   ids.reserve(wheels.size());
   for (const WheelState& wheel : wheels) ids.push_back(wheel.id);
   std::ranges::sort(ids);
-  const auto twin = std::ranges::adjacent_find(ids);
-  if (twin == ids.end()) return absl::OkStatus();
-  return Invalid("two wheels have the id ", *twin, "; give each its own");
+  const auto duplicate = std::ranges::adjacent_find(ids);
+  if (duplicate == ids.end()) return absl::OkStatus();
+  return Invalid("two wheels have the id ", *duplicate, "; give each its own");
 }
 
-bool IsGiven(const AxisResponse& axis) {
+bool HasAnyValue(const AxisResponse& axis) {
   return axis.stiffness || axis.damping || axis.min_force != -kInfinity ||
          axis.max_force != kInfinity;
 }
@@ -162,11 +163,12 @@ void ContactToProto(const ContactResult& in, v1::ContactResult* out) {
   if (in.in_contact) out->set_in_contact(*in.in_contact);
   if (!in.ground_velocity.isZero(0)) ToProto(in.ground_velocity, out->mutable_ground_velocity());
   const auto& [normal, traction, resistance, side, twist] = in.response;
-  if (IsGiven(normal)) AxisToProto(normal, out->mutable_response()->mutable_normal());
-  if (IsGiven(traction)) AxisToProto(traction, out->mutable_response()->mutable_traction());
-  if (IsGiven(resistance)) AxisToProto(resistance, out->mutable_response()->mutable_resistance());
-  if (IsGiven(side)) AxisToProto(side, out->mutable_response()->mutable_side());
-  if (IsGiven(twist)) AxisToProto(twist, out->mutable_response()->mutable_twist());
+  if (HasAnyValue(normal)) AxisToProto(normal, out->mutable_response()->mutable_normal());
+  if (HasAnyValue(traction)) AxisToProto(traction, out->mutable_response()->mutable_traction());
+  if (HasAnyValue(resistance))
+    AxisToProto(resistance, out->mutable_response()->mutable_resistance());
+  if (HasAnyValue(side)) AxisToProto(side, out->mutable_response()->mutable_side());
+  if (HasAnyValue(twist)) AxisToProto(twist, out->mutable_response()->mutable_twist());
 }
 
 }  // namespace
@@ -179,7 +181,7 @@ void ToProto(GuardSet guards, google::protobuf::RepeatedField<int>* out) {
 
 absl::StatusOr<Ground> GroundFromProto(const v1::Ground& in, const std::string& path) {
   Ground ground = FromProto(in);
-  if (!IsSound(ground)) RODASOLO_RETURN_IF_ERROR(CheckRules(in, path));
+  if (!PassesFastCheck(ground)) RODASOLO_RETURN_IF_ERROR(CheckRules(in, path));
   return ground;
 }
 
@@ -198,17 +200,17 @@ void QueryToProto(const ContactQuery& query, const std::string& simulation,
 absl::StatusOr<ContactQuery> QueryFromProto(const v1::QueryWheelContactRequest& in,
                                             std::vector<WheelState>& wheels) {
   const bool named = !in.simulation().empty();
-  if (!(named ? in.dt() > 0 : in.dt() >= 0) || in.dt() >= kLargestNumber) {
-    return Invalid("dt is ", in.dt(), "; it must be finite and above 0 (seconds)");
+  if (!(named ? in.dt() > 0 : in.dt() >= 0) || in.dt() >= kMaxMagnitude) {
+    return InvalidField("dt", " is ", in.dt(), "; it must be finite and above 0 (seconds)");
   }
   wheels.resize(in.wheels_size());
   for (int i = 0; i < in.wheels_size(); ++i) {
     WheelFromProto(in.wheels(i), wheels[i]);
-    if (!IsSound(in.wheels(i), wheels[i])) {
-      RODASOLO_RETURN_IF_ERROR(CheckRules(in.wheels(i), absl::StrCat("wheels[", i, "]")));
+    if (!PassesFastCheck(in.wheels(i), wheels[i])) {
+      RODASOLO_RETURN_IF_ERROR(CheckRules(in.wheels(i), IndexPath("wheels", i)));
     }
   }
-  RODASOLO_RETURN_IF_ERROR(CheckIdsDiffer(wheels));
+  RODASOLO_RETURN_IF_ERROR(CheckUniqueIds(wheels));
   return ContactQuery{{in.epoch(), in.step(), in.substep(), in.attempt()}, in.dt(), wheels};
 }
 
@@ -241,8 +243,8 @@ absl::Status AnswerFromProto(const v1::QueryWheelContactResponse& in,
       const auto wheel = contact.rigid().has_gap()
                              ? wheels.end()
                              : std::ranges::find(wheels, out.wheel_id, &WheelState::id);
-      out.rigid =
-          wheel == wheels.end() ? FromProto(contact.rigid()) : GroundNear(*wheel, contact.rigid());
+      out.rigid = wheel == wheels.end() ? FromProto(contact.rigid())
+                                        : GroundUnderWheel(*wheel, contact.rigid());
     }
   }
   return absl::OkStatus();

@@ -1,4 +1,4 @@
-// Queries and answers, to and from their messages. A round trip keeps every bit.
+// Converts contact queries and their answers to and from messages. A round trip is bit-exact.
 #pragma once
 
 #include <span>
@@ -20,15 +20,14 @@ absl::StatusOr<Ground> GroundFromProto(const v1::Ground& in, const std::string& 
 void QueryToProto(const ContactQuery& query, const std::string& simulation,
                   v1::QueryWheelContactRequest* out);
 
-// Checks every field, and names the bad one: "wheels[2].orientation has length 2; ...".
-// The query points into `wheels`.
+// Validates every field. The query points into `wheels`.
 absl::StatusOr<ContactQuery> QueryFromProto(const v1::QueryWheelContactRequest& in,
                                             std::vector<WheelState>& wheels);
 
-// Replaces all of `out`. What a contact leaves out stays absent.
+// Replaces all of `out`. Values that a contact does not set stay absent.
 void AnswerToProto(std::span<const ContactResult> contacts, v1::QueryWheelContactResponse* out);
 
-// Appends the contacts. Their values are left to CheckContact; the error, for a contact with no
+// Appends the contacts. CheckContact validates their values. The error, for a contact with no
 // wheel_id, continues a sentence such as "soil X returned ...".
 absl::Status AnswerFromProto(const v1::QueryWheelContactResponse& in,
                              std::span<const WheelState> wheels,

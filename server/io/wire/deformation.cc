@@ -4,20 +4,20 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "io/wire/chunks.h"
 #include "io/wire/geometry.h"
-#include "io/wire/setup.h"
 
 namespace rodasolo {
 namespace {
 
-constexpr int kLargestSide = 500;    // Nodes; a square of them fits in one message.
-constexpr size_t kPatchFrame = 128;  // Bytes of a patch or a cloud beside its floats, at most.
-constexpr size_t kMaxParticles = (kChunkBytes - kPatchFrame) / (4 * sizeof(float));
+constexpr int kMaxPatchSide = 500;      // Nodes; a square of them fits in one message.
+constexpr size_t kPatchOverhead = 128;  // Max bytes of a patch or cloud, less its floats.
+constexpr size_t kMaxParticles = (kChunkBytes - kPatchOverhead) / (4 * sizeof(float));
 
-// The nodes from (column, row) on, as far as one message can take them.
+// Converts as many nodes as fit in one message, starting at (column, row).
 void PieceToProto(const SurfacePatch& patch, int column, int row, v1::SurfacePatch* out) {
-  const int columns = std::min(kLargestSide, patch.columns - column);
-  const int rows = std::min(kLargestSide, patch.rows - row);
+  const int columns = std::min(kMaxPatchSide, patch.columns - column);
+  const int rows = std::min(kMaxPatchSide, patch.rows - row);
   v1::Grid* grid = out->mutable_grid();
   grid->set_columns(columns);
   grid->set_rows(rows);
@@ -29,7 +29,7 @@ void PieceToProto(const SurfacePatch& patch, int column, int row, v1::SurfacePat
   }
 }
 
-// The particles from `first` on, as far as one message can take them.
+// Converts as many particles as fit in one message, starting at `first`.
 void PieceToProto(const ParticleCloud& cloud, size_t first, v1::ParticleCloud* out) {
   const size_t end = std::min(first + kMaxParticles, cloud.positions.size() / 3);
   out->set_diameter(cloud.diameter);
@@ -71,7 +71,7 @@ bool SendDeformation(const Deformation& deformation, uint64_t epoch,
   part.set_whole(deformation.whole);
   size_t bytes = 0;
   const auto make_room = [&](size_t floats) {
-    const size_t size = kPatchFrame + sizeof(float) * floats;
+    const size_t size = kPatchOverhead + sizeof(float) * floats;
     if (bytes + size > kChunkBytes) {
       if (!send(part)) return false;
       part.Clear();
@@ -82,8 +82,8 @@ bool SendDeformation(const Deformation& deformation, uint64_t epoch,
   };
   for (const SurfacePatch& patch : deformation.patches) {
     if (std::ssize(patch.offsets) != ptrdiff_t{patch.columns} * patch.rows) continue;
-    for (int row = 0; row < patch.rows; row += kLargestSide) {
-      for (int column = 0; column < patch.columns; column += kLargestSide) {
+    for (int row = 0; row < patch.rows; row += kMaxPatchSide) {
+      for (int column = 0; column < patch.columns; column += kMaxPatchSide) {
         v1::SurfacePatch piece;
         PieceToProto(patch, column, row, &piece);
         if (!make_room(piece.offsets().size())) return false;
@@ -114,7 +114,7 @@ absl::Status AddDeformation(const v1::GetDeformationResponse& in, bool first, De
     const Vec2 cell = FromProto(grid.cell());
     const Vec2 corner = FromProto(grid.corner());
     if (!(cell.minCoeff() > 0) || !cell.allFinite() || !corner.allFinite()) {
-      return Invalid("a patch with no sound cell or corner");
+      return Invalid("a patch with an invalid cell or corner");
     }
     if (!AllFinite(patch.offsets())) return Invalid("a patch with an offset that is not finite");
     out.patches.push_back({static_cast<int>(grid.columns()),

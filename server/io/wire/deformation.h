@@ -1,4 +1,4 @@
-// A soil's deformed surface, to and from its messages.
+// Converts a soil's deformed surface to and from messages.
 #pragma once
 
 #include <cstdint>
@@ -10,13 +10,13 @@
 
 namespace rodasolo {
 
-// To those who draw it, a soil that does not show its surface is flat.
-inline absl::StatusOr<Deformation> FlatIfNotShown(absl::StatusOr<Deformation> changes) {
+// A soil that does not report its surface is drawn flat.
+inline absl::StatusOr<Deformation> FlatIfUnimplemented(absl::StatusOr<Deformation> changes) {
   if (absl::IsUnimplemented(changes.status())) return Deformation{};
   return changes;
 }
 
-// Sends one message or more, each within 1 MiB. It stops, and returns false, once `send` does.
+// Sends one or more messages of at most 1 MiB. Returns false as soon as `send` does.
 bool SendDeformation(const Deformation& deformation, uint64_t epoch,
                      const std::function<bool(const v1::GetDeformationResponse&)>& send);
 

@@ -12,8 +12,8 @@ inline Vec2 FromProto(const v1::Vec2& in) { return {in.x(), in.y()}; }
 
 inline Vec3 FromProto(const v1::Vec3& in) { return {in.x(), in.y(), in.z()}; }
 
-// One that is unit to rounding keeps its bits, so that a served soil sees what an embedded one
-// does.
+// A quaternion that is already unit length, within rounding, is not normalized again, so a remote
+// soil gets the same bits as an embedded one.
 inline Quat FromProto(const v1::Quaternion& in) {
   const Quat rotation(in.w(), in.x(), in.y(), in.z());
   return std::abs(rotation.squaredNorm() - 1) < 1e-12 ? rotation : rotation.normalized();
@@ -23,7 +23,7 @@ inline Wrench FromProto(const v1::Wrench& in) {
   return {FromProto(in.force()), FromProto(in.torque())};
 }
 
-// Changes only what the message holds.
+// Overwrites only the fields that the message has.
 inline void Merge(const v1::Motion& in, Motion& out) {
   if (in.has_position()) out.position = FromProto(in.position());
   if (in.has_orientation()) out.orientation = FromProto(in.orientation());

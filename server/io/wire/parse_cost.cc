@@ -28,7 +28,7 @@ constexpr uint64_t kBytesPerUnknownField = 64 + kBytesPerString;
 struct TagCost;
 using TagCosts = std::vector<TagCost>;  // Of one message type, by tag.
 
-// The default is that of a field that the type does not have, which protobuf keeps all the same.
+// The default is the cost of an unknown field, which protobuf also stores.
 struct TagCost {
   uint64_t fixed = kBytesPerUnknownField;
   uint64_t per_byte = 1;  // Of a length-delimited value.
@@ -88,7 +88,7 @@ struct CostTotals {
   uint64_t rovers = 0;
 };
 
-// Reads to the input's present limit. Returns false if the bytes are malformed.
+// Reads to the input's current limit. Returns false if the bytes are malformed.
 bool AddFieldCosts(const TagCosts& costs, google::protobuf::io::CodedInputStream& input,
                    CostTotals& totals) {
   static constexpr TagCost kUnknown;

@@ -1,5 +1,5 @@
-// What parsing a serialized message would take, found without parsing it. An empty submessage is
-// two bytes on the wire and hundreds in memory, so a message's size alone bounds nothing.
+// Estimates the cost of parsing a serialized message. An empty submessage takes two bytes on the
+// wire and hundreds in memory, so the serialized size is not a useful bound.
 #pragma once
 
 #include <google/protobuf/io/coded_stream.h>
@@ -13,7 +13,7 @@ namespace rodasolo {
 
 struct ParseCost {
   uint64_t bytes = 0;   // An upper estimate of the parsed message's memory.
-  uint64_t wheels = 0;  // A lower bound on the wheels that it lists or whose rovers it lists.
+  uint64_t wheels = 0;  // A lower bound on its wheels; each rover has at least one.
 };
 
 // `type` is any instance of the message's class. Returns nothing if the bytes are malformed. It

@@ -1,69 +1,71 @@
 #include "io/wire/rules.h"
 
-#include <google/protobuf/descriptor.h>
 #include <google/protobuf/unknown_field_set.h>
 
 #include <cmath>
 #include <optional>
 
 #include "base/error.h"
+#include "io/wire/fields.h"
 #include "rodasolo/v1/geometry.pb.h"
-#include "rodasolo/v1/rules.pb.h"
 
 namespace rodasolo {
 namespace {
 
-using google::protobuf::FieldDescriptor;
-using google::protobuf::Message;
+// The path is relative to the value that was checked. Each caller prepends its own part, so a valid
+// message builds no strings.
+using Violation = std::optional<FieldError>;
 
-// A fault's text starts at the field that has it, and each caller puts its own part of the path in
-// front; so a sound message costs no strings.
-using Fault = std::optional<std::string>;
+template <typename... Parts>
+Violation Violated(const Parts&... detail) {
+  return FieldError{.detail = absl::StrCat(detail...)};
+}
 
-const v1::FieldRule& RuleOf(const FieldDescriptor& field) {
-  return field.options().GetExtension(v1::rule);
+Violation Under(const std::string& parent, FieldError error) {
+  error.path = error.path.empty() ? parent : JoinPath(parent, error.path);
+  return error;
 }
 
 std::string Number(double value) { return std::isnan(value) ? "NaN" : absl::StrCat(value); }
 
-Fault CheckRange(double value, const v1::FieldRule& rule) {
-  std::string need;
+Violation CheckRange(double value, const v1::FieldRule& rule) {
+  std::string bound;
   if (!std::isfinite(value)) {
-    need = "a finite number";
+    bound = "a finite number";
   } else if (rule.has_above() && value <= rule.above()) {
-    need = absl::StrCat("above ", rule.above());
+    bound = absl::StrCat("above ", rule.above());
   } else if (rule.has_at_least() && value < rule.at_least()) {
-    need = absl::StrCat("at least ", rule.at_least());
+    bound = absl::StrCat("at least ", rule.at_least());
   } else if (rule.has_below() && value >= rule.below()) {
-    need = absl::StrCat("below ", rule.below());
+    bound = absl::StrCat("below ", rule.below());
   } else if (rule.has_at_most() && value > rule.at_most()) {
-    need = absl::StrCat("at most ", rule.at_most());
-  } else if (std::abs(value) > kLargestNumber) {
-    need = absl::StrCat("within ±", kLargestNumber);
+    bound = absl::StrCat("at most ", rule.at_most());
+  } else if (std::abs(value) > kMaxMagnitude) {
+    bound = absl::StrCat("within ±", kMaxMagnitude);
   } else {
     return std::nullopt;
   }
   const std::string unit = rule.unit().empty() ? "" : absl::StrCat(" (", rule.unit(), ")");
-  return absl::StrCat(" is ", Number(value), "; it must be ", need, unit);
+  return Violated(" is ", Number(value), "; it must be ", bound, unit);
 }
 
-Fault CheckUnitLength(const Message& message, const char* fix) {
+Violation CheckUnitLength(const Message& message, const char* fix) {
   double sum = 0;
   for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
     sum +=
         std::pow(message.GetReflection()->GetDouble(message, message.GetDescriptor()->field(i)), 2);
   }
   if (std::abs(std::sqrt(sum) - 1) <= kUnitTolerance) return std::nullopt;
-  return absl::StrCat(" has length ", std::sqrt(sum), "; it must be ", fix);
+  return Violated(" has length ", std::sqrt(sum), "; it must be ", fix);
 }
 
-enum class Unknowns : uint8_t { kIgnored, kRefused };
+enum class Unknowns : uint8_t { kIgnored, kRejected };
 
-Fault CheckMessage(const Message& message, const v1::FieldRule* outer, Unknowns unknowns);
+Violation CheckMessage(const Message& message, const v1::FieldRule* outer, Unknowns unknowns);
 
 // `index` is -1 for a field that is not repeated.
-Fault CheckValue(const Message& message, const FieldDescriptor& field, int index,
-                 const v1::FieldRule& rule, Unknowns unknowns) {
+Violation CheckValue(const Message& message, const FieldDescriptor& field, int index,
+                     const v1::FieldRule& rule, Unknowns unknowns) {
   const auto& reflection = *message.GetReflection();
   switch (field.cpp_type()) {
     case FieldDescriptor::CPPTYPE_DOUBLE:
@@ -75,18 +77,18 @@ Fault CheckValue(const Message& message, const FieldDescriptor& field, int index
                                   : reflection.GetRepeatedUInt32(message, &field, index),
                         rule);
     case FieldDescriptor::CPPTYPE_ENUM: {
-      if (index >= 0) return std::nullopt;  // A list of guards may hold a later release's.
+      if (index >= 0) return std::nullopt;  // A list of guards may hold newer values.
       const int value = reflection.GetEnumValue(message, &field);
       if (field.enum_type()->FindValueByNumber(value) != nullptr) return std::nullopt;
-      return absl::StrCat(" is ", value, "; it must be a value of ",
-                          std::string(field.enum_type()->name()));
+      return Violated(" is ", value, "; it must be a value of ", NameOf(*field.enum_type()));
     }
     case FieldDescriptor::CPPTYPE_MESSAGE: {
       const Message& inner = index < 0 ? reflection.GetMessage(message, &field)
                                        : reflection.GetRepeatedMessage(message, &field, index);
       const bool is_vector = field.message_type() == v1::Vec3::descriptor() ||
                              field.message_type() == v1::Vec2::descriptor();
-      if (Fault fault = CheckMessage(inner, is_vector ? &rule : nullptr, unknowns)) return fault;
+      if (Violation found = CheckMessage(inner, is_vector ? &rule : nullptr, unknowns))
+        return found;
       if (field.message_type() == v1::Quaternion::descriptor()) {
         return CheckUnitLength(inner, "a unit quaternion (w = 1 is no rotation)");
       }
@@ -98,25 +100,24 @@ Fault CheckValue(const Message& message, const FieldDescriptor& field, int index
   }
 }
 
-Fault CheckMessage(const Message& message, const v1::FieldRule* outer, Unknowns unknowns) {
+Violation CheckMessage(const Message& message, const v1::FieldRule* outer, Unknowns unknowns) {
   const auto& reflection = *message.GetReflection();
-  if (unknowns == Unknowns::kRefused && !reflection.GetUnknownFields(message).empty()) {
-    return absl::StrCat(" has field number ",
-                        reflection.GetUnknownFields(message).field(0).number(),
-                        ", which this Rodasolo does not know; use a newer server, or leave it out");
+  if (unknowns == Unknowns::kRejected && !reflection.GetUnknownFields(message).empty()) {
+    return Violated(" has field number ", reflection.GetUnknownFields(message).field(0).number(),
+                    ", which this Rodasolo does not know; use a newer server, or leave it out");
   }
   for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
     const FieldDescriptor& field = *message.GetDescriptor()->field(i);
-    const v1::FieldRule& rule = outer != nullptr ? *outer : RuleOf(field);
+    const v1::FieldRule& rule = outer != nullptr ? *outer : FieldRuleOf(field);
     if (field.is_repeated()) {
       for (int k = 0; k < reflection.FieldSize(message, &field); ++k) {
-        if (const Fault fault = CheckValue(message, field, k, rule, unknowns)) {
-          return absl::StrCat(".", std::string(field.name()), "[", k, "]", *fault);
+        if (const Violation found = CheckValue(message, field, k, rule, unknowns)) {
+          return Under(IndexPath(NameOf(field), k), *found);
         }
       }
     } else if (!field.has_presence() || reflection.HasField(message, &field)) {
-      if (const Fault fault = CheckValue(message, field, -1, rule, unknowns)) {
-        return absl::StrCat(".", std::string(field.name()), *fault);
+      if (const Violation found = CheckValue(message, field, -1, rule, unknowns)) {
+        return Under(NameOf(field), *found);
       }
     }
   }
@@ -124,12 +125,29 @@ Fault CheckMessage(const Message& message, const v1::FieldRule* outer, Unknowns 
 }
 
 absl::Status Check(const Message& message, const std::string& path, Unknowns unknowns) {
-  const Fault fault = CheckMessage(message, nullptr, unknowns);
-  if (!fault) return absl::OkStatus();
-  if (!path.empty()) return Invalid(path, *fault);
-  return fault->starts_with('.')
-             ? Invalid(fault->substr(1))
-             : Invalid("the ", std::string(message.GetDescriptor()->name()), *fault);
+  const Violation found = CheckMessage(message, nullptr, unknowns);
+  if (!found) return absl::OkStatus();
+  const FieldError error = *Under(path, *found);
+  if (!error.path.empty()) return error.ToStatus();
+  return Invalid("the ", NameOf(*message.GetDescriptor()), error.detail);
+}
+
+// Calls `visit(message, field)` on each field that is not a message, in every present message.
+template <typename Visit>
+void ForEachScalarField(Message& message, const Visit& visit) {
+  const auto& reflection = *message.GetReflection();
+  for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
+    const FieldDescriptor* field = message.GetDescriptor()->field(i);
+    if (field->message_type() == nullptr) {
+      visit(message, *field);
+    } else if (field->is_repeated()) {
+      for (int k = 0; k < reflection.FieldSize(message, field); ++k) {
+        ForEachScalarField(*reflection.MutableRepeatedMessage(&message, field, k), visit);
+      }
+    } else if (reflection.HasField(message, field)) {
+      ForEachScalarField(*reflection.MutableMessage(&message, field), visit);
+    }
+  }
 }
 
 }  // namespace
@@ -139,30 +157,30 @@ absl::Status CheckRules(const Message& message, const std::string& path) {
 }
 
 absl::Status CheckSettings(const Message& message, const std::string& path) {
-  return Check(message, path, Unknowns::kRefused);
+  return Check(message, path, Unknowns::kRejected);
 }
 
 void FillDefaults(Message& message) {
-  const auto& reflection = *message.GetReflection();
-  for (int i = 0; i < message.GetDescriptor()->field_count(); ++i) {
-    const FieldDescriptor* field = message.GetDescriptor()->field(i);
-    if (field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
-      if (field->is_repeated()) {
-        for (int k = 0; k < reflection.FieldSize(message, field); ++k) {
-          FillDefaults(*reflection.MutableRepeatedMessage(&message, field, k));
-        }
-      } else if (reflection.HasField(message, field)) {
-        FillDefaults(*reflection.MutableMessage(&message, field));
-      }
-    } else if (RuleOf(*field).has_absent() && !reflection.HasField(message, field)) {
-      const double value = RuleOf(*field).absent();
-      if (field->cpp_type() == FieldDescriptor::CPPTYPE_DOUBLE) {
-        reflection.SetDouble(&message, field, value);
-      } else {
-        reflection.SetUInt32(&message, field, static_cast<uint32_t>(value));
-      }
+  ForEachScalarField(message, [](Message& owner, const FieldDescriptor& field) {
+    const auto& reflection = *owner.GetReflection();
+    const v1::FieldRule& rule = FieldRuleOf(field);
+    if (!rule.has_absent() || reflection.HasField(owner, &field)) return;
+    if (field.cpp_type() == FieldDescriptor::CPPTYPE_DOUBLE) {
+      reflection.SetDouble(&owner, &field, rule.absent());
+    } else {
+      reflection.SetUInt32(&owner, &field, static_cast<uint32_t>(rule.absent()));
     }
-  }
+  });
+}
+
+void ForEachFilePath(Message& message, const std::function<void(std::string& path)>& visit) {
+  ForEachScalarField(message, [&](Message& owner, const FieldDescriptor& field) {
+    const auto& reflection = *owner.GetReflection();
+    if (!FieldRuleOf(field).path() || !reflection.HasField(owner, &field)) return;
+    std::string path = reflection.GetString(owner, &field);
+    visit(path);
+    reflection.SetString(&owner, &field, path);
+  });
 }
 
 }  // namespace rodasolo

@@ -7,7 +7,7 @@
 
 namespace rodasolo {
 
-// These .proto files and all that they import. Each follows its imports, as readers expect.
+// The given .proto files and their transitive imports, in dependency order.
 google::protobuf::FileDescriptorSet SchemaOf(
     const std::vector<const google::protobuf::FileDescriptor*>& files);
 

@@ -5,27 +5,27 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/resource_limits.h"
 #include "io/wire/geometry.h"
 #include "io/wire/rules.h"
 
 namespace rodasolo {
 namespace {
 
-constexpr uint64_t kMaxGridNodes = uint64_t{1} << 29;  // 4 GiB of heights.
+constexpr uint64_t kMaxStreamedNodes = uint64_t{1} << 29;  // 4 GiB of heights.
 
 absl::Status CheckGridLayout(const v1::Grid& grid, const std::string& path,
                              const ResourceLimits& limits) {
   if (grid.columns() < 2 || grid.rows() < 2 ||
-      uint64_t{grid.columns()} * grid.rows() > kMaxGridNodes) {
-    return Invalid(path, " has ", grid.columns(), " × ", grid.rows(),
-                   " nodes; it must have at least 2 × 2, and at most ", kMaxGridNodes, " in all");
+      uint64_t{grid.columns()} * grid.rows() > kMaxStreamedNodes) {
+    return InvalidField(path, " has ", grid.columns(), " × ", grid.rows(),
+                        " nodes; it must have at least 2 × 2, and at most ", kMaxStreamedNodes,
+                        " in all");
   }
   RODASOLO_RETURN_IF_ERROR(
-      Prefixed(limits.CheckTerrainNodes(uint64_t{grid.columns()} * grid.rows()), path, " "));
+      AtField(limits.CheckTerrainNodes(uint64_t{grid.columns()} * grid.rows()), path, " "));
   if (grid.cell().x() <= 0 || grid.cell().y() <= 0) {
-    return Invalid(path, ".cell is ", grid.cell().x(), " × ", grid.cell().y(),
-                   "; both must be above 0 (metres)");
+    return InvalidField(path + ".cell", " is ", grid.cell().x(), " × ", grid.cell().y(),
+                        "; both must be above 0 (metres)");
   }
   return absl::OkStatus();
 }
@@ -62,7 +62,7 @@ absl::StatusOr<SoilTraits> TraitsFromProto(const v1::SoilTraits& in) {
                  .holds_suspension = in.holds_suspension(),
                  .ignores_grousers = in.ignores_grousers(),
                  .partial_queries = in.partial_queries()};
-  // A kind from a later release is taken as the one that promises least.
+  // An unknown kind from a later release is treated as forward-only, the weakest guarantee.
   if (in.memory() == v1::SOIL_MEMORY_STATELESS) out.memory = SoilMemory::kStateless;
   if (in.memory() == v1::SOIL_MEMORY_ROLLBACK) out.memory = SoilMemory::kRollback;
   if (in.has_max_dt()) {
@@ -117,12 +117,12 @@ absl::StatusOr<SurfaceReader> SurfaceReader::Begin(const v1::Surface& in, const 
   if (in.has_plane()) {
     GroundPlane plane{.point = FromProto(in.plane().point())};
     if (in.plane().has_normal()) plane.normal = FromProto(in.plane().normal());
-    // One that is unit to rounding keeps its bits.
+    // A normal that is unit length within rounding keeps its bits.
     if (std::abs(plane.normal.squaredNorm() - 1) >= 1e-12) plane.normal.normalize();
     reader.surface_ = plane;
   } else if (in.has_grid()) {
     RODASOLO_RETURN_IF_ERROR(CheckGridLayout(in.grid(), path + ".grid", limits));
-    // The heights' memory grows as they come, so that a layout alone costs none.
+    // The heights are not reserved, so a declared size alone allocates nothing.
     reader.grid_ = std::make_shared<HeightGrid>(HeightGrid{
         .columns = static_cast<int>(in.grid().columns()),
         .rows = static_cast<int>(in.grid().rows()),
@@ -145,9 +145,9 @@ absl::Status SurfaceReader::Add(const v1::HeightChunk& chunk) {
     return Invalid("more heights came than the grid's ", grid_->columns, " × ", grid_->rows);
   }
   for (const double height : chunk.heights()) {
-    if (std::abs(height) > kLargestNumber) {
-      return Invalid("heights[", heights.size(), "] is ", height, "; it must be within ±",
-                     kLargestNumber, " (metres), or NaN for a hole");
+    if (std::abs(height) > kMaxMagnitude) {
+      return InvalidField(absl::StrCat("heights[", heights.size(), "]"), " is ", height,
+                          "; it must be within ±", kMaxMagnitude, " (metres), or NaN for a hole");
     }
     heights.push_back(height);
   }
@@ -164,18 +164,22 @@ absl::StatusOr<Surface> SurfaceReader::Finish() const {
 
 absl::StatusOr<SoilSetup> SetupFromProto(const v1::SoilSetup& in) {
   RODASOLO_RETURN_IF_ERROR(CheckRules(in, "setup"));
-  if (in.simulation().empty()) return Invalid("setup.simulation is empty; give it a unique name");
+  if (in.simulation().empty())
+    return InvalidField("setup.simulation", " is empty; give it a unique name");
   if (in.gravity() < 0) {
-    return Invalid("setup.gravity is ", in.gravity(), "; it must be at least 0 (m/s², along -Z)");
+    return InvalidField("setup.gravity", " is ", in.gravity(),
+                        "; it must be at least 0 (m/s², along -Z)");
   }
-  if (in.dt() <= 0) return Invalid("setup.dt is ", in.dt(), "; it must be above 0 (seconds)");
+  if (in.dt() <= 0)
+    return InvalidField("setup.dt", " is ", in.dt(), "; it must be above 0 (seconds)");
   SoilSetup out{
       .simulation = in.simulation(), .epoch = in.epoch(), .gravity = in.gravity(), .dt = in.dt()};
   std::set<uint32_t> ids;
   for (const v1::WheelShape& wheel : in.wheels()) {
     if (wheel.radius() <= 0 || wheel.width() <= 0) {
-      return Invalid("setup.wheels[", out.wheels.size(), "] has a radius of ", wheel.radius(),
-                     " and a width of ", wheel.width(), "; both must be above 0 (metres)");
+      return InvalidField(IndexPath("setup.wheels", static_cast<int>(out.wheels.size())),
+                          " has a radius of ", wheel.radius(), " and a width of ", wheel.width(),
+                          "; both must be above 0 (metres)");
     }
     if (!ids.insert(wheel.id()).second) {
       return Invalid("two of setup.wheels have the id ", wheel.id(), "; give each its own");

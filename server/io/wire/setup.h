@@ -1,4 +1,4 @@
-// A soil's set-up and traits, to and from their messages. A round trip keeps every bit.
+// Converts a soil's set-up and traits to and from messages. A round trip is bit-exact.
 #pragma once
 
 #include <cstddef>
@@ -21,14 +21,14 @@ void ToProto(const SoilTraits& in, const std::string& name, v1::SoilTraits* out)
 // The error continues a sentence such as "soil X declared ...".
 absl::StatusOr<SoilTraits> TraitsFromProto(const v1::SoilTraits& in);
 
-// Both leave out a grid's heights, which SendHeights gives.
+// Both omit a grid's heights, which SendHeights sends.
 void ToProto(const Surface& in, v1::Surface* out);
 void ToProto(const SoilSetup& in, v1::SoilSetup* out);
 
 // Fills `chunk` and calls `send`, until a grid's heights are all sent or `send` returns false.
 bool SendHeights(const Surface& surface, v1::HeightChunk* chunk, const std::function<bool()>& send);
 
-// Checks a surface, and gathers its heights as they come.
+// Validates a surface, and collects its streamed heights.
 class SurfaceReader {
  public:
   // `path` names the message in errors.
@@ -48,7 +48,7 @@ class SurfaceReader {
   std::shared_ptr<HeightGrid> grid_;  // What `surface_` holds, if it is a grid.
 };
 
-// Checks and reads all but the surface, which is a SurfaceReader's job.
+// Validates and converts everything except the surface, which SurfaceReader reads.
 absl::StatusOr<SoilSetup> SetupFromProto(const v1::SoilSetup& in);
 
 }  // namespace rodasolo

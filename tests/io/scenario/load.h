@@ -7,7 +7,7 @@
 #include <string>
 
 #include "io/scenario/scenario.h"
-#include "io/scenario/yaml.h"
+#include "io/yaml/yaml.h"
 #include "support/files.h"
 #include "support/status.h"
 

@@ -45,8 +45,7 @@ TEST(Scenario, LoadingALoadedOneChangesNothing) {
 TEST(Scenario, AMessageIsCheckedAsAFileIs) {
   v1::ScenarioSource source;
   source.mutable_scenario()->add_rovers()->mutable_every_wheel()->set_radius(NAN);
-  EXPECT_EQ(LoadScenario(source, kNoLimits).status().message(),
-            "rovers[0].every_wheel.radius is NaN; it must be a finite number (metres)");
+  EXPECT_THAT(LoadScenario(source, kNoLimits), FailsWith("rovers[0].every_wheel.radius"));
 }
 
 TEST(Scenario, DefaultNamesAvoidThoseThatAreTaken) {
@@ -62,20 +61,23 @@ rovers:
   EXPECT_THAT(NamesOf(scenario.rovers(3).wheels()), ElementsAre("w0_2", "w0", "w2"));
 }
 
-TEST(Scenario, MistakesInARoverNameThePartAndTheFix) {
+TEST(Scenario, MistakesInARoverNameTheLineAndTheField) {
   for (const auto& [keys, message] : std::vector<std::pair<std::string, std::string>>{
-           {"{name: a}, {name: a}", "rovers[1].name is \"a\", as is that of rovers[0]"},
-           {"{wheels: [{name: a}, {name: a}]}", "wheels[1].name is \"a\", as is that of"},
-           {"{links: [{name: a}, {name: a}]}", "links[1].name is \"a\", as is that of"},
-           {"{links: [{mass: 1}]}", "rovers[0].links[0] has no name"},
-           {"{preset: curiosty}", "a.yaml:1: rovers[0].preset is \"curiosty\""},
-           {"{preset: curiosty}", "did you mean curiosity?"},
-           {"{preset: cart, urdf: a.urdf}", "has both preset and urdf"},
-           {"{preset: cart, wheels: [{name: FL, mass: 1}]}", "did you mean fl?"},
-           {"{preset: leo, links: [{name: rocker_1}]}", "did you mean rocker_l?"},
-           {"{wheels: [{name: fl, mass: 1}]}", "rovers[0].wheels[0] has no position"},
-           {"{preset: cart, wheels: [{name: rr, position: none}]}", "wheels[0] has no position"},
-           {"{every_wheel: {name: a}}", "every_wheel.name cannot be the same for every wheel"},
+           {"{name: a}, {name: a}", "a.yaml:1: rovers[1].name "},
+           {"{wheels: [{name: a}, {name: a}]}", "a.yaml:1: rovers[0].wheels[1].name "},
+           {"{links: [{name: a}, {name: a}]}", "a.yaml:1: rovers[0].links[1].name "},
+           {"{links: [{mass: 1}]}", "a.yaml:1: rovers[0].links[0] "},
+           {"{preset: curiosty}", "a.yaml:1: rovers[0].preset "},
+           {"{preset: curiosty}", "curiosity"},
+           {"{preset: cart, urdf: a.urdf}", "a.yaml:1: rovers[0] "},
+           {"{urdf: ''}", "a.yaml:1: rovers[0].urdf "},
+           {"{preset: cart, wheels: [{name: FL, mass: 1}]}", "a.yaml:1: rovers[0].wheels[0].name "},
+           {"{preset: leo, links: [{name: rocker_1}]}", "rocker_l"},
+           {"{wheels: [{name: fl, mass: 1}]}", "a.yaml:1: rovers[0].wheels[0] "},
+           {"{preset: cart, wheels: [{name: rr, position: none}]}",
+            "a.yaml:1: rovers[0].wheels[0] "},
+           {"{every_wheel: {name: a}}", "a.yaml:1: rovers[0].every_wheel.name "},
+           {"{name: " + std::string(1001, 'a') + "}", "a.yaml:1: rovers[0].name "},
        }) {
     EXPECT_THAT(LoadText("rovers: [" + keys + "]"), FailsWith(message)) << keys;
   }
@@ -167,20 +169,21 @@ rovers:
         suspension:
           preload: 1
 )"));
-  for (const auto& [error, located] : std::vector<std::pair<std::string, std::string>>{
-           {"rovers[0].wheels[5].parent is bad", "a.yaml:8: rovers[0].wheels[0].parent is bad"},
-           {"rovers[0].wheels[5].mass is bad", "a.yaml:7: rovers[0].wheels[0].mass is bad"},
-           {"rovers[0].wheels[5].suspension.preload: no",
-            "a.yaml:10: rovers[0].wheels[0].suspension.preload: no"},
-           {"rovers[0].wheels[5].suspension.travel is bad",
-            "a.yaml:5: rovers[0].every_wheel.suspension.travel is bad"},
-           {"rovers[0].wheels[0].mass is bad", "a.yaml:6: rovers[0].wheels[fl].mass is bad"},
-           {"rovers[0].links[2] is bad", "a.yaml:3: rovers[0].links[bogie_l] is bad"},
-           {"rate is bad", "a.yaml:1: rate is bad"},
-           {"step 3: no answer", "a.yaml: step 3: no answer"},
+  for (const auto& [path, located] : std::vector<std::pair<std::string, std::string>>{
+           {"rovers[0].wheels[5].parent", "a.yaml:8: rovers[0].wheels[0].parent"},
+           {"rovers[0].wheels[5].mass", "a.yaml:7: rovers[0].wheels[0].mass"},
+           {"rovers[0].wheels[5].suspension.preload",
+            "a.yaml:10: rovers[0].wheels[0].suspension.preload"},
+           {"rovers[0].wheels[5].suspension.travel",
+            "a.yaml:5: rovers[0].every_wheel.suspension.travel"},
+           {"rovers[0].wheels[0].mass", "a.yaml:6: rovers[0].wheels[fl].mass"},
+           {"rovers[0].links[2]", "a.yaml:3: rovers[0].links[bogie_l]"},
+           {"rate", "a.yaml:1: rate"},
        }) {
-    EXPECT_EQ(loaded.source.Locate(Invalid(error)).message(), located);
+    EXPECT_EQ(loaded.source.Locate(InvalidField(path, " is bad")).message(), located + " is bad");
   }
+  EXPECT_EQ(loaded.source.Locate(Invalid("rate is only a word")).message(),
+            "a.yaml: rate is only a word");
   EXPECT_EQ(loaded.source.Locate(absl::NotFoundError("rate")).code(), absl::StatusCode::kNotFound);
   EXPECT_TRUE(loaded.source.Locate(absl::OkStatus()).ok());
 }

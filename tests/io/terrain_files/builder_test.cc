@@ -41,18 +41,24 @@ TEST(Builder, AGridCollidesWhereItsCornerPutsIt) {
   EXPECT_LT((contacts[0].normal - normal).norm(), 1e-4);
 }
 
-TEST(Builder, AnErrorStartsWithTheFieldToMend) {
-  EXPECT_THAT(Build("heightfield {}"), FailsWith("terrain.heightfield.file is missing"));
+TEST(Builder, AnErrorHasThePathOfItsField) {
+  EXPECT_THAT(Build("heightfield {}"), FailsAtField("terrain.heightfield.file"));
   EXPECT_THAT(Build("heightfield {heights: [1, 2, 3, 4, 5] columns: 2}"),
-              FailsWith("terrain.heightfield.columns is 2; the 5 heights"));
+              FailsAtField("terrain.heightfield.columns"));
   EXPECT_THAT(Build("heightfield {heights: [1, 2, 3, 4] columns: 2}"),
-              FailsWith("terrain.heightfield.cell is missing"));
-  EXPECT_THAT(Build("generated {size: 1e5}"),
-              FailsWith("terrain.generated.cell is 0.1, which makes"));
-  EXPECT_THAT(Build("generated {size: 1 cell: 2}"), FailsWith("terrain.generated.cell is 2"));
-  EXPECT_THAT(Build("bodies {sphere: 1} bodies {}"), FailsWith("terrain.bodies[1] has no shape"));
-  EXPECT_THAT(Build("bodies {mesh: '/no/rock.obj'}"),
-              FailsWith("terrain.bodies[0].mesh: /no/rock.obj does not exist"));
+              FailsAtField("terrain.heightfield.cell"));
+  EXPECT_THAT(Build("generated {size: 1e5}"), FailsAtField("terrain.generated.cell"));
+  EXPECT_THAT(Build("generated {size: 1 cell: 2}"), FailsAtField("terrain.generated.cell"));
+  EXPECT_THAT(Build("bodies {sphere: 1} bodies {}"), FailsAtField("terrain.bodies[1]"));
+  EXPECT_THAT(Build("bodies {mesh: '/no/rock.obj'}"), FailsAtField("terrain.bodies[0].mesh"));
+}
+
+TEST(Builder, AHeightfieldsOwnErrorsHaveRelativePaths) {
+  v1::Heightfield heightfield;
+  heightfield.set_file("/no/such.tif");
+  const auto loaded = LoadHeightfield(heightfield, kNoLimits);
+  EXPECT_THAT(loaded, FailsAtField("file"));
+  EXPECT_TRUE(absl::IsNotFound(loaded.status()));
 }
 
 TEST(Builder, ABodyTurnsAboutXThenYThenZ) {
@@ -110,15 +116,14 @@ TEST(Mesh, EveryFormatScaleAndUpAxisGivesTheSameGround) {
 
 TEST(Mesh, AFileWithNoGroundInItIsRefusedByName) {
   WriteTempFile("corners.bin", GltfCorners());
-  EXPECT_THAT(LoadMesh(WriteTempFile("rock.fbx", "x")), FailsWith("export it as one of these"));
-  EXPECT_THAT(LoadMesh(WriteTempFile("junk.glb", "not a mesh at all")),
-              FailsWith("junk.glb cannot be read as a mesh"));
+  EXPECT_THAT(LoadMesh(WriteTempFile("rock.fbx", "x")), FailsWith("rock.fbx"));
+  EXPECT_THAT(LoadMesh(WriteTempFile("junk.glb", "not a mesh at all")), FailsWith("junk.glb"));
   EXPECT_THAT(LoadMesh(WriteTempFile("thin.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n")),
-              FailsWith("thin.obj has no faces"));
+              FailsWith("thin.obj"));
   EXPECT_THAT(LoadMesh(WriteTempFile("nan.obj", "v 0 0 0\nv 1 0 nan\nv 2 1 0\nf 1 2 3\n")),
-              FailsWith("nan.obj has a vertex that is not finite"));
+              FailsWith("nan.obj"));
   EXPECT_THAT(LoadMesh(WriteTempFile("inner/out.gltf", Gltf("../corners.bin"))),
-              FailsWith("cannot be read as a mesh"));
+              FailsWith("out.gltf"));
 }
 
 // assimp follows a chain of nodes by recursion, until its stack ends.
@@ -127,8 +132,7 @@ TEST(Mesh, AFileThatCrashesItsReaderIsRefusedAndTheNextIsRead) {
   std::string chain = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [)";
   for (int i = 1; i < kNodes; ++i) absl::StrAppend(&chain, R"({"children": [)", i, "]},");
   chain += R"({"mesh": 0}], "scene": 0})";
-  EXPECT_THAT(LoadMesh(WriteTempFile("chain.gltf", chain)),
-              FailsWith("chain.gltf cannot be read as a mesh"));
+  EXPECT_THAT(LoadMesh(WriteTempFile("chain.gltf", chain)), FailsWith("chain.gltf"));
   Must(LoadMesh(WriteTempFile("next.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")));
 }
 

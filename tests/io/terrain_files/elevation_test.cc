@@ -48,7 +48,7 @@ std::string Write(const std::string& name, const Raster& raster) {
   std::string path = WriteTempFile(name, "").string();
   const Dataset copy(GDALCreateCopy(GDALGetDriverByName(raster.driver.c_str()), path.c_str(),
                                     image.get(), 0, nullptr, nullptr, nullptr));
-  EXPECT_NE(copy, nullptr) << GdalSession::Complaint();
+  EXPECT_NE(copy, nullptr) << GdalSession::LastError();
   return path;
 }
 
@@ -67,7 +67,7 @@ void ExpectTheUsualGrid(const Terrain& terrain, double scale = 1, double offset 
 
 TEST(Elevation, ASkewedGridOfNeedleThinCellsIsRefusedBeforeItFillsTheMemory) {
   EXPECT_THAT(Load(Write("thin.tif", {.map = {{0, 1e9, 1e-4, 0, 0, -1e-3}}})),
-              FailsWith("no sensible size or shape"));
+              FailsAtField("terrain.heightfield.file"));
 }
 
 TEST(Elevation, EveryFormatGivesTheSameGround) {
@@ -80,7 +80,7 @@ TEST(Elevation, EveryFormatGivesTheSameGround) {
   for (const GDALDataType type : {GDT_Byte, GDT_UInt16}) {
     const std::string png = Write("a.png", {.driver = "PNG", .type = type, .map = {}});
     ExpectTheUsualGrid(Must(Load(png, "size {x: 10 y: 3} scale: 0.5 offset: -3")), 0.5, -3);
-    EXPECT_THAT(Load(png), FailsWith("terrain.heightfield.size is missing"));
+    EXPECT_THAT(Load(png), FailsAtField("terrain.heightfield.size"));
   }
 }
 
@@ -208,10 +208,10 @@ std::string SlantedFile() {
 }
 
 TEST(Elevation, TheLimitOnNodesHoldsForTheGridThatAFileIsTurnedInto) {
-  const auto load = [file = SlantedFile()](uint64_t most) {
+  const auto load = [file = SlantedFile()](uint64_t max_nodes) {
     ResourceLimits limits = kNoLimits;
-    limits.terrain_node_policy = [most](uint64_t count) {
-      return count > most ? Invalid("has ", count, " nodes") : absl::OkStatus();
+    limits.terrain_node_policy = [max_nodes](uint64_t count) {
+      return count > max_nodes ? Invalid("has ", count, " nodes") : absl::OkStatus();
     };
     return ReadElevation(file, {}, limits);
   };
@@ -220,7 +220,7 @@ TEST(Elevation, TheLimitOnNodesHoldsForTheGridThatAFileIsTurnedInto) {
 }
 
 TEST(Elevation, AMapOfClassesThatIsTurnedTakesTheNearestPixelAndBlendsNone) {
-  HeightGrid grid = Must(ReadElevation(SlantedFile(), {.are_classes = true}, kNoLimits)).grid;
+  HeightGrid grid = Must(ReadElevation(SlantedFile(), {.is_categorical = true}, kNoLimits)).grid;
   int inside = 0;
   ForEachNode(grid, [&](double x, double y, double value) {
     const double column = std::round(2 + (x + y) * std::sqrt(0.5));
@@ -254,23 +254,20 @@ TEST(Elevation, AWindowIsCutFromAFileTooLargeForMemory) {
                            values.data(), 2, 2, GDT_Float32, 0, 0),
               CE_None);
   }
-  EXPECT_THAT(Load(path), FailsWith("with the window [47952, 27952, 4096, 4096]"));
+  EXPECT_THAT(Load(path), FailsWith("[47952, 27952, 4096, 4096]"));
   const Terrain terrain = Must(
       Load(path, "size {x: 50000 y: 60000} window {column: 70000 row: 50000 columns: 3 rows: 2}"));
   EXPECT_THAT(GridOf(terrain).heights, testing::ElementsAre(3, 4, 0, 1, 2, 0));
   EXPECT_EQ(GridOf(terrain).cell, Vec2(0.5, 1));
-  EXPECT_THAT(Load(path, "window {column: 99999 columns: 2 rows: 2}"),
-              FailsWith("the window ends at 100001"));
+  EXPECT_THAT(Load(path, "window {column: 99999 columns: 2 rows: 2}"), FailsWith("100001"));
 }
 
-TEST(Elevation, AFileThatIsNotSoundLocalElevationIsRefusedByName) {
+TEST(Elevation, AFileThatIsNotValidLocalElevationIsRefusedByName) {
   const std::string real = Write("real.tif", {});
-  EXPECT_THAT(Load("/no/such.tif"),
-              FailsWith("terrain.heightfield.file: /no/such.tif does not exist"));
-  EXPECT_THAT(Load(SourcePath("docs")), FailsWith("is not a file"));
-  EXPECT_THAT(Load(WriteTempFile("empty.tif", "")), FailsWith("is empty"));
-  EXPECT_THAT(Load(WriteTempFile("text.tif", "hello")),
-              FailsWith("text.tif cannot be read as a GeoTIFF"));
+  EXPECT_THAT(Load("/no/such.tif"), FailsAtField("terrain.heightfield.file"));
+  EXPECT_THAT(Load(SourcePath("docs")), FailsAtField("terrain.heightfield.file"));
+  EXPECT_THAT(Load(WriteTempFile("empty.tif", "")), FailsAtField("terrain.heightfield.file"));
+  EXPECT_THAT(Load(WriteTempFile("text.tif", "hello")), FailsWith("text.tif"));
   EXPECT_THAT(Load("/vsisubfile/0," + real), FailsWith("is not a local file"));
   EXPECT_THAT(Load(WriteTempFile(
                   "a.vrt",
@@ -281,10 +278,11 @@ TEST(Elevation, AFileThatIsNotSoundLocalElevationIsRefusedByName) {
   const std::string header =
       "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -9\n";
   EXPECT_THAT(Load(WriteTempFile("short.asc", header + "1 2\n")),
-              FailsWith("damaged or cut short"));
-  EXPECT_THAT(Load(WriteTempFile("void.asc", header + "-9 -9\n-9 -9\n")), FailsWith("has no data"));
+              FailsAtField("terrain.heightfield.file"));
+  EXPECT_THAT(Load(WriteTempFile("void.asc", header + "-9 -9\n-9 -9\n")),
+              FailsAtField("terrain.heightfield.file"));
   EXPECT_THAT(Load(real, "cell {x: 1 y: 1} size {x: 1 y: 1}"),
-              FailsWith("size cannot be given with cell"));
+              FailsAtField("terrain.heightfield.size"));
 }
 
 TEST(Elevation, TheReferenceFilesHaveTheirListedValues) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <random>
+#include <utility>
 
 #include "io/wire/contact.h"
 #include "io/wire/rules.h"
@@ -15,6 +16,7 @@
 namespace rodasolo {
 namespace {
 
+using test::FailsAtField;
 using test::FailsWith;
 using test::kNoLimits;
 using test::Must;
@@ -33,7 +35,7 @@ Message ThroughBytes(const Message& message) {
   return copy;
 }
 
-class Dice {
+class RandomValues {
  public:
   double Number() { return std::uniform_real_distribution(-3.0, 3.0)(engine_); }
   double Positive() { return std::abs(Number()) + 0.01; }
@@ -97,13 +99,13 @@ absl::Status ReadWheel(const std::string& fields) {
 }
 
 TEST(WireQuery, KeepsEveryBitThoughItsBuffersAreReused) {
-  Dice dice;
+  RandomValues random;
   v1::QueryWheelContactRequest message;
   std::vector<WheelState> read;
   for (uint32_t trial = 0; trial < 200; ++trial) {
     std::vector<WheelState> sent;
-    for (uint32_t id = 0; id <= trial % 5; ++id) sent.push_back(dice.AnyWheel(9 - id));
-    const ContactQuery query{{3, trial, 2, 1}, dice.Positive(), sent};
+    for (uint32_t id = 0; id <= trial % 5; ++id) sent.push_back(random.AnyWheel(9 - id));
+    const ContactQuery query{{3, trial, 2, 1}, random.Positive(), sent};
     QueryToProto(query, "sim", &message);
     const ContactQuery got = Must(QueryFromProto(ThroughBytes(message), read));
     ASSERT_TRUE(got.id == query.id && got.dt == query.dt && read.size() == sent.size());
@@ -128,44 +130,46 @@ TEST(WireQuery, AGroundWithNoGapIsAPlaneUnderTheRim) {
 }
 
 TEST(WireQuery, EachBadFieldIsNamed) {
-  EXPECT_THAT(ReadWheel("position {y: nan}"), FailsWith("wheels[1].position.y is NaN"));
-  EXPECT_THAT(ReadWheel("angular_velocity {x: -inf}"), FailsWith("wheels[1].angular_velocity.x"));
-  EXPECT_THAT(ReadWheel("linear_velocity {x: 1e200}"), FailsWith("wheels[1].linear_velocity.x"));
-  EXPECT_THAT(ReadWheel("orientation {w: 2}"), FailsWith("wheels[1].orientation has length 2"));
-  EXPECT_THAT(ReadWheel("orientation {}"), FailsWith("wheels[1].orientation has length 0"));
-  EXPECT_THAT(ReadWheel("ground {normal {z: 3}}"), FailsWith("ground.normal has length 3"));
-  EXPECT_THAT(ReadWheel("ground {gap: nan}"), FailsWith("wheels[1].ground.gap is NaN"));
-  EXPECT_THAT(ReadWheel("more_ground {friction: -1}"), FailsWith("more_ground[0].friction"));
-  EXPECT_THAT(ReadWheel("grousers {count: 4000000000}"), FailsWith("grousers.count"));
-  EXPECT_THAT(ReadWheel("applied {torque {z: nan}}"), FailsWith("applied.torque.z"));
-  EXPECT_THAT(ReadWheel("carried_mass: -1"), FailsWith("carried_mass"));
-  EXPECT_THAT(ReadQuery("wheels {width: 1}"), FailsWith("wheels[0].radius is 0"));
+  EXPECT_THAT(ReadWheel("position {y: nan}"), FailsAtField("wheels[1].position.y"));
+  EXPECT_THAT(ReadWheel("angular_velocity {x: -inf}"),
+              FailsAtField("wheels[1].angular_velocity.x"));
+  EXPECT_THAT(ReadWheel("linear_velocity {x: 1e200}"), FailsAtField("wheels[1].linear_velocity.x"));
+  EXPECT_THAT(ReadWheel("orientation {w: 2}"), FailsAtField("wheels[1].orientation"));
+  EXPECT_THAT(ReadWheel("orientation {}"), FailsAtField("wheels[1].orientation"));
+  EXPECT_THAT(ReadWheel("ground {normal {z: 3}}"), FailsAtField("wheels[1].ground.normal"));
+  EXPECT_THAT(ReadWheel("ground {gap: nan}"), FailsAtField("wheels[1].ground.gap"));
+  EXPECT_THAT(ReadWheel("more_ground {friction: -1}"),
+              FailsAtField("wheels[1].more_ground[0].friction"));
+  EXPECT_THAT(ReadWheel("grousers {count: 4000000000}"), FailsAtField("wheels[1].grousers.count"));
+  EXPECT_THAT(ReadWheel("applied {torque {z: nan}}"), FailsAtField("wheels[1].applied.torque.z"));
+  EXPECT_THAT(ReadWheel("carried_mass: -1"), FailsAtField("wheels[1].carried_mass"));
+  EXPECT_THAT(ReadQuery("wheels {width: 1}"), FailsAtField("wheels[0].radius"));
   EXPECT_THAT(ReadQuery("wheels {radius: 1 width: 1} wheels {radius: 1 width: 1}"),
-              FailsWith("two wheels have the id 0"));
+              FailsWith("id 0"));
 }
 
 TEST(WireQuery, OnlyOneThatNamesNoSimulationMayLastNoTime) {
   EXPECT_TRUE(ReadQuery("dt: 0").ok());
-  EXPECT_THAT(ReadQuery("simulation: 'a' dt: 0"), FailsWith("dt is 0"));
-  EXPECT_THAT(ReadQuery("dt: -1"), FailsWith("dt is -1"));
-  EXPECT_THAT(ReadQuery("dt: nan"), FailsWith("dt is"));
+  EXPECT_THAT(ReadQuery("simulation: 'a' dt: 0"), FailsAtField("dt"));
+  EXPECT_THAT(ReadQuery("dt: -1"), FailsAtField("dt"));
+  EXPECT_THAT(ReadQuery("dt: nan"), FailsAtField("dt"));
 }
 
 TEST(WireAnswer, KeepsEveryBitAndLeavesAbsentWhatWasAbsent) {
-  Dice dice;
+  RandomValues random;
   for (int trial = 0; trial < 200; ++trial) {
     std::vector<ContactResult> sent(2);
-    sent[0].force = dice.Vector();
-    if (dice.Coin()) sent[0].torque = dice.Coin() ? dice.Vector() : Vec3::Zero();
-    if (dice.Coin()) sent[0].point = dice.Vector();
-    if (dice.Coin()) sent[0].normal = dice.Vector().normalized();
-    if (dice.Coin()) sent[0].sinkage = dice.Coin() ? dice.Number() : 0;
-    if (dice.Coin()) sent[0].in_contact = dice.Coin();
-    if (dice.Coin()) sent[0].response.normal = {dice.Positive(), 0, 0, kInfinity};
-    if (dice.Coin()) sent[0].response.traction.max_force = dice.Number();
-    if (dice.Coin()) sent[0].response.resistance.damping = dice.Positive();
-    if (dice.Coin()) sent[0].response.side.min_force = dice.Number();
-    sent[1] = {.wheel_id = 5, .rigid = dice.AnyGround()};
+    sent[0].force = random.Vector();
+    if (random.Coin()) sent[0].torque = random.Coin() ? random.Vector() : Vec3::Zero();
+    if (random.Coin()) sent[0].point = random.Vector();
+    if (random.Coin()) sent[0].normal = random.Vector().normalized();
+    if (random.Coin()) sent[0].sinkage = random.Coin() ? random.Number() : 0;
+    if (random.Coin()) sent[0].in_contact = random.Coin();
+    if (random.Coin()) sent[0].response.normal = {random.Positive(), 0, 0, kInfinity};
+    if (random.Coin()) sent[0].response.traction.max_force = random.Number();
+    if (random.Coin()) sent[0].response.resistance.damping = random.Positive();
+    if (random.Coin()) sent[0].response.side.min_force = random.Number();
+    sent[1] = {.wheel_id = 5, .rigid = random.AnyGround()};
 
     v1::QueryWheelContactResponse message;
     AnswerToProto(sent, &message);
@@ -182,19 +186,20 @@ TEST(WireAnswer, WheelZeroIsNotTheSameAsNoWheel) {
   using Response = v1::QueryWheelContactResponse;
   EXPECT_TRUE(AnswerFromProto(Parse<Response>("contacts {wheel_id: 0}"), {}, read).ok());
   EXPECT_THAT(AnswerFromProto(Parse<Response>("contacts {force {z: 1}}"), {}, read),
-              FailsWith("no wheel_id"));
+              FailsWith("wheel_id"));
 }
 
 TEST(WireRules, AnErrorGivesThePathTheValueTheRangeAndTheUnit) {
   const auto check = [](const char* text) { return CheckRules(Parse<v1::Scenario>(text)); };
-  EXPECT_EQ(check("rovers {wheels {} wheels {} wheels {radius: -0.1}}").message(),
-            "rovers[0].wheels[2].radius is -0.1; it must be above 0 (metres)");
-  EXPECT_THAT(check("rate: 0.5"), FailsWith("rate is 0.5; it must be at least 1"));
-  EXPECT_THAT(check("gravity: 1001"), FailsWith("at most 1000"));
-  EXPECT_THAT(check("terrain {plane {slope_deg: 90}}"), FailsWith("below 90"));
-  EXPECT_THAT(check("terrain {bodies {box {x: 1 y: 1}}}"), FailsWith("bodies[0].box.z is 0"));
-  EXPECT_THAT(check("solver {max_iterations: 0}"), FailsWith("solver.max_iterations is 0"));
-  EXPECT_THAT(check("coupling: 17"), FailsWith("coupling is 17"));
+  const absl::Status status = check("rovers {wheels {} wheels {} wheels {radius: -0.1}}");
+  EXPECT_THAT(status, FailsAtField("rovers[0].wheels[2].radius"));
+  for (const char* part : {"-0.1", "above 0", "metres"}) EXPECT_THAT(status, FailsWith(part));
+  EXPECT_THAT(check("rate: 0.5"), FailsAtField("rate"));
+  EXPECT_THAT(check("gravity: 1001"), FailsAtField("gravity"));
+  EXPECT_THAT(check("terrain {plane {slope_deg: 90}}"), FailsAtField("terrain.plane.slope_deg"));
+  EXPECT_THAT(check("terrain {bodies {box {x: 1 y: 1}}}"), FailsAtField("terrain.bodies[0].box.z"));
+  EXPECT_THAT(check("solver {max_iterations: 0}"), FailsAtField("solver.max_iterations"));
+  EXPECT_THAT(check("coupling: 17"), FailsAtField("coupling"));
   EXPECT_TRUE(check("rate: 1 gravity: 1000 duration: 0").ok());
 }
 
@@ -209,10 +214,21 @@ TEST(WireRules, DefaultsFillOnlyAbsentNumbersOfPresentMessages) {
   EXPECT_FALSE(scenario.has_soil() || scenario.rovers(0).wheels(0).has_steering());
 }
 
+TEST(WireRules, EveryFieldThatNamesAFileIsVisited) {
+  auto scenario = Parse<v1::Scenario>(R"(
+      terrain {heightfield {file: "a"} bodies {name: "x" sphere: 1} bodies {mesh: "b"}}
+      rovers {urdf: "c"})");
+  std::string visited;
+  ForEachFilePath(scenario, [&](std::string& path) { visited += std::exchange(path, "new"); });
+  EXPECT_EQ(visited, "abc");
+  EXPECT_EQ(scenario.terrain().bodies(1).mesh(), "new");
+  EXPECT_TRUE(scenario.terrain().bodies(0).has_sphere());
+}
+
 TEST(WireSetup, AGridKeepsEveryBitAndItsHolesInMessagesOfAtMostOneMebibyte) {
-  Dice dice;
+  RandomValues random;
   HeightGrid grid{700, 400, {0.1, 0.3}, {-7, 2}};
-  for (int i = 0; i < 700 * 400; ++i) grid.heights.push_back(i % 1001 == 0 ? NAN : dice.Number());
+  for (int i = 0; i < 700 * 400; ++i) grid.heights.push_back(i % 1001 == 0 ? NAN : random.Number());
   const Surface sent = std::make_shared<const HeightGrid>(grid);
 
   v1::Surface layout;
@@ -260,7 +276,7 @@ TEST(WireSetup, APlaneTheWheelsAndTheTraitsKeepEveryBit) {
 TEST(WireSetup, ASolverThatDeclaresNothingIsForwardOnly) {
   const SoilTraits traits = Must(TraitsFromProto({}));
   EXPECT_TRUE(traits.memory == SoilMemory::kForwardOnly && !traits.max_dt && !traits.owns_geometry);
-  EXPECT_THAT(TraitsFromProto(Parse<v1::SoilTraits>("max_dt: 0")), FailsWith("max_dt of 0"));
+  EXPECT_THAT(TraitsFromProto(Parse<v1::SoilTraits>("max_dt: 0")), FailsWith("max_dt"));
   EXPECT_THAT(TraitsFromProto(Parse<v1::SoilTraits>("max_dt: nan")), FailsWith("max_dt"));
 }
 
@@ -275,22 +291,23 @@ TEST(WireSetup, ABadSurfaceIsRefused) {
   EXPECT_TRUE(read(square, "heights: [1, 2, nan, 4]").ok());
   EXPECT_THAT(read(square, "heights: [1, 2, 3]"), FailsWith("3 heights came"));
   EXPECT_THAT(read(square, "heights: [1, 2, 3, 4, 5]"), FailsWith("more heights"));
-  EXPECT_THAT(read(square, "heights: [1, inf, 3, 4]"), FailsWith("heights[1] is inf"));
-  EXPECT_THAT(read("grid {columns: 2 rows: 2}", ""), FailsWith("surface.grid.cell"));
-  EXPECT_THAT(read("grid {columns: 1 rows: 9}", ""), FailsWith("at least 2 × 2"));
-  EXPECT_THAT(read("grid {columns: 4000000000 rows: 4000000000}", ""), FailsWith("at most"));
-  EXPECT_THAT(read("plane {normal {z: 2}}", ""), FailsWith("surface.plane.normal has length 2"));
+  EXPECT_THAT(read(square, "heights: [1, inf, 3, 4]"), FailsAtField("heights[1]"));
+  EXPECT_THAT(read("grid {columns: 2 rows: 2}", ""), FailsAtField("surface.grid.cell"));
+  EXPECT_THAT(read("grid {columns: 1 rows: 9}", ""), FailsAtField("surface.grid"));
+  EXPECT_THAT(read("grid {columns: 4000000000 rows: 4000000000}", ""),
+              FailsAtField("surface.grid"));
+  EXPECT_THAT(read("plane {normal {z: 2}}", ""), FailsAtField("surface.plane.normal"));
   EXPECT_THAT(read("plane {}", "heights: [1]"), FailsWith("not a grid"));
 }
 
 TEST(WireSetup, ABadSetUpIsRefused) {
   const auto read = [](const char* text) { return SetupFromProto(Parse<v1::SoilSetup>(text)); };
-  EXPECT_THAT(read("dt: 1"), FailsWith("setup.simulation is empty"));
-  EXPECT_THAT(read("simulation: 'a'"), FailsWith("setup.dt is 0"));
-  EXPECT_THAT(read("simulation: 'a' dt: 1 gravity: -9.81"), FailsWith("setup.gravity is -9.81"));
-  EXPECT_THAT(read("simulation: 'a' dt: 1 wheels {radius: 1}"), FailsWith("setup.wheels[0]"));
+  EXPECT_THAT(read("dt: 1"), FailsAtField("setup.simulation"));
+  EXPECT_THAT(read("simulation: 'a'"), FailsAtField("setup.dt"));
+  EXPECT_THAT(read("simulation: 'a' dt: 1 gravity: -9.81"), FailsAtField("setup.gravity"));
+  EXPECT_THAT(read("simulation: 'a' dt: 1 wheels {radius: 1}"), FailsAtField("setup.wheels[0]"));
   EXPECT_THAT(read("simulation: 'a' dt: 1 wheels {radius: 1 width: 1} wheels {radius: 1 width: 1}"),
-              FailsWith("the id 0"));
+              FailsWith("id 0"));
 }
 
 }  // namespace

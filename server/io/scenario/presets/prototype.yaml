@@ -1,4 +1,4 @@
-# The rover of the Godot raycast prototype that Rodasolo grew from, on real struts.
+# The rover of the Godot raycast prototype, on real struts.
 # From the prototype: a 12 kg box of 2.4 × 1.6 × 0.6 m; four rays of 0.5 m that push with 80 N, and
 # damp with 8 N·s, per ray length; 25 N of drive a wheel; the front pair steering ±25°. Its grip was
 # that of ground with friction 1.2.

@@ -6,7 +6,7 @@
 namespace rodasolo {
 namespace {
 
-absl::Status NotReadHere(const std::string& path) {
+absl::Status ReaderUnavailable(const std::string& path) {
   return absl::UnimplementedError(path + " cannot be read by this program; use rodasolo");
 }
 
@@ -15,12 +15,12 @@ absl::Status NotReadHere(const std::string& path) {
 absl::StatusOr<Elevation> ReadElevation(const std::string& path,
                                         const ElevationOptions& /*options*/,
                                         const ResourceLimits& /*limits*/) {
-  return NotReadHere(path);
+  return ReaderUnavailable(path);
 }
 
 absl::StatusOr<std::shared_ptr<const TriangleMesh>> MeshReader::Read(
     const std::string& path, const MeshOptions& /*options*/, const ResourceLimits& /*limits*/) {
-  return NotReadHere(path);
+  return ReaderUnavailable(path);
 }
 
 }  // namespace rodasolo

@@ -1,0 +1,1 @@
+rodasolo_library(text PUBLIC rodasolo::base PRIVATE PkgConfig::libmagic protobuf::libprotobuf)

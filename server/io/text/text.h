@@ -1,0 +1,29 @@
+// Reads text files, and quotes and suggests names in error messages.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/resource_limits.h"
+
+namespace rodasolo {
+
+// An error gives the cause; the caller adds the file's name.
+absl::StatusOr<std::string> ReadFileBytes(const std::filesystem::path& path,
+                                          const ResourceLimits& limits);
+
+// Converts UTF-8, Windows-1252, or UTF-16 or UTF-32 with a byte-order mark, to UTF-8 with \n line
+// ends and plain spaces. Fails on anything else, such as a binary file.
+absl::StatusOr<std::string> DecodeText(const std::string& bytes);
+
+bool IsUtf8(const std::string& text);
+
+// The text in quotes, truncated if it is long. The result is valid UTF-8.
+std::string Quoted(const std::string& text);
+
+// A hint for an unknown word: the nearest name, and all the names if none is close.
+std::string Suggest(const std::string& word, const std::vector<std::string>& names);
+
+}  // namespace rodasolo

@@ -1,0 +1,1 @@
+rodasolo_library(urdf PUBLIC rodasolo::wire PRIVATE rodasolo::text PkgConfig::urdfdom)

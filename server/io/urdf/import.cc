@@ -1,0 +1,157 @@
+#include "io/urdf/import.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "io/text/text.h"
+#include "io/urdf/links.h"
+#include "io/urdf/wheels.h"
+#include "io/wire/geometry.h"
+
+namespace rodasolo {
+namespace {
+
+using Bounds3 = Eigen::AlignedBox3d;
+
+Bounds3 BoundsOf(const UrdfShape& shape) {
+  Vec3 half_extent = shape.half;
+  if (shape.kind == UrdfShape::Kind::kBox) half_extent = shape.axes.cwiseAbs() * shape.half;
+  if (shape.kind == UrdfShape::Kind::kCylinder) {
+    for (int i = 0; i < 3; ++i) {
+      const double along = std::abs(shape.axes(i, 2));
+      half_extent[i] = shape.half.z() * along + shape.half.x() * shape.axes.row(i).head<2>().norm();
+    }
+  }
+  return {Vec3(shape.center - half_extent), Vec3(shape.center + half_extent)};
+}
+
+// A box between the wheels and above their hubs, centred vertically on the centre of mass.
+Bounds3 GuessChassisBounds(const Bounds3& hubs, double radius, const Vec3& center_of_mass) {
+  const double bottom = hubs.min().z() + radius / 2;
+  const Vec3 half(std::max(hubs.sizes().x() / 2, radius),
+                  std::max(0.4 * hubs.sizes().y(), radius / 2),
+                  std::max(center_of_mass.z() - bottom, radius / 2));
+  const Vec3 center(hubs.center().x(), hubs.center().y(), bottom + half.z());
+  return {Vec3(center - half), Vec3(center + half)};
+}
+
+Bounds3 ChassisBounds(const UrdfBody& chassis, const std::vector<UrdfWheel>& wheels,
+                      ImportNotes& notes) {
+  Bounds3 hubs;
+  double radius = 0;
+  double ground = kInfinity;
+  for (const UrdfWheel& wheel : wheels) {
+    hubs.extend(wheel.hub);
+    radius = std::max(radius, wheel.radius);
+    ground = std::min(ground, wheel.hub.z() - wheel.radius);
+  }
+  Bounds3 box;
+  bool has_mesh = false;
+  for (const UrdfShape& shape : chassis.collisions) {
+    has_mesh |= shape.kind == UrdfShape::Kind::kMesh;
+    if (shape.kind != UrdfShape::Kind::kMesh) box.extend(BoundsOf(shape));
+  }
+  if (has_mesh || box.isEmpty() || box.volume() == 0) {
+    notes.Add(absl::StrCat(
+        has_mesh ? "meshes are not read" : "it has no collision shape",
+        ", so the chassis's box is a guess (see chassis.size and chassis.box_center)"));
+    box.extend(GuessChassisBounds(hubs, radius, chassis.mass.center));
+  }
+  if (const double lowest = ground + radius / 10; box.min().z() < lowest) {
+    notes.Add("raised the chassis's box off the ground; a skid or a ball caster bears no load");
+    box.min().z() = lowest;
+    box.max().z() = std::max(box.max().z(), lowest + radius);
+  }
+  return box;
+}
+
+absl::Status SetChassis(const UrdfBody& body, const std::vector<UrdfWheel>& wheels,
+                        const v1::Chassis& changes, v1::Chassis& chassis, ImportNotes& notes) {
+  if (body.mass.mass == 0 && !changes.has_mass()) {
+    return Invalid("link ", Quoted(body.name), " and those fixed to it have no mass; give them ",
+                   "an <inertial>, or beside urdf set chassis: {mass: M} (kilograms)");
+  }
+  ImportNotes unused;
+  const Bounds3 box = ChassisBounds(body, wheels, changes.has_size() ? unused : notes);
+  ToProto(Vec3(box.sizes()), chassis.mutable_size());
+  ToProto(Vec3(box.center()), chassis.mutable_box_center());
+  ToProto(body.mass.mass > 0 ? body.mass.center : Vec3(box.center()),
+          chassis.mutable_center_of_mass());
+  if (body.mass.mass > 0) chassis.set_mass(body.mass.mass);
+
+  const Mat3& inertia = body.mass.inertia;
+  // Sylvester's criterion: the tensor is positive definite if its leading minors are positive.
+  const double minor = inertia(0, 0) * inertia(1, 1) - Square(inertia(0, 1));
+  const Vec3 across = inertia.col(1).cross(inertia.col(2));
+  if (minor > 0 && inertia.col(0).dot(across) > 1e-9 * std::pow(inertia.trace(), 3)) {
+    ToProto(inertia, chassis.mutable_inertia());
+  } else if (!changes.has_inertia()) {
+    notes.Add("the chassis's inertia is missing or impossible, so it is that of its box");
+  }
+  return absl::OkStatus();
+}
+
+// A URDF describes tracks with mimic joints that leave one driven wheel on each side.
+void ApplyWheelMimics(const std::vector<UrdfBody>& bodies, const std::vector<UrdfWheel>& wheels,
+                      v1::Rover& rover, ImportNotes& notes) {
+  std::vector<const UrdfJoint*> followers;
+  bool are_tracks = true;
+  for (const UrdfWheel& wheel : wheels) {
+    const UrdfJoint& joint = bodies[wheel.body].joint;
+    are_tracks &= !wheel.wheel.has_steering();
+    if (!joint.mimic) continue;
+    followers.push_back(&joint);
+    const UrdfMimic& mimic = *joint.mimic;
+    are_tracks &= std::any_of(wheels.begin(), wheels.end(), [&](const UrdfWheel& leader) {
+      const UrdfJoint& lead = bodies[leader.body].joint;
+      const double rim_ratio =
+          mimic.ratio * joint.axis.dot(lead.axis) * wheel.radius / leader.radius;
+      return lead.name == mimic.joint && std::abs(rim_ratio - 1) < 0.02 &&
+             std::abs(leader.hub.y() - wheel.hub.y()) < wheel.radius;
+    });
+  }
+  if (are_tracks && !followers.empty() && followers.size() + 2 == wheels.size()) {
+    rover.set_drive(v1::DRIVE_TRACKS);
+    return;
+  }
+  for (const UrdfJoint* joint : followers) {
+    notes.Add("ignored mimics on axles, since the drive sets each wheel's speed", joint->name);
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Rover> ImportUrdf(const std::filesystem::path& file, const v1::Rover& changes,
+                                     std::vector<std::string>& warnings,
+                                     const ResourceLimits& limits) {
+  // A client can name the file, and a read from a pipe would hold the server's thread.
+  if (std::error_code ignored; std::filesystem::is_other(file, ignored)) {
+    return Invalid("it is a pipe or a device; name a plain file");
+  }
+  ImportNotes notes;
+  RODASOLO_ASSIGN_OR_RETURN(const std::string bytes, ReadFileBytes(file, limits));
+  RODASOLO_ASSIGN_OR_RETURN(std::vector<UrdfBody> bodies, ReadUrdfBodies(bytes, notes));
+  RODASOLO_ASSIGN_OR_RETURN(const auto wheels, FindUrdfWheels(bodies, changes, notes));
+
+  v1::Rover rover;
+  RODASOLO_RETURN_IF_ERROR(
+      SetChassis(bodies[0], wheels, changes.chassis(), *rover.mutable_chassis(), notes));
+  AddUrdfLinks(bodies, wheels, changes, rover, notes);
+  for (const UrdfWheel& found : wheels) {
+    v1::Wheel& wheel = *rover.add_wheels() = found.wheel;
+    if (found.carrier > 0) wheel.set_parent(bodies[found.carrier].name);
+  }
+  ApplyWheelMimics(bodies, wheels, rover, notes);
+  for (const UrdfBody& body : bodies) {
+    if (body.joint.friction > 0) notes.Add("ignored the friction of joints", body.joint.name);
+  }
+
+  for (const std::string& note : notes.lines()) {
+    const std::string warning = absl::StrCat(file.filename().string(), ": ", note);
+    // Several rovers may share the file.
+    if (std::count(warnings.begin(), warnings.end(), warning) == 0) warnings.push_back(warning);
+  }
+  return rover;
+}
+
+}  // namespace rodasolo

@@ -1,0 +1,1 @@
+rodasolo_library(yaml PUBLIC rodasolo::text rodasolo::wire PRIVATE yaml-cpp::yaml-cpp)

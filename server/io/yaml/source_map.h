@@ -1,0 +1,27 @@
+// Maps an error's field path to the line of the file that set the field.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "base/error.h"
+
+namespace rodasolo {
+
+struct SourceMap {
+  std::string file;                  // As the user named it; empty for a message.
+  std::map<std::string, int> lines;  // From a path, such as "rovers[0].wheels[2]", to its line.
+  std::set<std::string> removed;     // The paths that the file sets to none, null or [].
+  // From a path in the loaded message to its path in the file, where a rover's base changed it.
+  std::map<std::string, std::string> written_as;
+
+  // Prepends "file:line: " to an error that has a field path, and "file: " to any other. It shows
+  // the path as the user wrote it. The result has no field path.
+  absl::Status Locate(const absl::Status& error) const;
+
+  // "file:line: ", or as much of it as is known; `line` counts from 1, and 0 is unknown.
+  std::string Place(int line) const;
+};
+
+}  // namespace rodasolo

@@ -1,0 +1,1 @@
+rodasolo_test(yaml rodasolo::scenario)
