@@ -12,6 +12,11 @@ if(NOT TARGET yaml-cpp::yaml-cpp)
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
 
+# libcsv installs neither a CMake package nor a pkg-config file.
+find_library(LIBCSV_LIBRARY csv REQUIRED)
+add_library(libcsv::libcsv UNKNOWN IMPORTED)
+set_target_properties(libcsv::libcsv PROPERTIES IMPORTED_LOCATION ${LIBCSV_LIBRARY})
+
 find_package(PkgConfig REQUIRED)
 # urdfdom logs through console_bridge, but its later releases do not pass that library on.
 pkg_check_modules(urdfdom REQUIRED IMPORTED_TARGET urdfdom console_bridge)

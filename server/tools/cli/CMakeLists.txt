@@ -5,7 +5,7 @@ list(REMOVE_ITEM sources ${shared})
 add_executable(rodasolo ${sources})
 target_link_libraries(rodasolo PRIVATE rodasolo::command_line rodasolo::builtin rodasolo::rig spdlog::spdlog)
 target_link_libraries(rodasolo PRIVATE rodasolo::sim rodasolo::terrain_files)
-target_link_libraries(rodasolo PRIVATE rodasolo::check)
+target_link_libraries(rodasolo PRIVATE rodasolo::check rodasolo::table)
 
 add_library(rodasolo_command_line STATIC ${shared})
 add_library(rodasolo::command_line ALIAS rodasolo_command_line)

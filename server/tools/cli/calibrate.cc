@@ -74,7 +74,7 @@ absl::Status WriteFitted(const std::string& path, File file, const FittedSoil& f
 }
 
 absl::Status WriteTidy(const std::string& path, const std::vector<Measurement>& rows) {
-  RODASOLO_ASSIGN_OR_RETURN(CsvFile file, CsvFile::Create(path));
+  RODASOLO_ASSIGN_OR_RETURN(CsvWriter file, CsvWriter::Create(path));
   for (const Measure measure :
        {Measure::kSlip, Measure::kSinkage, Measure::kDrawbar, Measure::kTorque, Measure::kSideForce,
         Measure::kSlipAngle, Measure::kLoad}) {
@@ -94,7 +94,7 @@ absl::Status WriteTidy(const std::string& path, const std::vector<Measurement>& 
 }
 
 absl::Status WriteTidy(const std::string& path, const std::vector<SlopeMeasurement>& rows) {
-  RODASOLO_ASSIGN_OR_RETURN(CsvFile file, CsvFile::Create(path));
+  RODASOLO_ASSIGN_OR_RETURN(CsvWriter file, CsvWriter::Create(path));
   file.Text(NameOf(Measure::kSlope));
   file.Text(NameOf(Measure::kSlip));
   RODASOLO_RETURN_IF_ERROR(file.EndRow());

@@ -11,9 +11,9 @@
 
 #include "absl/strings/match.h"
 #include "base/error.h"
-#include "io/snapshot/snapshot.h"
+#include "io/table/csv_writer.h"
 #include "rodasolo/v1/recording.pb.h"
-#include "tools/cli/csv_file.h"
+#include "sim/saved/snapshot.h"
 
 namespace rodasolo::cli {
 namespace {
@@ -47,8 +47,9 @@ absl::StatusOr<Continuation> FindCsvContinuation(const std::string& path,
   simulation.ReadState(&state);
   const auto is_row_of = [&state](int rover, const std::string& row) {
     const v1::Vec3& at = state.rovers(rover).chassis().position();
-    return absl::StrContains(row, absl::StrCat(",", CsvNumber(at.x()), ",", CsvNumber(at.y()), ",",
-                                               CsvNumber(at.z()), ","));
+    return absl::StrContains(
+        row, absl::StrCat(",", ShortestDecimal(at.x()), ",", ShortestDecimal(at.y()), ",",
+                          ShortestDecimal(at.z()), ","));
   };
 
   std::ifstream file(path, std::ios::binary);

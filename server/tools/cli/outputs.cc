@@ -39,6 +39,11 @@ Conflict& InputConflict() {
   return conflict;
 }
 
+absl::Status CannotWrite(const std::string& path) {
+  const std::string why = std::generic_category().message(errno);
+  return absl::UnavailableError(absl::StrCat("cannot write ", path, ": ", why));
+}
+
 }  // namespace
 
 absl::Status DeclareOutputs(std::vector<OutputFile> outputs) {
@@ -99,15 +104,9 @@ absl::StatusOr<OutputLock> OutputLock::Take(const std::string& path) {
   return lock;
 }
 
-absl::Status CannotWrite(const std::string& path) {
-  const std::string why = std::generic_category().message(errno);
-  return absl::UnavailableError(
-      absl::StrCat("cannot write ", path == "-" ? "to stdout" : path, ": ", why));
-}
-
 absl::Status FlushStdout() {
   if (std::fflush(stdout) == 0 || errno == EPIPE) return absl::OkStatus();
-  return CannotWrite("-");
+  return CannotWrite("to stdout");
 }
 
 void PrintWarnings(const std::vector<std::string>& warnings) {

@@ -41,9 +41,6 @@ class OutputLock {
   std::shared_ptr<std::FILE> file_;
 };
 
-// The error of a write that has just failed, from errno. The path "-" is stdout.
-absl::Status CannotWrite(const std::string& path);
-
 // A reader that has gone, as `head` does, is no failure.
 absl::Status FlushStdout();
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "tools/cli/outputs.h"
 
 namespace rodasolo::cli {
 namespace {
@@ -26,7 +27,7 @@ constexpr std::array<WheelColumn, 6> kWheelColumns = {{
 }};
 
 template <typename Vector>
-void WriteXyz(const Vector& vector, CsvFile& file) {
+void WriteXyz(const Vector& vector, CsvWriter& file) {
   for (const double value : {vector.x(), vector.y(), vector.z()}) file.Number(value);
 }
 
@@ -34,7 +35,8 @@ void WriteXyz(const Vector& vector, CsvFile& file) {
 
 absl::StatusOr<RunCsv> RunCsv::Create(const std::string& path, const v1::SimulationState& start,
                                       uint64_t kept_bytes) {
-  RODASOLO_ASSIGN_OR_RETURN(CsvFile file, CsvFile::Create(path, kept_bytes));
+  RODASOLO_RETURN_IF_ERROR(CheckNoOutputIsAnInput());
+  RODASOLO_ASSIGN_OR_RETURN(CsvWriter file, CsvWriter::Create(path, kept_bytes));
   RunCsv csv(std::move(file));
 
   std::vector<std::string> names;

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "io/table/csv_writer.h"
 #include "rodasolo/v1/state.pb.h"
-#include "tools/cli/csv_file.h"
 
 namespace rodasolo::cli {
 
@@ -21,9 +21,9 @@ class RunCsv {
   absl::Status Close() { return file_.Close(); }
 
  private:
-  explicit RunCsv(CsvFile file) : file_(std::move(file)) {}
+  explicit RunCsv(CsvWriter file) : file_(std::move(file)) {}
 
-  CsvFile file_;
+  CsvWriter file_;
   std::vector<std::vector<int>> wheel_of_;  // By rover, then by group of columns; -1 for none.
 };
 

@@ -10,7 +10,8 @@ namespace rodasolo::cli {
 absl::Status ResultTable::Open() {
   open_ = true;
   if (!path_.empty()) {
-    RODASOLO_ASSIGN_OR_RETURN(file_, CsvFile::Create(path_));
+    RODASOLO_RETURN_IF_ERROR(CheckNoOutputIsAnInput());
+    RODASOLO_ASSIGN_OR_RETURN(file_, CsvWriter::Create(path_));
     for (const std::string& column : columns_) file_->Text(column);
     RODASOLO_RETURN_IF_ERROR(file_->EndRow());
   }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/cli/csv_file.h"
+#include "io/table/csv_writer.h"
 
 namespace rodasolo::cli {
 
@@ -25,7 +25,7 @@ class ResultTable {
   std::vector<std::string> columns_;
   std::string path_;
   bool open_ = false;
-  std::optional<CsvFile> file_;
+  std::optional<CsvWriter> file_;
 };
 
 }  // namespace rodasolo::cli

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <cstdio>
 #include <memory>
@@ -12,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "base/error.h"
 #include "collision/heightfield/grid.h"
+#include "io/table/csv_writer.h"
 #include "io/terrain_files/drawing.h"
 #include "io/terrain_files/mesh_file.h"
 #include "io/wire/rules.h"
@@ -146,12 +146,6 @@ const HeightGrid* GridIn(const Survey& survey) {
   return grid != nullptr ? grid->get() : nullptr;
 }
 
-// The shortest text that reads back as the same bits.
-std::string JsonNumber(double value) {
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
-}
-
 std::string SurveyAsJson(const Survey& survey) {
   const HeightGrid* grid = GridIn(survey);
   const Bounds& bounds = survey.bounds;
@@ -161,13 +155,13 @@ std::string SurveyAsJson(const Survey& survey) {
                 R"("columns": null, "rows": null, "cell_x": null, "cell_y": null, "triangles": %d)",
                 survey.triangles)
           : absl::StrFormat(R"("columns": %d, "rows": %d, "cell_x": %s, "cell_y": %s)",
-                            grid->columns, grid->rows, JsonNumber(grid->cell.x()),
-                            JsonNumber(grid->cell.y()));
+                            grid->columns, grid->rows, ShortestDecimal(grid->cell.x()),
+                            ShortestDecimal(grid->cell.y()));
   return absl::StrFormat(
       R"({"format": "%s", %s, "min": %s, "max": %s, "nodata_cells": %d, "x": [%s, %s], "y": [%s, %s]})",
-      survey.format, cells, JsonNumber(bounds.low.z()), JsonNumber(bounds.high.z()),
-      survey.nodata_cells, JsonNumber(bounds.low.x()), JsonNumber(bounds.high.x()),
-      JsonNumber(bounds.low.y()), JsonNumber(bounds.high.y()));
+      survey.format, cells, ShortestDecimal(bounds.low.z()), ShortestDecimal(bounds.high.z()),
+      survey.nodata_cells, ShortestDecimal(bounds.low.x()), ShortestDecimal(bounds.high.x()),
+      ShortestDecimal(bounds.low.y()), ShortestDecimal(bounds.high.y()));
 }
 
 std::string SurveyAsText(const Survey& survey) {

@@ -1,1 +1,1 @@
-rodasolo_library(rig PUBLIC rodasolo::sim rodasolo::builtin PRIVATE rodasolo::coupling)
+rodasolo_library(rig PUBLIC rodasolo::sim rodasolo::builtin PRIVATE rodasolo::coupling rodasolo::table)

@@ -6,7 +6,8 @@
 #include "absl/strings/str_join.h"
 #include "base/error.h"
 #include "io/scenario/text.h"
-#include "tools/rig/lab_table.h"
+#include "io/table/cell.h"
+#include "io/table/csv_reader.h"
 
 namespace rodasolo {
 namespace {
@@ -18,12 +19,12 @@ struct LabColumn {
 };
 
 struct LabSheet {
-  TableRow header;
+  CsvRecord header;
   std::vector<LabColumn> columns;
-  std::vector<TableRow> rows;
+  std::vector<CsvRecord> rows;
 };
 
-std::vector<LabColumn> ColumnsOf(const TableRow& row, std::span<const Measure> wanted) {
+std::vector<LabColumn> ColumnsOf(const CsvRecord& row, std::span<const Measure> wanted) {
   std::vector<LabColumn> columns;
   for (size_t i = 0; i < row.cells.size(); ++i) {
     const std::optional<Heading> heading = ReadHeading(row.cells[i]);
@@ -40,8 +41,8 @@ std::optional<LabSheet> FindSheet(const std::string& text, std::span<const Measu
   std::vector<Measure> wanted = {Measure::kSlip};
   wanted.insert(wanted.end(), readings.begin(), readings.end());
   wanted.insert(wanted.end(), conditions.begin(), conditions.end());
-  for (const char separator : kSeparators) {
-    const std::vector<TableRow> rows = SplitTable(text, separator);
+  for (const char separator : {',', ';', '\t', '|', ' '}) {
+    const std::vector<CsvRecord> rows = ParseCsv(text, separator);
     for (auto row = rows.begin(); row != rows.end(); ++row) {
       const std::vector<LabColumn> columns = ColumnsOf(*row, wanted);
       bool has_slip = false;
@@ -56,7 +57,7 @@ std::optional<LabSheet> FindSheet(const std::string& text, std::span<const Measu
   return std::nullopt;
 }
 
-std::string CellOf(const TableRow& row, const LabColumn& column) {
+std::string CellOf(const CsvRecord& row, const LabColumn& column) {
   return column.index < row.cells.size() ? row.cells[column.index] : "";
 }
 
@@ -67,10 +68,10 @@ class SheetReader {
   absl::StatusOr<SheetValues> Read() {
     TakeUnitsRow();
     RODASOLO_RETURN_IF_ERROR(CheckColumns());
-    std::erase_if(sheet_.rows, [this](const TableRow& row) { return !IsData(row); });
+    std::erase_if(sheet_.rows, [this](const CsvRecord& row) { return !IsData(row); });
     FindDecimalMark();
     FindPercent();
-    for (const TableRow& row : sheet_.rows) {
+    for (const CsvRecord& row : sheet_.rows) {
       RODASOLO_RETURN_IF_ERROR(Prefixed(ReadRow(row), Place(row.line)));
     }
     out_.place = Place(sheet_.header.line);
@@ -89,12 +90,12 @@ class SheetReader {
   }
 
   static bool HasNumber(const std::string& cell) {
-    return ReadQuantity(cell, '.') || ReadQuantity(cell, ',');
+    return ParseQuantity(cell, '.') || ParseQuantity(cell, ',');
   }
 
   void TakeUnitsRow() {
     if (sheet_.rows.empty()) return;
-    const TableRow& row = sheet_.rows.front();
+    const CsvRecord& row = sheet_.rows.front();
     const auto is_unit = [&](const LabColumn& column) {
       return !HasNumber(CellOf(row, column)) && UnitFactor(column.heading, CellOf(row, column));
     };
@@ -138,7 +139,7 @@ class SheetReader {
   }
 
   // Comments, repeated headers, totals and footnotes are not data.
-  bool IsData(const TableRow& row) {
+  bool IsData(const CsvRecord& row) {
     if (row.cells[0].starts_with('#') && !IsMissing(row.cells[0])) return false;
     if (row.cells == sheet_.header.cells) return false;
     const std::string slip = CellOf(row, Slips());
@@ -151,7 +152,7 @@ class SheetReader {
 
   // Where no number settles it, as with "1,234" alone, a mark is taken to be decimal.
   void FindDecimalMark() {
-    for (const TableRow& row : sheet_.rows) {
+    for (const CsvRecord& row : sheet_.rows) {
       for (const LabColumn& column : sheet_.columns) {
         const std::string cell = CellOf(row, column);
         if (const std::optional<char> mark = DecimalMarkOf(cell)) {
@@ -168,8 +169,8 @@ class SheetReader {
     if (!slips.heading.unit.empty()) return;
     int within = 0;
     int beyond = 0;
-    for (const TableRow& row : sheet_.rows) {
-      const std::optional<Quantity> slip = ReadQuantity(CellOf(row, slips), decimal_mark_);
+    for (const CsvRecord& row : sheet_.rows) {
+      const std::optional<Quantity> slip = ParseQuantity(CellOf(row, slips), decimal_mark_);
       if (!slip || !slip->unit.empty() || slip->value == 0) continue;
       ++(std::abs(slip->value) > 1 + kSlipNoise ? beyond : within);
     }
@@ -180,11 +181,11 @@ class SheetReader {
                             "the slips pass 1, so they are read as percent");
   }
 
-  absl::StatusOr<std::optional<double>> ValueOf(const TableRow& row,
+  absl::StatusOr<std::optional<double>> ValueOf(const CsvRecord& row,
                                                 const LabColumn& column) const {
     const std::string cell = CellOf(row, column);
     if (IsMissing(cell)) return std::nullopt;
-    const std::optional<Quantity> quantity = ReadQuantity(cell, decimal_mark_);
+    const std::optional<Quantity> quantity = ParseQuantity(cell, decimal_mark_);
     const std::optional<double> factor =
         quantity ? UnitFactor(column.heading,
                               quantity->unit.empty() ? column.heading.unit : quantity->unit)
@@ -194,7 +195,7 @@ class SheetReader {
                    std::string(1, decimal_mark_), "\" as its decimal mark, or empty");
   }
 
-  absl::Status ReadRow(const TableRow& row) {
+  absl::Status ReadRow(const CsvRecord& row) {
     const std::span<const std::string> cells = row.cells;
     const size_t named = sheet_.header.cells.size();
     if (cells.size() > named && std::ranges::any_of(cells.subspan(named), HasNumber)) {

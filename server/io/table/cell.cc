@@ -1,4 +1,4 @@
-#include "tools/rig/lab_table.h"
+#include "io/table/cell.h"
 
 #include <algorithm>
 #include <array>
@@ -11,26 +11,6 @@
 namespace rodasolo {
 namespace {
 
-// Reads a quoted cell that starts at `at`, and leaves `at` on its closing quote. A quote that is
-// never closed, or is followed by more text, was only part of the cell.
-bool ReadQuoted(const std::string& text, size_t& at, std::string& cell) {
-  std::string within;
-  for (size_t i = at + 1; i < text.size(); ++i) {
-    if (text[i] == '"') {
-      const char next = i + 1 < text.size() ? text[i + 1] : '\n';
-      if (next != '"') {
-        if (next != '\n' && kSeparators.find(next) == std::string_view::npos) return false;
-        cell = within;
-        at = i;
-        return true;
-      }
-      ++i;
-    }
-    within += text[i];
-  }
-  return false;
-}
-
 // Whether `digits` is like "1,234,567".
 bool IsGrouped(const std::string& digits, char mark) {
   const size_t first = digits.find(mark);
@@ -42,7 +22,7 @@ bool IsGrouped(const std::string& digits, char mark) {
 }
 
 // A number's parts: its sign, its digits with their marks, and all that follows.
-std::array<std::string, 3> PartsOf(const std::string& cell) {
+std::array<std::string, 3> SplitNumber(const std::string& cell) {
   std::string text = absl::StrReplaceAll(cell, {{"−", "-"}, {"–", "-"}, {"’", "'"}});
   if (text.starts_with('\'')) text.erase(0, 1);  // A spreadsheet's mark for text.
   const size_t start = std::min(text.find_first_not_of("+- "), text.size());
@@ -57,33 +37,8 @@ std::array<std::string, 3> PartsOf(const std::string& cell) {
 
 }  // namespace
 
-std::vector<TableRow> SplitTable(const std::string& text, char separator) {
-  std::vector<TableRow> rows;
-  TableRow row{.line = 1};
-  std::string cell;
-  int line = 1;
-  for (size_t at = 0; at <= text.size(); ++at) {
-    const char next = at < text.size() ? text[at] : '\n';
-    if (next == '"' && absl::StripAsciiWhitespace(cell).empty() && ReadQuoted(text, at, cell)) {
-      line += static_cast<int>(std::ranges::count(cell, '\n'));
-    } else if (next == '\n' || next == separator || (separator == ' ' && next == '\t')) {
-      absl::StripAsciiWhitespace(&cell);
-      // Between blanks, the mark before a commented header is no cell.
-      if (separator != ' ' || !(cell.empty() || (cell == "#" && row.cells.empty())))
-        row.cells.push_back(cell);
-      cell.clear();
-      if (next != '\n') continue;
-      if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(row);
-      row = {.line = ++line};
-    } else {
-      cell += next;
-    }
-  }
-  return rows;
-}
-
 std::optional<char> DecimalMarkOf(const std::string& cell) {
-  const std::string digits = PartsOf(cell)[1];
+  const std::string digits = SplitNumber(cell)[1];
   const size_t last = digits.find_last_of(".,");
   if (last == std::string::npos) return std::nullopt;
   const bool has_both = digits[digits.find_first_of(".,")] != digits[last];
@@ -91,8 +46,8 @@ std::optional<char> DecimalMarkOf(const std::string& cell) {
   return digits[last];
 }
 
-std::optional<Quantity> ReadQuantity(const std::string& cell, char decimal_mark) {
-  auto [sign, digits, rest] = PartsOf(cell);
+std::optional<Quantity> ParseQuantity(const std::string& cell, char decimal_mark) {
+  auto [sign, digits, rest] = SplitNumber(cell);
   const char grouping = decimal_mark == '.' ? ',' : '.';
   const size_t mark = std::min(digits.find(decimal_mark), digits.size());
   if (IsGrouped(digits.substr(0, mark), grouping) &&
@@ -119,9 +74,9 @@ std::optional<Quantity> ReadQuantity(const std::string& cell, char decimal_mark)
 }
 
 bool IsMissing(const std::string& cell) {
-  constexpr auto kWords = std::to_array<std::string_view>(
+  constexpr auto kPlaceholders = std::to_array<std::string_view>(
       {"", "-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "null", "none", "#n/a"});
-  return std::ranges::find(kWords, absl::AsciiStrToLower(cell)) != kWords.end();
+  return std::ranges::find(kPlaceholders, absl::AsciiStrToLower(cell)) != kPlaceholders.end();
 }
 
 }  // namespace rodasolo

@@ -1,0 +1,1 @@
+rodasolo_library(table PUBLIC rodasolo::base PRIVATE libcsv::libcsv)

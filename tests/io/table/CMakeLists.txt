@@ -1,0 +1,1 @@
+rodasolo_test(table rodasolo::table)
