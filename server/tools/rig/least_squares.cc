@@ -1,7 +1,6 @@
 #include "tools/rig/least_squares.h"
 
-#include <algorithm>
-#include <cmath>
+#include <Eigen/Cholesky>
 #include <utility>
 
 namespace rodasolo {
@@ -12,19 +11,6 @@ using Eigen::VectorXd;
 
 constexpr int kMaxTurns = 200;
 constexpr double kDifference = 1e-5;
-
-// Of a positive definite matrix, which needs no pivoting. It is small, and Eigen's decompositions
-// are slow to compile.
-MatrixXd Inverse(MatrixXd matrix) {
-  for (Eigen::Index pivot = 0; pivot < matrix.rows(); ++pivot) {
-    const double scale = 1 / std::exchange(matrix(pivot, pivot), 1);
-    matrix.row(pivot) *= scale;
-    for (Eigen::Index row = 0; row < matrix.rows(); ++row) {
-      if (row != pivot) matrix.row(row) -= std::exchange(matrix(row, pivot), 0) * matrix.row(pivot);
-    }
-  }
-  return matrix;
-}
 
 Estimate Evaluate(const LeastSquares& problem, const VectorXd& unknowns) {
   Estimate estimate{unknowns.cwiseMax(problem.lower).cwiseMin(problem.upper)};
@@ -45,10 +31,11 @@ MatrixXd JacobianAt(const LeastSquares& problem, const Estimate& at) {
   return jacobian;
 }
 
-MatrixXd CovarianceOf(const MatrixXd& jacobian, double damping) {
-  MatrixXd curvature = jacobian.transpose().lazyProduct(jacobian);
-  curvature.diagonal().array() += 1 + damping;
-  return Inverse(curvature);
+// Factors JᵀJ + (1 + λ) I, where the 1 is the prior's and λ is the damping.
+Eigen::LDLT<MatrixXd> FactorNormalMatrix(const MatrixXd& jacobian, double damping) {
+  MatrixXd normal = jacobian.transpose().lazyProduct(jacobian);
+  normal.diagonal().array() += 1 + damping;
+  return normal.ldlt();
 }
 
 }  // namespace
@@ -66,7 +53,7 @@ Estimate Minimize(const LeastSquares& problem, const VectorXd& start) {
     }
     const double before = best.cost;
     while (damping < 1e10 && best.cost == before) {
-      const VectorXd step = CovarianceOf(jacobian, damping).lazyProduct(gradient);
+      const VectorXd step = FactorNormalMatrix(jacobian, damping).solve(gradient);
       Estimate tried = Evaluate(problem, best.unknowns - step);
       if (tried.cost < best.cost) best = std::move(tried);
       damping *= 4;
@@ -76,7 +63,8 @@ Estimate Minimize(const LeastSquares& problem, const VectorXd& start) {
   }
 
   const MatrixXd jacobian = JacobianAt(problem, best);
-  const MatrixXd covariance = CovarianceOf(jacobian, 0);
+  const MatrixXd covariance =
+      FactorNormalMatrix(jacobian, 0).solve(MatrixXd::Identity(start.size(), start.size()));
   best.spreads = covariance.diagonal().cwiseSqrt();
   best.leverages =
       MatrixXd(jacobian.lazyProduct(covariance)).cwiseProduct(jacobian).rowwise().sum();
