@@ -33,14 +33,12 @@ void ReportFailure(const absl::Status& status, Inquiry& inquiry) {
     inquiry.Halt(Topic::kAnswers, seen, "It may have crashed: see its own log.");
   } else if (inquiry.bench.met_stranger()) {
     inquiry.Halt(Topic::kWheelIds, seen, "Copy each wheel's `id` into its contact's `wheel_id`.");
-  } else if (seen.find("NaN") != std::string::npos || seen.find("ZeroDiv") != std::string::npos) {
-    inquiry.Halt(Topic::kAnswers, seen,
-                 "Look for 0/0 in the slip or the direction of a wheel that does not slide, and "
-                 "for a root or a power of a negative sinkage.");
   } else {
     inquiry.Halt(Topic::kAnswers, seen,
                  "Answer for every wheel state, as contact.proto describes: a wheel may be at "
-                 "rest, in the air, or have no `ground`. A simulation would stop here.");
+                 "rest, in the air, or have no `ground`. For a NaN or a division by zero, look for "
+                 "0/0 in the slip or the direction of a wheel that does not slide, and for a root "
+                 "or a power of a negative sinkage.");
   }
 }
 

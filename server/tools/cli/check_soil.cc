@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "base/error.h"
 #include "net/grpc/address.h"
@@ -92,18 +91,11 @@ absl::StatusOr<v1::Soil> SoilToCheck(const CheckSoilOptions& options, const Soil
   return soil;
 }
 
-// The remote soil's errors name a scenario's keys.
-std::string NamingFlags(const std::string& text) {
-  return absl::StrReplaceAll(text, {{"soil.remote.address", "the address"},
-                                    {"soil.remote.name", "--name"},
-                                    {"soil.remote.timeout", "--timeout"},
-                                    {"soil.remote.setup_timeout", "--setup-timeout"},
-                                    {"soil.remote.connect_timeout", "--connect-timeout"},
-                                    {"connect_timeout", "--connect-timeout"}});
-}
-
-absl::Status NamingFlags(const absl::Status& status) {
-  return {status.code(), NamingFlags(std::string(status.message()))};
+// Rewrites an error about a field of the remote soil as one about the argument that set it.
+absl::Status AsSolverFlagError(const absl::Status& status) {
+  const FieldError error = FieldError::From(status);
+  if (error.path == "soil.remote.address") return Invalid("the address", error.detail);
+  return error.path == "soil.remote.name" ? Invalid("--name", error.detail) : status;
 }
 
 absl::StatusOr<check::Report> RunChecks(Soil& soil, const CheckSoilOptions& options,
@@ -120,7 +112,6 @@ absl::StatusOr<check::Report> RunChecks(Soil& soil, const CheckSoilOptions& opti
   if (offers.set_up) report.Offer("SetUp", *offers.set_up);
   if (offers.stream) report.Offer("StreamWheelContact", *offers.stream);
   if (const std::optional<bool> offered = TearDownSolver(soil)) report.Offer("TearDown", *offered);
-  for (check::Finding& finding : report.findings) finding.seen = NamingFlags(finding.seen);
   return report;
 }
 
@@ -144,11 +135,14 @@ absl::StatusOr<int> CheckOneSoil(CheckSoilOptions options) {
                    options.soil);
   }
   const absl::StatusOr<std::unique_ptr<Soil>> soil = soils(described, ResourceLimits::Unlimited());
-  if (!soil.ok()) return NamingFlags(soil.status());
+  if (!soil.ok()) return AsSolverFlagError(soil.status());
 
   const absl::StatusOr<check::Report> report = RunChecks(**soil, options, signals.token());
   if (signals.signal() != 0) return 128 + signals.signal();
-  if (!report.ok()) return NamingFlags(report.status());
+  if (absl::IsUnavailable(report.status())) {
+    return Invalid(report.status().message(), "; here, --connect-timeout sets how long to wait");
+  }
+  RODASOLO_RETURN_IF_ERROR(report.status());
   std::fputs(report->ToText().c_str(), stdout);
   return report->Count(check::Verdict::kFault) > 0 ? 1 : 0;
 }

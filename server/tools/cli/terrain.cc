@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "base/error.h"
 #include "collision/heightfield/grid.h"
 #include "io/table/csv_writer.h"
@@ -76,6 +77,15 @@ absl::Status SetWindow(const std::string& text, v1::PixelWindow* out) {
   return absl::OkStatus();
 }
 
+// Rewrites an error about a heightfield's field as one about its flag.
+absl::Status AsTerrainFlagError(const absl::Status& status) {
+  const FieldError error = FieldError::From(status);
+  if (error.path.empty()) return status;
+  // The file is a positional argument, and its errors already name it.
+  if (error.path == "file") return Invalid(absl::StripPrefix(error.detail, ": "));
+  return Invalid("--", absl::StrReplaceAll(error.path, {{"_", "-"}}), error.detail);
+}
+
 // The flags are a scenario's keys, and are held to the same rules.
 absl::StatusOr<v1::Heightfield> HeightfieldOfFlags(const TerrainOptions& options) {
   if (!options.mesh_up.empty()) return Invalid("--mesh-up applies only to a mesh");
@@ -91,18 +101,14 @@ absl::StatusOr<v1::Heightfield> HeightfieldOfFlags(const TerrainOptions& options
   out.set_offset(options.offset.value_or(0));
   if (options.nodata) out.set_nodata(*options.nodata);
   if (options.body_radius) out.set_body_radius(*options.body_radius);
-  const absl::Status status = CheckRules(out);
-  if (status.ok()) return out;
-  return Invalid("--", absl::StrReplaceAll(status.message(), {{"body_radius", "body-radius"}}));
+  RODASOLO_RETURN_IF_ERROR(AsTerrainFlagError(CheckRules(out)));
+  return out;
 }
 
 absl::StatusOr<Survey> SurveyGrid(const TerrainOptions& options) {
   RODASOLO_ASSIGN_OR_RETURN(const v1::Heightfield message, HeightfieldOfFlags(options));
   absl::StatusOr<Elevation> elevation = LoadHeightfield(message, ResourceLimits::Unlimited());
-  if (!elevation.ok()) {
-    const std::string error(elevation.status().message());
-    return Invalid(error.starts_with("file: ") ? error.substr(6) : "--" + error);
-  }
+  RODASOLO_RETURN_IF_ERROR(AsTerrainFlagError(elevation.status()));
   if (!elevation->has_size) {
     elevation->warnings.push_back(
         options.file +

@@ -54,12 +54,13 @@ absl::Status CheckSoft(const BekkerParameters& soil, WheelState wheel, double lo
 
 absl::Status CheckFittable(const v1::Soil& soil, const WheelState& wheel) {
   if (!soil.has_bekker() || soil.bekker().has_map()) {
-    return Invalid(
-        "soil must be one bekker soil to be fitted, such as `soil: {bekker: {preset: dry_sand}}`");
+    return InvalidField(
+        "soil",
+        " must be one bekker soil to be fitted, such as `soil: {bekker: {preset: dry_sand}}`");
   }
   RODASOLO_ASSIGN_OR_RETURN(const BekkerParameters given, BekkerParametersOf(soil.bekker()));
-  return Prefixed(Material(given, kEarthGravity).CheckWidth(wheel.width),
-                  "soil cannot carry the wheel: ");
+  return AtField(Material(given, kEarthGravity).CheckWidth(wheel.width), "soil",
+                 " cannot carry the wheel: ");
 }
 
 }  // namespace rodasolo

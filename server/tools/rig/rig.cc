@@ -14,16 +14,17 @@ constexpr double kMinAdvance = 1e-3;
 
 absl::Status CheckRig(const v1::Rig& rig) {
   if (rig.has_slip_angle_deg() && !rig.slip_angles_deg().empty()) {
-    return Invalid("slip_angles_deg cannot be given with slip_angle_deg; keep one");
+    return InvalidField("slip_angles_deg", " cannot be given with slip_angle_deg; keep one");
   }
-  RODASOLO_RETURN_IF_ERROR(Prefixed(CheckSlipAngle(rig, rig.slip_angle_deg()), "slip_angle_deg "));
+  RODASOLO_RETURN_IF_ERROR(
+      AtField(CheckSlipAngle(rig, rig.slip_angle_deg()), "slip_angle_deg", " "));
   for (int i = 0; i < rig.slip_angles_deg_size(); ++i) {
     RODASOLO_RETURN_IF_ERROR(
-        Prefixed(CheckSlipAngle(rig, rig.slip_angles_deg(i)), "slip_angles_deg[", i, "] "));
+        AtField(CheckSlipAngle(rig, rig.slip_angles_deg(i)), IndexPath("slip_angles_deg", i), " "));
   }
   const v1::Grousers& grousers = rig.wheel().grousers();
   if (grousers.count() == 0 && grousers.height() > 0) {
-    return Invalid("wheel.grousers has a height and no count; give both");
+    return InvalidField("wheel.grousers", " has a height and no count; give both");
   }
   return absl::OkStatus();
 }

@@ -156,7 +156,7 @@ absl::StatusOr<RoverCalibration> CalibrateRover(const LoadedScenario& scenario,
                                                 std::vector<std::string> names, double speed,
                                                 const std::stop_token& stop) {
   const std::vector<WheelState> wheels = WheelsOf(scenario.scenario.rovers(0));
-  if (wheels.empty()) return scenario.source.Locate(Invalid("rovers[0] has no wheels to fit to"));
+  if (wheels.empty()) return scenario.source.Locate(InvalidField("rovers[0]", " has no wheels"));
   const v1::BekkerSoil& soil = scenario.scenario.soil().bekker();
   if (const absl::Status status = CheckFittable(scenario.scenario.soil(), wheels[0]);
       !status.ok()) {
