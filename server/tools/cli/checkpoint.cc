@@ -1,14 +1,13 @@
 #include "tools/cli/checkpoint.h"
 
 #include "base/error.h"
-#include "io/snapshot/snapshot.h"
 
 namespace rodasolo::cli {
 
-absl::Status Checkpoint::Check(bool may_replace) {
+absl::Status Checkpoint::Prepare(bool may_replace) {
   if (path_.empty()) return absl::OkStatus();
   RODASOLO_RETURN_IF_ERROR(CheckReplaceable(path_));
-  RODASOLO_RETURN_IF_ERROR(simulation_.TakeSnapshot().status());
+  RODASOLO_ASSIGN_OR_RETURN(snapshot_, simulation_.TakeSnapshot());
   if (may_replace || !IsSavedFile(path_)) return absl::OkStatus();
 
   const absl::StatusOr<Snapshot> existing = LoadSnapshotFile(path_, ResourceLimits::Unlimited());
@@ -27,8 +26,10 @@ absl::Status Checkpoint::Check(bool may_replace) {
 absl::Status Checkpoint::Save() {
   tried_at_ = WallClock::now();
   if (path_.empty()) return absl::OkStatus();
-  RODASOLO_ASSIGN_OR_RETURN(const Snapshot snapshot, simulation_.TakeSnapshot());
-  RODASOLO_RETURN_IF_ERROR(SaveSnapshotFile(snapshot, path_));
+  if (!snapshot_) {
+    RODASOLO_ASSIGN_OR_RETURN(snapshot_, simulation_.TakeSnapshot());
+  }
+  RODASOLO_RETURN_IF_ERROR(SaveSnapshotFile(*std::exchange(snapshot_, std::nullopt), path_));
   tried_at_ = WallClock::now();
   return absl::OkStatus();
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "net/grpc/call.h"
+#include "sim/saved/snapshot.h"
 #include "sim/simulation.h"
 
 namespace rodasolo::cli {
@@ -16,9 +17,9 @@ class Checkpoint {
   Checkpoint(Simulation& simulation, std::string path, double interval)
       : simulation_(simulation), path_(std::move(path)), interval_(interval) {}
 
-  // Finds out now, and not after the run, whether it can be saved, and whether that would replace a
-  // later step, unless it may. It changes no file.
-  absl::Status Check(bool may_replace);
+  // Checks that the run can be saved and, unless `may_replace`, that the file holds no later step.
+  // It writes nothing, and keeps its snapshot for the first Save, which must precede any step.
+  absl::Status Prepare(bool may_replace);
 
   // It is at the start too, so that a run can be resumed however soon it is killed.
   bool IsDue() const {
@@ -34,6 +35,7 @@ class Checkpoint {
   const std::string path_;
   const double interval_;
   std::optional<WallClock::time_point> tried_at_;
+  std::optional<Snapshot> snapshot_;  // Taken, but not yet written.
 };
 
 }  // namespace rodasolo::cli

@@ -211,7 +211,7 @@ absl::StatusOr<int> RunScenario(const RunOptions& options) {
   Checkpoint checkpoint(simulation, options.save,
                         options.save_every.value_or(kDefaultSaveInterval));
   RODASOLO_RETURN_IF_ERROR(
-      checkpoint.Check(options.force || IsSameFile(options.scenario, options.save)));
+      checkpoint.Prepare(options.force || IsSameFile(options.scenario, options.save)));
   KeptFiles kept;
   if (resumes) {
     RODASOLO_ASSIGN_OR_RETURN(kept, FindKeptFiles(options, simulation));
