@@ -21,7 +21,7 @@ bool IsGrouped(const std::string& digits, char mark) {
   return true;
 }
 
-// A number's parts: its sign, its digits with their marks, and all that follows.
+// Splits a number into its sign, its digits with their marks, and the rest.
 std::array<std::string, 3> SplitNumber(const std::string& cell) {
   std::string text = absl::StrReplaceAll(cell, {{"−", "-"}, {"–", "-"}, {"’", "'"}});
   if (text.starts_with('\'')) text.erase(0, 1);  // A spreadsheet's mark for text.

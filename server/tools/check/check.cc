@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "tools/check/inquiry.h"
+#include "tools/check/context.h"
 
 namespace rodasolo::check {
 namespace {
 
 // For the progress shown: the probes' steps, and the queries of a drive that passes.
-constexpr double kUsualSteps = 350;
-constexpr double kUsualDriveQueries = 3600;
+constexpr double kTypicalSteps = 350;
+constexpr double kTypicalDriveQueries = 3600;
 
-std::string TraitsInWords(const Bench& bench) {
-  if (!bench.resets()) return "nothing, having no SetUp; so it is taken as forward_only";
-  const SoilTraits& traits = bench.traits();
+std::string DescribeTraits(const Prober& prober) {
+  if (!prober.resets()) return "nothing, having no SetUp; so it is taken as forward_only";
+  const SoilTraits& traits = prober.traits();
   std::string text =
       std::array{"stateless", "rollback", "forward_only"}[static_cast<size_t>(traits.memory)];
   if (traits.max_dt) absl::StrAppend(&text, ", a max_dt of ", Seconds(*traits.max_dt));
@@ -24,17 +24,17 @@ std::string TraitsInWords(const Bench& bench) {
   return text;
 }
 
-void ReportFailure(const absl::Status& status, Inquiry& inquiry) {
-  const std::string seen = absl::StrCat("It ", status.message(), ".");
+void ReportFailure(const absl::Status& status, CheckContext& context) {
+  const std::string text = absl::StrCat("It ", status.message(), ".");
   if (absl::IsDeadlineExceeded(status)) {
-    inquiry.Halt(Topic::kLatency, seen,
+    context.Halt(Topic::kLatency, text,
                  "Look for a hang. If it is only slow, raise --timeout or --setup-timeout here.");
   } else if (absl::IsUnavailable(status)) {
-    inquiry.Halt(Topic::kAnswers, seen, "It may have crashed: see its own log.");
-  } else if (inquiry.bench.met_stranger()) {
-    inquiry.Halt(Topic::kWheelIds, seen, "Copy each wheel's `id` into its contact's `wheel_id`.");
+    context.Halt(Topic::kAnswers, text, "It may have crashed: see its own log.");
+  } else if (context.prober.saw_unknown_id()) {
+    context.Halt(Topic::kWheelIds, text, "Copy each wheel's `id` into its contact's `wheel_id`.");
   } else {
-    inquiry.Halt(Topic::kAnswers, seen,
+    context.Halt(Topic::kAnswers, text,
                  "Answer for every wheel state, as contact.proto describes: a wheel may be at "
                  "rest, in the air, or have no `ground`. For a NaN or a division by zero, look for "
                  "0/0 in the slip or the direction of a wheel that does not slide, and for a root "
@@ -46,21 +46,21 @@ void ReportFailure(const absl::Status& status, Inquiry& inquiry) {
 
 absl::StatusOr<Report> CheckSoil(Soil& soil, const Options& options) {
   Report report{.soil = soil.Name()};
-  Bench bench(soil, options);
-  bench.on_step = [&] {
-    options.progress(
-        std::min(0.99, bench.queries() / (kUsualSteps * bench.stride() + kUsualDriveQueries)));
+  Prober prober(soil, options);
+  prober.on_step = [&] {
+    options.progress(std::min(
+        0.99, prober.queries() / (kTypicalSteps * prober.stride() + kTypicalDriveQueries)));
   };
-  Inquiry inquiry{
-      .options = options, .bench = bench, .report = report, .margin = options.tolerance};
+  CheckContext context{
+      .options = options, .prober = prober, .report = report, .margin = options.tolerance};
 
-  absl::Status status = bench.Begin();
+  absl::Status status = prober.Begin();
   if (absl::IsUnavailable(status)) return Prefixed(status, "soil ", soil.Name(), " ");
-  if (status.ok()) report.declares = TraitsInWords(bench);
+  if (status.ok()) report.declares = DescribeTraits(prober);
   for (const auto check :
-       {FindOwnGround, CheckSupport, CheckWheelIds, MeasureVariation, CheckRepeats, JudgeVariation,
+       {FindOwnGround, CheckSupport, CheckWheelIds, MeasureVariation, CheckRepeats, ReportVariation,
         CheckPartialQueries, CheckFrames, CheckSigns, CheckSlopes, CheckSaving, CheckDrive}) {
-    if (status.ok() && !inquiry.halted) status = check(inquiry);
+    if (status.ok() && !context.halted) status = check(context);
   }
   if (options.stop.stop_requested()) return absl::CancelledError("interrupted");
 
@@ -71,18 +71,18 @@ absl::StatusOr<Report> CheckSoil(Soil& soil, const Options& options) {
     if (!shown.ok() && !absl::IsUnimplemented(shown)) {
       report.Fault(Topic::kAnswers,
                    absl::StrCat("Asked for its surface, it ", shown.message(), "."),
-                   "Mend GetDeformation, or answer it with UNIMPLEMENTED.");
+                   "Fix GetDeformation, or answer it with UNIMPLEMENTED.");
     }
   } else {
-    ReportFailure(status, inquiry);
+    ReportFailure(status, context);
   }
-  if (!report.HasFault(Topic::kLatency)) CheckLatency(inquiry);
+  if (!report.HasFault(Topic::kLatency)) CheckLatency(context);
   report.probed_with = absl::StrCat("wheels of radius ", Metres(options.radius), " and width ",
                                     Metres(options.width), " under ", Newtons(options.load),
-                                    ", in ", bench.queries(), " queries");
-  if (bench.resets()) {
-    absl::StrAppend(&report.probed_with, " and ", bench.set_ups(),
-                    bench.set_ups() == 1 ? " set-up" : " set-ups");
+                                    ", in ", prober.queries(), " queries");
+  if (prober.resets()) {
+    absl::StrAppend(&report.probed_with, " and ", prober.set_ups(),
+                    prober.set_ups() == 1 ? " set-up" : " set-ups");
   }
   return report;
 }

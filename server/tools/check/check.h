@@ -1,4 +1,4 @@
-// Tells a soil's author what is wrong with it. docs/check-soil.md describes each check.
+// Finds faults in a soil solver. docs/check-soil.md describes each check.
 #pragma once
 
 #include <chrono>
@@ -18,7 +18,7 @@ struct Options {
   double load = 29.43;                // N on a wheel.
   double gravity = kEarthGravity;     // m/s².
   Vec3 place = Vec3::Zero();          // m, world frame; the point of the ground to probe around.
-  double tolerance = 1e-6;            // Of the load; answers this close are the same.
+  double tolerance = 1e-6;            // Fraction of the load; answers this close are the same.
   std::optional<double> max_latency;  // s; a 99th percentile above it is a fault.
   int substeps = 1;                   // The drive's `solver.substeps`.
   double max_drive_time = 300;        // s of wall time; no drive starts that would end later.

@@ -55,22 +55,6 @@ std::string WithPrefix(double value, const char* unit) {
 
 }  // namespace
 
-void Report::Pass(Topic topic, std::string seen) {
-  findings.push_back({topic, Verdict::kPass, std::move(seen), ""});
-}
-
-void Report::Note(Topic topic, std::string seen, std::string fix) {
-  findings.push_back({topic, Verdict::kNote, std::move(seen), std::move(fix)});
-}
-
-void Report::Fault(Topic topic, std::string seen, std::string fix) {
-  findings.push_back({topic, Verdict::kFault, std::move(seen), std::move(fix)});
-}
-
-void Report::Offer(std::string call, bool is_offered) {
-  (is_offered ? offered : not_offered).insert(std::move(call));
-}
-
 bool Report::HasFault(Topic topic) const {
   return std::ranges::any_of(findings, [topic](const Finding& finding) {
     return finding.topic == topic && finding.verdict == Verdict::kFault;
@@ -104,7 +88,7 @@ std::string Report::ToText() const {
         continue;
       const std::string label = absl::StrFormat(
           "%-6s %-14s", kVerdictNames[static_cast<size_t>(finding.verdict)], kTopicNames[i]);
-      AppendWrapped(out, label, finding.seen);
+      AppendWrapped(out, label, finding.text);
       if (!finding.fix.empty()) {
         AppendWrapped(out, std::string(label.size(), ' ') + " Fix:", finding.fix);
       }
@@ -112,9 +96,9 @@ std::string Report::ToText() const {
   }
   out += "\n";
   if (!unchecked.empty()) {
-    AppendWrapped(
-        out, "Not checked,",
-        absl::StrCat("since the above would cloud them: ", absl::StrJoin(unchecked, "; "), "."));
+    AppendWrapped(out, "Not checked,",
+                  absl::StrCat("since the findings above would distort them:  ",
+                               absl::StrJoin(unchecked, "; "), "."));
   }
   const int faults = Count(Verdict::kFault);
   absl::StrAppend(&out, faults == 0 ? "Passed: " : "Failed: ", Counted(faults, "fault"), ", ",

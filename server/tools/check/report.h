@@ -1,4 +1,4 @@
-// What a check of a soil found, and how it reads on a terminal.
+// The findings of a soil check, and their text for a terminal.
 #pragma once
 
 #include <cstdint>
@@ -34,7 +34,7 @@ enum class Verdict : uint8_t { kPass, kNote, kFault };
 struct Finding {
   Topic topic;
   Verdict verdict;
-  std::string seen;  // Whole sentences.
+  std::string text;  // Whole sentences.
   std::string fix;   // The likely one. Every fault has one.
 };
 
@@ -46,10 +46,18 @@ struct Report {
   std::string probed_with;            // The wheel, and how much was asked.
   std::vector<Finding> findings;      // A topic that has none was not checked.
 
-  void Pass(Topic topic, std::string seen);
-  void Note(Topic topic, std::string seen, std::string fix = "");
-  void Fault(Topic topic, std::string seen, std::string fix);
-  void Offer(std::string call, bool is_offered);
+  void Pass(Topic topic, const std::string& text) {
+    findings.push_back({topic, Verdict::kPass, text});
+  }
+  void Note(Topic topic, const std::string& text, const std::string& fix = "") {
+    findings.push_back({topic, Verdict::kNote, text, fix});
+  }
+  void Fault(Topic topic, const std::string& text, const std::string& fix) {
+    findings.push_back({topic, Verdict::kFault, text, fix});
+  }
+  void Offer(const std::string& call, bool offers) {
+    (offers ? offered : not_offered).insert(call);
+  }
 
   bool HasFault(Topic topic) const;
   int Count(Verdict verdict) const;

@@ -1,12 +1,10 @@
-# What rodasolo-gpu shares: `main`, the flags of every link, and the `soil` subcommand.
-set(shared main.cc outputs.cc shared_options.cc soil.cc soils.cc)
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cc)
-list(REMOVE_ITEM sources ${shared})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS commands/*.cc console/*.cc run/*.cc)
 add_executable(rodasolo ${sources})
-target_link_libraries(rodasolo PRIVATE rodasolo::command_line rodasolo::builtin rodasolo::rig spdlog::spdlog)
-target_link_libraries(rodasolo PRIVATE rodasolo::sim rodasolo::terrain_files)
-target_link_libraries(rodasolo PRIVATE rodasolo::check rodasolo::table)
+target_link_libraries(rodasolo PRIVATE rodasolo::command_line rodasolo::builtin rodasolo::check
+  rodasolo::rig rodasolo::sim rodasolo::table rodasolo::terrain_files spdlog::spdlog)
 
+# This folder's own files are shared with rodasolo-gpu: `main`, common flags and the `soil` command.
+file(GLOB shared CONFIGURE_DEPENDS *.cc)
 add_library(rodasolo_command_line STATIC ${shared})
 add_library(rodasolo::command_line ALIAS rodasolo_command_line)
 target_link_libraries(rodasolo_command_line PUBLIC rodasolo::net PRIVATE rodasolo::builtin CLI11::CLI11)

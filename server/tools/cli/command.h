@@ -1,5 +1,5 @@
 // A subcommand, as plain data. Only main.cc includes CLI11, which is slow to compile.
-// To add one: write its file, declare it below, and list it in command.cc.
+// To add one: write its file, declare it below, and list it in commands/program.cc.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +20,7 @@ inline constexpr const char* kDefaultServerAddress = "127.0.0.1:50051";
 struct Option {
   std::string name;  // "--listen"; or "SCENARIO", for a positional argument.
   std::string help;
-  // Where it goes. What is there beforehand is the default; a bool is a flag.
+  // The destination. Its initial value is the default, and a bool makes a flag.
   std::variant<std::string*, bool*, double*, int*, uint64_t*, std::optional<double>*,
                std::vector<std::string>*, std::vector<double>*>
       value;
@@ -40,13 +40,13 @@ struct Command {
   std::string summary;  // One line.
   std::string details;  // What follows the options in its help, examples included.
   std::vector<Option> options;
-  // Gives the exit code. An error is printed as one line, and exits with 1.
-  // It owns what the options point to.
+  // Returns the exit code. An error is printed as one line, and exits with 1. The function owns
+  // what the options point to.
   std::function<absl::StatusOr<int>()> run;
-  bool has_links = false;  // It may listen or dial, so it takes the flags of ProgramSecurity.
-  bool computes = true;    // With links, it may run a soil, so it takes --threads and --simd.
-  // Its own flags have environment variables, as the shared ones always do: --state-dir has
-  // RODASOLO_STATE_DIR. A command that is run by hand must not be steered by a server's.
+  bool is_networked = false;  // It may listen or dial, so it takes the token and TLS flags.
+  bool computes = true;       // If networked, it may run a soil, so it takes --threads and --simd.
+  // Its own flags have environment variables, as the shared ones do: RODASOLO_STATE_DIR for
+  // --state-dir. Other commands must not pick up a server's variables.
   bool is_daemon = false;
 };
 
@@ -59,11 +59,11 @@ struct Program {
 // Each program that links main.cc defines it.
 Program ThisProgram();
 
-// The flags that a command has beside its own, and their taking effect once they have been read.
+// The flags that commands share. Apply them once they have been parsed.
 std::vector<Option> SharedOptions(const Command& command);
 absl::Status ApplySharedOptions();
 
-// The token and the TLS of every link of this program.
+// The token and TLS settings for all of this program's connections.
 const Security& ProgramSecurity();
 
 // Lets the token go to a solver whose "host:port" the user has given on the command line. Any other

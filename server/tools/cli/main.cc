@@ -13,7 +13,7 @@ namespace rodasolo::cli {
 namespace {
 
 constexpr int kFailed = 1;
-constexpr int kMisused = 2;
+constexpr int kUsageError = 2;
 
 CLI::Option* Bind(CLI::App& app, const Option& option, bool* value) {
   return app.add_flag(option.name, *value, option.help);
@@ -86,7 +86,7 @@ int Main(int argc, char** argv) {
     const std::string name = chosen.empty() ? "" : chosen[0]->get_name() + " ";
     std::fprintf(stderr, "error: %s; see `%s %s--help`\n", error.what(), program.c_str(),
                  name.c_str());
-    return kMisused;
+    return kUsageError;
   }
 
   for (const Command& command : commands) {
@@ -98,14 +98,14 @@ int Main(int argc, char** argv) {
     return kFailed;
   }
   std::fputs(app.help().c_str(), stderr);
-  return kMisused;
+  return kUsageError;
 }
 
 }  // namespace
 }  // namespace rodasolo::cli
 
 int main(int argc, char** argv) {
-  std::signal(SIGPIPE, SIG_IGN);  // A closed pipe is then an error that can be told.
+  std::signal(SIGPIPE, SIG_IGN);  // A closed pipe then becomes an ordinary write error.
   try {
     return rodasolo::cli::Main(argc, argv);
   } catch (const std::exception& error) {

@@ -3,7 +3,6 @@
 #include <sys/file.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <filesystem>
 #include <mutex>
 #include <system_error>
@@ -16,28 +15,11 @@
 namespace rodasolo::cli {
 namespace {
 
-// Files are read on any thread.
-class Conflict {
- public:
-  void Note(const absl::Status& status) {
-    const std::lock_guard lock(mutex_);
-    first_.Update(status);
-  }
-
-  absl::Status first() {
-    const std::lock_guard lock(mutex_);
-    return first_;
-  }
-
- private:
-  std::mutex mutex_;
-  absl::Status first_;
-};
-
-Conflict& InputConflict() {
-  static Conflict conflict;
-  return conflict;
-}
+// The first output that was also read as an input. Files are read on any thread.
+struct InputConflict {
+  std::mutex mutex;
+  absl::Status status;
+} input_conflict;
 
 absl::Status CannotWrite(const std::string& path) {
   const std::string why = std::generic_category().message(errno);
@@ -57,14 +39,18 @@ absl::Status DeclareOutputs(std::vector<OutputFile> outputs) {
   ObserveFileReads([outputs = std::move(outputs)](const std::filesystem::path& input) {
     for (const auto& [flag, path] : outputs) {
       if (!IsSameFile(path, input)) continue;
-      InputConflict().Note(
+      const std::lock_guard lock(input_conflict.mutex);
+      input_conflict.status.Update(
           Invalid(flag, " names a file that this command reads, ", path, "; choose another file"));
     }
   });
   return absl::OkStatus();
 }
 
-absl::Status CheckNoOutputIsAnInput() { return InputConflict().first(); }
+absl::Status CheckNoOutputIsAnInput() {
+  const std::lock_guard lock(input_conflict.mutex);
+  return input_conflict.status;
+}
 
 bool IsSameFile(const std::string& a, const std::string& b) {
   namespace fs = std::filesystem;

@@ -1,4 +1,4 @@
-// What a subcommand writes: nothing is lost by it, and a failure to write is an error.
+// Keeps a subcommand's output files from overwriting its inputs or each other.
 #pragma once
 
 #include <cstdio>
@@ -18,30 +18,30 @@ struct OutputFile {
 // Call it once, before the subcommand reads anything. It refuses two outputs in one file.
 absl::Status DeclareOutputs(std::vector<OutputFile> outputs);
 
-// Fails if the program has read any of those files. Whatever opens one of them asks this first, so
-// a subcommand need only read all its inputs before it writes.
+// Fails if the program has read any declared output. Call it before opening one, and after reading
+// every input.
 absl::Status CheckNoOutputIsAnInput();
 
 // Neither need exist yet.
 bool IsSameFile(const std::string& a, const std::string& b);
 
-// For a file that is written whole, at the end. The first finds out before the work whether the
-// second could, and passes over an empty path.
+// For a file that is written once, at the end. CheckOutput tests in advance whether WriteOutput
+// would succeed, and ignores an empty path.
 absl::Status CheckOutput(const std::string& flag, const std::string& path);
 absl::Status WriteOutput(const std::string& path, const std::string& bytes);
 
-// Keeps other runs out of a file that is written bit by bit, for as long as it lives.
+// An advisory lock that keeps other runs out of a file that is being appended to.
 class OutputLock {
  public:
-  // It also finds out whether the file can be written, and cuts nothing off it. It passes over an
-  // empty path, "-", a pipe and a device.
+  // Also checks that the file is writable, without truncating it. It ignores an empty path, "-", a
+  // pipe and a device.
   static absl::StatusOr<OutputLock> Take(const std::string& path);
 
  private:
   std::shared_ptr<std::FILE> file_;
 };
 
-// A reader that has gone, as `head` does, is no failure.
+// A closed pipe, as `head` leaves, is not a failure.
 absl::Status FlushStdout();
 
 }  // namespace rodasolo::cli

@@ -13,7 +13,7 @@ struct SharedSettings {
   Security security;
 };
 
-SharedSettings& TheSharedSettings() {
+SharedSettings& Shared() {
   static SharedSettings settings;
   return settings;
 }
@@ -21,15 +21,15 @@ SharedSettings& TheSharedSettings() {
 }  // namespace
 
 std::vector<Option> SharedOptions(const Command& command) {
-  if (!command.has_links) return {};
-  SecurityOptions& security = TheSharedSettings().security_flags;
+  if (!command.is_networked) return {};
+  SecurityOptions& security = Shared().security_flags;
   std::vector<Option> options = {
-      {"--token", "Demand it on every port, and send it to the addresses given here",
+      {"--token", "Require it on every port, and send it to the addresses given here",
        &security.token, "TOKEN"},
       {"--token-file", "The same, from a file", &security.token_file, "FILE"},
       {"--no-token", "Let anyone in with no token: other users, and other machines",
        &security.no_token},
-      {"--tls-cert", "Speak TLS on every port, with this certificate", &security.tls_cert, "FILE"},
+      {"--tls-cert", "Use TLS on every port, with this certificate", &security.tls_cert, "FILE"},
       {"--tls-key", "Its private key", &security.tls_key, "FILE"},
       {"--tls-ca", "Dial by TLS, and trust these certificates, or `system`", &security.tls_ca,
        "FILE"}};
@@ -39,15 +39,15 @@ std::vector<Option> SharedOptions(const Command& command) {
                      &security.send_token_to, "HOST:PORT"});
   options.push_back({"--threads",
                      "Threads that may compute at once; 0 is as many as the cgroup has processors",
-                     &TheSharedSettings().threads, "N"});
+                     &Shared().threads, "N"});
   options.push_back({"--simd",
-                     "The hybrid soil's SIMD target, such as avx2 or scalar; absent, the best",
-                     &TheSharedSettings().simd, "TARGET"});
+                     "The hybrid soil's SIMD target, such as avx2 or scalar; default: the best",
+                     &Shared().simd, "TARGET"});
   return options;
 }
 
 absl::Status ApplySharedOptions() {
-  SharedSettings& settings = TheSharedSettings();
+  SharedSettings& settings = Shared();
   constexpr int kMaxThreads = 1024;
   if (settings.threads < 0 || settings.threads > kMaxThreads) {
     return Invalid("--threads must be from 0 to ", kMaxThreads);
@@ -60,10 +60,10 @@ absl::Status ApplySharedOptions() {
   return absl::OkStatus();
 }
 
-const Security& ProgramSecurity() { return TheSharedSettings().security; }
+const Security& ProgramSecurity() { return Shared().security; }
 
 void SendTokenTo(const std::string& solver) {
-  TheSharedSettings().security.token_recipients.push_back(solver);
+  Shared().security.token_recipients.push_back(solver);
 }
 
 }  // namespace rodasolo::cli

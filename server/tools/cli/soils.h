@@ -13,8 +13,8 @@
 
 namespace rodasolo::cli {
 
-// Every built-in soil, and the remote one, which `stop` cancels. A solver that dials in is looked
-// for among `solvers`. A fallback that takes over is told to `log`, or else warned of on stderr.
+// Makes any built-in soil, or a remote one, which `stop` cancels. Solvers that dial in are found in
+// `solvers`. A switch to a fallback is reported to `log`, or else on stderr.
 SoilFactory AllSoils(const std::stop_token& stop = {},
                      const std::shared_ptr<AttachedSolvers>& solvers = nullptr,
                      std::function<void(const std::string& line)> log = {},

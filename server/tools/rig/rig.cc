@@ -9,7 +9,8 @@
 namespace rodasolo {
 namespace {
 
-// Of the speed. A hub that stands still meets no resistance, and the curve would jump at its end.
+// The hub's minimum speed, as a fraction of the rig's. A stationary hub meets no resistance, so the
+// curve would jump at a slip of 1.
 constexpr double kMinAdvance = 1e-3;
 
 absl::Status CheckRig(const v1::Rig& rig) {
@@ -31,7 +32,7 @@ absl::Status CheckRig(const v1::Rig& rig) {
 
 absl::StatusOr<LoadedRig> CompleteRig(v1::Rig written, const absl::StatusOr<SourceMap>& source) {
   RODASOLO_RETURN_IF_ERROR(source.status());
-  if (const absl::Status status = CheckRig(written); !status.ok()) return source->Locate(status);
+  RODASOLO_RETURN_IF_ERROR(source->Locate(CheckRig(written)));
   v1::Rig rig = written;
   if (rig.soil().kind_case() == v1::Soil::KIND_NOT_SET) rig.mutable_soil()->mutable_bekker();
   rig.mutable_wheel();
@@ -81,15 +82,6 @@ WheelSpeeds SpeedsAt(const v1::Rig& rig, const RigPoint& point) {
   return {.hub = travel * std::cos(angle),
           .rim = rig.speed() * std::min(1.0, 1 + point.slip),
           .side = -travel * std::sin(angle)};
-}
-
-WheelState WheelOf(const v1::Rig& rig) {
-  WheelState wheel;
-  wheel.radius = rig.wheel().radius();
-  wheel.width = rig.wheel().width();
-  wheel.grousers = {static_cast<int>(rig.wheel().grousers().count()),
-                    rig.wheel().grousers().height()};
-  return wheel;
 }
 
 }  // namespace rodasolo

@@ -12,7 +12,7 @@
 namespace rodasolo {
 
 struct LoadedRig {
-  v1::Rig written;  // As the file has it.
+  v1::Rig written;  // Exactly what the file says.
   v1::Rig rig;      // With its soil, its wheel, its slips and every default.
   SourceMap source;
 };
@@ -29,13 +29,20 @@ struct RigPoint {
 // Every slip at the first slip angle, then at the next.
 std::vector<RigPoint> PointsOf(const v1::Rig& rig);
 
-// The error continues a sentence that names the angle.
+// The caller puts the angle's name in front of the error.
 absl::Status CheckSlipAngle(const v1::Rig& rig, double degrees);
 
 // In the wheel's own axes.
 WheelSpeeds SpeedsAt(const v1::Rig& rig, const RigPoint& point);
 
-// The rig's wheel, with only its shape set.
-WheelState WheelOf(const v1::Rig& rig);
+// A wheel with only its shape set, from a rig's or a rover's wheel message.
+template <typename Message>
+WheelState WheelShapeOf(const Message& message) {
+  WheelState wheel;
+  wheel.radius = message.radius();
+  wheel.width = message.width();
+  wheel.grousers = {static_cast<int>(message.grousers().count()), message.grousers().height()};
+  return wheel;
+}
 
 }  // namespace rodasolo

@@ -9,12 +9,12 @@
 
 namespace rodasolo {
 
-struct SlopeTrial {
+struct SlopeTest {
   double slope_deg = 0;  // Positive is uphill.
-  double speed = 0.1;    // m/s that the rover would make if no wheel slipped.
+  double speed = 0.1;    // m/s if no wheel slipped.
 };
 
-// The error continues a sentence that names the speed.
+// The caller puts the speed's name in front of the error.
 absl::Status CheckSlopeSpeed(double speed);
 
 enum class SlopeOutcome : uint8_t { kSteady, kUnsteady, kStuck, kRolledOver };
@@ -26,12 +26,12 @@ struct SlopeReading {
   double drawbar = 0;  // N up the slope.
   double load = 0;     // N.
   double torque = 0;   // N·m.
-  double speed = 0;    // m/s that the rover makes up the slope.
+  double speed = 0;    // m/s up the slope.
   SlopeOutcome outcome = SlopeOutcome::kSteady;
 };
 
 // It takes the scenario's first rover, soil, gravity and rate, and none of its terrain or commands.
-absl::StatusOr<SlopeReading> RunSlope(LoadedScenario scenario, const SlopeTrial& trial,
+absl::StatusOr<SlopeReading> RunSlope(LoadedScenario scenario, const SlopeTest& test,
                                       const SoilFactory& soils, const std::string& simulation,
                                       const std::stop_token& stop = {});
 

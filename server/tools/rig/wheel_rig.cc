@@ -9,21 +9,21 @@
 #include "boundary/answer.h"
 #include "boundary/soil.h"
 #include "coupling/step_control.h"
-#include "tools/rig/settling.h"
+#include "tools/rig/steady_detector.h"
 
 namespace rodasolo {
 namespace {
 
-constexpr double kStretch = 0.5;     // Radii of travel, over which a mean is taken.
-constexpr double kMinSteps = 20;     // In a stretch.
-constexpr double kMaxSteps = 1e7;    // In a stretch.
-constexpr double kMaxPlunge = 0.01;  // Radii in a step; the wheel is lowered, not dropped.
+constexpr double kWindowRadii = 0.5;      // Radii of travel, over which a mean is taken.
+constexpr double kMinSteps = 20;          // Per window.
+constexpr double kMaxSteps = 1e7;         // Per window.
+constexpr double kMaxSinkPerStep = 0.01;  // Radii in a step; the wheel is lowered, not dropped.
 
 // The wheel heads along +x, and the carriage moves it obliquely.
 class Carriage {
  public:
   Carriage(const v1::Rig& rig, const RigPoint& point, double dt, const SoilTraits& traits)
-      : wheel_(WheelOf(rig)),
+      : wheel_(WheelShapeOf(rig.wheel())),
         speeds_(SpeedsAt(rig, point)),
         load_(point.load),
         step_(dt),
@@ -34,7 +34,7 @@ class Carriage {
     wheel_.position.z() = wheel_.radius;
     wheel_.linear_velocity = {speeds_.hub, speeds_.side, 0};
     wheel_.angular_velocity.y() = speeds_.rim / wheel_.TipRadius();
-    Look();
+    UpdateGround();
   }
 
   const WheelState& wheel() const { return wheel_; }
@@ -43,7 +43,7 @@ class Carriage {
 
   // The applied force, the torque, the sinkage, and the normal force that the soil returned beyond
   // the applied one, in units of the load and the radius.
-  Settling::Sample Sample() const {
+  SteadyDetector::Sample Sample() const {
     const Vec3 force = wheel_.applied.force / load_;
     return {force.x(),
             force.y(),
@@ -75,11 +75,11 @@ class Carriage {
     wheel_.position += wheel_.linear_velocity * substep_.dt;
     spin_angle_ += wheel_.angular_velocity.y() * substep_.dt;
     wheel_.orientation = Eigen::AngleAxisd(spin_angle_, Vec3::UnitY());
-    Look();
+    UpdateGround();
   }
 
  private:
-  void Look() {
+  void UpdateGround() {
     if (gives_ground_) wheel_.ground = GroundOfPlane(wheel_, Vec3::Zero(), Vec3::UnitZ());
   }
 
@@ -93,7 +93,7 @@ class Carriage {
     wheel_.linear_velocity.z() = -ground.gap / substep_.dt;
   }
 
-  // The carriage holds every speed but the vertical one, so those laws need no solve.
+  // The carriage prescribes every velocity but the vertical one, so only that is solved for.
   void Couple(const std::vector<ContactResult>& contacts) {
     contacts_.clear();
     for (const ContactResult& contact : contacts) contacts_.push_back(&contact);
@@ -120,20 +120,21 @@ class Carriage {
     coupling_.Record(laws_, substep_.dt, bottomed_);
   }
 
-  // m/s. The vertical slide has a damper and no mass, so that it never overshoots into a plastic
-  // soil, and the damper has no force in the steady state. This solves  Σ F(u) = W (1 + u / u_max)
-  // by bisection, since each law falls with u and has bounds.
+  // Returns the vertical speed u (m/s). The slide has a damper and no mass, so it never overshoots
+  // into a plastic soil, and the damper's force is zero in the steady state:
+  //   Σ F(u) = W (1 + u / u_max)
+  // with normal forces F and load W. Each F is bounded and falls with u, so bisection solves it.
   double SolveRise() const {
-    const double most = kMaxPlunge * wheel_.radius / step_;
-    double low = -most;
-    double high = most;
+    const double max_rise = kMaxSinkPerStep * wheel_.radius / step_;
+    double low = -max_rise;
+    double high = max_rise;
     for (int i = 0; i < std::numeric_limits<double>::digits; ++i) {
       const double rise = std::midpoint(low, high);
       double impulse = 0;
       for (const ContactLaw& law : laws_) {
         impulse += law.laws[kNormal].At(rise) * law.axes.wrench[kNormal].force.z();
       }
-      (impulse > substep_.dt * load_ * (1 + rise / most) ? low : high) = rise;
+      (impulse > substep_.dt * load_ * (1 + rise / max_rise) ? low : high) = rise;
     }
     return std::midpoint(low, high);
   }
@@ -151,7 +152,7 @@ class Carriage {
   std::vector<ContactLaw> laws_;
 };
 
-absl::Status AskAboutWheel(Soil& soil, const ContactQuery& query,
+absl::Status QueryRigWheel(Soil& soil, const ContactQuery& query,
                            std::vector<ContactResult>& contacts) {
   contacts.clear();
   RODASOLO_RETURN_IF_ERROR(soil.QueryWheelContact(query, contacts));
@@ -165,7 +166,7 @@ absl::Status AskAboutWheel(Soil& soil, const ContactQuery& query,
 absl::StatusOr<RigReading> RunRig(const v1::Rig& rig, const RigPoint& point, Soil& soil,
                                   const std::string& simulation, uint64_t epoch,
                                   const std::stop_token& stop) {
-  const WheelState shape = WheelOf(rig);
+  const WheelState shape = WheelShapeOf(rig.wheel());
   const double r = shape.radius;
   const absl::StatusOr<SoilTraits> traits =
       soil.SetUp({.simulation = simulation,
@@ -185,14 +186,14 @@ absl::StatusOr<RigReading> RunRig(const v1::Rig& rig, const RigPoint& point, Soi
   const double parts = MinSubsteps(*traits, 1 / rig.rate());
   const auto substeps = static_cast<uint32_t>(std::min(parts, 1e6));
   const double dt = 1 / (rig.rate() * substeps);
-  const double steps = std::clamp(kStretch * r / (rig.speed() * dt), kMinSteps, kMaxSteps);
-  Settling settling(static_cast<int64_t>(steps),
-                    static_cast<int64_t>(rig.max_distance() / kStretch), rig.tolerance());
+  const double steps = std::clamp(kWindowRadii * r / (rig.speed() * dt), kMinSteps, kMaxSteps);
+  SteadyDetector detector(static_cast<int64_t>(steps),
+                          static_cast<int64_t>(rig.max_distance() / kWindowRadii), rig.tolerance());
 
   Carriage carriage(rig, point, dt, *traits);
   const WheelState& wheel = carriage.wheel();
   std::vector<ContactResult> contacts;
-  Settling::Sample sample = Settling::Sample::Zero();
+  SteadyDetector::Sample sample = SteadyDetector::Sample::Zero();
   QueryId id{epoch};
   uint64_t count = 0;
   do {
@@ -201,20 +202,20 @@ absl::StatusOr<RigReading> RunRig(const v1::Rig& rig, const RigPoint& point, Soi
     const int splits = carriage.PlanStep();
     sample.setZero();
     for (int i = 0; i < splits; ++i, ++id.substep) {
-      const absl::Status status = AskAboutWheel(soil, {id, dt / splits, {&wheel, 1}}, contacts);
+      const absl::Status status = QueryRigWheel(soil, {id, dt / splits, {&wheel, 1}}, contacts);
       if (!status.ok()) return Prefixed(status, "step ", id.step, ": soil ", soil.Name(), " ");
       carriage.Advance(contacts);
       sample += carriage.Sample() / splits;
     }
     ++count;
-  } while (!settling.Add(sample));
+  } while (!detector.Add(sample));
 
-  const Settling::Sample& mean = settling.value();
+  const SteadyDetector::Sample& mean = detector.value();
   return RigReading{.sinkage = mean[4] * r,
                     .drawbar = mean[0] * point.load,
                     .torque = mean[3] * point.load * r,
                     .side_force = mean[1] * point.load,
-                    .steady = settling.steady() && std::abs(mean[5]) < kTuning.residual_limit,
+                    .steady = detector.steady() && std::abs(mean[5]) < kTuning.residual_limit,
                     .bottomed = carriage.bottomed()};
 }
 

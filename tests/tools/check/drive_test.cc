@@ -3,7 +3,7 @@
 #include "soil/prototype.h"
 #include "soil/rigid.h"
 #include "tools/check/expectations.h"
-#include "tools/check/trial_soil.h"
+#include "tools/check/fake_soil.h"
 
 namespace rodasolo::test {
 namespace {
@@ -12,7 +12,7 @@ using check::Topic;
 using check::Verdict;
 using ::testing::HasSubstr;
 
-struct DrivenSoil : TrialSoil {
+struct DrivenSoil : FakeSoil {
   DrivenSoil() { drives = true; }
 
   // It bears a third more in a query of 1/60 s than in a very short one, whatever the coupling
@@ -31,22 +31,22 @@ struct DrivenSoil : TrialSoil {
 
 std::string ExpectDrivePasses(const check::Report& report) {
   ExpectPasses(report);
-  return ExpectFinding(report, Topic::kDrive, Verdict::kPass, "The reference is").seen;
+  return ExpectFinding(report, Topic::kDrive, Verdict::kPass, "The reference is").text;
 }
 
 TEST(Drive, ReportsTheSteadyStateOfASpringWithRollingResistance) {
   DrivenSoil soil;
-  const std::string seen = ExpectDrivePasses(soil.Check());
-  EXPECT_THAT(seen, HasSubstr("a 12 kg rover"));
-  EXPECT_THAT(seen, HasSubstr("`coupling: explicit` at 1 kHz"));
-  EXPECT_LT(NumberAfter(seen, "At 60 Hz, with "), 2);
+  const std::string text = ExpectDrivePasses(soil.Check());
+  EXPECT_THAT(text, HasSubstr("a 12 kg rover"));
+  EXPECT_THAT(text, HasSubstr("`coupling: explicit` at 1 kHz"));
+  EXPECT_LT(NumberAfter(text, "At 60 Hz, with "), 2);
   const double mean_sinkage =
-      (NumberAfter(seen, "sinks ") + NumberAfter(seen, "in front and ")) / 2;
+      (NumberAfter(text, "sinks ") + NumberAfter(text, "in front and ")) / 2;
   EXPECT_NEAR(mean_sinkage, 1000 * 29.43 / 5000, 0.02);
-  EXPECT_NEAR(NumberAfter(seen, "needs "), 0.1 * 29.43 * 0.1, 0.003);
+  EXPECT_NEAR(NumberAfter(text, "needs "), 0.1 * 29.43 * 0.1, 0.003);
   // The traction 0.6·u / hypot(u, 0.05) equals the resistance 0.1 at a sliding speed of u.
   const double sliding = 0.05 / std::sqrt(35);
-  EXPECT_NEAR(NumberAfter(seen, "covers "), 1000 * (1.97 * 0.1 - sliding), 1);
+  EXPECT_NEAR(NumberAfter(text, "covers "), 1000 * (1.97 * 0.1 - sliding), 1);
   EXPECT_LT(soil.queries, 4300);
 }
 
@@ -56,8 +56,8 @@ TEST(Drive, NoLandingLeavesItsDepthInAPlasticSoil) {
   soil.traits.memory = SoilMemory::kForwardOnly;
   soil.unloading = 10;
   soil.damping = soil.resistance = 0;
-  const std::string seen = ExpectDrivePasses(soil.Check({.substeps = 16}));
-  EXPECT_LT(NumberAfter(seen, "sinks "), 1.1 * 1000 * 29.43 / 5000);
+  const std::string text = ExpectDrivePasses(soil.Check({.substeps = 16}));
+  EXPECT_LT(NumberAfter(text, "sinks "), 1.1 * 1000 * 29.43 / 5000);
 }
 
 TEST(Drive, AMissIsClearedByTheMaxDtOrTheSubstepsThatItAdvises) {
@@ -94,10 +94,10 @@ TEST(Drive, OnAGridItPassesWithTheDefaults) {
 TEST(Drive, WithThirtyPercentOfRippleOrNoiseItPassesWithTheDefaults) {
   for (unsigned seed = 0; seed < 5; ++seed) {
     SCOPED_TRACE(seed);
-    TrialSoil rippled;
+    FakeSoil rippled;
     rippled.MakeRippled(0.3, 0.011 + 0.01 * seed);
     ExpectDrivePasses(Must(check::CheckSoil(rippled, {})));
-    TrialSoil noisy;
+    FakeSoil noisy;
     noisy.noise = 0.3;
     noisy.random.seed(seed);
     ExpectDrivePasses(Must(check::CheckSoil(noisy, {})));
@@ -115,10 +115,10 @@ TEST(Drive, TheReferenceIsFinerWhereOneKilohertzIsUnstable) {
 
 TEST(Drive, HavingNoReferenceIsNoFault) {
   const std::vector<std::pair<Case, const char*>> cases = {
-      {{"viscous", [](TrialSoil& s) { s.damping = 1e7; }},
+      {{"viscous", [](FakeSoil& s) { s.damping = 1e7; }},
        "unstable or has not converged at 16 kHz"},
-      {{"stiff", [](TrialSoil& s) { s.stiffness = 1e9; }}, "too stiff"},
-      {{"tiny steps", [](TrialSoil& s) { s.traits.max_dt = 1e-5; }}, "`max_dt` is shorter"}};
+      {{"stiff", [](FakeSoil& s) { s.stiffness = 1e9; }}, "too stiff"},
+      {{"tiny steps", [](FakeSoil& s) { s.traits.max_dt = 1e-5; }}, "`max_dt` is shorter"}};
   for (const auto& [each, words] : cases) {
     DrivenSoil soil;
     each.make(soil);
@@ -151,7 +151,7 @@ TEST(Drive, ASlowSolverIsHeldToTheTimeLimitAndRaisingItClearsTheFinding) {
       ExpectFinding(check_within(1), Topic::kDrive, Verdict::kNote, "was not run");
   EXPECT_THAT(note.fix, HasSubstr("Raise --max-drive-time"));
   EXPECT_LT(soil.queries, 400);
-  ExpectDrivePasses(check_within(1.1 * NumberAfter(note.seen, "it could take ")));
+  ExpectDrivePasses(check_within(1.1 * NumberAfter(note.text, "it could take ")));
 
   // The two references take 3.3 s and 6.6 s, and the search for advice about 6 s more.
   soil.MakeStepDependent();
@@ -165,22 +165,22 @@ TEST(Drive, ASlowSolverIsHeldToTheTimeLimitAndRaisingItClearsTheFinding) {
 
 TEST(Drive, ItPassesAndMissesOnEveryKindOfSolver) {
   const std::vector<Case> cases = {
-      {"forward-only", [](TrialSoil& s) { s.traits.memory = SoilMemory::kForwardOnly; }},
-      {"no set-up", [](TrialSoil& s) { s.has_set_up = false; }},
+      {"forward-only", [](FakeSoil& s) { s.traits.memory = SoilMemory::kForwardOnly; }},
+      {"no set-up", [](FakeSoil& s) { s.has_set_up = false; }},
       {"patchy, no set-up",
-       [](TrialSoil& s) {
+       [](FakeSoil& s) {
          s.has_set_up = false;
          s.after = [](const WheelState& wheel, ContactResult& contact) {
            Scale(1 + 0.02 * std::sin(wheel.position.x()), contact);
          };
        }},
-      {"finds the set-up's ground", [](TrialSoil& s) { s.traits.owns_geometry = true; }},
+      {"finds the set-up's ground", [](FakeSoil& s) { s.traits.owns_geometry = true; }},
       {"its own slope",
-       [](TrialSoil& s) {
+       [](FakeSoil& s) {
          s.traits.owns_geometry = true;
          s.own_ground = GroundPlane{{3, -2, 0.6}, Vec3(0.2, -0.1, 1).normalized()};
        }},
-      {"too soft for the load", [](TrialSoil& s) { s.stiffness = 500, s.damping = 20; }},
+      {"too soft for the load", [](FakeSoil& s) { s.stiffness = 500, s.damping = 20; }},
   };
   for (const Case& each : cases) {
     SCOPED_TRACE(each.name);

@@ -16,12 +16,12 @@ inline void ExpectPasses(const check::Report& report) {
   EXPECT_THAT(report.ToText(), ::testing::Not(::testing::HasSubstr("Not checked")));
 }
 
-// Returns the finding of that topic and verdict whose `seen` has the words. There must be one.
+// Returns the finding of that topic and verdict whose text has the words. There must be one.
 inline check::Finding ExpectFinding(const check::Report& report, check::Topic topic,
                                     check::Verdict verdict, const std::string& words) {
   const auto found = std::ranges::find_if(report.findings, [&](const check::Finding& finding) {
     return finding.topic == topic && finding.verdict == verdict &&
-           finding.seen.find(words) != std::string::npos;
+           finding.text.find(words) != std::string::npos;
   });
   if (found != report.findings.end()) return *found;
   ADD_FAILURE() << "wanted \"" << words << "\" in\n" << report.ToText();

@@ -1,7 +1,7 @@
 // A grid that is fixed in the world is no fault, and neither is what it does to a standing wheel.
 #include "sim/grid_soil.h"
 #include "tools/check/expectations.h"
-#include "tools/check/trial_soil.h"
+#include "tools/check/fake_soil.h"
 
 namespace rodasolo::test {
 namespace {
@@ -55,7 +55,7 @@ TEST(FixedGrid, RutsShowThatASoilWithoutRippleIsFixedInTheWorld) {
 TEST(FixedGrid, ALawWithNoMemoryOfPlaceMustSubtractTheGroundsVelocity) {
   for (const bool plastic : {false, true}) {
     for (const double noise : {0.0, 0.3}) {
-      TrialSoil soil;
+      FakeSoil soil;
       if (plastic) soil.MakePlastic(SoilMemory::kForwardOnly);
       soil.noise = noise;
       soil.before = [](WheelState& wheel) { wheel.ground->velocity.setZero(); };
@@ -71,7 +71,7 @@ TEST(FixedGrid, ALawWithNoMemoryOfPlaceMustSubtractTheGroundsVelocity) {
 
 // Chrono's SCM does both on a slope: its ray cast jitters, and its shear has no direction at rest.
 TEST(FixedGrid, AStandingWheelMayUnloadAndKeepStaticFrictionOnASlope) {
-  TrialSoil soil;
+  FakeSoil soil;
   soil.traits.memory = SoilMemory::kForwardOnly;
   soil.after = [](const WheelState& wheel, ContactResult& contact) {
     if (wheel.ground->normal.z() == 1 || !wheel.linear_velocity.isApprox(wheel.ground->velocity))
@@ -82,7 +82,7 @@ TEST(FixedGrid, AStandingWheelMayUnloadAndKeepStaticFrictionOnASlope) {
 }
 
 TEST(FixedGrid, JitterOnASlopeMayUnloadItForAsLongAsTheDepthIsHeld) {
-  TrialSoil soil;
+  FakeSoil soil;
   soil.traits.memory = SoilMemory::kForwardOnly;
   soil.after = [](const WheelState& wheel, ContactResult& contact) {
     const Ground& ground = *wheel.ground;

@@ -1,7 +1,7 @@
 // A soil that accepts partial queries must answer a wheel alike, whichever others it is asked
 // about.
 #include "tools/check/expectations.h"
-#include "tools/check/trial_soil.h"
+#include "tools/check/fake_soil.h"
 
 namespace rodasolo::test {
 namespace {
@@ -13,7 +13,7 @@ TEST(PartialQueries, GoOnlyToASoilThatIsStatelessOrDeclaresThem) {
   for (const SoilMemory memory :
        {SoilMemory::kStateless, SoilMemory::kRollback, SoilMemory::kForwardOnly}) {
     for (const bool declares : {false, true}) {
-      TrialSoil soil;
+      FakeSoil soil;
       if (memory != SoilMemory::kStateless) soil.MakePlastic(memory);
       soil.traits.partial_queries = declares;
       soil.traits.max_dt = 0.005;
@@ -30,7 +30,7 @@ TEST(PartialQueries, GoOnlyToASoilThatIsStatelessOrDeclaresThem) {
 TEST(PartialQueries, MemoryThatOtherWheelsQueriesChangeIsAFaultThatEitherFixClears) {
   const std::vector<Case> faults = {
       {"it forgets the wheels that are left out",
-       [](TrialSoil& s) {
+       [](FakeSoil& s) {
          s.after_all = [&s](const ContactQuery& query, auto&) {
            std::erase_if(s.pending, [&](const auto& entry) {
              return std::ranges::count(query.wheels, entry.first, &WheelState::id) == 0;
@@ -38,7 +38,7 @@ TEST(PartialQueries, MemoryThatOtherWheelsQueriesChangeIsAFaultThatEitherFixClea
          };
        }},
       {"every query relaxes every wheel's shear",
-       [](TrialSoil& s) {
+       [](FakeSoil& s) {
          s.after_all = [&s](const ContactQuery& query, auto&) {
            for (auto& [id, memory] : s.pending) memory.shear *= std::exp(-query.dt / 0.5);
          };
@@ -46,7 +46,7 @@ TEST(PartialQueries, MemoryThatOtherWheelsQueriesChangeIsAFaultThatEitherFixClea
   };
   for (const Case& fault : faults) {
     SCOPED_TRACE(fault.name);
-    TrialSoil soil;
+    FakeSoil soil;
     soil.MakePlastic(SoilMemory::kForwardOnly);
     soil.traits.partial_queries = true;
     fault.make(soil);
@@ -66,7 +66,7 @@ TEST(PartialQueries, MemoryThatOtherWheelsQueriesChangeIsAFaultThatEitherFixClea
 }
 
 TEST(PartialQueries, AStatelessSoilThatMixesItsWheelsIsAFaultThatDeclaringRollbackClears) {
-  TrialSoil soil;
+  FakeSoil soil;
   soil.after_all = [](const ContactQuery& query, Contacts& contacts) {
     for (ContactResult& contact : contacts) Scale(1 + 0.01 * query.wheels.size(), contact);
   };
@@ -77,10 +77,10 @@ TEST(PartialQueries, AStatelessSoilThatMixesItsWheelsIsAFaultThatDeclaringRollba
 }
 
 TEST(PartialQueries, AnErrorIsNamedAsTheirsAndTheOtherChecksGoOn) {
-  struct Refusing : TrialSoil {
+  struct Refusing : FakeSoil {
     absl::Status QueryWheelContact(const ContactQuery& query, Contacts& contacts) override {
       if (query.wheels.size() == 2) return absl::InternalError("failed: a wheel is missing");
-      return TrialSoil::QueryWheelContact(query, contacts);
+      return FakeSoil::QueryWheelContact(query, contacts);
     }
   } soil;
   soil.traits = {.partial_queries = true};

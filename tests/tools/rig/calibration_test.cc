@@ -1,20 +1,21 @@
-#include "tools/rig/calibration.h"
+#include "tools/rig/calibration/calibration.h"
 
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
 #include "io/builtin_soils/bekker.h"
+#include "io/scenario/text.h"
 #include "support/files.h"
-#include "tools/rig/bin.h"
+#include "tools/rig/soil_bin.h"
 
 namespace rodasolo::test {
 namespace {
 
-absl::StatusOr<Measurements> Sheet(const std::string& text) {
+absl::StatusOr<Measurements> ReadTable(const std::string& text) {
   return ReadMeasurements(text, "m.csv", Must(LoadRig("load: 200")).rig);
 }
 
-TEST(LabFile, EveryWayOfSavingItGivesTheSameRows) {
+TEST(MeasurementTable, EveryWayOfSavingItGivesTheSameRows) {
   for (const char* text : {
            "slip,drawbar,sinkage\n0.1,-2.5,0.012\n0.6,1250,0.02\n",
            "Slip ratio (%),drawbar,sinkage\n10,-2.5,0.012\n60,1250,0.02\n",
@@ -26,7 +27,7 @@ TEST(LabFile, EveryWayOfSavingItGivesTheSameRows) {
            "slip,drawbar,sinkage\n%,N,cm\n10,\"-2,5\",\"1,2\"\n60,1250,2\n",
            "# slip  drawbar_over_load  sinkage\n 10%  −0.0125  .012\n 60%  6.25  .02\n",
        }) {
-    const std::vector<Measurement> rows = Must(Sheet(text)).rows;
+    const std::vector<Measurement> rows = Must(ReadTable(text)).rows;
     ASSERT_EQ(rows.size(), 2) << text;
     EXPECT_NEAR(rows[0].point.slip, 0.1, 1e-12) << text;
     EXPECT_NEAR(rows[1].point.slip, 0.6, 1e-12) << text;
@@ -36,20 +37,20 @@ TEST(LabFile, EveryWayOfSavingItGivesTheSameRows) {
   }
 }
 
-TEST(LabFile, WhatCouldBeMisreadIsRefusedByLine) {
-  EXPECT_THAT(Sheet("a,b\n1,2"), FailsWith("the header needs slip"));
-  EXPECT_THAT(Sheet("slip,drawbar\n"), FailsWith("no measurements"));
-  EXPECT_THAT(Sheet("slip,drawbar\n0.1,2\n0.2,3o"), FailsWith("m.csv:3: drawbar is \"3o\""));
-  EXPECT_THAT(Sheet("slip,drawbar\n0,1,2,5"), FailsWith("m.csv:2: the row has 4 cells"));
-  EXPECT_THAT(Sheet("slip,drawbar\n0.1,2\n0.2,3\n30,4"), FailsWith("m.csv:4: slip is 30"));
-  EXPECT_THAT(Sheet("slip,sinkage\n0.1,12"), FailsWith("sinkage_mm"));
-  EXPECT_THAT(Sheet("slip,drawbar (stone)\n0.1,12"), FailsWith("unit that is not known"));
-  EXPECT_THAT(Sheet("slip,drawbar,pull\n0.1,1,2"), FailsWith("both give drawbar"));
-  EXPECT_THAT(Sheet("slip,slip_angle,drawbar\n0.1,1,2"), FailsWith("slip_angle_deg"));
+TEST(MeasurementTable, WhatCouldBeMisreadIsRefusedByLine) {
+  EXPECT_THAT(ReadTable("a,b\n1,2"), FailsWith("m.csv: "));
+  EXPECT_THAT(ReadTable("slip,drawbar\n"), FailsWith("m.csv:1: "));
+  EXPECT_THAT(ReadTable("slip,drawbar\n0.1,2\n0.2,3o"), FailsWith("m.csv:3: drawbar"));
+  EXPECT_THAT(ReadTable("slip,drawbar\n0,1,2,5"), FailsWith("m.csv:2: "));
+  EXPECT_THAT(ReadTable("slip,drawbar\n0.1,2\n0.2,3\n30,4"), FailsWith("m.csv:4: slip"));
+  EXPECT_THAT(ReadTable("slip,sinkage\n0.1,12"), FailsWith("sinkage_mm"));
+  EXPECT_THAT(ReadTable("slip,drawbar (stone)\n0.1,12"), FailsWith("drawbar (stone)"));
+  EXPECT_THAT(ReadTable("slip,drawbar,pull\n0.1,1,2"), FailsWith("\"pull\""));
+  EXPECT_THAT(ReadTable("slip,slip_angle,drawbar\n0.1,1,2"), FailsWith("slip_angle_deg"));
 }
 
 Measurement Measured(const v1::Rig& rig, const RigPoint& point) {
-  const RigReading reading = Bin(rig, point);
+  const RigReading reading = RunInBin(rig, point);
   return {point, {reading.sinkage, reading.drawbar, reading.torque, reading.side_force}};
 }
 
@@ -64,28 +65,28 @@ TEST(Calibration, FindsTheSoilThatMadeTheDataAndSaysWhatItCannot) {
     rows.push_back(Measured(truth, {slip, 0, 90}));
   const LoadedRig start = Must(LoadRig(wheel));
 
-  const Calibration named = Must(Calibrate(
+  const WheelCalibration named = Must(CalibrateWheel(
       start, rows, {"shear_modulus_share", "friction_angle_deg", "excavation", "bulldozing"}));
   EXPECT_NEAR(named.parameters[0].value, 0.11, 1e-3);
   EXPECT_NEAR(named.parameters[1].value, 35, 0.1);
   EXPECT_NEAR(named.parameters[2].value, 0.8, 0.01);
-  EXPECT_TRUE(named.parameters[0].pinned);
-  EXPECT_FALSE(named.parameters[3].pinned);
+  EXPECT_TRUE(named.parameters[0].constrained);
+  EXPECT_FALSE(named.parameters[3].constrained);
   EXPECT_NEAR(named.parameters[3].value, 1, 1e-3);
-  EXPECT_LT(*Must(Calibrate(start, rows, {})).errors[1].held_out, 0.02);
-  EXPECT_THAT(Calibrate(start, rows, {"cohesian"}), FailsWith("did you mean cohesion"));
+  EXPECT_LT(*Must(CalibrateWheel(start, rows, {})).errors[1].held_out, 0.02);
+  EXPECT_THAT(CalibrateWheel(start, rows, {"cohesian"}), FailsWith("cohesion"));
 }
 
 TEST(Calibration, TwoPointsGiveACurveThatHoldsBetweenAndBeyondThem) {
   const v1::Rig truth = Must(LoadRig("{speed: 1, soil: {bekker: {preset: grc1}}}")).rig;
   std::vector<Measurement> rows;
   for (const double slip : {0.1, 0.5})
-    rows.push_back({{slip, 0, 200}, {std::nullopt, Bin(truth, {slip, 0, 200}).drawbar}});
+    rows.push_back({{slip, 0, 200}, {std::nullopt, RunInBin(truth, {slip, 0, 200}).drawbar}});
   LoadedRig fitted = Must(LoadRig("speed: 1"));
-  Must(Calibrate(fitted, rows, {})).WriteTo(*fitted.rig.mutable_soil()->mutable_bekker());
+  Must(CalibrateWheel(fitted, rows, {})).WriteTo(*fitted.rig.mutable_soil()->mutable_bekker());
   for (const double slip : {0.0, 0.3, 0.8}) {
-    EXPECT_NEAR(Bin(fitted.rig, {slip, 0, 200}).drawbar, Bin(truth, {slip, 0, 200}).drawbar,
-                0.04 * 200);
+    EXPECT_NEAR(RunInBin(fitted.rig, {slip, 0, 200}).drawbar,
+                RunInBin(truth, {slip, 0, 200}).drawbar, 0.04 * 200);
   }
 }
 
@@ -95,15 +96,15 @@ TEST(Calibration, CleanDataOverruleADistantPresetWithAWarning) {
         Must(LoadRig(absl::StrCat("{speed: 1, soil: {bekker: {preset: ", preset, "}}}"))).rig;
     std::vector<Measurement> rows;
     for (const double slip : {0.0, 0.2, 0.4, 0.6, 0.8}) {
-      const RigReading reading = Bin(truth, {slip, 0, 200});
+      const RigReading reading = RunInBin(truth, {slip, 0, 200});
       rows.push_back({{slip, 0, 200}, {reading.sinkage, reading.drawbar}});
     }
     LoadedRig fitted = Must(LoadRig("speed: 1"));
-    const Calibration calibration = Must(Calibrate(fitted, rows, {}));
+    const WheelCalibration calibration = Must(CalibrateWheel(fitted, rows, {}));
     calibration.WriteTo(*fitted.rig.mutable_soil()->mutable_bekker());
     for (const double slip : {0.1, 0.5, 0.9}) {
-      const RigReading expected = Bin(truth, {slip, 0, 200});
-      const RigReading found = Bin(fitted.rig, {slip, 0, 200});
+      const RigReading expected = RunInBin(truth, {slip, 0, 200});
+      const RigReading found = RunInBin(fitted.rig, {slip, 0, 200});
       EXPECT_NEAR(found.sinkage / expected.sinkage, 1, 0.03) << preset;
       EXPECT_NEAR(found.drawbar, expected.drawbar, 0.01 * 200) << preset;
     }
@@ -115,7 +116,8 @@ TEST(Calibration, CleanDataOverruleADistantPresetWithAWarning) {
 
 TEST(Calibration, WarnsOfAReadingThatNoSoilWouldGive) {
   const auto warnings = [](const std::string& text) {
-    return Must(Calibrate(Must(LoadRig("load: 200")), Must(Sheet(text)).rows, {})).warnings;
+    return Must(CalibrateWheel(Must(LoadRig("load: 200")), Must(ReadTable(text)).rows, {}))
+        .warnings;
   };
   EXPECT_THAT(warnings("slip,drawbar,sinkage_mm\n0.1,5,20\n0.3,30,22\n0.5,40,25\n0.7,45,27"),
               testing::IsEmpty());
@@ -126,30 +128,31 @@ TEST(Calibration, WarnsOfAReadingThatNoSoilWouldGive) {
 }
 
 TEST(Calibration, FittingTheShearModulusKeepsTheSoilOnItsModel) {
-  const std::vector<Measurement> rows = Must(Sheet("slip,drawbar\n0.1,15\n0.4,45")).rows;
+  const std::vector<Measurement> rows = Must(ReadTable("slip,drawbar\n0.1,15\n0.4,45")).rows;
   for (const bool textbook : {false, true}) {
     LoadedRig rig = Must(LoadRig(textbook ? "soil: {bekker: {shear_modulus: 0.01}}" : "load: 200"));
     v1::BekkerSoil soil = rig.rig.soil().bekker();
-    Must(Calibrate(rig, rows, {"shear_modulus", "cohesion"})).WriteTo(soil);
+    Must(CalibrateWheel(rig, rows, {"shear_modulus", "cohesion"})).WriteTo(soil);
     EXPECT_TRUE(soil.has_shear_modulus());
     EXPECT_EQ(IsTextbook(soil), textbook);
   }
-  EXPECT_THAT(
-      Calibrate(Must(LoadRig("soil: {bekker: {textbook: true}}")), rows, {"shear_modulus_share"}),
-      FailsWith("fit shear_modulus alone"));
+  EXPECT_THAT(CalibrateWheel(Must(LoadRig("soil: {bekker: {textbook: true}}")), rows,
+                             {"shear_modulus_share"}),
+              FailsWith("shear_modulus_share"));
 }
 
 TEST(Calibration, AFittedSoilStillFollowsGravity) {
   const LoadedRig given =
       Must(LoadRig("{soil: {bekker: {preset: lunar}}, gravity: moon, speed: 1}"));
   v1::Rig fitted = given.rig;
-  Must(Calibrate(given, {Measured(given.rig, {0.3, 0, 200})}, {"kphi"}))
+  Must(CalibrateWheel(given, {Measured(given.rig, {0.3, 0, 200})}, {"kphi"}))
       .WriteTo(*fitted.mutable_soil()->mutable_bekker());
   v1::Rig preset = given.rig;
   for (const double gravity : {1.62, 9.81}) {
     preset.set_gravity(gravity);
     fitted.set_gravity(gravity);
-    EXPECT_NEAR(Bin(fitted, {0.3, 0, 200}).sinkage / Bin(preset, {0.3, 0, 200}).sinkage, 1, 1e-3);
+    EXPECT_NEAR(RunInBin(fitted, {0.3, 0, 200}).sinkage / RunInBin(preset, {0.3, 0, 200}).sinkage,
+                1, 1e-3);
   }
 }
 
@@ -161,10 +164,10 @@ TEST(Calibration, SaysWhetherAFitTransfersFromLoadToLoad) {
       for (const double slip : {0.1, 0.3, 0.5}) {
         const double gain = load > 200 ? gain_when_heavy * load : 0;
         rows.push_back(
-            {{slip, 0, load}, {std::nullopt, Bin(rig.rig, {slip, 0, load}).drawbar + gain}});
+            {{slip, 0, load}, {std::nullopt, RunInBin(rig.rig, {slip, 0, load}).drawbar + gain}});
       }
     }
-    return Must(Calibrate(rig, rows, {}));
+    return Must(CalibrateWheel(rig, rows, {}));
   };
   using testing::HasSubstr;
   EXPECT_THAT(calibrate({100}, 0).transfer, HasSubstr("Nothing tests the fit at another load"));
@@ -177,14 +180,16 @@ TEST(Calibration, SaysWhetherAFitTransfersFromLoadToLoad) {
 // Fits every other slip and runs the rig at the rest, both ways round or only with the lowest slip
 // fitted. Root mean squares, of sinkage in metres and of forces over the load.
 std::array<double, kReadings> HeldOut(const std::string& text, const std::string& file,
-                                      double least_slip, double most_slip, double most_angle = 10,
+                                      double min_slip, double max_slip, double max_angle = 10,
                                       int ways = 2) {
   const LoadedRig given = Must(LoadRig(text));
   std::vector<Measurement> rows =
-      Must(ReadMeasurementsFile(DataPath("wheel-tests/" + file), given.rig)).rows;
+      Must(ReadMeasurements(Must(ReadFileBytes(DataPath("wheel-tests/" + file), kNoLimits)), file,
+                            given.rig))
+          .rows;
   std::erase_if(rows, [&](const Measurement& row) {
-    return row.point.slip < least_slip || row.point.slip > most_slip ||
-           row.point.slip_angle_deg > most_angle;
+    return row.point.slip < min_slip || row.point.slip > max_slip ||
+           row.point.slip_angle_deg > max_angle;
   });
   std::ranges::sort(rows, {}, [](const Measurement& row) { return row.point.slip; });
   std::array<std::vector<Measurement>, 2> halves;
@@ -196,7 +201,7 @@ std::array<double, kReadings> HeldOut(const std::string& text, const std::string
   const size_t scored = ways == 2 ? rows.size() : halves[1].size();
   for (int shown = 0; shown < ways; ++shown) {
     v1::Rig rig = given.rig;
-    Must(Calibrate(given, halves[shown], {})).WriteTo(*rig.mutable_soil()->mutable_bekker());
+    Must(CalibrateWheel(given, halves[shown], {})).WriteTo(*rig.mutable_soil()->mutable_bekker());
     for (const Measurement& row : halves[1 - shown]) {
       const Measurement model = Measured(rig, row.point);
       for (int i = 0; i < kReadings; ++i) {

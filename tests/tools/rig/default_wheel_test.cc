@@ -3,7 +3,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "soil/bekker/presets.h"
-#include "tools/rig/bin.h"
+#include "tools/rig/soil_bin.h"
 
 namespace rodasolo::test {
 namespace {
@@ -27,7 +27,7 @@ struct Case {
 
   // With the pull over the load.
   RigReading Run() const {
-    RigReading reading = Bin(Text(), slip);
+    RigReading reading = RunInBin(Text(), slip);
     reading.drawbar /= load;
     return reading;
   }
@@ -146,7 +146,8 @@ TEST(DefaultWheel, AFirmerSoilTendsToCoulombFrictionAtItsOwnStrength) {
     for (const double kphi : {1e6, 1e8, 1e9, 1e10, 1e13}) {
       const std::string rig = absl::StrCat(
           "soil: {bekker: {n: 1, kc: 0, cohesion: 0, friction_angle_deg: 30, kphi: ", kphi, "}}");
-      const double gap = std::abs(Bin(rig, slip).drawbar / 200 - std::copysign(friction, slip));
+      const double gap =
+          std::abs(RunInBin(rig, slip).drawbar / 200 - std::copysign(friction, slip));
       EXPECT_LE(gap, last_gap + 0.02) << slip << " " << kphi;
       last_gap = gap;
     }
@@ -169,13 +170,13 @@ load: 171)";
                                    {0.2, 61.643},
                                    {0.6, 81.610},
                                    {0.9, 126.734}}) {
-    EXPECT_NEAR(Bin(rig, slip).drawbar, pull, 0.001 * 171) << slip;
+    EXPECT_NEAR(RunInBin(rig, slip).drawbar, pull, 0.001 * 171) << slip;
   }
 }
 
 TEST(DefaultWheel, AWrittenKeyReplacesTheDefaultLawForTheSameEffect) {
   const auto sinkage = [](const char* keys, double slip) {
-    return Bin(absl::StrCat("soil: {bekker: {", keys, "}}"), slip).sinkage;
+    return RunInBin(absl::StrCat("soil: {bekker: {", keys, "}}"), slip).sinkage;
   };
   EXPECT_EQ(sinkage("slip_sinkage: 0", 0.6), sinkage("excavation: 0", 0.6));
   EXPECT_EQ(sinkage("skid_sinkage: 0", -0.6), sinkage("ploughing: 0", -0.6));

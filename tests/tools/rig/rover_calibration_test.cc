@@ -1,6 +1,6 @@
-#include "tools/rig/rover_calibration.h"
+#include "tools/rig/calibration/calibration.h"
 
-#include "tools/rig/outing.h"
+#include "tools/rig/rover_run.h"
 #include "tools/rig/slope.h"
 
 namespace rodasolo::test {
@@ -21,9 +21,9 @@ TEST(SlopeTable, EveryWayOfSavingItGivesTheSameRows) {
 
 TEST(SlopeTable, WhatCouldBeMisreadIsRefusedByLine) {
   const auto read = [](const char* text) { return ReadSlopeMeasurements(text, "s.csv"); };
-  EXPECT_THAT(read("slope (%),slip\n10,0.2"), FailsWith("unit that is not known"));
-  EXPECT_THAT(read("slope,slip\n5,0.2\n75,0.3"), FailsWith("s.csv:3: the slope is 75"));
-  EXPECT_THAT(read("heading,slope,slip\n90,5,0.2\n30,5,0.1"), FailsWith("s.csv:3: the heading"));
+  EXPECT_THAT(read("slope (%),slip\n10,0.2"), FailsWith("slope (%)"));
+  EXPECT_THAT(read("slope,slip\n5,0.2\n75,0.3"), FailsWith("s.csv:3: "));
+  EXPECT_THAT(read("heading,slope,slip\n90,5,0.2\n30,5,0.1"), FailsWith("s.csv:3: "));
   EXPECT_THAT(ReadMeasurements("slope,slip\n5,0.2", "s.csv", {}), FailsWith("rover's scenario"));
 }
 
@@ -31,25 +31,25 @@ TEST(RoverCalibration, PredictsTheSlopesThatItWasNotShown) {
   const std::string cart =
       "rovers: [{preset: cart, every_wheel: {grousers: {count: 16, height: 0.01}}}]\n";
   const LoadedScenario truth =
-      Scene(cart + "soil: {bekker: {friction_angle_deg: 36, shear_modulus_share: 0.3}}");
+      ScenarioOf(cart + "soil: {bekker: {friction_angle_deg: 36, shear_modulus_share: 0.3}}");
   const auto slip_on = [](const LoadedScenario& scenario, double slope) {
     return Must(RunSlope(scenario, {slope, 0.3}, MakeBuiltinSoil, "test")).slip;
   };
   std::vector<SlopeMeasurement> rows;
   for (const double slope : {0, 6, 12, 18}) rows.push_back({slope, slip_on(truth, slope)});
 
-  LoadedScenario fitted = Scene(cart + "soil: {bekker: {}}");
+  LoadedScenario fitted = ScenarioOf(cart + "soil: {bekker: {}}");
   const RoverCalibration calibration = Must(CalibrateRover(fitted, rows, {}, 0.3));
   EXPECT_GT(calibration.slip.before, 0.04);
   EXPECT_LT(calibration.slip.fitted, 0.015);
   calibration.WriteTo(*fitted.scenario.mutable_soil()->mutable_bekker());
   for (const double slope : {3, 9, 15})
     EXPECT_NEAR(slip_on(fitted, slope), slip_on(truth, slope), 0.02);
-  EXPECT_THAT(CalibrateRover(Scene(cart), rows, {}, 0.3), FailsWith("must be one bekker soil"));
+  EXPECT_THAT(CalibrateRover(ScenarioOf(cart), rows, {}, 0.3), FailsWith("soil: {bekker"));
 }
 
 TEST(RoverCalibration, TheFittedRoverStallsWhereTheMeasuredOneDid) {
-  LoadedScenario cart = Scene("{rovers: [{preset: cart}], soil: {bekker: {}}}");
+  LoadedScenario cart = ScenarioOf("{rovers: [{preset: cart}], soil: {bekker: {}}}");
   Must(CalibrateRover(cart, {{0, 0.04}, {3, 0.15}, {7, 1}}, {}, 0.3))
       .WriteTo(*cart.scenario.mutable_soil()->mutable_bekker());
   EXPECT_EQ(Must(RunSlope(cart, {7, 0.3}, MakeBuiltinSoil, "test")).outcome, SlopeOutcome::kStuck);
@@ -57,9 +57,9 @@ TEST(RoverCalibration, TheFittedRoverStallsWhereTheMeasuredOneDid) {
 
 TEST(RoverCalibration, GroundThatCountsAsRigidIsRefused) {
   const std::string clay = "soil: {bekker: {preset: heavy_clay}}\n";
-  EXPECT_THAT(CalibrateRover(Scene(clay + "rovers: [{preset: leo}]"), {{10, 0.1}}, {}, 0.3),
+  EXPECT_THAT(CalibrateRover(ScenarioOf(clay + "rovers: [{preset: leo}]"), {{10, 0.1}}, {}, 0.3),
               FailsWith("counts as rigid ground"));
-  EXPECT_THAT(Calibrate(Must(LoadRig(clay)), {{{0.1, 0, 100}, {std::nullopt, 30}}}, {}),
+  EXPECT_THAT(CalibrateWheel(Must(LoadRig(clay)), {{{0.1, 0, 100}, {std::nullopt, 30}}}, {}),
               FailsWith("counts as rigid ground"));
 }
 

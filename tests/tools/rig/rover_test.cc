@@ -1,9 +1,9 @@
 // Whole rovers on soft soil.
 #include "absl/strings/str_cat.h"
 #include "soil/bekker/presets.h"
-#include "tools/rig/bin.h"
-#include "tools/rig/outing.h"
+#include "tools/rig/rover_run.h"
 #include "tools/rig/slope.h"
+#include "tools/rig/soil_bin.h"
 
 namespace rodasolo::test {
 namespace {
@@ -19,7 +19,7 @@ std::string PresetCart(const std::string& keys) {
 }
 
 // It has no suspension, and the rig's usual wheel. Its rear track may be wider.
-std::string Wagon(const std::string& keys, double rear = 0.5, double mass = 100) {
+std::string RigidRover(const std::string& keys, double rear = 0.5, double mass = 100) {
   return absl::StrCat(
       "rovers: [{chassis: {mass: ", mass, ", size: [1.2, 0.8, 0.2]}, ", keys,
       ", every_wheel: {radius: 0.25, width: 0.2, mass: 0, spin_inertia: 0.05, max_torque: 500},"
@@ -30,14 +30,14 @@ std::string Wagon(const std::string& keys, double rear = 0.5, double mass = 100)
 
 TEST(SoftSoil, BothArcsBearUnderAWheelThatIsEasedDown) {
   for (const char* rate : {"rate: 20\n", "rate: 60\n", "rate: 1000\n"}) {
-    Outing run(rate + kLinear + PresetCart("every_wheel: {suspension: {damping: 200}}"));
+    RoverRun run(rate + kLinear + PresetCart("every_wheel: {suspension: {damping: 200}}"));
     EXPECT_NEAR(run.Until(4).wheels(0).sinkage(), 0.0073, 0.02 * 0.0073);
   }
 }
 
 TEST(SoftSoil, ARearWheelMeetsLessResistanceInTheRutAndAStoppedWheelKeepsItsDepth) {
   // With no shear, only its momentum carries it.
-  Outing run(kLinear + PresetCart("start: {velocity: [3, 0, 0]}"));
+  RoverRun run(kLinear + PresetCart("start: {velocity: [3, 0, 0]}"));
   const v1::RoverState rolling = run.Until(1.2);
   const v1::WheelReport& front = rolling.wheels(0);
   const v1::WheelReport& rear = rolling.wheels(2);
@@ -58,7 +58,7 @@ TEST(SoftSoil, ARutDeepensByLessWithEachPassAndThenNoMore) {
   for (int pass = 0; pass < 30; ++pass) {
     absl::StrAppend(&commands, "{time: ", 8 * pass, ", speed: ", pass % 2 == 0 ? 0.5 : -0.5, "},");
   }
-  Outing run(kSand + Wagon("commands: [" + commands + "]", 0.5, 60));
+  RoverRun run(kSand + RigidRover("commands: [" + commands + "]", 0.5, 60));
   std::vector<double> depths;
   for (int pass = 0; pass < 30; pass += 2)
     depths.push_back(run.Until(8 * pass + 5).wheels(2).sinkage());
@@ -72,27 +72,29 @@ TEST(SoftSoil, ABrakedRoverHoldsFifteenDegreesForTenMinutesAtAnyHeading) {
   for (const char* heading : {"0", "45", "90"}) {
     const std::string keys =
         absl::StrCat("start: {heading_deg: ", heading, "}, commands: [{brake: 1}]");
-    for (const std::string& rover : {PresetCart(keys), Wagon(keys)}) {
-      Outing run(absl::StrCat(kSand, OnSlope(15), rover));
-      const Vec3 settled = run.PlaceAt(2);
-      EXPECT_LT((run.PlaceAt(602) - settled).norm(), 1e-4) << rover;
+    for (const std::string& rover : {PresetCart(keys), RigidRover(keys)}) {
+      RoverRun run(absl::StrCat(kSand, OnSlope(15), rover));
+      const Vec3 settled = run.PositionAt(2);
+      EXPECT_LT((run.PositionAt(602) - settled).norm(), 1e-4) << rover;
     }
   }
 }
 
 TEST(SoftSoil, ABrakedRoverLetsGoPastTheSoilsStrength) {
-  EXPECT_LT(Outing(kSand + OnSlope(45) + PresetCart("commands: [{brake: 1}]")).PlaceAt(2).x(), -1);
+  EXPECT_LT(RoverRun(kSand + OnSlope(45) + PresetCart("commands: [{brake: 1}]")).PositionAt(2).x(),
+            -1);
 }
 
 TEST(SoftSoil, ADroppedRoverComesToRestOnEveryPresetAndRate) {
   for (const BekkerPreset& preset : BekkerPresets()) {
     for (const int rate : {20, 60, 500}) {
       for (const std::string& rover :
-           {PresetCart("start: {drop: 0.1}"), Wagon("start: {drop: 0.1}")}) {
-        Outing run(absl::StrCat(
+           {PresetCart("start: {drop: 0.1}"), RigidRover("start: {drop: 0.1}")}) {
+        RoverRun run(absl::StrCat(
             "rate: ", rate, "\nsoil: {bekker: {preset: ", std::string(preset.name), "}}\n", rover));
-        const Vec3 settled = run.PlaceAt(4);
-        EXPECT_LT((run.PlaceAt(5) - settled).norm(), 1e-5) << preset.name << " " << rate << rover;
+        const Vec3 settled = run.PositionAt(4);
+        EXPECT_LT((run.PositionAt(5) - settled).norm(), 1e-5)
+            << preset.name << " " << rate << rover;
         EXPECT_TRUE(run.Until(5).wheels(0).in_contact());
       }
     }
@@ -100,32 +102,32 @@ TEST(SoftSoil, ADroppedRoverComesToRestOnEveryPresetAndRate) {
 }
 
 TEST(SoftSoil, ARoverThatSpinsItsWheelsDigsInAndStaysStuck) {
-  Outing run(kSand + OnSlope(12) + PresetCart("commands: [{wheel_speed: 10}]"));
+  RoverRun run(kSand + OnSlope(12) + PresetCart("commands: [{wheel_speed: 10}]"));
   EXPECT_LT(run.Until(0.3).wheels(0).sinkage(), 0.02);
   EXPECT_GT(run.Until(20).wheels(0).sinkage(), 0.04);
-  const Vec3 stuck = run.PlaceAt(20);
-  EXPECT_LT((run.PlaceAt(25) - stuck).head<2>().norm(), 0.02);
+  const Vec3 stuck = run.PositionAt(20);
+  EXPECT_LT((run.PositionAt(25) - stuck).head<2>().norm(), 0.02);
 }
 
 TEST(SoftSoil, TheDistanceAt60HertzIsThatAt2Kilohertz) {
   for (const std::string& rover :
        {PresetCart("commands: [{wheel_speed: 0.4}]"), PresetCart("commands: [{wheel_speed: 40}]"),
-        PresetCart("commands: [{torque: 1}]"), Wagon("commands: [{wheel_speed: 2}]"),
-        Wagon("commands: [{torque: 16}]"), Wagon("commands: [{torque: 18}]"),
-        Wagon("commands: [{torque: 24}]")}) {
-    const double fine = Outing(absl::StrCat("rate: 2000\n", kSand, rover)).Until(10).distance();
-    EXPECT_NEAR(Outing(kSand + rover).Until(10).distance() / fine, 1, 0.02) << rover;
+        PresetCart("commands: [{torque: 1}]"), RigidRover("commands: [{wheel_speed: 2}]"),
+        RigidRover("commands: [{torque: 16}]"), RigidRover("commands: [{torque: 18}]"),
+        RigidRover("commands: [{torque: 24}]")}) {
+    const double fine = RoverRun(absl::StrCat("rate: 2000\n", kSand, rover)).Until(10).distance();
+    EXPECT_NEAR(RoverRun(kSand + rover).Until(10).distance() / fine, 1, 0.02) << rover;
   }
   // Here the front wheels are on the flat top of their curve, and spin up sooner at a finer step.
-  const std::string spins = kSand + Wagon("commands: [{torque: 20}]");
+  const std::string spins = kSand + RigidRover("commands: [{torque: 20}]");
   EXPECT_NEAR(
-      Outing(spins).Until(10).distance() / Outing("rate: 2000\n" + spins).Until(10).distance(), 1,
-      0.04);
+      RoverRun(spins).Until(10).distance() / RoverRun("rate: 2000\n" + spins).Until(10).distance(),
+      1, 0.04);
 }
 
 TEST(SoftSoil, ARoverOnRoughGroundNeedsNoGuard) {
-  Outing run("soil: {bekker: {preset: lunar}}\nterrain: {generated: {seed: 2, craters: 0}}\n" +
-             Wagon("commands: [{speed: 0.5, yaw_rate: 0.1}]"));
+  RoverRun run("soil: {bekker: {preset: lunar}}\nterrain: {generated: {seed: 2, craters: 0}}\n" +
+               RigidRover("commands: [{speed: 0.5, yaw_rate: 0.1}]"));
   const v1::RoverState end = run.Until(30);
   EXPECT_GT(end.distance(), 10);
   for (const v1::WheelReport& wheel : end.wheels()) EXPECT_LT(wheel.guarded_steps(), 18);
@@ -135,28 +137,30 @@ TEST(Slope, ARoversSlipIsWhereTheRigsPullMeetsItsWeight) {
   const v1::Rig rig = Must(LoadRig(kTextbookSand + "speed: 0.5")).rig;
   for (const double rear : {0.5, 0.9}) {
     for (const double slope : {0.0, 3.0, 6.0}) {
-      const SlopeReading reading = Must(RunSlope(Scene(kTextbookSand + Wagon("name: a", rear)),
-                                                 {slope, 0.5}, MakeBuiltinSoil, "test"));
+      const SlopeReading reading =
+          Must(RunSlope(ScenarioOf(kTextbookSand + RigidRover("name: a", rear)), {slope, 0.5},
+                        MakeBuiltinSoil, "test"));
       const double load = 25 * 9.81 * std::cos(Radians(slope));
       const double pull = 25 * 9.81 * std::sin(Radians(slope));
       const double within = rear == 0.5 ? 0.03 : 0.005;  // In the front wheels' ruts, or not.
       EXPECT_EQ(reading.outcome, SlopeOutcome::kSteady);
       EXPECT_NEAR(reading.drawbar, pull, 0.1);
-      EXPECT_LT(Bin(rig, {reading.slip - within, 0, load}).drawbar, pull);
-      EXPECT_GT(Bin(rig, {reading.slip + within, 0, load}).drawbar, pull);
+      EXPECT_LT(RunInBin(rig, {reading.slip - within, 0, load}).drawbar, pull);
+      EXPECT_GT(RunInBin(rig, {reading.slip + within, 0, load}).drawbar, pull);
     }
   }
   EXPECT_EQ(
-      Must(RunSlope(Scene(kSand + Wagon("name: a")), {30, 0.5}, MakeBuiltinSoil, "test")).outcome,
+      Must(RunSlope(ScenarioOf(kSand + RigidRover("name: a")), {30, 0.5}, MakeBuiltinSoil, "test"))
+          .outcome,
       SlopeOutcome::kStuck);
 }
 
 // Degrees; where the rig's wheel at this slip pulls its share of a four-wheeled rover's weight.
-double RigsSlope(const v1::Rig& rig, double mass, double slip) {
+double SlopeFromRig(const v1::Rig& rig, double mass, double slip) {
   double slope = 0.2;
-  for (int turn = 0; turn < 3; ++turn) {
+  for (int iteration = 0; iteration < 3; ++iteration) {
     const double load = mass / 4 * 9.81 * std::cos(slope);
-    slope = std::atan(Bin(rig, {slip, 0, load}).drawbar / load);
+    slope = std::atan(RunInBin(rig, {slip, 0, load}).drawbar / load);
   }
   return slope / Radians(1);
 }
@@ -167,13 +171,13 @@ TEST(Slope, ARoverInItsOwnRutsAgreesWithTheRigOnAnySoilUpToHighSlip) {
         absl::StrCat("soil: {bekker: {preset: ", preset, ", textbook: true}}\n");
     const v1::Rig rig = Must(LoadRig(soil + "speed: 1")).rig;
     for (const double mass : {40, 100, 400}) {
-      const LoadedScenario scene = Scene(soil + Wagon("name: a", 0.5, mass));
+      const LoadedScenario scene = ScenarioOf(soil + RigidRover("name: a", 0.5, mass));
       for (const double slip : {0.2, 0.45, 0.7}) {
         const auto slip_on = [&](double slope) {
           return Must(RunSlope(scene, {slope, 0.5}, MakeBuiltinSoil, "test")).slip;
         };
-        const double slope = RigsSlope(rig, mass, slip);
-        if (RigsSlope(rig, mass, slip + 0.1) > slope + 1) {
+        const double slope = SlopeFromRig(rig, mass, slip);
+        if (SlopeFromRig(rig, mass, slip + 0.1) > slope + 1) {
           EXPECT_NEAR(slip_on(slope), slip, 0.03) << preset << " " << mass;
         } else {
           // The curve is so flat that the load which a slope moves to the rear wheels counts.

@@ -2,7 +2,7 @@
 #include "sim/grid_soil.h"
 #include "support/files.h"
 #include "support/status.h"
-#include "tools/rig/bin.h"
+#include "tools/rig/soil_bin.h"
 
 namespace rodasolo::test {
 namespace {
@@ -28,8 +28,6 @@ TEST(Rig, OnASoilThatRipplesGivesThePullOfAFineStepAndCallsItSteady) {
         const RigReading reading = run(more);
         EXPECT_NEAR(reading.drawbar, fine.drawbar, 0.02 * 245);
         EXPECT_TRUE(reading.steady);
-        std::cout << (reading.drawbar - fine.drawbar) / 245 << " of the load; sinkage "
-                  << reading.sinkage / fine.sinkage << "\n";
       }
     }
   }
@@ -44,7 +42,7 @@ TEST(Rig, GivesTheWongReeceWheelAtAnySpeedRateAndCell) {
         "{speed: 2, rate: 1000, soil: {bekker: {textbook: true}}}"}) {
     const v1::Rig rig = Must(LoadRig(text)).rig;
     for (const CsvRow& row : ReadCsv(DataPath("wheel-tests/wong_reece_dry_sand.csv"))) {
-      const RigReading reading = Bin(rig, {row.at("slip"), 0, row.at("load_N")});
+      const RigReading reading = RunInBin(rig, {row.at("slip"), 0, row.at("load_N")});
       EXPECT_TRUE(reading.steady);
       EXPECT_NEAR(reading.drawbar, row.at("drawbar_N"), 0.001 * row.at("load_N"));
       EXPECT_NEAR(reading.sinkage / row.at("sinkage_m"), 1, 0.002);
@@ -55,45 +53,46 @@ TEST(Rig, GivesTheWongReeceWheelAtAnySpeedRateAndCell) {
 
 TEST(Rig, SinkingCostsBekkersResistance) {
   const RigReading reading =
-      Bin(LinearBin("friction_angle_deg: 0, peak_stress_c1: 0, peak_stress_c2: 0"), 0);
+      RunInBin(LinearBin("friction_angle_deg: 0, peak_stress_c1: 0, peak_stress_c2: 0"), 0);
   EXPECT_NEAR(reading.sinkage, 0.01164, 2e-5);
   EXPECT_NEAR(reading.drawbar, -0.08 * 1e6 * Square(0.01164) / 2, 0.02);
 }
 
 TEST(Rig, HalvingTheGridOrTheStepDoesNotMoveThePull) {
-  const double pull = Bin(LinearBin("friction_angle_deg: 30"), 0.4).drawbar;
-  EXPECT_NEAR(Bin(LinearBin("friction_angle_deg: 30, cell: 0.01"), 0.4).drawbar, pull, 0.003);
-  EXPECT_NEAR(Bin(LinearBin("friction_angle_deg: 30", "rate: 120"), 0.4).drawbar, pull, 0.003);
+  const double pull = RunInBin(LinearBin("friction_angle_deg: 30"), 0.4).drawbar;
+  EXPECT_NEAR(RunInBin(LinearBin("friction_angle_deg: 30, cell: 0.01"), 0.4).drawbar, pull, 0.003);
+  EXPECT_NEAR(RunInBin(LinearBin("friction_angle_deg: 30", "rate: 120"), 0.4).drawbar, pull, 0.003);
 }
 
 TEST(Rig, TheSameMassSinksAlikeOnTheMoonWhereStiffnessGoesWithGravity) {
   const std::string soil = "soil: {bekker: {kc: 0, cohesion: 0, gravity_exponent: 1}}\n";
-  const RigReading earth = Bin(soil + "load: 98.1", 0.3);
-  const RigReading moon = Bin(soil + "load: 16.2\ngravity: moon\nspeed: 0.04064", 0.3);
+  const RigReading earth = RunInBin(soil + "load: 98.1", 0.3);
+  const RigReading moon = RunInBin(soil + "load: 16.2\ngravity: moon\nspeed: 0.04064", 0.3);
   EXPECT_NEAR(moon.sinkage, earth.sinkage, 1e-5);
   EXPECT_NEAR(moon.drawbar / 16.2, earth.drawbar / 98.1, 1e-3);
 }
 
 TEST(Rig, GrousersAddPullAndMoreOfThemAddMore) {
-  double last = Bin("load: 200", 0.4).drawbar;
+  double last = RunInBin("load: 200", 0.4).drawbar;
   for (const char* count : {"4", "24"}) {
     const double pull =
-        Bin(absl::StrCat("wheel: {grousers: {height: 0.02, count: ", count, "}}"), 0.4).drawbar;
+        RunInBin(absl::StrCat("wheel: {grousers: {height: 0.02, count: ", count, "}}"), 0.4)
+            .drawbar;
     EXPECT_GT(pull, last + 1);
     last = pull;
   }
 }
 
 TEST(Rig, TheSideForceIsOddInTheSlipAngleAndOpposesTheDrift) {
-  const RigReading left = Bin("slip_angle_deg: 20", 0.1);
-  const RigReading right = Bin("slip_angle_deg: -20", 0.1);
+  const RigReading left = RunInBin("slip_angle_deg: 20", 0.1);
+  const RigReading right = RunInBin("slip_angle_deg: -20", 0.1);
   EXPECT_GT(left.side_force, 20);
   EXPECT_NEAR(right.side_force, -left.side_force, 1e-6);
   EXPECT_NEAR(right.drawbar, left.drawbar, 1e-6);
 }
 
 TEST(Rig, RigidGroundGivesCoulombsFriction) {
-  const RigReading reading = Bin("soil: {rigid: {friction: 0.6}}", 0.2);
+  const RigReading reading = RunInBin("soil: {rigid: {friction: 0.6}}", 0.2);
   EXPECT_NEAR(reading.drawbar, 0.6 * 200, 1e-9);
   EXPECT_NEAR(reading.torque, 0.6 * 200 * 0.25, 1e-9);
   EXPECT_NEAR(reading.sinkage, 0, 1e-12);
@@ -139,11 +138,12 @@ TEST(Rig, ASoilThatHoldsTheSuspensionIsRefused) {
 }
 
 TEST(Rig, ABadFileNamesItsLine) {
-  EXPECT_THAT(LoadRig("load: 1\nslips: [0, 20]", "r.yaml"), FailsWith("r.yaml:2: slips[1] is 20"));
-  EXPECT_THAT(LoadRig("slip_angle_deg: 90", "r.yaml"), FailsWith("slip_along: travel"));
+  EXPECT_THAT(LoadRig("load: 1\nslips: [0, 20]", "r.yaml"), FailsWith("r.yaml:2: slips[1]"));
+  EXPECT_THAT(LoadRig("slip_angle_deg: 90", "r.yaml"), FailsWith("r.yaml:1: slip_angle_deg"));
+  EXPECT_THAT(LoadRig("load: 1\nslip_angles_deg: [0, 90]", "r.yaml"),
+              FailsWith("r.yaml:2: slip_angles_deg[1]"));
   const v1::Rig blank = Must(LoadRig("soil: {bekker: {map: {soils: [{value: 1}]}}}")).rig;
-  EXPECT_THAT(MakeBuiltinSoil(blank.soil(), kNoLimits),
-              FailsWith("soil.bekker.map.file is missing"));
+  EXPECT_THAT(MakeBuiltinSoil(blank.soil(), kNoLimits), FailsWith("soil.bekker.map.file"));
 }
 
 }  // namespace

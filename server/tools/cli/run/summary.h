@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "rodasolo/v1/state.pb.h"
+
+namespace rodasolo::cli {
+
+// What happened in a run, in a few lines.
+class RunSummary {
+ public:
+  // What this process simulated, which excludes the steps before a snapshot that it resumed.
+  struct Work {
+    uint64_t steps = 0;
+    double rate = 0;  // Steps per simulated second.
+    double wall_seconds = 0;
+  };
+
+  // Slip, sinkage and the guards' names come from the states given here.
+  void Sample(const v1::SimulationState& state);
+
+  std::string Text(const v1::SimulationState& end, const std::string& soil, const Work& work);
+
+ private:
+  struct Totals {
+    double slip = 0;     // Sum of magnitudes, over the wheels that touched.
+    double sinkage = 0;  // m; likewise.
+    uint64_t contacts = 0;
+    double deepest = 0;  // m.
+    std::set<int> guards;
+  };
+
+  std::vector<Totals> totals_;  // By rover.
+};
+
+}  // namespace rodasolo::cli

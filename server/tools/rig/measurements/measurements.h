@@ -1,0 +1,45 @@
+// Wheel tests and rover slope tests, read from CSV.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/rig/measurements/columns.h"
+#include "tools/rig/rig.h"
+
+namespace rodasolo {
+
+struct Measurement {
+  RigPoint point;
+  std::array<std::optional<double>, kReadings> readings;  // By Measure, in the rig's units.
+};
+
+template <typename Row>
+struct Dataset {
+  std::vector<Row> rows;              // Each has a reading.
+  std::vector<std::string> warnings;  // What was left out or assumed.
+};
+
+using Measurements = Dataset<Measurement>;
+
+// Rows that give no load or slip angle have the rig's. `file` names the text in messages.
+absl::StatusOr<Measurements> ReadMeasurements(const std::string& bytes, const std::string& file,
+                                              const v1::Rig& rig);
+
+// A rover's steady slip as it drives straight up a slope.
+struct SlopeMeasurement {
+  double slope_deg = 0;
+  double slip = 0;
+
+  auto operator<=>(const SlopeMeasurement&) const = default;
+};
+
+using SlopeMeasurements = Dataset<SlopeMeasurement>;
+
+absl::StatusOr<SlopeMeasurements> ReadSlopeMeasurements(const std::string& bytes,
+                                                        const std::string& file);
+
+}  // namespace rodasolo
