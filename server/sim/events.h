@@ -1,4 +1,4 @@
-// Notices rollovers, chassis contact, stuck rovers and the like.
+// Detects rollovers, chassis contact, stuck rovers and the like, and keeps a log of them.
 #pragma once
 
 #include <array>
@@ -14,31 +14,29 @@ namespace rodasolo {
 
 class Events {
  public:
-  // Those of a rover's events that have begun and not ended.
+  // The events that have begun and not yet ended.
   struct Conditions {
     bool overturned = false;
     bool off_terrain = false;
     bool stuck = false;
   };
 
-  explicit Events(size_t rovers) : watches_(rovers), news_(rovers), tallies_(rovers) {}
+  explicit Events(size_t rovers) : detectors_(rovers) {}
 
-  // Call it after each step. `step` counts those done.
+  // Call it after each step. `step` is the number of completed steps.
   void Observe(const World& world, uint64_t step, double rate);
 
-  Conditions Now(size_t rover) const {
-    return {watches_[rover].overturned, watches_[rover].off_terrain, watches_[rover].stuck};
-  }
+  const Conditions& conditions(size_t rover) const { return detectors_[rover].conditions; }
 
-  // Also adds the state's rovers, with nothing but their tallies.
+  // Also adds the state's rovers, with only their tallies set.
   void Report(const World& world, v1::SimulationState* out) const;
 
-  // Both take a state whose `rovers` are as many as the world's.
+  // In both, the message has an entry for each rover.
   void Save(v1::SavedState* out) const;
   static absl::StatusOr<Events> Load(const v1::SavedState& in, const WorldSize& size);
 
  private:
-  static constexpr size_t kKept = 64;
+  static constexpr size_t kLogSize = 64;
 
   struct Entry {
     v1::EventKind kind = v1::EVENT_KIND_UNSPECIFIED;
@@ -52,44 +50,30 @@ class Events {
     uint64_t count = 0;
   };
 
-  struct Watch {
-    bool overturned = false;
-    bool off_terrain = false;
-    bool stuck = false;
+  // The state of one rover's event detection.
+  struct Detector {
+    void Update(const World& world, size_t index, uint64_t step, double rate);
+    bool BecameStuck(const Rover& rover, double dt);
+
+    Conditions conditions;
     bool out_of_bounds = false;
-    std::optional<uint64_t> last_touch;  // The step in which the chassis last touched.
-    std::optional<uint32_t> sensor;
-    // Since it was first told to drive, or last judged.
+    std::optional<uint64_t> last_contact;  // The last step in which the chassis had a contact.
+    std::optional<uint32_t> sensor;        // The sensor volume that the rover is in.
+    // Sums over the current window of the stuck test.
     double driving_time = 0;  // s.
-    double asked = 0;         // m that its rims turned, or were told to.
-    double made = 0;          // m that its hubs moved that way.
+    double rim_travel = 0;    // m that the rims turned, or were commanded to.
+    double hub_travel = 0;    // m that the hubs moved in that direction.
+    std::map<v1::EventKind, Tally> tallies;
+    std::vector<Entry> pending;  // Detected in this step, and not yet logged.
   };
 
-  // What began in a step.
-  struct News {
-    bool touched = false;
-    bool overturned = false;
-    bool left_terrain = false;
-    bool entered_sensor = false;
-    bool stuck = false;
-    bool out_of_bounds = false;
-  };
-
-  static News Update(const World& world, const Rover& rover, uint64_t step, double rate,
-                     Watch& watch);
-  static bool BecameStuck(const Rover& rover, double dt, Watch& watch);
-  static void ReportEntry(const World& world, const Entry& entry, v1::Event* out);
-  static void SaveEntry(const Entry& entry, v1::SavedEvent* out);
   static absl::StatusOr<Entry> LoadEntry(const v1::SavedEvent& in, const WorldSize& size,
                                          const std::string& path);
-
+  absl::Status LoadDetector(const v1::SavedRover& in, int rover, const WorldSize& size);
   void Add(const Entry& entry);
-  absl::Status LoadWatch(const v1::SavedRover& in, size_t rover, const WorldSize& size);
 
-  std::vector<Watch> watches_;
-  std::vector<News> news_;
-  std::vector<std::map<v1::EventKind, Tally>> tallies_;  // By rover.
-  std::array<Entry, kKept> ring_;                        // The latest.
+  std::vector<Detector> detectors_;  // By rover.
+  std::array<Entry, kLogSize> log_;  // A ring buffer of the latest events.
   uint64_t count_ = 0;
 };
 

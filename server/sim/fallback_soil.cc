@@ -12,62 +12,62 @@
 namespace rodasolo {
 namespace {
 
-using FallbackLog = std::function<void(const std::string&)>;
+constexpr const char* kFallbackPath = "soil.remote.fallback";
 
-// A run keeps the traits that it began with, so they must suit both soils.
-absl::StatusOr<SoilTraits> TraitsForBoth(SoilTraits solver, const SoilTraits& standby) {
+// Traits are fixed at set-up, so they must suit both soils.
+absl::StatusOr<SoilTraits> CombineTraits(SoilTraits solver, const SoilTraits& fallback) {
   if (solver.owns_geometry) {
     return Invalid(
         "owns the geometry, so a fallback would have no ground to answer for; remove "
         "soil.remote.fallback");
   }
-  if (solver.holds_suspension != standby.holds_suspension) {
+  if (solver.holds_suspension != fallback.holds_suspension) {
     return Invalid(solver.holds_suspension ? "holds" : "does not hold",
                    " the suspension, unlike its fallback; make soil.remote.fallback ",
                    solver.holds_suspension ? "`prototype`" : "another soil, such as `bekker`");
   }
-  solver.partial_queries = solver.AcceptsPartialQueries() && standby.AcceptsPartialQueries();
-  solver.memory = std::max(solver.memory, standby.memory);
-  if (standby.max_dt && !(solver.max_dt && solver.max_dt < standby.max_dt)) {
-    solver.max_dt = standby.max_dt;
+  solver.partial_queries = solver.AcceptsPartialQueries() && fallback.AcceptsPartialQueries();
+  solver.memory = std::max(solver.memory, fallback.memory);
+  if (fallback.max_dt && !(solver.max_dt && solver.max_dt < fallback.max_dt)) {
+    solver.max_dt = fallback.max_dt;
   }
   return solver;
 }
 
 class FallbackSoil final : public Soil {
  public:
-  FallbackSoil(std::unique_ptr<Soil> solver, std::unique_ptr<Soil> standby, FallbackLog log)
-      : solver_(std::move(solver)), standby_(std::move(standby)), log_(std::move(log)) {}
+  FallbackSoil(std::unique_ptr<Soil> solver, std::unique_ptr<Soil> fallback, FallbackLog log)
+      : solver_(std::move(solver)), fallback_(std::move(fallback)), log_(std::move(log)) {}
 
-  const v1::Fallback* fallback() const { return fallback_ ? &*fallback_ : nullptr; }
+  const v1::Fallback* failover() const { return failover_ ? &*failover_ : nullptr; }
 
   std::string Name() const override { return solver_->Name(); }
   bool IsRemote() const override { return true; }
   uint64_t EstimateMemory(const SoilSetup& setup) const override {
-    return standby_->EstimateMemory(setup);
+    return fallback_->EstimateMemory(setup);
   }
-  // A set-up goes to the solver, even once the standby has taken over.
+  // SetUp calls the solver, even after a failover.
   SoilLatency Latency() const override { return std::max(solver_->Latency(), active().Latency()); }
 
   absl::StatusOr<SoilTraits> SetUp(const SoilSetup& setup) override {
-    // The solver first: if it is still away, a run that has fallen back goes on as it was.
+    // The solver goes first: if it is still unavailable, the fallback keeps its state.
     RODASOLO_ASSIGN_OR_RETURN(const SoilTraits traits, solver_->SetUp(setup));
-    const absl::StatusOr<SoilTraits> standby = standby_->SetUp(setup);
-    RODASOLO_RETURN_IF_ERROR(OfStandby(standby.status()));
+    const absl::StatusOr<SoilTraits> fallback = fallback_->SetUp(setup);
+    RODASOLO_RETURN_IF_ERROR(BlameFallback(fallback.status()));
     setup_ = setup;
     Switch(std::nullopt);
-    return TraitsForBoth(traits, *standby);
+    return CombineTraits(traits, *fallback);
   }
 
   absl::Status QueryWheelContact(const ContactQuery& query,
                                  std::vector<ContactResult>& contacts) override {
     if (cancelled_) return absl::CancelledError("was cancelled");
-    if (!fallback_) {
+    if (!failover_) {
       const size_t before = contacts.size();
       absl::Status status = solver_->QueryWheelContact(query, contacts);
-      // With no simulation, there is no state in which to say who answered.
+      // Without a set-up, there is no simulation state in which to report a failover.
       if (!setup_ || absl::IsCancelled(status)) return status;
-      // A step would refuse it too, when it is too late to ask the fallback.
+      // The step also checks the answer, but too late to ask the fallback.
       const auto name_of = [this](uint32_t id) {
         const auto wheel = std::ranges::find(setup_->wheels, id, &WheelShape::id);
         return wheel == setup_->wheels.end() ? absl::StrCat(id) : '"' + wheel->name + '"';
@@ -76,37 +76,37 @@ class FallbackSoil final : public Soil {
         status = CheckAnswer(query.wheels, std::span(contacts).subspan(before), name_of);
       if (status.ok()) return status;
       contacts.resize(before);
-      TakeOver(query.id.step, status);
+      FailOver(query.id.step, status);
     }
-    return OfStandby(standby_->QueryWheelContact(query, contacts));
+    return BlameFallback(fallback_->QueryWheelContact(query, contacts));
   }
 
-  // The length of the Fallback message, a colon, that message, and the active soil's state.
+  // The format is the Fallback message's length, a colon, that message, and the soil's state.
   absl::StatusOr<std::string> Save() override {
     RODASOLO_ASSIGN_OR_RETURN(const std::string state, active().Save());
-    const std::string head = fallback_ ? fallback_->SerializeAsString() : "";
-    return absl::StrCat(head.size(), ":", head, state);
+    const std::string header = failover_ ? failover_->SerializeAsString() : "";
+    return absl::StrCat(header.size(), ":", header, state);
   }
 
   absl::Status Restore(const std::string& saved, uint64_t epoch) override {
     size_t length = 0;
     const auto [colon, error] = std::from_chars(saved.data(), saved.data() + saved.size(), length);
     const size_t start = colon - saved.data() + 1;
-    v1::Fallback fallback;
+    v1::Fallback failover;
     if (!setup_ || error != std::errc() || *colon != ':' || length > saved.size() - start ||
-        !fallback.ParseFromString(saved.substr(start, length))) {
+        !failover.ParseFromString(saved.substr(start, length))) {
       return Invalid("cannot take that saved state, which is not of a solver with a fallback");
     }
     const std::string state = saved.substr(start + length);
     if (length > 0) {
-      RODASOLO_RETURN_IF_ERROR(OfStandby(standby_->Restore(state, epoch)));
-      Switch(std::move(fallback));
+      RODASOLO_RETURN_IF_ERROR(BlameFallback(fallback_->Restore(state, epoch)));
+      Switch(std::move(failover));
       return absl::OkStatus();
     }
     RODASOLO_RETURN_IF_ERROR(solver_->Restore(state, epoch));
     Switch(std::nullopt);
     setup_->epoch = epoch;
-    return OfStandby(standby_->SetUp(*setup_).status());
+    return BlameFallback(fallback_->SetUp(*setup_).status());
   }
 
   absl::StatusOr<Deformation> ReadDeformation(uint64_t since) override {
@@ -121,40 +121,39 @@ class FallbackSoil final : public Soil {
   void Cancel() override {
     cancelled_ = true;
     solver_->Cancel();
-    standby_->Cancel();
+    fallback_->Cancel();
   }
 
  private:
-  Soil& active() const { return fallback_ ? *standby_ : *solver_; }
+  Soil& active() const { return failover_ ? *fallback_ : *solver_; }
 
-  absl::Status OfStandby(const absl::Status& status) const {
+  absl::Status BlameFallback(const absl::Status& status) const {
     if (status.ok()) return status;
-    return Prefixed(status, "has the fallback ", standby_->Name(), ", which failed: ");
+    return Prefixed(status, "has the fallback ", fallback_->Name(), ", which failed: ");
   }
 
-  void TakeOver(uint64_t step, const absl::Status& failure) {
-    v1::Fallback fallback;
-    fallback.set_since_step(step);
-    fallback.set_soil(standby_->Name());
-    fallback.set_reason(absl::StrCat("soil ", Name(), " ", failure.message()));
-    log_(absl::StrCat(setup_->simulation, " falls back to soil ", fallback.soil(), " from step ",
-                      step, ": ", fallback.reason()));
-    Switch(std::move(fallback));
+  void FailOver(uint64_t step, const absl::Status& failure) {
+    v1::Fallback failover;
+    failover.set_since_step(step);
+    failover.set_soil(fallback_->Name());
+    failover.set_reason(absl::StrCat("soil ", Name(), " ", failure.message()));
+    log_(absl::StrCat(setup_->simulation, " falls back to soil ", failover.soil(), " from step ",
+                      step, ": ", failover.reason()));
+    Switch(std::move(failover));
   }
 
-  void Switch(std::optional<v1::Fallback> fallback) {
-    fallback_ = std::move(fallback);
+  void Switch(std::optional<v1::Fallback> failover) {
+    failover_ = std::move(failover);
     version_offset_ = highest_version_;
   }
 
   const std::unique_ptr<Soil> solver_;
-  const std::unique_ptr<Soil> standby_;
+  const std::unique_ptr<Soil> fallback_;
   const FallbackLog log_;
   std::atomic<bool> cancelled_ = false;
   std::optional<SoilSetup> setup_;
-  std::optional<v1::Fallback> fallback_;
-  // The two soils number their surfaces apart, and a reader's version of one must not fit the
-  // other.
+  std::optional<v1::Fallback> failover_;
+  // Offsets the deformation's version, so that a version from one soil never matches the other's.
   uint64_t version_offset_ = 0;
   uint64_t highest_version_ = 0;
 };
@@ -167,24 +166,24 @@ SoilFactory WithFallbacks(SoilFactory soils, FallbackLog log) {
              const ResourceLimits& limits) -> absl::StatusOr<std::unique_ptr<Soil>> {
     if (!soil.remote().has_fallback()) return soils(soil, limits);
     if (soil.remote().fallback().has_remote()) {
-      return Invalid(
-          "soil.remote.fallback is another solver; it must be built in, such as {bekker: {}}");
+      return InvalidField(kFallbackPath,
+                          " is another solver; it must be built in, such as {bekker: {}}");
     }
     RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> solver, soils(soil, limits));
-    absl::StatusOr<std::unique_ptr<Soil>> standby = soils(soil.remote().fallback(), limits);
-    if (!standby.ok()) {
-      FieldError error = FieldError::From(standby.status());
-      if (error.path.empty()) return AtField(standby.status(), "soil.remote.fallback", ": ");
-      error.path.replace(0, std::string_view("soil").size(), "soil.remote.fallback");
+    absl::StatusOr<std::unique_ptr<Soil>> fallback = soils(soil.remote().fallback(), limits);
+    if (!fallback.ok()) {
+      FieldError error = FieldError::From(fallback.status());
+      if (error.path.empty()) return AtField(fallback.status(), kFallbackPath, ": ");
+      error.path.replace(0, std::string_view("soil").size(), kFallbackPath);
       return error.ToStatus();
     }
-    return std::make_unique<FallbackSoil>(std::move(solver), *std::move(standby), log);
+    return std::make_unique<FallbackSoil>(std::move(solver), *std::move(fallback), log);
   };
 }
 
 const v1::Fallback* FallbackOf(const Soil& soil) {
   const auto* with_fallback = dynamic_cast<const FallbackSoil*>(&soil);
-  return with_fallback == nullptr ? nullptr : with_fallback->fallback();
+  return with_fallback == nullptr ? nullptr : with_fallback->failover();
 }
 
 }  // namespace rodasolo

@@ -9,15 +9,17 @@
 
 namespace rodasolo {
 
-// The same factory, but that it honours `remote.fallback`. From the first query that the solver
-// fails or answers badly, the fallback answers, on fresh soil, until the next SetUp or Restore.
-// `log` is told of each take-over. A solver that fails in its set-up is still an error.
-SoilFactory WithFallbacks(SoilFactory soils, std::function<void(const std::string& line)> log);
+using FallbackLog = std::function<void(const std::string& line)>;
 
-// Null unless the soil has a fallback, and that has taken over.
+// Adds support for `remote.fallback` to a factory. From the first query that the solver fails or
+// answers badly, the fallback answers, on undisturbed soil, until the next SetUp or Restore. Each
+// failover is logged. A solver that fails in its set-up is still an error.
+SoilFactory WithFallbacks(SoilFactory soils, FallbackLog log);
+
+// Null unless the soil's fallback has taken over.
 const v1::Fallback* FallbackOf(const Soil& soil);
 
-// Sets the message's `fallback`, if there is one to tell of.
+// Sets the message's `fallback`, if the fallback has taken over.
 template <typename Message>
 void ReportFallback(const Soil& soil, Message* out) {
   if (const v1::Fallback* fallback = FallbackOf(soil)) *out->mutable_fallback() = *fallback;

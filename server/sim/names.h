@@ -1,47 +1,45 @@
 // Finds rovers, wheels and links by the names that users gave them.
 #pragma once
 
+#include <algorithm>
 #include <string>
 
-#include "absl/status/statusor.h"
 #include "base/error.h"
 #include "vehicle/rover.h"
 
 namespace rodasolo {
 
-// The index of `name` among the `count` that `name_at` gives. `path` is the field that holds it.
-template <typename NameAt>
-absl::StatusOr<int> FindName(const std::string& name, int count, NameAt name_at, const char* kind,
+// The index of the item with that name. `path` is the field that holds the name.
+template <typename Item>
+absl::StatusOr<int> FindName(std::span<const Item> items, const std::string& name, const char* kind,
                              const std::string& path) {
-  for (int i = 0; i < count; ++i) {
-    if (name_at(i) == name) return i;
+  const auto found = std::ranges::find(items, name, &Item::name);
+  if (found != items.end()) return static_cast<int>(found - items.begin());
+  if (items.empty()) {
+    return InvalidField(path, " is \"", name, "\", but there is no ", kind, " to name");
   }
-  constexpr int kMaxListed = 20;
+  constexpr size_t kMaxListed = 20;
   std::string known;
-  for (int i = 0; i < count && i < kMaxListed; ++i) {
-    absl::StrAppend(&known, i > 0 ? ", " : "", name_at(i));
+  for (size_t i = 0; i < std::min(items.size(), kMaxListed); ++i) {
+    absl::StrAppend(&known, i > 0 ? ", " : "", items[i].name);
   }
-  if (count == 0) return Invalid(path, " is \"", name, "\", but there is no ", kind, " to name");
-  return Invalid(path, " is \"", name, "\"; it must name a ", kind, ": ", known,
-                 count > kMaxListed ? ", ..." : "");
+  return InvalidField(path, " is \"", name, "\"; it must name a ", kind, ": ", known,
+                      items.size() > kMaxListed ? ", ..." : "");
 }
 
 inline absl::StatusOr<int> FindRover(std::span<const Rover> rovers, const std::string& name,
                                      const std::string& path) {
-  const auto name_at = [&](int i) -> const std::string& { return rovers[i].name; };
-  return FindName(name, static_cast<int>(rovers.size()), name_at, "rover", path);
+  return FindName(rovers, name, "rover", path);
 }
 
 inline absl::StatusOr<int> FindWheel(const RoverModel& model, const std::string& name,
                                      const std::string& path) {
-  const auto name_at = [&](int i) -> const std::string& { return model.wheels[i].name; };
-  return FindName(name, static_cast<int>(model.wheels.size()), name_at, "wheel", path);
+  return FindName(std::span(model.wheels), name, "wheel", path);
 }
 
 inline absl::StatusOr<int> FindLink(const RoverModel& model, const std::string& name,
                                     const std::string& path) {
-  const auto name_at = [&](int i) -> const std::string& { return model.joints[i].name; };
-  return FindName(name, model.link_count, name_at, "link", path);
+  return FindName(std::span(model.joints).first(model.link_count), name, "link", path);
 }
 
 }  // namespace rodasolo

@@ -5,11 +5,11 @@
 namespace rodasolo {
 namespace {
 
-// m that all of a rover must be below the lowest ground. No rut is that deep.
+// m by which the whole rover must be below the lowest ground. No rut is that deep.
 constexpr double kClearance = 1;
-// A solver's own ground may lie anywhere below the scenario's terrain, so there a rover must also
-// have the speed of a free fall from this height (m).
-constexpr double kFallOnUnknownGround = 200;
+// A solver that owns the geometry may have ground anywhere below the terrain, so the rover must
+// also have the speed of a free fall from this height h (m): v² ≥ 2·g·h.
+constexpr double kMinFallHeight = 200;
 
 bool IsAirborne(const RoverState& state) {
   return !state.stats.chassis_contact &&
@@ -22,9 +22,7 @@ bool HasFallenOff(const World& world, const Rover& rover, double time) {
   const double falling = -chassis.linear_velocity.z();
   const double gravity = world.settings().gravity;
   if (falling <= 0 || gravity <= 0 || !IsAirborne(rover.state)) return false;
-  if (world.traits().owns_geometry && Square(falling) < 2 * gravity * kFallOnUnknownGround) {
-    return false;
-  }
+  if (world.traits().owns_geometry && Square(falling) < 2 * gravity * kMinFallHeight) return false;
   const std::optional<double> bottom = world.terrain().BottomAt(chassis.position.head<2>(), time);
   return bottom && chassis.position.z() + rover.model->radius + kClearance < *bottom;
 }

@@ -5,8 +5,7 @@
 
 namespace rodasolo {
 
-// Call it after each step, which ended at `time` (s). Such a rover comes to rest where it is, and
-// the world's later steps leave it there.
+// Call it after each step, which ended at `time` (s). A fallen rover is frozen where it is.
 void StopFallenRovers(World& world, double time);
 
 }  // namespace rodasolo

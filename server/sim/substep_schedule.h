@@ -1,8 +1,8 @@
 // Which rovers take the next substep, and how long it is.
 //
 // A step is made of equal parts: one, unless `solver.substeps` or the soil's `max_dt` asks for
-// more. Each part has 32 ticks, and each rover has its own count of the ticks done. A substep is a
-// power of two of ticks, and starts at a multiple of its length. So however many rovers split a
+// more. Each part has 32 ticks, and each rover counts the ticks that it has done. A substep lasts
+// 2^n ticks, and starts at a multiple of its length. So however many rovers split a
 // part, they share at most 63 queries, and all meet again at its end.
 #pragma once
 
@@ -20,14 +20,14 @@ class SubstepSchedule {
 
   // Begins a step of `dt` seconds.
   void Start(double dt, int64_t parts);
-  // Goes on with that step, of which each rover has done `elapsed(rover)` seconds.
+  // Resumes that step, of which each rover has done `elapsed(rover)` seconds.
   void Resume(absl::FunctionRef<double(int)> elapsed);
 
-  // The rovers that are furthest behind, by rising index. There are none once the step is done.
+  // The rovers that are furthest behind, in index order. There are none once the step is done.
   std::span<const int> due() const { return due_; }
-  // s that they have done.
+  // s since the start of the step, for those rovers.
   double Elapsed() const { return Seconds(now_); }
-  // s; their longest substep.
+  // s; the longest substep that may start now.
   double MaxLength() const { return Seconds(MaxTicks()); }
   // The ticks done by the rover that is furthest ahead.
   int64_t furthest() const { return furthest_; }
@@ -41,7 +41,7 @@ class SubstepSchedule {
 
   std::span<const int> chosen() const { return chosen_; }
   bool IsChosen(int due_rover) const { return limits_[due_rover] == length_; }
-  // s; of their substep.
+  // s; the chosen rovers' substep.
   double Length() const { return Seconds(length_); }
   double ShareOfPart() const { return static_cast<double>(length_) / kTicks; }
   bool EndsStep() const { return now_ + length_ >= total_; }
@@ -50,7 +50,7 @@ class SubstepSchedule {
   void Advance();
 
  private:
-  static constexpr int64_t kTicks = 32;  // In a part.
+  static constexpr int64_t kTicks = 32;  // Per part.
 
   double Seconds(int64_t ticks) const {
     return dt_ * (static_cast<double>(ticks) / static_cast<double>(total_));

@@ -1,5 +1,5 @@
-// The wire drops a rigid surface's velocity of -0, and makes its normal unit. Either could change
-// the last bit of a run, so both are put back here.
+// The wire conversion drops a rigid surface's velocity of -0, and normalises its normal. Either
+// could change the last bit of a run, so both are undone here.
 #include "io/snapshot/answers.h"
 
 #include <algorithm>

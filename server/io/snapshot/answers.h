@@ -14,7 +14,7 @@ void RecordFailure(const absl::Status& status, v1::RecordedFailure* out);
 void RecordAnswer(const ContactQuery& query, const absl::Status& status,
                   std::span<const ContactResult> contacts, v1::RecordedAnswer* out);
 
-// Does what the soil did.
+// Appends the recorded contacts, or returns the recorded error.
 absl::Status PlayAnswer(const v1::RecordedAnswer& in, const ContactQuery& query,
                         std::vector<ContactResult>& contacts);
 

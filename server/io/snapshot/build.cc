@@ -15,7 +15,7 @@
 namespace rodasolo {
 namespace {
 
-// The version alone would not tell two commits apart. The first object is the program itself.
+// The linker's build id tells two commits of one version apart. The first object is the program.
 int ReadBuildId(dl_phdr_info* program, size_t /*size*/, void* out) {
   for (int i = 0; i < program->dlpi_phnum; ++i) {
     const auto& segment = program->dlpi_phdr[i];
@@ -39,8 +39,8 @@ int ReadBuildId(dl_phdr_info* program, size_t /*size*/, void* out) {
   return 1;
 }
 
-// The hybrid soil gives the same bits on each of its SIMD targets, so they are not told apart.
-std::string SimdTarget() {
+// What else may change a result's bits. The hybrid soil's SIMD target does not.
+std::string Platform() {
   utsname system{};
   uname(&system);
   std::string target = system.machine;
@@ -56,8 +56,8 @@ std::string SimdTarget() {
 
 }  // namespace
 
-std::string BuildInWords(const v1::ProgramBuild& build) {
-  // A damaged file's id may be any text, which this could cut within a character.
+std::string DescribeBuild(const v1::ProgramBuild& build) {
+  // A damaged file's id may be any text, so escape it: the cut may split a character.
   return absl::StrCat(build.version(), ", build ", absl::CHexEscape(build.id().substr(0, 8)),
                       ", on ", build.target());
 }
@@ -67,7 +67,7 @@ const v1::ProgramBuild& ThisBuild() {
     auto* build = new v1::ProgramBuild;
     build->set_version(RODASOLO_VERSION);
     dl_iterate_phdr(ReadBuildId, build->mutable_id());
-    build->set_target(SimdTarget());
+    build->set_target(Platform());
     return build;
   }();
   return *kBuild;

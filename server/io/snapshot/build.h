@@ -1,4 +1,4 @@
-// Which program made a file. Only the same one is sure to give the same bits.
+// Identifies the build that wrote a file. Only the same build is sure to give the same bits.
 #pragma once
 
 #include <string>
@@ -12,6 +12,6 @@ const v1::ProgramBuild& ThisBuild();
 bool IsThisBuild(const v1::ProgramBuild& build);
 
 // "0.1.0, build 1a2b3c4d, on x86_64, glibc 2.36".
-std::string BuildInWords(const v1::ProgramBuild& build);
+std::string DescribeBuild(const v1::ProgramBuild& build);
 
 }  // namespace rodasolo

@@ -1,5 +1,4 @@
-// Each struct is taken apart by a structured binding, so that a new field stops the build here
-// until it is saved and loaded.
+// Structured bindings make a new field a compile error here until it is saved and loaded.
 #include "io/snapshot/coupling_state.h"
 
 #include <algorithm>
@@ -58,27 +57,6 @@ WheelCoupling LoadCoupling(const v1::SavedExchange& in, const v1::WheelHints& hi
   out.normal.force = std::max(0.0, in.normal_force());
   out.normal.sinkage = in.sinkage();
   return out;
-}
-
-void SaveCouplingStatus(const ResidualMonitor& monitor, const SubstepBudget& budget,
-                        v1::SavedMotion* out) {
-  const auto& [residual, time, inaccurate_steps, substeps] = monitor;
-  const auto& [debt, share] = budget;
-  out->mutable_coupling()->set_residual(residual);
-  out->mutable_coupling()->set_inaccurate_steps(inaccurate_steps);
-  out->mutable_coupling()->set_substeps(substeps);
-  out->mutable_hints()->set_residual_time(time);
-  out->mutable_hints()->set_substep_debt(debt);
-  out->mutable_hints()->set_substep_share(share);
-}
-
-void LoadCouplingStatus(const v1::SavedMotion& in, ResidualMonitor& monitor,
-                        SubstepBudget& budget) {
-  const v1::CouplingReport& report = in.coupling();
-  const v1::RoverHints& hints = in.hints();
-  monitor = {report.residual(), hints.residual_time(), report.inaccurate_steps(),
-             report.substeps()};
-  budget = {hints.substep_debt(), hints.has_substep_share() ? hints.substep_share() : 1};
 }
 
 }  // namespace rodasolo

@@ -1,18 +1,13 @@
-// The saved form of what the coupling remembers.
+// The saved form of a wheel's coupling state.
 #pragma once
 
-#include "coupling/residual_monitor.h"
-#include "coupling/step_control.h"
+#include "coupling/wheel_coupling.h"
 #include "rodasolo/v1/snapshot.pb.h"
 
 namespace rodasolo {
 
 void SaveCoupling(const WheelCoupling& in, v1::SavedExchange* out, v1::WheelHints* hints);
-// Without usable hints, the coupling learns the soil anew.
+// Without usable hints, the estimators start again.
 WheelCoupling LoadCoupling(const v1::SavedExchange& in, const v1::WheelHints& hints);
-
-void SaveCouplingStatus(const ResidualMonitor& monitor, const SubstepBudget& budget,
-                        v1::SavedMotion* out);
-void LoadCouplingStatus(const v1::SavedMotion& in, ResidualMonitor& monitor, SubstepBudget& budget);
 
 }  // namespace rodasolo

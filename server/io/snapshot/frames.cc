@@ -3,13 +3,12 @@
 #include <zlib.h>
 
 #include "base/error.h"
-#include "base/resource_limits.h"
 #include "io/wire/parse_cost.h"
 
 namespace rodasolo {
 namespace {
 
-// As in PNG, the first byte is not text, and the line end shows a transfer that changed it.
+// As in PNG, the first byte is not text, and the line end detects a text-mode transfer.
 constexpr std::string_view kSnapshotTag = "\x89rodasolo.snap\r\n";
 constexpr std::string_view kRecordingTag = "\x89rodasolo.tape\r\n";
 constexpr size_t kSharedTagBytes = 10;
@@ -17,8 +16,8 @@ constexpr size_t kSharedTagBytes = 10;
 // It rises only with a change that an older reader cannot skip.
 constexpr uint32_t kFormatVersion = 1;
 
-// The length, its own checksum, and the message's. A damaged length is so told from a cut file.
-constexpr size_t kFrameHead = 12;
+// The length, its CRC, and the message's CRC. The first CRC tells a damaged length from truncation.
+constexpr size_t kHeaderBytes = 12;
 
 std::string_view TagOf(FileKind kind) {
   return kind == FileKind::kSnapshot ? kSnapshotTag : kRecordingTag;
@@ -48,18 +47,18 @@ std::string FileStart(FileKind kind) {
   return start;
 }
 
-bool HasOurTag(std::string_view start) {
+bool HasFileTag(std::string_view start) {
   return !start.empty() && kSnapshotTag.starts_with(start.substr(0, kSharedTagBytes));
 }
 
 void AppendFrame(const google::protobuf::MessageLite& message, std::string& out) {
   const size_t head = out.size();
-  out.append(kFrameHead, '\0');
+  out.append(kHeaderBytes, '\0');
   message.AppendToString(&out);
   const std::string_view frame = std::string_view(out).substr(head);
-  PutWord(static_cast<uint32_t>(frame.size() - kFrameHead), &out[head]);
+  PutWord(static_cast<uint32_t>(frame.size() - kHeaderBytes), &out[head]);
   PutWord(Crc(frame.substr(0, 4)), &out[head + 4]);
-  PutWord(Crc(frame.substr(kFrameHead)), &out[head + 8]);
+  PutWord(Crc(frame.substr(kHeaderBytes)), &out[head + 8]);
 }
 
 absl::Status FrameReader::ReadStart(FileKind kind) {
@@ -71,7 +70,7 @@ absl::Status FrameReader::ReadStart(FileKind kind) {
       return Invalid("is a recording, not a snapshot; `rodasolo replay` opens it");
     }
     if (start.starts_with(kSnapshotTag)) {
-      return Invalid("is a snapshot, not a recording; `rodasolo run` goes on from it");
+      return Invalid("is a snapshot, not a recording; `rodasolo run` resumes it");
     }
     return Invalid("is not a Rodasolo ", kind == FileKind::kSnapshot ? "snapshot" : "recording");
   }
@@ -88,13 +87,13 @@ absl::Status FrameReader::ReadStart(FileKind kind) {
 
 absl::StatusOr<bool> FrameReader::Read(google::protobuf::Message* message) {
   const auto damaged = [this] { return Invalid("is damaged in the frame at byte ", offset_); };
-  RODASOLO_ASSIGN_OR_RETURN(const std::string_view head, Peek(kFrameHead));
-  if (head.size() < kFrameHead) return false;
+  RODASOLO_ASSIGN_OR_RETURN(const std::string_view head, Peek(kHeaderBytes));
+  if (head.size() < kHeaderBytes) return false;
   const size_t length = WordAt(head, 0);
   if (WordAt(head, 4) != Crc(head.substr(0, 4)) || length > INT32_MAX) return damaged();
-  RODASOLO_ASSIGN_OR_RETURN(const std::string_view frame, Peek(kFrameHead + length));
-  if (frame.size() < kFrameHead + length) return false;
-  const std::string_view body = frame.substr(kFrameHead);
+  RODASOLO_ASSIGN_OR_RETURN(const std::string_view frame, Peek(kHeaderBytes + length));
+  if (frame.size() < kHeaderBytes + length) return false;
+  const std::string_view body = frame.substr(kHeaderBytes);
   const std::optional<ParseCost> cost = EstimateParseCost(*message, body);
   if (WordAt(frame, 8) != Crc(body) || !cost) return damaged();
   RODASOLO_RETURN_IF_ERROR(limits_.CheckWheels(cost->wheels));
@@ -109,7 +108,7 @@ absl::StatusOr<bool> FrameReader::AtEnd() {
   return next.empty();
 }
 
-// The buffer grows as bytes come, so that a length alone costs no memory.
+// The buffer grows only as bytes arrive, so a false length allocates nothing.
 absl::StatusOr<std::string_view> FrameReader::Peek(size_t count) {
   while (buffer_.size() - used_ < count && !ended_) {
     RODASOLO_ASSIGN_OR_RETURN(const std::string more, source_());

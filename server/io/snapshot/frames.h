@@ -1,5 +1,5 @@
-// What snapshots and recordings share: a tag, a version, then messages in checksummed frames.
-// Errors in reading continue a sentence that the file's name starts.
+// The format of snapshots and recordings: a tag, a version, then messages in checksummed frames.
+// The caller puts the file's name in front of each error message.
 #pragma once
 
 #include <google/protobuf/message.h>
@@ -20,8 +20,8 @@ enum class FileKind : uint8_t { kSnapshot, kRecording };
 // The tag and the version.
 std::string FileStart(FileKind kind);
 
-// Whether a file that starts so is one of ours, or was before it was cut.
-bool HasOurTag(std::string_view start);
+// Whether these bytes begin a snapshot or a recording, even a truncated one.
+bool HasFileTag(std::string_view start);
 
 void AppendFrame(const google::protobuf::MessageLite& message, std::string& out);
 
@@ -34,7 +34,7 @@ class FrameReader {
 
   absl::Status ReadStart(FileKind kind);
 
-  // False at the end of the bytes, even within a frame.
+  // Returns false at the end of the file, even within a frame.
   absl::StatusOr<bool> Read(google::protobuf::Message* message);
 
   absl::StatusOr<bool> AtEnd();
@@ -43,7 +43,7 @@ class FrameReader {
   uint64_t offset() const { return offset_; }
 
  private:
-  // The next bytes, which stay unread; fewer only at the end.
+  // Returns the next bytes without consuming them; fewer only at the end of the file.
   absl::StatusOr<std::string_view> Peek(size_t count);
   void Skip(size_t count);
 

@@ -29,7 +29,7 @@ void ForEachPath(google::protobuf::Message& message,
   }
 }
 
-void MakeReadable(std::string& path) {
+void EscapeNonUtf8(std::string& path) {
   if (IsUtf8(path)) return;
   for (const unsigned char byte : std::exchange(path, {})) {
     path += byte < 0x80 ? std::string(1, static_cast<char>(byte)) : absl::StrFormat("%%%02X", byte);

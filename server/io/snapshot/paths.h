@@ -12,8 +12,8 @@ namespace rodasolo {
 void ForEachPath(google::protobuf::Message& message,
                  const std::function<void(std::string& path)>& visit);
 
-// A folder's name need not be UTF-8, but protobuf reads back no string that is not. In a saved file
-// a path is only a label, so such a one gets %XX for each byte beyond ASCII.
-void MakeReadable(std::string& path);
+// If a path is not UTF-8, which protobuf requires, writes each non-ASCII byte as %XX. In a saved
+// file a path is only a label, so this is never undone.
+void EscapeNonUtf8(std::string& path);
 
 }  // namespace rodasolo

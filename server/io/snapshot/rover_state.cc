@@ -1,8 +1,8 @@
-// Each struct is taken apart by a structured binding, so that a new field stops the build here
-// until it is saved and loaded.
+// Structured bindings make a new field a compile error here until it is saved and loaded.
 #include "io/snapshot/rover_state.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
 #include <string_view>
@@ -88,32 +88,33 @@ std::optional<Enum> FromSavedForm(const Saved& saved) {
   return std::nullopt;
 }
 
-// A soil may answer with far more than CheckRules allows, and its answers are part of the state.
-// Returns the path of the first number that no run could have reached.
-std::optional<std::string> FindAbsurd(const google::protobuf::Message& message) {
+// Rejects numbers that no run could reach. CheckRules is too strict here: a soil's answers are part
+// of the state, and may be far larger than any input.
+absl::Status CheckMagnitudes(const google::protobuf::Message& message) {
   using google::protobuf::FieldDescriptor;
-  constexpr double kLargestSaved = 1e100;
+  constexpr double kMaxSaved = 1e100;
   const auto& reflection = *message.GetReflection();
   std::vector<const FieldDescriptor*> fields;
   reflection.ListFields(message, &fields);
   for (const FieldDescriptor* field : fields) {
     const bool many = field->is_repeated();
     for (int i = 0; i < (many ? reflection.FieldSize(message, field) : 1); ++i) {
-      std::optional<std::string> fault;
+      const auto path = [&] {
+        return many ? IndexPath(std::string(field->name()), i) : std::string(field->name());
+      };
       if (field->cpp_type() == FieldDescriptor::CPPTYPE_DOUBLE) {
         const double value = many ? reflection.GetRepeatedDouble(message, field, i)
                                   : reflection.GetDouble(message, field);
-        if (!(std::abs(value) < kLargestSaved)) fault = absl::StrCat(" is ", value);
+        if (!(std::abs(value) < kMaxSaved)) return InvalidField(path(), " is ", value);
       } else if (field->cpp_type() == FieldDescriptor::CPPTYPE_MESSAGE) {
-        fault = FindAbsurd(many ? reflection.GetRepeatedMessage(message, field, i)
-                                : reflection.GetMessage(message, field));
+        const absl::Status status =
+            CheckMagnitudes(many ? reflection.GetRepeatedMessage(message, field, i)
+                                 : reflection.GetMessage(message, field));
+        if (!status.ok()) return UnderField(status, path());
       }
-      if (!fault) continue;
-      return absl::StrCat(".", std::string(field->name()), many ? absl::StrCat("[", i, "]") : "",
-                          *fault);
     }
   }
-  return std::nullopt;
+  return absl::OkStatus();
 }
 
 GuardSet LoadGuards(const google::protobuf::RepeatedField<int>& in) {
@@ -164,7 +165,7 @@ SoilHistory LoadSoilHistory(const v1::SavedExchange& in, const v1::WheelHints& h
           .rising = std::move(rising)};
 }
 
-void SaveProbed(const GroundCache& in, v1::WheelHints* out) {
+void SaveGroundCache(const GroundCache& in, v1::WheelHints* out) {
   const auto& [grounds, hub, axle, time, uses_left] = in;
   for (const auto& [point, normal, gap, velocity, surface_id, feature_id, friction] : grounds) {
     v1::Ground* ground = out->add_grounds();
@@ -182,8 +183,8 @@ void SaveProbed(const GroundCache& in, v1::WheelHints* out) {
   out->set_probe_uses_left(uses_left);
 }
 
-absl::StatusOr<GroundCache> LoadProbed(const v1::WheelHints& in, const WorldSize& size,
-                                       const std::string& path) {
+absl::StatusOr<GroundCache> LoadGroundCache(const v1::WheelHints& in, const WorldSize& size,
+                                            const std::string& path) {
   GroundCache out{.hub = FromProto(in.probed_hub()),
                   .axle = FromProto(in.probed_axle()),
                   .time = in.probed_time(),
@@ -191,8 +192,9 @@ absl::StatusOr<GroundCache> LoadProbed(const v1::WheelHints& in, const WorldSize
   for (int i = 0; i < in.grounds_size(); ++i) {
     const std::string item = ItemPath(path, "grounds", i);
     RODASOLO_ASSIGN_OR_RETURN(Ground ground, GroundFromProto(in.grounds(i), item));
-    if (ground.surface_id > size.bodies) return Invalid(item, " is on a body that is not there");
-    // As it was, and not made unit again.
+    if (ground.surface_id > size.bodies)
+      return InvalidField(item, " is on a body that does not exist");
+    // Undo the normalisation, to keep the saved bits.
     if (in.grounds(i).has_normal()) ground.normal = FromProto(in.grounds(i).normal());
     out.grounds.push_back(ground);
   }
@@ -200,14 +202,14 @@ absl::StatusOr<GroundCache> LoadProbed(const v1::WheelHints& in, const WorldSize
 }
 
 void SaveWheel(const WheelData& in, v1::SavedWheel* out) {
-  const auto& [target, probed, soil, impulses, support, load, asked_torque, guarded_steps,
+  const auto& [target, cache, soil, impulses, support, load, asked_torque, guarded_steps,
                returned_impulse, applied_impulse] = in;
   const auto& [mode, value, brake, steer] = target;
   out->mutable_target()->set_kind(SavedForm(mode));
   out->mutable_target()->set_value(value);
   out->mutable_target()->set_brake(brake);
   if (steer) out->mutable_target()->set_steer(*steer);
-  SaveProbed(probed, out->mutable_hints());
+  SaveGroundCache(cache, out->mutable_hints());
   SaveSoilHistory(soil, out->mutable_exchange(), out->mutable_hints());
 
   const auto& [applied, returned, normal, drive, guards] = impulses;
@@ -233,8 +235,9 @@ void SaveWheel(const WheelData& in, v1::SavedWheel* out) {
 
 absl::StatusOr<WheelTarget> LoadTarget(const v1::SavedTarget& in, const std::string& path) {
   const std::optional<MotorMode> mode = FromSavedForm<MotorMode>(in.kind());
-  if (!mode) return Invalid(path, ".kind is ", static_cast<int>(in.kind()), ", which is unknown");
-  if (in.brake() < 0 || in.brake() > 1) return Invalid(path, ".brake is ", in.brake());
+  if (!mode)
+    return InvalidField(path + ".kind", " is ", static_cast<int>(in.kind()), ", which is unknown");
+  if (in.brake() < 0 || in.brake() > 1) return InvalidField(path + ".brake", " is ", in.brake());
   return WheelTarget{*mode, in.value(), in.brake(),
                      in.has_steer() ? std::optional(in.steer()) : std::nullopt};
 }
@@ -242,10 +245,10 @@ absl::StatusOr<WheelTarget> LoadTarget(const v1::SavedTarget& in, const std::str
 absl::StatusOr<WheelData> LoadWheel(const v1::SavedWheel& in, const WorldSize& size,
                                     const std::string& path) {
   WheelData out;
-  auto& [target, probed, soil, impulses, support, load, asked_torque, guarded_steps,
+  auto& [target, cache, soil, impulses, support, load, asked_torque, guarded_steps,
          returned_impulse, applied_impulse] = out;
   RODASOLO_ASSIGN_OR_RETURN(target, LoadTarget(in.target(), path + ".target"));
-  RODASOLO_ASSIGN_OR_RETURN(probed, LoadProbed(in.hints(), size, path + ".hints"));
+  RODASOLO_ASSIGN_OR_RETURN(cache, LoadGroundCache(in.hints(), size, path + ".hints"));
   soil = LoadSoilHistory(in.exchange(), in.hints());
   const v1::SavedImpulses& last_step = in.last_step();
   impulses = {FromProto(last_step.applied()), FromProto(last_step.returned()), last_step.normal(),
@@ -305,7 +308,7 @@ absl::StatusOr<Obstacle> LoadObstacle(const v1::SavedObstacle& in, const WorldSi
   if (in.has_surface_id() && in.surface_id() <= size.bodies) {
     return Obstacle{false, in.surface_id()};
   }
-  return Invalid(path, " names nothing that is there");
+  return InvalidField(path, " names no rover or body that exists");
 }
 
 void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion* out) {
@@ -346,16 +349,24 @@ void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion
   }
   hints->mutable_last_change()->Assign(cache.velocity_change.begin(), cache.velocity_change.end());
   if (energy_credit) hints->set_energy_credit(*energy_credit);
-  SaveCouplingStatus(monitor, budget, out);
+  const auto& [residual, residual_time, inaccurate_steps, substeps] = monitor;
+  const auto& [debt, share] = budget;
+  out->mutable_coupling()->set_residual(residual);
+  out->mutable_coupling()->set_inaccurate_steps(inaccurate_steps);
+  out->mutable_coupling()->set_substeps(substeps);
+  hints->set_residual_time(residual_time);
+  hints->set_substep_debt(debt);
+  hints->set_substep_share(share);
 }
 
 absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMotion& in,
                                      const WorldSize& size, const std::string& path) {
   if (in.links_size() != model.link_count || in.wheels_size() != std::ssize(model.wheels)) {
-    return Invalid(path, " has ", in.links_size(), " links and ", in.wheels_size(),
-                   " wheels, and its rover ", model.link_count, " and ", model.wheels.size());
+    return InvalidField(path, " has ", in.links_size(), " links and ", in.wheels_size(),
+                        " wheels, but its rover has ", model.link_count, " and ",
+                        model.wheels.size());
   }
-  if (const std::optional<std::string> fault = FindAbsurd(in)) return Invalid(path, *fault);
+  RODASOLO_RETURN_IF_ERROR(UnderField(CheckMagnitudes(in), path));
   RODASOLO_RETURN_IF_ERROR(CheckRules(in.chassis(), path + ".chassis"));
 
   RoverState state;
@@ -379,8 +390,8 @@ absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMot
   solver_misses = in.solver_misses();
   distance = in.distance();
   if (in.has_felt_acceleration()) imu.specific_force = FromProto(in.felt_acceleration());
-  const v1::Odometry& reckoned = in.odometry();
-  odometry = {{reckoned.x(), reckoned.y()}, reckoned.heading(), reckoned.distance()};
+  const v1::Odometry& saved = in.odometry();
+  odometry = {{saved.x(), saved.y()}, saved.heading(), saved.distance()};
   motor_energy = in.motor_energy();
   frozen = in.out_of_bounds();
 
@@ -395,8 +406,47 @@ absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMot
     cache.velocity_change.assign(hints.last_change().begin(), hints.last_change().end());
   }
   if (hints.has_energy_credit()) energy_credit = hints.energy_credit();
-  LoadCouplingStatus(in, monitor, budget);
+  const v1::CouplingReport& report = in.coupling();
+  monitor = {report.residual(), hints.residual_time(), report.inaccurate_steps(),
+             report.substeps()};
+  budget = {hints.substep_debt(), hints.has_substep_share() ? hints.substep_share() : 1};
   return state;
+}
+
+uint64_t HashRovers(std::span<const Rover> rovers) {
+  uint64_t hash = 0xcbf29ce484222325;
+  const auto add = [&hash](double value) {
+    const auto bits = std::bit_cast<uint64_t>(value);
+    for (int shift = 0; shift < 64; shift += 8) {
+      hash = (hash ^ ((bits >> shift) & 0xff)) * 0x100000001b3;
+    }
+  };
+  const auto add_vector = [&add](const Vec3& vector) {
+    for (const double value : vector) add(value);
+  };
+  for (const Rover& rover : rovers) {
+    const RoverState& state = rover.state;
+    const auto add_joint = [&](std::optional<int> joint) {
+      if (!joint) return;
+      add(state.body.positions[*joint]);
+      add(state.body.rates[*joint]);
+    };
+    const Motion& chassis = state.body.base;
+    add_vector(chassis.position);
+    add(chassis.orientation.w());
+    add_vector(chassis.orientation.vec());
+    add_vector(chassis.linear_velocity);
+    add_vector(chassis.angular_velocity);
+    for (int j = 0; j < rover.model->link_count; ++j) add_joint(j);
+    for (size_t w = 0; w < state.wheels.size(); ++w) {
+      const WheelModel& wheel = rover.model->wheels[w];
+      add_joint(wheel.spin);
+      add_joint(wheel.strut);
+      add_joint(wheel.steer);
+      add_vector(state.wheels[w].impulses.applied.force);
+    }
+  }
+  return hash;
 }
 
 }  // namespace rodasolo

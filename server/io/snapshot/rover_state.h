@@ -1,4 +1,4 @@
-// A rover's state, to and from its message. A round trip keeps every bit.
+// Saves, loads and hashes a rover's state. A round trip keeps every bit.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@
 
 namespace rodasolo {
 
-// What the indices in a saved state may name.
+// The bounds for the indices in a saved state.
 struct WorldSize {
   size_t rovers = 0;
   size_t bodies = 0;
@@ -18,9 +18,12 @@ struct WorldSize {
 
 void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion* out);
 
-// Checks every field. The error starts with the field's path, under `path`.
+// Checks every field of the message at `path`.
 absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMotion& in,
                                      const WorldSize& size, const std::string& path);
+
+// 64-bit FNV-1a, over the numbers that RecordingEntry.state_hash lists.
+uint64_t HashRovers(std::span<const Rover> rovers);
 
 void SaveOdometry(const Odometry& odometry, v1::Odometry* out);
 void SaveObstacle(const Obstacle& in, v1::SavedObstacle* out);

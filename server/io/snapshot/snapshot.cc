@@ -13,7 +13,7 @@
 namespace rodasolo {
 namespace {
 
-// Dropping such a setting would quietly make it another simulation.
+// Ignoring a later release's setting would silently change the simulation.
 template <typename Message>
 bool HasUnknownFields(Message message) {
   const size_t size = message.ByteSizeLong();
@@ -21,11 +21,11 @@ bool HasUnknownFields(Message message) {
   return message.ByteSizeLong() != size;
 }
 
-absl::Status AsFault(const absl::Status& status) {
+absl::Status AsFileError(const absl::Status& status) {
   return Prefixed(status, absl::IsResourceExhausted(status) ? "is too large: " : "is damaged: ");
 }
 
-// The parts of a file, as they come.
+// Assembles a snapshot from a file's parts.
 class SnapshotReader {
  public:
   explicit SnapshotReader(const ResourceLimits& limits) : limits_(limits), terrain_(limits) {}
@@ -40,7 +40,7 @@ class SnapshotReader {
     return terrain_.Add(part);
   }
 
-  // A replay does not make the soil, so it need not know it.
+  // A replay does not create the soil, so the soil's settings may be unknown.
   absl::Status CheckKnown(FileKind kind) const {
     if (!HasUnknownFields(scenario_.scenario()) &&
         (kind == FileKind::kRecording || !HasUnknownFields(snapshot_.soil.soil()))) {
@@ -58,9 +58,10 @@ class SnapshotReader {
                      snapshot_.soil.state_bytes());
     }
     for (const v1::Rover& rover : scenario_.scenario().rovers()) {
-      if (rover.has_urdf() || rover.has_preset()) return Invalid("a rover is not filled in");
+      if (rover.has_urdf() || rover.has_preset())
+        return Invalid("a rover still names a preset or a URDF file");
     }
-    // As any scenario is checked; and settings that came after it was written get their defaults.
+    // This checks the scenario, and fills in defaults for settings that are newer than the file.
     RODASOLO_ASSIGN_OR_RETURN(LoadedScenario loaded, LoadScenario(scenario_, limits_));
     loaded.scenario.clear_soil();
     RODASOLO_RETURN_IF_ERROR(CheckRules(snapshot_.soil.soil(), "soil"));
@@ -84,7 +85,7 @@ class SnapshotReader {
 
 absl::Status WriteSnapshot(const Snapshot& snapshot, FileKind kind, const ByteSink& write) {
   std::string bytes = FileStart(kind);
-  // Rocks come by the thousand, so small parts go out together.
+  // Small parts are buffered, since there may be thousands of rocks.
   const PartSink add = [&](const v1::SnapshotPart& part) {
     AppendFrame(part, bytes);
     if (bytes.size() < kChunkBytes / 4 && !part.has_state()) return absl::OkStatus();
@@ -96,16 +97,16 @@ absl::Status WriteSnapshot(const Snapshot& snapshot, FileKind kind, const ByteSi
   *part.mutable_header() = snapshot.header;
   RODASOLO_RETURN_IF_ERROR(add(part));
   *part.mutable_scenario() = *snapshot.scenario;
-  ForEachPath(part, MakeReadable);
+  ForEachPath(part, EscapeNonUtf8);
   RODASOLO_RETURN_IF_ERROR(add(part));
   RODASOLO_RETURN_IF_ERROR(WriteTerrain(*snapshot.terrain, add));
   *part.mutable_soil() = snapshot.soil;
   part.mutable_soil()->set_state_bytes(snapshot.soil_state.size());
-  ForEachPath(part, MakeReadable);
+  ForEachPath(part, EscapeNonUtf8);
   RODASOLO_RETURN_IF_ERROR(add(part));
   for (const auto& [path, content] : *snapshot.soil_files) {
     part.mutable_soil_file()->set_path(path);
-    MakeReadable(*part.mutable_soil_file()->mutable_path());
+    EscapeNonUtf8(*part.mutable_soil_file()->mutable_path());
     RODASOLO_RETURN_IF_ERROR(InChunks(content, [&](std::string_view piece, bool /*more*/) {
       part.mutable_soil_file()->mutable_data()->assign(piece);
       return add(part);
@@ -124,19 +125,19 @@ absl::StatusOr<Snapshot> ReadSnapshot(FrameReader& frames, FileKind kind) {
   RODASOLO_RETURN_IF_ERROR(frames.ReadStart(kind));
   SnapshotReader reader(frames.limits());
   for (v1::SnapshotPart part; !part.has_state();) {
-    RODASOLO_ASSIGN_OR_RETURN(const bool whole, frames.Read(&part));
-    if (!whole) {
+    RODASOLO_ASSIGN_OR_RETURN(const bool complete, frames.Read(&part));
+    if (!complete) {
       return Invalid("is cut short", kind == FileKind::kRecording ? " before its start" : "");
     }
-    RODASOLO_RETURN_IF_ERROR(AsFault(reader.Add(part)));
+    RODASOLO_RETURN_IF_ERROR(AsFileError(reader.Add(part)));
   }
   if (kind == FileKind::kSnapshot) {
     RODASOLO_ASSIGN_OR_RETURN(const bool at_end, frames.AtEnd());
-    if (!at_end) return Invalid("is damaged: it goes on after its end");
+    if (!at_end) return Invalid("is damaged: it has extra bytes at its end");
   }
   RODASOLO_RETURN_IF_ERROR(reader.CheckKnown(kind));
   absl::StatusOr<Snapshot> snapshot = reader.Finish();
-  RODASOLO_RETURN_IF_ERROR(AsFault(snapshot.status()));
+  RODASOLO_RETURN_IF_ERROR(AsFileError(snapshot.status()));
   return snapshot;
 }
 
@@ -157,7 +158,7 @@ absl::StatusOr<Snapshot> LoadSnapshotFile(const std::string& path, const Resourc
 bool IsSavedFile(const std::string& path) {
   if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return false;
   const absl::StatusOr<ByteSource> source = ReadFromFile(path);
-  return source.ok() && HasOurTag((*source)().value_or(""));
+  return source.ok() && HasFileTag((*source)().value_or(""));
 }
 
 }  // namespace rodasolo

@@ -12,7 +12,7 @@ namespace rodasolo {
 
 class Terrain;
 
-// It needs nothing else, and outlives its simulation. What is large and constant is shared.
+// It is self-contained, and may outlive its simulation. Large constant data is shared.
 // snapshot.proto describes the parts.
 struct Snapshot {
   v1::SnapshotHeader header;
@@ -24,18 +24,18 @@ struct Snapshot {
   v1::SavedState state;
 };
 
-// The start of a file of that kind; for a snapshot, all of it.
+// Writes a whole snapshot file, or the start of a recording.
 absl::Status WriteSnapshot(const Snapshot& snapshot, FileKind kind, const ByteSink& write);
 
-// Checks all but `state`, which the simulation that takes it does. The error continues a sentence
-// that the file's name starts.
+// Checks everything except `state`, which the simulation checks when it restores it. The caller
+// puts the file's name in front of an error message.
 absl::StatusOr<Snapshot> ReadSnapshot(FrameReader& frames, FileKind kind);
 
-// Replaces the file in one go, or not at all.
+// Replaces the file atomically.
 absl::Status SaveSnapshotFile(const Snapshot& snapshot, const std::string& path);
 absl::StatusOr<Snapshot> LoadSnapshotFile(const std::string& path, const ResourceLimits& limits);
 
-// Whether it starts as a snapshot or a recording does. It leaves a pipe unread.
+// Whether the file is a snapshot or a recording. A pipe is not read.
 bool IsSavedFile(const std::string& path);
 
 }  // namespace rodasolo

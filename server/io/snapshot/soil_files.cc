@@ -7,14 +7,13 @@
 
 #include "base/disk.h"
 #include "base/error.h"
-#include "base/resource_limits.h"
 #include "io/snapshot/paths.h"
 
 namespace rodasolo {
 namespace {
 
-// A raster, and the files beside it that may hold its scale, its mask or its pixels.
-std::vector<std::filesystem::path> WithSideFiles(const std::filesystem::path& raster) {
+// A raster, and the sidecar files that may hold its scale, its mask or its pixels.
+std::vector<std::filesystem::path> WithSidecars(const std::filesystem::path& raster) {
   std::vector<std::filesystem::path> paths = {raster, raster.string() + ".aux.xml",
                                               raster.string() + ".msk"};
   for (const char* extension : {"prj", "wld", "tfw", "pgw", "img", "IMG"}) {
@@ -26,7 +25,7 @@ std::vector<std::filesystem::path> WithSideFiles(const std::filesystem::path& ra
 absl::StatusOr<TemporaryFolder> Unpack(const std::filesystem::path& raster,
                                        const SoilFiles& files) {
   RODASOLO_ASSIGN_OR_RETURN(TemporaryFolder folder, TemporaryFolder::Create());
-  for (const std::filesystem::path& each : WithSideFiles(raster)) {
+  for (const std::filesystem::path& each : WithSidecars(raster)) {
     const auto file = files.find(each);
     if (file == files.end()) continue;
     RODASOLO_ASSIGN_OR_RETURN(GrowingFile copy,
@@ -44,7 +43,7 @@ std::shared_ptr<const SoilFiles> GatherSoilFiles(const v1::Soil& soil,
   v1::Soil copy = soil;
   ForEachPath(copy, [&](const std::string& path) {
     if (files.contains(path)) return;
-    for (const std::filesystem::path& each : WithSideFiles(path)) {
+    for (const std::filesystem::path& each : WithSidecars(path)) {
       std::error_code error;
       if (!std::filesystem::is_regular_file(each, error) || !limits.CheckFile(each).ok() ||
           !limits.CheckMemory(2 * std::filesystem::file_size(each, error)).ok())

@@ -15,7 +15,7 @@ using SoilFiles = std::map<std::string, std::string>;  // From a path to its byt
 std::shared_ptr<const SoilFiles> GatherSoilFiles(const v1::Soil& soil,
                                                  const ResourceLimits& limits);
 
-// Makes the soil from the bytes in `files`, wherever it names one of them.
+// Creates the soil, with the copies in `files` in place of the files that it names.
 absl::StatusOr<std::unique_ptr<Soil>> MakeSoilFromFiles(const SoilFactory& soils, v1::Soil soil,
                                                         const SoilFiles& files,
                                                         ResourceLimits limits);

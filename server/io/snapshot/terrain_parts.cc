@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <string>
 #include <tuple>
 #include <utility>
 
 #include "base/error.h"
-#include "base/resource_limits.h"
 #include "collision/heightfield/grid.h"
 #include "io/wire/geometry.h"
 #include "io/wire/rules.h"
@@ -60,7 +58,7 @@ absl::Status WriteBodies(const std::vector<TerrainBody>& bodies, const PartSink&
   return absl::OkStatus();
 }
 
-std::string AllButHeights(const Terrain& terrain) {
+std::string SerializeWithoutHeights(const Terrain& terrain) {
   v1::Surface surface;
   ToProto(terrain.surface(), &surface);
   std::string bytes = surface.SerializeAsString();
@@ -88,7 +86,7 @@ absl::Status WriteTerrain(const Terrain& terrain, const PartSink& write) {
 
 bool SameTerrain(const Terrain& a, const Terrain& b) {
   if (&a.bodies() == &b.bodies()) return true;  // One is a copy of the other.
-  if (AllButHeights(a) != AllButHeights(b)) return false;
+  if (SerializeWithoutHeights(a) != SerializeWithoutHeights(b)) return false;
   using Grid = std::shared_ptr<const HeightGrid>;
   if (!std::holds_alternative<Grid>(a.surface())) return true;
   const std::vector<double>& first = std::get<Grid>(a.surface())->heights;
@@ -101,7 +99,7 @@ absl::Status TerrainReader::Add(const v1::SnapshotPart& part) {
   if (part.has_surface()) {
     const v1::Surface& surface = part.surface();
     if (uint64_t{surface.grid().columns()} * surface.grid().rows() > kMaxGridNodes) {
-      return Invalid("surface.grid has over ", kMaxGridNodes, " nodes");
+      return InvalidField("surface.grid", " has over ", kMaxGridNodes, " nodes");
     }
     RODASOLO_ASSIGN_OR_RETURN(surface_, SurfaceReader::Begin(surface, "surface", limits_));
   } else if (part.has_heights()) {
@@ -119,8 +117,8 @@ absl::Status TerrainReader::AddTriangles(const v1::SavedTriangles& in) {
   if (uint64_t{in.mesh()} + 1 != triangles_.size() || !bodies_.empty()) {
     return Invalid("the triangles of mesh ", in.mesh(), " are out of order");
   }
-  const auto is_sound = [](double x) { return std::abs(x) <= kLargestNumber; };
-  if (in.corners_size() % 9 != 0 || !std::ranges::all_of(in.corners(), is_sound)) {
+  const auto in_range = [](double x) { return std::abs(x) <= kLargestNumber; };
+  if (in.corners_size() % 9 != 0 || !std::ranges::all_of(in.corners(), in_range)) {
     return Invalid("mesh ", in.mesh(), " has a corner that is missing or not finite");
   }
   const uint64_t count = triangles_.back().size() + in.corners_size() / 9;
@@ -138,7 +136,7 @@ absl::Status TerrainReader::AddBody(const v1::SavedBody& in) {
     meshes_.push_back(
         std::make_shared<const TriangleMesh>(std::exchange(triangles_[meshes_.size()], {})));
   }
-  const std::string path = absl::StrCat("bodies[", bodies_.size(), "]");
+  const std::string path = IndexPath("bodies", static_cast<int>(bodies_.size()));
   RODASOLO_RETURN_IF_ERROR(CheckRules(in, path));
   TerrainBody body{.friction = in.friction(), .sensor = in.sensor(), .name = in.name()};
   Merge(in.motion(), body.motion);
@@ -149,7 +147,7 @@ absl::Status TerrainReader::AddBody(const v1::SavedBody& in) {
   } else if (in.has_mesh() && in.mesh() < meshes_.size() && meshes_[in.mesh()]->size() > 0) {
     body.shape = meshes_[in.mesh()];
   } else {
-    return Invalid(path, " has no shape");
+    return InvalidField(path, " has no shape");
   }
   bodies_.push_back(std::move(body));
   return absl::OkStatus();
@@ -157,9 +155,8 @@ absl::Status TerrainReader::AddBody(const v1::SavedBody& in) {
 
 absl::StatusOr<Terrain> TerrainReader::Finish() {
   if (!surface_) return Invalid("it has no surface");
-  const absl::StatusOr<Surface> surface = surface_->Finish();
-  RODASOLO_RETURN_IF_ERROR(surface.status());
-  return Terrain(*surface, std::move(bodies_));
+  RODASOLO_ASSIGN_OR_RETURN(const Surface surface, surface_->Finish());
+  return Terrain(surface, std::move(bodies_));
 }
 
 }  // namespace rodasolo

@@ -1,4 +1,4 @@
-// A terrain as it was built, to and from a snapshot's parts, so that no file is needed again.
+// Saves and loads a built terrain, so that a snapshot does not need the terrain's source files.
 #pragma once
 
 #include <functional>
@@ -18,15 +18,15 @@ using PartSink = std::function<absl::Status(const v1::SnapshotPart&)>;
 
 absl::Status WriteTerrain(const Terrain& terrain, const PartSink& write);
 
-// Whether the two would be written alike.
+// Whether the two would be saved identically.
 bool SameTerrain(const Terrain& a, const Terrain& b);
 
-// Checks the parts as they come.
+// Checks each part as it arrives.
 class TerrainReader {
  public:
   explicit TerrainReader(const ResourceLimits& limits) : limits_(limits) {}
 
-  // It ignores those that are not the terrain's.
+  // Ignores parts that do not belong to the terrain.
   absl::Status Add(const v1::SnapshotPart& part);
   absl::StatusOr<Terrain> Finish();
 

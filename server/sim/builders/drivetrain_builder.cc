@@ -14,13 +14,14 @@ namespace {
 
 using CurvePoints = google::protobuf::RepeatedPtrField<v1::CurvePoint>;
 
-absl::StatusOr<Curve> BuildCurve(const CurvePoints& points, const std::string& path, Curve absent) {
-  if (points.empty()) return absent;
+absl::StatusOr<Curve> BuildCurve(const CurvePoints& points, const std::string& path,
+                                 Curve fallback) {
+  if (points.empty()) return fallback;
   Curve curve;
   for (const v1::CurvePoint& point : points) {
     if (!curve.empty() && point.x() <= curve.back().x()) {
-      return Invalid(path, "[", curve.size(), "] has x = ", point.x(),
-                     "; each point's x must be above the one before");
+      return InvalidField(IndexPath(path, static_cast<int>(curve.size())), " has x = ", point.x(),
+                          "; each point's x must be above the one before");
     }
     curve.emplace_back(point.x(), point.y());
   }
@@ -37,14 +38,14 @@ absl::StatusOr<TyreModel> BuildTyre(const v1::Tyre& tyre, const std::string& pat
   return model;
 }
 
-double AmpleTorque(const WheelModel& wheel) {
+// N·m; τ = 2·m·g·r, which pulls with twice the weight on Earth of the wheel's carried mass m.
+double DefaultTorque(const WheelModel& wheel) {
   return 2 * wheel.carried_mass * kEarthGravity * wheel.radius;
 }
 
-// m/s; the top speed of the rims, where a motor has none of its own. Rovers of one shape pitch and
-// roll alike at equal Froude numbers, v / sqrt(g·r). At 3, reversing at full speed does not
-// overturn a rocker-bogie of Curiosity's shape; at 4 it can. All the wheels take the largest
-// radius, so that they reach their limits together.
+// m/s; the default top speed, v = Fr·sqrt(g·r). Similar rovers pitch and roll alike at equal Froude
+// numbers Fr. At 3, reversing at full speed does not overturn a rocker-bogie of Curiosity's shape;
+// at 4 it can. r is the largest radius, so that all the wheels reach their limits together.
 double DefaultRimSpeed(const RoverModel& model, double gravity) {
   constexpr double kFroudeNumber = 3;
   const double radius = std::ranges::max_element(model.wheels, {}, &WheelModel::radius)->radius;
@@ -55,13 +56,14 @@ absl::StatusOr<MotorModel> BuildMotor(const v1::Wheel& wheel, const std::string&
                                       const WheelModel& model, int index, double rim_speed) {
   MotorModel motor{
       .wheels = {index},
-      .max_torque = wheel.has_max_torque() ? wheel.max_torque() : AmpleTorque(model),
+      .max_torque = wheel.has_max_torque() ? wheel.max_torque() : DefaultTorque(model),
       .max_speed = wheel.has_max_speed() ? wheel.max_speed() : rim_speed / model.radius};
   RODASOLO_ASSIGN_OR_RETURN(motor.curve,
                             BuildCurve(wheel.torque_curve(), path + ".torque_curve", {}));
   if (motor.curve.empty()) return motor;
   if (motor.curve.back().x() == 0) {
-    return Invalid(path, ".torque_curve ends at speed 0; add a point at the motor's top speed");
+    return InvalidField(path + ".torque_curve",
+                        " ends at speed 0; add a point at the motor's top speed");
   }
   const double curve_end = motor.curve.back().x();
   motor.max_speed = wheel.has_max_speed() ? std::min(wheel.max_speed(), curve_end) : curve_end;
@@ -72,18 +74,19 @@ absl::StatusOr<MotorModel> BuildMotor(const v1::Wheel& wheel, const std::string&
   return motor;
 }
 
-// The wheels' motors become one, with the first one's curve and top speed.
-absl::Status JoinMotors(const v1::Differential& differential, const std::string& path,
-                        RoverModel& model) {
-  if (differential.wheels_size() < 2) return Invalid(path, ".wheels must name at least two wheels");
+// Merges the wheels' motors into one, with their total torque and the first one's curve and speed.
+absl::Status AddDifferential(const v1::Differential& differential, const std::string& path,
+                             RoverModel& model) {
+  if (differential.wheels_size() < 2)
+    return InvalidField(path + ".wheels", " must name at least two wheels");
   MotorModel joined;
   for (int i = 0; i < differential.wheels_size(); ++i) {
     const std::string item = ItemPath(path, "wheels", i);
     RODASOLO_ASSIGN_OR_RETURN(const int wheel, FindWheel(model, differential.wheels(i), item));
     const auto own = std::ranges::find(model.motors, std::vector{wheel}, &MotorModel::wheels);
     if (own == model.motors.end()) {
-      return Invalid(item, " is \"", differential.wheels(i),
-                     "\"; it must be a driven wheel, and in one differential only");
+      return InvalidField(item, " is \"", differential.wheels(i),
+                          "\"; it must be a driven wheel, and in one differential only");
     }
     if (i == 0) {
       joined = *own;
@@ -99,7 +102,8 @@ absl::Status JoinMotors(const v1::Differential& differential, const std::string&
   return absl::OkStatus();
 }
 
-void LayTracks(RoverModel& model) {
+// Couples the wheels on each side to the first of them.
+void AddTracks(RoverModel& model) {
   std::array<std::optional<int>, 2> leaders;
   for (int w = 0; w < static_cast<int>(model.wheels.size()); ++w) {
     model.wheels[w].tyre.reset();
@@ -121,10 +125,11 @@ absl::Status BuildDrive(v1::Drive drive, const std::string& path, RoverModel& mo
   const bool steers =
       std::ranges::any_of(model.wheels, [](const WheelModel& w) { return w.steer.has_value(); });
   if (!steers && (kind == DriveKind::kAckermann || kind == DriveKind::kCorners)) {
-    return Invalid(path, ".drive needs wheels that steer; give some of them `steering: {}`");
+    return InvalidField(path + ".drive",
+                        " needs wheels that steer; give some of them `steering: {}`");
   }
   model.drive = DescribeDrive(model, kind);
-  if (kind == DriveKind::kTracks) LayTracks(model);
+  if (kind == DriveKind::kTracks) AddTracks(model);
   return absl::OkStatus();
 }
 
@@ -139,7 +144,7 @@ absl::Status BuildDrivetrain(const v1::Rover& rover, double gravity, const std::
     WheelModel& built = model.wheels[w];
     built.brake_torque = wheel.has_brake_torque()
                              ? wheel.brake_torque()
-                             : std::max(wheel.max_torque(), AmpleTorque(built));
+                             : std::max(wheel.max_torque(), DefaultTorque(built));
     if (wheel.has_tyre()) {
       RODASOLO_ASSIGN_OR_RETURN(built.tyre, BuildTyre(wheel.tyre(), item + ".tyre"));
     }
@@ -149,7 +154,7 @@ absl::Status BuildDrivetrain(const v1::Rover& rover, double gravity, const std::
   }
   for (int i = 0; i < rover.differentials_size(); ++i) {
     RODASOLO_RETURN_IF_ERROR(
-        JoinMotors(rover.differentials(i), ItemPath(path, "differentials", i), model));
+        AddDifferential(rover.differentials(i), ItemPath(path, "differentials", i), model));
   }
   return BuildDrive(rover.drive(), path, model);
 }

@@ -13,11 +13,10 @@
 namespace rodasolo {
 namespace {
 
-// m/s²; the Moon's. Motors' defaults scale with gravity, but below this they would be too slow to
-// use.
+// m/s²; the Moon's. Motor defaults scale with gravity, and would be too slow to use below this.
 constexpr double kMinMotorGravity = 1.62;
 
-// `margin` is how far below 0, as a share of the trace, a principal moment may be.
+// `margin` is how far below 0, as a fraction of the trace, a principal moment may be.
 absl::StatusOr<Mat3> BuildInertia(const v1::Inertia& in, double margin, const std::string& path) {
   Mat3 inertia;
   inertia << in.xx(), in.xy(), in.xz(), in.xy(), in.yy(), in.yz(), in.xz(), in.yz(), in.zz();
@@ -25,10 +24,13 @@ absl::StatusOr<Mat3> BuildInertia(const v1::Inertia& in, double margin, const st
   const bool definite = shifted(0, 0) > 0 && shifted.topLeftCorner<2, 2>().determinant() > 0 &&
                         shifted.determinant() > 0;
   if (definite || (margin > 0 && inertia.isZero(0))) return inertia;
-  return Invalid(path, ".inertia is no body's; its principal moments must be above 0 (kg·m²)");
+  return InvalidField(path + ".inertia",
+                      " is not positive definite; its principal moments must be above 0 (kg·m²)");
 }
 
-// The loads with the least squares that balance the rover on level ground, as masses.
+// The mass on each wheel: the minimum-norm solution of the static balance on level ground,
+//   m_i = M/n + a_i·(Σ a_j·a_jᵀ)⁻¹·M·c
+// where a_i is wheel i's horizontal offset from the wheels' centroid, and c the centre of mass's.
 std::vector<double> CarriedMasses(const v1::Rover& rover) {
   double mass = rover.chassis().mass();
   Vec3 moment = mass * FromProto(rover.chassis().center_of_mass());
@@ -37,18 +39,18 @@ std::vector<double> CarriedMasses(const v1::Rover& rover) {
     moment += link.mass() *
               FromProto(link.has_center_of_mass() ? link.center_of_mass() : link.position());
   }
-  Vec3 middle = Vec3::Zero();
+  Vec3 centroid = Vec3::Zero();
   for (const v1::Wheel& wheel : rover.wheels()) {
     mass += wheel.mass();
     moment += wheel.mass() * FromProto(wheel.position());
-    middle += FromProto(wheel.position()) / rover.wheels_size();
+    centroid += FromProto(wheel.position()) / rover.wheels_size();
   }
   const auto arm = [&](const v1::Wheel& w) -> Vec2 {
-    return (FromProto(w.position()) - middle).head<2>();
+    return (FromProto(w.position()) - centroid).head<2>();
   };
-  Eigen::Matrix2d spread = 1e-9 * Eigen::Matrix2d::Identity();
-  for (const v1::Wheel& wheel : rover.wheels()) spread += arm(wheel) * arm(wheel).transpose();
-  const Vec2 gradient = spread.inverse() * (moment - mass * middle).head<2>();
+  Eigen::Matrix2d moments = 1e-9 * Eigen::Matrix2d::Identity();
+  for (const v1::Wheel& wheel : rover.wheels()) moments += arm(wheel) * arm(wheel).transpose();
+  const Vec2 gradient = moments.inverse() * (moment - mass * centroid).head<2>();
 
   const double even = mass / rover.wheels_size();
   std::vector<double> masses;
@@ -65,7 +67,7 @@ class RoverBuilder {
   absl::StatusOr<RoverModel> Build(double gravity) {
     center_ = FromProto(rover_.chassis().center_of_mass());
     const std::vector<double> carried = CarriedMasses(rover_);
-    for (const double mass : carried) ample_force_ += 10 * kEarthGravity * mass;
+    for (const double mass : carried) servo_force_ += 10 * kEarthGravity * mass;
     for (const v1::Wheel& wheel : rover_.wheels()) radius_ = std::max(radius_, wheel.radius());
 
     RODASOLO_RETURN_IF_ERROR(AddChassis());
@@ -81,7 +83,7 @@ class RoverBuilder {
     }
     for (int i = 0; i < rover_.anti_roll_bars_size(); ++i) {
       RODASOLO_RETURN_IF_ERROR(
-          AddBar(rover_.anti_roll_bars(i), ItemPath(path_, "anti_roll_bars", i)));
+          AddAntiRollBar(rover_.anti_roll_bars(i), ItemPath(path_, "anti_roll_bars", i)));
     }
     RODASOLO_RETURN_IF_ERROR(BuildDrivetrain(rover_, gravity, path_, model_));
     if (rover_.has_max_tilt_deg()) model_.max_tilt = Radians(rover_.max_tilt_deg());
@@ -100,7 +102,7 @@ class RoverBuilder {
     if (chassis.has_inertia()) {
       RODASOLO_ASSIGN_OR_RETURN(model_.base_inertia,
                                 BuildInertia(chassis.inertia(), 0, path_ + ".chassis"));
-    } else {
+    } else {  // A solid box: Ixx = m·(y² + z²)/12.
       model_.base_inertia.diagonal() =
           chassis.mass() / 12 * (size.squaredNorm() - size.array().square());
     }
@@ -116,7 +118,7 @@ class RoverBuilder {
     return !link.ok() && name == "chassis" ? kBase : link;
   }
 
-  // `at` is in the frame that the user wrote in.
+  // `at` is in the user's frame.
   JointModel& AddJoint(std::string name, int parent, const Vec3& at, const Vec3& axis) {
     JointModel& joint = model_.joints.emplace_back();
     joint.name = std::move(name);
@@ -133,7 +135,8 @@ class RoverBuilder {
     RODASOLO_ASSIGN_OR_RETURN(const int parent, FindParent(link.parent(), path));
     const bool prismatic = link.joint() == v1::JOINT_KIND_PRISMATIC;
     const Vec3 axis = link.has_axis() ? FromProto(link.axis()) : Vec3::Unit(prismatic ? 2 : 1);
-    if (axis.norm() < 1e-9) return Invalid(path, ".axis is zero; give the joint's direction");
+    if (axis.norm() < 1e-9)
+      return InvalidField(path + ".axis", " is zero; give the joint's direction");
     const Vec3 position = FromProto(link.position());
     JointModel& joint = AddJoint(link.name(), parent, position, axis.normalized());
     joint.prismatic = prismatic;
@@ -147,12 +150,13 @@ class RoverBuilder {
     if (link.has_lower()) joint.lower = link.lower();
     if (link.has_upper()) joint.upper = link.upper();
     if (joint.lower > joint.upper) {
-      return Invalid(path, ".lower is ", joint.lower, "; it must be at most upper, ", joint.upper);
+      return InvalidField(path + ".lower", " is ", joint.lower, "; it must be at most upper, ",
+                          joint.upper);
     }
     if (link.has_servo()) {
-      const double ample = ample_force_ * (prismatic ? 1 : radius_);
-      joint.servo = {link.servo().has_max_effort() ? link.servo().max_effort() : ample,
-                     link.servo().max_speed()};
+      const v1::Servo& servo = link.servo();
+      const double effort = servo_force_ * (prismatic ? 1 : radius_);
+      joint.servo = {servo.has_max_effort() ? servo.max_effort() : effort, servo.max_speed()};
     }
     ++model_.link_count;
     return absl::OkStatus();
@@ -171,6 +175,8 @@ class RoverBuilder {
     }
   }
 
+  // For a sprung mass m, a natural frequency f and a damping ratio ζ:
+  //   k = m·(2π·f)²,  c = 2·ζ·sqrt(k·m),  travel = 2·m·g / k (twice the sag on Earth).
   static void SetSpring(const v1::Suspension& in, double sprung_mass, JointModel& strut) {
     const double frequency = in.has_frequency() ? in.frequency() : 1.5;
     const double ratio = in.has_damping_ratio() ? in.damping_ratio() : 0.5;
@@ -212,11 +218,12 @@ class RoverBuilder {
       JointModel& joint = AddJoint(in.name(), parent, pivot, Vec3::UnitZ());
       joint.upper = Radians(steering.max_angle_deg());
       joint.lower = -joint.upper;
-      joint.servo = {steering.has_max_torque() ? steering.max_torque() : ample_force_ * in.radius(),
+      joint.servo = {steering.has_max_torque() ? steering.max_torque() : servo_force_ * in.radius(),
                      steering.max_speed()};
       wheel.steer = parent = LastJoint();
     }
     JointModel& spin = AddJoint(in.name(), parent, hub, Vec3::UnitY());
+    // A solid cylinder: I = m·r²/2 about the axle, and I/2 + m·w²/12 across it.
     const double about_axle =
         in.has_spin_inertia() ? in.spin_inertia()
                               : std::max(in.mass(), 0.02 * carried_mass) * Square(in.radius()) / 2;
@@ -232,21 +239,22 @@ class RoverBuilder {
   absl::Status AddCoupling(const v1::JointCoupling& in, const std::string& path) {
     RODASOLO_ASSIGN_OR_RETURN(const int joint, FindLink(model_, in.link(), path + ".link"));
     RODASOLO_ASSIGN_OR_RETURN(const int follows, FindLink(model_, in.follows(), path + ".follows"));
-    if (joint == follows) return Invalid(path, ".follows is the link itself; name another link");
+    if (joint == follows)
+      return InvalidField(path + ".follows", " is the link itself; name another link");
     model_.couplings.push_back({joint, follows, in.ratio(), in.offset()});
     return absl::OkStatus();
   }
 
-  absl::Status AddBar(const v1::AntiRollBar& in, const std::string& path) {
+  absl::Status AddAntiRollBar(const v1::AntiRollBar& in, const std::string& path) {
     if (in.wheels_size() != 2 || in.wheels(0) == in.wheels(1)) {
-      return Invalid(path, ".wheels must name two different wheels");
+      return InvalidField(path + ".wheels", " must name two different wheels");
     }
     std::array<int, 2> struts{};
     for (int i = 0; i < 2; ++i) {
       const std::string item = ItemPath(path, "wheels", i);
       RODASOLO_ASSIGN_OR_RETURN(const int wheel, FindWheel(model_, in.wheels(i), item));
       if (!model_.wheels[wheel].strut) {
-        return Invalid(item, " is \"", in.wheels(i), "\"; give that wheel a suspension");
+        return InvalidField(item, " is \"", in.wheels(i), "\"; give that wheel a suspension");
       }
       struts[i] = *model_.wheels[wheel].strut;
     }
@@ -259,7 +267,7 @@ class RoverBuilder {
   RoverModel model_;
   Vec3 center_ = Vec3::Zero();  // m; the chassis's centre of mass, in the user's frame.
   std::vector<Vec3> origins_;   // m; of each joint, in the user's frame.
-  double ample_force_ = 0;      // N; more than a servo will ever need.
+  double servo_force_ = 0;      // N; the default limit of servos: 10 times the weight on Earth.
   double radius_ = 0;           // m; of the largest wheel.
 };
 

@@ -8,8 +8,7 @@
 
 namespace rodasolo {
 
-// From a rover of a LoadedScenario. An error starts with the field's path, under `path`.
-// `gravity` is the scenario's, in m/s².
+// `rover` is the entry of a LoadedScenario at `path`. `gravity` is in m/s².
 absl::StatusOr<RoverModel> BuildRover(const v1::Rover& rover, double gravity,
                                       const std::string& path);
 

@@ -7,10 +7,10 @@
 namespace rodasolo {
 namespace {
 
-constexpr double kWeightShare = 0.5;
+constexpr double kWeightFraction = 0.5;
 
-// A link and all that it carries. Distances are measured along the links, so they are upper bounds
-// at any angles of the joints.
+// A link and its descendants. Distances are measured along the links, so they are upper bounds
+// in any pose.
 struct Subtree {
   double mass = 0;                       // kg.
   double moment = 0;                     // kg·m; each mass times its distance from the joint.
@@ -39,7 +39,8 @@ std::vector<Subtree> SumSubtrees(const RoverModel& model) {
   return subtrees;
 }
 
-// N for a unit acceleration of the joint. One that carries a wheel may move the whole rover.
+// N per unit acceleration of the joint: Σ m if it slides, and Σ m·r if it turns. A joint that
+// carries a wheel may move the whole rover instead.
 double InertialForce(const RoverModel& model, const JointModel& joint, const Subtree& subtree) {
   if (joint.prismatic) return subtree.wheel_distance ? model.mass : subtree.mass;
   return std::max(subtree.moment, model.mass * subtree.wheel_distance.value_or(0));
@@ -60,11 +61,10 @@ std::vector<double> DefaultServoAccelerations(const RoverModel& model, double gr
     geared[coupling.follows] = std::max(geared[coupling.follows], own[coupling.joint] * ratio);
     geared[coupling.joint] = std::max(geared[coupling.joint], own[coupling.follows] / ratio);
   }
-  const double allowed = kWeightShare * model.mass * gravity;
-  std::vector<double> accelerations;
-  accelerations.reserve(geared.size());
-  for (const double force : geared)
-    accelerations.push_back(force > 0 ? allowed / force : kInfinity);
+  const double allowed = kWeightFraction * model.mass * gravity;
+  std::vector<double> accelerations(geared.size());
+  std::ranges::transform(geared, accelerations.begin(),
+                         [&](double force) { return force > 0 ? allowed / force : kInfinity; });
   return accelerations;
 }
 

@@ -7,9 +7,9 @@
 
 namespace rodasolo {
 
-// For each joint of a complete model, the acceleration (rad/s² or m/s²) at which the inertial force
-// of all that it moves is at most half of the rover's weight. A servo that stays below it cannot
-// lift the rover off the ground, however fast it is. `gravity` is in m/s².
+// For each joint of a complete model, a = M·g / (2·F) in rad/s² or m/s², where M·g is the rover's
+// weight and F the inertial force per unit acceleration of the joint. Within this limit, a servo of
+// any speed cannot lift the rover off the ground. `gravity` is in m/s².
 std::vector<double> DefaultServoAccelerations(const RoverModel& model, double gravity);
 
 }  // namespace rodasolo

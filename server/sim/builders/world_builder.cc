@@ -38,10 +38,10 @@ absl::Status PlaceAtStart(const v1::Start& start, const Terrain& terrain, const 
   const Placement placement =
       PlaceOnGround(terrain, {start.x(), start.y()}, Radians(start.heading_deg()), rover);
   if (placement != Placement::kDone) {
-    return Invalid(path, ".start is at (", start.x(), ", ", start.y(), "), where ",
-                   placement == Placement::kNoGround
-                       ? "there is no ground; move it onto the terrain"
-                       : "the rover is partly in a wall; move it clear");
+    return InvalidField(path + ".start", " is at (", start.x(), ", ", start.y(), "), where ",
+                        placement == Placement::kNoGround
+                            ? "there is no ground; move it onto the terrain"
+                            : "the rover is partly in a wall; move it clear");
   }
   Motion& chassis = rover.state.body.base;
   chassis.position.z() += start.drop();

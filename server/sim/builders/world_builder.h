@@ -12,8 +12,7 @@ absl::StatusOr<std::unique_ptr<World>> BuildWorld(LoadedScenario& loaded,
                                                   const ResourceLimits& limits,
                                                   const Terrain* terrain = nullptr);
 
-// Puts each rover at its start, and lets rovers that start inside each other pass through each
-// other.
+// Puts each rover at its start, and disables collisions between rovers that overlap there.
 absl::Status PlaceRovers(LoadedScenario& loaded, const ResourceLimits& limits, World& world);
 
 }  // namespace rodasolo

@@ -14,14 +14,13 @@ namespace rodasolo {
 
 class CheckedCommand {
  public:
-  // An error starts with the field's path, under `path`.
   static absl::StatusOr<CheckedCommand> Build(const v1::Command& command, const Rover& rover,
                                               const std::string& path);
 
   void Apply(const RoverModel& model, RoverState& state) const;
 
  private:
-  struct WheelOrder {
+  struct WheelOverride {
     int wheel = 0;
     std::optional<MotorMode> mode;
     double value = 0;
@@ -34,8 +33,12 @@ class CheckedCommand {
   void AddServoTarget(const RoverModel& model, int joint, double position);
 
   DriveCommand drive_;
-  std::vector<WheelOrder> wheels_;
+  std::vector<WheelOverride> wheels_;
   std::vector<std::pair<int, double>> servo_targets_;  // A joint, and its position.
 };
+
+// Returns a warning if the command at `path` exceeds a motor's top speed, which may be a default.
+std::optional<std::string> TopSpeedWarning(const RoverModel& model, const CheckedCommand& checked,
+                                           const std::string& path);
 
 }  // namespace rodasolo

@@ -19,7 +19,7 @@ absl::StatusOr<CommandArrays> CommandArrays::Open(
   for (const v1::NamedArray& array : arrays) {
     RODASOLO_ASSIGN_OR_RETURN(const Column column, OpenColumn(array, simulations));
     if (std::ranges::count(commands.columns_, column.field, &Column::field) > 0) {
-      return Invalid("commands has \"", array.name(), "\" twice; give it once");
+      return InvalidField("commands", " has \"", array.name(), "\" twice; give it once");
     }
     commands.columns_.push_back(column);
   }
@@ -34,7 +34,7 @@ absl::StatusOr<CommandArrays::Column> CommandArrays::OpenColumn(const v1::NamedA
     Target target;
     const FieldDescriptor* field;
   };
-  // From the messages, so that a new number in one is a new array too.
+  // Found by reflection, so that a new numeric field of a command is also a new array.
   static const std::vector<Name> names = [] {
     std::vector<Name> all;
     const auto add = [&](const char* prefix, Target target, const auto* message) {
@@ -51,31 +51,30 @@ absl::StatusOr<CommandArrays::Column> CommandArrays::OpenColumn(const v1::NamedA
   }();
   const auto named = std::ranges::find(names, array.name(), &Name::name);
   if (named == names.end()) {
-    return Invalid("commands has \"", array.name(), "\"; each must be one of ",
-                   absl::StrJoin(names, ", ", [](std::string* out, const Name& each) {
-                     out->append(each.name);
-                   }));
+    const auto format = [](std::string* out, const Name& each) { out->append(each.name); };
+    return InvalidField("commands", " has \"", array.name(), "\"; each must be one of ",
+                        absl::StrJoin(names, ", ", format));
   }
 
   const auto& shape = array.shape();
-  const auto is_shaped = [&](const auto&... rest) {
-    return Invalid("commands \"", array.name(), "\" has the shape [", absl::StrJoin(shape, ", "),
-                   "]", rest...);
+  const auto bad_shape = [&](const auto&... rest) {
+    return InvalidField("commands", " \"", array.name(), "\" has the shape [",
+                        absl::StrJoin(shape, ", "), "]", rest...);
   };
-  const bool whole = named->target == Target::kRover;
-  if (shape.size() != (whole ? 2 : 3) || shape[0] != simulations) {
-    return is_shaped("; it must be [", simulations, " simulations, rovers",
-                     whole                              ? "]"
+  const bool per_rover = named->target == Target::kRover;
+  if (shape.size() != (per_rover ? 2 : 3) || shape[0] != simulations) {
+    return bad_shape("; it must be [", simulations, " simulations, rovers",
+                     per_rover                          ? "]"
                      : named->target == Target::kWheels ? ", wheels]"
                                                         : ", links]");
   }
-  double bytes = sizeof(double);  // It cannot overflow, and is exact for any that a message holds.
+  double bytes = sizeof(double);  // A double cannot overflow, and is exact at any real size.
   for (const uint32_t length : shape) bytes *= length;
   if (bytes != static_cast<double>(array.doubles().size())) {
-    return is_shaped(" and ", array.doubles().size(), " bytes; each number takes 8");
+    return bad_shape(" and ", array.doubles().size(), " bytes; each number takes 8");
   }
-  if (bytes == 0 && simulations > 0) return is_shaped(", which has no numbers; leave it out");
-  return Column{&array, named->target, named->field, shape[1], whole ? 1 : shape[2]};
+  if (bytes == 0 && simulations > 0) return bad_shape(", which has no numbers; leave it out");
+  return Column{&array, named->target, named->field, shape[1], per_rover ? 1 : shape[2]};
 }
 
 double CommandArrays::Column::At(size_t simulation, size_t rover, size_t part) const {
@@ -88,16 +87,17 @@ double CommandArrays::Column::At(size_t simulation, size_t rover, size_t part) c
   return value;
 }
 
-// An array may be longer than a simulation needs, as the readings are. A number there, or an array
-// that is too short, means that the caller has another rover in mind.
+// An array may be padded with NaN, as the readings are. A number in the padding, or an array that
+// is too short, means that the commands are for different rovers.
 absl::Status CommandArrays::CheckFits(const Column& column, size_t index, const Scene& scene) {
   const auto& rovers = scene.rovers();
-  const auto misfit = [&](size_t given, const char* kind, size_t had) {
-    return Invalid("commands \"", column.array->name(), "\" is for ", given, " ", kind,
-                   ", and there are ", had, "; give a number for each, and NaN for any more");
+  const auto mismatch = [&](size_t given, const char* kind, size_t actual) {
+    return InvalidField("commands", " \"", column.array->name(), "\" is for ", given, " ", kind,
+                        ", and there are ", actual,
+                        "; give a number for each, and NaN for any more");
   };
   if (column.rovers != 1 && column.rovers < rovers.size()) {
-    return misfit(column.rovers, "rovers", rovers.size());
+    return mismatch(column.rovers, "rovers", rovers.size());
   }
   for (size_t r = 0; r < std::max(column.rovers, rovers.size()); ++r) {
     const auto has_number_from = [&](size_t first) {
@@ -107,13 +107,13 @@ absl::Status CommandArrays::CheckFits(const Column& column, size_t index, const 
       return false;
     };
     if (r >= rovers.size()) {
-      if (has_number_from(0)) return misfit(column.rovers, "rovers", rovers.size());
+      if (has_number_from(0)) return mismatch(column.rovers, "rovers", rovers.size());
     } else if (column.target != Target::kRover) {
       const bool wheels = column.target == Target::kWheels;
       const size_t parts = wheels ? rovers[r]->wheels.size() : rovers[r]->link_count;
       if (column.parts == 1 && parts > 0) continue;
       if (has_number_from(column.parts < parts ? 0 : parts)) {
-        return misfit(column.parts, wheels ? "wheels" : "links", parts);
+        return mismatch(column.parts, wheels ? "wheels" : "links", parts);
       }
     }
   }
@@ -132,10 +132,9 @@ void CommandArrays::Fill(Target target, const std::array<size_t, 3>& at, const M
   }
 }
 
-absl::StatusOr<google::protobuf::RepeatedPtrField<v1::RoverCommand>> CommandArrays::For(
-    size_t index, const Scene& scene) const {
+absl::StatusOr<RoverCommands> CommandArrays::For(size_t index, const Scene& scene) const {
   for (const Column& column : columns_) RODASOLO_RETURN_IF_ERROR(CheckFits(column, index, scene));
-  google::protobuf::RepeatedPtrField<v1::RoverCommand> commands;
+  RoverCommands commands;
   for (size_t r = 0; r < scene.rovers().size(); ++r) {
     const RoverModel& model = *scene.rovers()[r];
     v1::RoverCommand* added = nullptr;

@@ -7,26 +7,25 @@
 
 #include "absl/status/statusor.h"
 #include "rodasolo/v1/batch_service.pb.h"
-#include "rodasolo/v1/command.pb.h"
+#include "sim/commands/command_kind.h"
 #include "sim/reports/scene.h"
 
 namespace rodasolo {
 
 class CommandArrays {
  public:
-  // Checks the arrays' names and shapes. They must outlive it.
+  // Checks the arrays' names and shapes. The arrays must outlive the result.
   static absl::StatusOr<CommandArrays> Open(
       const google::protobuf::RepeatedPtrField<v1::NamedArray>& arrays, size_t simulations);
 
-  // One simulation's, whose values Simulation::SetCommands has yet to check.
-  absl::StatusOr<google::protobuf::RepeatedPtrField<v1::RoverCommand>> For(
-      size_t index, const Scene& scene) const;
+  // The commands for one simulation. Simulation::SetCommands checks their values.
+  absl::StatusOr<RoverCommands> For(size_t index, const Scene& scene) const;
 
  private:
   enum class Target : uint8_t { kRover, kWheels, kLinks };
 
   struct Column {
-    // NaN past the array's end. An axis of length 1 has none.
+    // NaN past the array's end. An axis of length 1 is broadcast.
     double At(size_t simulation, size_t rover, size_t part) const;
 
     const v1::NamedArray* array = nullptr;
@@ -38,7 +37,7 @@ class CommandArrays {
 
   static absl::StatusOr<Column> OpenColumn(const v1::NamedArray& array, size_t simulations);
   static absl::Status CheckFits(const Column& column, size_t index, const Scene& scene);
-  // Sets the fields that the columns for `target` hold, in the message that `make` adds if any do.
+  // Copies the values for `target` into a message, which `make` adds only if there are any.
   template <typename Make>
   void Fill(Target target, const std::array<size_t, 3>& at, const Make& make) const;
 

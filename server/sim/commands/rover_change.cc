@@ -12,12 +12,12 @@ namespace {
 
 absl::Status SetJointPosition(const RoverModel& model, std::optional<int> joint, double position,
                               const std::string& path, RoverState& state) {
-  constexpr double kGive = 1e-4;  // So that a state which was read at a stop can be set again.
+  constexpr double kSlop = 1e-4;  // So that a state that was read at a limit can be set again.
   const double lower = joint ? model.joints[*joint].lower : 0;
   const double upper = joint ? model.joints[*joint].upper : 0;
-  if (position < lower - kGive || position > upper + kGive) {
-    return Invalid(path, " is ", position, "; it must be between the stops, ", lower, " and ",
-                   upper);
+  if (position < lower - kSlop || position > upper + kSlop) {
+    return InvalidField(path, " is ", position, "; it must be between the stops, ", lower, " and ",
+                        upper);
   }
   if (joint) state.body.positions[*joint] = position;
   return absl::OkStatus();

@@ -2,16 +2,21 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
-#include "absl/status/statusor.h"
+#include "absl/functional/function_ref.h"
+#include "boundary/query_sequencer.h"
 #include "io/scenario/soil_factory.h"
 #include "rodasolo/v1/wheel_contact_service.pb.h"
+#include "vehicle/rover_state.h"
 
 namespace rodasolo {
 
-// One thread at a time may use it. Each call checks its request, and replaces all
-// of its response.
+class Mirror;
+
+// Not thread-safe. Each call checks its request, and overwrites its response.
 class ClientBody {
  public:
   // `id` names it to the client and to its soil.
@@ -32,13 +37,32 @@ class ClientBody {
                                   const std::stop_token& stop = {});
 
   // For saving, restoring and cancelling.
-  Soil& soil();
+  Soil& soil() { return *soil_; }
 
  private:
-  struct Parts;
-  explicit ClientBody(std::unique_ptr<Parts> parts);
+  struct Exchange {
+    QueryId soil_id;  // Of the first query that the soil got for it.
+    uint32_t substeps = 1;
+    std::string request;
+    std::string response;
+  };
 
-  std::unique_ptr<Parts> parts_;
+  ClientBody();
+
+  // Applies the rules for repeated queries, and calls `solve` with the id for the soil. A failure
+  // leaves the mirror unchanged. `steps` says whether `solve` steps the mirror, which may take the
+  // soil several substeps and attempts.
+  absl::Status InSequence(const QueryId& id, const google::protobuf::Message& request,
+                          google::protobuf::Message& response, bool steps,
+                          absl::FunctionRef<absl::Status(const QueryId&)> solve);
+
+  std::unique_ptr<Soil> soil_;
+  std::unique_ptr<Mirror> mirror_;
+  QuerySequencer sequencer_;
+  std::optional<Exchange> last_;
+  RoverState committed_;  // Before the last exchange.
+  RoverState before_call_;
+  std::vector<WheelState> wheels_;
 };
 
 }  // namespace rodasolo

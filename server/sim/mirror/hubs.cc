@@ -1,3 +1,5 @@
+#include "sim/mirror/hubs.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -6,14 +8,14 @@
 #include "boundary/speculative_margin.h"
 #include "io/wire/contact.h"
 #include "multibody/collision_detection.h"
-#include "sim/mirror/hubs.h"
+#include "sim/fallback_soil.h"
 #include "sim/reports/report.h"
 #include "sim/soil_query.h"
 
 namespace rodasolo {
 namespace {
 
-// Takes the rigid ground out of a wheel's, which leaves the terrain for the soil.
+// Answers for the rigid surfaces among `grounds`, and leaves the rest in `wheel` for the soil.
 void SplitGround(const GroundList& grounds, WheelState& wheel, std::vector<ContactResult>& rigid) {
   wheel.ClearGround();
   for (const Ground& ground : grounds) {
@@ -32,8 +34,8 @@ void CopyGround(const WheelState& wheel, GroundList& grounds) {
   grounds.insert(grounds.end(), wheel.more_ground.begin(), wheel.more_ground.end());
 }
 
-// Sets each wheel's strut, steering and spin to where its hub is. The chassis and the links are in
-// place; `hubs` are in the order of the wheels.
+// Inverse kinematics: sets each wheel's strut, steering and spin from its hub. The chassis and the
+// links are in place; `hubs` are in the order of the wheels.
 void FitWheelsToHubs(std::span<const WheelState> hubs, Rover& rover) {
   const RoverModel& model = *rover.model;
   RoverState& state = rover.state;
@@ -44,7 +46,7 @@ void FitWheelsToHubs(std::span<const WheelState> hubs, Rover& rover) {
     const WheelState& hub = hubs[w];
     const Motion carrier = rover.MotionOf(wheel.carrier);
     const Vec3 up = carrier.orientation * Vec3::UnitZ();
-    const Vec3 turning = hub.angular_velocity - carrier.angular_velocity;
+    const Vec3 relative_spin = hub.angular_velocity - carrier.angular_velocity;
     if (wheel.strut) {
       state.body.positions[*wheel.strut] =
           up.dot(hub.position - rover.Hub(static_cast<int>(w)).position);
@@ -56,11 +58,11 @@ void FitWheelsToHubs(std::span<const WheelState> hubs, Rover& rover) {
       const Vec3 axle = relative * Vec3::UnitY();
       const double angle = std::atan2(-axle.x(), axle.y());
       state.body.positions[*wheel.steer] = angle;
-      state.body.rates[*wheel.steer] = up.dot(turning);
+      state.body.rates[*wheel.steer] = up.dot(relative_spin);
       relative = Quat(Eigen::AngleAxisd(-angle, Vec3::UnitZ())) * relative;
     }
     state.body.positions[wheel.spin] = 2 * std::atan2(relative.y(), relative.w());
-    state.body.rates[wheel.spin] = hub.Axle().dot(turning);
+    state.body.rates[wheel.spin] = hub.Axle().dot(relative_spin);
   }
   rover.UpdateKinematics();
 }
@@ -85,7 +87,8 @@ absl::Status AnswerRaw(const Mirror& mirror, const MirrorStep& step, std::span<W
   const double dt = step.dt;
   const std::optional<double>& max_dt = mirror.world().traits().max_dt;
   if (max_dt && dt > *max_dt * (1 + 1e-9)) {
-    return Invalid("dt is ", dt, "; soil ", mirror.soil().Name(), " takes at most ", *max_dt, " s");
+    return InvalidField("dt", " is ", dt, "; soil ", mirror.soil().Name(), " takes at most ",
+                        *max_dt, " s");
   }
   std::vector<ContactResult> rigid;
   GroundList grounds;
@@ -103,6 +106,7 @@ absl::Status AnswerRaw(const Mirror& mirror, const MirrorStep& step, std::span<W
     CompleteContact(*WheelWithId(wheels, contact.wheel_id), contact);
   contacts.insert(contacts.end(), rigid.begin(), rigid.end());
   AnswerToProto(contacts, &response);
+  ReportFallback(mirror.soil(), &response);
   return absl::OkStatus();
 }
 
@@ -116,14 +120,14 @@ absl::Status AnswerResolved(Mirror& mirror, const MirrorStep& step, std::span<Wh
                      "QueryChassisForces, or another soil"));
   }
   if (wheels.size() != rover.workspace.wheels.size()) {
-    return Invalid("wheels has ", wheels.size(), " wheels; resolved forces need all ",
-                   rover.workspace.wheels.size(), " of the rover that was opened");
+    return InvalidField("wheels", " has ", wheels.size(), " wheels; resolved forces need all ",
+                        rover.workspace.wheels.size(), " of the rover that was opened");
   }
   RODASOLO_RETURN_IF_ERROR(mirror.ApplyTick(tick, "resolve"));
   std::ranges::sort(wheels, {}, &WheelState::id);
   FitWheelsToHubs(wheels, rover);
   for (const WheelState& wheel : wheels) {
-    // An engine's joints give a little. The mirror's wheel gets the gap that the client's has.
+    // A game engine's joints drift, so shift the ground to give the mirror's wheel the same gap.
     const Vec3 hub = rover.Hub(static_cast<int>(wheel.id)).position;
     GroundList& grounds = mirror.ResetGround(static_cast<int>(wheel.id), hub, step.time());
     CopyGround(wheel, grounds);
@@ -131,8 +135,8 @@ absl::Status AnswerResolved(Mirror& mirror, const MirrorStep& step, std::span<Wh
     if (tick.has_command()) continue;
     rover.state.wheels[wheel.id].target = {MotorMode::kOutsideTorque, wheel.drive_torque};
     if (const std::optional<int>& steer = rover.model->wheels[wheel.id].steer) {
-      rover.state.body.servo_targets[*steer] =
-          rover.state.body.positions[*steer] + step.dt * rover.state.body.rates[*steer];
+      MultibodyState& body = rover.state.body;
+      body.servo_targets[*steer] = body.positions[*steer] + step.dt * body.rates[*steer];
     }
   }
   RODASOLO_RETURN_IF_ERROR(mirror.Step(step));
@@ -140,15 +144,16 @@ absl::Status AnswerResolved(Mirror& mirror, const MirrorStep& step, std::span<Wh
   std::vector<ContactResult> contacts;
   contacts.reserve(wheels.size());
   for (const WheelState& wheel : wheels) {
-    const WheelData& record = rover.state.wheels[wheel.id];
-    const Wrench mean = MeanOverStep(record.impulses.applied, rover.state);
+    const WheelData& data = rover.state.wheels[wheel.id];
+    const Wrench mean = MeanOverStep(data.impulses.applied, rover.state);
     ContactResult& contact = contacts.emplace_back(
         ContactResult{.wheel_id = wheel.id, .force = mean.force, .torque = mean.torque});
-    if (record.support) contact.normal = record.support->normal;
-    contact.sinkage = record.soil.coupling.normal.sinkage;
+    if (data.support) contact.normal = data.support->normal;
+    contact.sinkage = data.soil.coupling.normal.sinkage;
     CompleteContact(wheel, contact);
   }
   AnswerToProto(contacts, &response);
+  ReportFallback(mirror.soil(), &response);
   ReportCoupling(rover.state.coupling.monitor, response.mutable_coupling());
   return absl::OkStatus();
 }

@@ -23,13 +23,14 @@ Mirror::Mirror(std::unique_ptr<World> world, Soil& soil, const SoilTraits& trait
 
 absl::Status Mirror::CheckWheelId(uint32_t id, const std::string& path) const {
   if (id < rover().workspace.wheels.size()) return absl::OkStatus();
-  return Invalid(path, " is ", id, "; the rover that was opened has wheels 0 to ",
-                 rover().workspace.wheels.size() - 1);
+  return InvalidField(path, " is ", id, "; the rover that was opened has wheels 0 to ",
+                      rover().workspace.wheels.size() - 1);
 }
 
 absl::Status Mirror::ApplyTick(const v1::BodyTick& tick, const std::string& path) {
   RODASOLO_RETURN_IF_ERROR(CheckRules(tick, path));
-  if (!tick.has_chassis()) return Invalid(path, ".chassis is absent; send the body's motion");
+  if (!tick.has_chassis())
+    return InvalidField(path + ".chassis", " is absent; send the body's motion");
   Rover& mirror = rover();
   const RoverModel& model = *mirror.model;
   Motion& chassis = mirror.state.body.base;
@@ -43,27 +44,26 @@ absl::Status Mirror::ApplyTick(const v1::BodyTick& tick, const std::string& path
     if (joint.has_velocity()) mirror.state.body.rates[index] = joint.velocity();
   }
   if (tick.has_command()) {
-    RODASOLO_ASSIGN_OR_RETURN(const CheckedCommand orders,
+    RODASOLO_ASSIGN_OR_RETURN(const CheckedCommand checked,
                               CheckedCommand::Build(tick.command(), mirror, path + ".command"));
-    orders.Apply(model, mirror.state);
+    checked.Apply(model, mirror.state);
   }
   mirror.UpdateKinematics();
-  mirror.workspace.external_wrench = FromProto(tick.other_wrench());
-  mirror.workspace.external_wrench.force -=
-      linear_damping_ * model.base_mass * chassis.linear_velocity;
-  mirror.workspace.external_wrench.torque -=
-      angular_damping_ * (mirror.link(kBase).inertia * chassis.angular_velocity);
+  Wrench& external = mirror.workspace.external_wrench;
+  external = FromProto(tick.other_wrench());
+  external.force -= linear_damping_ * model.base_mass * chassis.linear_velocity;
+  external.torque -= angular_damping_ * (mirror.link(kBase).inertia * chassis.angular_velocity);
   return absl::OkStatus();
 }
 
 GroundList& Mirror::ResetGround(int wheel, const Vec3& hub, double time) const {
-  GroundCache& probed = rover().state.wheels[wheel].ground_cache;
-  probed.grounds.clear();
-  probed.hub = hub;
-  probed.axle = rover().link(rover().model->wheels[wheel].spin).axis;
-  probed.time = time;
-  probed.uses_left = 0;
-  return probed.grounds;
+  GroundCache& cache = rover().state.wheels[wheel].ground_cache;
+  cache.grounds.clear();
+  cache.hub = hub;
+  cache.axle = rover().link(rover().model->wheels[wheel].spin).axis;
+  cache.time = time;
+  cache.uses_left = 0;
+  return cache.grounds;
 }
 
 absl::Status Mirror::Step(const MirrorStep& step) {

@@ -1,4 +1,4 @@
-// The server's copy of a body that a client owns. It is put where the client says and stepped, to
+// The server's copy of a body that a client owns. It takes the client's state and is stepped, to
 // find the forces that the client should apply.
 #pragma once
 
@@ -11,7 +11,7 @@
 
 namespace rodasolo {
 
-// What a client's call becomes for the soil.
+// A client's call, with its id in the soil's sequence.
 struct MirrorStep {
   double time() const { return static_cast<double>(soil_id.step) * dt; }  // s.
 
@@ -20,7 +20,7 @@ struct MirrorStep {
   const std::stop_token& stop;
 };
 
-// It knows nothing about the order of queries. After an error, its rover may be partly changed.
+// ClientBody enforces the order of queries. After an error, the rover may be partly changed.
 class Mirror {
  public:
   // `world` has one rover. The soil has been set up for it, and must outlive this.

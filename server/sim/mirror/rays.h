@@ -5,7 +5,7 @@
 
 namespace rodasolo {
 
-// For the first answer, it estimates the struts and the spins of a body that is already moving.
+// The first call also estimates the strut positions and wheel speeds from the motion of the body.
 absl::Status AnswerChassis(Mirror& mirror, const MirrorStep& step,
                            const v1::QueryChassisForcesRequest& request, bool is_first,
                            v1::QueryChassisForcesResponse& response);

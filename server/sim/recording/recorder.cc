@@ -7,21 +7,21 @@
 
 namespace rodasolo {
 
-Soil& Recorder::Tap(Soil& soil) {
+Soil& Recorder::WrapSoil(Soil& soil) {
   soil_ = &soil;
   return *this;
 }
 
 void Recorder::Start(const std::string& name, RecordingSink sink) {
   entry_.mutable_start();
-  if (sink(Frame(), false)) sinks_[name] = std::move(sink);
+  if (sink(TakeFrame(), false)) sinks_[name] = std::move(sink);
 }
 
 bool Recorder::Stop(const std::string& name) {
   const auto sink = sinks_.extract(name);
   if (sink.empty()) return false;
   entry_.mutable_end();
-  sink.mapped()(Frame(), true);
+  sink.mapped()(TakeFrame(), true);
   return true;
 }
 
@@ -30,7 +30,7 @@ void Recorder::StopAll() {
 }
 
 bool Recorder::Commit() {
-  const std::string_view frame = Frame();
+  const std::string_view frame = TakeFrame();
   std::erase_if(sinks_, [frame](const auto& sink) { return !sink.second(frame, false); });
   return !idle();
 }
@@ -47,7 +47,7 @@ absl::Status Recorder::QueryWheelContact(const ContactQuery& query,
   return status;
 }
 
-std::string_view Recorder::Frame() {
+std::string_view Recorder::TakeFrame() {
   entry_.set_steps_done(simulation_.step());
   entry_.set_state_hash(simulation_.StateHash());
   if (!entry_.has_commands()) simulation_.ReadState(entry_.mutable_state());

@@ -1,4 +1,4 @@
-// Turns what is done to a simulation into a recording's entries.
+// Writes each change to a simulation as an entry of a recording.
 #pragma once
 
 #include <map>
@@ -10,24 +10,24 @@
 
 namespace rodasolo {
 
-// It stands between the world and the soil, but only while something is being recorded.
+// While a recording runs, it is a proxy for the soil, so that it sees each answer.
 class Recorder final : private Soil {
  public:
   explicit Recorder(const Simulation& simulation) : simulation_(simulation) {}
 
-  // What the world should ask in place of `soil`.
-  Soil& Tap(Soil& soil);
+  // Returns the proxy that the world should query in place of `soil`.
+  Soil& WrapSoil(Soil& soil);
 
   void Start(const std::string& name, RecordingSink sink);
   bool Stop(const std::string& name);
   void StopAll();
   bool idle() const { return sinks_.empty(); }
 
-  // Give the entry its kind, then commit it. Commit returns whether any sink wants more.
+  // Fill the entry in, then commit it. Commit returns whether any sink wants more.
   v1::RecordingEntry& entry() { return entry_; }
   bool Commit();
 
-  // Makes the entry a step, with the answers since the last.
+  // Makes the entry a step, with the answers received since the previous one.
   void EndStep(const absl::Status& status, v1::RecordingEntry& entry);
 
  private:
@@ -35,8 +35,8 @@ class Recorder final : private Soil {
   absl::Status QueryWheelContact(const ContactQuery& query,
                                  std::vector<ContactResult>& contacts) override;
 
-  // The entry's frame, with the simulation as it now is. The entry is then blank.
-  std::string_view Frame();
+  // Adds the simulation's current state to the entry, encodes it, and clears it.
+  std::string_view TakeFrame();
 
   const Simulation& simulation_;
   Soil* soil_ = nullptr;

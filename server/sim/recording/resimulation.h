@@ -1,4 +1,4 @@
-// Does a recording's entries again, with their answers in place of the soil, and checks each.
+// Repeats a recording's entries, with the recorded answers in place of the soil, and checks each.
 #pragma once
 
 #include <memory>
@@ -10,7 +10,10 @@
 
 namespace rodasolo {
 
-// Errors continue a sentence that the file's name starts. After one, it is of no further use.
+// The state that a reset, a restore or a change of soil ended in; null for other entries.
+const v1::RecordedJump* SavedStateOf(const v1::RecordingEntry& entry);
+
+// The caller puts the file's name in front of each error message. After an error it is unusable.
 class Resimulation {
  public:
   static absl::StatusOr<std::unique_ptr<Resimulation>> From(Snapshot start);
@@ -22,17 +25,16 @@ class Resimulation {
   class Playback;
 
   explicit Resimulation(Snapshot start);
-  absl::Status Do();
-  absl::Status DoStep();
-  absl::Status Jump(const v1::RecordedJump& jump);
+  absl::Status ApplyChange();
+  absl::Status Step();
   absl::Status CheckOutcome();
   absl::Status Differs(const std::string& how) const;
 
-  Snapshot from_;  // The start, or the last jump.
+  Snapshot from_;  // The start, or the last saved state.
   const bool same_build_;
   const v1::RecordingEntry* entry_ = nullptr;  // During Check.
   int answers_used_ = 0;
-  bool strayed_ = false;  // A query came that the step did not have.
+  bool unexpected_query_ = false;
   v1::SimulationState state_;
   std::unique_ptr<Simulation> simulation_;
 };

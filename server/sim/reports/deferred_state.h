@@ -8,13 +8,12 @@
 
 namespace rodasolo {
 
-// A simulation's state at one moment, for a fraction of what its message costs. It is for states
-// that will most likely never be read.
+// A cheap copy of a simulation's state, which becomes a message only if somebody reads it.
 class DeferredState {
  public:
   void Take(const Simulation& simulation);
 
-  // What Simulation::ReadState would have given then. `scene` is that simulation's.
+  // Gives what Simulation::ReadState would have at Take. `scene` is that simulation's.
   void Finish(const Scene& scene, v1::SimulationState* out) const;
 
  private:

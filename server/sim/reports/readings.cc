@@ -9,13 +9,12 @@
 #include "base/error.h"
 #include "sensors/height_scan.h"
 #include "sim/events.h"
-#include "sim/names.h"
 #include "sim/reports/report.h"
 
 namespace rodasolo {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "arrays travel as they lie in memory");
+static_assert(std::endian::native == std::endian::little, "the arrays are little-endian");
 
 // Writes one rover's numbers. A string's bytes need not be aligned.
 class RowWriter {
@@ -36,12 +35,13 @@ class RowWriter {
   char* at_;
 };
 
-struct Subject {
+struct RoverSource {
   const Simulation& simulation;
-  const World& world;
   const Rover& rover;
   const RoverState& state;
-  Events::Conditions conditions;
+  const Motion& chassis;
+  const Events::Conditions& conditions;
+  double gravity;  // m/s².
 };
 
 // What the last axis of a quantity's array runs over.
@@ -65,77 +65,63 @@ size_t WidthOf(LastAxis axis, const RoverModel& model) {
 }
 
 template <double WheelReading::* kField>
-void WriteWheels(const Subject& of, RowWriter out) {
-  for (int w = 0; w < std::ssize(of.state.wheels); ++w) out.Add(ReadWheel(of.rover, w).*kField);
+void WriteWheels(const RoverSource& in, RowWriter out) {
+  for (int w = 0; w < std::ssize(in.state.wheels); ++w) out.Add(ReadWheel(in.rover, w).*kField);
 }
 
 template <std::vector<double> MultibodyState::* kField>
-void WriteLinks(const Subject& of, RowWriter out) {
-  out.AddAll(std::span(of.state.body.*kField).first(of.rover.model->link_count));
+void WriteLinks(const RoverSource& in, RowWriter out) {
+  out.AddAll(std::span(in.state.body.*kField).first(in.rover.model->link_count));
 }
 
-template <Vec3 Motion::* kField>
-void WriteChassis(const Subject& of, RowWriter out) {
-  out.AddAll(of.state.body.base.*kField);
-}
-
-template <bool Events::Conditions::* kField>
-void WriteCondition(const Subject& of, RowWriter out) {
-  out.Add(of.conditions.*kField ? 1 : 0);
-}
-
-void WriteScan(const Subject& of, RowWriter out) {
-  ScanHeights(of.rover.model->scan, of.state.body.base, of.world.terrain(), of.simulation.time(),
-              [&](float height) { out.Add(height); });
-}
-
-struct Readable {
+struct Quantity {
   const char* name;
   LastAxis axis;
-  void (*write)(const Subject& of, RowWriter out);
+  void (*write)(const RoverSource& in, RowWriter out);
 };
 
-constexpr auto kQuantities = std::to_array<Readable>({
+constexpr auto kQuantities = std::to_array<Quantity>({
     {"epoch", LastAxis::kSimulations,
-     [](const Subject& of, RowWriter out) { out.Add(static_cast<double>(of.simulation.epoch())); }},
+     [](auto& in, auto out) { out.Add(static_cast<double>(in.simulation.epoch())); }},
     {"step", LastAxis::kSimulations,
-     [](const Subject& of, RowWriter out) { out.Add(static_cast<double>(of.simulation.step())); }},
-    {"time", LastAxis::kSimulations,
-     [](const Subject& of, RowWriter out) { out.Add(of.simulation.time()); }},
-    {"chassis.position", LastAxis::kThree, WriteChassis<&Motion::position>},
+     [](auto& in, auto out) { out.Add(static_cast<double>(in.simulation.step())); }},
+    {"time", LastAxis::kSimulations, [](auto& in, auto out) { out.Add(in.simulation.time()); }},
+    {"chassis.position", LastAxis::kThree,
+     [](auto& in, auto out) { out.AddAll(in.chassis.position); }},
     {"chassis.orientation", LastAxis::kFour,
-     [](const Subject& of, RowWriter out) {
-       out.Add(of.state.body.base.orientation.w());
-       out.AddAll(of.state.body.base.orientation.vec());
+     [](auto& in, auto out) {
+       out.Add(in.chassis.orientation.w());
+       out.AddAll(in.chassis.orientation.vec());
      }},
-    {"chassis.linear_velocity", LastAxis::kThree, WriteChassis<&Motion::linear_velocity>},
-    {"chassis.angular_velocity", LastAxis::kThree, WriteChassis<&Motion::angular_velocity>},
+    {"chassis.linear_velocity", LastAxis::kThree,
+     [](auto& in, auto out) { out.AddAll(in.chassis.linear_velocity); }},
+    {"chassis.angular_velocity", LastAxis::kThree,
+     [](auto& in, auto out) { out.AddAll(in.chassis.angular_velocity); }},
     {"heading", LastAxis::kRovers,
-     [](const Subject& of, RowWriter out) { out.Add(HeadingOf(of.state.body.base.orientation)); }},
-    {"distance", LastAxis::kRovers,
-     [](const Subject& of, RowWriter out) { out.Add(of.state.stats.distance); }},
+     [](auto& in, auto out) { out.Add(HeadingOf(in.chassis.orientation)); }},
+    {"distance", LastAxis::kRovers, [](auto& in, auto out) { out.Add(in.state.stats.distance); }},
     {"energy", LastAxis::kRovers,
-     [](const Subject& of, RowWriter out) {
-       out.Add(of.rover.workspace.kinematics.Energy(*of.rover.model, of.state.body,
-                                                    of.world.settings().gravity));
+     [](auto& in, auto out) {
+       out.Add(in.rover.workspace.kinematics.Energy(*in.rover.model, in.state.body, in.gravity));
      }},
     {"motor_energy", LastAxis::kRovers,
-     [](const Subject& of, RowWriter out) { out.Add(of.state.stats.motor_energy); }},
+     [](auto& in, auto out) { out.Add(in.state.stats.motor_energy); }},
     {"imu.acceleration", LastAxis::kThree,
-     [](const Subject& of, RowWriter out) {
-       out.AddAll(
-           of.state.sensors.imu.Acceleration(of.state.body.base, of.world.settings().gravity));
+     [](auto& in, auto out) {
+       out.AddAll(in.state.sensors.imu.Acceleration(in.chassis, in.gravity));
      }},
     {"imu.angular_velocity", LastAxis::kThree,
-     [](const Subject& of, RowWriter out) {
-       out.AddAll(Imu::AngularVelocity(of.state.body.base));
-     }},
+     [](auto& in, auto out) { out.AddAll(Imu::AngularVelocity(in.chassis)); }},
     {"odometry", LastAxis::kFour,
-     [](const Subject& of, RowWriter out) {
-       const auto& [position, heading, distance] = of.state.sensors.odometry;
+     [](auto& in, auto out) {
+       const auto& [position, heading, distance] = in.state.sensors.odometry;
        out.AddAll(std::array{position.x(), position.y(), heading, distance});
      }},
-    {"height_scan", LastAxis::kPoints, WriteScan},
+    {"height_scan", LastAxis::kPoints,
+     [](auto& in, auto out) {
+       ScanHeights(in.rover.model->scan, in.chassis, in.simulation.world().terrain(),
+                   in.simulation.time(), [&](float height) { out.Add(height); });
+     }},
     {"wheels.load", LastAxis::kWheels, WriteWheels<&WheelReading::load>},
     {"wheels.sinkage", LastAxis::kWheels, WriteWheels<&WheelReading::sinkage>},
     {"wheels.slip", LastAxis::kWheels, WriteWheels<&WheelReading::slip>},
@@ -145,11 +131,13 @@ constexpr auto kQuantities = std::to_array<Readable>({
     {"wheels.steer_angle", LastAxis::kWheels, WriteWheels<&WheelReading::steer_angle>},
     {"joints.position", LastAxis::kLinks, WriteLinks<&MultibodyState::positions>},
     {"joints.velocity", LastAxis::kLinks, WriteLinks<&MultibodyState::rates>},
-    {"rollover", LastAxis::kRovers, WriteCondition<&Events::Conditions::overturned>},
-    {"left_terrain", LastAxis::kRovers, WriteCondition<&Events::Conditions::off_terrain>},
-    {"stuck", LastAxis::kRovers, WriteCondition<&Events::Conditions::stuck>},
+    {"rollover", LastAxis::kRovers,
+     [](auto& in, auto out) { out.Add(in.conditions.overturned ? 1 : 0); }},
+    {"left_terrain", LastAxis::kRovers,
+     [](auto& in, auto out) { out.Add(in.conditions.off_terrain ? 1 : 0); }},
+    {"stuck", LastAxis::kRovers, [](auto& in, auto out) { out.Add(in.conditions.stuck ? 1 : 0); }},
     {"chassis_contact", LastAxis::kRovers,
-     [](const Subject& of, RowWriter out) { out.Add(of.state.stats.chassis_contact ? 1 : 0); }},
+     [](auto& in, auto out) { out.Add(in.state.stats.chassis_contact ? 1 : 0); }},
 });
 
 }  // namespace
@@ -160,16 +148,16 @@ absl::StatusOr<Readings> Readings::Plan(
   Readings plan;
   plan.simulations_ = scenes.size();
   for (int i = 0; i < names.size(); ++i) {
-    const auto* quantity = std::ranges::find(kQuantities, names[i], &Readable::name);
+    const auto* quantity = std::ranges::find(kQuantities, names[i], &Quantity::name);
     if (quantity == kQuantities.end()) {
       std::string known;
-      for (const Readable& each : kQuantities) absl::StrAppend(&known, ", ", each.name);
-      return Invalid(ItemPath("", "readings", i), " is \"", names[i], "\"; it must be one of",
-                     known.substr(1));
+      for (const Quantity& each : kQuantities) absl::StrAppend(&known, ", ", each.name);
+      return InvalidField(IndexPath("readings", i), " is \"", names[i], "\"; it must be one of",
+                          known.substr(1));
     }
     const size_t index = quantity - kQuantities.begin();
     if (std::ranges::count(plan.columns_, index, &Column::quantity) > 0) {
-      return Invalid(ItemPath("", "readings", i), " is \"", names[i], "\" again; name it once");
+      return InvalidField(IndexPath("readings", i), " is \"", names[i], "\" again; name it once");
     }
     Column& column = plan.columns_.emplace_back(Column{index});
     if (quantity->axis == LastAxis::kSimulations) continue;
@@ -216,10 +204,15 @@ void Readings::Read(size_t index, const Simulation& simulation) const {
   const World& world = simulation.world();
   for (size_t r = 0; r < world.rovers().size(); ++r) {
     const Rover& rover = world.rovers()[r];
-    const Subject subject{simulation, world, rover, rover.state, simulation.events().Now(r)};
+    const RoverSource in{simulation,
+                         rover,
+                         rover.state,
+                         rover.state.body.base,
+                         simulation.events().conditions(r),
+                         world.settings().gravity};
     for (const auto& [quantity, rovers, width, data] : columns_) {
       if (r >= rovers) continue;
-      kQuantities[quantity].write(subject,
+      kQuantities[quantity].write(in,
                                   RowWriter(data + (index * rovers + r) * width * sizeof(double)));
     }
   }

@@ -15,7 +15,7 @@ namespace rodasolo {
 // The readings of StepBatchRequest, for a list of simulations.
 class Readings {
  public:
-  // A simulation that is not there has no scene. Nothing is allocated for the arrays yet.
+  // A missing simulation has a null scene. This does not allocate the arrays.
   static absl::StatusOr<Readings> Plan(const google::protobuf::RepeatedPtrField<std::string>& names,
                                        std::span<const Scene* const> scenes);
 
@@ -29,7 +29,7 @@ class Readings {
 
  private:
   struct Column {
-    size_t quantity = 0;  // Its index in the table of them.
+    size_t quantity = 0;  // An index into kQuantities.
     size_t rovers = 1;
     size_t width = 1;  // Numbers for each rover.
     char* data = nullptr;

@@ -21,14 +21,14 @@ Wrench MeanOverStep(const Wrench& impulse, const RoverState& state) {
 WheelReading ReadWheel(const Rover& rover, int wheel) {
   const WheelModel& model = rover.model->wheels[wheel];
   const RoverState& state = rover.state;
-  const WheelData& record = state.wheels[wheel];
-  WheelReading reading{.load = record.impulses.normal * PerSecond(state),
-                       .sinkage = record.soil.coupling.normal.sinkage,
+  const WheelData& data = state.wheels[wheel];
+  WheelReading reading{.load = data.impulses.normal * PerSecond(state),
+                       .sinkage = data.soil.coupling.normal.sinkage,
                        .slip = Slip(rover.SpeedsOverGround(wheel)),
                        .spin = state.body.rates[model.spin],
-                       .torque = record.impulses.drive * PerSecond(state)};
+                       .torque = data.impulses.drive * PerSecond(state)};
   if (model.strut) {
-    // A stop gives by nanometres, which would read as a fault.
+    // A joint limit is exceeded by nanometres, which would look like a fault.
     const JointModel& strut = rover.model->joints[*model.strut];
     reading.compression = std::clamp(state.body.positions[*model.strut], strut.lower, strut.upper);
   }
@@ -39,12 +39,12 @@ WheelReading ReadWheel(const Rover& rover, int wheel) {
 void ReportWheel(const Rover& rover, int wheel, v1::WheelReport* out) {
   const WheelModel& model = rover.model->wheels[wheel];
   const RoverState& state = rover.state;
-  const WheelData& record = state.wheels[wheel];
+  const WheelData& data = state.wheels[wheel];
   const auto [load, sinkage, slip, spin, torque, compression, steer_angle] =
       ReadWheel(rover, wheel);
   out->set_name(model.name);
   MotionToProto(rover.Hub(wheel), out->mutable_hub());
-  out->set_in_contact(record.impulses.normal > 0);
+  out->set_in_contact(data.impulses.normal > 0);
   out->set_load(load);
   out->set_sinkage(sinkage);
   out->set_slip(slip);
@@ -53,12 +53,12 @@ void ReportWheel(const Rover& rover, int wheel, v1::WheelReport* out) {
   out->set_torque(torque);
   out->set_compression(compression);
   out->set_steer_angle(steer_angle);
-  ToProto(MeanOverStep(record.impulses.applied, state), out->mutable_applied());
-  ToProto(MeanOverStep(record.impulses.returned, state), out->mutable_returned());
-  ToProto(record.impulses.guards, out->mutable_guards());
-  out->set_guarded_steps(record.guarded_steps);
-  ToProto(record.returned_impulse, out->mutable_returned_impulse());
-  ToProto(record.applied_impulse, out->mutable_applied_impulse());
+  ToProto(MeanOverStep(data.impulses.applied, state), out->mutable_applied());
+  ToProto(MeanOverStep(data.impulses.returned, state), out->mutable_returned());
+  ToProto(data.impulses.guards, out->mutable_guards());
+  out->set_guarded_steps(data.guarded_steps);
+  ToProto(data.returned_impulse, out->mutable_returned_impulse());
+  ToProto(data.applied_impulse, out->mutable_applied_impulse());
 }
 
 void ReportCoupling(const ResidualMonitor& monitor, v1::CouplingReport* out) {
@@ -71,30 +71,30 @@ void ReportCoupling(const ResidualMonitor& monitor, v1::CouplingReport* out) {
 void ReportRover(const Rover& rover, double gravity, const Terrain& terrain, double time,
                  v1::RoverState* out) {
   const RoverModel& model = *rover.model;
+  const RoverState& state = rover.state;
   out->set_name(rover.name);
-  MotionToProto(rover.state.body.base, out->mutable_chassis());
+  MotionToProto(state.body.base, out->mutable_chassis());
   for (int w = 0; w < static_cast<int>(model.wheels.size()); ++w) {
     ReportWheel(rover, w, out->add_wheels());
   }
   for (int j = 0; j < model.link_count; ++j) {
     v1::JointState* joint = out->add_joints();
     joint->set_name(model.joints[j].name);
-    joint->set_position(rover.state.body.positions[j]);
-    joint->set_velocity(rover.state.body.rates[j]);
+    joint->set_position(state.body.positions[j]);
+    joint->set_velocity(state.body.rates[j]);
   }
-  out->set_distance(rover.state.stats.distance);
-  out->set_energy(rover.workspace.kinematics.Energy(model, rover.state.body, gravity));
-  out->set_solver_misses(rover.state.stats.solver_misses);
-  out->set_out_of_bounds(rover.state.body.frozen);
+  out->set_distance(state.stats.distance);
+  out->set_energy(rover.workspace.kinematics.Energy(model, state.body, gravity));
+  out->set_solver_misses(state.stats.solver_misses);
+  out->set_out_of_bounds(state.body.frozen);
 
-  ToProto(rover.state.sensors.imu.Acceleration(rover.state.body.base, gravity),
+  ToProto(state.sensors.imu.Acceleration(state.body.base, gravity),
           out->mutable_imu()->mutable_acceleration());
-  ToProto(Imu::AngularVelocity(rover.state.body.base),
-          out->mutable_imu()->mutable_angular_velocity());
-  SaveOdometry(rover.state.sensors.odometry, out->mutable_odometry());
-  out->set_motor_energy(rover.state.stats.motor_energy);
-  ReportCoupling(rover.state.coupling.monitor, out->mutable_coupling());
-  ScanHeights(model.scan, rover.state.body.base, terrain, time,
+  ToProto(Imu::AngularVelocity(state.body.base), out->mutable_imu()->mutable_angular_velocity());
+  SaveOdometry(state.sensors.odometry, out->mutable_odometry());
+  out->set_motor_energy(state.stats.motor_energy);
+  ReportCoupling(state.coupling.monitor, out->mutable_coupling());
+  ScanHeights(model.scan, state.body.base, terrain, time,
               [&](float height) { out->add_height_scan(height); });
 }
 

@@ -1,4 +1,4 @@
-// A rover's state, as the wire shows it.
+// A rover's state, as messages.
 #pragma once
 
 #include "collision/terrain.h"
@@ -7,10 +7,10 @@
 
 namespace rodasolo {
 
-// The mean of an impulse that was summed over the rover's last step.
+// The mean wrench, from an impulse that was summed over the rover's last step.
 Wrench MeanOverStep(const Wrench& impulse, const RoverState& state);
 
-// As WheelReport's fields of these names.
+// See WheelReport for the units and signs.
 struct WheelReading {
   double load = 0;
   double sinkage = 0;

@@ -10,8 +10,6 @@
 namespace rodasolo {
 namespace {
 
-using ScenePart = std::function<bool(const v1::GetSceneResponse&)>;
-
 void DescribeRover(const std::string& name, const RoverModel& model, uint32_t& next_wheel,
                    v1::RoverShape* out) {
   out->set_name(name);
@@ -37,7 +35,7 @@ void DescribeRover(const std::string& name, const RoverModel& model, uint32_t& n
   }
 }
 
-bool SendTriangles(const TriangleMesh& mesh, const ScenePart& send) {
+bool SendTriangles(const TriangleMesh& mesh, const SceneSink& send) {
   constexpr size_t kPerChunk = kChunkBytes / (9 * sizeof(float));
   v1::GetSceneResponse part;
   for (uint32_t face = 0; face < mesh.size(); ++face) {
@@ -51,7 +49,7 @@ bool SendTriangles(const TriangleMesh& mesh, const ScenePart& send) {
   return true;
 }
 
-bool SendBody(const TerrainBody& body, const std::string& name, const ScenePart& send) {
+bool SendBody(const TerrainBody& body, const std::string& name, const SceneSink& send) {
   v1::GetSceneResponse part;
   v1::BodyShape* out = part.mutable_body();
   out->set_name(name);
@@ -78,7 +76,7 @@ Scene::Scene(const World& world) : terrain_(std::make_shared<Terrain>(world.terr
   }
 }
 
-bool Scene::Send(const ScenePart& send) const {
+bool Scene::Send(const SceneSink& send) const {
   uint32_t next_wheel = 0;
   for (size_t i = 0; i < rovers_.size(); ++i) {
     v1::GetSceneResponse part;

@@ -1,4 +1,4 @@
-// The constant shapes of a world, for those who draw it.
+// The constant shapes of a world, for viewers.
 #pragma once
 
 #include <functional>
@@ -16,13 +16,15 @@ struct RoverModel;
 class Terrain;
 class World;
 
-// It shares the world's constant parts, and outlives it. Any thread may use it.
+using SceneSink = std::function<bool(const v1::GetSceneResponse&)>;
+
+// It shares the world's constant data, and may outlive the world. It is thread-safe.
 class Scene {
  public:
   explicit Scene(const World& world);
 
-  // Stops, and returns false, once `send` does.
-  bool Send(const std::function<bool(const v1::GetSceneResponse&)>& send) const;
+  // Stops and returns false if `send` returns false.
+  bool Send(const SceneSink& send) const;
 
   const std::vector<std::shared_ptr<const RoverModel>>& rovers() const { return rovers_; }
   const std::vector<std::string>& names() const { return names_; }
