@@ -29,7 +29,7 @@ GROUPS = {
     "no readers": ["server/io/terrain_files/unavailable"],  # It redefines the real ones.
     "net": ["server/net", "server/service", "server/tools/cli", "client/cpp"],
     "sim": ["server/sim", "server/io", "server/tools/rig", "examples/cpp/client.cc"],
-    "net tests": ["tests/net", "tests/service", "tests/saved", "tests/io/terrain_files"],
+    "net tests": ["tests/net", "tests/service", "tests/io/snapshot", "tests/io/terrain_files"],
     "sim tests": ["tests/sim", "tests/tools/rig", "tests/soil/sph", "tests/bench", "tests/support"],
     "gpu": ["server/tools/gpu", "tests/tools/gpu"],
     # Highway includes it again for each SIMD target, and its macros must reach no other file.

@@ -10,4 +10,4 @@ target_compile_options(rodasolo_test_support INTERFACE $<$<CONFIG:Release>:-O1> 
 add_library(rodasolo_test_run STATIC support/test_run.cc)
 target_link_libraries(rodasolo_test_run PUBLIC rodasolo_test_support rodasolo::sim rodasolo::builtin)
 
-rodasolo_add_subfolders(NOT_IN_ENGINE bench net released saved service tools)
+rodasolo_add_subfolders(NOT_IN_ENGINE bench net released service tools)

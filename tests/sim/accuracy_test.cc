@@ -1,4 +1,4 @@
-// How near a force-only soil at 60 Hz comes to the same soil at a fine step.
+// The accuracy of a force-only soil at 60 Hz, against the same soil at a fine step.
 #include <gtest/gtest.h>
 
 #include "sim/wong_reece.h"
@@ -9,11 +9,11 @@ namespace {
 using absl::Substitute;
 
 struct Size {
-  double mass;        // kg.
-  double radius;      // m.
-  double least_pull;  // Of the weight, to the next 0.01; it moves the rover 0.1 m in 3 s.
+  double mass;      // kg.
+  double radius;    // m.
+  double min_pull;  // Over weight, rounded up to 0.01; it moves the rover 0.1 m in 3 s.
 
-  // N·m a wheel that would pull with this share of the weight.
+  // N·m per wheel that would pull with this fraction of the weight.
   double Torque(double share) const { return share * mass * kG / 4 * radius; }
 };
 
@@ -32,7 +32,7 @@ rovers:
 
 class Accuracy : public testing::TestWithParam<Size> {
  protected:
-  // How far from the fine run's place the coarse one ends, over the way that the fine one drove.
+  // The coarse run's error in position, as a fraction of the distance that the fine run drove.
   static double Error(const std::string& commands, double seconds = 5) {
     TestRun fine(Wagon(GetParam(), commands, "rate: 10000"), WongReeceSoil());
     TestRun coarse(Wagon(GetParam(), commands, "rate: 60"), WongReeceSoil());
@@ -51,12 +51,12 @@ TEST_P(Accuracy, TheForwardDistanceIsThatAtTenKilohertzUnderSpeedControl) {
 }
 
 TEST_P(Accuracy, ASmoothSoilTakesOneQueryAStepUnderSpeedControl) {
-  TestRun trial(Wagon(GetParam(), "{speed: 0.5}, {time: 2, speed: 0.5, yaw_rate: 0.3}", ""),
-                WongReeceSoil());
+  TestRun run(Wagon(GetParam(), "{speed: 0.5}, {time: 2, speed: 0.5, yaw_rate: 0.3}", ""),
+              WongReeceSoil());
   // The heaviest has a few steps split as it begins to turn.
-  const uint64_t start = trial.Run(3).rover().coupling().substeps();
+  const uint64_t start = run.Run(3).rover().coupling().substeps();
   EXPECT_LT(start, 180 + 10);
-  EXPECT_EQ(trial.Run(2).rover().coupling().substeps() - start, 120);
+  EXPECT_EQ(run.Run(2).rover().coupling().substeps() - start, 120);
 }
 
 TEST_P(Accuracy, TheForwardDistanceIsThatAtTenKilohertzUnderTorque) {
@@ -65,9 +65,9 @@ TEST_P(Accuracy, TheForwardDistanceIsThatAtTenKilohertzUnderTorque) {
               0.03);
 }
 
-TEST_P(Accuracy, SoIsThatUnderATorqueThatBarelyMovesTheRover) {
+TEST_P(Accuracy, TheDistanceIsAccurateUnderATorqueThatBarelyMovesTheRover) {
   for (const double more : {0.0, 0.01, 0.02, 0.04}) {
-    const double torque = GetParam().Torque(GetParam().least_pull + more);
+    const double torque = GetParam().Torque(GetParam().min_pull + more);
     EXPECT_NEAR(Error(Substitute("{torque: $0}", torque), 3), 0, 0.05) << more;
     // From a standstill in its own sinkage, it needs a little more.
     const double later = torque + GetParam().Torque(0.01);
@@ -75,7 +75,7 @@ TEST_P(Accuracy, SoIsThatUnderATorqueThatBarelyMovesTheRover) {
   }
 }
 
-TEST_P(Accuracy, SoIsThatUnderATorqueThatIsReversedAtSpeed) {
+TEST_P(Accuracy, TheDistanceIsAccurateUnderATorqueThatIsReversedAtSpeed) {
   for (const double pull : {0.3, 0.35, 0.5}) {
     const double torque = GetParam().Torque(pull);
     EXPECT_NEAR(Error(Substitute("{torque: $0}, {time: 2.5, torque: -$0}", torque)), 0, 0.05);
@@ -92,25 +92,26 @@ INSTANTIATE_TEST_SUITE_P(Rovers, Accuracy,
                                          Size{900, 0.4, 0.26}),
                          [](const auto& info) { return Substitute("$0kg", info.param.mass); });
 
-TEST(Coupling, ARockerBogieAcrossASlopeFeelsJustWhatTheSoilReturns) {
-  TestRun trial(R"(
+TEST(Coupling, ARockerBogieAcrossASlopeReceivesExactlyWhatTheSoilReturns) {
+  TestRun run(R"(
 gravity: mars
 terrain: {plane: {slope_deg: 5}}
 rovers: [{preset: curiosity, start: {heading_deg: 40}, commands: [{wheel_speed: 0.4}]}]
 )",
-                WongReeceSoil());
-  const v1::RoverState before = trial.Run(10).rover();
-  trial.Run(10);
-  EXPECT_GT(trial.rover().distance() - before.distance(), 0.5);
+              WongReeceSoil());
+  const v1::RoverState before = run.Run(10).rover();
+  run.Run(10);
+  EXPECT_GT(run.rover().distance() - before.distance(), 0.5);
   for (int w = 0; w < 6; ++w) {
-    const v1::WheelReport& wheel = trial.wheel(w);
-    const v1::WheelReport& then = before.wheels(w);
-    const Vec3 applied = FromProto(wheel.applied_impulse()) - FromProto(then.applied_impulse());
-    const Vec3 returned = FromProto(wheel.returned_impulse()) - FromProto(then.returned_impulse());
+    const v1::WheelReport& wheel = run.wheel(w);
+    const v1::WheelReport& earlier = before.wheels(w);
+    const Vec3 applied = FromProto(wheel.applied_impulse()) - FromProto(earlier.applied_impulse());
+    const Vec3 returned =
+        FromProto(wheel.returned_impulse()) - FromProto(earlier.returned_impulse());
     EXPECT_LT((applied - returned).norm(), 1e-3 * returned.norm()) << w;
-    EXPECT_NEAR(applied.dot(trial.Orientation() * Vec3::UnitZ()), 10 * wheel.load(),
+    EXPECT_NEAR(applied.dot(run.Orientation() * Vec3::UnitZ()), 10 * wheel.load(),
                 0.02 * applied.norm());
-    EXPECT_EQ(wheel.guarded_steps(), then.guarded_steps()) << w;
+    EXPECT_EQ(wheel.guarded_steps(), earlier.guarded_steps()) << w;
   }
 }
 
@@ -131,23 +132,23 @@ SoilFactory CoulombSoil(double stick_speed = 1e-3) {
 }
 
 TEST(Coupling, LockedWheelsOnAForceOnlySoilStopInTheCoulombDistance) {
-  TestRun trial(Cart("", "commands: [{brake: 1}]"), CoulombSoil());
-  trial.Run(2).Change("chassis { linear_velocity { x: 2 } }").Run(2);
-  EXPECT_NEAR(trial.Position().x(), 2 * 2 / (2 * kMu * kG), 0.03);
-  EXPECT_LT(trial.Velocity().norm(), 1e-3);
+  TestRun run(Cart("", "commands: [{brake: 1}]"), CoulombSoil());
+  run.Run(2).Change("chassis { linear_velocity { x: 2 } }").Run(2);
+  EXPECT_NEAR(run.Position().x(), 2 * 2 / (2 * kMu * kG), 0.03);
+  EXPECT_LT(run.Velocity().norm(), 1e-3);
 }
 
-TEST(Coupling, DryFrictionHoldsAndDrivesARoverHoweverSharplyItTurnsRound) {
+TEST(Coupling, DryFrictionHoldsAndDrivesARoverHoweverSharplyItReverses) {
   for (const double stick_speed : {1e-3, 1e-4, 1e-9}) {
     for (const double heading : {0, 40, 90}) {
       SCOPED_TRACE(Substitute("$0 m/s, $1°", stick_speed, heading));
-      TestRun trial(Cart("terrain: {plane: {slope_deg: 15}}",
-                         Substitute("start: {heading_deg: $0}, commands: [{brake: 1}]", heading)),
-                    CoulombSoil(stick_speed));
-      const Vec3 parked = trial.Run(4).Position();
-      EXPECT_LT((trial.Run(1).Position() - parked).norm(), stick_speed + 1e-4);
-      const Vec3 driving = trial.Command("wheel_speed: 2").Run(3).Position();
-      EXPECT_NEAR((trial.Run(1).Position() - driving).norm(), 0.2, stick_speed + 0.002);
+      TestRun run(Cart("terrain: {plane: {slope_deg: 15}}",
+                       Substitute("start: {heading_deg: $0}, commands: [{brake: 1}]", heading)),
+                  CoulombSoil(stick_speed));
+      const Vec3 parked = run.Run(4).Position();
+      EXPECT_LT((run.Run(1).Position() - parked).norm(), stick_speed + 1e-4);
+      const Vec3 driving = run.Command("wheel_speed: 2").Run(3).Position();
+      EXPECT_NEAR((run.Run(1).Position() - driving).norm(), 0.2, stick_speed + 0.002);
     }
   }
 }
@@ -156,13 +157,13 @@ TEST(Coupling, ALockedSlideFromRestStartsOnTime) {
   for (const double mass : {12, 100}) {
     for (const double slope : {35, 40}) {
       for (const double stick_speed : {1e-3, 1e-6}) {
-        TestRun trial(
+        TestRun run(
             Cart(Substitute("terrain: {plane: {slope_deg: $0}}", slope),
                  Substitute("chassis: {mass: $0, collides: false}, commands: [{brake: 1}]", mass)),
             CoulombSoil(stick_speed));
         const double angle = Radians(slope);
         const double acceleration = kG * (std::sin(angle) - kMu * std::cos(angle));
-        EXPECT_NEAR(trial.Run(4).Velocity().norm() / acceleration, 4, 1.0 / 60)
+        EXPECT_NEAR(run.Run(4).Velocity().norm() / acceleration, 4, 1.0 / 60)
             << mass << " kg, " << slope << "°, " << stick_speed << " m/s";
       }
     }
@@ -171,13 +172,13 @@ TEST(Coupling, ALockedSlideFromRestStartsOnTime) {
 
 TEST(Coupling, AViscousGripStopsASlideAtItsOwnRate) {
   constexpr double kDrag = 6;  // N·s/m a wheel.
-  TestRun trial(Cart("", "every_wheel: {suspension: none}"),
-                ForceSoil([](const WheelState& wheel, double) -> Vec3 {
-                  return {0, -kDrag * wheel.linear_velocity.y(), -1e4 * wheel.ground->gap};
-                }));
-  trial.Run(2).Change("chassis { linear_velocity { y: 0.01 } }").Run(1);
-  const double speed = trial.Velocity().y();
-  EXPECT_NEAR(std::log(speed / trial.Run(2).Velocity().y()) / 2, 4 * kDrag / kCartMass, 0.05);
+  TestRun run(Cart("", "every_wheel: {suspension: none}"),
+              ForceSoil([](const WheelState& wheel, double) -> Vec3 {
+                return {0, -kDrag * wheel.linear_velocity.y(), -1e4 * wheel.ground->gap};
+              }));
+  run.Run(2).Change("chassis { linear_velocity { y: 0.01 } }").Run(1);
+  const double speed = run.Velocity().y();
+  EXPECT_NEAR(std::log(speed / run.Run(2).Velocity().y()) / 2, 4 * kDrag / kCartMass, 0.05);
 }
 
 TEST(Coupling, ASoilThatOwnsTheGeometryCarriesARoverAlongOnALift) {
@@ -195,10 +196,10 @@ TEST(Coupling, ASoilThatOwnsTheGeometryCarriesARoverAlongOnALift) {
         return absl::OkStatus();
       },
       {.owns_geometry = true});
-  TestRun trial(Cart("", "start: {velocity: [0.8, 0, 0.5]}, commands: [{brake: 1}]"), soil);
-  EXPECT_LT((trial.Run(5).Velocity() - lift).norm(), 1e-3);
-  EXPECT_NEAR(trial.wheel(0).sinkage(), 3 * kG / 1e4, 1e-5);
-  EXPECT_EQ(trial.wheel(0).guards_size(), 0);
+  TestRun run(Cart("", "start: {velocity: [0.8, 0, 0.5]}, commands: [{brake: 1}]"), soil);
+  EXPECT_LT((run.Run(5).Velocity() - lift).norm(), 1e-3);
+  EXPECT_NEAR(run.wheel(0).sinkage(), 3 * kG / 1e4, 1e-5);
+  EXPECT_EQ(run.wheel(0).guards_size(), 0);
 }
 
 TEST(Substeps, GiveTheRunOfThatManyTimesTheRate) {
@@ -210,10 +211,10 @@ TEST(Substeps, GiveTheRunOfThatManyTimesTheRate) {
 }
 
 // A drag in proportion to the square of the hub's speed, with no slopes, under a spring.
-SoilFactory DragSoil(SoilMemory memory, std::vector<QueryId>& asked) {
+SoilFactory DragSoil(SoilMemory memory, std::vector<QueryId>& ids) {
   return SoilOf(
-      [&asked](const ContactQuery& query, std::vector<ContactResult>& out) {
-        asked.push_back(query.id);
+      [&ids](const ContactQuery& query, std::vector<ContactResult>& out) {
+        ids.push_back(query.id);
         for (const WheelState& wheel : query.wheels) {
           const double drag = -9 * std::abs(wheel.linear_velocity.x()) * wheel.linear_velocity.x();
           out.push_back(
@@ -225,27 +226,27 @@ SoilFactory DragSoil(SoilMemory memory, std::vector<QueryId>& asked) {
 }
 
 TEST(Attempts, EndAtTheForceOfTheVelocityThatTheStepEndsWith) {
-  std::vector<QueryId> asked;
-  TestRun trial(Cart("solver: {attempts: 20}", "every_wheel: {suspension: none}"),
-                DragSoil(SoilMemory::kRollback, asked));
-  trial.Run(2).Change("chassis { linear_velocity { x: 1 } }").Step();
+  std::vector<QueryId> ids;
+  TestRun run(Cart("solver: {attempts: 20}", "every_wheel: {suspension: none}"),
+              DragSoil(SoilMemory::kRollback, ids));
+  run.Run(2).Change("chassis { linear_velocity { x: 1 } }").Step();
   // The root of  m·(v - 1) = -h·4·9·v², to the 0.1% at which attempts stop.
   const double a = 4 * 9 / (60 * kCartMass);
-  EXPECT_NEAR(trial.Velocity().x(), (std::sqrt(1 + 4 * a) - 1) / (2 * a), 1e-3);
-  EXPECT_GT(asked.back().attempt, 0);
-  EXPECT_TRUE(std::ranges::is_sorted(asked));
+  EXPECT_NEAR(run.Velocity().x(), (std::sqrt(1 + 4 * a) - 1) / (2 * a), 1e-3);
+  EXPECT_GT(ids.back().attempt, 0);
+  EXPECT_TRUE(std::ranges::is_sorted(ids));
 
-  trial.Change("chassis { linear_velocity { x: 0 } }").Run(2);
-  EXPECT_EQ(asked.back().attempt, 0) << "at rest, one query is enough";
+  run.Change("chassis { linear_velocity { x: 0 } }").Run(2);
+  EXPECT_EQ(ids.back().attempt, 0) << "at rest, one query is enough";
 }
 
 TEST(Attempts, AreNeverAskedOfAForwardOnlySoil) {
-  std::vector<QueryId> asked;
-  TestRun trial(Cart("solver: {attempts: 20}", "start: {velocity: [1, 0, 0]}"),
-                DragSoil(SoilMemory::kForwardOnly, asked));
-  trial.Run(1);
-  EXPECT_THAT(asked, testing::Each(testing::Field(&QueryId::attempt, 0)));
-  EXPECT_EQ(asked.size(), 60);
+  std::vector<QueryId> ids;
+  TestRun run(Cart("solver: {attempts: 20}", "start: {velocity: [1, 0, 0]}"),
+              DragSoil(SoilMemory::kForwardOnly, ids));
+  run.Run(1);
+  EXPECT_THAT(ids, testing::Each(testing::Field(&QueryId::attempt, 0)));
+  EXPECT_EQ(ids.size(), 60);
 }
 
 }  // namespace

@@ -31,14 +31,14 @@ namespace {
 
 TEST(Simulation, AStepAllocatesNothingOnceItHasSeenItsGround) {
   for (const char* rover : {"cart", "curiosity", "buggy"}) {
-    TestRun trial(
+    TestRun run(
         absl::Substitute("{terrain: {generated: {craters: 0}}, rovers: [{preset: $0, commands: "
                          "[{speed: 1, yaw_rate: 0.2}]}]}",
                          rover));
-    trial.Run(10);
-    Must(trial.simulation().Reset());
+    run.Run(10);
+    Must(run.simulation().Reset());
     const size_t before = allocations;
-    trial.Run(10);
+    run.Run(10);
     EXPECT_EQ(allocations - before, 0) << rover;
   }
 }

@@ -13,7 +13,7 @@ namespace {
 
 using absl::Substitute;
 
-constexpr const char* kRigidLegs = "every_wheel: {suspension: none}";
+constexpr const char* kNoSuspension = "every_wheel: {suspension: none}";
 
 double Sinkage(const WheelState& wheel) { return -wheel.ground->gap; }
 
@@ -24,52 +24,52 @@ SoilFactory SpringSoil(double stiffness, double damping) {
 }
 
 TEST(Coupling, AForceWithNoTorqueActsAtTheRim) {
-  TestRun trial(Cart("", "commands: [{brake: 1}]"),
-                ForceSoil([](const WheelState&, double) { return Vec3(10, 0, 30); }));
-  trial.Run(0.1);
-  EXPECT_LT((FromProto(trial.wheel(0).returned().torque()) - Vec3(0, -1, 0)).norm(), 1e-6);
+  TestRun run(Cart("", "commands: [{brake: 1}]"),
+              ForceSoil([](const WheelState&, double) { return Vec3(10, 0, 30); }));
+  run.Run(0.1);
+  EXPECT_LT((FromProto(run.wheel(0).returned().torque()) - Vec3(0, -1, 0)).norm(), 1e-6);
 }
 
 TEST(Coupling, ExplicitCouplingAppliesTheWholeWrenchAsItComes) {
   const Wrench given{{1, -2, 20}, {0.03, -0.05, 0.07}};
-  TestRun trial(Cart("coupling: explicit"),
-                SoilOf([&](const ContactQuery&, std::vector<ContactResult>& out) {
-                  out.push_back({0, given.force, given.torque});
-                  return absl::OkStatus();
-                }));
-  trial.Run(0.2);
-  EXPECT_LT((FromProto(trial.wheel(0).applied().force()) - given.force).norm(), 1e-9);
-  EXPECT_LT((FromProto(trial.wheel(0).applied().torque()) - given.torque).norm(), 1e-9);
+  TestRun run(Cart("coupling: explicit"),
+              SoilOf([&](const ContactQuery&, std::vector<ContactResult>& out) {
+                out.push_back({0, given.force, given.torque});
+                return absl::OkStatus();
+              }));
+  run.Run(0.2);
+  EXPECT_LT((FromProto(run.wheel(0).applied().force()) - given.force).norm(), 1e-9);
+  EXPECT_LT((FromProto(run.wheel(0).applied().torque()) - given.torque).norm(), 1e-9);
 }
 
 TEST(Coupling, AStiffSoilSettlesAtItsOwnSinkageWhereExplicitCouplingLaunches) {
-  TestRun trial(Cart("", kRigidLegs), SpringSoil(1e5, 200));
-  trial.Run(3, [&] { EXPECT_LE(trial.Position().z(), 0.23); });
-  EXPECT_NEAR(trial.wheel(0).sinkage(), 3 * kG / 1e5, 1e-6);
-  EXPECT_LT(trial.Velocity().norm(), 1e-5);
+  TestRun run(Cart("", kNoSuspension), SpringSoil(1e5, 200));
+  run.Run(3, [&] { EXPECT_LE(run.Position().z(), 0.23); });
+  EXPECT_NEAR(run.wheel(0).sinkage(), 3 * kG / 1e5, 1e-6);
+  EXPECT_LT(run.Velocity().norm(), 1e-5);
 
-  TestRun launched(Cart("coupling: explicit", kRigidLegs), SpringSoil(1e5, 200));
+  TestRun launched(Cart("coupling: explicit", kNoSuspension), SpringSoil(1e5, 200));
   double highest = 0;
   launched.Run(3, [&] { highest = std::max(highest, launched.Position().z()); });
   EXPECT_GT(highest, 1);
 }
 
-TEST(Coupling, SoundSoilsKeepTheirOwnSteadyStateAndMeetNoGuard) {
+TEST(Coupling, PassiveSoilsKeepTheirOwnSteadyStateAndTriggerNoGuard) {
   std::mt19937 random(1);
   for (int i = 0; i < 60; ++i) {
     const double exponent = LogUniform(random, 0.5, 2);
     const double depth = LogUniform(random, 1e-4, 0.04);
     const double mass = LogUniform(random, 2, 900);
-    TestRun trial(
+    TestRun run(
         Cart("",
              Substitute("chassis: {mass: $0, collides: false}, every_wheel: {suspension: $1}", mass,
                         i % 2 == 0 ? "none" : "{frequency: 2, damping_ratio: 0.7, travel: 0.2}")),
         ForceSoil([=](const WheelState& wheel, double) -> Vec3 {
           return {0, 0, mass * kG / 4 * std::pow(Sinkage(wheel) / depth, exponent)};
         }));
-    trial.Run(8);
-    EXPECT_NEAR(trial.wheel(0).sinkage(), depth, 1e-3 * depth) << i;
-    EXPECT_EQ(trial.wheel(0).guards_size(), 0) << i;
+    run.Run(8);
+    EXPECT_NEAR(run.wheel(0).sinkage(), depth, 1e-3 * depth) << i;
+    EXPECT_EQ(run.wheel(0).guards_size(), 0) << i;
   }
 }
 
@@ -78,9 +78,9 @@ SoilFactory PlasticSoil(double rut, double damping = 1500) {
   auto deepest = std::make_shared<std::map<uint32_t, double>>();
   return ForceSoil([=](const WheelState& wheel, double) -> Vec3 {
     constexpr double kStiffness = 2e4;
-    double& most = deepest->try_emplace(wheel.id, rut).first->second;
-    most = std::max(most, Sinkage(wheel));
-    const double spring = kStiffness * (most - 100 * (most - Sinkage(wheel)));
+    double& max_sinkage = deepest->try_emplace(wheel.id, rut).first->second;
+    max_sinkage = std::max(max_sinkage, Sinkage(wheel));
+    const double spring = kStiffness * (max_sinkage - 100 * (max_sinkage - Sinkage(wheel)));
     return {0, 0, spring > 0 ? std::max(0.0, spring - damping * wheel.linear_velocity.z()) : 0};
   });
 }
@@ -88,12 +88,12 @@ SoilFactory PlasticSoil(double rut, double damping = 1500) {
 TEST(Coupling, APlasticSoilBringsARoverToRestAsAFineStepDoes) {
   for (const double rut : {0.0, 0.03}) {
     const auto settle = [&](int rate) {
-      TestRun trial(
-          Cart(Substitute("rate: $0", rate), Substitute("chassis: {mass: 100}, $0", kRigidLegs)),
+      TestRun run(
+          Cart(Substitute("rate: $0", rate), Substitute("chassis: {mass: 100}, $0", kNoSuspension)),
           PlasticSoil(rut));
-      trial.Change(Substitute("chassis { position { z: $0 } }", 0.23 - 0.99 * rut)).Run(4);
-      EXPECT_LT(trial.Velocity().norm(), 1e-4) << rate << " " << rut;
-      return trial.wheel(0).sinkage();
+      run.Change(Substitute("chassis { position { z: $0 } }", 0.23 - 0.99 * rut)).Run(4);
+      EXPECT_LT(run.Velocity().norm(), 1e-4) << rate << " " << rut;
+      return run.wheel(0).sinkage();
     };
     const double fine = settle(10000);
     EXPECT_NEAR(settle(60), fine, 0.1 * fine) << rut;
@@ -104,11 +104,10 @@ TEST(Coupling, ALandingOnAViscousSoilSinksAsDeepAsAtAFineStep) {
   for (const double damping : {300, 1500, 6000}) {
     for (const char* start : {"drop: 0.1", "drop: 0.2", "drop: 0.5", "velocity: [0, 0, -2]"}) {
       const auto land = [&](const char* world) {
-        TestRun trial(
-            Cart(world, Substitute("chassis: {mass: 100, collides: false}, $0, start: {$1}",
-                                   kRigidLegs, start)),
-            PlasticSoil(0, damping));
-        return trial.Run(1.5).wheel(0).sinkage();
+        TestRun run(Cart(world, Substitute("chassis: {mass: 100, collides: false}, $0, start: {$1}",
+                                           kNoSuspension, start)),
+                    PlasticSoil(0, damping));
+        return run.Run(1.5).wheel(0).sinkage();
       };
       const double error = land("rate: 60") / land("rate: 10000, coupling: explicit") - 1;
       EXPECT_NEAR(error, 0, 0.05) << damping << " N·s/m, " << start;
@@ -120,18 +119,17 @@ TEST(Coupling, ALandingOnAViscousSoilSinksAsDeepAsAtAFineStep) {
 TEST(Coupling, ALandingSinksAsDeepWhereverInTheStepItFalls) {
   std::vector<double> depths;
   for (int phase = 0; phase < 8; ++phase) {
-    TestRun trial(
-        Cart("gravity: 0.1",
-             Substitute("chassis: {mass: 100}, $0, start: {velocity: [0, 0, -2], drop: $1}",
-                        kRigidLegs, 0.2 + phase * 2.0 / 60 / 8)),
-        PlasticSoil(0));
+    TestRun run(Cart("gravity: 0.1",
+                     Substitute("chassis: {mass: 100}, $0, start: {velocity: [0, 0, -2], drop: $1}",
+                                kNoSuspension, 0.2 + phase * 2.0 / 60 / 8)),
+                PlasticSoil(0));
     double deepest = 0;
-    trial.Run(0.5, [&] { deepest = std::max(deepest, 0.23 - trial.Position().z()); });
+    run.Run(0.5, [&] { deepest = std::max(deepest, 0.23 - run.Position().z()); });
     depths.push_back(deepest);
   }
-  const auto [least, most] = std::ranges::minmax(depths);
-  RecordProperty("depths_m", Substitute("$0 $1", least, most));
-  EXPECT_LT(most - least, 0.1 * most);
+  const auto [lowest, highest] = std::ranges::minmax(depths);
+  RecordProperty("depths_m", Substitute("$0 $1", lowest, highest));
+  EXPECT_LT(highest - lowest, 0.1 * highest);
 }
 
 TEST(Coupling, ThePrototypesGripEjectsUnderExplicitCouplingAlone) {
@@ -141,13 +139,13 @@ TEST(Coupling, ThePrototypesGripEjectsUnderExplicitCouplingAlone) {
       const Vec3 side = FrameOf(wheel.Axle(), Vec3::UnitZ()).side;
       return load * (Vec3::UnitZ() - gain * wheel.linear_velocity.dot(side) * side);
     });
-    const std::string rover = Substitute("$0, start: {velocity: [0, 0.3, 0]}", kRigidLegs);
+    const std::string rover = Substitute("$0, start: {velocity: [0, 0.3, 0]}", kNoSuspension);
     TestRun guarded(Cart("", rover), soil);
     EXPECT_LT(guarded.Run(5).Velocity().norm(), 1e-3) << gain;
-    TestRun bare(Cart("coupling: explicit", rover), soil);
+    TestRun unguarded(Cart("coupling: explicit", rover), soil);
     double fastest = 0;
-    while (bare.simulation().step() < 300 && bare.simulation().Step().ok()) {
-      fastest = std::max(fastest, bare.Velocity().norm());
+    while (unguarded.simulation().step() < 300 && unguarded.simulation().Step().ok()) {
+      fastest = std::max(fastest, unguarded.Velocity().norm());
     }
     EXPECT_GT(fastest, 3) << gain;
   }
@@ -155,16 +153,16 @@ TEST(Coupling, ThePrototypesGripEjectsUnderExplicitCouplingAlone) {
 
 TEST(Coupling, ASteepCoulombSoilDoesNotChatter) {
   for (const double stick_speed : {0.001, 0.01}) {
-    TestRun trial(Cart("", "commands: [{wheel_speed: 4}]"),
-                  ForceSoil([=](const WheelState& wheel, double) -> Vec3 {
-                    Vec3 sliding = wheel.VelocityAt(wheel.position - wheel.radius * Vec3::UnitZ());
-                    const double load =
-                        std::max(0.0, 2e4 * Sinkage(wheel) - 100 * std::exchange(sliding.z(), 0));
-                    return load *
-                           (Vec3::UnitZ() - kMu * sliding / std::max(sliding.norm(), stick_speed));
-                  }));
-    trial.Run(8).Run(1, [&] { EXPECT_NEAR(trial.wheel(0).torque(), 0, 1e-3) << stick_speed; });
-    EXPECT_NEAR(trial.Position().y(), 0, 1e-4) << stick_speed;
+    TestRun run(Cart("", "commands: [{wheel_speed: 4}]"),
+                ForceSoil([=](const WheelState& wheel, double) -> Vec3 {
+                  Vec3 sliding = wheel.VelocityAt(wheel.position - wheel.radius * Vec3::UnitZ());
+                  const double load =
+                      std::max(0.0, 2e4 * Sinkage(wheel) - 100 * std::exchange(sliding.z(), 0));
+                  return load *
+                         (Vec3::UnitZ() - kMu * sliding / std::max(sliding.norm(), stick_speed));
+                }));
+    run.Run(8).Run(1, [&] { EXPECT_NEAR(run.wheel(0).torque(), 0, 1e-3) << stick_speed; });
+    EXPECT_NEAR(run.Position().y(), 0, 1e-4) << stick_speed;
   }
 }
 
@@ -191,25 +189,25 @@ TEST(Coupling, GivenSlopesAndLimitsMakeTrueStiction) {
 }
 
 TEST(Guards, TheFloorCarriesARoverThatTheSoilDoesNot) {
-  TestRun trial(Cart("solver: {floor_depth: 0.5}", kRigidLegs), SpringSoil(0, 0));
-  trial.Run(1);
-  EXPECT_NEAR(trial.wheel(0).sinkage(), 0.05, 1e-6);
-  EXPECT_THAT(trial.wheel(0).guards(), testing::ElementsAre(v1::GUARD_FLOOR));
+  TestRun run(Cart("solver: {floor_depth: 0.5}", kNoSuspension), SpringSoil(0, 0));
+  run.Run(1);
+  EXPECT_NEAR(run.wheel(0).sinkage(), 0.05, 1e-6);
+  EXPECT_THAT(run.wheel(0).guards(), testing::ElementsAre(v1::GUARD_FLOOR));
 }
 
 TEST(Guards, ABedAboveTheTerrainKeepsItsOwnSinkage) {
-  TestRun trial(Cart("", "start: {drop: 0.012}"),
-                SoilOf([](const ContactQuery& query, std::vector<ContactResult>& out) {
-                  for (const WheelState& wheel : query.wheels) {
-                    const double sinkage = 0.01 + wheel.radius - wheel.position.z();
-                    out.push_back({.wheel_id = wheel.id,
-                                   .force = {0, 0, 1e4 * std::max(0.0, sinkage)},
-                                   .sinkage = sinkage});
-                  }
-                  return absl::OkStatus();
-                }));
-  EXPECT_NEAR(trial.Run(4).wheel(0).sinkage(), 3 * kG / 1e4, 1e-6);
-  EXPECT_EQ(trial.wheel(0).guards_size(), 0);
+  TestRun run(Cart("", "start: {drop: 0.012}"),
+              SoilOf([](const ContactQuery& query, std::vector<ContactResult>& out) {
+                for (const WheelState& wheel : query.wheels) {
+                  const double sinkage = 0.01 + wheel.radius - wheel.position.z();
+                  out.push_back({.wheel_id = wheel.id,
+                                 .force = {0, 0, 1e4 * std::max(0.0, sinkage)},
+                                 .sinkage = sinkage});
+                }
+                return absl::OkStatus();
+              }));
+  EXPECT_NEAR(run.Run(4).wheel(0).sinkage(), 3 * kG / 1e4, 1e-6);
+  EXPECT_EQ(run.wheel(0).guards_size(), 0);
 }
 
 TEST(Guards, GroundThatOnlyClaimsToRiseThrowsNoRover) {
@@ -229,16 +227,16 @@ TEST(Guards, GroundThatOnlyClaimsToRiseThrowsNoRover) {
       }
       return absl::OkStatus();
     };
-    TestRun trial(Cart("", kRigidLegs), SoilOf(law, {.owns_geometry = !rigid}));
-    trial.Run(3, [&] { EXPECT_LT(trial.Position().z(), 0.23 + 0.02) << rigid; });
-    EXPECT_GT(trial.wheel(0).guarded_steps(), 0);
+    TestRun run(Cart("", kNoSuspension), SoilOf(law, {.owns_geometry = !rigid}));
+    run.Run(3, [&] { EXPECT_LT(run.Position().z(), 0.23 + 0.02) << rigid; });
+    EXPECT_GT(run.wheel(0).guarded_steps(), 0);
   }
 }
 
 TEST(Guards, NormalsThatPointAnywhereGiveNoEnergy) {
   for (uint32_t seed = 0; seed < 30; ++seed) {
     auto random = std::make_shared<std::mt19937>(seed);
-    TestRun trial(
+    TestRun run(
         Cart(), SoilOf([random](const ContactQuery& query, std::vector<ContactResult>& out) {
           const auto any = [&] { return static_cast<double>((*random)()) / 0x1p31 - 1; };
           for (const WheelState& wheel : query.wheels) {
@@ -249,16 +247,16 @@ TEST(Guards, NormalsThatPointAnywhereGiveNoEnergy) {
           }
           return absl::OkStatus();
         }));
-    const double start = trial.rover().energy();
-    double most = start;
-    trial.Run(2, [&] { most = std::max(most, trial.rover().energy()); });
-    EXPECT_LT((most - start) / (kCartMass * kG), 1e-3) << seed;
+    const double start = run.rover().energy();
+    double peak = start;
+    run.Run(2, [&] { peak = std::max(peak, run.rover().energy()); });
+    EXPECT_LT((peak - start) / (kCartMass * kG), 1e-3) << seed;
   }
 }
 
 // It is stiff and nonlinear. By the seed, it is also plastic, and pumps energy in, spikes, is
 // noisy, or answers late.
-SoilFactory HostileSoil(uint32_t seed) {
+SoilFactory AdversarialSoil(uint32_t seed) {
   auto random = std::make_shared<std::mt19937>(seed);
   const auto signed_unit = [random] { return static_cast<double>((*random)()) / 0x1p31 - 1; };
   const double stiffness = std::pow(10, 5 + 3 * signed_unit());
@@ -272,9 +270,10 @@ SoilFactory HostileSoil(uint32_t seed) {
       [=](const ContactQuery& query, std::vector<ContactResult>& out) {
         for (const WheelState& wheel : query.wheels) {
           if (!wheel.ground) continue;
-          double& most = (*deepest)[wheel.id];
-          most = std::max(most, Sinkage(wheel));
-          const double depth = std::max(0.0, most - reloading * (most - Sinkage(wheel)));
+          double& max_sinkage = (*deepest)[wheel.id];
+          max_sinkage = std::max(max_sinkage, Sinkage(wheel));
+          const double depth =
+              std::max(0.0, max_sinkage - reloading * (max_sinkage - Sinkage(wheel)));
           const Vec3 noise(signed_unit(), signed_unit(), signed_unit());
           ContactResult contact{
               wheel.id, 0.01 * stiffness * std::pow(depth / 0.01, exponent) * wheel.ground->normal};
@@ -287,7 +286,7 @@ SoilFactory HostileSoil(uint32_t seed) {
             contact.response.normal.stiffness = contact.response.traction.damping = 0;
           }
           if (seed % 19 < 3) {
-            // All else that an answer holds is garbage too.
+            // The other fields of the answer are garbage too.
             contact.normal = Vec3{signed_unit(), signed_unit(), signed_unit() + 0.2}.normalized();
             contact.force += contact.force.norm() * *contact.normal;
             contact.point = wheel.position + wheel.radius * noise;
@@ -301,29 +300,27 @@ SoilFactory HostileSoil(uint32_t seed) {
       traits);
 }
 
-TEST(Guards, NoHostileSoilGivesARoverEnergyOrLetsItThroughTheFloor) {
+TEST(Guards, NoAdversarialSoilGivesARoverEnergyOrLetsItThroughTheFloor) {
   const std::array<const char*, 4> rovers = {"preset: cart",
                                              "preset: cart, every_wheel: {suspension: none}",
                                              "preset: leo", "preset: curiosity"};
   double worst_gain = 0;
   double worst_depth = 0;
   for (uint32_t seed = 0; seed < 1000; ++seed) {
-    TestRun trial(Substitute("{terrain: {plane: {slope_deg: $0}}, rovers: [{$1, start: {drop: $2, "
-                             "velocity: [$3, 0.2, 0]}}], solver: {attempts: $4}}",
-                             seed % 3 * 8, rovers[seed % 4], seed % 7 * 0.03, seed % 11 * 0.2,
-                             seed % 17 == 0 ? 3 : 1),
-                  HostileSoil(seed));
-    const v1::Rover& rover = trial.simulation().scenario().rovers(0);
-    double weight = kG * rover.chassis().mass();
-    for (const v1::Link& link : rover.links()) weight += kG * link.mass();
-    for (const v1::Wheel& wheel : rover.wheels()) weight += kG * wheel.mass();
+    TestRun run(Substitute("{terrain: {plane: {slope_deg: $0}}, rovers: [{$1, start: {drop: $2, "
+                           "velocity: [$3, 0.2, 0]}}], solver: {attempts: $4}}",
+                           seed % 3 * 8, rovers[seed % 4], seed % 7 * 0.03, seed % 11 * 0.2,
+                           seed % 17 == 0 ? 3 : 1),
+                AdversarialSoil(seed));
+    const v1::Rover& rover = run.simulation().scenario().rovers(0);
+    const double weight = kG * TotalMass(rover);
     const double slope = Radians(seed % 3 * 8);
-    const double start = trial.rover().energy();
+    const double start = run.rover().energy();
     double gain = 0;
     double depth = 0;
-    trial.Run(1.5, [&] {
-      gain = std::max(gain, (trial.rover().energy() - start) / weight);
-      for (const v1::WheelReport& wheel : trial.rover().wheels()) {
+    run.Run(1.5, [&] {
+      gain = std::max(gain, (run.rover().energy() - start) / weight);
+      for (const v1::WheelReport& wheel : run.rover().wheels()) {
         // The floor is one radius down.
         const Vec3 normal(-std::sin(slope), 0, std::cos(slope));
         const Vec3 axle = FromProto(wheel.hub().orientation()) * Vec3::UnitY();

@@ -41,7 +41,7 @@ class GridSoil : public Soil {
  private:
   struct Node {
     double plastic = 0;  // m of permanent sinkage.
-    double slid = 0;     // m.
+    double shear = 0;    // m of shear displacement.
   };
 
   ContactResult Press(const WheelState& wheel, double dt) {
@@ -50,8 +50,8 @@ class GridSoil : public Soil {
     const Vec3 axle = to_grid_ * wheel.Axle();
     const Vec3 velocity = to_grid_ * wheel.linear_velocity;
     const Vec3 spin = to_grid_ * wheel.angular_velocity;
-    const double reach = std::hypot(std::sqrt(-2 * r * wheel.ground->gap), wheel.width / 2);
-    const int64_t span = std::llround(reach / cell_) + 2;
+    const double extent = std::hypot(std::sqrt(-2 * r * wheel.ground->gap), wheel.width / 2);
+    const int64_t span = std::llround(extent / cell_) + 2;
     const int64_t column = std::llround(hub.x() / cell_);
     const int64_t row = std::llround(hub.y() / cell_);
     Wrench sum;
@@ -81,11 +81,12 @@ class GridSoil : public Soil {
         std::min(elastic_ * (depth - node.plastic), 1533380 * std::pow(depth, 1.1));
     node.plastic = depth - stress / elastic_;
     const double speed = velocity.head<2>().norm() + 1e-12;
-    node.slid += speed * dt;
+    node.shear += speed * dt;
     const double area = cell_ * cell_;
-    const double push = (stress - 3e4 * velocity.z()) * area;
-    const double grip = (1040 * area + 0.5317 * push) * -std::expm1(-node.slid / 0.025) / speed;
-    return {-grip * velocity.x(), -grip * velocity.y(), push};
+    const double normal_force = (stress - 3e4 * velocity.z()) * area;
+    const double drag =
+        (1040 * area + 0.5317 * normal_force) * -std::expm1(-node.shear / 0.025) / speed;
+    return {-drag * velocity.x(), -drag * velocity.y(), normal_force};
   }
 
   double cell_;

@@ -62,36 +62,36 @@ TEST(Prototype, EachWheelsForceIsTheOneThatGodotApplied) {
 }
 
 TEST(Prototype, TheServersOwnRoverSagsAndSpeedsUpAsTheLawSays) {
-  TestRun trial(absl::StrCat(kPrototypeRover, "soil: {prototype: {}}"));
+  TestRun run(absl::StrCat(kPrototypeRover, "soil: {prototype: {}}"));
   const double sag = 0.5 * (3 * 9.8) / 80;
-  EXPECT_NEAR(trial.Run(6).Position().z(), 0.5 - sag, 1e-5);
-  EXPECT_NEAR(trial.wheel(0).compression(), sag, 1e-5);
-  EXPECT_NEAR(trial.wheel(0).load(), 3 * 9.8, 1e-3);
+  EXPECT_NEAR(run.Run(6).Position().z(), 0.5 - sag, 1e-5);
+  EXPECT_NEAR(run.wheel(0).compression(), sag, 1e-5);
+  EXPECT_NEAR(run.wheel(0).load(), 3 * 9.8, 1e-3);
 
-  trial.Command("throttle: 0.2").Run(2);
-  EXPECT_NEAR(trial.Velocity().x(), 2 * (4 * 25 * 0.2) / 12, 1e-3);
-  EXPECT_NEAR(trial.wheel(0).spin(), trial.Velocity().x() / 0.1, 0.5);
-  EXPECT_LT(trial.Command("brake: 1").Run(3).Velocity().norm(), 1e-3);
-  EXPECT_NEAR(trial.Command("speed: 1").Run(3).Velocity().x(), 1, 1e-3);
-  EXPECT_GT(trial.Command("throttle: 0 steer: 0.5").Run(0.5).Spin().z(), 0.05);
+  run.Command("throttle: 0.2").Run(2);
+  EXPECT_NEAR(run.Velocity().x(), 2 * (4 * 25 * 0.2) / 12, 1e-3);
+  EXPECT_NEAR(run.wheel(0).spin(), run.Velocity().x() / 0.1, 0.5);
+  EXPECT_LT(run.Command("brake: 1").Run(3).Velocity().norm(), 1e-3);
+  EXPECT_NEAR(run.Command("speed: 1").Run(3).Velocity().x(), 1, 1e-3);
+  EXPECT_GT(run.Command("throttle: 0 steer: 0.5").Run(0.5).Spin().z(), 0.05);
 }
 
 TEST(Prototype, ItsRaysStandOnRocksToo) {
-  TestRun trial(absl::StrCat(kPrototypeRover, "soil: {prototype: {}}\n",
-                             "terrain: {bodies: [{box: [9, 9, 1], position: [0, 0, 0.5]}]}"));
-  EXPECT_NEAR(trial.Run(6).Position().z(), 1.5 - 0.5 * (3 * 9.8) / 80, 1e-5);
+  TestRun run(absl::StrCat(kPrototypeRover, "soil: {prototype: {}}\n",
+                           "terrain: {bodies: [{box: [9, 9, 1], position: [0, 0, 0.5]}]}"));
+  EXPECT_NEAR(run.Run(6).Position().z(), 1.5 - 0.5 * (3 * 9.8) / 80, 1e-5);
 }
 
 TEST(Prototype, WithOnlyTheSoilChangedTheSameRoverDrivesOnRealWheels) {
-  TestRun trial(absl::StrCat(kPrototypeRover, "soil: {prototype: {}}"));
-  trial.Run(3);
+  TestRun run(absl::StrCat(kPrototypeRover, "soil: {prototype: {}}"));
+  run.Run(3);
   v1::Soil sand;
   sand.mutable_bekker();
-  Must(trial.simulation().SetSoil(sand, kNoLimits));
-  trial.Command("throttle: 1").Run(4);
-  EXPECT_GT(trial.Position().x(), 2);
-  EXPECT_GT(trial.wheel(0).sinkage(), 1e-3);
-  EXPECT_GT(trial.wheel(0).slip(), 0);
+  Must(run.simulation().SetSoil(sand, kNoLimits));
+  run.Command("throttle: 1").Run(4);
+  EXPECT_GT(run.Position().x(), 2);
+  EXPECT_GT(run.wheel(0).sinkage(), 1e-3);
+  EXPECT_GT(run.wheel(0).slip(), 0);
 }
 
 }  // namespace

@@ -34,8 +34,8 @@ rovers:
 
 enum class Disturbance : uint8_t { kRippleInSpace, kRippleInTime, kNoise, kNoiseAtRest };
 
-// A spring that softens by 15% between 3 and 4 s, so that a wheel which hangs ends too high. Half
-// of them have 30% of disturbance, and two thirds have no damping.
+// A spring that softens by 15% between 3 and 4 s, so a wheel held up by false stiffness ends too
+// high. Half of them have 30% of disturbance, and two thirds have no damping.
 class DisturbedSoil {
  public:
   DisturbedSoil(Disturbance kind, uint32_t seed) : kind_(kind), seed_(seed), random_(seed) {
@@ -59,12 +59,11 @@ class DisturbedSoil {
   // m; the mean over the wheels, and over the last 3 of 10 s.
   double RunAt(double rate) {
     time_ = 0;
-    TestRun trial(
-        Buggy(Substitute("rate: $0", rate), mass_, seed_ % 4 >= 2,
-              kind_ == Disturbance::kNoiseAtRest ? 0 : speed_),
-        ForceSoil([this](const WheelState& wheel, double dt) { return Force(wheel, dt); }));
+    TestRun run(Buggy(Substitute("rate: $0", rate), mass_, seed_ % 4 >= 2,
+                      kind_ == Disturbance::kNoiseAtRest ? 0 : speed_),
+                ForceSoil([this](const WheelState& wheel, double dt) { return Force(wheel, dt); }));
     double mean = 0;
-    trial.Run(7).Run(3, [&] { mean += trial.Mean(&v1::WheelReport::sinkage) / (3 * rate); });
+    run.Run(7).Run(3, [&] { mean += run.Mean(&v1::WheelReport::sinkage) / (3 * rate); });
     return mean;
   }
 
@@ -95,20 +94,20 @@ class Disturbed : public testing::TestWithParam<Disturbance> {};
 
 // A wheel follows a slow or resonant ripple, and its true mean sinkage is then above the static
 // one. Such a run is held to the range between that and the mean at 2 kHz.
-TEST_P(Disturbed, SoundSoilsEndAtTheirOwnMeanSinkage) {
+TEST_P(Disturbed, PassiveSoilsEndAtTheirOwnMeanSinkage) {
   double worst = 0;
   int followed = 0;
   for (uint32_t seed = 0; seed < 40; ++seed) {
     DisturbedSoil soil(GetParam(), seed);
-    const double found = soil.RunAt(60);
-    double right = soil.StaticSinkage();
-    if (std::abs(found / right - 1) > 0.03) {
-      const auto [low, high] = std::minmax({right, soil.RunAt(2000)});
-      right = std::clamp(found, low, high);
+    const double actual = soil.RunAt(60);
+    double expected = soil.StaticSinkage();
+    if (std::abs(actual / expected - 1) > 0.03) {
+      const auto [low, high] = std::minmax({expected, soil.RunAt(2000)});
+      expected = std::clamp(actual, low, high);
       ++followed;
     }
-    EXPECT_NEAR(found / right, 1, 0.03) << seed;
-    worst = std::max(worst, std::abs(found / right - 1));
+    EXPECT_NEAR(actual / expected, 1, 0.03) << seed;
+    worst = std::max(worst, std::abs(actual / expected - 1));
   }
   std::cout << "at most " << 100 * worst << "%; " << followed << " needed the fine step\n";
 }
@@ -128,27 +127,27 @@ TEST(Coupling, AHardLayerUnderSoftSoilKeepsItsSinkageAndSeldomChatters) {
     const double thickness = LogUniform(random, 0.003, 0.03);
     const double weight = mass * kG / 4;
     const double stiffness = LogUniform(random, 0.2, 0.9) * weight / thickness;
-    TestRun trial(Buggy("", mass, seed % 4 == 3, seed % 2 == 1 ? LogUniform(random, 0.05, 1) : 0),
-                  ForceSoil([=](const WheelState& wheel, double) {
-                    const double z = -wheel.ground->gap;
-                    return WithFriction(wheel,
-                                        stiffness * (z + hardness * std::max(0.0, z - thickness)));
-                  }));
+    TestRun run(Buggy("", mass, seed % 4 == 3, seed % 2 == 1 ? LogUniform(random, 0.05, 1) : 0),
+                ForceSoil([=](const WheelState& wheel, double) {
+                  const double z = -wheel.ground->gap;
+                  return WithFriction(wheel,
+                                      stiffness * (z + hardness * std::max(0.0, z - thickness)));
+                }));
     double sinkage = 0;
     bool chatters = false;
-    trial.Run(5).Run(2, [&] {
-      sinkage += trial.Mean(&v1::WheelReport::sinkage) / 120;
-      chatters |= std::abs(trial.wheel(0).returned().force().z() - weight) > 0.05 * weight;
+    run.Run(5).Run(2, [&] {
+      sinkage += run.Mean(&v1::WheelReport::sinkage) / 120;
+      chatters |= std::abs(run.wheel(0).returned().force().z() - weight) > 0.05 * weight;
     });
-    const double right = (weight / stiffness + hardness * thickness) / (1 + hardness);
-    EXPECT_NEAR(sinkage, right, 0.03 * right) << seed;
+    const double expected = (weight / stiffness + hardness * thickness) / (1 + hardness);
+    EXPECT_NEAR(sinkage, expected, 0.03 * expected) << seed;
     chattering += chatters ? 1 : 0;
   }
   std::cout << chattering << " chatter\n";
   EXPECT_LE(chattering, 15);
 }
 
-// A damped spring with dry friction that turns round within `stick_speed` (m/s).
+// A damped spring with dry friction that reverses within `stick_speed` (m/s).
 SoilFactory DrySoil(double stiffness, double damping, double stick_speed, double noise) {
   return ForceSoil([=, random = std::make_shared<std::mt19937>(1)](const WheelState& wheel,
                                                                    double) -> Vec3 {
@@ -168,15 +167,14 @@ TEST(Coupling, ABrakedRoverComesToRestOnDryFrictionAndStaysThere) {
       for (const double noise : {0.0, 0.02, 0.3}) {
         for (const double mass : {12, 100}) {
           SCOPED_TRACE(Substitute("$0°, $1 m/s, noise $2, $3 kg", slope, stick_speed, noise, mass));
-          TestRun trial(
-              Buggy(Substitute("terrain: {plane: {slope_deg: $0}}", slope), mass, false, 0),
-              DrySoil(200 * mass, 14 * mass, stick_speed, noise));
-          trial.Command("speed: 0.3 yaw_rate: 0.2").Run(1).Command("wheel_speed: 0").Run(6);
-          const Vec3 parked = trial.Position();
+          TestRun run(Buggy(Substitute("terrain: {plane: {slope_deg: $0}}", slope), mass, false, 0),
+                      DrySoil(200 * mass, 14 * mass, stick_speed, noise));
+          run.Command("speed: 0.3 yaw_rate: 0.2").Run(1).Command("wheel_speed: 0").Run(6);
+          const Vec3 parked = run.Position();
           double sway = 0;
-          trial.Run(4, [&] { sway = std::max(sway, std::abs(trial.Velocity().y())); });
+          run.Run(4, [&] { sway = std::max(sway, std::abs(run.Velocity().y())); });
           const Vec3 uphill(std::cos(Radians(slope)), 0, std::sin(Radians(slope)));
-          const double creep = std::abs((trial.Position() - parked).dot(uphill)) / 4;
+          const double creep = std::abs((run.Position() - parked).dot(uphill)) / 4;
           // Noise rocks the rover on its springs, and lets it creep a little beyond the law's own
           // speed.
           const double own = stick_speed * std::atanh(std::tan(Radians(slope)) / 0.6);
@@ -188,10 +186,10 @@ TEST(Coupling, ABrakedRoverComesToRestOnDryFrictionAndStaysThere) {
   }
 }
 
-// The soil goes by the hub's side speed, whose sign need not be the rim's on a rover that rocks.
+// The soil uses the hub's side speed, whose sign need not be the rim's on a rover that rocks.
 TEST(Coupling, ARoverComesToRestOnFrictionThatIsMeasuredAtTheHub) {
   for (const int substeps : {1, 2, 4}) {
-    TestRun trial(
+    TestRun run(
         Buggy(Substitute("solver: {substeps: $0}", substeps), 100, false, 0),
         ForceSoil([](const WheelState& wheel, double) -> Vec3 {
           const ContactFrame frame = FrameOf(wheel.Axle(), Vec3::UnitZ());
@@ -201,8 +199,8 @@ TEST(Coupling, ARoverComesToRestOnFrictionThatIsMeasuredAtTheHub) {
           return std::max(0.0, load) *
                  (frame.normal - 0.6 * std::tanh(sliding.norm() / 1e-4) * sliding.normalized());
         }));
-    trial.Command("speed: 0.3 yaw_rate: 0.2").Run(1).Command("wheel_speed: 0").Run(10);
-    trial.Run(1, [&] { ASSERT_LT(trial.Velocity().norm(), 1e-3) << substeps; });
+    run.Command("speed: 0.3 yaw_rate: 0.2").Run(1).Command("wheel_speed: 0").Run(10);
+    run.Run(1, [&] { ASSERT_LT(run.Velocity().norm(), 1e-3) << substeps; });
   }
 }
 
@@ -210,15 +208,15 @@ TEST(Coupling, ALightRoverSettlesOnVeryStiffSoil) {
   for (const double stiffness : {1e5, 1e6, 1e7, 1e8}) {
     for (const double damping : {0.0, 1e4}) {
       SCOPED_TRACE(Substitute("$0 N/m, $1 N·s/m", stiffness, damping));
-      TestRun trial(Cart("", "commands: [{speed: 0.1, yaw_rate: 0.1}]"),
-                    DrySoil(stiffness, damping, 0.05, 0));
+      TestRun run(Cart("", "commands: [{speed: 0.1, yaw_rate: 0.1}]"),
+                  DrySoil(stiffness, damping, 0.05, 0));
       // At the greatest stiffness it sinks 0.3 µm, which is less than a step's error in position.
-      const double right = 3 * kG / stiffness;
-      const double within = stiffness < 1e8 ? 0.01 * right + 3e-7 : 1e-5;
-      trial.Run(4).Run(1,
-                       [&] { ASSERT_NEAR(trial.Mean(&v1::WheelReport::sinkage), right, within); });
+      const double expected = 3 * kG / stiffness;
+      const double tolerance = stiffness < 1e8 ? 0.01 * expected + 3e-7 : 1e-5;
+      run.Run(4).Run(
+          1, [&] { ASSERT_NEAR(run.Mean(&v1::WheelReport::sinkage), expected, tolerance); });
       if (stiffness < 1e8) {
-        EXPECT_EQ(trial.rover().coupling().warning(), "");
+        EXPECT_EQ(run.rover().coupling().warning(), "");
       }
     }
   }
@@ -226,15 +224,15 @@ TEST(Coupling, ALightRoverSettlesOnVeryStiffSoil) {
 
 TEST(Coupling, TheStateWarnsOfASoilThatTheRoverDoesNotFollow) {
   for (const double load : {0.0, 10 * 3 * kG}) {
-    TestRun trial(Cart("", "chassis: {collides: false}"),
-                  ForceSoil([=](const WheelState&, double) { return Vec3(0, 0, load); }));
-    EXPECT_EQ(trial.Run(0.5).rover().coupling().warning(), "");
-    const v1::CouplingReport report = trial.Run(3.5).rover().coupling();
+    TestRun run(Cart("", "chassis: {collides: false}"),
+                ForceSoil([=](const WheelState&, double) { return Vec3(0, 0, load); }));
+    EXPECT_EQ(run.Run(0.5).rover().coupling().warning(), "");
+    const v1::CouplingReport report = run.Run(3.5).rover().coupling();
     EXPECT_GT(report.residual(), 0.5) << load;
     EXPECT_GT(report.inaccurate_steps(), 100) << load;
     EXPECT_THAT(report.warning(), testing::HasSubstr("rodasolo check-soil"));
-    Must(trial.simulation().Reset());
-    EXPECT_EQ(trial.rover().coupling().warning(), "");
+    Must(run.simulation().Reset());
+    EXPECT_EQ(run.rover().coupling().warning(), "");
   }
 }
 

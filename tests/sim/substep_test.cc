@@ -40,25 +40,25 @@ TEST(PartialQueries, GiveEachWheelAWholeStepAndGoOnlyToASoilThatTakesThem) {
     std::vector<QueryId> ids;
     std::map<uint32_t, double> times;
     int partial = 0;
-    TestRun trial(Staggered(3),
-                  SoilOf(
-                      [&](const ContactQuery& query, std::vector<ContactResult>& out) {
-                        ids.push_back(query.id);
-                        partial += query.wheels.size() < 16 ? 1 : 0;
-                        for (const WheelState& wheel : query.wheels) times[wheel.id] += query.dt;
-                        AnswerAsWongReece(query, out);
-                        return absl::OkStatus();
-                      },
-                      {.partial_queries = declared}));
-    trial.Run(1.5, [&] {
-      for (const auto& [id, time] : times) ASSERT_NEAR(time, trial.state().time(), 1e-12) << id;
+    TestRun run(Staggered(3), SoilOf(
+                                  [&](const ContactQuery& query, std::vector<ContactResult>& out) {
+                                    ids.push_back(query.id);
+                                    partial += query.wheels.size() < 16 ? 1 : 0;
+                                    for (const WheelState& wheel : query.wheels)
+                                      times[wheel.id] += query.dt;
+                                    AnswerAsWongReece(query, out);
+                                    return absl::OkStatus();
+                                  },
+                                  {.partial_queries = declared}));
+    run.Run(1.5, [&] {
+      for (const auto& [id, time] : times) ASSERT_NEAR(time, run.state().time(), 1e-12) << id;
     });
     EXPECT_EQ(partial > 0, declared);
     EXPECT_EQ(std::ranges::adjacent_find(ids, std::greater_equal()), ids.end());
   }
 }
 
-TEST(PartialQueries, AStepThatFailsBetweenThemGoesOnToTheSameBits) {
+TEST(PartialQueries, AStepThatFailsBetweenThemResumesWithTheSameBits) {
   const auto soil = [](int every) {
     return SoilOf(
         [every, count = std::make_shared<int>(0)](const ContactQuery& query,
@@ -69,15 +69,15 @@ TEST(PartialQueries, AStepThatFailsBetweenThemGoesOnToTheSameBits) {
         {.memory = SoilMemory::kStateless});
   };
   TestRun clean(Staggered(3), soil(1'000'000));
-  TestRun shaky(Staggered(3), soil(7));
+  TestRun flaky(Staggered(3), soil(7));
   int failures = 0;
-  while (shaky.simulation().step() < 90) failures += shaky.simulation().Step().ok() ? 0 : 1;
+  while (flaky.simulation().step() < 90) failures += flaky.simulation().Step().ok() ? 0 : 1;
   EXPECT_GT(failures, 50);
-  EXPECT_EQ(shaky.state().SerializeAsString(), clean.Run(1.5).state().SerializeAsString());
+  EXPECT_EQ(flaky.state().SerializeAsString(), clean.Run(1.5).state().SerializeAsString());
 }
 
 TEST(PartialQueries, RoversThatTouchShareTheirSubsteps) {
-  TestRun trial(R"(
+  TestRun run(R"(
 soil: {bekker: {}}
 rovers:
   - {preset: cart, commands: [{torque: 1.5}]}
@@ -85,10 +85,10 @@ rovers:
   - {preset: cart, start: {y: 20, drop: 0.3}}
 )");
   double closest = kInfinity;
-  trial.Run(4, [&] { closest = std::min(closest, trial.Position(1).x() - trial.Position(0).x()); });
-  const double length = trial.simulation().scenario().rovers(0).chassis().size().x();
+  run.Run(4, [&] { closest = std::min(closest, run.Position(1).x() - run.Position(0).x()); });
+  const double length = run.simulation().scenario().rovers(0).chassis().size().x();
   EXPECT_GT(closest, length - 0.005);
-  EXPECT_GT(trial.Position(1).x(), 0.82);
+  EXPECT_GT(run.Position(1).x(), 0.82);
 }
 
 TEST(SubstepSchedule, AnyNumberOfRoversShareAtMost63QueriesAndEachFillsTheStep) {

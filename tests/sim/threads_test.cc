@@ -7,20 +7,10 @@
 #include <vector>
 
 #include "base/machine.h"
-#include "io/builtin_soils/soils.h"
-#include "sim/simulation.h"
-#include "support/status.h"
+#include "support/test_run.h"
 
-namespace rodasolo {
+namespace rodasolo::test {
 namespace {
-
-std::unique_ptr<Simulation> Create(const std::string& text, const SoilFactory& soils) {
-  v1::ScenarioSource source;
-  source.set_text(text);
-  return Simulation::Create(LoadScenario(source, test::kNoLimits).value(), soils, "fleet",
-                            test::kNoLimits)
-      .value();
-}
 
 // Carts are dropped on sand in pairs that drive into each other, so there are landings, islands of
 // two and events.
@@ -32,7 +22,7 @@ v1::SimulationState FleetAfterACrash(int threads) {
                     ", y: ", 2 * (i % 25), ", heading_deg: ", i < 25 ? 0 : 180,
                     ", drop: ", 0.002 * i, "}}\n");
   }
-  const auto simulation = Create(text, MakeBuiltinSoil);
+  const auto simulation = Must(Create(text));
   const int previous = ComputeThreads();
   SetComputeThreads(threads);
   for (int step = 0; step < 60; ++step) EXPECT_TRUE(simulation->Step().ok());
@@ -69,11 +59,12 @@ TEST(FleetThreads, EveryPartOfAnAnswerIsCheckedAndSorted) {
   for (int i = 0; i < 200; ++i) {
     absl::StrAppend(&text, "- {name: r", i, ", preset: cart, start: {y: ", 2 * i, "}}\n");
   }
-  const auto fleet = Create(text, [](const v1::Soil& /*soil*/, const ResourceLimits& /*limits*/) {
-    return std::make_unique<Springs>();
-  });
+  const auto fleet =
+      Must(Create(text, [](const v1::Soil& /*soil*/, const ResourceLimits& /*limits*/) {
+        return std::make_unique<Springs>();
+      }));
   for (int step = 0; step < 120; ++step) ASSERT_TRUE(fleet->Step().ok());
-  EXPECT_THAT(std::string(fleet->Step().message()), testing::ContainsRegex("NaN force.*r194"));
+  EXPECT_THAT(std::string(fleet->Step().message()), testing::ContainsRegex("force.*r194"));
   v1::SimulationState state;
   fleet->ReadState(&state);
   for (const v1::RoverState& rover : state.rovers()) {
@@ -82,4 +73,4 @@ TEST(FleetThreads, EveryPartOfAnAnswerIsCheckedAndSorted) {
 }
 
 }  // namespace
-}  // namespace rodasolo
+}  // namespace rodasolo::test

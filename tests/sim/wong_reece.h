@@ -19,9 +19,9 @@ inline ContactResult WongReece(const WheelState& wheel, const WongReeceForm& for
   const double r = wheel.radius;
   const ContactFrame frame = FrameOf(wheel.Axle(), wheel.ground->normal);
   const WheelSpeeds speeds = SpeedsOf(wheel, frame, wheel.ground->velocity);
-  const double pace = std::abs(speeds.rim) > std::abs(speeds.hub) ? speeds.rim : speeds.hub;
-  const double way = pace < 0 ? -1 : 1;
-  const double slip = way * Slip(speeds);
+  const double speed = std::abs(speeds.rim) > std::abs(speeds.hub) ? speeds.rim : speeds.hub;
+  const double sign = speed < 0 ? -1 : 1;
+  const double slip = sign * Slip(speeds);
   const double entry = std::acos(1 - std::min(1.0, -wheel.ground->gap / r));
   const double peak = (0.4 + 0.15 * std::clamp(slip, 0.0, 1.0)) * entry;
 
@@ -35,17 +35,18 @@ inline ContactResult WongReece(const WheelState& wheel, const WongReeceForm& for
     const double ahead = i < kSlices ? entry - share * (entry - peak) : t;
     const double pressure = (990 / wheel.width + 1.52843e6) *
                             std::pow(r * std::max(0.0, std::cos(ahead) - std::cos(entry)), 1.1);
-    const double slid = r * (entry - t - (1 - slip) * (std::sin(entry) - std::sin(t)));
+    const double displacement = r * (entry - t - (1 - slip) * (std::sin(entry) - std::sin(t)));
     const double shear = std::copysign(
-        (1040 + pressure * std::tan(Radians(28))) * -std::expm1(-std::abs(slid) / 0.025), slid);
+        (1040 + pressure * std::tan(Radians(28))) * -std::expm1(-std::abs(displacement) / 0.025),
+        displacement);
     const double area = r * wheel.width * span / kSlices;
     load += area * (pressure * std::cos(t) + shear * std::sin(t));
     drawbar += area * (shear * std::cos(t) - pressure * std::sin(t));
     traction += area * shear;
   }
-  const double along = form.fade > 0 ? std::tanh(pace / form.fade) : pace == 0 ? 0 : way;
+  const double along = form.fade > 0 ? std::tanh(speed / form.fade) : speed == 0 ? 0 : sign;
   const Vec3 side =
-      -0.4 * load * std::tanh(speeds.side / (0.1 * std::abs(pace) + 1e-3)) * frame.side;
+      -0.4 * load * std::tanh(speeds.side / (0.1 * std::abs(speed) + 1e-3)) * frame.side;
   ContactResult contact{wheel.id, load * frame.normal + along * drawbar * frame.heading + side};
   if (form.gives_torque) {
     contact.torque = (-r * frame.normal).cross(along * traction * frame.heading + side);

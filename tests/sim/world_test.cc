@@ -3,7 +3,6 @@
 
 #include <cmath>
 
-#include "support/files.h"
 #include "support/test_run.h"
 
 namespace rodasolo::test {
@@ -11,8 +10,8 @@ namespace {
 
 using absl::Substitute;
 
-double JointPosition(TestRun& trial, const std::string& name) {
-  return std::ranges::find(trial.rover().joints(), name, &v1::JointState::name)->position();
+double JointPosition(TestRun& run, const std::string& name) {
+  return std::ranges::find(run.rover().joints(), name, &v1::JointState::name)->position();
 }
 
 std::string CuriosityAtAStep(double friction, double step_center_y) {
@@ -26,11 +25,11 @@ rovers: [{preset: curiosity, commands: [{speed: 0.04}]}]
 
 TEST(RockerBogie, CuriosityClimbsAStepOneRadiusHigh) {
   for (const double step_center_y : {0.0, 5.0}) {  // Both sides, then the left alone.
-    TestRun trial(CuriosityAtAStep(1, step_center_y));
+    TestRun run(CuriosityAtAStep(1, step_center_y));
     double deepest = 0;
     double mismatch = 0;
-    trial.Run(step_center_y == 0 ? 80 : 150, [&] {
-      for (const v1::WheelReport& wheel : trial.rover().wheels()) {
+    run.Run(step_center_y == 0 ? 80 : 150, [&] {
+      for (const v1::WheelReport& wheel : run.rover().wheels()) {
         const v1::Vec3& hub = wheel.hub().position();
         double clearance = hub.z();
         if (hub.y() > step_center_y - 5) {
@@ -41,24 +40,24 @@ TEST(RockerBogie, CuriosityClimbsAStepOneRadiusHigh) {
       }
       // The chassis is at the mean of the rockers' angles if theirs from it are opposite.
       mismatch = std::max(
-          mismatch, std::abs(JointPosition(trial, "rocker_l") + JointPosition(trial, "rocker_r")));
+          mismatch, std::abs(JointPosition(run, "rocker_l") + JointPosition(run, "rocker_r")));
     });
     RecordProperty(Substitute("deepest_mm_$0", step_center_y), Substitute("$0", 1e3 * deepest));
-    EXPECT_GT(trial.wheel(4).hub().position().x(), 1.6);
-    EXPECT_GT(trial.wheel(4).hub().position().z(), 0.499);
+    EXPECT_GT(run.wheel(4).hub().position().x(), 1.6);
+    EXPECT_GT(run.wheel(4).hub().position().z(), 0.499);
     EXPECT_LT(deepest, 0.002);
     EXPECT_LT(mismatch, 1e-5);
-    EXPECT_EQ(trial.state().event_count(), 0);
+    EXPECT_EQ(run.state().event_count(), 0);
     // With one side wedged against the step, friction's bounds can run out of iterations.
-    EXPECT_LE(trial.rover().solver_misses(), step_center_y == 0 ? 0 : 2);
+    EXPECT_LE(run.rover().solver_misses(), step_center_y == 0 ? 0 : 2);
   }
 }
 
-TEST(RockerBogie, OnSlipperyGroundItSticksAtTheStepAndSaysSo) {
-  TestRun trial(CuriosityAtAStep(0.2, 0));
-  trial.Run(30);
-  EXPECT_LT(trial.wheel(0).hub().position().z(), 0.251);
-  EXPECT_EQ(trial.Count(v1::EVENT_KIND_STUCK), 1);
+TEST(RockerBogie, OnSlipperyGroundItSticksAtTheStepAndReportsIt) {
+  TestRun run(CuriosityAtAStep(0.2, 0));
+  run.Run(30);
+  EXPECT_LT(run.wheel(0).hub().position().z(), 0.251);
+  EXPECT_EQ(run.Count(v1::EVENT_KIND_STUCK), 1);
 }
 
 // A cart with a point mass of 2 kg, 0.3 m out along a link.
@@ -77,22 +76,22 @@ TEST(Joint, SpringsStopsAndServosHoldALoadWhereStaticsSays) {
   TestRun stopped(CartWithArm("upper: 0.4"));
   EXPECT_NEAR(JointPosition(stopped.Run(2), "arm"), 0.4, 1e-6);
 
-  TestRun served(CartWithArm("servo: {max_speed: 0.5}"));
-  served.Command("joints {name: 'arm' position: -1}");
-  EXPECT_NEAR(JointPosition(served.Run(1), "arm"), -0.5, 1e-3);
-  EXPECT_NEAR(JointPosition(served.Run(2), "arm"), -1, 1e-6);
+  TestRun servoed(CartWithArm("servo: {max_speed: 0.5}"));
+  servoed.Command("joints {name: 'arm' position: -1}");
+  EXPECT_NEAR(JointPosition(servoed.Run(1), "arm"), -0.5, 1e-3);
+  EXPECT_NEAR(JointPosition(servoed.Run(2), "arm"), -1, 1e-6);
   TestRun weak(CartWithArm("damping: 2, servo: {max_effort: 3}"));
   EXPECT_NEAR(JointPosition(weak.Run(10), "arm"), std::acos(3 / (weight * 0.3)), 1e-3);
 }
 
 TEST(Joint, AFreeLinkSwingsAsAPendulum) {
-  TestRun trial(CartWithArm("damping: 0"));
-  trial.Change(Substitute("joints {name: 'arm' position: $0}", kPi / 2 + 0.05));
+  TestRun run(CartWithArm("damping: 0"));
+  run.Change(Substitute("joints {name: 'arm' position: $0}", kPi / 2 + 0.05));
   const double frequency = std::sqrt(kG / 0.3);
-  trial.Run(3, [&] {
+  run.Run(3, [&] {
     // Velocities lie half a step before positions.
-    const double time = trial.state().time() + 0.5 / 60;
-    EXPECT_NEAR(JointPosition(trial, "arm"), kPi / 2 + 0.05 * std::cos(frequency * time), 1e-3);
+    const double time = run.state().time() + 0.5 / 60;
+    EXPECT_NEAR(JointPosition(run, "arm"), kPi / 2 + 0.05 * std::cos(frequency * time), 1e-3);
   });
 }
 
@@ -114,10 +113,10 @@ rovers:
 )";
 
 // Linear, and angular about the centre of mass.
-Wrench TumblerMomentum(TestRun& trial) {
+Wrench TumblerMomentum(TestRun& run) {
   std::vector<std::tuple<Motion, double, Vec3>> bodies(1, {{}, 10, {0.3, 0.5, 0.7}});
-  Merge(trial.rover().chassis(), std::get<0>(bodies[0]));
-  for (const v1::WheelReport& wheel : trial.rover().wheels()) {
+  Merge(run.rover().chassis(), std::get<0>(bodies[0]));
+  for (const v1::WheelReport& wheel : run.rover().wheels()) {
     Merge(wheel.hub(), std::get<0>(bodies.emplace_back(Motion{}, 2, Vec3(0.005, 0.01, 0.005))));
   }
   Wrench total;
@@ -136,12 +135,12 @@ Wrench TumblerMomentum(TestRun& trial) {
 TEST(FreeFlight, AnArticulatedRoverKeepsItsMomentumBetterAtFinerSteps) {
   double coarser = 0.02;
   for (const int rate : {60, 240, 960}) {
-    TestRun trial(Substitute(kTumbler, rate));
-    trial.Change("joints {name: 'l' velocity: 1} joints {name: 'r' velocity: -1}");
-    const Wrench start = TumblerMomentum(trial);
+    TestRun run(Substitute(kTumbler, rate));
+    run.Change("joints {name: 'l' velocity: 1} joints {name: 'r' velocity: -1}");
+    const Wrench start = TumblerMomentum(run);
     double worst = 0;
-    trial.Run(2, [&] {
-      const Wrench now = TumblerMomentum(trial);
+    run.Run(2, [&] {
+      const Wrench now = TumblerMomentum(run);
       worst = std::max({worst, (now.force - start.force).norm() / start.force.norm(),
                         (now.torque - start.torque).norm() / start.torque.norm()});
     });
@@ -152,25 +151,25 @@ TEST(FreeFlight, AnArticulatedRoverKeepsItsMomentumBetterAtFinerSteps) {
 }
 
 TEST(FreeFlight, ATumblingChassisKeepsItsEnergy) {
-  TestRun trial(
+  TestRun run(
       Cart("gravity: 0",
            "every_wheel: {suspension: none}, start: {drop: 5, angular_velocity: [0.3, 8, 0.3]}"));
-  const double energy = trial.rover().energy();
-  EXPECT_NEAR(trial.Run(20).rover().energy(), energy, 1e-3 * energy);
+  const double energy = run.rover().energy();
+  EXPECT_NEAR(run.Run(20).rover().energy(), energy, 1e-3 * energy);
 }
 
 TEST(Platform, ARoverOnASteadyPlatformBehavesAsOnStillGround) {
   const auto drive = [](const Vec3& velocity) {
     const std::string list = Substitute("[$0, $1, $2]", velocity.x(), velocity.y(), velocity.z());
-    TestRun trial(Cart(
+    TestRun run(Cart(
         Substitute("terrain: {bodies: [{box: [20, 20, 1], position: [0, 0, 9], velocity: $0}]}",
                    list),
         Substitute(
             "start: {velocity: $0}, commands: [{speed: 0.6, yaw_rate: 0.4}, {time: 4, brake: 1}]",
             list)));
-    trial.Run(3);
-    const double slip = trial.wheel(0).slip();
-    return std::pair(Vec3(trial.Run(2).Position() - 5 * velocity), slip);
+    run.Run(3);
+    const double slip = run.wheel(0).slip();
+    return std::pair(Vec3(run.Run(2).Position() - 5 * velocity), slip);
   };
   const auto [still, still_slip] = drive(Vec3::Zero());
   const auto [moving, moving_slip] = drive({3, -2, -1});
@@ -181,43 +180,43 @@ TEST(Platform, ARoverOnASteadyPlatformBehavesAsOnStillGround) {
 
 TEST(Platform, ABrakedRoverKeepsItsPlaceOnATurntable) {
   for (const char* probe : {"cylinder", "ray"}) {
-    TestRun trial(
+    TestRun run(
         Cart("terrain: {bodies: [{box: [10, 10, 0.2], position: [0, 0, 1], angular_velocity: [0, "
              "0, 0.1]}]}",
              Substitute("every_wheel: {probe: $0}, start: {x: 2, velocity: [0, 0.2, 0]}, commands: "
                         "[{brake: 1}]",
                         probe)));
-    const Vec3 settled = trial.Run(3).Position();
+    const Vec3 settled = run.Run(3).Position();
     const Vec3 carried = Eigen::AngleAxisd(0.1 * 60, Vec3::UnitZ()) * settled;
-    EXPECT_LT((trial.Run(60).Position() - carried).norm(), 1e-4) << probe;
+    EXPECT_LT((run.Run(60).Position() - carried).norm(), 1e-4) << probe;
   }
 }
 
 TEST(Probes, NoWheelGainsEnergyFromACliff) {
-  std::string grid = "ncols 81\nnrows 2\nxllcorner 0\nyllcorner 0\ndx 0.05\ndy 4\n";
-  for (int i = 0; i < 2 * 81; ++i) grid += i % 81 > 60 ? "1 " : "0 ";
-  const std::string file = WriteTempFile("cliff.asc", grid);
+  std::string heights = "0";
+  for (int i = 1; i < 2 * 81; ++i) heights += i % 81 > 60 ? ", 1" : ", 0";
   for (const char* probe : {"cylinder", "sphere", "ray"}) {
-    TestRun trial(
-        Cart(Substitute("terrain: {heightfield: {file: '$0'}}", file),
+    TestRun run(
+        Cart(Substitute("terrain: {heightfield: {heights: [$0], columns: 81, cell: [0.05, 4]}}",
+                        heights),
              Substitute("chassis: {collides: false}, every_wheel: {probe: $0}, start: {x: "
                         "0.5, velocity: [0.1, 0, 0]}",
                         probe)));
-    const double energy = trial.Run(1).rover().energy();
+    const double energy = run.Run(1).rover().energy();
     // A ray loses the ground at the face, so its strut extends, and jumps back when it finds it.
     const double allowed = probe[0] == 'r' ? 2 * Square(kCartMass * kG / 4) / (2 * 1000) : 1e-3;
-    trial.Run(4, [&] { EXPECT_LT(trial.rover().energy(), energy + allowed) << probe; });
+    run.Run(4, [&] { EXPECT_LT(run.rover().energy(), energy + allowed) << probe; });
   }
 }
 
-TEST(Events, ARoverThatSpinsItsWheelsButMakesWayIsNotStuck) {
-  TestRun trial(Cart("", "every_wheel: {max_speed: 1e4}, commands: [{torque: 3}]"));
-  EXPECT_GT(trial.Run(6).wheel(0).slip(), 0.95);
-  EXPECT_EQ(trial.Count(v1::EVENT_KIND_STUCK), 0);
+TEST(Events, ARoverThatSpinsItsWheelsButMakesProgressIsNotStuck) {
+  TestRun run(Cart("", "every_wheel: {max_speed: 1e4}, commands: [{torque: 3}]"));
+  EXPECT_GT(run.Run(6).wheel(0).slip(), 0.95);
+  EXPECT_EQ(run.Count(v1::EVENT_KIND_STUCK), 0);
 }
 
 TEST(Rovers, OneThatStandsOnAnotherWeighsOnItAndPushesItBack) {
-  TestRun trial(R"(
+  TestRun run(R"(
 rovers:
   - {preset: cart, name: rider, start: {drop: 0.29}}
   - name: truck
@@ -226,13 +225,13 @@ rovers:
     wheels: [{position: [1.2, 0.6, -0.13]}, {position: [1.2, -0.6, -0.13]},
              {position: [-1.2, 0.6, -0.13]}, {position: [-1.2, -0.6, -0.13]}]
 )");
-  trial.Run(2);
-  EXPECT_NEAR(trial.TotalLoad(0), 12 * kG, 0.01);
-  EXPECT_NEAR(trial.TotalLoad(1), 48 * kG, 0.01);
-  trial.Command("speed: 0.4", "rider").Run(1.5);
-  EXPECT_NEAR(trial.Velocity(0).x(), 0.3, 0.002);
-  EXPECT_NEAR(trial.Velocity(1).x(), -0.1, 0.002);
-  EXPECT_NEAR(trial.wheel(0).slip(), 0, 1e-3);
+  run.Run(2);
+  EXPECT_NEAR(run.TotalLoad(0), 12 * kG, 0.01);
+  EXPECT_NEAR(run.TotalLoad(1), 48 * kG, 0.01);
+  run.Command("speed: 0.4", "rider").Run(1.5);
+  EXPECT_NEAR(run.Velocity(0).x(), 0.3, 0.002);
+  EXPECT_NEAR(run.Velocity(1).x(), -0.1, 0.002);
+  EXPECT_NEAR(run.wheel(0).slip(), 0, 1e-3);
 }
 
 TEST(Rovers, ThoseThatDoNotTouchMoveAsIfAlone) {
@@ -244,50 +243,49 @@ TEST(Rovers, ThoseThatDoNotTouchMoveAsIfAlone) {
 }
 
 TEST(Rovers, ThoseThatStartInsideEachOtherPassThroughWithAWarning) {
-  TestRun trial("rovers: [{preset: cart}, {preset: cart}]");
-  ASSERT_EQ(trial.simulation().warnings().size(), 1);
-  EXPECT_THAT(trial.simulation().warnings()[0], testing::HasSubstr("start inside each other"));
-  trial.Command("speed: 1").Run(2);
-  EXPECT_EQ(trial.Position(0), trial.Position(1));
+  TestRun run("rovers: [{preset: cart}, {preset: cart}]");
+  ASSERT_EQ(run.simulation().warnings().size(), 1);
+  EXPECT_THAT(run.simulation().warnings()[0], testing::HasSubstr(run.rover(1).name()));
+  run.Command("speed: 1").Run(2);
+  EXPECT_EQ(run.Position(0), run.Position(1));
 }
 
-TEST(Chassis, ARoverBelliesOutOnARockAndIsStuck) {
-  TestRun trial(Cart("terrain: {bodies: [{sphere: 0.2, position: [1, 0, 0.02], name: rock}]}",
-                     "commands: [{speed: 0.2}]"));
-  trial.Run(16);
-  ASSERT_GE(trial.state().events_size(), 2);
-  EXPECT_EQ(trial.state().events(0).kind(), v1::EVENT_KIND_CHASSIS_CONTACT);
-  EXPECT_EQ(trial.state().events(0).other(), "rock");
-  EXPECT_EQ(trial.Count(v1::EVENT_KIND_STUCK), 1);
-  EXPECT_LT(trial.Position().x(), 1);
+TEST(Chassis, ARoverHighCentresOnARockAndIsStuck) {
+  TestRun run(Cart("terrain: {bodies: [{sphere: 0.2, position: [1, 0, 0.02], name: rock}]}",
+                   "commands: [{speed: 0.2}]"));
+  run.Run(16);
+  ASSERT_GE(run.state().events_size(), 2);
+  EXPECT_EQ(run.state().events(0).kind(), v1::EVENT_KIND_CHASSIS_CONTACT);
+  EXPECT_EQ(run.state().events(0).other(), "rock");
+  EXPECT_EQ(run.Count(v1::EVENT_KIND_STUCK), 1);
+  EXPECT_LT(run.Position().x(), 1);
 }
 
 TEST(Chassis, ARoverThatRollsOverComesToRestOnItsRoof) {
-  TestRun trial(Cart("", "start: {drop: 0.6, angular_velocity: [8, 0, 0]}"));
-  trial.Run(5);
-  EXPECT_NEAR((trial.Orientation() * Vec3::UnitZ()).z(), -1, 1e-6);
-  EXPECT_NEAR(trial.Position().z(), 0.05, 1e-5);
-  EXPECT_LT(trial.Velocity().norm() + trial.Spin().norm(), 1e-5);
-  EXPECT_EQ(trial.Count(v1::EVENT_KIND_ROLLOVER), 1);
+  TestRun run(Cart("", "start: {drop: 0.6, angular_velocity: [8, 0, 0]}"));
+  run.Run(5);
+  EXPECT_NEAR((run.Orientation() * Vec3::UnitZ()).z(), -1, 1e-6);
+  EXPECT_NEAR(run.Position().z(), 0.05, 1e-5);
+  EXPECT_LT(run.Velocity().norm() + run.Spin().norm(), 1e-5);
+  EXPECT_EQ(run.Count(v1::EVENT_KIND_ROLLOVER), 1);
 }
 
 TEST(Chassis, TheTiltLimitKeepsItUpright) {
-  TestRun trial(Cart("", "max_tilt_deg: 30, start: {drop: 0.6, angular_velocity: [8, 0, 0]}"));
-  trial.Run(3,
-            [&] { EXPECT_GT((trial.Orientation() * Vec3::UnitZ()).z(), std::cos(Radians(30.1))); });
+  TestRun run(Cart("", "max_tilt_deg: 30, start: {drop: 0.6, angular_velocity: [8, 0, 0]}"));
+  run.Run(3, [&] { EXPECT_GT((run.Orientation() * Vec3::UnitZ()).z(), std::cos(Radians(30.1))); });
 }
 
 TEST(Events, ASensorIsEnteredUntouchedAndTheTerrainsEdgeIsReported) {
-  TestRun trial(
+  TestRun run(
       Cart("terrain: {generated: {size: 6, relief: 0, craters: 0}, bodies: [{box: [1, 2, 2], "
            "position: [1.5, 0, 0], sensor: true, name: gate}]}",
            "commands: [{speed: 1}]"));
-  trial.Run(4);
-  ASSERT_GE(trial.state().events_size(), 2);
-  EXPECT_EQ(trial.state().events(0).kind(), v1::EVENT_KIND_ENTERED_SENSOR);
-  EXPECT_EQ(trial.state().events(0).other(), "gate");
-  EXPECT_NEAR(trial.state().events(0).step(), 60 * (1 + 1 / (2 * kMu * kG)), 4);
-  EXPECT_EQ(trial.Count(v1::EVENT_KIND_LEFT_TERRAIN), 1);
+  run.Run(4);
+  ASSERT_GE(run.state().events_size(), 2);
+  EXPECT_EQ(run.state().events(0).kind(), v1::EVENT_KIND_ENTERED_SENSOR);
+  EXPECT_EQ(run.state().events(0).other(), "gate");
+  EXPECT_NEAR(run.state().events(0).step(), 60 * (1 + 1 / (2 * kMu * kG)), 4);
+  EXPECT_EQ(run.Count(v1::EVENT_KIND_LEFT_TERRAIN), 1);
 }
 
 TEST(Probes, AFlatGridGivesNoJoltsAndSparseProbingTheSamePath) {

@@ -58,12 +58,23 @@ double LogUniform(std::mt19937& random, double low, double high) {
   return low * std::pow(high / low, static_cast<double>(random()) / 0x1p32);
 }
 
-absl::StatusOr<std::unique_ptr<Simulation>> Create(const std::string& yaml, SoilFactory soils) {
+double TotalMass(const v1::Rover& rover) {
+  double mass = rover.chassis().mass();
+  for (const v1::Link& link : rover.links()) mass += link.mass();
+  for (const v1::Wheel& wheel : rover.wheels()) mass += wheel.mass();
+  return mass;
+}
+
+absl::StatusOr<LoadedScenario> LoadYaml(const std::string& yaml) {
   v1::ScenarioSource source;
   source.set_text(yaml);
-  source.set_path("trial.yaml");
-  RODASOLO_ASSIGN_OR_RETURN(LoadedScenario loaded, LoadScenario(source, kNoLimits));
-  return Simulation::Create(std::move(loaded), std::move(soils), "trial", kNoLimits);
+  source.set_path("test.yaml");
+  return LoadScenario(source, kNoLimits);
+}
+
+absl::StatusOr<std::unique_ptr<Simulation>> Create(const std::string& yaml, SoilFactory soils) {
+  RODASOLO_ASSIGN_OR_RETURN(LoadedScenario loaded, LoadYaml(yaml));
+  return Simulation::Create(std::move(loaded), std::move(soils), "test", kNoLimits);
 }
 
 TestRun::TestRun(const std::string& yaml, SoilFactory soils)
@@ -78,7 +89,7 @@ TestRun& TestRun::Run(double seconds, const std::function<void()>& each) {
 }
 
 TestRun& TestRun::Step() {
-  fresh_ = false;
+  state_is_current_ = false;
   Must(simulation_->Step());
   return *this;
 }
@@ -94,16 +105,17 @@ TestRun& TestRun::Command(const std::string& command, const std::string& rover) 
 TestRun& TestRun::Change(const std::string& change) {
   google::protobuf::RepeatedPtrField<v1::RoverChange> changes;
   ParseText(change, changes.Add());
-  fresh_ = false;
+  state_is_current_ = false;
   Must(simulation_->SetState(changes));
   return *this;
 }
 
 const v1::SimulationState& TestRun::state() {
-  if (!fresh_ || state_.epoch() != simulation_->epoch() || state_.step() != simulation_->step()) {
+  if (!state_is_current_ || state_.epoch() != simulation_->epoch() ||
+      state_.step() != simulation_->step()) {
     simulation_->ReadState(&state_);
   }
-  fresh_ = true;
+  state_is_current_ = true;
   return state_;
 }
 

@@ -14,7 +14,7 @@
 
 namespace rodasolo::test {
 
-// The cart's facts.
+// The `cart` preset is a test fixture, whose motion has closed-form answers.
 inline constexpr double kCartMass = 12;
 inline constexpr double kCartRadius = 0.1;
 inline constexpr double kMu = 0.6;
@@ -29,9 +29,19 @@ SoilFactory ForceSoil(const std::function<Vec3(const WheelState&, double dt)>& l
 
 SoilFactory BuiltinSoils();
 
-// A draw whose logarithm is uniform. It does not depend on the standard library's distributions.
+// A log-uniform sample that is the same with any standard library.
 double LogUniform(std::mt19937& random, double low, double high);
 
+MATCHER_P(HasCode, code, "") {
+  *result_listener << "which is " << StatusOf(arg);
+  return StatusOf(arg).code() == code;
+}
+
+// kg; of a rover in a loaded scenario.
+double TotalMass(const v1::Rover& rover);
+
+// Errors name the file test.yaml.
+absl::StatusOr<LoadedScenario> LoadYaml(const std::string& yaml);
 absl::StatusOr<std::unique_ptr<Simulation>> Create(const std::string& yaml,
                                                    SoilFactory soils = BuiltinSoils());
 
@@ -64,7 +74,7 @@ class TestRun {
  private:
   std::unique_ptr<Simulation> simulation_;
   v1::SimulationState state_;
-  bool fresh_ = false;
+  bool state_is_current_ = false;
 };
 
 // The cart on rigid ground of friction 0.6. `world` and `rover` are more keys, in flow style.

@@ -38,13 +38,13 @@ TEST(Examples, ViperClimbsTheSlopeWithSomeSlip) {
 
 TEST(Examples, OnlyTheLoadedBuggyTips) {
   Drive drive = Example("tipping.yaml");
-  std::array<double, 2> most = {};
+  std::array<double, 2> max_tilt = {};
   for (int tenth = 0; tenth < 60; ++tenth) {
     const v1::SimulationState state = drive.Until(tenth / 10.0);
-    for (const int i : {0, 1}) most[i] = std::max(most[i], TiltOf(state.rovers(i)));
+    for (const int i : {0, 1}) max_tilt[i] = std::max(max_tilt[i], TiltOf(state.rovers(i)));
   }
-  EXPECT_LT(most[0], Radians(50));
-  EXPECT_GT(most[1], Radians(100));
+  EXPECT_LT(max_tilt[0], Radians(50));
+  EXPECT_GT(max_tilt[1], Radians(100));
 }
 
 }  // namespace

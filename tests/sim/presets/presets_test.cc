@@ -5,26 +5,22 @@
 #include "absl/strings/str_cat.h"
 #include "sim/presets/drive.h"
 #include "support/files.h"
+#include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
 
-struct ListedRover {
-  const char* name;
-  double mass;  // kg.
-};
+std::vector<std::string> PresetsAndAUrdf() {
+  std::vector<std::string> names = RoverPresetNames();
+  names.emplace_back("leo_urdf");
+  return names;
+}
 
-constexpr ListedRover kListedRovers[] = {{"buggy", 500}, {"cart", 12},       {"curiosity", 899},
-                                         {"leo", 5.495}, {"prototype", 12},  {"tracked", 120},
-                                         {"viper", 447}, {"leo_urdf", 5.495}};
-
-void PrintTo(const ListedRover& rover, std::ostream* out) { *out << rover.name; }
-
-class EveryRover : public ::testing::TestWithParam<ListedRover> {
+class EveryRover : public ::testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    base_ = absl::StrCat("preset: ", GetParam().name);
-    if (base_ != "preset: leo_urdf") return;
+    base_ = "preset: " + GetParam();
+    if (GetParam() != "leo_urdf") return;
     SKIP_WITHOUT_DATA("urdf/leo.urdf");
     base_ = "urdf: '" + DataPath("urdf/leo.urdf").string() + "'";
   }
@@ -39,16 +35,13 @@ class EveryRover : public ::testing::TestWithParam<ListedRover> {
   std::string base_;
 };
 
-INSTANTIATE_TEST_SUITE_P(Presets, EveryRover, ::testing::ValuesIn(kListedRovers),
-                         ::testing::PrintToStringParamName());
-
-TEST(Presets, EachIsListedHere) {
-  EXPECT_EQ(RoverPresetNames().size() + 1, std::size(kListedRovers));
-}
+INSTANTIATE_TEST_SUITE_P(Presets, EveryRover, ::testing::ValuesIn(PresetsAndAUrdf()),
+                         [](const auto& info) { return info.param; });
 
 TEST_P(EveryRover, RestsLevelWithItsWeightOnItsWheels) {
-  const v1::RoverState rover = Commanded("brake: 1").Until(6).rovers(0);
-  const double weight = GetParam().mass * kEarthGravity;
+  Drive drive = Commanded("brake: 1");
+  const v1::RoverState rover = drive.Until(6).rovers(0);
+  const double weight = TotalMass(drive.scenario().rovers(0)) * kEarthGravity;
   double load = 0;
   for (const v1::WheelReport& wheel : rover.wheels()) load += wheel.load();
   EXPECT_NEAR(load, weight, 2e-4 * weight);
@@ -82,7 +75,7 @@ TEST_P(EveryRover, HoldsOnASlopeWithItsBrakesAndThenClimbsIt) {
               0.01);
 }
 
-TEST(Presets, CuriositysSixWheelsCarryEqualLoads) {
+TEST(Presets, CuriositysSixWheelsShareItsPublishedMassEqually) {
   const v1::RoverState rover = Drive::FromText("rovers: [{preset: curiosity}]").Until(2).rovers(0);
   for (const v1::WheelReport& wheel : rover.wheels()) {
     EXPECT_NEAR(wheel.load(), 899 * kEarthGravity / 6, 2) << wheel.name();

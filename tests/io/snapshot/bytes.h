@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "base/error.h"
 #include "io/snapshot/snapshot.h"
 #include "sim/recording/replay.h"
 #include "support/status.h"
@@ -52,6 +53,17 @@ std::string StateBits(const Source& source, bool with_epoch = false) {
   source.ReadState(&state);
   if (!with_epoch) state.clear_epoch();
   return state.SerializeAsString();
+}
+
+// Replays a recording, and returns its last step.
+inline absl::StatusOr<uint64_t> PlayAll(std::string bytes, bool strict = false) {
+  RODASOLO_ASSIGN_OR_RETURN(const auto replay, Replay::Open(SourceOf(std::move(bytes)), strict));
+  while (true) {
+    RODASOLO_ASSIGN_OR_RETURN(const Replay::Event event, replay->Next());
+    if (event == Replay::Event::kEnd || event == Replay::Event::kTruncated) {
+      return replay->step();
+    }
+  }
 }
 
 inline void Advance(Simulation& simulation, int steps) {

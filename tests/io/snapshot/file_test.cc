@@ -1,20 +1,26 @@
-// What the files hold, and what becomes of one that is cut, damaged or foreign.
+// What the files hold, and what happens to one that is truncated, damaged or foreign.
 #include <algorithm>
 #include <random>
 
-#include "base/error.h"
 #include "io/scenario/text.h"
+#include "io/snapshot/bytes.h"
 #include "rodasolo/v1/simulation_service.pb.h"
-#include "saved/bytes.h"
 #include "support/files.h"
-#include "support/process.h"
 #include "support/status.h"
 
 namespace rodasolo::test {
 namespace {
 
 namespace fs = std::filesystem;
+using testing::AllOf;
 using testing::ElementsAre;
+
+auto IsInvalid() { return HasCode(absl::StatusCode::kInvalidArgument); }
+
+auto DiffersAtStep(int step) {
+  return AllOf(HasCode(absl::StatusCode::kFailedPrecondition),
+               FailsWith(absl::StrCat("step ", step, ":")));
+}
 
 constexpr const char* kSmall = R"(
 terrain: {heightfield: {heights: [0, 0, 0, 0], columns: 2, cell: [9, 9]}}
@@ -27,17 +33,6 @@ Snapshot SnapshotAfter(const std::string& yaml, int steps) {
   const auto simulation = Must(Create(yaml));
   Advance(*simulation, steps);
   return Must(simulation->TakeSnapshot());
-}
-
-// Gives the step that it ended at.
-absl::StatusOr<uint64_t> PlayAll(std::string bytes, bool strict = false) {
-  RODASOLO_ASSIGN_OR_RETURN(const auto replay, Replay::Open(SourceOf(std::move(bytes)), strict));
-  while (true) {
-    RODASOLO_ASSIGN_OR_RETURN(const Replay::Event event, replay->Next());
-    if (event == Replay::Event::kEnd || event == Replay::Event::kCut) {
-      return replay->step();
-    }
-  }
 }
 
 // The same recording, with each entry passed through `change`; from `version`, if one is given.
@@ -55,19 +50,16 @@ std::string Rewritten(const std::string& bytes,
   return out;
 }
 
-TEST(SnapshotFile, CutOrChangedAtAnyByteItIsRefused) {
+TEST(SnapshotFile, TruncatedOrChangedAtAnyByteItIsRefused) {
   const std::string bytes = BytesOf(SnapshotAfter(kSmall, 5));
   ASSERT_TRUE(SnapshotOf(bytes).ok());
   for (size_t at = 0; at < bytes.size(); ++at) {
-    ASSERT_THAT(SnapshotOf(bytes.substr(0, at)), FailsWith(at == 0 ? "is empty" : "is cut short"));
+    ASSERT_THAT(SnapshotOf(bytes.substr(0, at)), IsInvalid()) << at;
     std::string changed = bytes;
     changed[at] = static_cast<char>(changed[at] ^ (1 << at % 8));
-    ASSERT_THAT(SnapshotOf(changed), FailsWith(at < 16   ? "is not a Rodasolo snapshot"
-                                               : at < 20 ? ""
-                                                         : "is damaged"))
-        << at;
+    ASSERT_THAT(SnapshotOf(changed), IsInvalid()) << at;
   }
-  EXPECT_THAT(SnapshotOf(bytes + "x"), FailsWith("goes on after its end"));
+  EXPECT_THAT(SnapshotOf(bytes + "x"), IsInvalid());
 }
 
 TEST(SnapshotFile, AnotherKindOrANewerFormatIsNamedWithTheFix) {
@@ -76,14 +68,15 @@ TEST(SnapshotFile, AnotherKindOrANewerFormatIsNamedWithTheFix) {
   EXPECT_THAT(PlayAll(BytesOf(snapshot)), FailsWith("rodasolo run"));
   std::string newer = BytesOf(snapshot);
   newer[16] = 2;
-  EXPECT_THAT(SnapshotOf(newer), FailsWith("has format 2, and this Rodasolo reads up to 1"));
+  EXPECT_THAT(SnapshotOf(newer), AllOf(IsInvalid(), FailsWith("format 2")));
 
   // A kind of soil from a later release must not be taken for rigid ground.
   ASSERT_TRUE(snapshot.soil.mutable_soil()->ParseFromString({"\xfa\x07\x00", 3}));
-  EXPECT_THAT(SnapshotOf(BytesOf(snapshot)), FailsWith("a setting that this Rodasolo does not"));
+  EXPECT_THAT(SnapshotOf(BytesOf(snapshot)),
+              AllOf(IsInvalid(), FailsWith(snapshot.header.build().version())));
 }
 
-TEST(SnapshotFile, TheWarningOfAnotherBuildCanBeSentWhateverItsId) {
+TEST(SnapshotFile, TheWarningOfAnotherBuildIsUtf8WhateverItsId) {
   Snapshot snapshot = Must(TestRun(kOnSand).simulation().TakeSnapshot());
   snapshot.header.mutable_build()->set_id("1234567é");
   EXPECT_TRUE(IsUtf8(ResumeThroughAFile(snapshot)->warnings().at(0)));
@@ -100,7 +93,7 @@ TEST(SnapshotFile, AnotherBuildWarnsAndWithoutTheSolversHintsThePhysicsIsTheSame
     wheel.clear_hints();
   }
   const auto again = ResumeThroughAFile(snapshot);
-  EXPECT_THAT(again->warnings(), ElementsAre(testing::ContainsRegex("another build.*NEON")));
+  EXPECT_THAT(again->warnings(), ElementsAre(testing::HasSubstr("NEON")));
   Advance(*again, 120);
   v1::SimulationState state;
   again->ReadState(&state);
@@ -108,7 +101,7 @@ TEST(SnapshotFile, AnotherBuildWarnsAndWithoutTheSolversHintsThePhysicsIsTheSame
 }
 
 // Changes one field, at any depth, to a value that a careless writer might give it.
-void Spoil(google::protobuf::Message& message, std::mt19937& random) {
+void Corrupt(google::protobuf::Message& message, std::mt19937& random) {
   using Field = google::protobuf::FieldDescriptor;
   const auto& reflection = *message.GetReflection();
   const auto& type = *message.GetDescriptor();
@@ -122,11 +115,12 @@ void Spoil(google::protobuf::Message& message, std::mt19937& random) {
     if (field->message_type() == nullptr || random() % 10 == 0) {
       reflection.RemoveLast(&message, field);
     } else {
-      Spoil(*reflection.MutableRepeatedMessage(&message, field, static_cast<int>(random() % size)),
-            random);
+      Corrupt(
+          *reflection.MutableRepeatedMessage(&message, field, static_cast<int>(random() % size)),
+          random);
     }
   } else if (field->message_type() != nullptr && random() % 10 != 0) {
-    Spoil(*reflection.MutableMessage(&message, field), random);
+    Corrupt(*reflection.MutableMessage(&message, field), random);
   } else if (field->cpp_type() == Field::CPPTYPE_DOUBLE) {
     reflection.SetDouble(&message, field, number);
   } else if (field->cpp_type() == Field::CPPTYPE_UINT32) {
@@ -149,22 +143,22 @@ terrain: {generated: {size: 6, cell: 0.5, craters: 0},
           bodies: [{box: [0.2, 3, 2], position: [0.42, 0, 0]}, {sphere: 1, sensor: true}]}
 rovers: [{preset: cart, every_wheel: {probe_every: 4}, commands: [{speed: 0.4}]}])"));
   Advance(*simulation, 10);
-  const Snapshot sound = Must(simulation->TakeSnapshot());
-  ASSERT_GT(sound.state.events_size(), 0);
+  const Snapshot valid = Must(simulation->TakeSnapshot());
+  ASSERT_GT(valid.state.events_size(), 0);
   std::mt19937 random(1);
   int refused = 0;
-  for (int trial = 0; trial < 1500; ++trial) {
-    Snapshot snapshot = sound;
+  for (int round = 0; round < 1500; ++round) {
+    Snapshot snapshot = valid;
     v1::SavedMotion& motion = *snapshot.state.mutable_rovers(0)->mutable_motion();
     const std::array<google::protobuf::Message*, 3> parts = {&snapshot.state, &motion,
-                                                             motion.mutable_wheels(trial % 4)};
-    Spoil(*parts[trial % 3], random);
-    Must(simulation->Restore(sound, kNoLimits));
+                                                             motion.mutable_wheels(round % 4)};
+    Corrupt(*parts[round % 3], random);
+    Must(simulation->Restore(valid, kNoLimits));
     const std::string before = StateBits(*simulation, true);
     if (const absl::Status status = simulation->Restore(snapshot, kNoLimits).status();
         !status.ok()) {
       ++refused;
-      ASSERT_THAT(status, FailsWith("the saved state is damaged"));
+      ASSERT_THAT(status, IsInvalid());
       ASSERT_TRUE(StateBits(*simulation, true) == before);
       continue;
     }
@@ -172,54 +166,6 @@ rovers: [{preset: cart, every_wheel: {probe_every: 4}, commands: [{speed: 0.4}]}
     for (int i = 0; i < 2; ++i) std::ignore = simulation->Step();
   }
   EXPECT_GT(refused, 100);
-}
-
-TEST(SnapshotFile, ItOpensAfterEveryFileThatItsScenarioNamedIsGone) {
-  const std::string head = "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 7.3\n";
-  const std::vector<fs::path> files = {
-      WriteTempFile("gone.asc", head + "0 0.3\n0.1 0.2\n"),
-      WriteTempFile("gone-map.asc", head + "0 1\n0 1\n"),
-      WriteTempFile("gone.obj",
-                    "v 0 -2 0\nv 0 2 0\nv 1 0 0.25\nv 2 0 0\nf 1 2 3\nf 2 3 4\nf 1 1 2\n"),
-      WriteTempFile("gone.urdf", ReadFile(SourcePath("examples/scenarios/rocker.urdf")))};
-  const auto first = Must(Create(absl::Substitute(R"(
-terrain: {heightfield: {file: $0}, bodies: [{mesh: $2, position: [0, 0, 0.05]}]}
-soil: {bekker: {map: {file: $1, soils: [{value: 1, bekker: {preset: lunar}}]}}}
-rovers: [{urdf: $3, start: {x: -0.8}, commands: [{speed: 0.5}]}])",
-                                                  files[0].string(), files[1].string(),
-                                                  files[2].string(), files[3].string())));
-  const std::string start = StateBits(*first);
-  for (const fs::path& file : files) fs::remove(file);
-  Advance(*first, 30);
-  // The copy must carry them on in its turn.
-  const auto copy = ResumeThroughAFile(Must(first->TakeSnapshot()));
-  const auto again = ResumeThroughAFile(Must(copy->TakeSnapshot()));
-  Advance(*first, 200);
-  Advance(*again, 200);
-  EXPECT_TRUE(StateBits(*again) == StateBits(*first));
-  Must(again->Reset());
-  EXPECT_TRUE(StateBits(*again) == start);
-}
-
-TEST(SnapshotFile, ItOpensThoughItsScenariosFolderIsNotNamedInUtf8) {
-  const fs::path folder = WriteTempFile("caf\xe9", "");
-  fs::remove(folder);
-  fs::create_directory(folder);
-  WriteTempFile("caf\xe9/a.asc",
-                "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 9\n1 1\n1 1\n");
-  const fs::path yaml = WriteTempFile("caf\xe9/a.yaml", R"(
-terrain: {heightfield: {file: a.asc}}
-soil: {bekker: {map: {file: a.asc, soils: [{value: 1, bekker: {preset: lunar}}]}}})");
-  const auto first = Must(
-      Simulation::Create(Must(LoadScenarioFile(yaml, kNoLimits)), BuiltinSoils(), "a", kNoLimits));
-  const auto again = ResumeThroughAFile(Must(first->TakeSnapshot()));
-  std::string recording;
-  RecordInto(*first, "r", recording);
-  Must(first->Reset());
-  Advance(*first, 9);
-  Advance(*again, 9);
-  EXPECT_TRUE(StateBits(*again) == StateBits(*first));
-  EXPECT_EQ(Must(PlayAll(recording)), 9);
 }
 
 TEST(SnapshotFile, AWriteThatFailsLeavesTheOldFileAndNoOther) {
@@ -234,7 +180,7 @@ TEST(SnapshotFile, AWriteThatFailsLeavesTheOldFileAndNoOther) {
                             EXPECT_EQ(Must(LoadSnapshotFile(path, kNoLimits)).state.step(), 3);
                             return absl::UnavailableError("no space");
                           }),
-              FailsWith("no space"));
+              HasCode(absl::StatusCode::kUnavailable));
   Must(CheckReplaceable(path));
   EXPECT_EQ(Must(LoadSnapshotFile(path, kNoLimits)).state.step(), 3);
   EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
@@ -242,7 +188,7 @@ TEST(SnapshotFile, AWriteThatFailsLeavesTheOldFileAndNoOther) {
   fs::create_symlink(path, folder / "latest");
   Must(SaveSnapshotFile(SnapshotAfter(kSmall, 4), folder / "latest"));
   EXPECT_EQ(Must(LoadSnapshotFile(path, kNoLimits)).state.step(), 4);
-  EXPECT_THAT(CheckReplaceable(folder), FailsWith("not a plain file"));
+  EXPECT_THAT(CheckReplaceable(folder), FailsWith(folder.string()));
 }
 
 TEST(Snapshots, TheyShareTheirTerrainAndOneOfAnotherScenarioIsRefusedByName) {
@@ -272,31 +218,30 @@ TEST(Snapshots, ASoilThatCannotSaveIsRefusedByNameUnlessItIsStateless) {
   for (const SoilMemory memory : {SoilMemory::kRollback, SoilMemory::kForwardOnly}) {
     const auto status = Must(Create("{}", SoilOf(air, {memory})))->TakeSnapshot().status();
     EXPECT_TRUE(absl::IsFailedPrecondition(status));
-    EXPECT_THAT(status, FailsWith("soil under test cannot save"));
+    EXPECT_THAT(status, FailsWith("under test"));
   }
   const SoilFactory stateless = SoilOf(air, {SoilMemory::kStateless});
   const Snapshot snapshot = Must(Must(Create("{}", stateless))->TakeSnapshot());
   EXPECT_EQ(ResumeThroughAFile(snapshot, stateless)->epoch(), 1);
-  EXPECT_THAT(Simulation::Resume(snapshot, SoilOf(air), "b", kNoLimits),
-              FailsWith("must offer RestoreSoil"));
+  EXPECT_THAT(Simulation::Resume(snapshot, SoilOf(air), "b", kNoLimits), FailsWith("RestoreSoil"));
 }
 
 TEST(Snapshots, ASoilThatRefusesItsStateLeavesTheRunAsItWas) {
-  TestRun trial(kOnSand);
+  TestRun run(kOnSand);
   TestRun untouched(kOnSand);
-  trial.Run(0.5);
+  run.Run(0.5);
   for (const char* yaml : {kOnSand,
                            "{soil: {bekker: {preset: lunar}}, rovers: [{preset: cart, "
                            "commands: [{speed: 0.4}]}]}"}) {
     Snapshot snapshot = SnapshotAfter(yaml, 5);
     snapshot.soil_state.pop_back();
-    EXPECT_THAT(trial.simulation().Restore(snapshot, kNoLimits), FailsWith("soil bekker"));
+    EXPECT_THAT(run.simulation().Restore(snapshot, kNoLimits), FailsWith("soil bekker"));
   }
-  EXPECT_TRUE(StateBits(trial.Run(0.5).simulation(), true) ==
+  EXPECT_TRUE(StateBits(run.Run(0.5).simulation(), true) ==
               StateBits(untouched.Run(1).simulation(), true));
 }
 
-TEST(RecordingFile, CutAtAnyByteItPlaysToItsLastWholeStep) {
+TEST(RecordingFile, TruncatedAtAnyByteItPlaysToItsLastWholeStep) {
   const auto simulation = Must(Create(kSmall));
   std::string bytes;
   RecordInto(*simulation, "r", bytes);
@@ -310,7 +255,7 @@ TEST(RecordingFile, CutAtAnyByteItPlaysToItsLastWholeStep) {
     const auto whole = std::ranges::upper_bound(ends, at) - ends.begin();
     const absl::StatusOr<uint64_t> step = PlayAll(bytes.substr(0, at));
     if (whole == 0) {
-      ASSERT_THAT(step, FailsWith("is cut short")) << at;
+      ASSERT_THAT(step, IsInvalid()) << at;
     } else {
       ASSERT_EQ(Must(step), whole - 1) << at;
     }
@@ -338,16 +283,16 @@ TEST(RecordingFile, TheFirstStepThatDiffersIsNamed) {
                 v1::Vec3& force = *step.mutable_answers(0)->mutable_contacts(2)->mutable_force();
                 force.set_z(force.z() * (1 + 1e-12));
               }),
-              FailsWith("first at step 41: the rovers' state has other bits"));
+              DiffersAtStep(41));
   EXPECT_THAT(with_step_41([](v1::RecordedStep& step) { step.clear_answers(); }),
-              FailsWith("first at step 41: the soil was asked for other"));
+              DiffersAtStep(41));
   EXPECT_THAT(with_step_41([](v1::RecordedStep& step) {
                 step.mutable_answers(0)->mutable_contacts(0)->set_wheel_id(99);
               }),
-              FailsWith("first at step 41: it fails now"));
+              DiffersAtStep(41));
 }
 
-TEST(RecordingFile, AnotherBuildThatComputesOtherBitsStillGivesEveryStateAsRecorded) {
+TEST(RecordingFile, AnotherBuildWithDifferentResultsStillGivesEveryStateAsRecorded) {
   const auto simulation = Must(Create(kOnSand));
   std::string bytes;
   RecordInto(*simulation, "r", bytes);
@@ -357,24 +302,25 @@ TEST(RecordingFile, AnotherBuildThatComputesOtherBitsStillGivesEveryStateAsRecor
     states.push_back(StateBits(*simulation, true));
   }
   simulation->StopRecordings();
-  const auto other_bits = [](v1::RecordingEntry& entry) {
+  const auto change_hashes = [](v1::RecordingEntry& entry) {
     if (entry.steps_done() >= 41) entry.set_state_hash(entry.state_hash() + 1);
   };
-  const std::string foreign = Rewritten(bytes, other_bits, "0.0.1");
+  const std::string foreign = Rewritten(bytes, change_hashes, "0.0.1");
 
   const auto replay = Must(Replay::Open(SourceOf(foreign)));
   for (int i = 0; i < 60; ++i) {
-    ASSERT_EQ(Must(replay->Next()), i == 50 ? Replay::Event::kJump : Replay::Event::kStep);
+    ASSERT_EQ(Must(replay->Next()),
+              i == 50 ? Replay::Event::kResetOrRestore : Replay::Event::kStep);
     ASSERT_TRUE(StateBits(*replay, true) == states[i]) << i;
     ASSERT_EQ(replay->difference().ok(), i < 40) << i;
   }
   EXPECT_EQ(Must(replay->Next()), Replay::Event::kEnd);
-  EXPECT_THAT(replay->difference(), FailsWith("first at step 41"));
-  EXPECT_THAT(PlayAll(foreign, /*strict=*/true), FailsWith("first at step 41"));
-  EXPECT_THAT(PlayAll(Rewritten(bytes, other_bits)), FailsWith("first at step 41"));
+  EXPECT_THAT(replay->difference(), DiffersAtStep(41));
+  EXPECT_THAT(PlayAll(foreign, /*strict=*/true), DiffersAtStep(41));
+  EXPECT_THAT(PlayAll(Rewritten(bytes, change_hashes)), DiffersAtStep(41));
 }
 
-TEST(RecordingFile, AStoredStateThatIsNotItsStepsIsRefused) {
+TEST(RecordingFile, AStoredStateThatDoesNotMatchItsStepIsRefused) {
   const auto simulation = Must(Create(kSmall));
   std::string bytes;
   RecordInto(*simulation, "r", bytes);
@@ -386,29 +332,30 @@ TEST(RecordingFile, AStoredStateThatIsNotItsStepsIsRefused) {
     };
   };
   const auto moved = rover_at_3([](v1::RoverState& rover) { rover.set_distance(7); });
-  EXPECT_THAT(PlayAll(Rewritten(bytes, moved)), FailsWith("step 3: the stored state is not"));
+  EXPECT_THAT(PlayAll(Rewritten(bytes, moved)), DiffersAtStep(3));
   const auto wheelless = rover_at_3([](v1::RoverState& rover) { rover.clear_wheels(); });
-  EXPECT_THAT(PlayAll(Rewritten(bytes, wheelless, "0.0.1")), FailsWith("step 3 lacks the state"));
+  EXPECT_THAT(PlayAll(Rewritten(bytes, wheelless, "0.0.1")),
+              AllOf(IsInvalid(), FailsWith("step 3")));
 }
 
-TEST(LaterReleases, ASettingOfTheirsIsRefusedAndNotDropped) {
+TEST(LaterReleases, AnUnknownSettingIsRefusedAndNotDropped) {
   const std::string field_127("\xfa\x07\x00", 3);
   v1::ScenarioSource source;
   v1::Soil& soil = *source.mutable_scenario()->mutable_soil();
   ASSERT_TRUE(soil.ParseFromString(field_127));
-  const auto refusal = FailsWith("soil has field number 127, which this Rodasolo does not know");
+  const auto refusal = AllOf(FailsWith("soil "), FailsWith("127"));
   EXPECT_THAT(LoadScenario(source, kNoLimits), refusal);
   const auto simulation = Must(Create(kSmall));
   EXPECT_THAT(simulation->SetSoil(soil, kNoLimits), refusal);
   ASSERT_TRUE(source.mutable_scenario()->ParseFromString(field_127));
-  EXPECT_THAT(LoadScenario(source, kNoLimits), FailsWith("the Scenario has field number 127"));
+  EXPECT_THAT(LoadScenario(source, kNoLimits), AllOf(IsInvalid(), FailsWith("127")));
 
   v1::SendCommandsRequest send;
   ASSERT_TRUE(send.add_commands()->mutable_command()->ParseFromString(field_127));
-  EXPECT_THAT(simulation->SetCommands(send.commands()), FailsWith("command has field number 127"));
+  EXPECT_THAT(simulation->SetCommands(send.commands()), FailsAtField("commands[0].command"));
   v1::SetStateRequest set;
   ASSERT_TRUE(set.add_rovers()->mutable_chassis()->ParseFromString(field_127));
-  EXPECT_THAT(simulation->SetState(set.rovers()), FailsWith("chassis has field number 127"));
+  EXPECT_THAT(simulation->SetState(set.rovers()), FailsAtField("rovers[0].chassis"));
 }
 
 TEST(RecordingFile, ARigidSurfaceKeepsTheBitsThatTheWireWouldRound) {

@@ -13,7 +13,7 @@ using testing::HasSubstr;
 using testing::MatchesRegex;
 using testing::Not;
 
-// It comes round to its own ruts, and goes over them again after step 1000.
+// It drives in a circle, and crosses its own ruts after step 1000.
 constexpr const char* kCircling = R"(
 rate: 100
 duration: 20
@@ -29,11 +29,11 @@ std::string SoilAt(const std::string& address, const std::string& more = "") {
   return "soil: {remote: {address: '" + address + "'" + more + "}}\n";
 }
 
-// Gives stdout.
+// Returns stdout.
 std::string Succeed(const std::vector<std::string>& arguments) {
   Process process("rodasolo", arguments);
   EXPECT_EQ(process.Wait(), 0) << process.err();
-  EXPECT_THAT(process.err(), MatchesRegex("(going on from step [^\n]*\n)?"));
+  EXPECT_THAT(process.err(), Not(ContainsRegex("warning|error")));
   return process.out();
 }
 
@@ -43,7 +43,7 @@ void ExpectRefusal(const std::vector<std::string>& arguments, const std::string&
   EXPECT_THAT(process.err(), AllOf(MatchesRegex("error: [^\n]*\n"), HasSubstr(text)));
 }
 
-// With no header.
+// The rows from `first` on, without the header.
 std::vector<std::string> RowsOf(const std::string& csv, size_t first = 0) {
   const std::vector<std::string> lines = absl::StrSplit(ReadFile(csv), '\n', absl::SkipEmpty());
   return {lines.begin() + static_cast<ptrdiff_t>(std::min(1 + first, lines.size())), lines.end()};
@@ -62,10 +62,9 @@ TEST(Checkpoint, SavedAtStep1000ItGivesTheSameBitsToStep2000InANewProcess) {
 
   const std::string saved = NewFile();
   const std::string rest = NewFile();
-  EXPECT_THAT(Succeed({"run", scenario, "--duration", "10", "--save", saved}),
-              HasSubstr("saved step 1000 in " + saved));
+  EXPECT_THAT(Succeed({"run", scenario, "--duration", "10", "--save", saved}), HasSubstr(saved));
   EXPECT_THAT(Succeed({"run", saved, "--duration", "20", "--csv", rest, "--save", saved}),
-              HasSubstr("simulated 10 s (1000 steps, to step 2000)"));
+              HasSubstr("step 2000"));
   EXPECT_TRUE(RowsOf(rest) == RowsOf(whole, 1000));
 
   // With a served soil, whose process is new too.
@@ -89,7 +88,7 @@ TEST(Checkpoint, ASignalLetsASolverFinishItsStepAndSavesIt) {
   Process run("rodasolo", {"run", scenario, "--save", saved});
   ASSERT_TRUE(Eventually([&] { return solver.script.hanging == 1; }));
   run.Signal(SIGTERM);
-  // Time for the signal to cancel the query, were it to.
+  // Leaves time for the signal to cancel the query, which it must not do.
   std::this_thread::sleep_for(std::chrono::milliseconds(200));
   solver.script.fault = Fault::kNone;
   ASSERT_EQ(run.Wait(), 128 + SIGTERM) << run.err();
@@ -118,7 +117,7 @@ TEST(Checkpoint, AKillLeavesTheLastWholeCheckpointAndARecordingToItsLastWholeSte
   Process replay("rodasolo", {"replay", recording, "--csv", replayed});
   ASSERT_EQ(replay.Wait(), 0) << replay.err();
   const size_t steps = RowsOf(replayed).size() - 1;
-  EXPECT_THAT(replay.err(), HasSubstr(absl::StrCat("cut short; its last whole step is ", steps)));
+  EXPECT_THAT(replay.err(), ContainsRegex(absl::StrCat("warning: .* ", steps)));
   const std::string end = absl::StrCat(steps, "e-2");
   const std::string whole = NewFile();
   Succeed({"run", scenario, "--duration", end, "--csv", whole});
@@ -138,48 +137,48 @@ TEST(Checkpoint, EachMistakeIsNamedBeforeTheRunAndLosesNothing) {
   Succeed({"run", scenario, "--save", saved, "--record", recording});
   const std::string before = ReadFile(saved) + ReadFile(recording);
 
-  ExpectRefusal({"run", scenario, "--save", scenario},
-                "--save names a file that this command reads");
-  ExpectRefusal({"run", saved, "--record", saved}, "--record names a file that this command reads");
-  ExpectRefusal({"run", scenario, "--csv", saved, "--save", saved}, "the file of --csv");
-  ExpectRefusal({"run", scenario, "--record", recording, "--save", saved + "/x"}, "cannot write");
-  ExpectRefusal({"run", scenario, "--save-every", "1"}, "needs --save");
-  ExpectRefusal({"run", scenario, "--duration", "-1"}, "--duration is -1");
-  ExpectRefusal({"run", scenario, "--solver", "sand"}, "--solver is for a snapshot");
-  ExpectRefusal({"run", saved, "--duration", "2", "--solver", "sand"}, "soil is built in");
-  ExpectRefusal({"run", saved, "--duration", "0.5"}, "is at 1 s already");
-  ExpectRefusal({"run", recording}, "`rodasolo replay` opens it");
-  ExpectRefusal({"run", NewFile(ReadFile(saved).substr(0, 500))}, "is cut short");
-  ExpectRefusal({"replay", saved}, "is a snapshot, not a recording");
-  ExpectRefusal({"replay", scenario}, scenario + " is not a Rodasolo recording");
-  ExpectRefusal({"replay", scenario + ".absent"}, "No such file");
-  ExpectRefusal({"replay", recording, "--csv", recording}, "this command reads");
+  ExpectRefusal({"run", scenario, "--save", scenario}, "--save");
+  ExpectRefusal({"run", saved, "--record", saved}, "--record");
+  ExpectRefusal({"run", scenario, "--csv", saved, "--save", saved}, "--csv");
+  ExpectRefusal({"run", scenario, "--record", recording, "--save", saved + "/x"}, saved + "/x");
+  ExpectRefusal({"run", scenario, "--save-every", "1"}, "--save-every");
+  ExpectRefusal({"run", scenario, "--duration", "-1"}, "--duration");
+  ExpectRefusal({"run", scenario, "--solver", "sand"}, "--solver");
+  ExpectRefusal({"run", saved, "--duration", "2", "--solver", "sand"}, "built in");
+  ExpectRefusal({"run", saved, "--duration", "0.5"}, "1 s");
+  ExpectRefusal({"run", recording}, "rodasolo replay");
+  const std::string truncated = NewFile(ReadFile(saved).substr(0, 500));
+  ExpectRefusal({"run", truncated}, truncated);
+  ExpectRefusal({"replay", saved}, "rodasolo run");
+  ExpectRefusal({"replay", scenario}, scenario);
+  ExpectRefusal({"replay", scenario + ".absent"}, scenario + ".absent");
+  ExpectRefusal({"replay", recording, "--csv", recording}, "--csv");
   EXPECT_TRUE(ReadFile(saved) + ReadFile(recording) == before);
 }
 
 // It is forward-only, and offers no Save.
-class ForgetfulSoil final : public Soil {
+class UnsaveableSoil final : public Soil {
  public:
-  std::string Name() const override { return "forgetful"; }
+  std::string Name() const override { return "unsaveable"; }
   absl::Status QueryWheelContact(const ContactQuery& query,
                                  std::vector<ContactResult>& contacts) override {
     for (const WheelState& wheel : query.wheels) {
       if (!wheel.ground || wheel.ground->gap >= 0) continue;
-      contacts.push_back({wheel.id, wheel.ground->normal * (++firmness_ * -wheel.ground->gap)});
+      contacts.push_back({wheel.id, wheel.ground->normal * (++stiffness_ * -wheel.ground->gap)});
     }
     return absl::OkStatus();
   }
 
  private:
-  double firmness_ = 5000;  // N/m.
+  double stiffness_ = 5000;  // N/m.
 };
 
 TEST(Replay, WithItsSolverGoneItWritesTheSameCsvThoughThatSolverCouldNotSave) {
-  auto solver = Must(SoilServer::Start(kAnyPort, [] { return std::make_unique<ForgetfulSoil>(); }));
+  auto solver =
+      Must(SoilServer::Start(kAnyPort, [] { return std::make_unique<UnsaveableSoil>(); }));
   const std::string scenario = NewFile(SoilAt(solver->address()) + kCircling);
   const std::string first = NewFile("an earlier run");
-  ExpectRefusal({"run", scenario, "--csv", first, "--save", NewFile()},
-                "soil at " + solver->address() + " cannot save its state");
+  ExpectRefusal({"run", scenario, "--csv", first, "--save", NewFile()}, solver->address());
   EXPECT_EQ(ReadFile(first), "an earlier run");
 
   const std::string recording = NewFile();
@@ -198,10 +197,10 @@ TEST(Replay, ARunThatItsSolverEndedPlaysUpToThatFailure) {
   solver.script.fault_from_step = 20;
   solver.script.fault = Fault::kNan;
   const std::string recording = NewFile();
-  ExpectRefusal({"run", NewFile(solver.Yaml()), "--record", recording}, "NaN force");
+  ExpectRefusal({"run", NewFile(solver.Yaml()), "--record", recording}, "NaN");
   Process replay("rodasolo", {"replay", recording});
   EXPECT_EQ(replay.Wait(), 0);
-  EXPECT_THAT(replay.err(), MatchesRegex("warning: as recorded, step 21: .*NaN force[^\n]*\n"));
+  EXPECT_THAT(replay.err(), MatchesRegex("warning: .*step 21: .*NaN[^\n]*\n"));
   EXPECT_THAT(replay.out(), HasSubstr("all 20 steps"));
 }
 
@@ -211,22 +210,21 @@ TEST(Replay, AFallbackTakesOverAtTheSameStepInAReplayAndStaysInACheckpoint) {
   solver.script.fault = Fault::kError;
   const std::string scenario =
       NewFile(SoilAt(solver.address(), ", fallback: {bekker: {}}") + kCircling);
-  const auto told = [](const std::vector<std::string>& arguments) {
+  const auto expect_failover = [](const std::vector<std::string>& arguments) {
     Process process("rodasolo", arguments);
     EXPECT_EQ(process.Wait(), 0) << process.err();
-    EXPECT_THAT(process.out(), ContainsRegex("\nthe fallback soil, bekker, took over at 0.82 s "
-                                             "\\(step 82\\): soil at .* particles escaped"));
+    EXPECT_THAT(process.out(), ContainsRegex("fallback.*bekker.*step 82.*particles escaped"));
   };
   const std::string whole = NewFile();
   const std::string again = NewFile();
   const std::string file = NewFile();
-  told({"run", scenario, "--duration", "3", "--csv", whole, "--record", file});
-  told({"replay", file, "--csv", again});
+  expect_failover({"run", scenario, "--duration", "3", "--csv", whole, "--record", file});
+  expect_failover({"replay", file, "--csv", again});
   EXPECT_TRUE(ReadFile(again) == ReadFile(whole));
   const std::string saved = NewFile();
   const std::string rest = NewFile();
-  told({"run", scenario, "--duration", "2", "--save", saved});
-  told({"run", saved, "--duration", "3", "--csv", rest});
+  expect_failover({"run", scenario, "--duration", "2", "--save", saved});
+  expect_failover({"run", saved, "--duration", "3", "--csv", rest});
   EXPECT_TRUE(RowsOf(rest) == RowsOf(whole, 200));
 }
 

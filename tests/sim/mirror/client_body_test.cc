@@ -163,12 +163,12 @@ TEST(ClientBody, AParkedBodyThatIsDampedAndPushedDoesNotCreep) {
   EXPECT_LT((cart.motion.position - settled).norm(), 1e-6);
 }
 
-v1::QueryWheelContactRequest HubsOf(TestRun& trial) {
+v1::QueryWheelContactRequest HubsOf(TestRun& run) {
   v1::QueryWheelContactRequest request;
   request.set_simulation("body");
-  request.set_step(trial.state().step());
+  request.set_step(run.state().step());
   request.set_dt(kTick);
-  for (const v1::WheelReport& report : trial.rover().wheels()) {
+  for (const v1::WheelReport& report : run.rover().wheels()) {
     Motion hub;
     Merge(report.hub(), hub);
     v1::WheelState* wheel = request.add_wheels();
@@ -182,7 +182,7 @@ v1::QueryWheelContactRequest HubsOf(TestRun& trial) {
 }
 
 // The server's own rover stands in for an engine whose wheels are bodies on joints.
-TEST(ClientBody, ResolvedWrenchesAreThoseThatTheSameBodyMeetsInTheServer) {
+TEST(ClientBody, ResolvedWrenchesAreThoseOnTheSameBodyInTheServer) {
   const std::string yaml = Cart("",
                                 "every_wheel: {probe: ray, mass: 1}, wheels: [{name: fl, steering: "
                                 "{}}, {name: fr, steering: {}}]");
@@ -198,9 +198,10 @@ TEST(ClientBody, ResolvedWrenchesAreThoseThatTheSameBodyMeetsInTheServer) {
     engine.Step();
     ASSERT_EQ(response.contacts_size(), 4);
     for (int w = 0; w < 4 && step > 5; ++w) {
-      const v1::Wrench& felt = engine.wheel(w).applied();
-      EXPECT_LT((FromProto(response.contacts(w).force()) - FromProto(felt.force())).norm(), 0.05);
-      EXPECT_LT((FromProto(response.contacts(w).torque()) - FromProto(felt.torque())).norm(),
+      const v1::Wrench& applied = engine.wheel(w).applied();
+      EXPECT_LT((FromProto(response.contacts(w).force()) - FromProto(applied.force())).norm(),
+                0.05);
+      EXPECT_LT((FromProto(response.contacts(w).torque()) - FromProto(applied.torque())).norm(),
                 0.005);
     }
   }
@@ -229,34 +230,35 @@ TEST(ClientBody, RawQueriesReachTheSoilOnceAndInOrder) {
   }
   EXPECT_EQ(calls, 1);
   request.set_attempt(1);
-  EXPECT_THAT(body->QueryWheelContact(request, &response), FailsWith("cannot take step 5 back"));
+  EXPECT_THAT(body->QueryWheelContact(request, &response),
+              HasCode(absl::StatusCode::kFailedPrecondition));
   request.set_step(4);
-  EXPECT_THAT(body->QueryWheelContact(request, &response), FailsWith("raise the epoch to go back"));
+  EXPECT_THAT(body->QueryWheelContact(request, &response), HasCode(absl::StatusCode::kAborted));
   request.set_epoch(1);
   Must(body->QueryWheelContact(request, &response));
   request.mutable_wheels(1)->set_id(7);
-  EXPECT_THAT(body->QueryWheelContact(request, &response), FailsWith("wheels[1].id is 7"));
+  EXPECT_THAT(body->QueryWheelContact(request, &response), FailsAtField("wheels[1].id"));
 }
 
-TEST(ClientBody, ATickThatIsAskedAgainOrRefusedLeavesNoTrace) {
+TEST(ClientBody, ATickThatIsRetriedOrRefusedLeavesNoTrace) {
   TestRun start(Cart());
   std::array<v1::QueryChassisForcesResponse, 2> responses;
-  for (int dithers = 0; dithers < 2; ++dithers) {
+  for (int retries = 0; retries < 2; ++retries) {
     RayCart cart(start);
     const auto body = OpenBody(Cart());
     while (cart.step < 30) {
       v1::QueryChassisForcesRequest request = cart.Request();
       v1::Command* command = request.mutable_body()->mutable_command();
-      if (dithers == 1) {
+      if (retries == 1) {
         command->set_torque(NAN);
         EXPECT_THAT(body->QueryChassisForces(request, &responses[1]),
-                    FailsWith("body.command.torque is NaN"));
+                    FailsAtField("body.command.torque"));
         command->set_torque(-5);
         Must(body->QueryChassisForces(request, &responses[1]));
       }
       command->set_torque(0.3);
-      Must(body->QueryChassisForces(request, &responses[dithers]));
-      cart.Integrate(FromProto(responses[dithers].wrench()));
+      Must(body->QueryChassisForces(request, &responses[retries]));
+      cart.Integrate(FromProto(responses[retries].wrench()));
     }
   }
   EXPECT_EQ(responses[0].SerializeAsString(), responses[1].SerializeAsString());

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "io/builtin_soils/soils.h"
-#include "saved/bytes.h"
+#include "io/snapshot/bytes.h"
 #include "support/files.h"
 #include "support/status.h"
 
@@ -14,9 +14,9 @@ namespace rodasolo::test {
 namespace {
 
 // A built-in soil, some of whose queries fail: half before it has seen them, and half after.
-class ShakySoil final : public Soil {
+class FlakySoil final : public Soil {
  public:
-  explicit ShakySoil(std::unique_ptr<Soil> soil) : soil_(std::move(soil)) {}
+  explicit FlakySoil(std::unique_ptr<Soil> soil) : soil_(std::move(soil)) {}
 
   std::string Name() const override { return soil_->Name(); }
   absl::StatusOr<SoilTraits> SetUp(const SoilSetup& setup) override { return soil_->SetUp(setup); }
@@ -27,20 +27,20 @@ class ShakySoil final : public Soil {
 
   absl::Status QueryWheelContact(const ContactQuery& query,
                                  std::vector<ContactResult>& contacts) override {
-    const uint64_t luck = (7 * query.id.step + 11 * query.id.substep + 5 * query.id.attempt) % 29;
-    if (luck == 3) return absl::UnavailableError("went away");
+    const uint64_t hash = (7 * query.id.step + 11 * query.id.substep + 5 * query.id.attempt) % 29;
+    if (hash == 3) return absl::UnavailableError("went away");
     RODASOLO_RETURN_IF_ERROR(soil_->QueryWheelContact(query, contacts));
-    return luck == 17 ? absl::DeadlineExceededError("was late") : absl::OkStatus();
+    return hash == 17 ? absl::DeadlineExceededError("was late") : absl::OkStatus();
   }
 
  private:
   std::unique_ptr<Soil> soil_;
 };
 
-absl::StatusOr<std::unique_ptr<Soil>> MakeShakySoil(const v1::Soil& settings,
+absl::StatusOr<std::unique_ptr<Soil>> MakeFlakySoil(const v1::Soil& settings,
                                                     const ResourceLimits& /*limits*/) {
   RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> soil, MakeBuiltinSoil(settings, kNoLimits));
-  return std::make_unique<ShakySoil>(std::move(soil));
+  return std::make_unique<FlakySoil>(std::move(soil));
 }
 
 template <typename Message>
@@ -115,7 +115,7 @@ rovers:
   };
 }
 
-// All that a snapshot holds of the moment, but for its epoch.
+// The state in a snapshot, without its epoch.
 std::string SavedBits(Simulation& simulation) {
   Snapshot snapshot = Must(simulation.TakeSnapshot());
   snapshot.state.clear_epoch();
@@ -127,13 +127,13 @@ constexpr int kActions = 200;
 TEST(Snapshots, FromAnyMomentOfAnyRunTheRestHasTheSameBits) {
   constexpr int kCompared = 25;
   int interrupted = 0;
-  int jumped = 0;
-  int eventful = 0;
+  int teleported = 0;
+  int with_events = 0;
   uint32_t seed = 0;
   for (const std::string& yaml : VariedScenarios()) {
     SCOPED_TRACE(yaml);
     std::mt19937 random(++seed);
-    const auto first = Must(Create(yaml, MakeShakySoil));
+    const auto first = Must(Create(yaml, MakeFlakySoil));
     std::vector<Action> actions;
     std::vector<std::string> bits;
     std::map<int, Snapshot> snapshots;  // By the action that came last.
@@ -148,13 +148,13 @@ TEST(Snapshots, FromAnyMomentOfAnyRunTheRestHasTheSameBits) {
       const bool rare = midway || snapshot.state.soil_awaits_jump();
       if (i >= kActions || random() % (rare ? 2 : 25) != 0) continue;
       interrupted += midway ? 1 : 0;
-      jumped += snapshot.state.soil_awaits_jump() ? 1 : 0;
-      eventful += snapshot.state.event_count() > 0 ? 1 : 0;
+      teleported += snapshot.state.soil_awaits_jump() ? 1 : 0;
+      with_events += snapshot.state.event_count() > 0 ? 1 : 0;
       snapshots.emplace(i, std::move(snapshot));
     }
 
     for (const auto& [at, snapshot] : snapshots) {
-      const auto fresh = ResumeThroughAFile(snapshot, MakeShakySoil);
+      const auto fresh = ResumeThroughAFile(snapshot, MakeFlakySoil);
       const uint64_t epoch = first->epoch();
       EXPECT_THAT(Must(first->Restore(Must(SnapshotOf(BytesOf(snapshot))), kNoLimits)),
                   testing::IsEmpty());
@@ -169,8 +169,8 @@ TEST(Snapshots, FromAnyMomentOfAnyRunTheRestHasTheSameBits) {
     }
   }
   EXPECT_GT(interrupted, 5);
-  EXPECT_GT(jumped, 5);
-  EXPECT_GT(eventful, 5);
+  EXPECT_GT(teleported, 5);
+  EXPECT_GT(with_events, 5);
 }
 
 TEST(Recordings, FromAnyMomentOfAnyRunTheReplayHasTheSameBitsWithNoSoil) {
@@ -179,10 +179,10 @@ TEST(Recordings, FromAnyMomentOfAnyRunTheReplayHasTheSameBitsWithNoSoil) {
   for (const std::string& yaml : VariedScenarios()) {
     SCOPED_TRACE(yaml);
     std::mt19937 random(++seed);
-    const auto first = Must(Create(yaml, MakeShakySoil));
-    const auto unrecorded = Must(Create(yaml, MakeShakySoil));
+    const auto first = Must(Create(yaml, MakeFlakySoil));
+    const auto unrecorded = Must(Create(yaml, MakeFlakySoil));
     const Snapshot start = Must(first->TakeSnapshot());
-    // Two overlap, and the second begins in the midst of things.
+    // Two overlap, and the second begins part-way through the run.
     const std::map<int, int> spans = {{0, 120}, {1 + static_cast<int>(random() % 60), kActions}};
     std::map<int, std::string> files;
     std::vector<std::string> bits;
@@ -209,7 +209,7 @@ TEST(Recordings, FromAnyMomentOfAnyRunTheReplayHasTheSameBitsWithNoSoil) {
       EXPECT_TRUE(replay->difference().ok());
     }
   }
-  EXPECT_THAT(seen, testing::SizeIs(4));  // Steps, failed steps, changes and jumps.
+  EXPECT_THAT(seen, testing::SizeIs(4));  // Steps, failed steps, changes, and resets or restores.
 }
 
 }  // namespace

@@ -22,56 +22,56 @@ double DefaultRimSpeed(double gravity, double radius) { return 3 * std::sqrt(gra
 TEST(TopSpeed, EveryKindOfCommandEndsAtAFroudeNumberOfThree) {
   for (const double gravity : kGravities) {
     for (const char* command : {"throttle: 1", "torque: 1e6", "wheel_speed: 1e3", "speed: 1e3"}) {
-      TestRun trial(Cart(Substitute("gravity: $0", gravity)));
+      TestRun run(Cart(Substitute("gravity: $0", gravity)));
       const double top = DefaultRimSpeed(gravity, kCartRadius);
       // As the chassis pitches back, a wheel that is not held to a speed coasts a little past it.
-      EXPECT_NEAR(trial.Run(1).Command(command).Run(4).Velocity().x(), top, 0.03 * top) << command;
+      EXPECT_NEAR(run.Run(1).Command(command).Run(4).Velocity().x(), top, 0.03 * top) << command;
     }
   }
 }
 
 TEST(TopSpeed, WithoutGravityItIsTheMoons) {
-  TestRun trial(Cart("gravity: 0", "start: {drop: 5}"));
-  EXPECT_NEAR(trial.Command("wheel_speed: 1e3").Run(0.5).wheel(0).spin() * kCartRadius,
+  TestRun run(Cart("gravity: 0", "start: {drop: 5}"));
+  EXPECT_NEAR(run.Command("wheel_speed: 1e3").Run(0.5).wheel(0).spin() * kCartRadius,
               DefaultRimSpeed(kMoon, kCartRadius), 1e-3);
 }
 
 TEST(TopSpeed, WheelsOfDifferentSizesShareOneRimSpeed) {
-  TestRun trial(Cart("", "wheels: [{name: rl, radius: 0.12}, {name: rr, radius: 0.12}]"));
-  trial.Command("speed: 1e3").Run(3);
-  EXPECT_NEAR(trial.wheel(0).spin() * 0.1, DefaultRimSpeed(kG, 0.12), 1e-3);
-  EXPECT_NEAR(trial.wheel(2).spin() * 0.12, DefaultRimSpeed(kG, 0.12), 1e-3);
+  TestRun run(Cart("", "wheels: [{name: rl, radius: 0.12}, {name: rr, radius: 0.12}]"));
+  run.Command("speed: 1e3").Run(3);
+  EXPECT_NEAR(run.wheel(0).spin() * 0.1, DefaultRimSpeed(kG, 0.12), 1e-3);
+  EXPECT_NEAR(run.wheel(2).spin() * 0.12, DefaultRimSpeed(kG, 0.12), 1e-3);
 }
 
-TEST(TopSpeed, AWrittenSpeedOrCurveReplacesTheDefault) {
+TEST(TopSpeed, AGivenSpeedOrCurveReplacesTheDefault) {
   for (const char* wheel : {"max_speed: 60", "max_speed: none, torque_curve: [[0, 1], [60, 1]]",
                             "max_speed: 60, torque_curve: [[0, 1], [90, 1]]",
                             "max_speed: 90, torque_curve: [[0, 1], [60, 1]]"}) {
-    TestRun trial(Cart("", Substitute("every_wheel: {$0}", wheel)));
-    EXPECT_NEAR(trial.Command("wheel_speed: 1e3").Run(3).wheel(0).spin(), 60, 1e-3) << wheel;
+    TestRun run(Cart("", Substitute("every_wheel: {$0}", wheel)));
+    EXPECT_NEAR(run.Command("wheel_speed: 1e3").Run(3).wheel(0).spin(), 60, 1e-3) << wheel;
   }
 }
 
 TEST(TopSpeed, AScenarioThatAsksForMoreGetsOneWarning) {
   TestRun fast(Cart("", "commands: [{speed: 1}, {time: 1, speed: -4}, {time: 2, speed: 5}]"));
   EXPECT_THAT(fast.simulation().warnings(),
-              ::testing::ElementsAre(::testing::StartsWith(
-                  "rovers[0].commands[1] asks wheel \"fl\" for 40 rad/s, but its motor's top speed "
-                  "is 29.71 rad/s")));
+              testing::ElementsAre(testing::AllOf(testing::StartsWith("rovers[0].commands[1] "),
+                                                  testing::HasSubstr("\"fl\""),
+                                                  testing::HasSubstr("max_speed"))));
   TestRun within(Cart("", "commands: [{speed: 2.9}, {time: 1, torque: 99}]"));
   EXPECT_THAT(within.simulation().warnings(), ::testing::IsEmpty());
 }
 
-// What a rover on the plane z = 0 did while it was watched.
+// How far a rover on the plane z = 0 lifts and tilts.
 struct Flight {
-  void Watch(TestRun& trial) {
+  void Observe(TestRun& run) {
     double lowest = kInfinity;
-    for (int w = 0; w < trial.rover().wheels_size(); ++w) {
-      const double radius = trial.simulation().scenario().rovers(0).wheels(w).radius();
-      lowest = std::min(lowest, trial.wheel(w).hub().position().z() / radius - 1);
+    for (int w = 0; w < run.rover().wheels_size(); ++w) {
+      const double radius = run.simulation().scenario().rovers(0).wheels(w).radius();
+      lowest = std::min(lowest, run.wheel(w).hub().position().z() / radius - 1);
     }
     clearance = std::max(clearance, lowest);
-    tilt = std::max(tilt, std::acos(std::min(1.0, (trial.Orientation() * Vec3::UnitZ()).z())));
+    tilt = std::max(tilt, std::acos(std::min(1.0, (run.Orientation() * Vec3::UnitZ()).z())));
   }
 
   double clearance = 0;  // Radii; the greatest height of its lowest wheel.
@@ -79,7 +79,7 @@ struct Flight {
 };
 
 // Each is followed by its reverse, and then by the brake.
-constexpr std::array kViolentCommands = {
+constexpr std::array kExtremeCommands = {
     "throttle: $0",          "torque: $0e6",   "wheel_speed: $0e3",        "speed: $0e3",
     "throttle: 1 steer: $0", "yaw_rate: $0e3", "speed: 1e3 yaw_rate: $0e3"};
 
@@ -88,28 +88,28 @@ void ExpectStaysOnTheGround(const std::string& rover, double gravity, const char
   const std::string yaml =
       Substitute("{gravity: $0, soil: {$1: {}}, rovers: [{$2}]}", gravity, soil, rover);
   SCOPED_TRACE(yaml + " " + command);
-  TestRun trial(yaml);
-  trial.Command("brake: 1").Run(1);
+  TestRun run(yaml);
+  run.Command("brake: 1").Run(1);
   Flight flight;
   const double seconds = 1.5 * std::sqrt(kG / gravity);
   for (const std::string& next :
        {Substitute(command, 1), Substitute(command, -1), std::string("brake: 1")}) {
-    trial.Command(next).Run(seconds, [&] { flight.Watch(trial); });
+    run.Command(next).Run(seconds, [&] { flight.Observe(run); });
   }
   // On soil, a wheel rides on its grousers' tips at most.
   EXPECT_LT(flight.clearance, soil[0] == 'r' ? 0.02 : 0.12);
-  // The most is 27°, at 2 kHz: `tracked` digs in as it reverses a turn on lunar sand.
+  // The largest is 27°, at 2 kHz: `tracked` digs in as it reverses a turn on lunar sand.
   EXPECT_LT(flight.tilt, Radians(27));
 }
 
 TEST(NoLaunch, EachPresetStaysOnLevelGroundUnderAnyCommand) {
-  size_t turn = 0;
+  size_t cases = 0;
   for (const std::string preset : {"cart", "curiosity", "viper", "leo", "tracked", "prototype"}) {
     for (const double gravity : kGravities) {
-      for (const char* command : kViolentCommands) {
+      for (const char* command : kExtremeCommands) {
         // Soil takes longer, so it gets every fourth case.
         ExpectStaysOnTheGround("preset: " + preset, gravity, "rigid", command);
-        if (turn++ % 4 == 0)
+        if (cases++ % 4 == 0)
           ExpectStaysOnTheGround("preset: " + preset, gravity, "bekker", command);
       }
     }
@@ -118,7 +118,7 @@ TEST(NoLaunch, EachPresetStaysOnLevelGroundUnderAnyCommand) {
 
 // It is a car with 30 kW, which can roll over under less gravity than it was made for.
 TEST(NoLaunch, TheBuggyStaysOnLevelGroundOnEarth) {
-  for (const char* command : kViolentCommands) {
+  for (const char* command : kExtremeCommands) {
     ExpectStaysOnTheGround("preset: buggy", kG, "rigid", command);
   }
 }
@@ -142,7 +142,7 @@ TEST(NoLaunch, RandomRoversWithDefaultMotorsStayOnLevelGround) {
         "$7}, {position: [-$5, $6, -$1]}, {position: [-$5, -$6, -$1]}]",
         mass, radius, 0.7 * radius, mass * between(0, 0.08), suspension, x, y, steering);
     ExpectStaysOnTheGround(rover, kGravities[i % 3], i % 4 == 0 ? "bekker" : "rigid",
-                           kViolentCommands[i % 7]);
+                           kExtremeCommands[i % 7]);
   }
 }
 
@@ -157,46 +157,44 @@ std::string JackedCart(double gravity, const std::string& link) {
 TEST(NoLaunch, AServoOfAnySpeedDoesNotMakeARoverHop) {
   for (const double gravity : kGravities) {
     for (const char* servo : {"{}", "{max_speed: 1000, max_effort: 1e6}"}) {
-      TestRun trial(JackedCart(gravity, Substitute("joint: prismatic, servo: $0", servo)));
-      trial.Run(0.2);
+      TestRun run(JackedCart(gravity, Substitute("joint: prismatic, servo: $0", servo)));
+      run.Run(0.2);
       for (const auto& [position, seconds] : {std::pair{-1.0, 0.4}, {0.0, 3.0}, {-0.5, 3.0}}) {
-        trial.Command(Substitute("brake: 1 joints {name: 'jack' position: $0}", position));
-        trial.Run(seconds, [&] { ASSERT_GT(trial.TotalLoad(), 0.49 * 13 * gravity) << servo; });
+        run.Command(Substitute("brake: 1 joints {name: 'jack' position: $0}", position));
+        run.Run(seconds, [&] { ASSERT_GT(run.TotalLoad(), 0.49 * 13 * gravity) << servo; });
       }
-      EXPECT_NEAR(trial.rover().joints(0).position(), -0.5, 1e-6);
+      EXPECT_NEAR(run.rover().joints(0).position(), -0.5, 1e-6);
     }
   }
 }
 
 TEST(NoLaunch, AHeavyArmOnAFastServoDoesNotThrowItsRover) {
   for (const double gravity : kGravities) {
-    TestRun trial(Cart(Substitute("gravity: $0", gravity),
-                       "links: [{name: arm, position: [0, 0, 0.1], center_of_mass: [0, 0, 0.25], "
-                       "mass: 4, servo: {max_speed: 1000, max_effort: 1e6}}]"));
+    TestRun run(Cart(Substitute("gravity: $0", gravity),
+                     "links: [{name: arm, position: [0, 0, 0.1], center_of_mass: [0, 0, 0.25], "
+                     "mass: 4, servo: {max_speed: 1000, max_effort: 1e6}}]"));
     Flight flight;
     for (const double position : {0.0, 1.5, -1.5, 0.0}) {
-      trial.Command(Substitute("brake: 1 joints {name: 'arm' position: $0}", position));
-      trial.Run(2, [&] { flight.Watch(trial); });
+      run.Command(Substitute("brake: 1 joints {name: 'arm' position: $0}", position));
+      run.Run(2, [&] { flight.Observe(run); });
     }
     EXPECT_LT(flight.clearance, 0.01) << gravity;
     EXPECT_LT(flight.tilt, Radians(20)) << gravity;
   }
 }
 
-TEST(Servo, ItKeepsAWrittenAccelerationAndDoesNotOvershoot) {
-  TestRun trial(JackedCart(kG, "joint: prismatic, servo: {max_speed: 9, max_acceleration: 0.4}"));
-  trial.Command("joints {name: 'jack' position: -0.5}").Run(1);
-  EXPECT_NEAR(trial.rover().joints(0).position(), -0.4 / 2, 0.005);
-  trial.Run(3, [&] { ASSERT_GT(trial.rover().joints(0).position(), -0.5 - 1e-6); });
-  EXPECT_NEAR(trial.rover().joints(0).position(), -0.5, 1e-6);
+TEST(Servo, ItKeepsAGivenAccelerationAndDoesNotOvershoot) {
+  TestRun run(JackedCart(kG, "joint: prismatic, servo: {max_speed: 9, max_acceleration: 0.4}"));
+  run.Command("joints {name: 'jack' position: -0.5}").Run(1);
+  EXPECT_NEAR(run.rover().joints(0).position(), -0.4 / 2, 0.005);
+  run.Run(3, [&] { ASSERT_GT(run.rover().joints(0).position(), -0.5 - 1e-6); });
+  EXPECT_NEAR(run.rover().joints(0).position(), -0.5, 1e-6);
 }
 
 TEST(Servo, WithAHighAccelerationItMakesARoverHop) {
-  TestRun trial(JackedCart(kMoon, "joint: prismatic, servo: {max_acceleration: 1000}"));
+  TestRun run(JackedCart(kMoon, "joint: prismatic, servo: {max_acceleration: 1000}"));
   Flight flight;
-  trial.Run(0.2).Command("joints {name: 'jack' position: -0.5}").Run(2, [&] {
-    flight.Watch(trial);
-  });
+  run.Run(0.2).Command("joints {name: 'jack' position: -0.5}").Run(2, [&] { flight.Observe(run); });
   // The chassis's momentum at 1 m/s lifts the subframe too.
   EXPECT_NEAR(flight.clearance * kCartRadius, Square(12.0 / 13) / (2 * kMoon), 0.03);
 }

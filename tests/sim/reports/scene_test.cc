@@ -1,28 +1,32 @@
-// What a simulation tells those who draw it.
+// The shapes and the ruts that a simulation gives to viewers.
 #include <gtest/gtest.h>
 
 #include <map>
 
+#include "collision/mesh/mesh.h"
 #include "io/wire/deformation.h"
 #include "rodasolo/v1/simulation_service.pb.h"
-#include "support/files.h"
+#include "sim/builders/world_builder.h"
 #include "support/test_run.h"
 
 namespace rodasolo::test {
 namespace {
 
-TEST(Scene, GivesTheShapesWithTheirDefaultsWorkedOut) {
-  const std::string wedge = WriteTempFile("wedge.obj", "v 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n");
-  TestRun trial(absl::Substitute(R"(
-terrain: {bodies: [{box: [1, 2, 3], position: [9, 0, 0]}, {mesh: "$0", position: [0, 9, 0]}]}
+TEST(Scene, GivesTheShapesWithTheirDefaultsFilledIn) {
+  LoadedScenario loaded = Must(LoadYaml(R"(
+terrain: {bodies: [{box: [1, 2, 3], position: [9, 0, 0]}, {sphere: 1, position: [0, 9, 0]}]}
 rovers:
   - chassis: {center_of_mass: [0.1, 0, 0], collides: false}
     links: [{name: a, position: [0.2, 0, 0]}, {name: b, parent: a, position: [0.3, 0, -0.1]}]
     wheels: [{position: [0.5, 0.5, -0.2], parent: b}, {position: [-0.5, -0.5, -0.2]}]
-)",
-                                 wedge));
+)"));
+  // A mesh replaces the sphere here, since an engine-only build cannot read one from a file.
+  std::vector<TerrainBody> bodies = Must(BuildWorld(loaded, kNoLimits))->terrain().bodies();
+  const Triangle triangle = {Vec3(0, 0, 0), Vec3(1, 0, 0), Vec3(0, 2, 3)};
+  bodies[1].shape = std::make_shared<const TriangleMesh>(std::vector<Triangle>(1, triangle));
+  const Terrain terrain(GroundPlane{}, std::move(bodies));
   std::vector<v1::GetSceneResponse> parts;
-  trial.simulation().MakeScene().Send([&](const v1::GetSceneResponse& part) {
+  Scene(*Must(BuildWorld(loaded, kNoLimits, &terrain))).Send([&](const v1::GetSceneResponse& part) {
     parts.push_back(part);
     return true;
   });
@@ -71,17 +75,17 @@ struct DrawnRuts {
 
 TEST(Scene, RutsLieWhereTheWheelsDroveAndComeOnlyAsTheyChange) {
   // A floor that does not recover keeps the depth to which the last wheel sank.
-  TestRun trial(Cart("soil: {bekker: {rut_firming: 0}}", "commands: [{wheel_speed: 5}]"));
+  TestRun run(Cart("soil: {bekker: {rut_firming: 0}}", "commands: [{wheel_speed: 5}]"));
   DrawnRuts ruts;
-  for (int second = 0; second < 10; ++second) ruts.Update(trial.Run(1).simulation());
+  for (int second = 0; second < 10; ++second) ruts.Update(run.Run(1).simulation());
   EXPECT_LT(ruts.received, ruts.patches.size() / 2);
-  const double sinkage = trial.wheel(3).sinkage();
+  const double sinkage = run.wheel(3).sinkage();
   EXPECT_NEAR(ruts.At({1.5, 0.25}), -sinkage, 0.05 * sinkage);
   EXPECT_NEAR(ruts.At({1.5, -0.25}), -sinkage, 0.05 * sinkage);
   EXPECT_EQ(ruts.At({1.5, 0}), 0);
 
-  Must(trial.simulation().Reset());
-  ruts.Update(trial.simulation());
+  Must(run.simulation().Reset());
+  ruts.Update(run.simulation());
   EXPECT_TRUE(ruts.patches.empty());
 }
 
@@ -99,15 +103,15 @@ TEST(Scene, ALargePatchTravelsWholeInMessagesOfAtMostOneMebibyte) {
     EXPECT_LE(part.ByteSizeLong(), 1 << 20);
     return AddDeformation(part, messages++ == 0, read).ok();
   });
-  size_t right = 0;
+  size_t matches = 0;
   for (const SurfacePatch& patch : read.patches) {
     for (int i = 0; i < patch.columns * patch.rows; ++i) {
       const Eigen::Vector2i node(i % patch.columns, i / patch.columns);
       const Vec2 at = patch.corner + patch.cell.cwiseProduct(node.cast<double>());
-      if (patch.offsets[i] == height(at)) ++right;
+      if (patch.offsets[i] == height(at)) ++matches;
     }
   }
-  EXPECT_EQ(right, 1100 * 700);
+  EXPECT_EQ(matches, 1100 * 700);
   EXPECT_EQ(read.version, 7);
 }
 

@@ -1,0 +1,2 @@
+rodasolo_test(snapshot rodasolo_test_run)
+rodasolo_add_subfolders(NOT_IN_ENGINE end_to_end)
