@@ -19,7 +19,7 @@ class Block:
     marks: list[tuple[str, str]]
 
     def marked(self, name):
-        """The values of its marks of that name."""
+        """The values of the block's marks that have this name."""
         return [value for mark, value in self.marks if mark == name]
 
 
@@ -29,7 +29,7 @@ def tokens(page):
 
 
 def blocks(page):
-    """Each fenced block, with the comments that stand straight above it."""
+    """Each fenced block, with the marks in the comments directly above it."""
     marks = []
     for token in tokens(page):
         if token.type == "html_block":
@@ -38,12 +38,12 @@ def blocks(page):
         if token.type == "fence":
             yield Block(f"{page}:{token.map[0] + 1}", token.info, token.content, marks)
         else:
-            assert not marks, f"{page}: {marks} stands above no block"
+            assert not marks, f"{page}: {marks} is not above a block"
         marks = []
 
 
 def links(page):
-    """The target of each link and picture."""
+    """The target of each link and image."""
     for token in tokens(page):
         for child in token.children or []:
             if target := child.attrs.get("href") or child.attrs.get("src"):
@@ -51,7 +51,7 @@ def links(page):
 
 
 def anchors(page):
-    """The fragments that GitHub gives its headings."""
+    """The URL fragment that GitHub gives each heading of the page."""
     found = []
     for token, inside in zip(tokens(page), tokens(page)[1:], strict=False):
         if token.type == "heading_open":

@@ -1,4 +1,4 @@
-"""Follows a page from top to bottom as its reader would, in a folder that has only the examples."""
+"""Runs a page's commands as a user would, in a folder that contains only the examples."""
 
 import contextlib
 import os
@@ -13,10 +13,10 @@ from support import PATIENCE, ROOT, reserved_port
 import rodasolo
 
 SERVER_PORT, SOLVER_PORT, HTTP_PORT = "50051", "50061", "8080"
-# Any other, such as docker or pip, might reach beyond the folder.
+# Other programs, such as docker or pip, might have effects outside the folder.
 PROGRAMS = {"rodasolo", "python", "openssl", "echo", "cat", "cp", "cmp", "mkdir"}
-# The defaults of a few seconds suit a reader, but a loaded machine may stall for longer.
-LONGER_WAITS = {
+# The default timeouts are a few seconds, but a loaded machine may stall for longer.
+LONGER_TIMEOUTS = {
     r'remote"?: \{': rf'\g<0>"connect_timeout": {PATIENCE}, ',
     r'remote"?: \{(?!.*\btimeout)': rf'\g<0>"timeout": {PATIENCE}, ',
     r"rodasolo check-soil ": rf"\g<0>--connect-timeout {PATIENCE} --timeout {PATIENCE} ",
@@ -26,7 +26,7 @@ NUMBER = r"(-?\d+(?:\.\d+)?)"
 
 
 class Reader(contextlib.ExitStack):
-    """The manual's ports are swapped for free ones, and its servers stop when the page ends."""
+    """Replaces the manual's ports with free ones, and stops the servers when the page ends."""
 
     def __init__(self, folder):
         super().__init__()
@@ -42,20 +42,20 @@ class Reader(contextlib.ExitStack):
             for port in (SERVER_PORT, SOLVER_PORT, HTTP_PORT)
         }
 
-    def local(self, text):
-        for pattern, longer in LONGER_WAITS.items():
+    def localize(self, text):
+        for pattern, longer in LONGER_TIMEOUTS.items():
             text = re.sub(pattern, longer, text)
         ports = rf"(?:127\.0\.0\.1|0\.0\.0\.0):({'|'.join(self.addresses)})\b"
         return re.sub(ports, lambda found: self.addresses[found[1]], text)
 
     def write(self, name, text):
-        (self.folder / name).write_text(self.local(text))
+        (self.folder / name).write_text(self.localize(text))
 
-    def type(self, command, *, fails=False):
+    def run(self, command, *, fails=False):
         """Runs a command, and returns what it printed. A server is left running."""
         programs = {part.split()[0] for part in re.split(r"; | && | \| ", command)}
         assert programs <= PROGRAMS, f"{command}: mark its block with <!-- not run: WHY -->"
-        command = self.local(command)
+        command = self.localize(command)
         if " --connect " in command:  # It waits for a port that a later command opens.
             child = subprocess.Popen(self.shell(command), env=self.environment)
             self.enter_context(child)
@@ -86,22 +86,22 @@ class Reader(contextlib.ExitStack):
 
 
 def commands(text):
-    """A shell block's commands, less their comments."""
+    """A shell block's commands, without their comments."""
     lines = (re.sub(r"(^|\s+)# .*", "", line) for line in text.replace("\\\n", "").splitlines())
     return [line for line in lines if line]
 
 
-def missing(shown, printed):
-    """The first shown line that was not printed after those before it, if there is one."""
+def first_missing(shown, printed):
+    """The first shown line that was not printed in order, or None."""
     rest = iter(printed.splitlines())
     for line in shown:
-        if not any(reads_as(line, other) for other in rest):
+        if not any(line_matches(line, other) for other in rest):
             return line
     return None
 
 
-def reads_as(shown, printed):
-    """Spacing does not count, and … is anything. A decimal may be 1% or one last digit off."""
+def line_matches(shown, printed):
+    """Ignores spacing. … matches any text, and a decimal may be off by 1% or in its last digit."""
     parts = re.split(NUMBER, " ".join(shown.split()))
     pattern = NUMBER.join(re.escape(words).replace("…", ".*?") for words in parts[::2])
     found = re.fullmatch(pattern, " ".join(printed.split()))

@@ -4,40 +4,40 @@ import re
 
 import pytest
 from manual import MARKS, PAGES, blocks
-from reader import Reader, commands, missing
+from reader import Reader, commands, first_missing
 from support import ROOT
 
 
 def run_shell(reader, block):
     for command in commands(block.text):
-        reader.type(command)
+        reader.run(command)
 
 
 def run_console(reader, block):
-    turns = re.split(r"^\$ ", block.text, flags=re.MULTILINE)
-    assert turns[0] == "", "it must start with a command"
-    for turn in turns[1:]:
-        command, *shown = turn.splitlines()
-        printed = reader.type(command, fails=bool(block.marked("fails")))
-        assert missing(shown, printed) is None, printed
+    entries = re.split(r"^\$ ", block.text, flags=re.MULTILINE)
+    assert entries[0] == "", "it must start with a command"
+    for entry in entries[1:]:
+        command, *shown = entry.splitlines()
+        printed = reader.run(command, fails=bool(block.marked("fails")))
+        assert first_missing(shown, printed) is None, printed
 
 
 def run_python(reader, block):
     reader.write("block.py", block.text)
-    printed = reader.type("python block.py")
-    assert missing(re.findall(r"print\(.*\)  # (.*)", block.text), printed) is None, printed
+    printed = reader.run("python block.py")
+    assert first_missing(re.findall(r"print\(.*\)  # (.*)", block.text), printed) is None, printed
 
 
 def run_scenario(reader, block):
     reader.write("block.yaml", block.text)
-    assert re.search(r"^simulated \d", reader.type("rodasolo run block.yaml"), re.MULTILINE)
+    assert re.search(r"^simulated \d", reader.run("rodasolo run block.yaml"), re.MULTILINE)
 
 
 RUNNERS = {"sh": run_shell, "console": run_console, "python": run_python, "yaml": run_scenario}
 
 
 def to_run(page):
-    """A block that continues another is joined to it."""
+    """The blocks to run, with each continuation appended to the block that it continues."""
     found = []
     for block in blocks(page):
         if block.marked("continues"):
@@ -56,7 +56,7 @@ def test_a_page_can_be_followed_from_top_to_bottom(page, tmp_path):
         for i, block in enumerate(steps):
             print(block.where)
             for command in block.marked("given"):
-                reader.type(command)
+                reader.run(command)
             for name in block.marked("file"):
                 reader.write(name, block.text)
                 assert any(name in later.text for later in steps[i + 1 :]), "nothing uses the file"
@@ -65,33 +65,33 @@ def test_a_page_can_be_followed_from_top_to_bottom(page, tmp_path):
 
 
 def test_every_block_is_run_or_says_why_not():
-    faults = []
+    problems = []
     for block in (block for page in PAGES for block in blocks(page)):
-        faults += [f"{block.where}: no mark is {m!r}" for m, _ in block.marks if m not in MARKS]
+        problems += [f"{block.where}: unknown mark {m!r}" for m, _ in block.marks if m not in MARKS]
         reasons = block.marked("not run") + block.marked("excerpt of")
         if not all(reasons) or not (reasons or block.language in RUNNERS):
-            faults.append(
+            problems.append(
                 f"{block.where}: needs <!-- excerpt of: FILE --> or <!-- not run: WHY -->"
             )
-    assert faults == []
+    assert problems == []
 
 
-def plain(text):
-    """Its lines, with no indents, trailing comments or blank lines."""
+def normalized(text):
+    """The text without indentation, trailing comments or blank lines."""
     lines = (re.sub(r"\s+(#|//) .*", "", line.strip()) for line in text.splitlines())
     return "".join(f"\n{line}" for line in lines if line)
 
 
 def test_every_excerpt_is_in_its_file():
-    faults = []
+    problems = []
     for block in (block for page in PAGES for block in blocks(page)):
         for name in block.marked("excerpt of"):
-            rest = plain((ROOT / name).read_text()) + "\n"
-            for part in filter(None, re.split(r"\n(?:#|//) ….*", plain(block.text))):
+            rest = normalized((ROOT / name).read_text()) + "\n"
+            for part in filter(None, re.split(r"\n(?:#|//) ….*", normalized(block.text))):
                 if f"{part}\n" not in rest:
-                    faults.append(f"{block.where}: {name} lacks{part}")
+                    problems.append(f"{block.where}: {name} lacks{part}")
                 rest = rest.partition(part)[2] or rest
-    assert faults == []
+    assert problems == []
 
 
 @pytest.mark.parametrize(
@@ -106,5 +106,5 @@ def test_every_excerpt_is_in_its_file():
         (["one", "two"], "two\none", False),
     ],
 )
-def test_shown_output_is_held_to_what_is_printed(shown, printed, agrees):
-    assert (missing(shown, printed) is None) == agrees
+def test_shown_output_is_compared_with_printed_output(shown, printed, agrees):
+    assert (first_missing(shown, printed) is None) == agrees

@@ -1,4 +1,4 @@
-"""The manual's links lead somewhere, and every page and picture can be reached."""
+"""The manual's links resolve, and every page and image is reachable."""
 
 import re
 from urllib.parse import unquote, urlsplit
@@ -31,7 +31,7 @@ def test_the_readme_lists_every_page():
     assert [page for page in PAGES[1:] if ROOT / page not in listed] == []
 
 
-def test_every_picture_is_shown():
+def test_every_image_is_shown():
     shown = {path for page in PAGES for _, path, _ in targets(page)}
     assert set(ROOT.glob("docs/images/*")) - shown == set()
 

@@ -1,4 +1,4 @@
-"""The generated pages are fresh, and the program reads a file as they say."""
+"""The generated pages are up to date, and the program accepts the keys that they list."""
 
 import re
 import subprocess
@@ -12,7 +12,7 @@ import rodasolo
 FOLDER = ROOT / "docs/reference"
 
 
-def test_the_reference_is_what_the_proto_files_give(tmp_path):
+def test_the_reference_matches_the_proto_files(tmp_path):
     subprocess.run([sys.executable, ROOT / "scripts/reference.py", tmp_path], check=True)
     fresh, committed = ({p.name: p.read_text() for p in f.iterdir()} for f in (tmp_path, FOLDER))
     stale = [name for name in fresh | committed if fresh.get(name) != committed.get(name)]
@@ -37,6 +37,7 @@ def test_the_program_knows_every_key_of_the_scenario_reference_at_its_path(serve
     keys = [(path, key) for path, names in sections() for key in names]
     assert len(keys) > 150
     for path, key in keys:
-        with pytest.raises(rodasolo.InvalidInputError) as refusal:
+        with pytest.raises(rodasolo.InvalidInputError) as error:
             server.create(str(nested(path, {f"{key}_": 0})))
-        assert re.search(rf"(did you mean|the nearest is) {key}\b", str(refusal.value)), path
+        # The error names the misspelt key, and then suggests the right one.
+        assert re.search(rf"\b{key}_\b.* {key}\b(?![.\[;])", str(error.value)), path
