@@ -27,6 +27,7 @@ LIBRARIES = {
     "assimp/": "assimp::assimp",
     "urdf_|console_bridge/": "PkgConfig::urdfdom",
     "yaml-cpp/": "yaml-cpp::yaml-cpp",
+    r"csv\.h": "libcsv::libcsv",
     "CLI/": "CLI11::CLI11",
     "spdlog/": "spdlog::spdlog",
     "hwy/": "hwy::hwy",

@@ -22,7 +22,7 @@ constexpr std::chrono::milliseconds kBetweenTries{500};
 
 std::string NameOfScenario(const std::string& file) {
   std::string name = std::filesystem::path(file).stem();
-  MakeReadable(name);
+  EscapeNonUtf8(name);
   return name;
 }
 

@@ -7,7 +7,7 @@
 #include "absl/strings/str_replace.h"
 #include "base/error.h"
 #include "base/resource_limits.h"
-#include "io/scenario/text.h"
+#include "io/text/text.h"
 #include "net/grpc/address.h"
 #include "net/grpc/call_watch.h"
 

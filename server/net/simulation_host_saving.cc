@@ -15,7 +15,7 @@ namespace {
 template <typename Response>
 ByteSink SendingAsData(Response& part, const Sender<Response>& send) {
   return [&part, &send](std::string_view bytes) {
-    return InChunks(bytes, [&](std::string_view piece, bool /*more*/) {
+    return ForEachChunk(bytes, [&](std::string_view piece, bool /*more*/) {
       part.mutable_data()->assign(piece);
       const bool sent = send(part);
       part.Clear();

@@ -13,7 +13,7 @@
 
 #include "base/disk.h"
 #include "base/error.h"
-#include "io/scenario/text.h"
+#include "io/text/text.h"
 
 namespace rodasolo {
 namespace {

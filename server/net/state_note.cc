@@ -7,9 +7,9 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/error.h"
-#include "io/scenario/yaml.h"
 #include "io/snapshot/paths.h"
 #include "io/wire/rules.h"
+#include "io/yaml/yaml.h"
 
 namespace rodasolo {
 namespace {
@@ -85,7 +85,7 @@ absl::StatusOr<StateNote> ParseStateNote(const std::string& text) {
   if (!rest.empty())
     RODASOLO_RETURN_IF_ERROR(ReadYaml(rest, "", info, ResourceLimits::Unlimited()).status());
   if (note.name.empty()) note.name = info.name();
-  MakeReadable(note.name);
+  EscapeNonUtf8(note.name);
   note.epoch = info.epoch();
   if (info.has_pacing()) FillDefaults(note.pacing.emplace(info.pacing()));
   return note;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "io/scenario/text.h"
+#include "io/text/text.h"
 #include "io/wire/rules.h"
 
 namespace rodasolo {

@@ -8,7 +8,7 @@
 #include "boundary/soil.h"
 #include "io/snapshot/build.h"
 #include "io/snapshot/paths.h"
-#include "io/snapshot/state_hash.h"
+#include "io/snapshot/rover_state.h"
 #include "io/wire/deformation.h"
 #include "io/wire/rules.h"
 #include "io/wire/setup.h"
@@ -25,7 +25,7 @@
 namespace rodasolo {
 
 // The members whose headers are too heavy for simulation.h.
-struct Simulation::Parts {
+struct Simulation::Components {
   std::unique_ptr<World> world;
   std::vector<RoverState> starts;
   CommandSchedule commands;
@@ -38,27 +38,27 @@ Simulation::Simulation(LoadedScenario scenario, SoilFactory soils, std::string i
     : loaded_(std::move(scenario)),
       soils_(std::move(soils)),
       id_(std::move(id)),
-      parts_(std::make_unique<Parts>()) {}
+      components_(std::make_unique<Components>()) {}
 
 Simulation::~Simulation() = default;
 
 // If it is recording, `fill` describes what has just been done.
 template <typename Fill>
 void Simulation::Record(const Fill& fill) {
-  if (parts_->recorder == nullptr) return;
-  fill(parts_->recorder->entry());
-  if (!parts_->recorder->Commit()) DropRecorder();
+  if (components_->recorder == nullptr) return;
+  fill(components_->recorder->entry());
+  if (!components_->recorder->Commit()) DropRecorder();
 }
 
 absl::Status Simulation::Step(const std::stop_token& stop) {
-  World& world = *parts_->world;
+  World& world = *components_->world;
   absl::Status status = world.Step({epoch_, step_}, time(), 1 / rate(), stop);
   if (status.ok()) {
     ++step_;
     soil_awaits_jump_ = false;
     StopFallenRovers(world, time());
-    parts_->events.Observe(world, step_, rate());
-    parts_->commands.ApplyTimelines(step_, world.rovers());
+    components_->events.Observe(world, step_, rate());
+    components_->commands.ApplyTimelines(step_, world.rovers());
   } else {
     // A soil that was slow, or gave a bad answer, has still received its query.
     soil_awaits_jump_ =
@@ -67,7 +67,7 @@ absl::Status Simulation::Step(const std::stop_token& stop) {
     status = {status.code(), absl::StrCat("step ", step_ + 1, ": ", status.message(),
                                           "; the simulation is still at step ", step_)};
   }
-  Record([&](v1::RecordingEntry& entry) { parts_->recorder->EndStep(status, entry); });
+  Record([&](v1::RecordingEntry& entry) { components_->recorder->EndStep(status, entry); });
   return status;
 }
 
@@ -80,7 +80,7 @@ absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Create(LoadedScenario sc
   RODASOLO_RETURN_IF_ERROR(source.Locate(self->Build(nullptr, limits)));
   absl::StatusOr<std::unique_ptr<Soil>> soil = self->soils_(self->scenario().soil(), limits);
   RODASOLO_RETURN_IF_ERROR(source.Locate(soil.status()));
-  self->parts_->soil_files = GatherSoilFiles(self->scenario().soil(), limits);
+  self->components_->soil_files = GatherSoilFiles(self->scenario().soil(), limits);
   RODASOLO_RETURN_IF_ERROR(self->ChangeSoil(*std::move(soil), 0, limits));
   self->Rewind();
   return self;
@@ -104,11 +104,11 @@ absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Resume(const Snapshot& s
 
 // A `terrain` replaces the scenario's. There is no soil yet.
 absl::Status Simulation::Build(const Terrain* terrain, const ResourceLimits& limits) {
-  RODASOLO_ASSIGN_OR_RETURN(parts_->world, BuildWorld(loaded_, limits, terrain));
-  RODASOLO_ASSIGN_OR_RETURN(parts_->commands,
+  RODASOLO_ASSIGN_OR_RETURN(components_->world, BuildWorld(loaded_, limits, terrain));
+  RODASOLO_ASSIGN_OR_RETURN(components_->commands,
                             CommandSchedule::Build(scenario(), world().rovers(), loaded_.warnings));
-  RODASOLO_RETURN_IF_ERROR(PlaceRovers(loaded_, limits, *parts_->world));
-  for (const Rover& rover : world().rovers()) parts_->starts.push_back(rover.state);
+  RODASOLO_RETURN_IF_ERROR(PlaceRovers(loaded_, limits, *components_->world));
+  for (const Rover& rover : world().rovers()) components_->starts.push_back(rover.state);
   return absl::OkStatus();
 }
 
@@ -127,40 +127,42 @@ absl::Status Simulation::ChangeSoil(std::unique_ptr<Soil> soil, uint64_t epoch,
 // Sends the world's queries to the soil, through the recorder if there is one.
 void Simulation::ConnectSoil(SoilTraits traits) {
   Soil& soil = *soil_.get();
-  parts_->world->UseSoil(parts_->recorder != nullptr ? parts_->recorder->Tap(soil) : soil, traits);
+  components_->world->UseSoil(
+      components_->recorder != nullptr ? components_->recorder->WrapSoil(soil) : soil, traits);
 }
 
 void Simulation::Rewind() {
-  const std::span<Rover> rovers = parts_->world->rovers();
+  const std::span<Rover> rovers = components_->world->rovers();
   step_ = 0;
   soil_awaits_jump_ = false;
-  parts_->events = Events(rovers.size());
-  for (size_t i = 0; i < rovers.size(); ++i) rovers[i].state = parts_->starts[i];
-  parts_->commands.Rewind();
-  parts_->commands.ApplyTimelines(0, rovers);
-  parts_->world->Restart(0, 1 / rate());
+  components_->events = Events(rovers.size());
+  for (size_t i = 0; i < rovers.size(); ++i) rovers[i].state = components_->starts[i];
+  components_->commands.Rewind();
+  components_->commands.ApplyTimelines(0, rovers);
+  components_->world->Restart(0, 1 / rate());
 }
 
 absl::Status Simulation::SetCommands(const RoverCommands& commands, CommandKind kind) {
   RODASOLO_RETURN_IF_ERROR(
-      parts_->commands.ApplyClientCommands(commands, kind, parts_->world->rovers()));
+      components_->commands.ApplyClientCommands(commands, kind, components_->world->rovers()));
   RecordCommands(commands);
   return absl::OkStatus();
 }
 
 absl::Status Simulation::HandBack() {
-  RODASOLO_ASSIGN_OR_RETURN(const RoverCommands commands,
-                            parts_->commands.HandBack(scenario(), parts_->world->rovers()));
+  RODASOLO_ASSIGN_OR_RETURN(
+      const RoverCommands commands,
+      components_->commands.HandBack(scenario(), components_->world->rovers()));
   if (!commands.empty()) RecordCommands(commands);
   return absl::OkStatus();
 }
 
 absl::Status Simulation::SetState(
     const google::protobuf::RepeatedPtrField<v1::RoverChange>& changes) {
-  RODASOLO_RETURN_IF_ERROR(ApplyChanges(changes, parts_->world->rovers()));
+  RODASOLO_RETURN_IF_ERROR(ApplyChanges(changes, components_->world->rovers()));
   ++epoch_;
   soil_awaits_jump_ = true;
-  parts_->world->Restart(time(), 1 / rate());
+  components_->world->Restart(time(), 1 / rate());
   Record(
       [&](v1::RecordingEntry& entry) { *entry.mutable_set_state()->mutable_rovers() = changes; });
   return absl::OkStatus();
@@ -174,10 +176,10 @@ absl::Status Simulation::SetSoil(const v1::Soil& soil, const ResourceLimits& lim
   RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> fresh, soils_(filled, limits));
   std::shared_ptr<const SoilFiles> files = GatherSoilFiles(filled, limits);
   RODASOLO_RETURN_IF_ERROR(ChangeSoil(std::move(fresh), epoch_ + 1, limits));
-  for (Rover& rover : parts_->world->rovers()) rover.ClearContactHistory();
-  parts_->world->Restart(time(), 1 / rate());
+  for (Rover& rover : components_->world->rovers()) rover.ClearContactHistory();
+  components_->world->Restart(time(), 1 / rate());
   *loaded_.scenario.mutable_soil() = std::move(filled);
-  parts_->soil_files = std::move(files);
+  components_->soil_files = std::move(files);
   Record([&](v1::RecordingEntry& entry) { SaveJump(entry.mutable_set_soil()); });
   return absl::OkStatus();
 }
@@ -209,8 +211,8 @@ absl::Status Simulation::RestoreInEpoch(uint64_t epoch, const Snapshot& snapshot
   RODASOLO_RETURN_IF_ERROR(Prefixed(restored.status(), "the saved state is damaged: "));
   if (!IsThisBuild(snapshot.header.build())) {
     warnings.push_back(absl::StrCat(
-        "the snapshot is from another build (", BuildInWords(snapshot.header.build()), "; this is ",
-        BuildInWords(ThisBuild()), "), so the run may differ from the first"));
+        "the snapshot is from another build (", DescribeBuild(snapshot.header.build()),
+        "; this is ", DescribeBuild(ThisBuild()), "), so the run may differ from the first"));
   }
   RODASOLO_RETURN_IF_ERROR(RestoreSoil(epoch, snapshot, solver, limits, warnings));
 
@@ -218,15 +220,15 @@ absl::Status Simulation::RestoreInEpoch(uint64_t epoch, const Snapshot& snapshot
   soil_awaits_jump_ = saved.soil_awaits_jump();
   if (soil_awaits_jump_) ++epoch_;
   step_ = saved.step();
-  parts_->events = std::move(restored->events);
-  parts_->commands.Load(saved);
+  components_->events = std::move(restored->events);
+  components_->commands.Load(saved);
   for (int i = 0; i < saved.rovers_size(); ++i)
-    parts_->world->rovers()[i].state = std::move(restored->rovers[i]);
+    components_->world->rovers()[i].state = std::move(restored->rovers[i]);
   if (restored->interruption) {
     restored->interruption->id.epoch = epoch_;
     restored->interruption->id.step = step_;
   }
-  parts_->world->Resume(std::move(restored->interruption));
+  components_->world->Resume(std::move(restored->interruption));
   Record([&](v1::RecordingEntry& entry) { SaveJump(entry.mutable_restore()); });
   return absl::OkStatus();
 }
@@ -236,7 +238,7 @@ absl::Status Simulation::RestoreSoil(uint64_t epoch, const Snapshot& snapshot,
                                      std::vector<std::string>& warnings) {
   RODASOLO_ASSIGN_OR_RETURN(v1::Soil settings, WithSolver(snapshot.soil.soil(), solver));
   const SoilTraits& traits = world().traits();
-  std::shared_ptr<const SoilFiles>& files = parts_->soil_files;
+  std::shared_ptr<const SoilFiles>& files = components_->soil_files;
 
   // Reuse the current soil if it is the same, since a new set-up may take a solver minutes.
   if (soil_.get() != nullptr &&
@@ -283,18 +285,18 @@ void Simulation::Save(v1::SavedSoil* soil, v1::SavedState* state) const {
   state->set_step(step_);
   state->set_soil_awaits_jump(soil_awaits_jump_);
   SaveWorld(world(), state);
-  parts_->commands.Save(state);
-  parts_->events.Save(state);
+  components_->commands.Save(state);
+  components_->events.Save(state);
 }
 
 void Simulation::SaveJump(v1::RecordedJump* jump) const {
   Save(jump->mutable_soil(), jump->mutable_state());
-  ForEachPath(*jump->mutable_soil(), MakeReadable);
+  ForEachFilePath(*jump->mutable_soil(), EscapeNonUtf8);
 }
 
 absl::StatusOr<Snapshot> Simulation::TakeSnapshot() {
   Snapshot snapshot = RecordingStart();
-  snapshot.soil_files = parts_->soil_files;
+  snapshot.soil_files = components_->soil_files;
   RODASOLO_ASSIGN_OR_RETURN(snapshot.soil_state, SaveSoilState(*soil_.get(), world().traits()));
   return snapshot;
 }
@@ -309,26 +311,26 @@ Snapshot Simulation::RecordingStart() {
 }
 
 void Simulation::StartRecording(const std::string& name, RecordingSink sink) {
-  if (parts_->recorder == nullptr) {
-    parts_->recorder = std::make_unique<Recorder>(*this);
+  if (components_->recorder == nullptr) {
+    components_->recorder = std::make_unique<Recorder>(*this);
     ConnectSoil(world().traits());
   }
-  parts_->recorder->Start(name, std::move(sink));
+  components_->recorder->Start(name, std::move(sink));
 }
 
 bool Simulation::StopRecording(const std::string& name) {
-  if (parts_->recorder == nullptr || !parts_->recorder->Stop(name)) return false;
-  if (parts_->recorder->idle()) DropRecorder();
+  if (components_->recorder == nullptr || !components_->recorder->Stop(name)) return false;
+  if (components_->recorder->idle()) DropRecorder();
   return true;
 }
 
 void Simulation::StopRecordings() {
-  if (parts_->recorder == nullptr) return;
-  parts_->recorder->StopAll();
+  if (components_->recorder == nullptr) return;
+  components_->recorder->StopAll();
   DropRecorder();
 }
 
-uint64_t Simulation::StateHash() const { return HashRovers(parts_->world->rovers()); }
+uint64_t Simulation::StateHash() const { return HashRovers(components_->world->rovers()); }
 
 void Simulation::RecordCommands(const RoverCommands& commands) {
   Record(
@@ -336,34 +338,34 @@ void Simulation::RecordCommands(const RoverCommands& commands) {
 }
 
 void Simulation::DropRecorder() {
-  parts_->recorder.reset();
+  components_->recorder.reset();
   ConnectSoil(world().traits());
 }
 
 void Simulation::ReadState(v1::SimulationState* out) const {
-  ReadAllButMotion(out);
+  ReadSummary(out);
   for (int i = 0; i < out->rovers_size(); ++i) {
     ReportRover(world().rovers()[i], world().settings().gravity, world().terrain(), time(),
                 out->mutable_rovers(i));
   }
 }
 
-void Simulation::ReadAllButMotion(v1::SimulationState* out) const {
+void Simulation::ReadSummary(v1::SimulationState* out) const {
   out->Clear();
   out->set_epoch(epoch_);
   out->set_step(step_);
   out->set_time(time());
-  parts_->events.Report(world(), out);
+  components_->events.Report(world(), out);
   ReportFallback(*soil_.get(), out);
 }
 
 absl::StatusOr<Deformation> Simulation::ReadDeformation(uint64_t since) {
-  absl::StatusOr<Deformation> changes = FlatIfNotShown(soil_.get()->ReadDeformation(since));
+  absl::StatusOr<Deformation> changes = FlatIfUnimplemented(soil_.get()->ReadDeformation(since));
   RODASOLO_RETURN_IF_ERROR(Prefixed(changes.status(), "soil ", SoilName(), " "));
   return changes;
 }
 
-Scene Simulation::MakeScene() const { return Scene(*parts_->world); }
+Scene Simulation::MakeScene() const { return Scene(*components_->world); }
 
 SoilLatency Simulation::soil_latency() const {
   constexpr double kManySubsteps = 100;
@@ -371,9 +373,11 @@ SoilLatency Simulation::soil_latency() const {
   return many ? SoilLatency::kLongRunning : soil_.get()->Latency();
 }
 
-bool Simulation::FollowsClient(int rover) const { return parts_->commands.FollowsClient(rover); }
-const World& Simulation::world() const { return *parts_->world; }
-const Events& Simulation::events() const { return parts_->events; }
+bool Simulation::FollowsClient(int rover) const {
+  return components_->commands.FollowsClient(rover);
+}
+const World& Simulation::world() const { return *components_->world; }
+const Events& Simulation::events() const { return components_->events; }
 const Surface& Simulation::surface() const { return world().terrain().surface(); }
 
 }  // namespace rodasolo

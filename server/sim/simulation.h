@@ -92,7 +92,7 @@ class Simulation {
   // Replaces all of `out`.
   void ReadState(v1::SimulationState* out) const;
   // The same, but each rover has only its events, and is left for ReportRover to fill.
-  void ReadAllButMotion(v1::SimulationState* out) const;
+  void ReadSummary(v1::SimulationState* out) const;
 
   // The ruts and berms that have changed since that version, in this epoch.
   absl::StatusOr<Deformation> ReadDeformation(uint64_t since);
@@ -113,7 +113,7 @@ class Simulation {
   const std::vector<std::string>& warnings() const { return loaded_.warnings; }
 
  private:
-  struct Parts;
+  struct Components;
 
   Simulation(LoadedScenario scenario, SoilFactory soils, std::string id);
 
@@ -140,7 +140,7 @@ class Simulation {
   const SoilFactory soils_;
   const std::string id_;
   std::shared_ptr<const v1::Scenario> saved_scenario_;  // Snapshots share it.
-  const std::unique_ptr<Parts> parts_;
+  const std::unique_ptr<Components> components_;
   SoilSlot soil_;
   uint64_t step_ = 0;
   uint64_t epoch_ = 0;

@@ -25,7 +25,7 @@ WorldSize SizeOf(const World& world) {
 absl::StatusOr<Interruption> LoadInterruption(const v1::SavedInterruption& in, const World& world) {
   Interruption out{{.substep = in.substep(), .attempt = in.attempt()}, in.ticks()};
   if (in.rovers_size() != (in.ticks() > 0 ? std::ssize(world.rovers()) : 0)) {
-    return Invalid("interruption has ", in.rovers_size(), " rovers");
+    return InvalidField("interruption", " has ", in.rovers_size(), " rovers");
   }
   for (int i = 0; i < in.rovers_size(); ++i) {
     RODASOLO_ASSIGN_OR_RETURN(out.rovers.emplace_back(),

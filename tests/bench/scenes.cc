@@ -77,7 +77,7 @@ absl::StatusOr<std::unique_ptr<Simulation>> OnTheHills(const std::string& rover,
 
 absl::Status CheckStillDriving(const Simulation& simulation) {
   v1::SimulationState state;
-  simulation.ReadAllButMotion(&state);
+  simulation.ReadSummary(&state);
   return state.event_count() == 0 ? absl::OkStatus()
                                   : absl::InternalError(state.events(0).ShortDebugString());
 }

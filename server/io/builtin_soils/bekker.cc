@@ -5,8 +5,8 @@
 #include <map>
 
 #include "base/error.h"
-#include "io/scenario/text.h"
 #include "io/terrain_files/elevation.h"
+#include "io/text/text.h"
 #include "io/wire/geometry.h"
 #include "io/wire/soil_preset.h"
 #include "soil/bekker/presets.h"
@@ -23,7 +23,7 @@ absl::StatusOr<HeightGrid> PixelsOf(const v1::SoilMap& map, const ResourceLimits
                                       : "file cannot be given with rows; keep one source");
   }
   if (!map.file().empty()) {
-    ElevationOptions options{.are_classes = true};
+    ElevationOptions options{.is_categorical = true};
     if (map.has_size()) options.size = FromProto(map.size());
     absl::StatusOr<Elevation> read = ReadElevation(map.file(), options, limits);
     if (!read.ok()) return Prefixed(read.status(), "file: ");

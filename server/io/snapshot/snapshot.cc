@@ -97,23 +97,23 @@ absl::Status WriteSnapshot(const Snapshot& snapshot, FileKind kind, const ByteSi
   *part.mutable_header() = snapshot.header;
   RODASOLO_RETURN_IF_ERROR(add(part));
   *part.mutable_scenario() = *snapshot.scenario;
-  ForEachPath(part, EscapeNonUtf8);
+  ForEachFilePath(part, EscapeNonUtf8);
   RODASOLO_RETURN_IF_ERROR(add(part));
   RODASOLO_RETURN_IF_ERROR(WriteTerrain(*snapshot.terrain, add));
   *part.mutable_soil() = snapshot.soil;
   part.mutable_soil()->set_state_bytes(snapshot.soil_state.size());
-  ForEachPath(part, EscapeNonUtf8);
+  ForEachFilePath(part, EscapeNonUtf8);
   RODASOLO_RETURN_IF_ERROR(add(part));
   for (const auto& [path, content] : *snapshot.soil_files) {
     part.mutable_soil_file()->set_path(path);
     EscapeNonUtf8(*part.mutable_soil_file()->mutable_path());
-    RODASOLO_RETURN_IF_ERROR(InChunks(content, [&](std::string_view piece, bool /*more*/) {
+    RODASOLO_RETURN_IF_ERROR(ForEachChunk(content, [&](std::string_view piece, bool /*more*/) {
       part.mutable_soil_file()->mutable_data()->assign(piece);
       return add(part);
     }));
   }
   RODASOLO_RETURN_IF_ERROR(
-      InChunks(snapshot.soil_state, [&](std::string_view piece, bool /*more*/) {
+      ForEachChunk(snapshot.soil_state, [&](std::string_view piece, bool /*more*/) {
         part.mutable_soil_state()->assign(piece);
         return add(part);
       }));

@@ -7,7 +7,7 @@
 
 #include "base/disk.h"
 #include "base/error.h"
-#include "io/snapshot/paths.h"
+#include "io/wire/rules.h"
 
 namespace rodasolo {
 namespace {
@@ -41,7 +41,7 @@ std::shared_ptr<const SoilFiles> GatherSoilFiles(const v1::Soil& soil,
                                                  const ResourceLimits& limits) {
   SoilFiles files;
   v1::Soil copy = soil;
-  ForEachPath(copy, [&](const std::string& path) {
+  ForEachFilePath(copy, [&](const std::string& path) {
     if (files.contains(path)) return;
     for (const std::filesystem::path& each : WithSidecars(path)) {
       std::error_code error;
@@ -60,7 +60,7 @@ absl::StatusOr<std::unique_ptr<Soil>> MakeSoilFromFiles(const SoilFactory& soils
                                                         ResourceLimits limits) {
   std::vector<TemporaryFolder> copies;
   absl::Status status;
-  ForEachPath(soil, [&](std::string& path) {
+  ForEachFilePath(soil, [&](std::string& path) {
     if (!files.contains(path)) return;
     absl::StatusOr<TemporaryFolder> copy = Unpack(path, files);
     status.Update(Prefixed(copy.status(), "the snapshot's copy of ", path, ": "));

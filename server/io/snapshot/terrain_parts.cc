@@ -117,7 +117,7 @@ absl::Status TerrainReader::AddTriangles(const v1::SavedTriangles& in) {
   if (uint64_t{in.mesh()} + 1 != triangles_.size() || !bodies_.empty()) {
     return Invalid("the triangles of mesh ", in.mesh(), " are out of order");
   }
-  const auto in_range = [](double x) { return std::abs(x) <= kLargestNumber; };
+  const auto in_range = [](double x) { return std::abs(x) <= kMaxMagnitude; };
   if (in.corners_size() % 9 != 0 || !std::ranges::all_of(in.corners(), in_range)) {
     return Invalid("mesh ", in.mesh(), " has a corner that is missing or not finite");
   }

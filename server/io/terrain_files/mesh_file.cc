@@ -14,7 +14,7 @@ namespace {
 absl::StatusOr<std::shared_ptr<const TriangleMesh>> MeshOf(const std::vector<Triangle>& in_file,
                                                            double scale, bool y_is_up,
                                                            const ResourceLimits& limits) {
-  RODASOLO_RETURN_IF_ERROR(limits.CheckMemory(in_file.size() * kBytesOfTriangle));
+  RODASOLO_RETURN_IF_ERROR(limits.CheckMemory(in_file.size() * kBytesPerTriangle));
   Mat3 transform = Mat3::Identity();
   if (y_is_up) transform << 1, 0, 0, 0, 0, -1, 0, 1, 0;
   transform *= scale;

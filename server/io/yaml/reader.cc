@@ -5,7 +5,6 @@
 #include "absl/strings/match.h"
 #include "base/disk.h"
 #include "base/error.h"
-#include "base/file_reads.h"
 #include "io/text/text.h"
 #include "io/wire/fields.h"
 #include "io/wire/rules.h"

@@ -26,12 +26,12 @@ std::string SimulationNamedIn(const ToSolver& call) {
 
 }  // namespace
 
-AttachedCall::AttachedCall(OnArena<ToSolver> first)
+AttachedCall::AttachedCall(ArenaMessage<ToSolver> first)
     : id_(first->call()), kind_(first->kind_case()), simulation_(SimulationNamedIn(*first)) {
   Add(std::move(first));
 }
 
-void AttachedCall::Add(OnArena<ToSolver> message) {
+void AttachedCall::Add(ArenaMessage<ToSolver> message) {
   const std::lock_guard lock(mutex_);
   more_ = message->more();
   messages_.push_back(std::move(message));
@@ -44,17 +44,17 @@ void AttachedCall::GiveUp() {
   changed_.notify_one();
 }
 
-std::optional<OnArena<ToSolver>> AttachedCall::Next() {
+std::optional<ArenaMessage<ToSolver>> AttachedCall::Next() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return !messages_.empty() || !more_ || given_up_; });
   if (messages_.empty() || given_up_) return std::nullopt;
-  OnArena<ToSolver> message = std::move(messages_.front());
+  ArenaMessage<ToSolver> message = std::move(messages_.front());
   messages_.pop_front();
   return message;
 }
 
 void AttachedCall::Answer(SoilHost& host, const Sender<FromSolver>& send) {
-  const OnArena<FromSolver> kept;
+  const ArenaMessage<FromSolver> kept;
   FromSolver& reply = *kept;
   reply.set_call(id_);
   const absl::Status status = Guarded([&] { return Dispatch(host, send, reply); });

@@ -16,14 +16,14 @@ namespace rodasolo {
 // The stream's reader gives it its messages, while another thread answers it.
 class AttachedCall {
  public:
-  explicit AttachedCall(OnArena<ToSolver> first);
+  explicit AttachedCall(ArenaMessage<ToSolver> first);
 
   // Empty if it names none.
   const std::string& simulation() const { return simulation_; }
 
   bool is_query() const { return kind_ == ToSolver::kQuery; }
 
-  void Add(OnArena<ToSolver> message);
+  void Add(ArenaMessage<ToSolver> message);
 
   // The server no longer waits for it.
   void GiveUp();
@@ -34,7 +34,7 @@ class AttachedCall {
   bool answered() const { return answered_; }
 
  private:
-  std::optional<OnArena<ToSolver>> Next();
+  std::optional<ArenaMessage<ToSolver>> Next();
   // It leaves the reply's last message in `reply`, and sends any before that.
   absl::Status Dispatch(SoilHost& host, const Sender<FromSolver>& send, FromSolver& reply);
 
@@ -46,7 +46,7 @@ class AttachedCall {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::list<OnArena<ToSolver>> messages_;
+  std::list<ArenaMessage<ToSolver>> messages_;
   bool more_ = true;  // Not all its messages have come.
 };
 

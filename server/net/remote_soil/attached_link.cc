@@ -15,8 +15,9 @@ namespace {
 using Exchange = SolverConnection::Exchange;
 
 // The next message of a reply, which must be of the call's kind.
-absl::StatusOr<OnArena<FromSolver>> ReplyOfKind(Exchange& exchange, FromSolver::KindCase kind) {
-  RODASOLO_ASSIGN_OR_RETURN(OnArena<FromSolver> reply, exchange.Receive());
+absl::StatusOr<ArenaMessage<FromSolver>> ReplyOfKind(Exchange& exchange,
+                                                     FromSolver::KindCase kind) {
+  RODASOLO_ASSIGN_OR_RETURN(ArenaMessage<FromSolver> reply, exchange.Receive());
   if (reply->kind_case() == kind) return reply;
   if (!reply->has_error()) {
     return absl::InternalError(
@@ -66,7 +67,7 @@ class AttachedLink final : public SolverLink {
   absl::StatusOr<v1::SoilTraits> SetUp(const SoilSetup& setup, double timeout) override {
     Exchange exchange(*connection_, timeout, stop_);
     // Each message is held back until it is known whether another follows.
-    OnArena<ToSolver> held;
+    ArenaMessage<ToSolver> held;
     ToProto(setup, held->mutable_set_up()->mutable_setup());
     v1::HeightChunk chunk;
     const bool all = SendHeights(setup.surface, &chunk, [&] {
@@ -83,7 +84,7 @@ class AttachedLink final : public SolverLink {
   absl::Status Query(const ContactQuery& query, const std::string& simulation,
                      AnswerTaker take) override {
     Exchange exchange(*connection_, query_timeout_, stop_);
-    OnArena<ToSolver> call;
+    ArenaMessage<ToSolver> call;
     QueryToProto(query, simulation, call->mutable_query());
     if (exchange.Send(std::move(call))) spin_.Until([&] { return exchange.Replied(); });
     RODASOLO_ASSIGN_OR_RETURN(const auto reply, ReplyOfKind(exchange, FromSolver::kQuery));
@@ -95,7 +96,7 @@ class AttachedLink final : public SolverLink {
   absl::Status Save(const v1::SaveSoilRequest& request, double timeout,
                     const PartTaker<v1::SaveSoilResponse>& take) override {
     Exchange exchange(*connection_, timeout, stop_);
-    OnArena<ToSolver> call;
+    ArenaMessage<ToSolver> call;
     *call->mutable_save_soil() = request;
     exchange.Send(std::move(call));
     return TakeReplies(exchange, FromSolver::kSaveSoil,
@@ -106,7 +107,7 @@ class AttachedLink final : public SolverLink {
                        double timeout) override {
     Exchange exchange(*connection_, timeout, stop_);
     SendSavedState(simulation, epoch, saved, [&](const v1::RestoreSoilRequest& part, bool more) {
-      OnArena<ToSolver> call;
+      ArenaMessage<ToSolver> call;
       *call->mutable_restore_soil() = part;
       call->set_more(more);
       return exchange.Send(std::move(call));
@@ -117,7 +118,7 @@ class AttachedLink final : public SolverLink {
   absl::Status GetDeformation(const v1::GetDeformationRequest& request, double timeout,
                               const PartTaker<v1::GetDeformationResponse>& take) override {
     Exchange exchange(*connection_, timeout, stop_);
-    OnArena<ToSolver> call;
+    ArenaMessage<ToSolver> call;
     *call->mutable_get_deformation() = request;
     exchange.Send(std::move(call));
     return TakeReplies(exchange, FromSolver::kGetDeformation,
@@ -128,7 +129,7 @@ class AttachedLink final : public SolverLink {
     const std::shared_ptr<SolverConnection> present = solvers_->Await(name_, 0);
     if (present == nullptr) return absl::UnavailableError("it is not attached");
     Exchange exchange(*present, timeout, {});
-    OnArena<ToSolver> call;
+    ArenaMessage<ToSolver> call;
     *call->mutable_tear_down() = request;
     exchange.Send(std::move(call));
     return ReplyOfKind(exchange, FromSolver::kTearDown).status();

@@ -106,7 +106,7 @@ class Answerer {
   // Null at the end.
   std::shared_ptr<AttachedCall> NextCall() {
     while (line_ != nullptr || Attach()) {
-      OnArena<ToSolver> message;
+      ArenaMessage<ToSolver> message;
       if (!line_->Read(message.get())) {
         for (const auto& [id, call] : std::exchange(calls_, {})) call->GiveUp();
         std::ignore = std::exchange(line_, nullptr)->Finish();
@@ -120,7 +120,7 @@ class Answerer {
     return nullptr;
   }
 
-  std::shared_ptr<AttachedCall> Begin(OnArena<ToSolver> first) {
+  std::shared_ptr<AttachedCall> Begin(ArenaMessage<ToSolver> first) {
     newest_ = first->call();
     auto call = std::make_shared<AttachedCall>(std::move(first));
     std::erase_if(calls_, [&](const auto& entry) {

@@ -98,8 +98,8 @@ absl::Status SoilHost::StreamWheelContact(Call& call,
                                           const Receiver<v1::StreamWheelContactRequest>& next,
                                           const Sender<v1::StreamWheelContactResponse>& send) {
   while (true) {
-    const OnArena<v1::StreamWheelContactRequest> request;
-    const OnArena<v1::StreamWheelContactResponse> response;
+    const ArenaMessage<v1::StreamWheelContactRequest> request;
+    const ArenaMessage<v1::StreamWheelContactResponse> response;
     if (!next(request.get())) return absl::OkStatus();
     if (!request->has_query()) return Invalid("a message of the stream has no `query`");
     RODASOLO_RETURN_IF_ERROR(QueryWheelContact(call, request->query(), response->mutable_query()));
@@ -146,7 +146,7 @@ absl::Status SoilHost::SaveSoil(Call& call, const v1::SaveSoilRequest& request,
                                          return WithSoilName(session.soil(), saved.status());
                                        }));
   v1::SaveSoilResponse part;
-  return InChunks(*saved, [&](std::string_view piece, bool /*more*/) {
+  return ForEachChunk(*saved, [&](std::string_view piece, bool /*more*/) {
     part.mutable_data()->assign(piece);
     return Sent(send(part));
   });
@@ -178,7 +178,7 @@ absl::Status SoilHost::GetDeformation(Call& call, const v1::GetDeformationReques
       call, request.simulation(), [&](SoilSession& session, const std::stop_token& /*stop*/) {
         changes = session.soil().ReadDeformation(request.since().version());
         // A server's callers draw it. A solver's is the body side, which must learn what it offers.
-        if (offers_.get_deformation) changes = FlatIfNotShown(std::move(changes));
+        if (offers_.get_deformation) changes = FlatIfUnimplemented(std::move(changes));
         return WithSoilName(session.soil(), changes.status());
       });
   return status.ok() ? Sent(SendDeformation(*changes, 0, send)) : status;

@@ -24,8 +24,8 @@ struct SolverConnection::Line {
 
 struct SolverConnection::Slot {
   uint64_t call = 0;  // Given with its first message, so that numbers rise along the stream.
-  std::optional<OnArena<ToSolver>> outgoing;
-  std::optional<OnArena<FromSolver>> incoming;
+  std::optional<ArenaMessage<ToSolver>> outgoing;
+  std::optional<ArenaMessage<FromSolver>> incoming;
   std::atomic<bool> replied = false;
   bool given_up = false;
   std::condition_variable changed;
@@ -36,7 +36,8 @@ void SolverConnection::Run(const SolverStream& stream) {
   line_ = &line;
   const std::jthread writer([this] { WriteCalls(); });
   std::ignore = Guarded([&] {  // The writer must be told to end, whatever happens.
-    for (OnArena<FromSolver> reply; stream.next(reply.get());) Deliver(std::exchange(reply, {}));
+    for (ArenaMessage<FromSolver> reply; stream.next(reply.get());)
+      Deliver(std::exchange(reply, {}));
     return absl::OkStatus();
   });
   if (End()) stream.hang_up();
@@ -57,7 +58,7 @@ void SolverConnection::WriteCalls() {
     writable_.wait(lock, [this] { return !writing_ && (ended_ || !queue_.empty()); });
     if (ended_) return;
     Slot& slot = *queue_.front();
-    const OnArena<ToSolver> message = *std::exchange(slot.outgoing, std::nullopt);
+    const ArenaMessage<ToSolver> message = *std::exchange(slot.outgoing, std::nullopt);
     if (message->more()) slot.changed.notify_one();
     queue_.pop_front();
     Write(lock, *message);
@@ -86,7 +87,7 @@ void SolverConnection::Write(std::unique_lock<std::mutex>& lock, const ToSolver&
   writing_ = false;
 }
 
-void SolverConnection::Deliver(OnArena<FromSolver> reply) {
+void SolverConnection::Deliver(ArenaMessage<FromSolver> reply) {
   std::unique_lock lock(mutex_);
   if (last_query_ != 0 && reply->call() == last_query_) all_read_ = true;
   const auto found = calls_.find(reply->call());
@@ -133,7 +134,7 @@ bool SolverConnection::Exchange::Await(std::unique_lock<std::mutex>& lock,
   return !over() && WallClock::now() < deadline_;
 }
 
-bool SolverConnection::Exchange::Send(OnArena<ToSolver> message) {
+bool SolverConnection::Exchange::Send(ArenaMessage<ToSolver> message) {
   std::unique_lock lock(connection_.mutex_);
   if (!Await(lock, [this] { return !slot_->outgoing || slot_->incoming; }) || slot_->incoming) {
     return false;
@@ -157,7 +158,7 @@ bool SolverConnection::Exchange::Send(OnArena<ToSolver> message) {
 
 bool SolverConnection::Exchange::Replied() const { return slot_->replied; }
 
-absl::StatusOr<OnArena<FromSolver>> SolverConnection::Exchange::Receive() {
+absl::StatusOr<ArenaMessage<FromSolver>> SolverConnection::Exchange::Receive() {
   std::unique_lock lock(connection_.mutex_);
   const bool live = Await(lock, [this] { return slot_->incoming.has_value(); });
   // A whole reply stands though the solver has since left; one that never ends meets its deadline.

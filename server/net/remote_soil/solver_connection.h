@@ -45,13 +45,13 @@ class SolverConnection {
     ~Exchange();
 
     // False if no more should be sent; Receive then has the reply, or the reason.
-    bool Send(OnArena<ToSolver> message);
+    bool Send(ArenaMessage<ToSolver> message);
 
     // Whether any of the reply has come. It takes no lock.
     bool Replied() const;
 
     // The reply's next message. Its errors are DEADLINE_EXCEEDED, UNAVAILABLE and CANCELLED.
-    absl::StatusOr<OnArena<FromSolver>> Receive();
+    absl::StatusOr<ArenaMessage<FromSolver>> Receive();
 
    private:
     // False if the call is over first.
@@ -72,7 +72,7 @@ class SolverConnection {
   // These two let the lock go meanwhile. The first is a caller's, for a message that has room.
   void WritePromptly(std::unique_lock<std::mutex>& lock, const ToSolver& message);
   void Write(std::unique_lock<std::mutex>& lock, const ToSolver& message);
-  void Deliver(OnArena<FromSolver> reply);
+  void Deliver(ArenaMessage<FromSolver> reply);
   // Whether a write is under way.
   bool End();
 

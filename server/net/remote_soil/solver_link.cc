@@ -16,7 +16,7 @@ void SendSavedState(const std::string& simulation, uint64_t epoch, const std::st
   };
   // The first message names the simulation, so even an empty state has one. The reply tells of a
   // failure.
-  (saved.empty() ? send_piece(saved, false) : InChunks(saved, send_piece)).IgnoreError();
+  (saved.empty() ? send_piece(saved, false) : ForEachChunk(saved, send_piece)).IgnoreError();
 }
 
 }  // namespace rodasolo

@@ -6,7 +6,7 @@
 namespace rodasolo {
 
 void DeferredState::Take(const Simulation& simulation) {
-  simulation.ReadAllButMotion(&all_but_motion_);
+  simulation.ReadSummary(&summary_);
   const World& world = simulation.world();
   gravity_ = world.settings().gravity;
   rovers_.resize(world.rovers().size());
@@ -14,7 +14,7 @@ void DeferredState::Take(const Simulation& simulation) {
 }
 
 void DeferredState::Finish(const Scene& scene, v1::SimulationState* out) const {
-  *out = all_but_motion_;
+  *out = summary_;
   for (size_t i = 0; i < rovers_.size(); ++i) {
     Rover rover(scene.names()[i], scene.rovers()[i]);
     rover.state = rovers_[i];

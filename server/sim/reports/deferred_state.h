@@ -17,7 +17,7 @@ class DeferredState {
   void Finish(const Scene& scene, v1::SimulationState* out) const;
 
  private:
-  v1::SimulationState all_but_motion_;
+  v1::SimulationState summary_;
   std::vector<RoverState> rovers_;
   double gravity_ = 0;  // m/s².
 };

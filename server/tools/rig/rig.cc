@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "io/scenario/yaml.h"
 #include "io/wire/rules.h"
+#include "io/yaml/yaml.h"
 
 namespace rodasolo {
 namespace {

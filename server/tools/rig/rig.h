@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "boundary/wheel_geometry.h"
-#include "io/scenario/source_map.h"
+#include "io/yaml/source_map.h"
 #include "rodasolo/v1/rig.pb.h"
 
 namespace rodasolo {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <random>
 
-#include "io/scenario/text.h"
 #include "io/snapshot/bytes.h"
+#include "io/text/text.h"
 #include "rodasolo/v1/simulation_service.pb.h"
 #include "support/files.h"
 #include "support/status.h"

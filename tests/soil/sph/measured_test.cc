@@ -6,7 +6,7 @@
 #include "io/builtin_soils/hybrid.h"
 #include "soil/sph/soil.h"
 #include "support/files.h"
-#include "tools/rig/bin.h"
+#include "tools/rig/soil_bin.h"
 
 namespace rodasolo::test {
 namespace {

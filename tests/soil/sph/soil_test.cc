@@ -12,7 +12,7 @@
 #include "soil/sph/state.h"
 #include "support/status.h"
 #include "tools/check/check.h"
-#include "tools/rig/bin.h"
+#include "tools/rig/soil_bin.h"
 
 namespace rodasolo::test {
 namespace {
@@ -80,8 +80,8 @@ TEST(HybridSoil, WindowsThatOverlapAreOneBodyAndVolumeIsKeptAsTheyJoinAndPart) {
 TEST(HybridSoil, NoWheelPullsMoreThanTheSoilsFrictionAllows) {
   const std::string rig =
       absl::StrCat("{soil: {hybrid: {", kLoose, "}}, speed: 0.3, max_distance: 4}");
-  const RigReading rolling = Bin(rig, 0);
-  const RigReading slipping = Bin(rig, 0.4);
+  const RigReading rolling = RunInBin(rig, 0);
+  const RigReading slipping = RunInBin(rig, 0.4);
   EXPECT_GT(slipping.drawbar, std::max(0.0, rolling.drawbar));
   EXPECT_LT(slipping.drawbar, 200 * std::tan(Radians(32)));
   // The motor's work covers the pull's.

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "absl/strings/str_format.h"
-#include "tools/rig/bin.h"
+#include "tools/rig/soil_bin.h"
 
 namespace rodasolo::test {
 namespace {
@@ -26,14 +26,14 @@ struct TrendCase {
   };
 
   Result Run(const std::string& soil_keys = "") const {
-    const RigReading reading =
-        Bin(absl::StrFormat(
-                "{soil: {hybrid: {threads: 1, density: 1600, cohesion: 0, "
-                "friction_angle_deg: %.9g%s}}, wheel: {radius: %.9g, width: %.9g, grousers: "
-                "{count: 24, height: %.9g}}, load: %.9g, gravity: %.9g, speed: %.9g, "
-                "max_distance: 6}",
-                friction_angle_deg, soil_keys, radius, width, grouser_height, load, gravity, speed),
-            slip);
+    const RigReading reading = RunInBin(
+        absl::StrFormat(
+            "{soil: {hybrid: {threads: 1, density: 1600, cohesion: 0, "
+            "friction_angle_deg: %.9g%s}}, wheel: {radius: %.9g, width: %.9g, grousers: "
+            "{count: 24, height: %.9g}}, load: %.9g, gravity: %.9g, speed: %.9g, "
+            "max_distance: 6}",
+            friction_angle_deg, soil_keys, radius, width, grouser_height, load, gravity, speed),
+        slip);
     return {reading.drawbar / load, reading.sinkage, reading.torque / (load * radius)};
   }
 

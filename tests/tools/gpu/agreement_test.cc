@@ -5,7 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "soil/sph/scenes.h"
 #include "soil/sph/state.h"
-#include "tools/rig/bin.h"
+#include "tools/rig/soil_bin.h"
 
 namespace rodasolo::test {
 namespace {
@@ -135,12 +135,12 @@ void ExpectThePullAndSinkageOfTheProcessor(double spacing, double speed, int run
       RigReading sum;
       for (int run = 0; run < runs; ++run) {
         const RigReading reading =
-            Bin(absl::StrFormat("{soil: {hybrid: {device: %s, spacing: %g, %s}}, wheel: {radius: "
-                                "0.25, width: 0.2, grousers: {count: 24, height: 0.025}}, load: "
-                                "%.9g, speed: %g, max_distance: %g}",
-                                device, spacing, kLoose, 245 * (1 + 1e-6 * run), speed,
-                                20 / (1 - slip)),
-                slip);
+            RunInBin(absl::StrFormat(
+                         "{soil: {hybrid: {device: %s, spacing: %g, %s}}, wheel: {radius: "
+                         "0.25, width: 0.2, grousers: {count: 24, height: 0.025}}, load: "
+                         "%.9g, speed: %g, max_distance: %g}",
+                         device, spacing, kLoose, 245 * (1 + 1e-6 * run), speed, 20 / (1 - slip)),
+                     slip);
         sum.drawbar += reading.drawbar / runs;
         sum.sinkage += reading.sinkage / runs;
       }

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "io/builtin_soils/bekker.h"
-#include "io/scenario/text.h"
+#include "io/text/text.h"
 #include "support/files.h"
 #include "tools/rig/soil_bin.h"
 

@@ -165,7 +165,7 @@ absl::Status LowerRover(const CheckContext& context, double rate, PlacedSoil& so
   const Options& options = context.options;
   const double variation = std::hypot(context.noise, context.Ripple());
   const double depth = context.sinkage * std::max(0.3, 0.95 - 2 * variation);
-  const auto parts = static_cast<uint64_t>(FewestSubsteps(context.prober.traits(), 1 / rate));
+  const auto parts = static_cast<uint64_t>(MinSubsteps(context.prober.traits(), 1 / rate));
   const double dt = 1 / (rate * static_cast<double>(parts));
   const auto queries = static_cast<uint64_t>(std::lround(kLoweringTime * TimeScale(options) / dt));
   const Vec3 start(-kStartBehind * options.radius, 0, 0);

@@ -18,7 +18,7 @@ struct ReplayOptions {
   bool strict = false;
 };
 
-// Returns the last event. Any other than kEnd or kCut means that a signal interrupted it.
+// Returns the last event. Any other than kEnd or kTruncated means that a signal interrupted it.
 absl::StatusOr<Replay::Event> PlayToTheEnd(Replay& replay, const std::string& file,
                                            RunReport& report, const StopSignals& signals) {
   using Event = Replay::Event;
@@ -26,9 +26,9 @@ absl::StatusOr<Replay::Event> PlayToTheEnd(Replay& replay, const std::string& fi
     absl::StatusOr<Event> event = replay.Next();
     RODASOLO_RETURN_IF_ERROR(Prefixed(event.status(), file, " "));
     if (*event == Event::kStep) RODASOLO_RETURN_IF_ERROR(report.OnStep(replay.step()));
-    if (*event == Event::kJump) RODASOLO_RETURN_IF_ERROR(report.OnJump());
+    if (*event == Event::kResetOrRestore) RODASOLO_RETURN_IF_ERROR(report.OnJump());
     if (*event == Event::kFailedStep) PrintWarnings({"as recorded, " + replay.failure()});
-    if (*event == Event::kEnd || *event == Event::kCut || signals.signal() != 0) return event;
+    if (*event == Event::kEnd || *event == Event::kTruncated || signals.signal() != 0) return event;
   }
 }
 
@@ -37,7 +37,7 @@ std::string Verdict(const Replay& replay, uint64_t steps) {
     return absl::StrCat("all ", steps, " steps have the bits of the recording\n");
   }
   return absl::StrCat("all ", steps, " steps are shown as they were recorded, by another build (",
-                      BuildInWords(replay.maker()), ")\n",
+                      DescribeBuild(replay.recorded_by()), ")\n",
                       "only that build can check them all; on this one, the recording ",
                       replay.difference().message(), "\n");
 }
@@ -60,12 +60,12 @@ absl::StatusOr<int> ReplayFile(const ReplayOptions& options) {
   RODASOLO_RETURN_IF_ERROR(status);
 
   const uint64_t step = replay.step();
-  if (*end == Replay::Event::kCut) {
+  if (*end == Replay::Event::kTruncated) {
     PrintWarnings(
         {absl::StrCat(options.recording, " was cut short; its last whole step is ", step)});
   }
   report.Print(replay.soil_name(), Verdict(replay, report.steps()));
-  const bool whole = *end == Replay::Event::kEnd || *end == Replay::Event::kCut;
+  const bool whole = *end == Replay::Event::kEnd || *end == Replay::Event::kTruncated;
   return whole ? 0 : Interrupted(signals.signal(), step);
 }
 

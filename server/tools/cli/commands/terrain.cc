@@ -135,7 +135,7 @@ absl::StatusOr<TerrainInfo> ReadMeshInfo(const TerrainOptions& options) {
     return Invalid(options.file, " is a mesh, which takes only --scale and --mesh-up");
   }
   MeshOptions settings{.scale = options.scale.value_or(1)};
-  if (!(settings.scale > 0 && settings.scale < kLargestNumber)) {
+  if (!(settings.scale > 0 && settings.scale < kMaxMagnitude)) {
     return Invalid("--scale is ", settings.scale, "; a mesh's must be finite and above 0");
   }
   if (const std::string up = absl::AsciiStrToLower(options.mesh_up); !up.empty()) {

@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "io/snapshot/snapshot.h"
 #include "net/grpc/call.h"
-#include "sim/saved/snapshot.h"
 #include "sim/simulation.h"
 
 namespace rodasolo::cli {

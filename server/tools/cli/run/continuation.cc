@@ -11,9 +11,9 @@
 
 #include "absl/strings/match.h"
 #include "base/error.h"
+#include "io/snapshot/snapshot.h"
 #include "io/table/csv_writer.h"
 #include "rodasolo/v1/recording.pb.h"
-#include "sim/saved/snapshot.h"
 
 namespace rodasolo::cli {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "io/builtin_soils/bekker.h"
-#include "io/scenario/text.h"
+#include "io/text/text.h"
 #include "rodasolo/v1/rules.pb.h"
 #include "soil/bekker/material.h"
 

@@ -5,9 +5,9 @@
 
 #include "absl/strings/str_join.h"
 #include "base/error.h"
-#include "io/scenario/text.h"
 #include "io/table/cell.h"
 #include "io/table/csv_reader.h"
+#include "io/text/text.h"
 
 namespace rodasolo {
 namespace {
