@@ -27,6 +27,18 @@ target_link_libraries(rodasolo_messages PUBLIC protobuf::libprotobuf)
 # Generated files use the same file-local names.
 set_target_properties(rodasolo_messages PROPERTIES UNITY_BUILD OFF)
 
+# The soils' saved state is a target of its own, so that a soil sees neither scenarios nor the wire.
+set(stem rodasolo/soil_state/v1/soil_state)
+add_custom_command(
+  OUTPUT ${out}/${stem}.pb.cc ${out}/${stem}.pb.h
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${out} ${CMAKE_CURRENT_SOURCE_DIR}/${stem}.proto
+  DEPENDS ${stem}.proto
+  VERBATIM)
+add_library(rodasolo_soil_state STATIC ${out}/${stem}.pb.cc)
+add_library(rodasolo::soil_state ALIAS rodasolo_soil_state)
+target_include_directories(rodasolo_soil_state SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
+target_link_libraries(rodasolo_soil_state PUBLIC protobuf::libprotobuf)
+
 if(RODASOLO_ENGINE_ONLY)
   return()
 endif()

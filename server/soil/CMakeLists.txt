@@ -1,5 +1,6 @@
-rodasolo_library(soil PUBLIC rodasolo::boundary absl::flat_hash_map PRIVATE hwy::hwy Threads::Threads)
+rodasolo_library(soil PUBLIC rodasolo::boundary absl::flat_hash_map
+  PRIVATE rodasolo::soil_state hwy::hwy Threads::Threads)
 add_subdirectory(sph/vulkan)
 # Highway includes this file again for each SIMD target.
-set_source_files_properties(sph/kernels.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(sph/cpu/kernels.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 rodasolo_tune(soil)

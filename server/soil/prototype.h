@@ -1,5 +1,6 @@
-// The law of the Godot raycast prototype that this project grew from, faults and all: its normal
-// force can pull, its two clamps allow √2 times the friction, and it creeps on a slope.
+// The force law of a Godot raycast vehicle. With x the ray's compression and v the side speed:
+//   N = stiffness x + damping dx/dt,   side = clamp(−m v / dt, ±μ N),   drive = clamp(F, ±μ N)
+// Its faults are kept on purpose: N can be negative, the total can reach √2 μ N, and it creeps.
 #pragma once
 
 #include <memory>

@@ -18,7 +18,7 @@ class RigidSoil final : public Soil {
 
   absl::Status QueryWheelContact(const ContactQuery& query,
                                  std::vector<ContactResult>& contacts) override {
-    for (const WheelState& wheel : query.wheels) AnswerRigidly(wheel, friction_, contacts);
+    for (const WheelState& wheel : query.wheels) AppendRigidContacts(wheel, friction_, contacts);
     return absl::OkStatus();
   }
 
@@ -35,7 +35,8 @@ class RigidSoil final : public Soil {
 
 }  // namespace
 
-void AnswerRigidly(const WheelState& wheel, double friction, std::vector<ContactResult>& contacts) {
+void AppendRigidContacts(const WheelState& wheel, double friction,
+                         std::vector<ContactResult>& contacts) {
   const auto answer = [&](const Ground& ground) {
     ContactResult& contact = contacts.emplace_back(wheel.id);
     contact.rigid = ground;

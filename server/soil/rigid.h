@@ -7,11 +7,11 @@
 
 namespace rodasolo {
 
-// Adds one rigid contact for each piece of ground that a wheel is given. `friction` is the
-// Coulomb coefficient of those that bring none of their own.
-void AnswerRigidly(const WheelState& wheel, double friction, std::vector<ContactResult>& contacts);
+// Appends a rigid contact for each of the wheel's ground planes. `friction` is the Coulomb
+// coefficient for planes that have none.
+void AppendRigidContacts(const WheelState& wheel, double friction,
+                         std::vector<ContactResult>& contacts);
 
-// Answers every wheel in that way.
 std::unique_ptr<Soil> MakeRigidSoil(double friction);
 
 }  // namespace rodasolo

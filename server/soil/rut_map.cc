@@ -7,7 +7,7 @@ namespace rodasolo {
 namespace {
 
 constexpr int kTileBits = 4;
-constexpr int32_t kFurthestCell = 1'000'000'000;
+constexpr int32_t kMaxCellIndex = 1'000'000'000;
 static_assert(1 << kTileBits == RutMap::kTileSide);
 
 uint64_t TileKey(int32_t x, int32_t y) {
@@ -22,27 +22,27 @@ uint64_t KeyOfCell(const RutMap::Index& cell) {
   return TileKey(cell[0] >> kTileBits, cell[1] >> kTileBits);
 }
 
-int PlaceInTile(const RutMap::Index& cell) {
+int OffsetInTile(const RutMap::Index& cell) {
   constexpr int kMask = RutMap::kTileSide - 1;
   return 2 * ((cell[1] & kMask) * RutMap::kTileSide + (cell[0] & kMask));
 }
 
-// Unlike std::clamp's, the result is never NaN, so it can become an integer.
-double WithinSize(double value, double most) {
-  return std::isnan(value) ? 0 : std::clamp(value, -most, most);
+// Maps NaN to 0, so that the result can be cast to an integer.
+double ClampMagnitude(double value, double limit) {
+  return std::isnan(value) ? 0 : std::clamp(value, -limit, limit);
 }
 
 int16_t ToUnits(double metres) {
-  // A value that was read from a cell must go back unchanged.
+  // Truncation must not change a value that was read from a cell.
   constexpr double kNudge = 1 + 1e-9;
-  return static_cast<int16_t>(WithinSize(metres * (kNudge / RutMap::kUnit), 32767));
+  return static_cast<int16_t>(ClampMagnitude(metres * (kNudge / RutMap::kUnit), 32767));
 }
 
 }  // namespace
 
 RutMap::Index RutMap::IndexOf(const Vec2& point) const {
   const auto index = [this](double metres) {
-    return static_cast<int32_t>(std::floor(WithinSize(metres / cell_, kFurthestCell)));
+    return static_cast<int32_t>(std::floor(ClampMagnitude(metres / cell_, kMaxCellIndex)));
   };
   return {index(point.x()), index(point.y())};
 }
@@ -50,7 +50,7 @@ RutMap::Index RutMap::IndexOf(const Vec2& point) const {
 Rut RutMap::At(const Index& index) const {
   const auto found = tiles_.find(KeyOfCell(index));
   if (found == tiles_.end()) return {};
-  const int16_t* cell = found->second.tile->data() + PlaceInTile(index);
+  const int16_t* cell = found->second.tile->data() + OffsetInTile(index);
   return {cell[0] * kUnit, cell[1] * kUnit};
 }
 
@@ -62,7 +62,7 @@ void RutMap::Set(const Index& index, const Rut& rut) {
   } else if (tile.use_count() > 1) {
     tile = std::make_shared<Tile>(*tile);
   }
-  int16_t* cell = tile->data() + PlaceInTile(index);
+  int16_t* cell = tile->data() + OffsetInTile(index);
   cell[0] = ToUnits(rut.depth);
   cell[1] = ToUnits(rut.compaction);
 }
@@ -83,8 +83,8 @@ RutMap::Tile RutMap::TileAt(const Index& index) const {
 }
 
 bool RutMap::SetTile(const Index& index, const Tile& tile) {
-  constexpr int32_t kFurthest = INT32_MAX / kTileSide;
-  if (std::ranges::any_of(index, [](int32_t i) { return i < -kFurthest || i > kFurthest; })) {
+  constexpr int32_t kMaxTile = INT32_MAX / kTileSide;
+  if (std::ranges::any_of(index, [](int32_t i) { return i < -kMaxTile || i > kMaxTile; })) {
     return false;
   }
   tiles_[TileKey(index[0], index[1])] = {std::make_shared<Tile>(tile), ++version_};

@@ -1,4 +1,4 @@
-// What wheels have done to the ground. It takes memory only where they have been.
+// A sparse height map of ruts and berms, which allocates tiles only along the tracks.
 #pragma once
 
 #include <array>
@@ -13,10 +13,9 @@
 
 namespace rodasolo {
 
-// The soil in one place.
 struct Rut {
   double depth = 0;       // m below the undisturbed surface; negative on a berm.
-  double compaction = 0;  // m by which it has been pressed; the rest was moved away.
+  double compaction = 0;  // m of compression; the rest of the depth was displaced.
 };
 
 // A grid over the world's XY. A copy shares its tiles until either side writes to them.
@@ -32,7 +31,7 @@ class RutMap {
 
   double cell() const { return cell_; }
 
-  // The cell that holds a point. Those beyond a billion cells from the origin share the last.
+  // The cell that contains a point, clamped to a billion cells from the origin.
   Index IndexOf(const Vec2& point) const;
   Vec2 CenterOf(const Index& index) const { return Vec2(index[0] + 0.5, index[1] + 0.5) * cell_; }
 
@@ -40,17 +39,17 @@ class RutMap {
   // Rounds toward the undisturbed soil.
   void Set(const Index& index, const Rut& rut);
 
-  // Each tile that has been written to since that version, by its own index, in order.
+  // The tiles written after that version, sorted by tile index.
   std::vector<std::pair<Index, const Tile*>> Tiles(uint64_t since = 0) const;
   // All zero where nothing has been written.
   Tile TileAt(const Index& index) const;
-  // False for an index that no tile can have.
+  // Returns false if the index is out of range.
   bool SetTile(const Index& index, const Tile& tile);
 
-  // It rises at every write.
+  // Increases with every write.
   uint64_t version() const { return version_; }
-  // Raises it, for a change to something that is shown with the map.
-  void Touch() { ++version_; }
+  // Marks a change to something that is displayed with the map.
+  void MarkChanged() { ++version_; }
   // A patch for each tile that has been written to since that version.
   std::vector<SurfacePatch> ChangedSince(uint64_t version) const;
 

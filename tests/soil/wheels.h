@@ -25,7 +25,7 @@ inline WheelState SunkWheel(double sinkage, const WheelSpeeds& speeds) {
   return wheel;
 }
 
-inline ContactResult Ask(Soil& soil, const WheelState& wheel, const QueryId& id = {}) {
+inline ContactResult QueryWheel(Soil& soil, const WheelState& wheel, const QueryId& id = {}) {
   std::vector<ContactResult> contacts;
   Must(soil.QueryWheelContact({.id = id, .dt = 1.0 / 60, .wheels = {&wheel, 1}}, contacts));
   return contacts.at(0);

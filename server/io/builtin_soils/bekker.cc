@@ -16,28 +16,30 @@ namespace {
 
 constexpr int kMaxMappedSoils = 255;
 
-// The pixels' values, as heights. Errors start with the field's name.
+// Returns the pixels' values as heights. Error paths are relative to the map.
 absl::StatusOr<HeightGrid> PixelsOf(const v1::SoilMap& map, const ResourceLimits& limits) {
   if (map.file().empty() == map.rows().empty()) {
-    return Invalid(map.file().empty() ? "file is missing; give a picture of the soils, or rows"
-                                      : "file cannot be given with rows; keep one source");
+    return InvalidField("file", map.file().empty()
+                                    ? " is missing; give a picture of the soils, or rows"
+                                    : " cannot be given with rows; keep one source");
   }
   if (!map.file().empty()) {
     ElevationOptions options{.is_categorical = true};
     if (map.has_size()) options.size = FromProto(map.size());
     absl::StatusOr<Elevation> read = ReadElevation(map.file(), options, limits);
-    if (!read.ok()) return Prefixed(read.status(), "file: ");
+    if (!read.ok()) return AtField(read.status(), "file", ": ");
     if (read->has_size) return std::move(read->grid);
   }
-  if (!map.has_size()) return Invalid("size is missing; give the metres that it covers, as [x, y]");
+  if (!map.has_size())
+    return InvalidField("size", " is missing; give the metres that it covers, as [x, y]");
 
   HeightGrid grid{.columns = static_cast<int>(map.rows(0).size()), .rows = map.rows_size()};
   for (int row = grid.rows - 1; row >= 0; --row) {
     const std::string& digits = map.rows(row);
     if (digits.empty() || std::ssize(digits) != grid.columns ||
         digits.find_first_not_of("0123456789") != std::string::npos) {
-      return Invalid("rows[", row, "] is ", Quoted(digits),
-                     "; each row must be digits, and as many as the first has");
+      return InvalidField(IndexPath("rows", row), " is ", Quoted(digits),
+                          "; each row must be digits, and as many as the first has");
     }
     for (const char digit : digits) grid.heights.push_back(digit - '0');
   }
@@ -47,26 +49,27 @@ absl::StatusOr<HeightGrid> PixelsOf(const v1::SoilMap& map, const ResourceLimits
 
 absl::Status AddMap(const v1::SoilMap& map, BekkerSettings& settings,
                     const ResourceLimits& limits) {
-  const std::string path = "soil.bekker.map.";
+  const std::string path = "soil.bekker.map";
   if (map.soils().empty() || map.soils_size() > kMaxMappedSoils) {
-    return Invalid(path, "soils must list 1 to ", kMaxMappedSoils,
-                   " soils, such as [{value: 1, bekker: {preset: snow}}]");
+    return InvalidField(path + ".soils", " must list 1 to ", kMaxMappedSoils,
+                        " soils, such as [{value: 1, bekker: {preset: snow}}]");
   }
   absl::StatusOr<HeightGrid> pixels = PixelsOf(map, limits);
-  if (!pixels.ok()) return Prefixed(pixels.status(), path);
+  if (!pixels.ok()) return UnderField(pixels.status(), path);
 
   std::map<double, uint8_t> index_of;
   for (int i = 0; i < map.soils_size(); ++i) {
     const v1::MappedSoil& soil = map.soils(i);
-    const std::string here = absl::StrCat(path, "soils[", i, "]");
+    const std::string here = IndexPath(path + ".soils", i);
     if (soil.bekker().has_map() || soil.bekker().has_cell()) {
-      return Invalid(here, ".bekker cannot have a map or a cell; give those to soil.bekker");
+      return InvalidField(here + ".bekker",
+                          " cannot have a map or a cell; give those to soil.bekker");
     }
     if (!index_of.emplace(soil.value(), i + 1).second) {
-      return Invalid(here, ".value is ", soil.value(), ", which an earlier soil has too");
+      return InvalidField(here + ".value", " is ", soil.value(), ", which an earlier soil has too");
     }
     if (std::ranges::find(pixels->heights, soil.value()) == pixels->heights.end()) {
-      return Invalid(here, ".value is ", soil.value(), ", which no pixel of the map has");
+      return InvalidField(here + ".value", " is ", soil.value(), ", which no pixel of the map has");
     }
     RODASOLO_ASSIGN_OR_RETURN(settings.soils.emplace_back(),
                               BekkerParametersOf(soil.bekker(), here + ".bekker"));
@@ -93,14 +96,16 @@ absl::StatusOr<BekkerParameters> BekkerParametersOf(const v1::BekkerSoil& soil,
   if (preset == nullptr) {
     std::vector<std::string> names;
     for (const BekkerPreset& known : BekkerPresets()) names.emplace_back(known.name);
-    return Invalid(path, ".preset is ", Quoted(soil.preset()), "; ", Suggest(soil.preset(), names));
+    return InvalidField(path + ".preset", " is ", Quoted(soil.preset()), "; ",
+                        Suggest(soil.preset(), names));
   }
   if (soil.has_shear_modulus() && soil.has_shear_modulus_share()) {
-    return Invalid(path, ".shear_modulus_share cannot be given with shear_modulus; keep one");
+    return InvalidField(path + ".shear_modulus_share",
+                        " cannot be given with shear_modulus; keep one");
   }
   BekkerParameters parameters =
       IsTextbook(soil) ? preset->parameters : preset->WithFittedConstants();
-  // A key that is written replaces the default law for the same effect, and so means what it says.
+  // An explicit key replaces the default law for the same effect.
   if (soil.has_shear_modulus()) parameters.shear_modulus_share = 0;
   if (soil.has_cohesion()) parameters.curved_envelope = false;
   if (soil.has_slip_sinkage()) parameters.excavation = parameters.grouser_excavation = 0;
@@ -108,7 +113,7 @@ absl::StatusOr<BekkerParameters> BekkerParametersOf(const v1::BekkerSoil& soil,
   if (soil.has_slip_hardening()) parameters.grouser_grip = 0;
   if (soil.has_kphi()) parameters.gravity_exponent = 0;
   if (soil.has_gravity_exponent()) parameters.reference_gravity = kEarthGravity;
-  // A granular soil bears in proportion to its weight, as in Reece's form of Bekker's equation.
+  // A granular soil's stiffness is proportional to its weight, as in Reece's equation.
   if (soil.density() > 0 && !IsTextbook(soil) && preset->gravity) {
     parameters.kphi *= soil.density() / parameters.density;
   }

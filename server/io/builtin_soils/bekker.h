@@ -13,8 +13,7 @@ namespace rodasolo {
 // Whether it follows the textbook, and not the model with fitted constants.
 bool IsTextbook(const v1::BekkerSoil& soil);
 
-// The preset's parameters, changed by those that are given. Errors start with `path`, the
-// message's own.
+// The preset's parameters, with the message's overrides. `path` is the message's, for errors.
 absl::StatusOr<BekkerParameters> BekkerParametersOf(const v1::BekkerSoil& soil,
                                                     const std::string& path = "soil.bekker");
 

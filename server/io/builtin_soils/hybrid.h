@@ -11,9 +11,9 @@
 
 namespace rodasolo {
 
-absl::StatusOr<hybrid::Settings> HybridSettingsOf(const v1::HybridSoil& soil);
+absl::StatusOr<sph::Settings> HybridSettingsOf(const v1::HybridSoil& soil);
 
-// On the device that it names.
+// Creates the soil on the device that the message names.
 absl::StatusOr<std::unique_ptr<Soil>> HybridSoilOf(const v1::HybridSoil& soil);
 
 // Makes every hybrid soil of this process use one SIMD target, such as "avx2" or "scalar", in

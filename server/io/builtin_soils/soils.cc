@@ -11,7 +11,7 @@ namespace rodasolo {
 
 absl::StatusOr<std::unique_ptr<Soil>> MakeBuiltinSoil(const v1::Soil& soil,
                                                       const ResourceLimits& limits) {
-  if (soil.has_remote()) return Invalid("soil.remote is not a built-in soil");
+  if (soil.has_remote()) return InvalidField("soil.remote", " is not a built-in soil");
   if (soil.has_bekker()) {
     RODASOLO_ASSIGN_OR_RETURN(BekkerSettings settings, BekkerSettingsOf(soil.bekker(), limits));
     return MakeBekkerSoil(std::move(settings));
@@ -23,7 +23,7 @@ absl::StatusOr<std::unique_ptr<Soil>> MakeBuiltinSoil(const v1::Soil& soil,
                               law.drive_force(),
                               law.has_grip_mass() ? std::optional(law.grip_mass()) : std::nullopt});
   }
-  // With no kind there is no message for the default to have been filled into.
+  // If no kind is set, the defaults have not been filled in yet.
   v1::RigidSoil rigid = soil.rigid();
   FillDefaults(rigid);
   return MakeRigidSoil(rigid.friction());

@@ -4,13 +4,11 @@
 #include <array>
 #include <cmath>
 
-#include "soil/bekker/scaling.h"
-
 namespace rodasolo {
 namespace {
 
-// Gauss-Legendre nodes and weights on [0, 1]. The arcs before and behind the peak of pressure have
-// the same pressures at them, and the sums are within 0.1% of the integrals on sand.
+// Gauss-Legendre nodes and weights on [0, 1]. The arcs on both sides of the pressure's peak share
+// their nodal pressures. The error is under 0.1% on sand.
 constexpr std::array<std::array<double, 2>, 5> kNodes = {
     {{0.0469100770306680, 0.1184634425280945},
      {0.2307653449471585, 0.2393143352496832},
@@ -18,25 +16,25 @@ constexpr std::array<std::array<double, 2>, 5> kNodes = {
      {0.7692346550528415, 0.2393143352496832},
      {0.9530899229693320, 0.1184634425280945}}};
 
-// The shear on a deep, locked wheel pulls it down. It is left this share of the pressure's lift.
+// Shear pulls a deep, locked wheel down. At least this share of the pressure's lift remains.
 constexpr double kMinLift = 0.2;
 
 constexpr double kWallFriction = 0.5;  // Of metal on sand, unless the soil's own is less.
 
-// The pressed share of the depth, by the textbook's refinements for slip and skid.
+// The share of the depth that compresses the soil, given `slip_sinkage` and `skid_sinkage`.
 double Packing(const Material& soil, const SlipRatios& ratios) {
   const double scooped = soil.slip_sinkage * ratios.slip * (2 - ratios.slip);
   return 1 / (1 + std::sqrt(Square(scooped) + Square(soil.skid_sinkage * ratios.Ploughing())));
 }
 
-// Shear strength = cohesion + friction × pressure, for each unit of the rim's area.
+// Mohr-Coulomb strength, τ = cohesion + friction × σ, per unit of rim area.
 struct Strength {
   double cohesion;  // Pa.
   double friction;
 };
 
-// Grousers shear the soil at their tips and along both their ends, by Bekker's terms for a track.
-// That takes full effect once several are in the soil at a time.
+// Bekker's terms for a track with grousers of height h, in full once several are buried:
+//   c' = c (1 + 2h/b) (1 + h/r),   tan φ' = tan φ (1 + 0.64 (h/b) acot(h/b))
 Strength StrengthUnder(const Material& soil, const WheelState& wheel, double depth,
                        double pressure) {
   const double cohesion = CohesionUnder(soil, pressure);
@@ -50,23 +48,22 @@ Strength StrengthUnder(const Material& soil, const WheelState& wheel, double dep
           soil.tan_friction * (1 + share * 0.64 * aspect * std::atan(1 / aspect))};
 }
 
-// However short its arc, a locked wheel drags at least as Coulomb friction does, since the same
-// patch of its rim rubs all the way. Janosi's law alone would let it glide over firm ground.
+// A locked wheel drags by at least tan φ × load, since one patch of its rim slides all the time.
+// Janosi's law alone would give almost no drag over the short arc on firm ground.
 void ApplyLockedFriction(const Material& soil, const WheelSpeeds& speeds, const SlipRatios& ratios,
                          ArcLoads& loads) {
   const double locked = 1 - std::abs(speeds.rim) / (kStalled * ratios.speed);
   if (locked <= 0 || ratios.travel == 0) return;
-  const Vec2 way = Vec2(speeds.hub, speeds.side) / ratios.travel;
-  const double drag = -way.dot(Vec2(loads.traction - loads.resistance, loads.side));
+  const Vec2 direction = Vec2(speeds.hub, speeds.side) / ratios.travel;
+  const double drag = -direction.dot(Vec2(loads.traction - loads.resistance, loads.side));
   const double shortfall = (soil.tan_friction * loads.normal - drag) * ratios.travel / ratios.speed;
   if (shortfall <= 0) return;
-  loads.traction -= locked * shortfall * way.x();
-  loads.side -= locked * shortfall * way.y();
+  loads.traction -= locked * shortfall * direction.x();
+  loads.side -= locked * shortfall * direction.y();
 }
 
-// The wedge that a skidding wheel pushes downhill has less soil to lean on, and none at the angle
-// of repose, as in Rankine's theory for sloping ground. So the drag beyond plain sliding fades out.
-// `strength` is the soil's shear strength over the pressure.
+// Rankine's passive resistance falls downhill, to zero at the angle of repose, so a skidding
+// wheel's drag beyond plain sliding fades out. `strength` is shear strength over pressure.
 void WeakenWedge(const Vec2& downhill, double strength, const WheelSpeeds& speeds,
                  const SlipRatios& ratios, ArcLoads& loads) {
   const double descent = downhill.dot(Vec2(speeds.hub, speeds.side)) / ratios.speed;
@@ -86,7 +83,8 @@ double HalfChord(double radius, double depth) {
   return std::sqrt(within * (2 * radius - within));
 }
 
-// The passive pressure is summed over the buried segment of the wheel's side, taken as a parabola.
+// Integrates Rankine's passive pressure over the wheel's buried side, taken as a parabola:
+//   p(z) = ρ g z Kp + 2 c √Kp,   Kp = tan²(45° + φ/2)
 double PassiveThrust(const Material& soil, double radius, double depth) {
   const double buried = soil.passive_root * std::clamp(depth, 0.0, radius);
   const double weight = soil.density * soil.gravity * Square(buried) * 4 / 15;
@@ -94,22 +92,24 @@ double PassiveThrust(const Material& soil, double radius, double depth) {
   return soil.bulldozing * 2 * HalfChord(radius, depth) * (weight + cohesion);
 }
 
-// With t the angle forward of straight down, and t1 the entry angle:
-//   pressure  σ(t) = k (compaction + packing × depth of the rim at t)^n, mirrored behind its peak
-//   shear     τ(t) = grip × (c + σ tan φ)(1 − exp(−|j| / K)), along the shear displacement j(t)
+// Wong and Reece's wheel of radius r and width b. The angle t runs forward from straight down to
+// the entry angle t1, z(t) is the rim's depth, and j(t) the shear displacement:
+//   Bekker    σ(t) = (kc / b + kphi) (compaction + packing × z(t))^n, mirrored behind its peak
+//   Janosi    τ(t) = grip × (c + σ tan φ)(1 − exp(−|j| / K)), along j
+//             j(t) = r (t1 − t − (1 − slip)(sin t1 − sin t)), in straight driving
 //   normal = r b ∫(σ cos t + τ sin t),   traction = r b ∫τ,   pull = r b ∫(τ cos t − σ sin t)
-ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Bite& bite,
-                    const WheelSpeeds& speeds, double least_pace) {
+ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Penetration& penetration,
+                    const WheelSpeeds& speeds, double min_speed) {
   const double r = wheel.radius;
-  const double sin_entry = std::min(HalfChord(r, bite.depth) / r, 1.0);
+  const double sin_entry = std::min(HalfChord(r, penetration.depth) / r, 1.0);
   const double entry = std::asin(sin_entry);
-  const SlipRatios ratios(speeds, least_pace);
+  const SlipRatios ratios(speeds, min_speed);
   const double looseness = Looseness(entry);
   const double grousers = GrouserDensity(wheel);
   const DepthShares shares =
-      SplitDepth(soil, r, bite.pressed * bite.depth, looseness, grousers, ratios);
-  const ArcLoads untouched{.packing = bite.pressed * shares.pressed * Packing(soil, ratios),
-                           .backfill = bite.pressed * shares.backfill,
+      SplitDepth(soil, r, penetration.pressed * penetration.depth, looseness, grousers, ratios);
+  const ArcLoads untouched{.packing = penetration.pressed * shares.pressed * Packing(soil, ratios),
+                           .backfill = penetration.pressed * shares.backfill,
                            .shear_modulus = ShearModulus(soil, r, entry, looseness)};
   if (entry == 0) return untouched;
   ArcLoads loads = untouched;
@@ -124,22 +124,22 @@ ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Bite& b
     const double angle = entry - kNodes[i][0] * (entry - peak);
     ahead[i] = {std::cos(angle), std::sin(angle)};
     const double rise = r * Square(ahead[i].y()) / (1 + ahead[i].x());
-    const double below = std::max(0.0, bite.depth - rise);
-    pressures[i] = modulus * std::pow(bite.compaction + loads.packing * below, soil.n);
+    const double below = std::max(0.0, penetration.depth - rise);
+    pressures[i] = modulus * std::pow(penetration.compaction + loads.packing * below, soil.n);
     mean_pressure += kNodes[i][1] * pressures[i];
   }
   if (!(mean_pressure > 0)) return untouched;
 
-  const Strength strength = StrengthUnder(soil, wheel, bite.depth, mean_pressure);
+  const Strength strength = StrengthUnder(soil, wheel, penetration.depth, mean_pressure);
   const double strength_ratio = strength.friction + strength.cohesion / mean_pressure;
   const double grip = GripFactor(soil, looseness, grousers, ratios.slip, ratios.skid) *
                       (1 + soil.slip_hardening * Square(Square(ratios.slip)));
 
   // These give the shear displacement in units of the shear modulus.
   const double scale = wheel.TipRadius() / loads.shear_modulus;
-  const double forward_flow =
-      soil.forward_flow * std::sqrt(std::min(bite.depth / r, 1.0)) * Square(1 - ratios.drift);
-  const Vec2 flow = SlopeFlow(soil, looseness, bite.downhill, strength_ratio,
+  const double forward_flow = soil.forward_flow * std::sqrt(std::min(penetration.depth / r, 1.0)) *
+                              Square(1 - ratios.drift);
+  const Vec2 flow = SlopeFlow(soil, looseness, penetration.downhill, strength_ratio,
                               std::min(std::abs(speeds.rim), ratios.travel));
   const double rim = scale * speeds.rim / ratios.speed;
   const double hub = scale * (speeds.hub * (1 - forward_flow) - flow.x()) / ratios.speed;
@@ -149,18 +149,18 @@ ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Bite& b
   double full_shear = 0;  // With the strength fully mobilised.
   double full_lift = 0;
   const auto add_node = [&](double span, double angle, double cos, double sin, double pressure) {
-    const double most = span * (strength.cohesion + strength.friction * pressure);
+    const double limit = span * (strength.cohesion + strength.friction * pressure);
     const double swept = entry - angle;
     const Vec2 slid(rim * swept - hub * (sin_entry - sin), across * swept);
     const double length = std::max(slid.norm(), 1e-9);
-    const Vec2 shear = slid * (grip * most * (1 - std::exp(-length)) / length);
+    const Vec2 shear = slid * (grip * limit * (1 - std::exp(-length)) / length);
     lift += span * pressure * cos;
     loads.normal += shear.x() * sin;
     loads.traction += shear.x();
     loads.resistance += shear.x() * (1 - cos) + span * pressure * sin;
     loads.side += shear.y();
-    full_shear += most;
-    full_lift += most * sin;
+    full_shear += limit;
+    full_lift += limit * sin;
   };
   for (size_t i = 0; i < kNodes.size(); ++i) {
     const auto& [node, weight] = kNodes[i];
@@ -172,10 +172,10 @@ ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Bite& b
   if (!(lift > 0)) return untouched;
 
   const double area = r * wheel.width;
-  const double thrust = PassiveThrust(soil, r, bite.depth);
+  const double thrust = PassiveThrust(soil, r, penetration.depth);
   loads.side_slope = thrust / std::sqrt(ratios.TravelScale() * ratios.speed);
   const double pushed = loads.side_slope * std::abs(speeds.side);
-  // Shear lifts a wheel that drives into this arc, and pulls down one that spins the other way.
+  // Shear lifts a wheel that drives into this arc, and pulls down one that spins backward.
   loads.normal *= 2 * ArcChange(ratios.travel, speeds.rim) - 1;
   loads.normal = area * std::max(lift + loads.normal, kMinLift * lift);
   loads.traction *= area;
@@ -184,29 +184,30 @@ ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Bite& b
   loads.resistance = area * loads.resistance + rubbing * speeds.hub / ratios.speed;
   loads.side = area * loads.side - std::copysign(pushed, speeds.side);
   ApplyLockedFriction(soil, speeds, ratios, loads);
-  if (soil.slope_flow > 0) WeakenWedge(bite.downhill, strength_ratio, speeds, ratios, loads);
+  if (soil.slope_flow > 0) WeakenWedge(penetration.downhill, strength_ratio, speeds, ratios, loads);
 
-  const double most_grip = std::max(1.0, GripFactor(soil, looseness, grousers, 1, 0)) *
-                           (1 + std::max(0.0, soil.slip_hardening));
+  const double max_grip = std::max(1.0, GripFactor(soil, looseness, grousers, 1, 0)) *
+                          (1 + std::max(0.0, soil.slip_hardening));
   // On a curved envelope, cohesion grows with the load much as friction does.
   loads.cohesive =
       strength_ratio > 0 && !soil.curved_envelope ? 1 - strength.friction / strength_ratio : 0;
-  loads.most_drive = most_grip * full_shear / (lift + most_grip * full_lift);
-  loads.most_brake = full_shear / std::max(lift - full_lift, kMinLift * lift);
-  loads.most_side = (full_shear + thrust / area) / lift;
+  loads.max_drive = max_grip * full_shear / (lift + max_grip * full_lift);
+  loads.max_brake = full_shear / std::max(lift - full_lift, kMinLift * lift);
+  loads.max_side = (full_shear + thrust / area) / lift;
   return loads;
 }
 
-Standing BothArcs(const Material& soil, const WheelState& wheel, const Bite& bite) {
-  const double half_chord = HalfChord(wheel.radius, bite.depth);
+StandingLoad BothArcs(const Material& soil, const WheelState& wheel,
+                      const Penetration& penetration) {
+  const double half_chord = HalfChord(wheel.radius, penetration.depth);
   if (half_chord == 0) return {};
-  // A circle's segment is fuller than a parabola's: by 4/π × 2/3 when it is a half.
-  const double sunk = std::min(bite.depth / wheel.radius, 1.0);
+  // A circular segment has more area than a parabolic one, by 3π/8 for a half circle.
+  const double sunk = std::min(penetration.depth / wheel.radius, 1.0);
   const double share = soil.mean_depth * (1 + sunk * (0.1 + 0.078 * sunk));
-  const double pressed = bite.compaction + share * bite.depth;
+  const double pressed = penetration.compaction + share * penetration.depth;
   const double load =
       2 * half_chord * wheel.width * soil.Modulus(wheel.width) * std::pow(pressed, soil.n);
-  return {load, load * (soil.n * share / pressed + 0.5 / bite.depth)};
+  return {load, load * (soil.n * share / pressed + 0.5 / penetration.depth)};
 }
 
 }  // namespace rodasolo

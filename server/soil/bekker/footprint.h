@@ -1,6 +1,5 @@
-// A wheel's present footprint. It is continuous state of the wheel's own, and reaches the map only
-// as the wheel leaves it, so a first pass depends on neither the map's cells, the speed nor the
-// step.
+// The soil under one wheel. This state is continuous, and is written to the map only as the wheel
+// moves on, so a first pass does not depend on the cell size, the speed or the step.
 #pragma once
 
 #include <array>
@@ -12,30 +11,30 @@
 
 namespace rodasolo {
 
-// As a query left it. A new field must join the list in memory.cc.
+// A new field also goes in soil_state.proto, and in Bind in memory.cc.
 struct Footprint {
-  // The query.
-  double dt = 0;                 // s; 0 before the first.
-  Vec3 position = Vec3::Zero();  // m; the hub.
-  Vec3 normal = Vec3::UnitZ();   // Unit; the ground's.
-  double speed = 0;              // m/s, of the hub.
-  Vec2 carried = Vec2::Zero();   // m that the ground has moved, and the map with it.
+  // The last query.
+  double dt = 0;                     // s; 0 before the first.
+  Vec3 position = Vec3::Zero();      // m; the hub.
+  Vec3 normal = Vec3::UnitZ();       // Unit; the ground's.
+  double speed = 0;                  // m/s, of the hub.
+  Vec2 ground_shift = Vec2::Zero();  // m; the displacement of moving ground, and of the map.
 
   // The soil under the wheel.
-  std::array<Rut, 2> sides;  // What it meets ahead of its hub, then behind.
-  double bottom = 0;         // m below the undisturbed surface, where the load would be gone.
+  std::array<Rut, 2> sides;  // The soil ahead of the hub, and behind it.
+  double bottom = 0;         // m below the undisturbed surface, with the spring unloaded.
   double load = 0;           // N in the soil's spring.
-  double unearned = 0;       // m of `bottom` that no applied load has supported.
-  double dug = 0;            // m that the wheel has scooped out by spinning on the spot.
-  double packing = 1;        // The share of its depth that pressed the soil.
-  double backfill = 0;       // The share of its depth that it fills in again behind itself.
-  Grip grip;
-  Bearing::Line line;    // The normal force that was promised.
-  double predicted = 0;  // N that it would give a free wheel; 0 with no load.
+  double unsupported = 0;    // m of `bottom` that no applied load has supported.
+  double dug = 0;            // m excavated by spinning in place.
+  double packing = 1;        // The share of the depth that compressed the soil.
+  double backfill = 0;       // The share of the depth that is redeposited behind.
+  ShearState grip;
+  BearingModel::Line line;  // The normal force reported for the coming step.
+  double predicted = 0;     // N on a free wheel; 0 with no load.
 
   Axle axle;     // Where the wheel is.
-  Axle written;  // Where the map was last brought up to.
-  Stamp stamp;   // What goes into the map when this query is committed.
+  Axle written;  // Where it was at the last write to the map.
+  Stamp stamp;   // Written to the map when this query is committed.
 };
 
 struct FootprintQuery {
@@ -46,10 +45,10 @@ struct FootprintQuery {
   bool new_epoch = false;  // The wheel may have been moved by hand.
 };
 
-// The whole hollow that the wheel stands in.
-Stamp HollowOf(const Footprint& footprint);
+// The depression under the wheel, which is not in the map yet.
+Stamp ImprintOf(const Footprint& footprint);
 
-// Brings the footprint up to the wheel's state, and answers for the coming step.
+// Advances the footprint to the wheel's state, and computes the contact for the coming step.
 void AdvanceFootprint(const FootprintQuery& query, Footprint& footprint, ContactResult& contact);
 
 }  // namespace rodasolo

@@ -21,7 +21,7 @@ double ParabolaMean(double n) {
 Material::Material(const BekkerParameters& parameters, double local_gravity)
     : BekkerParameters(parameters),
       gravity(std::max(local_gravity, kMinGravity)),
-      // A negative kc only corrects kphi for the width, and so follows it.
+      // A negative kc only corrects kphi for the width, so it scales with kphi.
       local_kc(kc < 0 ? kc * std::pow(gravity / reference_gravity, gravity_exponent) : kc),
       local_kphi(kphi * std::pow(gravity / reference_gravity, gravity_exponent)),
       tan_friction(std::tan(Radians(friction_angle_deg))),

@@ -1,4 +1,4 @@
-// What describes a soft soil. docs/soil.md gives the equations and the source of each.
+// The parameters of a Bekker soil. docs/soil.md gives the source of each.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@ namespace rodasolo {
 
 // The defaults here are the textbook's. presets.h gives those that were fitted to measurements.
 struct BekkerParameters {
-  // The six classic ones. With these alone, a smooth wheel's first pass is Wong and Reece's.
+  // The six classic parameters, which alone give Wong and Reece's smooth wheel.
   double n = 1;                   // Pressure = (kc / width + kphi) × sinkage^n.
   double kc = 0;                  // N/m^(n+1).
   double kphi = 0;                // N/m^(n+2).
@@ -21,7 +21,7 @@ struct BekkerParameters {
 
   // The laws that scale with the wheel; scaling.h has their equations.
   double shear_modulus_share = 0;  // K over the contact arc's length; 0 to use `shear_modulus`.
-  double rim_grip = 1;             // The share of the shear strength that a turning rim takes up.
+  double rim_grip = 1;             // The share of the shear strength that a turning rim mobilises.
   double grouser_grip = 0;         // What dense grousers add to that at full slip.
   double excavation = 0;           // How deep a smooth wheel digs at full slip.
   double grouser_excavation = 0;   // What dense grousers add to that.
@@ -47,14 +47,14 @@ struct BekkerParameters {
   double reference_gravity = kEarthGravity;  // m/s².
 
   // Memory.
-  double unloading_ratio = 50;  // Sinkage over the part of it that springs back.
-  double rut_firming = 0.1;     // A rut's floor gives by this × its compaction, and recovers.
+  double unloading_ratio = 50;  // Total sinkage over elastic sinkage.
+  double rut_firming = 0.1;     // A rut's floor rebounds by this × its compaction.
   double damping_ratio = 2;     // Of yield under a standing wheel, with the mass that it carries.
   double digging = 0.1;  // The layer that a stalled wheel drags out, over K + grouser height.
   double berm = 0.3;     // The share of a rut's volume that is heaped beside it.
 };
 
-// A parameter, by the name that a scenario gives it.
+// A parameter and its key in a scenario.
 struct BekkerField {
   const char* name;
   double BekkerParameters::* value;

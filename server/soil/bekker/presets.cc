@@ -33,8 +33,7 @@ BekkerParameters BekkerPreset::WithFittedConstants() const {
   BekkerParameters soil = parameters;
   soil.curved_envelope = true;
   soil.track_grousers = false;
-  soil.peak_stress_c1 =
-      0;  // As Bekker has it, a wheel that does not slip presses most at its bottom.
+  soil.peak_stress_c1 = 0;  // As in Bekker's model, the pressure peaks at the bottom with no slip.
   soil.shear_modulus_share = 0.178;
   soil.rim_grip = 0.758;
   soil.grouser_grip = 1.696;

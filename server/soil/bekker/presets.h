@@ -12,8 +12,8 @@ namespace rodasolo {
 struct BekkerPreset {
   std::string_view name;
   BekkerParameters parameters;  // As published, with the textbook's refinements.
-  // m/s² in which kphi was measured. Absent for a soil that bears by its cohesion and not by its
-  // weight, so that gravity does not stiffen it.
+  // The gravity at which kphi was measured, in m/s². Absent for a cohesive soil, whose stiffness
+  // does not depend on its weight.
   std::optional<double> gravity = kEarthGravity;
 
   // The default model: the published values, with the constants that were fitted to measured
@@ -23,7 +23,7 @@ struct BekkerPreset {
 
 std::span<const BekkerPreset> BekkerPresets();
 
-// Null if there is none of that name.
+// Returns null for an unknown name.
 const BekkerPreset* FindBekkerPreset(std::string_view name);
 
 }  // namespace rodasolo

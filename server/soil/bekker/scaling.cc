@@ -8,9 +8,9 @@ namespace {
 constexpr double kLooseAngle = 0.2;
 // Grousers whose heights add up to this many radii give 63% of their greatest effect.
 constexpr double kGrouserScale = 1.5;
-// The most that cohesion adds to the friction coefficient, on a curved envelope.
+// The maximum that cohesion adds to the friction coefficient, on a curved envelope.
 constexpr double kMaxCohesionShare = 0.25;
-// The least looseness in the shear modulus, which keeps the slip curve continuous on hard ground.
+// A floor on f in the shear modulus, which keeps the slip curve continuous on hard ground.
 constexpr double kMinLooseness = 0.01;
 
 }  // namespace
@@ -32,7 +32,7 @@ double ShearModulus(const Material& soil, double radius, double entry_angle, dou
 
 DepthShares SplitDepth(const Material& soil, double radius, double depth, double looseness,
                        double grouser_density, const SlipRatios& ratios) {
-  // A slipping wheel's rim is its faster part.
+  // In driving slip, `speed` is the rim's.
   const double thrown = Square(ratios.speed) / (Square(ratios.speed) + soil.gravity * radius);
   const double scooping =
       (soil.excavation + soil.grouser_excavation * looseness * grouser_density) *

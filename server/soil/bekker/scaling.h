@@ -9,10 +9,48 @@
 // own strength.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
+#include "boundary/wheel_geometry.h"
 #include "soil/bekker/material.h"
-#include "soil/bekker/slip.h"
 
 namespace rodasolo {
+
+// A wheel spins in place if its hub is slower than this share of its rim, and is locked if its rim
+// is slower than this share of its hub.
+inline constexpr double kStalled = 0.05;
+
+inline constexpr double kRestSpeed = 1e-12;  // m/s.
+
+// The blend, from 0 to 1, by which a stalled wheel that slides back against its spin moves onto the
+// arc behind its hub. Speeds are along the new arc. A sudden switch would chatter.
+inline double ArcChange(double travel, double rim) {
+  return rim < 0 ? std::clamp((travel / (-kStalled * rim) - 1) / 4, 0.0, 1.0) : 1;
+}
+
+struct SlipRatios {
+  // `min_speed` (m/s) is the speed below which the ratios fade to 0.
+  SlipRatios(const WheelSpeeds& speeds, double min_speed)
+      : travel(std::sqrt(Square(speeds.hub) + Square(speeds.side))),
+        speed(std::max({travel, std::abs(speeds.rim), min_speed})),
+        slip(std::max(0.0, std::abs(speeds.rim) - travel) / speed),
+        skid(std::max(0.0, travel - std::max(0.0, speeds.rim)) / speed),
+        drift(std::abs(speeds.side) / TravelScale()) {}
+
+  // The divisor (m/s) that turns the hub's velocity into a direction. That direction fades out for
+  // a wheel that spins in place, where any small motion would flip it.
+  double TravelScale() const { return std::max(travel, kStalled * speed); }
+
+  // 0 to √2; how far the wheel ploughs, as it skids or moves sideways.
+  double Ploughing() const { return std::sqrt(Square(Square(skid)) + Square(Square(drift))); }
+
+  double travel;  // m/s, of the hub along the ground.
+  double speed;   // m/s, of the rim or the hub, whichever is the faster.
+  double slip;    // 0 to 1; how far the rim outruns the hub.
+  double skid;    // 0 to 1; how far it lags.
+  double drift;   // 0 to 1; the sine of the slip angle.
+};
 
 // f, from 0 on hard ground to 1 in loose soil.
 double Looseness(double entry_angle);
@@ -23,10 +61,10 @@ double GrouserDensity(const WheelState& wheel);
 // m; K = shear_modulus_share × f × r θ, unless the soil has a fixed one.
 double ShearModulus(const Material& soil, double radius, double entry_angle, double looseness);
 
-// Shares of a wheel's depth. What is neither has been ploughed aside.
+// Shares of a wheel's depth. The remainder is ploughed aside.
 struct DepthShares {
-  double pressed = 1;   // It presses the soil.
-  double backfill = 0;  // The rim digs it out, and puts it back behind the wheel.
+  double pressed = 1;   // Compresses the soil.
+  double backfill = 0;  // Dug out, and redeposited behind the wheel.
 };
 
 // The depth z (m) is the pressed depth p and what the wheel has dug out, at a slip angle β:
@@ -45,9 +83,8 @@ double CohesionUnder(const Material& soil, double pressure);
 
 // What the soil's shear strength is multiplied by:
 //   1 + f ((1 − (1 − rim_grip) (1 − G / 2) (1 − q)) (1 + grouser_grip × G d⁴) − 1)
-// Soil slides on a smooth rim more easily than on itself. Grousers win back up to half of that
-// loss, and a locked wheel all of it, since it pushes a wedge of soil. Grousers also work as
-// paddles once the wheel spins.
+// Soil slides more easily on a smooth rim than on itself. Grousers recover up to half of that loss,
+// and a locked wheel all of it, since it pushes a wedge. Spinning grousers also act as paddles.
 double GripFactor(const Material& soil, double looseness, double grouser_density, double slip,
                   double skid);
 

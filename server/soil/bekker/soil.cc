@@ -1,18 +1,50 @@
 #include "soil/bekker/soil.h"
 
 #include <algorithm>
-#include <optional>
+#include <set>
 #include <utility>
 
 #include "base/error.h"
-#include "soil/bekker/hard_ground.h"
 #include "soil/bekker/memory.h"
-#include "soil/bekker/steady.h"
-#include "soil/bekker/surface_view.h"
 #include "soil/rigid.h"
+#include "soil/saved/archive.h"
 
 namespace rodasolo {
 namespace {
+
+// The surface for display: the rut map, plus the depression under each wheel.
+class SurfaceView {
+ public:
+  explicit SurfaceView(double cell) : shown_(cell) {}
+
+  // It must be given the same memory each time.
+  void Update(const BekkerMemory& memory) {
+    RutMap imprints(shown_.cell());
+    for (const WheelMemory& wheel : memory.wheels) ApplyStamp(ImprintOf(wheel.committed), imprints);
+
+    std::set<RutMap::Index> stale = std::exchange(imprinted_, {});
+    for (const auto& [index, tile] : imprints.Tiles()) imprinted_.insert(index);
+    stale.insert(imprinted_.begin(), imprinted_.end());
+    for (const auto& [index, tile] : memory.map.Tiles(map_version_)) stale.insert(index);
+    map_version_ = memory.map.version();
+
+    for (const RutMap::Index& index : stale) {
+      RutMap::Tile tile = memory.map.TileAt(index);
+      const RutMap::Tile imprint = imprints.TileAt(index);
+      for (size_t i = 0; i < tile.size(); i += 2) {
+        if (imprint[i] > 0) tile[i] = std::max(tile[i], imprint[i]);
+      }
+      if (tile != shown_.TileAt(index)) shown_.SetTile(index, tile);
+    }
+  }
+
+  const RutMap& map() const { return shown_; }
+
+ private:
+  RutMap shown_;
+  uint64_t map_version_ = 0;           // The memory's map version at the last update.
+  std::set<RutMap::Index> imprinted_;  // The tiles that had a wheel on them.
+};
 
 // m; 0.02, or half the smallest wheel's radius if that is less.
 double CellFor(const SoilSetup& setup) {
@@ -41,7 +73,7 @@ class BekkerSoil final : public Soil {
     }
     materials_ = std::move(materials);
     Replace(std::move(memory));
-    whole_dt_ = setup.dt;
+    step_dt_ = setup.dt;
     return SoilTraits{.memory = SoilMemory::kRollback, .partial_queries = true};
   }
 
@@ -51,16 +83,16 @@ class BekkerSoil final : public Soil {
       const absl::Status status = MaterialAt(wheel).CheckWidth(wheel.width);
       if (!status.ok()) return Prefixed(status, "cannot carry wheel ", wheel.id, ": ");
     }
-    const double dt = query.dt > 0 ? query.dt : whole_dt_;
+    const double dt = query.dt > 0 ? query.dt : step_dt_;
     if (memory_) {
       if (!(dt > 0)) return Invalid("needs the query's dt; it must be above 0 (seconds)");
       RODASOLO_RETURN_IF_ERROR(memory_->Begin(query.id).status());
     }
     for (const WheelState& wheel : query.wheels) {
       if (memory_) {
-        AnswerWithMemory(wheel, dt, contacts);
+        AppendContact(wheel, dt, contacts);
       } else if (wheel.ground) {
-        AnswerSteadily(MaterialAt(wheel), wheel, contacts.emplace_back(wheel.id));
+        SteadyContact(MaterialAt(wheel), wheel, contacts.emplace_back(wheel.id));
       } else {
         contacts.push_back({.wheel_id = wheel.id, .sinkage = -wheel.radius, .in_contact = false});
       }
@@ -69,7 +101,8 @@ class BekkerSoil final : public Soil {
   }
 
   absl::StatusOr<std::string> Save() override {
-    return memory_ ? SaveMemory(*memory_) : std::string();
+    if (!memory_) return std::string();
+    return SaveSoilState("bekker", *memory_);
   }
 
   absl::Status Restore(const std::string& saved, uint64_t epoch) override {
@@ -77,9 +110,12 @@ class BekkerSoil final : public Soil {
       return saved.empty() ? absl::OkStatus()
                            : absl::FailedPreconditionError("must be set up before it is restored");
     }
-    RODASOLO_ASSIGN_OR_RETURN(BekkerMemory memory, RestoreMemory(saved, settings_.cell));
+    RODASOLO_ASSIGN_OR_RETURN(auto memory, LoadSoilState<BekkerMemory>("bekker", saved, epoch));
+    if (settings_.cell && memory.map.cell() != *settings_.cell) {
+      return Invalid("the saved soil has cells of ", memory.map.cell(), " m, and this one of ",
+                     *settings_.cell, " m; give soil.bekker.cell the same value");
+    }
     Replace(std::move(memory));
-    if (memory_->pending) memory_->pending->epoch = epoch;
     return absl::OkStatus();
   }
 
@@ -93,13 +129,13 @@ class BekkerSoil final : public Soil {
   }
 
  private:
-  void AnswerWithMemory(const WheelState& wheel, double dt, std::vector<ContactResult>& contacts) {
+  void AppendContact(const WheelState& wheel, double dt, std::vector<ContactResult>& contacts) {
     const Material& material = MaterialAt(wheel);
     WheelMemory& memory = memory_->Wheel(wheel.id);
-    memory.asked = true;
+    memory.queried = true;
     if (const std::optional<double> friction = HardGroundFriction(material, wheel)) {
-      memory.pending = {.carried = memory.committed.carried};
-      AnswerRigidly(wheel, *friction, contacts);
+      memory.pending = {.ground_shift = memory.committed.ground_shift};
+      AppendRigidContacts(wheel, *friction, contacts);
       return;
     }
     memory.pending = memory.committed;
@@ -128,8 +164,8 @@ class BekkerSoil final : public Soil {
   std::vector<Material> materials_;
   std::optional<BekkerMemory> memory_;  // Once it is set up.
   SurfaceView view_{1};                 // Of that memory.
-  double whole_dt_ = 0;                 // s.
-  uint64_t first_version_ = 1;          // Of the surface, when this map replaced the last.
+  double step_dt_ = 0;                  // s.
+  uint64_t first_version_ = 1;          // The surface's version when this map was created.
 };
 
 }  // namespace

@@ -11,13 +11,13 @@
 
 namespace rodasolo {
 
-// Which soil lies where. Its pixels run along +x, then row by row along +y.
+// A raster of soil types. Its pixels run along +x, then row by row along +y.
 struct SoilMap {
   int columns = 0;
   int rows = 0;
   Vec2 corner = Vec2::Zero();  // m; the outer corner of the first pixel.
   Vec2 pixel = Vec2::Ones();   // m.
-  std::vector<uint8_t> soils;  // Indices; the first soil also lies all round the map.
+  std::vector<uint8_t> soils;  // Indices. Soil 0 also covers everything outside the map.
 
   int At(const Vec2& point) const;
 };
@@ -25,8 +25,7 @@ struct SoilMap {
 struct BekkerSettings {
   std::vector<BekkerParameters> soils;  // At least one.
   SoilMap map;
-  std::optional<double>
-      cell;  // m; the side of a cell of the ruts' grid. Absent: to suit the wheels.
+  std::optional<double> cell;  // m; the rut map's cell size. Absent: chosen from the wheels.
 };
 
 std::unique_ptr<Soil> MakeBekkerSoil(BekkerSettings settings);

@@ -8,11 +8,10 @@
 namespace rodasolo {
 namespace {
 
-constexpr double kHalfDiagonal =
-    0.71;                          // Cells; the furthest that a point is from its cell's centre.
-constexpr double kMaxCells = 4e6;  // In one stamp; a wheel that covers more in a step has flown.
+constexpr double kHalfDiagonal = 0.71;  // Of a cell, in cell sizes.
+constexpr double kMaxCells = 4e6;       // A larger stamp comes from a jump, and is skipped.
 
-// m along the heading and the side. Out of line, it costs a twentieth of a step.
+// In m along the heading and the side. Without inlining, it costs 5% of a step.
 [[gnu::always_inline]] inline Vec2 InAxesOf(const Axle& axle, const Vec2& point) {
   const Vec2 offset = point - axle.center;
   return {offset.dot(axle.heading), offset.dot(axle.Side())};
@@ -24,7 +23,7 @@ void Deepen(const Stamp& stamp, const RutMap::Index& index, double depth, RutMap
   map.Set(index, {depth, old.compaction + stamp.packing * (depth - old.depth)});
 }
 
-void Heap(const RutMap::Index& index, double height, RutMap& map) {
+void AddBerm(const RutMap::Index& index, double height, RutMap& map) {
   if (height < RutMap::kUnit) return;
   const Rut old = map.At(index);
   map.Set(index, {old.depth - height, old.compaction});
@@ -32,25 +31,25 @@ void Heap(const RutMap::Index& index, double height, RutMap& map) {
 
 }  // namespace
 
-void Press(const Stamp& stamp, RutMap& map) {
-  if (stamp.fresh < RutMap::kUnit) return;
+void ApplyStamp(const Stamp& stamp, RutMap& map) {
+  if (stamp.added_depth < RutMap::kUnit) return;
   const double half_width = std::max(stamp.half_width, kHalfDiagonal * map.cell());
-  const double half_chord = HalfChord(stamp.radius, stamp.fresh);
+  const double half_chord = HalfChord(stamp.radius, stamp.added_depth);
   const Vec2 moved = InAxesOf(stamp.from, stamp.to.center);
   const bool rolled = std::abs(moved.x()) > std::abs(moved.y());
   const bool slid = std::abs(moved.y()) > 0.2 * std::abs(moved.x());
 
-  // Each berm is a triangle in section, which holds half of what was heaped.
+  // Each berm has a triangular section, and holds half of the displaced volume.
   const double berm_width = rolled ? std::max(stamp.half_width / 2, 2 * map.cell()) : 0;
   const double berm_height =
-      rolled ? 2 * stamp.berm * stamp.fresh * stamp.half_width / berm_width : 0;
+      rolled ? 2 * stamp.berm * stamp.added_depth * stamp.half_width / berm_width : 0;
 
   Eigen::AlignedBox2d box;
   for (const Axle& axle : {stamp.from, stamp.to}) {
-    const Vec2 reach =
+    const Vec2 extent =
         (half_width + berm_width) * axle.Side().cwiseAbs() +
-        (slid || stamp.whole != 0 || stamp.pit != 0 ? half_chord : 0) * axle.heading.cwiseAbs();
-    box.extend(axle.center - reach).extend(axle.center + reach);
+        (slid || stamp.lifted != 0 || stamp.pit != 0 ? half_chord : 0) * axle.heading.cwiseAbs();
+    box.extend(axle.center - extent).extend(axle.center + extent);
   }
   if (!((box.sizes().array() / map.cell() + 1).prod() < kMaxCells)) return;
 
@@ -69,12 +68,12 @@ void Press(const Stamp& stamp, RutMap& map) {
           continue;
         }
         if (beyond < berm_width) {
-          Heap({x, y}, berm_height * (1 - std::abs(2 * beyond / berm_width - 1)), map);
+          AddBerm({x, y}, berm_height * (1 - std::abs(2 * beyond / berm_width - 1)), map);
         }
       }
       const bool under = std::abs(after.y()) <= half_width;
       const bool was_under = std::abs(before.y()) <= half_width || before.y() * after.y() < 0;
-      const bool left = under ? stamp.whole != 0 : slid && was_under;
+      const bool left = under ? stamp.lifted != 0 : slid && was_under;
       const bool in_pit = stamp.pit != 0 && under && before.x() * moved.x() <= 0;
       const double along = in_pit ? before.x() : after.x();
       if ((left || in_pit) && std::abs(along) < half_chord) {
@@ -85,13 +84,13 @@ void Press(const Stamp& stamp, RutMap& map) {
   }
 }
 
-Rut SoilAcross(const RutMap& map, const Axle& axle, const Vec2& offset, double half_width) {
-  // A wheel that follows another exactly must find only cells that the other has written.
-  const double most = std::max(0.0, half_width - kHalfDiagonal * map.cell());
+Rut MeanRutAcross(const RutMap& map, const Axle& axle, const Vec2& offset, double half_width) {
+  // A wheel that follows another exactly must sample only cells that the other has written.
+  const double limit = std::max(0.0, half_width - kHalfDiagonal * map.cell());
   const Vec2 middle = axle.center + offset.x() * axle.heading + offset.y() * axle.Side();
   Rut mean;
   for (const double share : {-0.75, -0.25, 0.25, 0.75}) {
-    const double across = std::clamp(share * half_width, -most, most);
+    const double across = std::clamp(share * half_width, -limit, limit);
     const Rut rut = map.At(map.IndexOf(middle + across * axle.Side()));
     mean.depth += rut.depth / 4;
     mean.compaction += rut.compaction / 4;

@@ -5,17 +5,17 @@
 
 #include "boundary/wheel_geometry.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 namespace {
 
-constexpr double kBlendTime = 0.5;      // s that a wheel takes to go from one soil to the other.
+constexpr double kBlendTime = 0.5;      // s to blend from one soil to the other.
 constexpr double kSmoothingTime = 0.2;  // s.
-constexpr double kMinSlipSpeed = 0.05;  // Radii a second; slip is taken over at least this speed.
+constexpr double kMinSlipSpeed = 0.05;  // Radii per second; the floor of slip's denominator.
 constexpr double kHoldTime = 1;         // s.
 constexpr double kReleaseRatio = 0.75;  // Of a threshold; a wheel must be under it to return.
 
-// A wheel's pull also shifts as the rover's other wheels change soils, so it must fall to this
-// fraction, and by the margin, to count as less.
+// A wheel's pull also shifts when other wheels switch soils, so it counts as lower only once it has
+// fallen to this fraction, and by the margin.
 constexpr double kPullRatio = 0.5;
 constexpr double kPullMargin = 0.05;    // Of the load; a smaller drop in pull may be noise.
 constexpr double kNormalChange = 0.05;  // rad; ground that has tilted by more is different ground.
@@ -54,9 +54,8 @@ void AdaptiveSwitch::Update(const WheelState& wheel, const Thresholds& threshold
     const bool would_fail_again =
         same_ground && pull > std::min(kPullRatio * failed_pull, failed_pull - kPullMargin);
     hold = exceeds(kReleaseRatio) || would_fail_again ? kHoldTime : std::max(0.0, hold - dt);
-    // If the Bekker soil fails again, it will have failed at this pull. Each return thus lowers
-    // the bar for the next by the margin or more, which rules out a cycle whatever the two soils
-    // answer.
+    // Each return lowers the pull that the next one requires by at least the margin, which rules
+    // out a limit cycle for any two soils.
     if (hold == 0) {
       failed_pull = pull;
       failed_normal = normal;
@@ -73,4 +72,4 @@ void AdaptiveSwitch::Update(const WheelState& wheel, const Thresholds& threshold
   share = std::clamp(share + (hold > 0 ? dt : -dt) / kBlendTime, 0.0, 1.0);
 }
 
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

@@ -4,215 +4,224 @@
 #include <numeric>
 #include <utility>
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 namespace {
 
-constexpr double kFurthestThrow = 1000;  // Spacings; a particle comes down here at the latest.
-constexpr int kFurthestRoll = 32;        // Cells.
+constexpr double kMaxFlight = 1000;  // Spacings; a particle that flies further is deposited.
+constexpr int kMaxRoll = 32;         // Cells.
 
-using Claims = std::vector<const Claim*>;
+using Requests = std::vector<const WindowRequest*>;
 
-// Windows whose bounds come within two cells of each other are one body.
-std::vector<Claims> GroupsOf(std::span<const Claim> claims, double spacing) {
+// Windows whose bounds come within two cells of each other form one domain.
+std::vector<Requests> GroupsOf(std::span<const WindowRequest> requests, double spacing) {
   std::vector<Eigen::AlignedBox2d> bounds;
-  std::vector<size_t> leader(claims.size());
+  std::vector<size_t> leader(requests.size());
   std::iota(leader.begin(), leader.end(), 0);
-  for (size_t i = 0; i < claims.size(); ++i) {
-    bounds.push_back(claims[i].window.Bounds());
+  for (size_t i = 0; i < requests.size(); ++i) {
+    bounds.push_back(requests[i].window.Bounds());
     for (size_t j = 0; j < i; ++j) {
       if (leader[i] == leader[j] || bounds[i].exteriorDistance(bounds[j]) > 2 * spacing) continue;
       const auto [kept, joined] = std::minmax({leader[i], leader[j]});
       std::ranges::replace(leader, joined, kept);
     }
   }
-  std::vector<Claims> groups(claims.size());
-  for (size_t i = 0; i < claims.size(); ++i) groups[leader[i]].push_back(&claims[i]);
-  std::erase(groups, Claims());
+  std::vector<Requests> groups(requests.size());
+  for (size_t i = 0; i < requests.size(); ++i) groups[leader[i]].push_back(&requests[i]);
+  std::erase(groups, Requests());
   return groups;
 }
 
 class Layout {
  public:
-  Layout(const Seeder& seeder, std::vector<Plot>& plots)
-      : seeder_(seeder), land_(seeder.land), spacing_(seeder.medium.spacing), plots_(plots) {}
+  Layout(const Seeder& seeder, std::vector<Domain>& domains)
+      : seeder_(seeder),
+        height_map_(seeder.height_map),
+        spacing_(seeder.continuum.spacing),
+        domains_(domains) {}
 
-  absl::Status Run(std::span<const Claim> claims, Backend& backend) {
-    std::vector<Plot> old = std::exchange(plots_, {});
+  absl::Status Run(std::span<const WindowRequest> requests, Backend& backend) {
+    std::vector<Domain> old = std::exchange(domains_, {});
     std::vector<size_t> fresh;
-    const std::vector<Claims> groups = GroupsOf(claims, spacing_);
-    for (const Claims& group : groups) {
-      const auto same = std::ranges::find_if(old, [&](const Plot& plot) {
-        return std::ranges::equal(plot.wheels, group, {}, {}, &Claim::wheel);
+    const std::vector<Requests> groups = GroupsOf(requests, spacing_);
+    for (const Requests& group : groups) {
+      const auto same = std::ranges::find_if(old, [&](const Domain& domain) {
+        return std::ranges::equal(domain.wheels, group, {}, {}, &WindowRequest::wheel);
       });
-      if (same != old.end() && std::ranges::none_of(group, &Claim::moved)) {
-        plots_.push_back(std::move(*same));
+      if (same != old.end() && std::ranges::none_of(group, &WindowRequest::moved)) {
+        domains_.push_back(std::move(*same));
         old.erase(same);
       } else {
-        fresh.push_back(plots_.size());
-        plots_.push_back(EmptyPlot(group));
+        fresh.push_back(domains_.size());
+        domains_.push_back(EmptyDomain(group));
       }
     }
-    for (const size_t p : fresh) Fill(plots_[p], groups[p], old);
+    for (const size_t p : fresh) Fill(domains_[p], groups[p], old);
 
-    std::vector<Handover> handovers;
-    handovers.reserve(old.size() + plots_.size());
-    for (Plot& plot : old) handovers.push_back({&plot, HeirOf(plot)});
-    for (size_t p = 0; p < plots_.size(); ++p) {
-      if (!std::ranges::binary_search(fresh, p)) handovers.push_back({&plots_[p], &plots_[p]});
+    std::vector<Succession> successions;
+    successions.reserve(old.size() + domains_.size());
+    for (Domain& domain : old) successions.push_back({&domain, SuccessorOf(domain)});
+    for (size_t p = 0; p < domains_.size(); ++p) {
+      if (!std::ranges::binary_search(fresh, p))
+        successions.push_back({&domains_[p], &domains_[p]});
     }
-    return backend.Relocate({handovers, plots_, spacing_, seeder_.gravity}, [&] {
-      for (const Plot& plot : old) Dissolve(plot);
-      for (Plot& plot : plots_) RehomeStrays(plot);
-      for (const size_t p : fresh) HoldEdges(plots_[p], spacing_, seeder_.gravity);
+    return backend.Relocate({successions, domains_, spacing_, seeder_.gravity}, [&] {
+      for (const Domain& domain : old) Release(domain);
+      for (Domain& domain : domains_) MoveMigrants(domain);
+      for (const size_t p : fresh) FixBoundary(domains_[p], spacing_, seeder_.gravity);
     });
   }
 
  private:
-  // The plot that its first wheel is in now, or null.
-  Plot* HeirOf(const Plot& old) {
-    const auto heir = std::ranges::find_if(plots_, [&](const Plot& plot) {
-      return std::ranges::binary_search(plot.wheels, old.wheels[0]);
+  // The domain that now has the old one's first wheel, or null.
+  Domain* SuccessorOf(const Domain& old) {
+    const auto successor = std::ranges::find_if(domains_, [&](const Domain& domain) {
+      return std::ranges::binary_search(domain.wheels, old.wheels[0]);
     });
-    return heir == plots_.end() ? nullptr : &*heir;
+    return successor == domains_.end() ? nullptr : &*successor;
   }
 
-  Plot EmptyPlot(const Claims& group) const {
-    Plot plot{.plane = group[0]->window.plane};
+  Domain EmptyDomain(const Requests& group) const {
+    Domain domain{.plane = group[0]->window.plane};
     Eigen::AlignedBox2d bounds;
-    for (const Claim* claim : group) {
-      plot.wheels.push_back(claim->wheel);
-      bounds.extend(claim->window.Bounds());
+    for (const WindowRequest* request : group) {
+      domain.wheels.push_back(request->wheel);
+      bounds.extend(request->window.Bounds());
     }
-    plot.first = land_.map.IndexOf(bounds.min());
-    const Cell last = land_.map.IndexOf(bounds.max());
-    plot.size = {last[0] - plot.first[0] + 1, last[1] - plot.first[1] + 1};
-    plot.origin = {plot.first[0] * spacing_, plot.first[1] * spacing_, group[0]->window.hub.z()};
-    plot.columns.resize(static_cast<size_t>(plot.size[0]) * plot.size[1]);
-    return plot;
+    domain.first = height_map_.map.IndexOf(bounds.min());
+    const Cell last = height_map_.map.IndexOf(bounds.max());
+    domain.size = {last[0] - domain.first[0] + 1, last[1] - domain.first[1] + 1};
+    domain.origin = {domain.first[0] * spacing_, domain.first[1] * spacing_,
+                     group[0]->window.hub.z()};
+    domain.columns.resize(static_cast<size_t>(domain.size[0]) * domain.size[1]);
+    return domain;
   }
 
   // Takes over the columns that were in use, and seeds the rest.
-  void Fill(Plot& plot, const Claims& group, std::vector<Plot>& old) const {
-    for (size_t index = 0; index < plot.columns.size(); ++index) {
-      const Cell cell = plot.CellOfColumn(index);
+  void Fill(Domain& domain, const Requests& group, std::vector<Domain>& old) const {
+    for (size_t index = 0; index < domain.columns.size(); ++index) {
+      const Cell cell = domain.CellOfColumn(index);
       double layers = 0;
-      for (const Claim* claim : group) {
-        if (claim->window.layers <= layers || !claim->window.Holds(land_.map.CenterOf(cell)))
+      for (const WindowRequest* request : group) {
+        if (request->window.layers <= layers ||
+            !request->window.Contains(height_map_.map.CenterOf(cell)))
           continue;
-        layers = claim->window.layers;
-        plot.plane = claim->window.plane;
+        layers = request->window.layers;
+        domain.plane = request->window.plane;
       }
       if (layers == 0) continue;
-      for (Plot& before : old) {
-        if (Column* column = before.Find(cell)) plot.columns[index] = std::exchange(*column, {});
+      for (Domain& before : old) {
+        if (Column* column = before.Find(cell)) domain.columns[index] = std::exchange(*column, {});
       }
-      seeder_.Seed(plot, index, layers);
+      seeder_.Seed(domain, index, layers);
     }
   }
 
-  void Dissolve(const Plot& old) {
+  void Release(const Domain& old) {
     for (size_t index = 0; index < old.columns.size(); ++index) {
       const Column& column = old.columns[index];
-      if (column.layers > 0) land_.heaps[old.CellOfColumn(index)] -= column.owed;
+      if (column.layers > 0) height_map_.deposits[old.CellOfColumn(index)] -= column.withdrawn;
     }
-    Plot* const heir = HeirOf(old);
-    for (int i = 0; i < old.particles.size(); ++i) Place(old.particles.At(i), old, heir);
+    Domain* const successor = SuccessorOf(old);
+    for (int i = 0; i < old.particles.size(); ++i) Place(old.particles.At(i), old, successor);
   }
 
-  void RehomeStrays(Plot& plot) {
-    Particles& particles = plot.particles;
+  void MoveMigrants(Domain& domain) {
+    Particles& particles = domain.particles;
     for (int i = particles.size() - 1; i >= 0; --i) {
-      const Column* column = plot.Find(plot.CellAt(particles[kX][i], particles[kY][i], spacing_));
-      if (column != nullptr && IsOverFloor(*column, plot.origin.z() + particles[kZ][i])) continue;
+      const Column* column =
+          domain.Find(domain.CellAt(particles[kX][i], particles[kY][i], spacing_));
+      if (column != nullptr && IsOverFloor(*column, domain.origin.z() + particles[kZ][i])) continue;
       const Particle particle = particles.At(i);
       particles.Remove(i);
-      Place(particle, plot, &plot);
+      Place(particle, domain, &domain);
     }
   }
 
   bool IsOverFloor(const Column& column, double z) const { return z > column.Bottom(spacing_); }
 
-  // `heir` keeps a particle that is flying over no plot.
-  void Place(Particle particle, const Plot& from, Plot* heir) {
+  // A particle that is airborne outside every domain stays with `successor`.
+  void Place(Particle particle, const Domain& from, Domain* successor) {
     const Cell cell = from.CellAt(particle[kX], particle[kY], spacing_);
     const Vec3 at(particle[kX], particle[kY], particle[kZ]);
     const double z = from.origin.z() + at.z();
-    Plot* home = heir != nullptr && heir->Find(cell) != nullptr ? heir : PlotOver(cell);
+    Domain* home =
+        successor != nullptr && successor->Find(cell) != nullptr ? successor : DomainOver(cell);
     if (home != nullptr) {
       if (!IsOverFloor(*home->Find(cell), z)) home = nullptr;
     } else if (IsFlying(particle, spacing_, seeder_.gravity)) {
-      const bool flies_on = heir != nullptr && z > TopOf(cell, from) &&
-                            (at + from.origin - heir->origin).norm() < kFurthestThrow * spacing_;
+      const bool flies_on = successor != nullptr && z > TopOf(cell, from) &&
+                            (at + from.origin - successor->origin).norm() < kMaxFlight * spacing_;
       if (flies_on) {
-        home = heir;
+        home = successor;
       } else {
         RollDownhill(particle, from);
       }
     }
-    if (home == nullptr) return Fold(particle, from);
+    if (home == nullptr) return Deposit(particle, from);
     for (int axis = 0; axis < 3; ++axis) {
       const double shift = from.origin[axis] - home->origin[axis];
-      for (const int field : {kX + axis, kSiteX + axis}) {
+      for (const int field : {kX + axis, kRefX + axis}) {
         particle[field] = static_cast<float>(particle[field] + shift);
       }
     }
     home->particles.Add(particle);
   }
 
-  // m, world z.
-  double TopOf(const Cell& cell, const Plot& near) const {
-    return land_.Height(land_.map.CenterOf(cell), near.plane) + land_.Offset(cell);
+  // World z of the surface, in m.
+  double TopOf(const Cell& cell, const Domain& near) const {
+    return height_map_.Height(height_map_.map.CenterOf(cell), near.plane) +
+           height_map_.Offset(cell);
   }
 
-  // Soil that lands outside the plots would otherwise pile up in spires.
-  void RollDownhill(Particle& particle, const Plot& from) {
-    for (int step = 0; step < kFurthestRoll; ++step) {
+  // Moves a landed particle down any slope above the angle of repose, or it would build spires.
+  void RollDownhill(Particle& particle, const Domain& from) {
+    for (int step = 0; step < kMaxRoll; ++step) {
       const Cell cell = from.CellAt(particle[kX], particle[kY], spacing_);
-      double steepest = seeder_.medium.ResidualFriction();
-      Vec2 way = Vec2::Zero();
+      double steepest = seeder_.continuum.ResidualFriction();
+      Vec2 step_down = Vec2::Zero();
       for (int k = 0; k < 9; ++k) {
         const Cell by = {k % 3 - 1, k / 3 - 1};
         const Cell next = {cell[0] + by[0], cell[1] + by[1]};
-        if (next == cell || PlotOver(next) != nullptr) continue;
+        if (next == cell || DomainOver(next) != nullptr) continue;
         const Vec2 move = Vec2(by[0], by[1]) * spacing_;
         const double slope = (TopOf(cell, from) - TopOf(next, from)) / move.norm();
         if (slope <= steepest) continue;
         steepest = slope;
-        way = move;
+        step_down = move;
       }
-      if (way.isZero(0)) return;
-      particle[kX] += static_cast<float>(way.x());
-      particle[kY] += static_cast<float>(way.y());
+      if (step_down.isZero(0)) return;
+      particle[kX] += static_cast<float>(step_down.x());
+      particle[kY] += static_cast<float>(step_down.y());
     }
   }
 
-  void Fold(const Particle& particle, const Plot& from) {
+  void Deposit(const Particle& particle, const Domain& from) {
     from.Spread(particle, spacing_, [&](const Cell& cell, double height) {
-      if (Plot* plot = PlotOver(cell)) {
-        plot->Find(cell)->owed -= height;
+      if (Domain* domain = DomainOver(cell)) {
+        domain->Find(cell)->withdrawn -= height;
       } else {
-        land_.heaps[cell] += height;
+        height_map_.deposits[cell] += height;
       }
     });
   }
 
-  Plot* PlotOver(const Cell& cell) {
-    const auto found =
-        std::ranges::find_if(plots_, [&](const Plot& plot) { return plot.Find(cell) != nullptr; });
-    return found == plots_.end() ? nullptr : &*found;
+  Domain* DomainOver(const Cell& cell) {
+    const auto found = std::ranges::find_if(
+        domains_, [&](const Domain& domain) { return domain.Find(cell) != nullptr; });
+    return found == domains_.end() ? nullptr : &*found;
   }
 
   const Seeder& seeder_;
-  const Land& land_;
+  const HeightMap& height_map_;
   double spacing_;  // m.
-  std::vector<Plot>& plots_;
+  std::vector<Domain>& domains_;
 };
 
 }  // namespace
 
-absl::Status LayOut(std::span<const Claim> claims, const Seeder& seeder, Backend& backend,
-                    std::vector<Plot>& plots) {
-  return Layout(seeder, plots).Run(claims, backend);
+absl::Status LayOut(std::span<const WindowRequest> requests, const Seeder& seeder, Backend& backend,
+                    std::vector<Domain>& domains) {
+  return Layout(seeder, domains).Run(requests, backend);
 }
 
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

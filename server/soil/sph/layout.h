@@ -1,24 +1,24 @@
-// Keeps the plots where the windows are: it seeds soil ahead, and folds it back behind.
+// Makes the domains follow the windows, by seeding particles ahead and depositing them behind.
 #pragma once
 
 #include <span>
 #include <vector>
 
 #include "soil/sph/backend.h"
-#include "soil/sph/plot.h"
+#include "soil/sph/domain.h"
 #include "soil/sph/window.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 
-struct Claim {
+struct WindowRequest {
   uint32_t wheel = 0;
   Window window;
-  bool moved = false;  // Since the plots were last laid out.
+  bool moved = false;  // Since the last layout.
 };
 
-// Also moves each particle that has left its plot into another, or into the land once it is down.
-// Every bit of volume is accounted for. `claims` are by rising wheel.
-absl::Status LayOut(std::span<const Claim> claims, const Seeder& seeder, Backend& backend,
-                    std::vector<Plot>& plots);
+// Also moves each particle that has left its domain into another, or into the height map once it
+// has landed. Volume is conserved. `requests` are sorted by wheel.
+absl::Status LayOut(std::span<const WindowRequest> requests, const Seeder& seeder, Backend& backend,
+                    std::vector<Domain>& domains);
 
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

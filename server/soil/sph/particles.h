@@ -1,22 +1,22 @@
-// Particles, as one array of floats for each of their numbers.
+// Particles, as a structure of arrays.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <vector>
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 
-// Axes are the world's. Positions are from an origin nearby, so that floats are enough.
+// World axes. Positions are relative to the domain's origin, so floats are precise enough.
 enum Field : uint8_t {
   // m.
   kX,
   kY,
   kZ,
-  // m; where its neighbours take it to be. It trails the position by a small part of the spacing.
-  kSiteX,
-  kSiteY,
-  kSiteZ,
+  // m; the reference position, at which the kernel is evaluated. It lags the position slightly.
+  kRefX,
+  kRefY,
+  kRefZ,
   // m/s.
   kVx,
   kVy,
@@ -28,11 +28,11 @@ enum Field : uint8_t {
   kSxy,
   kSxz,
   kSyz,
-  kSlack,   // The strain by which it has come apart, and must close before it bears again.
-  kVolume,  // Cubes of the spacing. It never changes.
-  kReach,   // m from its centre at which it touches a wheel.
-  kFree,    // 1, or 0 if it is held still as part of a floor or a wall.
-  kWear,    // 0 as it was seeded, to 1 once it has sheared to its residual strength.
+  kOpening,        // Opening strain, which must close before it carries pressure.
+  kVolume,         // In cubed spacings; constant.
+  kContactRadius,  // m; its radius against a wheel.
+  kFree,           // 1, or 0 if it is fixed as part of a floor or a wall.
+  kDamage,         // From 0 when seeded, to 1 at the residual strength.
   kFields,
 };
 
@@ -56,7 +56,7 @@ struct Particles {
   void Add(const Particle& particle) {
     for (int f = 0; f < kFields; ++f) fields[f].push_back(particle[f]);
   }
-  // The last takes its place.
+  // Swaps with the last particle.
   void Remove(int i) {
     for (std::vector<float>& field : fields) {
       field[i] = field.back();
@@ -65,4 +65,4 @@ struct Particles {
   }
 };
 
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

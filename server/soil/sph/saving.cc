@@ -1,144 +1,97 @@
 #include <algorithm>
 #include <cmath>
-#include <string_view>
+#include <ranges>
 
-#include "base/error.h"
-#include "soil/bytes.h"
+#include "soil/saved/archive.h"
 #include "soil/sph/state.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 namespace {
 
-// The saved form is the tag, the version, the spacing, both states, the Bekker soil's own saved
-// form, and a checksum. Any change to it, or to what it copies whole, needs a new version.
-constexpr std::string_view kHybridTag = "rodasolo.hybrid\n";
-constexpr uint32_t kHybridVersion = 2;
-// Version 1 differs only in that a Runner ends after the first three fields of its switch.
-constexpr size_t kRunnerBytesInVersion1 = 32 * sizeof(double);
 constexpr double kMaxInWindow = 5e7;  // Particles; more than the deepest wheel that set-up allows.
-static_assert(sizeof(Runner) == 40 * sizeof(double) && sizeof(Column) == 3 * sizeof(double));
-static_assert(kFields == 20);
+constexpr double kMaxMagnitude = 1e15;  // Far above any real value, and its square fits a float.
 
-template <typename Item>
-void PutList(std::string& out, const std::vector<Item>& items) {
-  PutBytes(out, uint64_t{items.size()});
-  for (const Item& item : items) PutBytes(out, item);
+// In the order of Field.
+constexpr auto kFieldNames = std::to_array(
+    {"x",    "y",     "z",   "ref_x", "ref_y", "ref_z", "vx",      "vy",     "vz",
+     "sxx",  "syy",   "szz", "sxy",   "sxz",   "syz",   "opening", "volume", "contact_radius",
+     "free", "damage"});
+static_assert(kFieldNames.size() == kFields);
+
+bool IsValid(const Domain& domain, double spacing) {
+  const auto is_near = [&](float metres) { return std::abs(metres) <= 1e6 * spacing; };
+  for (int field = kX; field <= kRefZ; ++field) {
+    if (!std::ranges::all_of(domain.particles.fields[field], is_near)) return false;
+  }
+  const auto is_volume = [](float volume) { return volume >= 0.1F && volume <= 10; };
+  const auto is_cell = [](double cell) { return std::abs(cell) < 2e9; };
+  return std::ranges::all_of(domain.particles.fields[kVolume], is_volume) &&
+         std::ranges::all_of(domain.first, is_cell) && !domain.wheels.empty() &&
+         domain.size[0] > 0 &&
+         int64_t{domain.size[0]} * domain.size[1] == std::ssize(domain.columns);
 }
 
-// Takes something that is made of Numbers, all of which must be finite and of a size that a soil
-// could have made.
-template <typename Number, typename Item>
-bool TakeNumbers(std::string_view& in, Item& item) {
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): an item may be one number.
-  std::array<Number, sizeof(Item) / sizeof(Number)> numbers;
-  std::string_view again = in;
-  return TakeBytes(again, numbers) && TakeBytes(in, item) &&
-         std::ranges::all_of(numbers, [](double number) { return std::abs(number) < 1e15; });
-}
-
-template <typename Number, typename Item>
-bool TakeList(std::string_view& in, std::vector<Item>& items) {
-  uint64_t count = 0;
-  if (!TakeBytes(in, count) || count > in.size() / sizeof(Item)) return false;
-  items.resize(count);
-  return std::ranges::all_of(items, [&](Item& item) { return TakeNumbers<Number>(in, item); });
-}
-
-void PutState(std::string& out, const State& state) {
-  PutBytes(out, uint64_t{state.runners.size()}, uint64_t{state.heaps.size()},
-           uint64_t{state.plots.size()});
-  for (const auto& [id, runner] : state.runners) PutBytes(out, id, runner);
-  for (const auto& [cell, height] : state.heaps) PutBytes(out, cell, height);
-  for (const Plot& plot : state.plots) {
-    PutBytes(out, plot.first, plot.size, plot.origin, plot.plane);
-    PutList(out, plot.wheels);
-    PutList(out, plot.columns);
-    for (const std::vector<float>& field : plot.particles.fields) PutList(out, field);
-  }
-}
-
-bool TakePlot(std::string_view& in, double spacing, Plot& plot) {
-  if (!TakeBytes(in, plot.first, plot.size) || !TakeNumbers<double>(in, plot.origin) ||
-      !TakeNumbers<double>(in, plot.plane) || !TakeList<uint32_t>(in, plot.wheels) ||
-      !TakeList<double>(in, plot.columns)) {
-    return false;
-  }
-  Particles& particles = plot.particles;
-  for (std::vector<float>& field : particles.fields) {
-    if (!TakeList<float>(in, field) || std::ssize(field) != particles.size()) return false;
-  }
-  for (int i = 0; i < particles.size(); ++i) {
-    for (int field = kX; field <= kSiteZ; ++field) {
-      if (std::abs(particles[field][i]) > 1e6 * spacing) return false;
-    }
-    if (particles[kVolume][i] < 0.1F || particles[kVolume][i] > 10) return false;
-  }
-  const auto is_near = [](double cell) { return std::abs(cell) < 2e9; };
-  return std::ranges::all_of(plot.first, is_near) && !plot.wheels.empty() && plot.size[0] > 0 &&
-         int64_t{plot.size[0]} * plot.size[1] == std::ssize(plot.columns);
-}
-
-bool TakeRunner(std::string_view& in, uint32_t version, Runner& runner) {
-  if (version > 1) return TakeNumbers<double>(in, runner);
-  if (in.size() < kRunnerBytesInVersion1) return false;
-  std::string padded(in.substr(0, kRunnerBytesInVersion1));
-  in.remove_prefix(padded.size());
-  padded.resize(sizeof runner);
-  std::string_view bytes = padded;
-  return TakeNumbers<double>(bytes, runner);
-}
-
-bool TakeState(std::string_view& in, uint32_t version, double spacing, State& state) {
-  uint64_t runners = 0;
-  uint64_t heaps = 0;
-  uint64_t plots = 0;
-  if (!TakeBytes(in, runners, heaps, plots)) return false;
-  for (uint32_t id = 0; runners > 0; --runners) {
-    if (!TakeBytes(in, id) || !TakeRunner(in, version, state.runners[id])) return false;
-    // It is seeded as it stands, once the wheel moves on.
-    const Window& window = state.runners[id].window;
-    const double columns = (2 * window.half.array().abs() / spacing + 1).prod();
-    if (columns * std::max(window.layers, 1.0) > kMaxInWindow) return false;
-  }
-  for (Cell cell; heaps > 0; --heaps) {
-    if (!TakeBytes(in, cell) || !TakeNumbers<double>(in, state.heaps[cell])) return false;
-  }
-  for (; plots > 0; --plots) {
-    if (!TakePlot(in, spacing, state.plots.emplace_back())) return false;
-  }
-  return true;
+// The next query seeds a restored window as it is, so its size must be bounded.
+bool IsValid(const Window& window, double spacing) {
+  const double columns = (2 * window.half.array().abs() / spacing + 1).prod();
+  return columns * std::max(window.layers, 1.0) <= kMaxInWindow;
 }
 
 }  // namespace
 
-std::string SaveState(const Memory& memory) {
-  std::string out(kHybridTag);
-  PutBytes(out, kHybridVersion, memory.bekker.map.cell());
-  PutState(out, memory.committed);
-  PutState(out, memory.pending);
-  out += SaveMemory(memory.bekker);
-  Seal(out);
-  return out;
+void Bind(Archive& io, Window& window) {
+  io("hub", window.hub, "heading", window.heading, "half_size", window.half);
+  io("layers", window.layers, "point", window.plane.point, "normal", window.plane.normal);
 }
 
-absl::StatusOr<Memory> RestoreState(const std::string& saved, std::optional<double> spacing) {
-  uint32_t version = 0;
-  RODASOLO_ASSIGN_OR_RETURN(std::string_view in,
-                            Unseal(saved, "hybrid", kHybridTag, kHybridVersion, version));
-  double saved_spacing = 0;
-  if (!TakeNumbers<double>(in, saved_spacing) || saved_spacing <= 0) return SavedSoilIsDamaged();
-  if (spacing && saved_spacing != *spacing) {
-    return Invalid("the saved soil has a spacing of ", saved_spacing, " m, and this one of ",
-                   *spacing, " m; give soil.hybrid.spacing the same value");
-  }
-  State committed;
-  State pending;
-  if (!TakeState(in, version, saved_spacing, committed) ||
-      !TakeState(in, version, saved_spacing, pending)) {
-    return SavedSoilIsDamaged();
-  }
-  RODASOLO_ASSIGN_OR_RETURN(BekkerMemory bekker, RestoreMemory(std::string(in), saved_spacing));
-  return Memory{std::move(bekker), std::move(committed), std::move(pending)};
+void Bind(Archive& io, AdaptiveSwitch& mode) {
+  io("share", mode.share, "slip", mode.slip, "hold", mode.hold, "force", mode.force);
+  io("failed_normal", mode.failed_normal, "failed_pull", mode.failed_pull, "travel", mode.travel);
 }
 
-}  // namespace rodasolo::hybrid
+void Bind(Archive& io, WheelCoupling& wheel) {
+  io("dt", wheel.dt, "ground_shift", wheel.ground_shift, "window", wheel.window, "hub", wheel.hub);
+  io("spin", wheel.spin, "turn_lag", wheel.turn_lag, "sinking_speed", wheel.sinking_speed);
+  io("area", wheel.area, "adaptive", wheel.adaptive);
+}
+
+void Bind(Archive& io, Particles& particles) {
+  for (int field = 0; field < kFields; ++field) {
+    io(kFieldNames[field], particles.fields[field]);
+    io.Require(std::ssize(particles.fields[field]) == particles.size());
+  }
+}
+
+void Bind(Archive& io, Domain& domain) {
+  io("wheels", domain.wheels, "origin", domain.origin, "particles", domain.particles);
+  io("first_cell", domain.first, "size", domain.size);
+  io("point", domain.plane.point, "normal", domain.plane.normal);
+  if (io.loading()) domain.columns.resize(io.SizeOf("ground"));
+  io("ground", std::views::transform(domain.columns, &Column::ground));
+  io("withdrawn", std::views::transform(domain.columns, &Column::withdrawn));
+  io("layers", std::views::transform(domain.columns, &Column::layers));
+}
+
+void Bind(Archive& io, State& state) {
+  io.LimitMagnitude(kMaxMagnitude);
+  std::vector<std::pair<Cell, double>> list(state.deposits.begin(), state.deposits.end());
+  if (io.loading()) list.resize(io.SizeOf("deposit_heights"));
+  io("wheels", state.couplings, "domains", state.domains);
+  io("deposit_heights", list | std::views::values);
+  io("deposit_x", list | std::views::keys | std::views::elements<0>);
+  io("deposit_y", list | std::views::keys | std::views::elements<1>);
+  if (io.loading()) state.deposits = {list.begin(), list.end()};
+}
+
+void Bind(Archive& io, Memory& memory) {
+  io("bekker", memory.bekker, "committed", memory.committed, "pending", memory.pending);
+  if (!io.loading() || !io.ok()) return;
+  const double spacing = memory.bekker.map.cell();
+  io.Require(spacing < kMaxMagnitude);
+  for (const State* state : {&memory.committed, &memory.pending}) {
+    for (const auto& [id, wheel] : state->couplings) io.Require(IsValid(wheel.window, spacing));
+    for (const Domain& domain : state->domains) io.Require(IsValid(domain, spacing));
+  }
+}
+
+}  // namespace rodasolo::sph

@@ -8,26 +8,26 @@
 #include "base/error.h"
 #include "boundary/soil.h"
 #include "soil/bekker/soil.h"
-#include "soil/sph/cost.h"
-#include "soil/sph/defaults.h"
+#include "soil/saved/archive.h"
 #include "soil/sph/layout.h"
+#include "soil/sph/resolution.h"
 #include "soil/sph/state.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 namespace {
 
-constexpr double kFurthestCell = 5e8;  // From the origin; the map has a billion each way.
-constexpr double kFastestWheel = 1e5;  // m/s; beyond it, floats would lose the particles.
+constexpr double kMaxCell = 5e8;        // From the origin; the map has a billion each way.
+constexpr double kMaxWheelSpeed = 1e5;  // m/s; faster motion would exceed the precision of floats.
 
 // One wheel in one query.
-struct Visit {
-  const WheelState* asked;
-  Runner* runner;
-  WheelState wheel;  // As the ground sees it.
+struct WheelQuery {
+  const WheelState* queried;
+  WheelCoupling* coupling;
+  WheelState wheel;  // In the ground's frame.
   Motion path;
-  Felt felt;
-  Medium medium;         // With the stiffness of the body of soil that it is in.
-  bool returns = false;  // To the Bekker soil, from particles alone.
+  Reaction reaction;
+  Continuum continuum;   // With the stiffness of the wheel's domain.
+  bool returns = false;  // It is just starting back to the Bekker soil.
 };
 
 absl::Status CheckWheels(std::span<const WheelState> wheels, double dt, double gravity,
@@ -39,14 +39,14 @@ absl::Status CheckWheels(std::span<const WheelState> wheels, double dt, double g
     }
     const double speed =
         wheel.linear_velocity.norm() + wheel.angular_velocity.norm() * wheel.radius;
-    if (!(speed < kFastestWheel)) {
-      return Invalid("cannot carry wheel ", wheel.id, ", whose rim moves at over ", kFastestWheel,
+    if (!(speed < kMaxWheelSpeed)) {
+      return Invalid("cannot carry wheel ", wheel.id, ", whose rim moves at over ", kMaxWheelSpeed,
                      " m/s");
     }
-    const double furthest = kFurthestCell * settings.medium.spacing;
+    const double max_distance = kMaxCell * settings.continuum.spacing;
     if (wheel.ground &&
-        !(wheel.position.norm() < furthest && wheel.ground->point.norm() < furthest)) {
-      return Invalid("cannot carry wheel ", wheel.id, ", which is over ", furthest,
+        !(wheel.position.norm() < max_distance && wheel.ground->point.norm() < max_distance)) {
+      return Invalid("cannot carry wheel ", wheel.id, ", which is over ", max_distance,
                      " m from the origin");
     }
   }
@@ -73,7 +73,7 @@ Discretization Discretize(Settings settings, const SoilSetup& setup) {
     wheel.width = shape.width;
     wheel.grousers = shape.grousers;
   }
-  if (settings.scales_spacing && !wheels.empty()) settings.medium.spacing = spacing;
+  if (settings.scales_spacing && !wheels.empty()) settings.continuum.spacing = spacing;
   SoilTraits traits{.memory = SoilMemory::kRollback};
   if (max_dt < setup.dt) traits.max_dt = max_dt;
   const double dt = setup.dt / MinSubsteps(traits, setup.dt);
@@ -104,33 +104,33 @@ class HybridSoil final : public Soil {
     settings_ = settings;
     material_ = material;
     gravity_ = setup.gravity;
-    whole_dt_ = dt;
+    step_dt_ = dt;
     surface_ = setup.surface;
-    Replace({.bekker = {RutMap(settings_.medium.spacing)}});
+    Replace({.bekker = {RutMap(settings_.continuum.spacing)}});
     return traits;
   }
 
   absl::Status QueryWheelContact(const ContactQuery& query,
                                  std::vector<ContactResult>& contacts) override {
     if (!memory_) return steady_->QueryWheelContact(query, contacts);
-    const double dt = query.dt > 0 ? query.dt : whole_dt_;
+    const double dt = query.dt > 0 ? query.dt : step_dt_;
     // The particles' floats are divided by it.
     if (!(dt >= 1e-15)) return Invalid("needs the query's dt; it must be at least 1e-15 (seconds)");
     RODASOLO_RETURN_IF_ERROR(CheckWheels(query.wheels, dt, gravity_, settings_, material_));
     RODASOLO_RETURN_IF_ERROR(Begin(query.id));
-    // What is left unfinished is only pending, so the same query can be asked again.
-    given_up_ = false;
-    if (cancelled_) given_up_ = true;
-    const std::stop_callback on_stop(query.stop, [this] { given_up_ = true; });
-    std::vector<Visit> visits;
-    absl::Status status = MoveWindows(query.wheels, dt, visits);
-    if (status.ok()) status = MoveSoil(visits, dt);
+    // An interrupted query changes only the pending state, so it can be repeated.
+    interrupted_ = false;
+    if (cancelled_) interrupted_ = true;
+    const std::stop_callback on_stop(query.stop, [this] { interrupted_ = true; });
+    std::vector<WheelQuery> items;
+    absl::Status status = MoveWindows(query.wheels, dt, items);
+    if (status.ok()) status = AdvanceSoil(items, dt);
     if (!status.ok()) {
       memory_->pending = memory_->committed;
       return status;
     }
-    if (given_up_) return absl::CancelledError("was cancelled");
-    for (const Visit& visit : visits) contacts.push_back(Answer(visit, dt));
+    if (interrupted_) return absl::CancelledError("was cancelled");
+    for (const WheelQuery& item : items) contacts.push_back(ContactOf(item, dt));
     return absl::OkStatus();
   }
 
@@ -138,22 +138,24 @@ class HybridSoil final : public Soil {
     if (cancelled_) return absl::CancelledError("was cancelled");
     if (!memory_) return std::string();
     Memory on_host = *memory_;
-    RODASOLO_RETURN_IF_ERROR(backend_->Download(on_host.committed.plots));
-    RODASOLO_RETURN_IF_ERROR(backend_->Download(on_host.pending.plots));
-    return SaveState(on_host);
+    RODASOLO_RETURN_IF_ERROR(backend_->Download(on_host.committed.domains));
+    RODASOLO_RETURN_IF_ERROR(backend_->Download(on_host.pending.domains));
+    return SaveSoilState("hybrid", on_host);
   }
 
   absl::Status Restore(const std::string& saved, uint64_t epoch) override {
     if (!memory_) return steady_->Restore(saved, epoch);
-    // A state that was saved under another default spacing keeps that spacing.
-    const auto required =
-        given_.scales_spacing ? std::nullopt : std::optional(given_.medium.spacing);
-    RODASOLO_ASSIGN_OR_RETURN(Memory memory, RestoreState(saved, required));
-    RODASOLO_RETURN_IF_ERROR(backend_->Upload(memory.committed.plots));
-    RODASOLO_RETURN_IF_ERROR(backend_->Upload(memory.pending.plots));
-    settings_.medium.spacing = memory.bekker.map.cell();
+    RODASOLO_ASSIGN_OR_RETURN(Memory memory, LoadSoilState<Memory>("hybrid", saved, epoch));
+    // Unless the settings give a spacing, a restored state keeps its own.
+    const double spacing = memory.bekker.map.cell();
+    if (!given_.scales_spacing && spacing != given_.continuum.spacing) {
+      return Invalid("the saved soil has a spacing of ", spacing, " m, and this one of ",
+                     given_.continuum.spacing, " m; give soil.hybrid.spacing the same value");
+    }
+    RODASOLO_RETURN_IF_ERROR(backend_->Upload(memory.committed.domains));
+    RODASOLO_RETURN_IF_ERROR(backend_->Upload(memory.pending.domains));
+    settings_.continuum.spacing = spacing;
     Replace(std::move(memory));
-    if (memory_->bekker.pending) memory_->bekker.pending->epoch = epoch;
     return absl::OkStatus();
   }
 
@@ -162,9 +164,9 @@ class HybridSoil final : public Soil {
     const uint64_t version = first_version_ + memory_->bekker.map.version();
     const bool whole = since < first_version_ || since > version;
     State on_host = memory_->pending;
-    RODASOLO_RETURN_IF_ERROR(backend_->Download(on_host.plots));
+    RODASOLO_RETURN_IF_ERROR(backend_->Download(on_host.domains));
     Deformation shown =
-        Show(on_host, memory_->bekker.map, whole ? 0 : since - first_version_, gravity_);
+        DeformationOf(on_host, memory_->bekker.map, whole ? 0 : since - first_version_, gravity_);
     if (since == version) shown.patches.clear();
     shown.version = version;
     shown.whole = whole;
@@ -173,7 +175,7 @@ class HybridSoil final : public Soil {
 
   void Cancel() override {
     cancelled_ = true;
-    given_up_ = true;
+    interrupted_ = true;
   }
 
  private:
@@ -187,120 +189,121 @@ class HybridSoil final : public Soil {
     RODASOLO_ASSIGN_OR_RETURN(const bool commits, memory_->bekker.Begin(id));
     State& pending = memory_->pending;
     if (commits) {
-      AddToMap(std::exchange(pending.heaps, {}), memory_->bekker.map);
+      AddToMap(std::exchange(pending.deposits, {}), memory_->bekker.map);
       memory_->committed = pending;
     } else {
       pending = memory_->committed;
     }
-    memory_->bekker.map.Touch();
+    memory_->bekker.map.MarkChanged();
     return absl::OkStatus();
   }
 
   absl::Status MoveWindows(std::span<const WheelState> wheels, double dt,
-                           std::vector<Visit>& visits) {
+                           std::vector<WheelQuery>& items) {
     State& state = memory_->pending;
-    std::map<uint32_t, Runner> before = std::exchange(state.runners, {});
-    std::vector<Claim> claims;
+    std::map<uint32_t, WheelCoupling> before = std::exchange(state.couplings, {});
+    std::vector<WindowRequest> requests;
     std::vector<WheelState> in_soil;
-    for (const WheelState& asked : wheels) {
-      const auto [entry, is_first] = state.runners.try_emplace(asked.id, before[asked.id]);
+    for (const WheelState& queried : wheels) {
+      const auto [entry, is_first] = state.couplings.try_emplace(queried.id, before[queried.id]);
       if (!is_first) continue;
-      Runner& runner = entry->second;
-      Visit& visit = visits.emplace_back(Visit{&asked, &runner, runner.OnGround(asked)});
-      visit.medium = settings_.medium;
-      visit.medium.stiffness = StiffnessUnder(asked, settings_, gravity_);
-      AdaptiveSwitch& adaptive = runner.adaptive;
+      WheelCoupling& coupling = entry->second;
+      WheelQuery& item =
+          items.emplace_back(WheelQuery{&queried, &coupling, coupling.InGroundFrame(queried)});
+      item.continuum = settings_.continuum;
+      item.continuum.stiffness = StiffnessUnder(queried, settings_, gravity_);
+      AdaptiveSwitch& adaptive = coupling.adaptive;
       if (settings_.adaptive) {
         const double share = adaptive.share;
-        adaptive.Update(visit.wheel, *settings_.adaptive, dt);
-        visit.returns = share == 1 && adaptive.share < 1;
+        adaptive.Update(item.wheel, *settings_.adaptive, dt);
+        item.returns = share == 1 && adaptive.share < 1;
       } else {
         adaptive.share = 1;
       }
-      const bool moved = runner.MoveWindow(visit.wheel, dt, settings_);
-      visit.path = runner.Path(visit.wheel, dt, whole_dt_, memory_->bekker.new_epoch);
-      if (!runner.window.IsOpen()) continue;
-      claims.push_back({asked.id, runner.window, moved});
-      in_soil.push_back(visit.wheel);
+      const bool moved = coupling.MoveWindow(item.wheel, dt, settings_);
+      item.path = coupling.Path(item.wheel, dt, step_dt_, memory_->bekker.new_epoch);
+      if (!coupling.window.IsOpen()) continue;
+      requests.push_back({queried.id, coupling.window, moved});
+      in_soil.push_back(item.wheel);
     }
-    std::ranges::sort(claims, {}, &Claim::wheel);
-    const Land land{surface_, memory_->bekker.map, state.heaps};
-    return LayOut(claims, {land, settings_.medium, gravity_, in_soil}, *backend_, state.plots);
+    std::ranges::sort(requests, {}, &WindowRequest::wheel);
+    const HeightMap height_map{surface_, memory_->bekker.map, state.deposits};
+    return LayOut(requests, {height_map, settings_.continuum, gravity_, in_soil}, *backend_,
+                  state.domains);
   }
 
-  absl::Status MoveSoil(std::vector<Visit>& visits, double dt) {
-    std::vector<PlotStep> steps;
-    std::vector<Visit*> in_order;  // Of the steps' treads.
-    for (Plot& plot : memory_->pending.plots) {
-      PlotStep& step = steps.emplace_back(PlotStep{&plot, settings_.medium});
-      step.medium.stiffness = 0;
-      for (Visit& visit : visits) {
-        if (!std::ranges::binary_search(plot.wheels, visit.wheel.id)) continue;
-        Motion path = visit.path;
-        path.position -= plot.origin;
-        in_order.push_back(&visit);
-        step.treads.emplace_back(visit.wheel, path, settings_.medium,
-                                 SurfaceOf(visit.wheel, settings_));
-        step.medium.stiffness = std::max(step.medium.stiffness, visit.medium.stiffness);
+  absl::Status AdvanceSoil(std::vector<WheelQuery>& items, double dt) {
+    std::vector<DomainStep> steps;
+    std::vector<WheelQuery*> in_order;  // Parallel to the steps' boundaries.
+    for (Domain& domain : memory_->pending.domains) {
+      DomainStep& step = steps.emplace_back(DomainStep{&domain, settings_.continuum});
+      step.continuum.stiffness = 0;
+      for (WheelQuery& item : items) {
+        if (!std::ranges::binary_search(domain.wheels, item.wheel.id)) continue;
+        Motion path = item.path;
+        path.position -= domain.origin;
+        in_order.push_back(&item);
+        step.boundaries.emplace_back(item.wheel, path, settings_);
+        step.continuum.stiffness = std::max(step.continuum.stiffness, item.continuum.stiffness);
       }
     }
-    RODASOLO_RETURN_IF_ERROR(backend_->Advance({steps, {0, 0, -gravity_}, dt, &given_up_}));
-    auto visit = in_order.begin();
-    for (PlotStep& step : steps) {
-      for (Tread& tread : step.treads) {
-        (*visit)->felt = tread.felt();
-        (*visit++)->medium = step.medium;
+    RODASOLO_RETURN_IF_ERROR(backend_->Advance({steps, {0, 0, -gravity_}, dt, &interrupted_}));
+    auto item = in_order.begin();
+    for (DomainStep& step : steps) {
+      for (WheelBoundary& boundary : step.boundaries) {
+        (*item)->reaction = boundary.reaction;
+        (*item++)->continuum = step.continuum;
       }
     }
     return absl::OkStatus();
   }
 
-  ContactResult Answer(const Visit& visit, double dt) {
-    Runner& runner = *visit.runner;
-    const double share = runner.adaptive.share;
-    if (share == 1) return runner.Answer(visit.wheel, visit.felt, visit.medium);
+  ContactResult ContactOf(const WheelQuery& item, double dt) {
+    WheelCoupling& coupling = *item.coupling;
+    const double share = coupling.adaptive.share;
+    if (share == 1) return coupling.ContactOf(item.wheel, item.reaction, item.continuum);
 
     BekkerMemory& bekker = memory_->bekker;
-    WheelMemory& memory = bekker.Wheel(visit.wheel.id);
-    memory.asked = true;
-    memory.pending =
-        visit.returns ? Footprint{.carried = runner.carried.head<2>()} : memory.committed;
-    ContactResult contact{.wheel_id = visit.wheel.id};
-    AdvanceFootprint({material_, bekker.map, *visit.asked, dt, bekker.new_epoch}, memory.pending,
+    WheelMemory& memory = bekker.Wheel(item.wheel.id);
+    memory.queried = true;
+    memory.pending = item.returns ? Footprint{.ground_shift = coupling.ground_shift.head<2>()}
+                                  : memory.committed;
+    ContactResult contact{.wheel_id = item.wheel.id};
+    AdvanceFootprint({material_, bekker.map, *item.queried, dt, bekker.new_epoch}, memory.pending,
                      contact);
     if (share > 0) {
-      memory.pending.stamp.fresh = 0;  // The particles make the rut.
-      // Smooth at both ends.
+      memory.pending.stamp.added_depth = 0;  // The particles make the rut.
+      // Smoothstep.
       const double weight = Square(share) * (3 - 2 * share);
-      Blend(runner.Answer(visit.wheel, visit.felt, visit.medium), weight, contact);
+      Blend(coupling.ContactOf(item.wheel, item.reaction, item.continuum), weight, contact);
     }
     return contact;
   }
 
   Settings given_;
   Settings settings_;             // With the spacing that the set-up chose.
-  std::unique_ptr<Soil> steady_;  // It is never set up, and answers until this one is.
+  std::unique_ptr<Soil> steady_;  // Never set up; it answers until this soil is.
   Material material_;
   double gravity_ = kEarthGravity;  // m/s².
-  double whole_dt_ = 0;             // s; a step, after any split that the traits ask for.
+  double step_dt_ = 0;              // s; a step, after any split that the traits ask for.
   Surface surface_;
   std::optional<Memory> memory_;  // Once it is set up.
-  uint64_t first_version_ = 1;    // Of the surface, when this map replaced the last.
+  uint64_t first_version_ = 1;    // The surface's version when this map was created.
 
   std::unique_ptr<Backend> backend_;
   std::atomic<bool> cancelled_ = false;
-  std::atomic<bool> given_up_ = false;  // The query under way.
+  std::atomic<bool> interrupted_ = false;  // Applies to the current query.
 };
 
 }  // namespace
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph
 
 namespace rodasolo {
 
-std::unique_ptr<Soil> MakeHybridSoil(const hybrid::Settings& settings,
-                                     std::unique_ptr<hybrid::Backend> backend) {
-  if (backend == nullptr) backend = hybrid::MakeCpuBackend(settings.threads);
-  return std::make_unique<hybrid::HybridSoil>(settings, std::move(backend));
+std::unique_ptr<Soil> MakeHybridSoil(const sph::Settings& settings,
+                                     std::unique_ptr<sph::Backend> backend) {
+  if (backend == nullptr) backend = sph::MakeCpuBackend(settings.threads);
+  return std::make_unique<sph::HybridSoil>(settings, std::move(backend));
 }
 
 }  // namespace rodasolo

@@ -1,4 +1,4 @@
-// Particles under the wheels, and a heightfield everywhere else.
+// The hybrid soil: SPH particles under the wheels, and a height map everywhere else.
 #pragma once
 
 #include <memory>
@@ -9,8 +9,8 @@
 
 namespace rodasolo {
 
-// With no back end, the processor computes it.
-std::unique_ptr<Soil> MakeHybridSoil(const hybrid::Settings& settings,
-                                     std::unique_ptr<hybrid::Backend> backend = nullptr);
+// The default backend is the CPU's.
+std::unique_ptr<Soil> MakeHybridSoil(const sph::Settings& settings,
+                                     std::unique_ptr<sph::Backend> backend = nullptr);
 
 }  // namespace rodasolo

@@ -1,31 +1,31 @@
-// How a step is divided, in time and in space. Every back end does it in the same way.
+// The substep and the neighbour grid, which all backends share.
 #pragma once
 
 #include <span>
 
 #include "soil/sph/law.h"
-#include "soil/sph/medium.h"
-#include "soil/sph/tread.h"
+#include "soil/sph/wheel_boundary.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 
-// How many substeps `dt` (s) takes, with these wheels moving through the soil.
-double SubstepsFor(const Medium& medium, double dt, std::span<const Tread> treads = {});
+// The number of substeps for `dt` (s), by the CFL condition on sound and on the wheels' speeds.
+double SubstepsFor(const Continuum& continuum, double dt,
+                   std::span<const WheelBoundary> boundaries = {});
 
 // `gravity` is in m/s², and `substep` in s.
-FlowConstants ConstantsOf(const Medium& medium, const Vec3& gravity, double substep);
+SolverConstants ConstantsOf(const Continuum& continuum, const Vec3& gravity, double substep);
 
-// The cells in which neighbours are sought. They run along x, then z, then y, with empty ones all
-// round, so a particle's is 1 + its place along each axis.
+// The grid for the neighbour search. Cells run along x, then z, then y. It has a border of empty
+// cells, so a particle's index along each axis is offset by 1.
 struct CellGrid {
   // For `count` particles within the box. `spacing` is in m.
   CellGrid(const Eigen::AlignedBox3f& box, int count, float spacing);
 
   float cells_per_metre;
-  Eigen::Array3i last;  // The greatest place along each axis.
+  Eigen::Array3i last;  // The largest index along each axis, before that offset.
   int z_stride;
   int y_stride;
   size_t cells;
 };
 
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

@@ -5,37 +5,37 @@
 
 #include "boundary/wheel_geometry.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 namespace {
 
 // In radii of the grousers' tips.
-constexpr double kUsualDepth = 0.5;
-constexpr double kUsualMargin = 0.6;
-constexpr double kUsualSinkage = 0.2;  // A window grows once the wheel is deeper than this.
+constexpr double kDefaultDepth = 0.5;
+constexpr double kDefaultMargin = 0.6;
+constexpr double kDefaultSinkage = 0.2;  // A window grows once the wheel is deeper than this.
 
 constexpr double kMinSpacings = 3;  // Of depth, and of margin.
 
 }  // namespace
 
-bool Window::Holds(const Vec2& point) const {
+bool Window::Contains(const Vec2& point) const {
   const Vec2 offset = point - hub.head<2>();
   return std::abs(offset.dot(heading)) <= half.x() &&
          std::abs(offset.y() * heading.x() - offset.x() * heading.y()) <= half.y();
 }
 
 Eigen::AlignedBox2d Window::Bounds() const {
-  const Vec2 reach = half.x() * heading.cwiseAbs() + half.y() * heading.reverse().cwiseAbs();
-  return {hub.head<2>() - reach, hub.head<2>() + reach};
+  const Vec2 extent = half.x() * heading.cwiseAbs() + half.y() * heading.reverse().cwiseAbs();
+  return {hub.head<2>() - extent, hub.head<2>() + extent};
 }
 
 Window WindowFor(const WheelState& wheel, double dt, const Settings& settings) {
-  const double spacing = settings.medium.spacing;
+  const double spacing = settings.continuum.spacing;
   const double tip = wheel.TipRadius();
-  const double least = kMinSpacings * spacing;
-  const double depth = std::max(least, settings.depth.value_or(kUsualDepth * tip));
-  const double margin = std::max(least, settings.margin.value_or(kUsualMargin * tip));
+  const double minimum = kMinSpacings * spacing;
+  const double depth = std::max(minimum, settings.depth.value_or(kDefaultDepth * tip));
+  const double margin = std::max(minimum, settings.margin.value_or(kDefaultMargin * tip));
   const Ground& ground = *wheel.ground;
-  const double sunk = std::clamp(tip - wheel.radius - ground.gap, kUsualSinkage * tip, 2 * tip);
+  const double sunk = std::clamp(tip - wheel.radius - ground.gap, kDefaultSinkage * tip, 2 * tip);
   const double half_chord = std::sqrt(Square(tip) - Square(std::max(0.0, tip - sunk)));
 
   // It is centred over the rim's deepest point, halfway through the step.
@@ -46,11 +46,11 @@ Window WindowFor(const WheelState& wheel, double dt, const Settings& settings) {
   window.hub.head<2>() += HubToRim(axle, ground.normal, wheel.radius).head<2>();
   window.heading = FrameOf(axle, Vec3::UnitZ()).heading.head<2>();
   window.half = Vec2(half_chord, wheel.width / 2).array() + margin + spacing + travel.norm();
-  window.layers = 1 + std::ceil((depth + sunk - kUsualSinkage * tip) / spacing - 1e-6);
+  window.layers = 1 + std::ceil((depth + sunk - kDefaultSinkage * tip) / spacing - 1e-6);
   return window;
 }
 
-bool Serves(const Window& window, const Window& needed, double spacing) {
+bool IsCloseEnough(const Window& window, const Window& needed, double spacing) {
   const double moved = (needed.hub - window.hub).head<2>().norm() +
                        (needed.heading - window.heading).norm() * window.half.maxCoeff() +
                        (needed.half - window.half).cwiseAbs().maxCoeff();
@@ -61,4 +61,4 @@ double ParticlesIn(const Window& window, double spacing) {
   return 4 * window.half.prod() / Square(spacing) * window.layers;
 }
 
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

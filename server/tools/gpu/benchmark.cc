@@ -89,7 +89,7 @@ absl::StatusOr<int> RunBenchmark(BenchmarkOptions options) {
   if (options.spacings.empty()) options.spacings = {0.02, 0.01};
   SetComputeThreads(std::min(options.threads, ComputeThreads()));
 
-  RODASOLO_ASSIGN_OR_RETURN(const std::string device, hybrid::VulkanDeviceName());
+  RODASOLO_ASSIGN_OR_RETURN(const std::string device, sph::VulkanDeviceName());
   std::printf("gpu: %s\ncpu: %d threads, %s\n\n", device.c_str(), ComputeThreads(),
               SimdTargetName().c_str());
   std::puts("spacing, m  device  ms a step  slowest ms  times real time  rover m/s");

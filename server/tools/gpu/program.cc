@@ -15,13 +15,14 @@ namespace {
 absl::StatusOr<std::unique_ptr<Soil>> MakeGpuSoil(const v1::Soil& soil,
                                                   const ResourceLimits& /*limits*/) {
   if (!soil.has_hybrid()) {
-    return Invalid("soil must be `hybrid` for rodasolo-gpu; `rodasolo soil` serves the others");
+    return InvalidField("soil",
+                        " must be `hybrid` for rodasolo-gpu; `rodasolo soil` serves the others");
   }
   v1::HybridSoil hybrid = soil.hybrid();
   if (hybrid.device() == v1::COMPUTE_DEVICE_UNSPECIFIED) hybrid.set_device(v1::COMPUTE_DEVICE_GPU);
   RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> made, HybridSoilOf(hybrid));
   if (hybrid.device() == v1::COMPUTE_DEVICE_GPU) {
-    RODASOLO_ASSIGN_OR_RETURN(const std::string device, hybrid::VulkanDeviceName());
+    RODASOLO_ASSIGN_OR_RETURN(const std::string device, sph::VulkanDeviceName());
     static std::once_flag said;
     std::call_once(said, [&] { std::fprintf(stderr, "computing on %s\n", device.c_str()); });
   }

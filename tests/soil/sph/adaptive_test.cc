@@ -1,4 +1,4 @@
-// The switch of adaptive mode, between two made-up soils that answer as badly as they can.
+// The switch of adaptive mode, between two made-up soils chosen to make it cycle.
 #include "soil/sph/adaptive.h"
 
 #include <gtest/gtest.h>
@@ -7,7 +7,7 @@
 
 #include "boundary/wheel_geometry.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 namespace {
 
 struct SoilBehaviour {
@@ -46,7 +46,7 @@ struct SwitchedWheel {
   AdaptiveSwitch mode;
 };
 
-TEST(HybridSwitch, AWheelThatOnlyBekkerFindsInTroubleStaysOnParticles) {
+TEST(HybridSwitch, AWheelThatExceedsOnlyBekkersThresholdsStaysOnParticles) {
   const SoilBehaviour easy{.slip = 0.1, .pull = 0.3};
   EXPECT_EQ(SwitchedWheel().Run(100, {.slip = 0.7, .pull = 0.3}, easy), 1);
   EXPECT_EQ(SwitchedWheel().Run(100, {.slip = 0.1, .sinkage = 0.4, .pull = 0.3}, easy), 1);
@@ -54,14 +54,14 @@ TEST(HybridSwitch, AWheelThatOnlyBekkerFindsInTroubleStaysOnParticles) {
 
 TEST(HybridSwitch, OnUniformGroundItReturnsAtMostOnceWhateverTheSoilsAnswer) {
   std::mt19937 random(1);
-  const auto up_to = [&](double most) { return most * static_cast<double>(random()) / 0x1p32; };
-  for (int trial = 0; trial < 300; ++trial) {
+  const auto up_to = [&](double limit) { return limit * static_cast<double>(random()) / 0x1p32; };
+  for (int run = 0; run < 300; ++run) {
     const SoilBehaviour bekker{up_to(0.8), up_to(0.4), up_to(0.6)};
     const SoilBehaviour particles{up_to(0.5), up_to(0.3), up_to(0.6)};
     const double slope = up_to(0.4);
     SwitchedWheel wheel;
-    EXPECT_LE(wheel.Run(10, bekker, particles, slope), 3) << trial;
-    EXPECT_EQ(wheel.Run(60, bekker, particles, slope), 0) << trial;
+    EXPECT_LE(wheel.Run(10, bekker, particles, slope), 3) << run;
+    EXPECT_EQ(wheel.Run(60, bekker, particles, slope), 0) << run;
   }
 }
 
@@ -81,4 +81,4 @@ TEST(HybridSwitch, AWheelReturnsWhenTheGroundLevelsOutOrItsPullDrops) {
 }
 
 }  // namespace
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

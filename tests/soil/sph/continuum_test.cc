@@ -1,33 +1,32 @@
-// The granular continuum alone, with no wheel. tests/tools/gpu runs this file too, on its own back
-// end.
+// The granular continuum alone, with no wheel. tests/tools/gpu runs this file too, on its backend.
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <numeric>
 
-#include "soil/sph/heap.h"
+#include "soil/sph/particle_block.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 namespace {
 
-// The most that the vertical stress is from the weight above, as a share of it, in a bed's middle.
-double LithostaticError(const Heap& bed, double gravity) {
-  const double spacing = bed.medium.spacing;
-  double most = -1;
+// The largest relative error of the vertical stress against the overburden, in a bed's middle.
+double LithostaticError(const ParticleBlock& bed, double gravity) {
+  const double spacing = bed.continuum.spacing;
+  double worst = -1;
   for (int i = 0; i < bed.particles.size(); ++i) {
     const Vec3 at = bed.Position(i);
     if (at.head<2>().norm() > 4 * spacing || bed.particles[kFree][i] == 0) continue;
     // The soil above is whole layers, however they have settled.
     const double weight =
-        bed.medium.density * gravity * (std::floor(-at.z() / spacing) + 0.5) * spacing;
-    most = std::max(most, std::abs(-bed.particles[kSzz][i] / weight - 1));
+        bed.continuum.density * gravity * (std::floor(-at.z() / spacing) + 0.5) * spacing;
+    worst = std::max(worst, std::abs(-bed.particles[kSzz][i] / weight - 1));
   }
-  return most < 0 ? kInfinity : most;
+  return worst < 0 ? kInfinity : worst;
 }
 
 TEST(HybridBed, StaysAtRestUnderTheLithostaticPressure) {
-  Heap bed = Bed(Sand(), 0, 0.4, 6);
+  ParticleBlock bed = Bed(Sand(), 0, 0.4, 6);
   const double before = bed.MeanOfFree().z();
   bed.Run(TestedBackend(), 5);
   std::printf("error after 5 s: %.2g\n", LithostaticError(bed, kEarthGravity));
@@ -37,9 +36,9 @@ TEST(HybridBed, StaysAtRestUnderTheLithostaticPressure) {
 
 // So the pressure is not merely the one that it was seeded with.
 TEST(HybridBed, FindsTheLithostaticPressureAsGravityRisesFromNothing) {
-  Medium sand = Sand();
+  Continuum sand = Sand();
   sand.stiffness = 1e6;  // So that the layers stay where they are.
-  Heap bed = Bed(sand, 0, 0.64, 5);
+  ParticleBlock bed = Bed(sand, 0, 0.64, 5);
   for (int field = kSxx; field <= kSyz; ++field) std::ranges::fill(bed.particles.fields[field], 0);
   const double before = bed.MeanOfFree().z();
   for (int step = 1; step <= 60; ++step)
@@ -48,47 +47,47 @@ TEST(HybridBed, FindsTheLithostaticPressureAsGravityRisesFromNothing) {
   // Two layers push on each other with the mean of their stresses. Each alone zigzags about it.
   std::array<double, 6> stress = {};
   for (int i = 0; i < bed.particles.size(); ++i) {
-    const Vec3 at = bed.Position(i) / bed.medium.spacing;
+    const Vec3 at = bed.Position(i) / bed.continuum.spacing;
     if (at.head<2>().cwiseAbs().maxCoeff() > 4) continue;
     stress.at(static_cast<size_t>(-at.z())) -= bed.particles[kSzz][i] / 64;
   }
-  double most = 0;
+  double worst = 0;
   for (int above = 1; above <= 5; ++above) {
-    const double weight = bed.medium.density * kEarthGravity * above * bed.medium.spacing;
-    most = std::max(most, std::abs((stress[above - 1] + stress[above]) / 2 / weight - 1));
+    const double weight = bed.continuum.density * kEarthGravity * above * bed.continuum.spacing;
+    worst = std::max(worst, std::abs((stress[above - 1] + stress[above]) / 2 / weight - 1));
   }
-  std::printf("error: %.2g between layers, %.2g at a particle\n", most,
+  std::printf("error: %.2g between layers, %.2g at a particle\n", worst,
               LithostaticError(bed, kEarthGravity));
-  EXPECT_LT(most, 0.05);
+  EXPECT_LT(worst, 0.05);
   EXPECT_LT(bed.MeanOfFree().z(), before);
 }
 
 TEST(HybridSlope, StandsFiveDegreesUnderTheFrictionAngleAndFailsFiveOver) {
   for (const double friction : {30.0, 40.0}) {
     for (const double excess : {-5.0, 5.0}) {
-      Heap slope = Bed(Sand(friction), Radians(friction + excess), 0.64, 4);
+      ParticleBlock slope = Bed(Sand(friction), Radians(friction + excess), 0.64, 4);
       const double before = slope.MeanOfFree().x();
       slope.Run(TestedBackend(), 1.5);
       const double slid = before - slope.MeanOfFree().x();
       std::printf("friction %g°, slope %g°: slides %.3g mm\n", friction, friction + excess,
                   1e3 * slid);
       if (excess < 0) {
-        EXPECT_LT(std::abs(slid), 0.01 * slope.medium.spacing) << friction;
+        EXPECT_LT(std::abs(slid), 0.01 * slope.continuum.spacing) << friction;
       } else {
-        EXPECT_GT(slid, 0.5 * slope.medium.spacing) << friction;
+        EXPECT_GT(slid, 0.5 * slope.continuum.spacing) << friction;
       }
     }
   }
 }
 
 // m; the mean over sixteen sectors of how far the soil reaches.
-double FrontOf(const Heap& heap) {
+double FrontOf(const ParticleBlock& block) {
   std::array<double, 16> sectors = {};
-  for (int i = 0; i < heap.particles.size(); ++i) {
-    if (heap.particles[kFree][i] == 0) continue;
-    const Vec3 at = heap.Position(i);
+  for (int i = 0; i < block.particles.size(); ++i) {
+    if (block.particles[kFree][i] == 0) continue;
+    const Vec3 at = block.Position(i);
     double& reach = sectors[static_cast<size_t>(16 + 8 * std::atan2(at.y(), at.x()) / kPi) % 16];
-    reach = std::max(reach, at.head<2>().norm() + heap.medium.spacing / 2);
+    reach = std::max(reach, at.head<2>().norm() + block.continuum.spacing / 2);
   }
   return std::accumulate(sectors.begin(), sectors.end(), 0.0) / 16;
 }
@@ -98,10 +97,10 @@ double FrontOf(const Heap& heap) {
 double RunOutOverLubes(double aspect, int spacings_in_radius) {
   const double radius = spacings_in_radius * Sand().spacing;
   const double measured = radius * (aspect < 1.7 ? 1.24 * aspect : 1.6 * std::sqrt(aspect));
-  Medium sand = Sand();
+  Continuum sand = Sand();
   sand.stiffness = 20 * sand.density * kEarthGravity * aspect * radius;  // 5% strain at its foot.
-  Heap column = Pile(sand, radius + 1.3 * measured, aspect * radius,
-                     [&](const Vec3& at) { return at.head<2>().norm() < radius; });
+  ParticleBlock column = Pile(sand, radius + 1.3 * measured, aspect * radius,
+                              [&](const Vec3& at) { return at.head<2>().norm() < radius; });
   column.Run(TestedBackend(), 5 * std::sqrt(aspect * radius / kEarthGravity));
   const double ratio = (FrontOf(column) - radius) / measured;
   std::printf("aspect %g, radius of %d spacings: %.3f\n", aspect, spacings_in_radius, ratio);
@@ -117,8 +116,8 @@ TEST(HybridColumn, DISABLED_RunsOutAsFarAsLubeMeasuredAtOtherHeights) {
   EXPECT_NEAR(RunOutOverLubes(2.5, 12), 1, 0.15);
 }
 
-TEST(HybridFlow, KeepsMomentumInFreeFall) {
-  Heap lump = SmallColumn();
+TEST(HybridSolver, ConservesMomentumInFreeFall) {
+  ParticleBlock lump = SmallColumn();
   Particles& particles = lump.particles;
   const auto momentum = [&] {
     Vec3 sum = Vec3::Zero();
@@ -139,4 +138,4 @@ TEST(HybridFlow, KeepsMomentumInFreeFall) {
 }
 
 }  // namespace
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

@@ -1,9 +1,9 @@
-// What holds for the processor's back end alone.
+// Tests of the CPU backend alone.
 #include <gtest/gtest.h>
 
-#include "soil/sph/heap.h"
+#include "soil/sph/particle_block.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 
 Backend& TestedBackend() {
   static const std::unique_ptr<Backend> backend = MakeCpuBackend(1);
@@ -12,9 +12,9 @@ Backend& TestedBackend() {
 
 namespace {
 
-TEST(HybridFlow, GivesTheSameBitsOnAnyThreadsAndAnySimdTarget) {
+TEST(HybridSolver, GivesTheSameBitsOnAnyThreadsAndAnySimdTarget) {
   const auto collapse = [](int threads) {
-    Heap column = SmallColumn();
+    ParticleBlock column = SmallColumn();
     column.Run(*MakeCpuBackend(threads), 0.3);
     return column.particles.fields;
   };
@@ -31,4 +31,4 @@ TEST(HybridFlow, GivesTheSameBitsOnAnyThreadsAndAnySimdTarget) {
 }
 
 }  // namespace
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

@@ -82,34 +82,34 @@ std::vector<MeasuredPull> ReadDrivingRows(const std::string& file, double slip_a
   return rows;
 }
 
-enum class RigPace : uint8_t {
+enum class RigSpeed : uint8_t {
   kPublished,  // The laboratory's speed, until the hub has gone three radii.
   kQuick,      // A Froude number of at least 0.08, and at most twelve radii of the rim's travel.
 };
 
 RigReading SimulateSet(const MeasuredSet& set, v1::Rig rig, const RigPoint& point,
-                       double interface_ratio, RigPace pace) {
+                       double interface_ratio, RigSpeed mode) {
   if (set.carriage_speed > 0) rig.set_speed(set.carriage_speed / (1 - point.slip));
   rig.set_max_distance(std::max(4.0, 3 / (1 - point.slip)));
-  if (pace == RigPace::kQuick) {
+  if (mode == RigSpeed::kQuick) {
     rig.set_speed(std::max(rig.speed(), 0.08 * std::sqrt(rig.gravity() * rig.wheel().radius())));
     rig.set_max_distance(std::min(12.0, rig.max_distance()));
   }
-  hybrid::Settings settings = Must(HybridSettingsOf(rig.soil().hybrid()));
+  sph::Settings settings = Must(HybridSettingsOf(rig.soil().hybrid()));
   settings.interface_ratio = interface_ratio;
   return Must(RunRig(rig, point, *MakeHybridSoil(settings), "test"));
 }
 
 // The RMS error in pull over load. At the published pace it also prints the curves.
-double PullError(const MeasuredSet& set, double interface_ratio, RigPace pace) {
+double PullError(const MeasuredSet& set, double interface_ratio, RigSpeed mode) {
   const v1::Rig rig =
       Must(LoadRig("{soil: {hybrid: {threads: 1, " + set.soil + "}}, " + set.rig + "}")).rig;
-  const bool prints = pace == RigPace::kPublished;
+  const bool prints = mode == RigSpeed::kPublished;
   std::map<double, std::vector<double>> curves;
   for (const double load : set.loads) {
     for (const double slip : set.slips) {
       const RigReading reading =
-          SimulateSet(set, rig, {slip, rig.slip_angle_deg(), load}, interface_ratio, pace);
+          SimulateSet(set, rig, {slip, rig.slip_angle_deg(), load}, interface_ratio, mode);
       curves[load].push_back(reading.drawbar / load);
       if (!prints) continue;
       std::printf("simulated,%s,%g,%g,%.3f,%.3f\n", set.name.c_str(), load, slip,
@@ -131,11 +131,11 @@ double PullError(const MeasuredSet& set, double interface_ratio, RigPace pace) {
   return std::sqrt(sum / static_cast<double>(rows.size()));
 }
 
-double MeanPullError(RigPace pace) {
+double MeanPullError(RigSpeed mode) {
   const std::vector<MeasuredSet> sets = MeasuredSets();
   double mean = 0;
   for (const MeasuredSet& set : sets) {
-    const double error = PullError(set, hybrid::Settings().interface_ratio, pace);
+    const double error = PullError(set, sph::Settings().interface_ratio, mode);
     std::printf("error,%s,%.3f\n", set.name.c_str(), error);
     mean += error / static_cast<double>(sets.size());
   }
@@ -145,12 +145,12 @@ double MeanPullError(RigPace pace) {
 
 TEST(HybridMeasured, PullIsWithinATenthOfTheLoadFromBulkProperties) {
   SKIP_WITHOUT_DATA("wheel-tests");
-  EXPECT_LE(MeanPullError(RigPace::kQuick), kTargetError);
+  EXPECT_LE(MeanPullError(RigSpeed::kQuick), kTargetError);
 }
 
 TEST(HybridMeasured, DISABLED_PullIsWithinATenthOfTheLoadAtThePublishedSpeeds) {
   SKIP_WITHOUT_DATA("wheel-tests");
-  EXPECT_LE(MeanPullError(RigPace::kPublished), kTargetError);
+  EXPECT_LE(MeanPullError(RigSpeed::kPublished), kTargetError);
 }
 
 // The ratio is chosen by quick runs of the other laboratories' sets, and is scored at the published
@@ -162,7 +162,7 @@ TEST(HybridMeasured, DISABLED_TheFitHoldsWithEachLaboratoryLeftOut) {
   for (const double ratio : {0.5, 0.6, 0.7, 0.8, 0.9}) {
     std::printf("candidate,%g", ratio);
     for (const MeasuredSet& set : sets) {
-      std::printf(",%.3f", errors[ratio].emplace_back(PullError(set, ratio, RigPace::kQuick)));
+      std::printf(",%.3f", errors[ratio].emplace_back(PullError(set, ratio, RigSpeed::kQuick)));
     }
     std::printf("\n");
   }
@@ -181,7 +181,7 @@ TEST(HybridMeasured, DISABLED_TheFitHoldsWithEachLaboratoryLeftOut) {
   double mean = 0;
   for (const MeasuredSet& set : sets) {
     const double ratio = best_without(set.laboratory);
-    const double error = PullError(set, ratio, RigPace::kPublished);
+    const double error = PullError(set, ratio, RigSpeed::kPublished);
     std::printf("held out,%s,%g,%.3f\n", set.name.c_str(), ratio, error);
     mean += error / static_cast<double>(sets.size());
   }

@@ -1,4 +1,4 @@
-// Wheels and rovers on the hybrid soil, for the tests of both its back ends.
+// Wheels and rovers on the hybrid soil, for the tests of both its backends.
 #pragma once
 
 #include "boundary/wheel_geometry.h"
@@ -36,9 +36,10 @@ inline Volumes VolumesOf(const Deformation& deformation) {
   return volumes;
 }
 
-// Wheels that are moved by hand over level ground.
-struct ByHand {
-  explicit ByHand(const std::string& keys, int count = 1) : soil(Hybrid(keys)), wheels(count) {
+// Wheels whose motion over level ground is prescribed.
+struct PrescribedWheels {
+  explicit PrescribedWheels(const std::string& keys, int count = 1)
+      : soil(Hybrid(keys)), wheels(count) {
     Must(soil->SetUp({.dt = kDt, .surface = GroundPlane{}}));
     for (int i = 0; i < count; ++i) {
       wheels[i].id = i;
@@ -68,9 +69,9 @@ struct ByHand {
 };
 
 // A rover of 100 kg.
-class Traveller {
+class TestRover {
  public:
-  Traveller(const std::string& soil, const std::string& commands, const std::string& world = "") {
+  TestRover(const std::string& soil, const std::string& commands, const std::string& world = "") {
     v1::ScenarioSource source;
     source.set_text("{" + world + " soil: " + soil + R"(, rovers: [{
       chassis: {mass: 100, size: [1.2, 0.8, 0.3]},

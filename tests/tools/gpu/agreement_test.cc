@@ -1,8 +1,8 @@
-// The shaders against the processor's kernels. The law is written twice, and these tests hold the
-// two together.
+// Checks that the shaders agree with the CPU's kernels.
 #include <cstdio>
 
 #include "absl/strings/str_format.h"
+#include "soil/saved/archive.h"
 #include "soil/sph/scenes.h"
 #include "soil/sph/state.h"
 #include "tools/rig/soil_bin.h"
@@ -10,40 +10,40 @@
 namespace rodasolo::test {
 namespace {
 
-using hybrid::Particles;
+using sph::Particles;
 
-hybrid::State PendingStateOf(Soil& soil) {
-  return Must(hybrid::RestoreState(Must(soil.Save()), std::nullopt)).pending;
+sph::State PendingStateOf(Soil& soil) {
+  return Must(LoadSoilState<sph::Memory>("hybrid", Must(soil.Save()), 0)).pending;
 }
 
-// Over all fields, the greatest of the summed differences over the summed magnitudes. The back ends
+// Over all fields, the greatest of the summed differences over the summed magnitudes. The backends
 // order their particles differently, so each is compared with the nearest.
 double ParticleError(const Particles& actual, const Particles& expected, double spacing) {
-  std::array<double, hybrid::kFields> differences = {};
-  std::array<double, hybrid::kFields> magnitudes = {};
+  std::array<double, sph::kFields> differences = {};
+  std::array<double, sph::kFields> magnitudes = {};
   const int count = expected.size();
   for (int i = 0; i < count; ++i) {
     int nearest = 0;
-    float least = kInfinity;
+    float nearest_square = kInfinity;
     for (int j = 0; j < count; ++j) {
       float square = 0;
       for (int axis = 0; axis < 3; ++axis) {
         square += Square(actual.fields[axis][j] - expected.fields[axis][i]);
       }
-      if (square >= least) continue;
-      least = square;
+      if (square >= nearest_square) continue;
+      nearest_square = square;
       nearest = j;
     }
-    for (int f = 0; f < hybrid::kFields; ++f) {
+    for (int f = 0; f < sph::kFields; ++f) {
       differences[f] += std::abs(actual[f][nearest] - expected[f][i]);
       // A position's scale is the spacing, wherever the origin is.
-      magnitudes[f] += f <= hybrid::kSiteZ ? spacing : std::abs(expected[f][i]);
+      magnitudes[f] += f <= sph::kRefZ ? spacing : std::abs(expected[f][i]);
     }
   }
   double error = 0;
-  for (int f = 0; f < hybrid::kFields; ++f) {
+  for (int f = 0; f < sph::kFields; ++f) {
     // Soil at rest has only rounding errors for its speed and its shear stress.
-    const double negligible = f >= hybrid::kSxx && f <= hybrid::kSyz ? 1 : 1e-4;
+    const double negligible = f >= sph::kSxx && f <= sph::kSyz ? 1 : 1e-4;
     error = std::max(error, differences[f] / (magnitudes[f] + negligible * count));
   }
   return error;
@@ -63,11 +63,11 @@ void PrintTo(const Manoeuvre& manoeuvre, std::ostream* out) { *out << manoeuvre.
 
 class GpuLaw : public testing::TestWithParam<Manoeuvre> {};
 
-// Granular flow is chaotic, so the GPU starts each step from the processor's state.
-TEST_P(GpuLaw, EachStepEndsWithTheProcessorsWrenchParticlesAndRuts) {
+// Granular flow is chaotic, so the GPU starts each step from the CPU's state.
+TEST_P(GpuLaw, EachStepEndsWithTheCpusWrenchParticlesAndRuts) {
   const Manoeuvre& manoeuvre = GetParam();
-  ByHand cpu(manoeuvre.soil, manoeuvre.wheels);
-  ByHand gpu(absl::StrCat("device: gpu, ", manoeuvre.soil), manoeuvre.wheels);
+  PrescribedWheels cpu(manoeuvre.soil, manoeuvre.wheels);
+  PrescribedWheels gpu(absl::StrCat("device: gpu, ", manoeuvre.soil), manoeuvre.wheels);
   if (manoeuvre.wheels == 2) cpu.wheels[1].position.head<2>() << 0.9, 0.3;
   cpu.wheels[0].orientation = Eigen::AngleAxisd(manoeuvre.camber, Vec3::UnitX());
   double wrench_error = 0;
@@ -75,10 +75,10 @@ TEST_P(GpuLaw, EachStepEndsWithTheProcessorsWrenchParticlesAndRuts) {
   double peak_load = 0;
   for (int step = 0; step < 50; ++step) {
     for (WheelState& wheel : cpu.wheels) {
-      const double way = wheel.id == 0 ? 1 : -1;
+      const double sign = wheel.id == 0 ? 1 : -1;
       wheel.grousers = manoeuvre.grousers;
-      wheel.linear_velocity = way * manoeuvre.velocity - Vec3(0, 0, step < 10 ? 0.25 : 0);
-      wheel.angular_velocity.y() = way * manoeuvre.spin;
+      wheel.linear_velocity = sign * manoeuvre.velocity - Vec3(0, 0, step < 10 ? 0.25 : 0);
+      wheel.angular_velocity.y() = sign * manoeuvre.spin;
     }
     Must(gpu.soil->Restore(Must(cpu.soil->Save()), 0));
     gpu.wheels = cpu.wheels;
@@ -94,19 +94,19 @@ TEST_P(GpuLaw, EachStepEndsWithTheProcessorsWrenchParticlesAndRuts) {
            (*actual[w].torque - *expected[w].torque).norm() / (0.25 * scale),
            std::abs(actual[w].response.side.damping.value_or(0) - damping) / (damping + 1)});
     }
-    const hybrid::State on_cpu = PendingStateOf(*cpu.soil);
-    const hybrid::State on_gpu = PendingStateOf(*gpu.soil);
-    ASSERT_EQ(on_gpu.plots.size(), on_cpu.plots.size()) << step;
-    for (size_t p = 0; p < on_cpu.plots.size(); ++p) {
-      const Particles& particles = on_cpu.plots[p].particles;
-      ASSERT_EQ(on_gpu.plots[p].particles.size(), particles.size()) << step;
+    const sph::State on_cpu = PendingStateOf(*cpu.soil);
+    const sph::State on_gpu = PendingStateOf(*gpu.soil);
+    ASSERT_EQ(on_gpu.domains.size(), on_cpu.domains.size()) << step;
+    for (size_t p = 0; p < on_cpu.domains.size(); ++p) {
+      const Particles& particles = on_cpu.domains[p].particles;
+      ASSERT_EQ(on_gpu.domains[p].particles.size(), particles.size()) << step;
       if (step % 4 != 0) continue;
       particle_error =
-          std::max(particle_error, ParticleError(on_gpu.plots[p].particles, particles, 0.04));
+          std::max(particle_error, ParticleError(on_gpu.domains[p].particles, particles, 0.04));
     }
-    ASSERT_EQ(on_gpu.heaps.size(), on_cpu.heaps.size()) << step;
-    for (const auto& [cell, height] : on_cpu.heaps)
-      ASSERT_NEAR(on_gpu.heaps.at(cell), height, 1e-6);
+    ASSERT_EQ(on_gpu.deposits.size(), on_cpu.deposits.size()) << step;
+    for (const auto& [cell, height] : on_cpu.deposits)
+      ASSERT_NEAR(on_gpu.deposits.at(cell), height, 1e-6);
   }
   std::printf("errors: %.2g in a wrench, %.2g in the particles\n", wrench_error, particle_error);
   EXPECT_GT(peak_load, 100);
@@ -129,7 +129,7 @@ INSTANTIATE_TEST_SUITE_P(
 
 // A wheel of the benchmark's rover, with grousers, travels 20 radii at `speed` (m/s). The runs
 // differ by a millionth of the load, which is enough to send the particles different ways.
-void ExpectThePullAndSinkageOfTheProcessor(double spacing, double speed, int runs) {
+void ExpectThePullAndSinkageOfTheCpu(double spacing, double speed, int runs) {
   for (const double slip : {0.1, 0.3, 0.5}) {
     const auto mean = [&](const char* device) {
       RigReading sum;
@@ -156,18 +156,18 @@ void ExpectThePullAndSinkageOfTheProcessor(double spacing, double speed, int run
   }
 }
 
-TEST(GpuRig, PullAndSinkageAreWithinThreePercentOfTheProcessors) {
-  ExpectThePullAndSinkageOfTheProcessor(0.04, 1, 1);
+TEST(GpuRig, PullAndSinkageAreWithinThreePercentOfTheCpus) {
+  ExpectThePullAndSinkageOfTheCpu(0.04, 1, 1);
 }
 
-// These two are too slow for lavapipe. At a low speed, the processor's own runs are up to 6% apart,
+// These two are too slow for lavapipe. At a low speed, the CPU's own runs are up to 6% apart,
 // so only means can be compared.
 TEST(GpuRig, DISABLED_PullAndSinkageAgreeAtALowSpeed) {
-  ExpectThePullAndSinkageOfTheProcessor(0.04, 0.3, 8);
+  ExpectThePullAndSinkageOfTheCpu(0.04, 0.3, 8);
 }
 
 TEST(GpuRig, DISABLED_PullAndSinkageAgreeAtAFineSpacing) {
-  ExpectThePullAndSinkageOfTheProcessor(0.02, 1, 1);
+  ExpectThePullAndSinkageOfTheCpu(0.02, 1, 1);
 }
 
 }  // namespace

@@ -31,11 +31,13 @@ TEST(GpuProgram, ServesTheSameBitsAsTheBuiltInGpuSoil) {
   remote.set_address(solver.Address());
   remote.set_timeout(120);
   remote.set_connect_timeout(120);
-  ByHand built_in("device: gpu");
-  ByHand served("");
+  PrescribedWheels built_in("device: gpu");
+  PrescribedWheels served("");
   served.soil = Must(MakeRemoteSoil(remote, kNoLimits, {}, nullptr, {}));
-  Must(served.soil->SetUp({.simulation = "test", .dt = ByHand::kDt, .surface = GroundPlane{}}));
-  for (ByHand* hand : {&built_in, &served}) hand->wheels[0].linear_velocity = {0.5, 0, -0.2};
+  Must(served.soil->SetUp(
+      {.simulation = "test", .dt = PrescribedWheels::kDt, .surface = GroundPlane{}}));
+  for (PrescribedWheels* rig : {&built_in, &served})
+    rig->wheels[0].linear_velocity = {0.5, 0, -0.2};
   Vec3 force;
   for (int step = 0; step < 10; ++step) {
     force = served.Step()[0].force;
@@ -45,14 +47,14 @@ TEST(GpuProgram, ServesTheSameBitsAsTheBuiltInGpuSoil) {
   served.soil.reset();
   solver.Signal(SIGTERM);
   EXPECT_EQ(Finish(solver), 0);
-  EXPECT_THAT(solver.err(), HasSubstr(Must(hybrid::VulkanDeviceName())));
+  EXPECT_THAT(solver.err(), HasSubstr(Must(sph::VulkanDeviceName())));
 }
 
 TEST(GpuProgram, TheBenchmarkNamesItsDeviceAndTimesBothBackEnds) {
   Process bench("rodasolo-gpu",
                 {"bench", "--spacing", "0.05", "--warm-up", "0.1", "--seconds", "0.1"});
   ASSERT_EQ(Finish(bench), 0);
-  EXPECT_THAT(bench.out(), HasSubstr(Must(hybrid::VulkanDeviceName())));
+  EXPECT_THAT(bench.out(), HasSubstr(Must(sph::VulkanDeviceName())));
   EXPECT_THAT(bench.out(), testing::ContainsRegex("0.05 +gpu +[0-9].*0.05 +cpu +[0-9]"));
 }
 

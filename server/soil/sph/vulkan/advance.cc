@@ -1,5 +1,4 @@
-#include "soil/sph/vulkan/advance.h"
-
+// Advances resident particles through a step. All domains share each dispatch.
 #include <algorithm>
 #include <cstddef>
 #include <vector>
@@ -7,7 +6,7 @@
 #include "soil/sph/stepping.h"
 #include "soil/sph/vulkan/resident.h"
 
-namespace rodasolo::hybrid::vulkan {
+namespace rodasolo::sph::vulkan {
 namespace {
 
 // A long step is submitted in batches of substeps. It can then be cancelled, and does not trip the
@@ -21,36 +20,37 @@ Float4 ToFloat4(const InterfaceStrength& grip) {
   return ToFloat4(Vec3(grip.friction, grip.residual_friction, grip.adhesion).cast<float>());
 }
 
-WheelPose ToWheelPose(const Tread::Pose& pose) {
+WheelPose ToWheelPose(const WheelBoundary::Pose& pose) {
   return {{ToFloat4(pose.axes.col(0)), ToFloat4(pose.axes.col(1)), ToFloat4(pose.axes.col(2))},
           ToFloat4(pose.hub),
           ToFloat4(pose.velocity),
           ToFloat4(pose.spin)};
 }
 
-void AddReaction(const float* sums, const FlowConstants& constants, Felt& felt) {
+void AddReaction(const float* sums, const SolverConstants& constants, Reaction& reaction) {
   const double face = Square(constants.spacing);
   const double mass = constants.density * face * constants.spacing;
   const Eigen::Map<const Eigen::Matrix<float, 3, 4>> parts(sums);
-  felt.impulse.force += mass * parts.col(0).cast<double>();
-  felt.impulse.torque += mass * parts.col(1).cast<double>();
-  Mat3 facing;
-  facing << sums[6], sums[9], sums[10], sums[9], sums[7], sums[11], sums[10], sums[11], sums[8];
-  felt.area += facing.trace() * face * constants.dt;
-  felt.facing += facing * face * constants.dt;
+  reaction.impulse.force += mass * parts.col(0).cast<double>();
+  reaction.impulse.torque += mass * parts.col(1).cast<double>();
+  Mat3 fabric;
+  fabric << sums[6], sums[9], sums[10], sums[9], sums[7], sums[11], sums[10], sums[11], sums[8];
+  reaction.area += fabric.trace() * face * constants.dt;
+  reaction.fabric += fabric * face * constants.dt;
 }
 
 class Stepper {
  public:
   Stepper(Stream& stream, const SoilStep& step) : stream_(stream), step_(step) {
-    for (const PlotStep& own : step.plots) partials_ += static_cast<uint32_t>(own.treads.size());
-    for (const PlotStep& own : step.plots) AddDomain(own);
+    for (const DomainStep& own : step.domains)
+      partials_ += static_cast<uint32_t>(own.boundaries.size());
+    for (const DomainStep& own : step.domains) AddDomain(own);
   }
 
   bool Run(float max_coordinate) {
-    const auto is_in_range = [&](const ResidentParticles& plot) {
-      return (plot.box.min().array().abs() < max_coordinate).all() &&
-             (plot.box.max().array().abs() < max_coordinate).all();
+    const auto is_in_range = [&](const ResidentParticles& domain) {
+      return (domain.box.min().array().abs() < max_coordinate).all() &&
+             (domain.box.max().array().abs() < max_coordinate).all();
     };
     if (group_domains_.empty()) return true;
     const auto particles = static_cast<uint32_t>(group_domains_.size()) * kGroupSize;
@@ -61,33 +61,34 @@ class Stepper {
       if (!std::ranges::all_of(residents_, is_in_range)) return false;
     }
     for (size_t p = 0; p < residents_.size(); ++p) {
-      step_.plots[p].plot->resident = std::make_shared<ResidentParticles>(residents_[p]);
+      step_.domains[p].domain->resident = std::make_shared<ResidentParticles>(residents_[p]);
     }
     return true;
   }
 
  private:
-  void AddDomain(const PlotStep& own) {
-    const ResidentParticles& resident = residents_.emplace_back(*own.plot->resident);
-    const auto substeps = static_cast<uint32_t>(SubstepsFor(own.medium, step_.dt, own.treads));
+  void AddDomain(const DomainStep& own) {
+    const ResidentParticles& resident = residents_.emplace_back(*own.domain->resident);
+    const auto substeps =
+        static_cast<uint32_t>(SubstepsFor(own.continuum, step_.dt, own.boundaries));
     substeps_ = std::max(substeps_, substeps);
     const uint32_t groups = GroupsFor(resident.count);
     group_domains_.insert(group_domains_.end(), groups, static_cast<uint32_t>(domains_.size()));
-    domains_.push_back({.constants = ConstantsOf(own.medium, step_.gravity, step_.dt / substeps),
+    domains_.push_back({.constants = ConstantsOf(own.continuum, step_.gravity, step_.dt / substeps),
                         .first = resident.first,
                         .count = resident.count,
                         .substeps = substeps,
                         .first_wheel = static_cast<uint32_t>(wheels_.size()),
-                        .wheels = static_cast<uint32_t>(own.treads.size())});
-    for (const Tread& tread : own.treads) {
-      const WheelSurface& surface = tread.surface();
+                        .wheels = static_cast<uint32_t>(own.boundaries.size())});
+    for (const WheelBoundary& boundary : own.boundaries) {
+      const WheelSurface& surface = boundary.surface;
       wheels_.push_back({.smooth_grip = ToFloat4(surface.smooth),
                          .rim_grip = ToFloat4(surface.rim),
                          .sideways_grip = ToFloat4(surface.sideways),
                          .entrainment = static_cast<float>(surface.entrainment),
-                         .radius = tread.radius(),
-                         .half_width = tread.half_width(),
-                         .tip = tread.tip(),
+                         .radius = boundary.radius,
+                         .half_width = boundary.half_width,
+                         .tip = boundary.tip,
                          .plates = static_cast<uint32_t>(surface.plates),
                          .first_partial = partials_,
                          .partials = groups});
@@ -95,11 +96,11 @@ class Stepper {
     }
   }
 
-  // Lays each domain's grid over its particles as they are now. Returns the number of tiles.
+  // Fits each domain's grid to its particles. Returns the number of tiles.
   uint32_t PlaceGrids() {
     uint32_t cells = 0;
     for (size_t p = 0; p < domains_.size(); ++p) {
-      Domain& domain = domains_[p];
+      DomainParams& domain = domains_[p];
       const Eigen::AlignedBox3f& box = residents_[p].box;
       const CellGrid grid(box, static_cast<int>(domain.count), domain.constants.spacing);
       domain.grid_corner = ToFloat4(box.min(), grid.cells_per_metre);
@@ -118,15 +119,15 @@ class Stepper {
     for (uint32_t index = first; index < first + count; ++index) {
       for (size_t p = 0; p < domains_.size(); ++p) {
         const double time = index * (step_.dt / domains_[p].substeps);
-        for (const Tread& tread : step_.plots[p].treads) {
-          poses.push_back(ToWheelPose(tread.PoseAt(time)));
+        for (const WheelBoundary& boundary : step_.domains[p].boundaries) {
+          poses.push_back(ToWheelPose(boundary.PoseAt(time)));
         }
       }
     }
     return poses;
   }
 
-  // What lasts from one batch to the next.
+  // Sets up the buffers that persist across batches.
   void PrepareStep() {
     const size_t particles = group_domains_.size() * kGroupSize;
     stream_.Bind(kParticlesBinding, residents_[0].buffer);
@@ -169,8 +170,8 @@ class Stepper {
     boxes.SubmitAndCollect();
 
     for (size_t p = 0; p < domains_.size(); ++p) {
-      for (Tread& tread : step_.plots[p].treads) {
-        AddReaction(sums, domains_[p].constants, tread.felt());
+      for (WheelBoundary& boundary : step_.domains[p].boundaries) {
+        AddReaction(sums, domains_[p].constants, boundary.reaction);
         sums += kReactionSums;
       }
     }
@@ -192,12 +193,12 @@ class Stepper {
 
   Stream& stream_;
   const SoilStep& step_;
-  std::vector<ResidentParticles> residents_;  // These two have one for each plot.
-  std::vector<Domain> domains_;
+  std::vector<ResidentParticles> residents_;  // These two have one for each domain.
+  std::vector<DomainParams> domains_;
   std::vector<uint32_t> group_domains_;
   std::vector<Wheel> wheels_;
-  uint32_t partials_ = 0;  // Reactions so far, the wheels' whole ones included.
-  uint32_t substeps_ = 0;  // Of the domain that has the most.
+  uint32_t partials_ = 0;  // Reaction slots so far, including the wheels' totals.
+  uint32_t substeps_ = 0;  // The maximum over the domains.
 };
 
 }  // namespace
@@ -206,4 +207,4 @@ bool AdvanceOnDevice(Stream& stream, const SoilStep& step, float max_coordinate)
   return Stepper(stream, step).Run(max_coordinate);
 }
 
-}  // namespace rodasolo::hybrid::vulkan
+}  // namespace rodasolo::sph::vulkan

@@ -3,11 +3,9 @@
 #include <exception>
 
 #include "base/error.h"
-#include "soil/sph/vulkan/advance.h"
-#include "soil/sph/vulkan/relocation.h"
 #include "soil/sph/vulkan/resident.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 namespace {
 
 absl::StatusOr<std::unique_ptr<vulkan::Stream>> OpenStream() {
@@ -35,11 +33,11 @@ class VulkanBackend final : public Backend {
     return in_range ? absl::OkStatus() : Diverged();
   }
 
-  absl::Status Download(std::span<Plot> plots) override {
+  absl::Status Download(std::span<Domain> domains) override {
     return OnDevice([&] {
-      for (Plot& plot : plots) {
-        plot.particles = vulkan::ReadParticles(*stream_, *plot.resident);
-        plot.resident = nullptr;
+      for (Domain& domain : domains) {
+        domain.particles = vulkan::ReadParticles(*stream_, *domain.resident);
+        domain.resident = nullptr;
       }
     });
   }
@@ -70,4 +68,4 @@ absl::StatusOr<std::string> VulkanDeviceName() {
   return stream->device_name();
 }
 
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

@@ -1,4 +1,4 @@
-// The back end that keeps the particles on a GPU, through Vulkan. docs/gpu.md describes it.
+// The backend that keeps the particles on a GPU, through Vulkan. docs/gpu.md describes it.
 #pragma once
 
 #include <memory>
@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "soil/sph/backend.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 
 // FAILED_PRECONDITION if this machine has no device that can run it.
 absl::StatusOr<std::unique_ptr<Backend>> MakeVulkanBackend();
@@ -15,4 +15,4 @@ absl::StatusOr<std::unique_ptr<Backend>> MakeVulkanBackend();
 // The device that it runs on, as its driver names it.
 absl::StatusOr<std::string> VulkanDeviceName();
 
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

@@ -9,7 +9,7 @@
 #include "soil/sph/vulkan/interface.h"
 #include "soil/sph/vulkan/shaders.h"
 
-namespace rodasolo::hybrid::vulkan {
+namespace rodasolo::sph::vulkan {
 namespace {
 
 constexpr uint32_t kPushConstantBytes = 128;  // Every device has this many.
@@ -121,4 +121,4 @@ void Device::Run(vk::CommandBuffer commands, vk::Fence done) {
   }
 }
 
-}  // namespace rodasolo::hybrid::vulkan
+}  // namespace rodasolo::sph::vulkan

@@ -12,7 +12,7 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_raii.hpp>
 
-namespace rodasolo::hybrid::vulkan {
+namespace rodasolo::sph::vulkan {
 
 // Any thread may use it. A call that fails throws a std::exception.
 class Device {
@@ -56,4 +56,4 @@ class Device {
   std::atomic<bool> lost_ = false;
 };
 
-}  // namespace rodasolo::hybrid::vulkan
+}  // namespace rodasolo::sph::vulkan

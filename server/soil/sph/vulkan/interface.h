@@ -1,5 +1,5 @@
-// What the host and the shaders exchange. Both include this file, so it keeps to what C++ and GLSL
-// share, and its structs have the same layout in C++ as under GLSL's std430.
+// The data that the host and the shaders exchange. Both include this file, so it uses only syntax
+// common to C++ and GLSL, and its structs have the same layout in C++ as under std430.
 #ifdef __cplusplus
 #pragma once
 
@@ -7,7 +7,7 @@
 
 #include "soil/sph/law.h"
 
-namespace rodasolo::hybrid::vulkan {
+namespace rodasolo::sph::vulkan {
 
 struct alignas(16) Float4 {
   float x, y, z, w;
@@ -17,29 +17,29 @@ struct alignas(16) Int4 {
 };
 #endif
 
-// Invocations in a workgroup; every Vulkan device allows this many. A plot's particles start at a
-// multiple of it, so that a workgroup has those of only one plot.
+// Invocations in a workgroup; every Vulkan device allows this many. A domain's particles start at a
+// multiple of it, so that a workgroup has those of only one domain.
 constexpr uint32_t kGroupSize = 128U;
 constexpr uint32_t kCellsPerInvocation = 8U;  // In the prefix sum.
 constexpr uint32_t kTileCells = kGroupSize * kCellsPerInvocation;
 
 // A particle is five Float4s. A buffer has one workgroup's particles after another, and within them
 // one row after another, so that neighbouring invocations read neighbouring addresses.
-constexpr uint32_t kPositionRow = 0U;  // x, y, z, reach.
-constexpr uint32_t kSiteRow = 1U;      // x, y, z, volume.
+constexpr uint32_t kPositionRow = 0U;  // x, y, z, contact radius.
+constexpr uint32_t kRefRow = 1U;       // x, y, z, volume.
 constexpr uint32_t kVelocityRow = 2U;  // x, y, z, free.
 constexpr uint32_t kStressRow = 3U;    // xx, yy, zz, xy.
-constexpr uint32_t kHistoryRow = 4U;   // xz, yz, slack, wear.
+constexpr uint32_t kHistoryRow = 4U;   // xz, yz, opening, damage.
 constexpr uint32_t kRows = 5U;
-constexpr uint32_t kDerivedRows = 4U;                     // Of what one kernel leaves for the next.
-constexpr uint32_t kNeighbourRows = kMaxNeighbours + 1U;  // The last has their number.
+constexpr uint32_t kDerivedRows = 4U;                     // Of intermediate results.
+constexpr uint32_t kNeighbourRows = kMaxNeighbours + 1U;  // The last has the count.
 
 // The storage buffers' bindings. shaders/buffers.glsl says what each holds.
 constexpr uint32_t kParticlesBinding = 0U;
 constexpr uint32_t kSourceBinding = 1U;
 constexpr uint32_t kColumnsBinding = 2U;
-constexpr uint32_t kStraysBinding = 3U;
-constexpr uint32_t kStrayIndicesBinding = 4U;
+constexpr uint32_t kMigrantsBinding = 3U;
+constexpr uint32_t kMigrantIndicesBinding = 4U;
 constexpr uint32_t kBoundsBinding = 5U;
 constexpr uint32_t kDomainsBinding = 6U;
 constexpr uint32_t kGroupDomainsBinding = 7U;
@@ -55,32 +55,32 @@ constexpr uint32_t kPosesBinding = 16U;
 constexpr uint32_t kReactionsBinding = 17U;
 constexpr uint32_t kBindings = 18U;
 
-// A column of a plot. Heights are in m from the plot's origin.
+// A column of a domain. Heights are in m from the domain's origin.
 struct ColumnHeights {
   float bottom;  // A particle that is not above it leaves. kNoHeight if the column is not in use.
-  float hold;    // A particle under it is held still. kNoHeight in a wall.
+  float floor_top;  // A particle below it is fixed. kNoHeight in a wall.
 };
 constexpr float kNoHeight = 3e38F;
 
-// A particle that has left its plot.
-struct Stray {
+// A particle that has left its domain.
+struct Migrant {
   Float4 rows[kRows];
   uint32_t index;
 };
 
-// The push constants of extract.comp and carry.comp: one plot's particles on their way to its heir.
+// The push constants of extract.comp and carry.comp, for one domain and its successor.
 struct Transfer {
-  Float4 shift;  // m; what positions gain.
+  Float4 shift;  // m; added to positions.
   uint32_t first;
   uint32_t count;
-  uint32_t first_column;  // The heir's. It has none if there is no heir.
+  uint32_t first_column;  // The successor's, if there is one.
   uint32_t columns_x;
   uint32_t columns_y;
   float spacing;               // m.
   float squared_flying_speed;  // m²/s².
-  uint32_t holds_edges;        // 1 if the heir is a new plot.
-  uint32_t first_stray;        // These three are known once the strays have been extracted.
-  uint32_t strays;
+  uint32_t fixes_boundary;     // 1 if the successor is a new domain.
+  uint32_t first_migrant;      // These three are known once the migrants have been extracted.
+  uint32_t migrants;
   uint32_t destination;
 };
 
@@ -88,10 +88,10 @@ struct Transfer {
 struct Range {
   uint32_t first;
   uint32_t count;
-  uint32_t plot;
+  uint32_t domain;
 };
 
-// Of a plot's positions, as integers that sort as the floats do.
+// A domain's bounding box, as integers that sort in the same order as the floats.
 struct Bounds {
   int32_t low[3];
   int32_t high[3];
@@ -103,11 +103,11 @@ struct SortKey {
   uint32_t sorted_cell;  // Of the particle that is here after the sort.
 };
 
-// A plot, during a step.
-struct Domain {
+// A domain's parameters during a step.
+struct DomainParams {
   Float4 grid_corner;  // m; w is the cells in a metre.
   Int4 last_place;     // As in CellGrid.
-  FlowConstants constants;
+  SolverConstants constants;
   uint32_t first_cell;
   uint32_t z_stride;
   uint32_t y_stride;
@@ -128,7 +128,7 @@ struct Wheel {
   float half_width;  // m.
   float tip;         // m.
   uint32_t plates;
-  uint32_t first_partial;  // It has a partial reaction for each workgroup of its plot.
+  uint32_t first_partial;  // It has a partial reaction for each workgroup of its domain.
   uint32_t partials;
 };
 
@@ -140,11 +140,11 @@ struct WheelPose {
   Float4 spin;
 };
 
-// A reaction is so many sums, in the world's axes: the impulse and its moment about the hub, in
-// units of a whole particle's mass, then xx, yy, zz, xy, xz and yz of the normals' outer products.
+// A reaction has this many sums, in world axes: the impulse and its moment about the hub, in units
+// of a whole particle's mass, then xx, yy, zz, xy, xz and yz of the fabric tensor.
 constexpr uint32_t kReactionSums = 12U;
 
-// The workgroups of a substep's sort, as two indirect dispatches. Their x is 0 if no plot needs it.
+// The workgroups of a substep's sort, as two indirect dispatches. Their x is 0 if none is due.
 struct Launch {
   Int4 over_particles;
   Int4 over_tiles;
@@ -160,5 +160,5 @@ struct Substep {
 };
 
 #ifdef __cplusplus
-}  // namespace rodasolo::hybrid::vulkan
+}  // namespace rodasolo::sph::vulkan
 #endif

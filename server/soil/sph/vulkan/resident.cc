@@ -5,16 +5,16 @@
 #include <limits>
 #include <vector>
 
-namespace rodasolo::hybrid::vulkan {
+namespace rodasolo::sph::vulkan {
 namespace {
 
 // The fields of each row, in order.
 constexpr std::array<Field, kFields> kPackedFields = {
-    kX,  kY,    kZ,   kReach, kSiteX, kSiteY, kSiteZ, kVolume, kVx,    kVy,
-    kVz, kFree, kSxx, kSyy,   kSzz,   kSxy,   kSxz,   kSyz,    kSlack, kWear};
+    kX,  kY,    kZ,   kContactRadius, kRefX, kRefY, kRefZ, kVolume, kVx,      kVy,
+    kVz, kFree, kSxx, kSyy,           kSzz,  kSxy,  kSxz,  kSyz,    kOpening, kDamage};
 static_assert(kFields == 4 * kRows);
 
-// Bytes from the start of a plot to one of kPackedFields.
+// Bytes from the start of a domain to one of kPackedFields.
 size_t OffsetOf(size_t particle, size_t packed_field) {
   const size_t row = particle / kGroupSize * kRows + packed_field / 4;
   return (row * kGroupSize + particle % kGroupSize) * sizeof(Float4) +
@@ -28,8 +28,8 @@ float FromOrdered(int32_t ordered) {
 
 }  // namespace
 
-Particle Unpack(const Stray& stray) {
-  const auto packed = std::bit_cast<Particle>(stray.rows);
+Particle Unpack(const Migrant& migrant) {
+  const auto packed = std::bit_cast<Particle>(migrant.rows);
   Particle particle;
   for (int f = 0; f < kFields; ++f) particle[kPackedFields[f]] = packed[f];
   return particle;
@@ -61,28 +61,28 @@ Particles ReadParticles(Stream& stream, const ResidentParticles& resident) {
   return particles;
 }
 
-BoxMeasurement::BoxMeasurement(Stream& stream, std::span<ResidentParticles> plots)
-    : stream_(stream), plots_(plots) {
+BoxMeasurement::BoxMeasurement(Stream& stream, std::span<ResidentParticles> domains)
+    : stream_(stream), domains_(domains) {
   constexpr int32_t kMax = std::numeric_limits<int32_t>::max();
   constexpr Bounds kEmpty = {{kMax, kMax, kMax}, {~kMax, ~kMax, ~kMax}};
-  stream.Upload(kBoundsBinding, std::vector(plots.size(), kEmpty));
+  stream.Upload(kBoundsBinding, std::vector(domains.size(), kEmpty));
 }
 
 void BoxMeasurement::SubmitAndCollect() {
-  for (uint32_t p = 0; p < plots_.size(); ++p) {
-    stream_.Dispatch("bounds", Range{plots_[p].first, plots_[p].count, p},
-                     GroupsFor(plots_[p].count));
+  for (uint32_t p = 0; p < domains_.size(); ++p) {
+    stream_.Dispatch("bounds", Range{domains_[p].first, domains_[p].count, p},
+                     GroupsFor(domains_[p].count));
   }
   const auto* bounds = reinterpret_cast<const Bounds*>(
-      stream_.Read(kBoundsBinding, 0, plots_.size() * sizeof(Bounds)));
+      stream_.Read(kBoundsBinding, 0, domains_.size() * sizeof(Bounds)));
   stream_.Submit();
-  for (size_t p = 0; p < plots_.size(); ++p) {
-    const bool is_empty = plots_[p].count == 0;
+  for (size_t p = 0; p < domains_.size(); ++p) {
+    const bool is_empty = domains_[p].count == 0;
     for (int axis = 0; axis < 3; ++axis) {
-      plots_[p].box.min()[axis] = is_empty ? 0 : FromOrdered(bounds[p].low[axis]);
-      plots_[p].box.max()[axis] = is_empty ? 0 : FromOrdered(bounds[p].high[axis]);
+      domains_[p].box.min()[axis] = is_empty ? 0 : FromOrdered(bounds[p].low[axis]);
+      domains_[p].box.max()[axis] = is_empty ? 0 : FromOrdered(bounds[p].high[axis]);
     }
   }
 }
 
-}  // namespace rodasolo::hybrid::vulkan
+}  // namespace rodasolo::sph::vulkan

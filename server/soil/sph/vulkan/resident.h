@@ -1,22 +1,22 @@
-// Particles in the device's memory, and their way there and back.
+// Particles in the device's memory, and the operations on them.
 #pragma once
 
 #include <array>
 #include <memory>
 #include <span>
 
-#include "soil/sph/plot.h"
+#include "soil/sph/backend.h"
 #include "soil/sph/vulkan/interface.h"
 #include "soil/sph/vulkan/stream.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 
-// The plots of a layout share a buffer, in which they lie in their order.
+// The domains of a layout share one buffer, in their order.
 struct ResidentParticles {
   std::shared_ptr<vulkan::Buffer> buffer;
   uint32_t first = 0;  // A multiple of kGroupSize.
   uint32_t count = 0;
-  Eigen::AlignedBox3f box;  // m from the plot's origin. It may hold infinities and NaNs.
+  Eigen::AlignedBox3f box;  // m from the domain's origin. It may hold infinities and NaNs.
 };
 
 namespace vulkan {
@@ -30,7 +30,15 @@ constexpr size_t ParticleBytes(size_t count) {
   return size_t{GroupsFor(count)} * kGroupSize * kRows * sizeof(Float4);
 }
 
-Particle Unpack(const Stray& stray);
+Particle Unpack(const Migrant& migrant);
+
+// Implements Backend::Relocate. The next layout gets its own buffer, so the old one stays valid.
+void RelocateOnDevice(Stream& stream, const Relocation& relocation,
+                      absl::FunctionRef<void()> place);
+
+// Implements Backend::Advance. Returns false as soon as a particle is not within `max_coordinate`
+// (m) of its domain's origin along every axis.
+bool AdvanceOnDevice(Stream& stream, const SoilStep& step, float max_coordinate);
 
 // Copies the particles into kParticlesBinding, from index `first` to the end of a workgroup.
 void WriteParticles(Stream& stream, const Particles& particles, uint32_t first);
@@ -38,18 +46,18 @@ void WriteParticles(Stream& stream, const Particles& particles, uint32_t first);
 // In a submission of its own.
 Particles ReadParticles(Stream& stream, const ResidentParticles& resident);
 
-// Measures the boxes of the plots in kParticlesBinding, at the end of a submission.
+// Measures the boxes of the domains in kParticlesBinding, at the end of a submission.
 class BoxMeasurement {
  public:
   // Before the submission's first dispatch.
-  BoxMeasurement(Stream& stream, std::span<ResidentParticles> plots);
-  // Dispatches the measurement, submits the stream, and sets each plot's box.
+  BoxMeasurement(Stream& stream, std::span<ResidentParticles> domains);
+  // Dispatches the measurement, submits the stream, and sets each domain's box.
   void SubmitAndCollect();
 
  private:
   Stream& stream_;
-  std::span<ResidentParticles> plots_;
+  std::span<ResidentParticles> domains_;
 };
 
 }  // namespace vulkan
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

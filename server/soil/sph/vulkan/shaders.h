@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-namespace rodasolo::hybrid::vulkan {
+namespace rodasolo::sph::vulkan {
 
 struct Shader {
   std::string_view name;  // Its file's, less ".comp".
@@ -14,4 +14,4 @@ struct Shader {
 
 std::span<const Shader> AllShaders();
 
-}  // namespace rodasolo::hybrid::vulkan
+}  // namespace rodasolo::sph::vulkan

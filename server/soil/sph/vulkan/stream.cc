@@ -8,13 +8,13 @@
 #include "soil/sph/vulkan/device.h"
 #include "soil/sph/vulkan/interface.h"
 
-namespace rodasolo::hybrid::vulkan {
+namespace rodasolo::sph::vulkan {
 namespace {
 
 constexpr size_t kMinBufferBytes = 4096;
 constexpr size_t kStagingAlignment = 64;
 
-// With room to grow, since an allocation takes as long as a step.
+// Leaves room to grow, since an allocation takes as long as a step.
 size_t CapacityFor(size_t bytes, const Device& device) {
   const size_t limit = device.max_buffer_size();
   if (bytes > limit) {
@@ -76,7 +76,7 @@ struct Stream::Parts {
             vk::AccessFlagBits::eTransferRead | vk::AccessFlagBits::eTransferWrite);
   }
 
-  // Returns the offset of so many bytes in the last staging buffer.
+  // Reserves bytes in the last staging buffer, and returns their offset.
   size_t Stage(size_t bytes) {
     if (staging.empty() || staged + bytes > staging.back()->size) {
       const size_t doubled = staging.empty() ? 0 : 2 * staging.back()->size;
@@ -220,4 +220,4 @@ void Stream::Submit() {
   parts_->device->Run(*parts_->commands, *parts_->done);
 }
 
-}  // namespace rodasolo::hybrid::vulkan
+}  // namespace rodasolo::sph::vulkan

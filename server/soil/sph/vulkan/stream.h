@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace rodasolo::hybrid::vulkan {
+namespace rodasolo::sph::vulkan {
 
 struct Buffer;
 
@@ -19,20 +19,20 @@ struct Buffer;
 class Stream {
  public:
   // The first loads Vulkan, and opens the best device: a discrete GPU, then an integrated or a
-  // virtual one, and last one that the processor emulates.
+  // virtual one, and last one that the CPU emulates.
   Stream();
   ~Stream();
 
   const std::string& device_name() const;
 
-  // One of at least that size, in the device's memory, that nothing else holds. Its contents are
-  // undefined. It is reused once it has been let go of.
+  // Returns an unshared device buffer of at least that size, with undefined contents. It returns to
+  // the pool when it is released.
   std::shared_ptr<Buffer> Allocate(size_t bytes);
 
   // Starts a submission, and drops any that was left unfinished.
   void Begin();
 
-  // These three say which buffer a binding has. They must precede the submission's first dispatch.
+  // These three set a binding's buffer. They must precede the submission's first dispatch.
   void Bind(uint32_t binding, std::shared_ptr<Buffer> buffer);
   // Keeps the binding's buffer, and what it holds, if it is large enough.
   void Reserve(uint32_t binding, size_t bytes);
@@ -80,4 +80,4 @@ class Stream {
   std::unique_ptr<Parts> parts_;
 };
 
-}  // namespace rodasolo::hybrid::vulkan
+}  // namespace rodasolo::sph::vulkan

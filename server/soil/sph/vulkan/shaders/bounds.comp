@@ -1,4 +1,4 @@
-// Finds the box around a plot's particles. A position that is not a number ends up in the box.
+// Finds the box around a domain's particles. A position that is not a number ends up in the box.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "buffers.glsl"
@@ -21,7 +21,7 @@ void main() {
   }
   barrier();
   if (lane < 3U) {
-    atomicMin(bounds[range.plot].low[lane], group_low[lane]);
-    atomicMax(bounds[range.plot].high[lane], group_high[lane]);
+    atomicMin(bounds[range.domain].low[lane], group_low[lane]);
+    atomicMax(bounds[range.domain].high[lane], group_high[lane]);
   }
 }

@@ -1,4 +1,4 @@
-// Every shader starts with this file. It declares the buffers, and how particles lie in them.
+// Every shader starts with this file, which declares the buffers and their layout.
 #define constexpr const
 #define uint32_t uint
 #define int32_t int
@@ -15,11 +15,11 @@ BUFFER(kParticlesBinding) Particles { vec4 particles[]; };
 // The particles of the last layout, or during a step those that have just been sorted.
 BUFFER(kSourceBinding) Source { vec4 source[]; };
 readonly BUFFER(kColumnsBinding) Columns { ColumnHeights columns[]; };
-writeonly BUFFER(kStraysBinding) Strays { Stray strays[]; };
-// The number of strays while they are extracted, and afterwards their indices in rising order.
-BUFFER(kStrayIndicesBinding) StrayIndices { uint stray_indices[]; };
+writeonly BUFFER(kMigrantsBinding) Migrants { Migrant migrants[]; };
+// The number of migrants while they are extracted, and afterwards their indices in rising order.
+BUFFER(kMigrantIndicesBinding) MigrantIndices { uint migrant_indices[]; };
 BUFFER(kBoundsBinding) AllBounds { Bounds bounds[]; };
-readonly BUFFER(kDomainsBinding) Domains { Domain domains[]; };
+readonly BUFFER(kDomainsBinding) Domains { DomainParams domains[]; };
 readonly BUFFER(kGroupDomainsBinding) GroupDomains { uint group_domains[]; };
 // For each domain, the substep at whose start it is sorted.
 BUFFER(kNextSortsBinding) NextSorts { uint next_sorts[]; };
@@ -36,10 +36,10 @@ readonly BUFFER(kPosesBinding) Poses { WheelPose poses[]; };
 // Each wheel's whole reaction, and then the partial ones.
 BUFFER(kReactionsBinding) Reactions { float reactions[]; };
 
-const uint kOpennessRow = 0U;    // 1/m; the sum of volume × gradient. w is the swelling, in 1/s.
-const uint kDragRow = 1U;        // m/s², of the viscosity.
-const uint kLedStressRow = 2U;   // Pa; xx, yy, zz and xy of what neighbours feel, times the volume.
-const uint kLedShearRow = 3U;    // Its xz and yz.
+const uint kGradientSumRow = 0U;   // 1/m; Σ volume × gradient. w is the expansion rate, in 1/s.
+const uint kDragRow = 1U;          // m/s², of the viscosity.
+const uint kDampedStressRow = 2U;  // Pa; xx, yy, zz and xy, times the volume.
+const uint kDampedShearRow = 3U;   // Its xz and yz.
 const uint kCountRow = kNeighbourRows - 1U;
 
 uint Address(uint particle, uint row, uint rows) {

@@ -8,21 +8,21 @@
 
 shared uint last_touched;  // The last wheel that a particle of this workgroup has touched.
 
-// The stress that a particle's neighbours feel, applied to a vector.
+// Particle j's damped stress, applied to a vector.
 vec3 Traction(uint j, vec3 v) {
-  const vec4 a = DERIVED(j, kLedStressRow);
-  const vec2 b = DERIVED(j, kLedShearRow).xy;
+  const vec4 a = DERIVED(j, kDampedStressRow);
+  const vec2 b = DERIVED(j, kDampedShearRow).xy;
   return vec3(dot(vec3(a.x, a.w, b.x), v), dot(vec3(a.w, a.y, b.y), v), dot(vec3(b, a.z), v));
 }
 
-// m/s². The force is the strain's adjoint, so that the pairs keep momentum and make no energy.
-vec3 Acceleration(FlowConstants c, uint i, vec4 site) {
-  vec3 force = Traction(i, DERIVED(i, kOpennessRow).xyz / site.w);
+// dvi/dt = Σ Vj (σi + σj) ∇Wij / ρ + g + artificial viscosity, in m/s².
+vec3 Acceleration(SolverConstants c, uint i, vec4 ref) {
+  vec3 force = Traction(i, DERIVED(i, kGradientSumRow).xyz / ref.w);
   const float per_spacing = 1 / c.spacing;
   const uint count = NEIGHBOUR(i, kCountRow);
   for (uint k = 0U; k < count; ++k) {
     const uint j = NEIGHBOUR(i, k);
-    force += Traction(j, PairOf(PARTICLE(j, kSiteRow).xyz - site.xyz, per_spacing).gradient);
+    force += Traction(j, PairOf(PARTICLE(j, kRefRow).xyz - ref.xyz, per_spacing).gradient);
   }
   return force / c.density + vec3(c.gravity[0], c.gravity[1], c.gravity[2]) +
          DERIVED(i, kDragRow).xyz;
@@ -38,12 +38,12 @@ void RequestSort(uint d) {
 void AddReaction(uint wheel, uint partial, Contact contact, float volume) {
   const uint lane = gl_LocalInvocationID.x;
   for (uint axis = 0U; axis < 3U; ++axis) {
-    terms[axis][lane] = -volume * contact.kick[axis];
+    terms[axis][lane] = -volume * contact.delta_v[axis];
     terms[3U + axis][lane] = -volume * contact.moment[axis];
-    terms[6U + axis][lane] = contact.facing_normal[axis];
-    terms[9U + axis][lane] = contact.facing_across[axis];
+    terms[6U + axis][lane] = contact.fabric_diagonal[axis];
+    terms[9U + axis][lane] = contact.fabric_shear[axis];
   }
-  if (contact.facing_normal != vec3(0)) atomicExchange(last_touched, wheel);
+  if (contact.fabric_diagonal != vec3(0)) atomicExchange(last_touched, wheel);
   barrier();
   if (last_touched == wheel && lane < kReactionSums) {
     reactions[partial * kReactionSums + lane] += SumOfTerm(lane);
@@ -55,28 +55,28 @@ void main() {
   const uint d = OwnDomain();
   if (!IsMoving(d)) return;
   const uint i = gl_GlobalInvocationID.x;
-  const FlowConstants c = domains[d].constants;
+  const SolverConstants c = domains[d].constants;
   if (gl_LocalInvocationID.x == 0U) last_touched = ~0U;
   barrier();
 
-  // Invocations with no particle, or with a held one, stay for the barriers.
-  Grain grain = Grain(vec3(0), vec3(0), 0, 0, 0);
+  // Invocations with no particle, or a fixed one, must still reach the barriers.
+  ParticleState particle = ParticleState(vec3(0), vec3(0), 0, 0, 0);
   bool is_free = false;
   if (HasParticle(d)) {
     const vec4 position = PARTICLE(i, kPositionRow);
-    const vec4 site = PARTICLE(i, kSiteRow);
+    const vec4 ref = PARTICLE(i, kRefRow);
     const vec4 before = PARTICLE(i, kVelocityRow);
     is_free = before.w != 0;
     vec3 velocity = vec3(0);
     if (is_free) {
-      velocity = before.xyz + Acceleration(c, i, site) * c.dt;
-      const float fastest = kFastest * c.spacing / c.dt;
+      velocity = before.xyz + Acceleration(c, i, ref) * c.dt;
+      const float max_speed = kMaxStepLength * c.spacing / c.dt;
       const float speed = length(velocity);
-      if (speed > fastest) velocity *= fastest / speed;
+      if (speed > max_speed) velocity *= max_speed / speed;
     }
-    grain = Grain(position.xyz + velocity * c.dt, velocity, position.w, site.w,
+    particle = ParticleState(position.xyz + velocity * c.dt, velocity, position.w, ref.w,
                   PARTICLE(i, kHistoryRow).w);
-    if (distance(grain.position, site.xyz) > kMaxDrift * c.spacing) RequestSort(d);
+    if (distance(particle.position, ref.xyz) > kMaxDrift * c.spacing) RequestSort(d);
   }
 
   const uint group_in_domain = gl_WorkGroupID.x - domains[d].first / kGroupSize;
@@ -84,14 +84,16 @@ void main() {
   for (uint w = domains[d].first_wheel; w < end; ++w) {
     const Wheel wheel = wheels[w];
     Contact contact = kNoContact;
-    if (is_free) contact = ContactWith(c, wheel, poses[substep.in_batch * substep.wheels + w], grain);
-    grain.velocity += contact.kick;
-    grain.position += contact.kick * c.dt;
-    AddReaction(w, wheel.first_partial + group_in_domain, contact, grain.volume);
+    if (is_free) {
+      contact = ContactWith(c, wheel, poses[substep.in_batch * substep.wheels + w], particle);
+    }
+    particle.velocity += contact.delta_v;
+    particle.position += contact.delta_v * c.dt;
+    AddReaction(w, wheel.first_partial + group_in_domain, contact, particle.volume);
   }
 
   if (HasParticle(d)) {
-    PARTICLE(i, kPositionRow) = vec4(grain.position, grain.reach);
-    PARTICLE(i, kVelocityRow) = vec4(grain.velocity, is_free ? 1 : 0);
+    PARTICLE(i, kPositionRow) = vec4(particle.position, particle.contact_radius);
+    PARTICLE(i, kVelocityRow) = vec4(particle.velocity, is_free ? 1 : 0);
   }
 }

@@ -9,16 +9,16 @@ struct Stress {
   vec3 across;  // xy, xz, yz.
 };
 
-// The elastic trial: Hooke's law, on Jaumann's rate. `u`, `v` and `w` are the gradients of the
-// substep's displacement along x, y and z.
-Stress Strained(FlowConstants c, Stress s, vec3 u, vec3 v, vec3 w) {
-  const float swell = (c.bulk - c.shear * 2 / 3) * (u.x + v.y + w.z);
+// The elastic predictor, Δσ = K tr(D) I + 2G dev(D) + Ωσ − σΩ. `u`, `v` and `w` are the rows of
+// the substep's displacement gradient, D + Ω.
+Stress TrialStress(SolverConstants c, Stress s, vec3 u, vec3 v, vec3 w) {
+  const float volumetric = (c.bulk - c.shear * 2 / 3) * (u.x + v.y + w.z);
   const float xy = 0.5 * (u.y - v.x);
   const float xz = 0.5 * (u.z - w.x);
   const float yz = 0.5 * (v.z - w.y);
   const vec3 n = s.normal;
   const vec3 a = s.across;
-  return Stress(n + swell + 2 * vec3(c.shear * u.x + xy * a.x + xz * a.y,
+  return Stress(n + volumetric + 2 * vec3(c.shear * u.x + xy * a.x + xz * a.y,
                                      c.shear * v.y - xy * a.x + yz * a.z,
                                      c.shear * w.z - xz * a.y - yz * a.z),
                 a + vec3(c.shear * (u.y + v.x) + xy * (n.y - n.x) + xz * a.z + yz * a.y,
@@ -32,22 +32,21 @@ float LodeParameter(vec3 n, vec3 a) {
   return clamp(-2.598 * j3, -1, 1);
 }
 
-// Brings a stress back to the yield surface, at constant volume:
-//   √J2 ≤ μ p / (1 - e sin 3θ) + c
-// In place of tension, the soil opens.
-Stress Yielded(FlowConstants c, Stress s, inout float slack, inout float wear) {
+// Returns the stress radially to the Drucker-Prager yield surface. Tension becomes opening strain.
+//   √J2 ≤ μ p / (1 - e sin 3θ) + c,   p ≥ 0
+Stress ReturnMap(SolverConstants c, Stress s, inout float opening, inout float damage) {
   const float mean = (s.normal.x + s.normal.y + s.normal.z) * (1.0 / 3);
   const vec3 deviator = s.normal - mean;
-  const float tension = mean + c.bulk * slack;
+  const float tension = mean + c.bulk * opening;
   const float pressure = max(-tension, 0);
-  slack = min(max(tension, 0) / c.bulk, kMaxSlack);
-  const float whole = max(1 - slack / kBrokenSlack, 0);
-  const float friction = c.friction + wear * (c.residual_friction - c.friction);
-  const float cohesion = c.cohesion + wear * (c.residual_cohesion - c.cohesion);
+  opening = min(max(tension, 0) / c.bulk, kMaxOpening);
+  const float intact = max(1 - opening / kCrackOpening, 0);
+  const float friction = c.friction + damage * (c.residual_friction - c.friction);
+  const float cohesion = c.cohesion + damage * (c.residual_cohesion - c.cohesion);
   const float load = sqrt(0.5 * dot(deviator, deviator) + dot(s.across, s.across) + 1e-12);
   const float lode = LodeParameter(deviator / load, s.across / load);
-  const float strength = friction * pressure / (1 - c.lode_weight * lode) + cohesion * whole;
-  wear = min(wear + max(load - strength, 0) / (kWearStrain * c.shear), 1);
+  const float strength = friction * pressure / (1 - c.lode_weight * lode) + cohesion * intact;
+  damage = min(damage + max(load - strength, 0) / (kSofteningStrain * c.shear), 1);
   const float kept = min(strength / load, 1);
   return Stress(kept * deviator - pressure, kept * s.across);
 }
@@ -56,10 +55,11 @@ void main() {
   const uint d = OwnDomain();
   if (!IsMoving(d) || !HasParticle(d)) return;
   const uint i = gl_GlobalInvocationID.x;
-  const FlowConstants c = domains[d].constants;
-  const vec4 site = PARTICLE(i, kSiteRow);
+  const SolverConstants c = domains[d].constants;
+  const vec4 ref = PARTICLE(i, kRefRow);
   const vec3 velocity = PARTICLE(i, kVelocityRow).xyz;
 
+  // The rows of ∇vi = Σ Vj (vj − vi) ⊗ ∇Wij.
   vec3 u = vec3(0);
   vec3 v = vec3(0);
   vec3 w = vec3(0);
@@ -68,13 +68,13 @@ void main() {
   const uint count = NEIGHBOUR(i, kCountRow);
   for (uint k = 0U; k < count; ++k) {
     const uint j = NEIGHBOUR(i, k);
-    const vec4 other = PARTICLE(j, kSiteRow);
+    const vec4 other = PARTICLE(j, kRefRow);
     const vec3 relative = (PARTICLE(j, kVelocityRow).xyz - velocity) * other.w;
-    const vec3 gradient = PairOf(other.xyz - site.xyz, per_spacing).gradient;
+    const vec3 gradient = PairOf(other.xyz - ref.xyz, per_spacing).gradient;
     u += gradient * relative.x;
     v += gradient * relative.y;
     w += gradient * relative.z;
-    // Only while they close, or it would hold loose soil together.
+    // Viscosity acts only on approaching pairs, or it would hold loose soil together.
     drag += gradient * min(dot(relative, gradient), 0);
   }
   DERIVED(i, kDragRow) = vec4(drag * (kViscosity * c.sound_speed * c.spacing), 0);
@@ -82,14 +82,15 @@ void main() {
   const vec4 stress = PARTICLE(i, kStressRow);
   const vec4 history = PARTICLE(i, kHistoryRow);
   const Stress old = Stress(stress.xyz, vec3(stress.w, history.xy));
-  float slack = history.z - c.dt * DERIVED(i, kOpennessRow).w;
-  float wear = history.w;
-  const Stress now = Yielded(c, Strained(c, old, u * c.dt, v * c.dt, w * c.dt), slack, wear);
+  float opening = history.z - c.dt * DERIVED(i, kGradientSumRow).w;
+  float damage = history.w;
+  const Stress now =
+      ReturnMap(c, TrialStress(c, old, u * c.dt, v * c.dt, w * c.dt), opening, damage);
   PARTICLE(i, kStressRow) = vec4(now.normal, now.across.x);
-  PARTICLE(i, kHistoryRow) = vec4(now.across.yz, slack, wear);
+  PARTICLE(i, kHistoryRow) = vec4(now.across.yz, opening, damage);
 
-  const vec3 led_normal = site.w * (now.normal + kLead * (now.normal - old.normal));
-  const vec3 led_across = site.w * (now.across + kLead * (now.across - old.across));
-  DERIVED(i, kLedStressRow) = vec4(led_normal, led_across.x);
-  DERIVED(i, kLedShearRow) = vec4(led_across.yz, 0, 0);
+  const vec3 damped_normal = ref.w * (now.normal + kDampingTime * (now.normal - old.normal));
+  const vec3 damped_across = ref.w * (now.across + kDampingTime * (now.across - old.across));
+  DERIVED(i, kDampedStressRow) = vec4(damped_normal, damped_across.x);
+  DERIVED(i, kDampedShearRow) = vec4(damped_across.yz, 0, 0);
 }

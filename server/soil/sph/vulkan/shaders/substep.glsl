@@ -1,4 +1,4 @@
-// What the kernels of a substep share. Each has one particle to an invocation.
+// Shared by the kernels of a substep, each of which has one particle per invocation.
 #include "buffers.glsl"
 
 layout(push_constant) uniform Push { Substep substep; };
@@ -13,14 +13,12 @@ bool IsMoving(uint d) { return substep.index < domains[d].substeps; }
 
 bool IsSorting(uint d) { return next_sorts[d] == substep.index && IsMoving(d) && HasParticle(d); }
 
-// The index of the first particle of one of the domain's cells, once they are sorted, less the
-// cell's entry in `cell_starts`.
+// The offset that turns an entry of `cell_starts` into an index of the sorted particles.
 uint StartOffset(uint d) { return domains[d].first - cell_starts[domains[d].first_cell]; }
 
 uint TileCountOf(uint tile) { return substep.tiles * kTileCells + tile; }
 
-// Two particles, by the vector between their sites. Computing it again in each kernel takes a
-// quarter of the memory that storing it would.
+// A pair's kernel values. Recomputing them in each shader takes a quarter of the memory of storing.
 struct Pair {
   float distance;  // m.
   vec3 toward;     // Unit.
@@ -33,8 +31,9 @@ Pair PairOf(vec3 apart, float per_spacing) {
   const float per_distance = inversesqrt(square);
   const float distance = square * per_distance;
   const vec3 toward = apart * per_distance;
-  // Held at its peak for close pairs, which would otherwise stop repelling each other.
+  // The gradient is held at its peak for close pairs, which prevents the pairing instability.
   const float q = max(0.5 * per_spacing * distance, 0.25);
   const float rest = 1 - q;
-  return Pair(distance, toward, q, toward * (kGradientScale * per_spacing * q * rest * rest * rest));
+  return Pair(distance, toward, q,
+              toward * (kGradientScale * per_spacing * q * rest * rest * rest));
 }

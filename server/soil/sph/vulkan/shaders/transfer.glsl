@@ -1,9 +1,9 @@
-// What the two kernels that take particles from one layout to the next share.
+// Shared by the two kernels that move particles between layouts.
 #include "buffers.glsl"
 
 layout(push_constant) uniform Push { Transfer transfer; };
 
-// The heir's column at a position from the heir's origin.
+// The successor's column at a position relative to its origin.
 ColumnHeights ColumnAt(vec3 position) {
   const vec2 place = floor(position.xy / transfer.spacing);
   const bool inside = all(greaterThanEqual(place, vec2(0))) &&

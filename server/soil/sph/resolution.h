@@ -1,0 +1,34 @@
+// The default resolution in space and time, and the limits on its cost.
+//
+// The defaults are dimensionless in the wheel's size, its load and gravity, so wheels with the same
+// shape, Froude number and load over soil weight get the same particles and the same result.
+#pragma once
+
+#include <span>
+
+#include "absl/status/status.h"
+#include "boundary/wheel_state.h"
+#include "soil/sph/settings.h"
+
+namespace rodasolo::sph {
+
+// m. It divides the width exactly, so the wheel covers the same number of particles wherever it
+// stands on the lattice. `radius` and `width` are in m.
+double DefaultSpacing(double radius, double width);
+
+// Pa; the Young's modulus that the settings give, or else the default under this wheel. `gravity`
+// is in m/s².
+double StiffnessUnder(const WheelState& wheel, const Settings& settings, double gravity);
+
+// s; the longest step over which a wheel of this radius (m) is coupled to the particles.
+double MaxCouplingStep(double radius, double gravity);
+
+// Rejects a step that would be too coarse or too costly. It reads only the wheels' shapes and
+// carried masses. `dt` is in s. Error messages follow "soil hybrid ".
+absl::Status CheckCost(std::span<const WheelState> wheels, double dt, double gravity,
+                       const Settings& settings);
+
+// Returns 0 above CheckCost's limit on particles, so that its more helpful error is given.
+uint64_t BytesNeeded(std::span<const WheelState> wheels, double dt, const Settings& settings);
+
+}  // namespace rodasolo::sph
