@@ -82,8 +82,8 @@ class FootprintUpdate {
     }
     Vec2 arc_depths = depths;
     arc_depths[lead] = std::max(depths[lead], leading.depth);
-    const ShearModel shear(soil_, wheel_, arc, last_force_, sign_, arc_depths, speeds_,
-                           TwistRate());
+    const JanosiShear shear(soil_, wheel_, arc, last_force_, sign_, arc_depths, speeds_,
+                            TwistRate());
     if (is_placed) {
       if (state_.load > 0) state_.grip = shear.Steady();
     } else {
@@ -290,7 +290,7 @@ class FootprintUpdate {
     state_.written = axle_;
   }
 
-  void SetContact(const BearingModel& bearing, const ShearModel& shear, ContactResult& contact) {
+  void SetContact(const BearingModel& bearing, const JanosiShear& shear, ContactResult& contact) {
     const double dt = query_.dt;
     const double gap = state_.load > 0 ? 0 : std::max(0.0, state_.bottom - plane_.sinkage);
     const double speed = state_.load > 0 ? SinkingSpeed() : StepSinkage() / dt;

@@ -33,9 +33,9 @@ double SetLine(double force, double per_speed, double speed, double low, double 
   return now;
 }
 
-ShearModel::ShearModel(const Material& soil, const WheelState& wheel, const ArcLoads& arc,
-                       double load, double sign, const Vec2& depths, const WheelSpeeds& speeds,
-                       double twist_rate)
+JanosiShear::JanosiShear(const Material& soil, const WheelState& wheel, const ArcLoads& arc,
+                         double load, double sign, const Vec2& depths, const WheelSpeeds& speeds,
+                         double twist_rate)
     : wheel_(wheel), speeds_(speeds) {
   const double r = wheel.radius;
   const Vec2 half_chords(HalfChord(r, depths[0]), HalfChord(r, depths[1]));
@@ -82,22 +82,22 @@ ShearModel::ShearModel(const Material& soil, const WheelState& wheel, const ArcL
   yield_lag_ = 2 * std::sqrt(yield_length_ / soil.gravity);
 }
 
-ShearState ShearModel::Steady() const {
+ShearState JanosiShear::Steady() const {
   ShearState grip = steady_;
   if (speeds_.hub == 0) grip.resistance = 0;
   return grip;
 }
 
-double ShearModel::Relaxation(double rate, double dt) const {
+double JanosiShear::Relaxation(double rate, double dt) const {
   const double steps = rate * (dt + lag_);
   return steps / (1 + steps);
 }
 
-double ShearModel::ResistanceGain(const ShearState& grip, double share) const {
+double JanosiShear::ResistanceGain(const ShearState& grip, double share) const {
   return std::max(std::lerp(grip.resistance_gain, steady_.resistance_gain, share), 0.0);
 }
 
-ShearState ShearModel::Advance(const ShearState& grip, double dt) const {
+ShearState JanosiShear::Advance(const ShearState& grip, double dt) const {
   const double share = Relaxation(rate_, dt) * dt / (dt + lag_);
   const double twist_share = Relaxation(twist_rate_, dt) * dt / (dt + lag_);
   const double gain = ResistanceGain(grip, share);
@@ -109,8 +109,8 @@ ShearState ShearModel::Advance(const ShearState& grip, double dt) const {
           .twist = std::lerp(grip.twist, steady_.twist, twist_share)};
 }
 
-SteadyLoads ShearModel::Loads(const ShearState& grip, double normal, double dt,
-                              ContactResponse& response) const {
+SteadyLoads JanosiShear::Loads(const ShearState& grip, double normal, double dt,
+                               ContactResponse& response) const {
   const double closing = Relaxation(rate_, dt);
   const double traction = normal * std::lerp(grip.traction, steady_.traction, closing);
   const double side = normal * std::lerp(grip.side, steady_.side, closing);

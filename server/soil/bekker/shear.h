@@ -20,13 +20,13 @@ struct ShearState {
   double twist = 0;            // m; the moment that resists steering.
 };
 
-class ShearModel {
+class JanosiShear {
  public:
   // `load` (N) is the wheel's. `arc` is for travel along `sign` (±1) times the heading. `depths`
   // are of the rim below the soil ahead of the hub, then behind it. `twist_rate` (rad/s) is how
   // fast the wheel is steered.
-  ShearModel(const Material& soil, const WheelState& wheel, const ArcLoads& arc, double load,
-             double sign, const Vec2& depths, const WheelSpeeds& speeds, double twist_rate);
+  JanosiShear(const Material& soil, const WheelState& wheel, const ArcLoads& arc, double load,
+              double sign, const Vec2& depths, const WheelSpeeds& speeds, double twist_rate);
 
   ShearState Steady() const;
   // After `dt` at these speeds.

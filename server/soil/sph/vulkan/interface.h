@@ -132,7 +132,7 @@ struct Wheel {
   uint32_t partials;
 };
 
-// As Tread::Pose.
+// As WheelBoundary::Pose.
 struct WheelPose {
   Float4 axes[3];
   Float4 hub;
