@@ -20,6 +20,7 @@ INCLUDE_PATH = ["server", "client/cpp"]
 LIBRARIES = {
     r"rodasolo/v1/.*\.grpc\.pb\.h": "rodasolo_stubs",
     "rodasolo/v1/": "rodasolo_messages",
+    "rodasolo/soil_state/": "rodasolo_soil_state",
     "google/protobuf/": "protobuf::libprotobuf",
     "grpc/|grpcpp/": "gRPC::grpc++",
     "boost/": "Boost::headers",

@@ -33,7 +33,7 @@ GROUPS = {
     "sim tests": ["tests/sim", "tests/tools/rig", "tests/soil/sph", "tests/bench", "tests/support"],
     "gpu": ["server/tools/gpu", "tests/tools/gpu"],
     # Highway includes it again for each SIMD target, and its macros must reach no other file.
-    "simd": ["server/soil/sph/kernels.cc"],
+    "simd": ["server/soil/sph/cpu/kernels.cc"],
     "core": ["server", "examples/cpp/soil.cc"],
     "core tests": ["tests"],
 }

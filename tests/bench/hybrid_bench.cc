@@ -6,23 +6,24 @@
 #include "base/error.h"
 #include "io/builtin_soils/soils.h"
 #include "sim/simulation.h"
-#include "soil/sph/heap.h"
+#include "soil/sph/particle_block.h"
 #include "tools/gpu/benchmark_rover.h"
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 namespace {
 
 // A column in mid-collapse, so that the particles are disordered and their pairs change. Each
 // iteration repeats the same step.
 void TimeFlow(benchmark::State& timer, const std::string& target, int threads) {
-  static const Heap kStart = [] {
-    Heap column = Pile({}, 0.8, 0.5, [](const Vec3& at) { return at.head<2>().norm() < 0.5; });
+  static const ParticleBlock kStart = [] {
+    ParticleBlock column =
+        Pile({}, 0.8, 0.5, [](const Vec3& at) { return at.head<2>().norm() < 0.5; });
     column.Run(*MakeCpuBackend(1), 0.5);
     return column;
   }();
   const std::string before = CurrentSimdTarget();
   UseSimdTarget(target);
-  Heap column = kStart;
+  ParticleBlock column = kStart;
   const std::unique_ptr<Backend> backend = MakeCpuBackend(threads);
   double work = 0;
   for ([[maybe_unused]] const auto tick : timer) {
@@ -88,4 +89,4 @@ void AddBenchmarks(bool& failed) {
   add_rover("map_of_200_m", "{generated: {size: 200, relief: 0.02, craters: 0, rocks: 0}}", 1, 2);
 }
 
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

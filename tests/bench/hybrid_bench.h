@@ -1,8 +1,8 @@
 #pragma once
 
-namespace rodasolo::hybrid {
+namespace rodasolo::sph {
 
 // Registers those named hybrid/*. Any that fails sets `failed`.
 void AddBenchmarks(bool& failed);
 
-}  // namespace rodasolo::hybrid
+}  // namespace rodasolo::sph

@@ -17,7 +17,7 @@ int main(int argc, char** argv) {
   rodasolo::AddWireBenchmarks(failed);
   rodasolo::AddFleetBenchmarks(failed);
   rodasolo::AddGrowthBenchmarks(failed);
-  rodasolo::hybrid::AddBenchmarks(failed);
+  rodasolo::sph::AddBenchmarks(failed);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
   return failed ? 1 : 0;

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "io/builtin_soils/bekker.h"
-#include "io/scenario/text.h"
+#include "io/text/text.h"
 #include "soil/sph/cpu/kernels.h"
 #include "soil/sph/soil.h"
 #include "soil/sph/vulkan/backend.h"

@@ -8,7 +8,6 @@
 #include "io/builtin_soils/hybrid.h"
 #include "io/snapshot/snapshot.h"
 #include "io/wire/geometry.h"
-#include "sim/saved/snapshot.h"
 #include "soil/saved/archive.h"
 #include "soil/sph/scenes.h"
 #include "soil/sph/state.h"

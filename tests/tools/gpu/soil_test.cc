@@ -2,7 +2,7 @@
 #include <future>
 
 #include "base/resource_limits.h"
-#include "sim/saved/snapshot.h"
+#include "io/snapshot/snapshot.h"
 #include "soil/sph/particle_block.h"
 #include "soil/sph/scenes.h"
 #include "soil/sph/state.h"

@@ -5,8 +5,8 @@
 #include "absl/strings/numbers.h"
 #include "base/error.h"
 #include "io/builtin_soils/bekker.h"
-#include "soil/bekker/hard_ground.h"
-#include "soil/bekker/slip.h"
+#include "soil/bekker/scaling.h"
+#include "soil/bekker/steady.h"
 
 namespace rodasolo {
 namespace {

@@ -6,7 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "base/error.h"
 #include "io/builtin_soils/bekker.h"
-#include "soil/bekker/slip.h"
+#include "soil/bekker/scaling.h"
 #include "soil/bekker/steady.h"
 #include "tools/rig/calibration/calibration.h"
 
