@@ -1,4 +1,5 @@
-add_library(rodasolo_client STATIC rodasolo/client.cc rodasolo/saving.cc rodasolo/uploads.cc)
+add_library(rodasolo_client STATIC
+  rodasolo/client.cc rodasolo/recording.cc rodasolo/remote_simulation.cc)
 add_library(rodasolo::client ALIAS rodasolo_client)
 target_compile_features(rodasolo_client PUBLIC cxx_std_20)
 target_include_directories(rodasolo_client PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)

@@ -2,176 +2,29 @@
 
 #include <fstream>
 #include <sstream>
-#include <tuple>
 
-#include "base/error.h"
-#include "io/wire/setup.h"
 #include "rodasolo/connection.h"
 
 namespace rodasolo {
 namespace {
 
-using Simulations = Connection::Simulations;
-using Soils = Connection::Soils;
-constexpr auto kOnce = Connection::Tries::kOnce;
-constexpr auto kUntilAnswered = Connection::Tries::kUntilAnswered;
-
-std::vector<v1::RoverCommand> ForEveryRover(const v1::Command& command) {
-  std::vector<v1::RoverCommand> commands(1);
-  *commands[0].mutable_command() = command;
-  return commands;
+// A failed write means that the stream has ended; the caller gets the reason from Finish.
+absl::Status SendFile(const std::filesystem::path& folder, const std::string& name,
+                      grpc::ClientWriter<v1::UploadFilesRequest>& writer) {
+  RODASOLO_ASSIGN_OR_RETURN(const ByteSource source, ReadFromFile(folder / name));
+  v1::UploadFilesRequest part;
+  part.set_name(name);
+  do {
+    absl::StatusOr<std::string> bytes = source();
+    RODASOLO_RETURN_IF_ERROR(Prefixed(bytes.status(), (folder / name).string(), " "));
+    part.set_data(*std::move(bytes));
+    if (!writer.Write(part)) break;
+    part.clear_name();
+  } while (!part.data().empty());
+  return absl::OkStatus();
 }
 
 }  // namespace
-
-template <typename Request>
-Request RemoteSimulation::Naming() const {
-  Request request;
-  request.set_simulation(id());
-  return request;
-}
-
-void RemoteSimulation::Take(v1::SimulationState* state) {
-  state_.Swap(state);
-  info_.set_step(state_.step());
-  info_.set_epoch(state_.epoch());
-}
-
-absl::Status RemoteSimulation::Step(uint32_t steps, const std::vector<v1::RoverCommand>& commands) {
-  auto request = Naming<v1::StepRequest>();
-  request.set_from_step(state_.step());
-  request.set_epoch(state_.epoch());
-  request.set_steps(steps);
-  request.mutable_commands()->Add(commands.begin(), commands.end());
-  request.set_request_id(RandomId(""));
-  RecordingAlarms& alarms = connection_->alarms();
-  RODASOLO_RETURN_IF_ERROR(alarms.Take(id()));
-  auto response = connection_->Ask(&Simulations::Step, request, kUntilAnswered, alarms.Token(id()));
-  if (response.ok()) {
-    Take(response->mutable_state());
-    return absl::OkStatus();
-  }
-  absl::Status status = absl::IsCancelled(response.status()) ? alarms.Take(id()) : absl::OkStatus();
-  // A call that takes its turn and changes nothing ends only after the cancelled one has.
-  if (!status.ok() && connection_->IsUp())
-    std::ignore = SendCommands(std::vector<v1::RoverCommand>());
-  status.Update(response.status());
-  // Some steps may stand. The caller wants the first error.
-  if (!absl::IsAborted(status) && connection_->IsUp()) std::ignore = ReadState();
-  return status;
-}
-
-absl::Status RemoteSimulation::Step(uint32_t steps, const v1::Command& every_rover) {
-  return Step(steps, ForEveryRover(every_rover));
-}
-
-absl::Status RemoteSimulation::Refresh() {
-  RODASOLO_RETURN_IF_ERROR(connection_->alarms().Take(id()));
-  return ReadState();
-}
-
-absl::Status RemoteSimulation::ReadState() {
-  RODASOLO_ASSIGN_OR_RETURN(
-      auto response,
-      connection_->Ask(&Simulations::GetState, Naming<v1::GetStateRequest>(), kUntilAnswered));
-  info_ = response.info();
-  Take(response.mutable_state());
-  return absl::OkStatus();
-}
-
-absl::Status RemoteSimulation::SendCommands(const std::vector<v1::RoverCommand>& commands) {
-  RODASOLO_RETURN_IF_ERROR(connection_->alarms().Take(id()));
-  auto request = Naming<v1::SendCommandsRequest>();
-  request.mutable_commands()->Add(commands.begin(), commands.end());
-  return connection_->Ask(&Simulations::SendCommands, request, kUntilAnswered).status();
-}
-
-absl::Status RemoteSimulation::SendCommands(const v1::Command& every_rover) {
-  return SendCommands(ForEveryRover(every_rover));
-}
-
-absl::Status RemoteSimulation::SetState(const std::vector<v1::RoverChange>& changes) {
-  auto request = Naming<v1::SetStateRequest>();
-  request.mutable_rovers()->Add(changes.begin(), changes.end());
-  RODASOLO_ASSIGN_OR_RETURN(auto response,
-                            connection_->Ask(&Simulations::SetState, request, kOnce));
-  Take(response.mutable_state());
-  return absl::OkStatus();
-}
-
-absl::Status RemoteSimulation::Reset() {
-  RODASOLO_ASSIGN_OR_RETURN(
-      auto response, connection_->Ask(&Simulations::Reset, Naming<v1::ResetRequest>(), kOnce));
-  Take(response.mutable_state());
-  return absl::OkStatus();
-}
-
-absl::Status RemoteSimulation::SetSoil(const v1::Soil& soil) {
-  auto request = Naming<v1::SetSoilRequest>();
-  *request.mutable_soil() = soil;
-  return ChangeSoil(request);
-}
-
-absl::Status RemoteSimulation::SetSoil(const std::string& text) {
-  auto request = Naming<v1::SetSoilRequest>();
-  request.set_text(text);
-  return ChangeSoil(request);
-}
-
-absl::Status RemoteSimulation::ChangeSoil(const v1::SetSoilRequest& request) {
-  RODASOLO_RETURN_IF_ERROR(connection_->Ask(&Simulations::SetSoil, request, kOnce).status());
-  return ReadState();  // For the soil's name.
-}
-
-absl::Status RemoteSimulation::SetPacing(const std::optional<v1::Pacing>& pacing) {
-  auto request = Naming<v1::SetPacingRequest>();
-  if (pacing) *request.mutable_pacing() = *pacing;
-  RODASOLO_RETURN_IF_ERROR(
-      connection_->Ask(&Simulations::SetPacing, request, kUntilAnswered).status());
-  return ReadState();  // So that Step can go on from where the clock stopped.
-}
-
-absl::Status RemoteSimulation::Delete() {
-  return connection_
-      ->Ask(&Simulations::DeleteSimulation, Naming<v1::DeleteSimulationRequest>(), kOnce)
-      .status();
-}
-
-absl::StatusOr<Surface> RemoteSimulation::GetTerrain() const {
-  RODASOLO_RETURN_IF_ERROR(connection_->Await());
-  grpc::ClientContext context;
-  connection_->Limit(context);
-  const auto reader =
-      connection_->stub<Simulations>().GetTerrain(&context, Naming<v1::GetTerrainRequest>());
-  v1::GetTerrainResponse part;
-  reader->Read(&part);
-  absl::StatusOr<SurfaceReader> surface =
-      SurfaceReader::Begin(part.surface(), "surface", ResourceLimits::Unlimited());
-  absl::Status read = surface.status();
-  while (reader->Read(&part)) {
-    if (read.ok()) read = surface->Add(part.heights());
-  }
-  RODASOLO_RETURN_IF_ERROR(FromGrpc(reader->Finish()));
-  RODASOLO_RETURN_IF_ERROR(read);
-  return surface->Finish();
-}
-
-absl::Status RemoteSimulation::Watch(const std::function<bool(const v1::WatchResponse&)>& on_state,
-                                     double max_rate, const std::stop_token& stop) const {
-  RODASOLO_RETURN_IF_ERROR(connection_->Await());
-  auto request = Naming<v1::WatchRequest>();
-  request.set_max_rate(max_rate);
-  grpc::ClientContext context;
-  const std::stop_callback on_stop(stop, [&context] { context.TryCancel(); });
-  const auto reader = connection_->stub<Simulations>().Watch(&context, request);
-  bool wanted = true;
-  for (v1::WatchResponse response; reader->Read(&response);) {
-    wanted = wanted && !stop.stop_requested() && on_state(response);
-    if (!wanted) context.TryCancel();
-  }
-  const grpc::Status status = reader->Finish();
-  return wanted && !stop.stop_requested() ? FromGrpc(status) : absl::OkStatus();
-}
 
 absl::StatusOr<Client> Client::Connect(const std::string& address, const ClientSettings& settings) {
   const absl::StatusOr<Address> parsed = ParseAddress(address);
@@ -189,7 +42,7 @@ absl::StatusOr<Client> Client::Connect(const std::string& address, const ClientS
 
 absl::StatusOr<RemoteSimulation> Client::Create(const v1::CreateSimulationRequest& request) const {
   RODASOLO_ASSIGN_OR_RETURN(auto response,
-                            connection_->Ask(&Simulations::CreateSimulation, request, kOnce));
+                            connection_->Invoke(&Simulations::CreateSimulation, request, kNoRetry));
   RemoteSimulation simulation(connection_);
   simulation.info_ = response.info();
   simulation.state_ = response.state();
@@ -223,6 +76,39 @@ absl::StatusOr<RemoteSimulation> Client::CreateFromFile(const std::filesystem::p
   return Create(request);
 }
 
+absl::StatusOr<std::string> Client::Upload(const std::filesystem::path& folder,
+                                           const std::vector<std::string>& names) const {
+  RODASOLO_RETURN_IF_ERROR(connection_->Await());
+  grpc::ClientContext context;
+  connection_->SetDeadline(context);
+  v1::UploadFilesResponse response;
+  const auto writer = connection_->stub<Simulations>().UploadFiles(&context, &response);
+  absl::Status status;
+  for (const std::string& name : names) {
+    if (status.ok()) status = SendFile(folder, name, *writer);
+  }
+  if (!status.ok()) context.TryCancel();
+  writer->WritesDone();
+  status.Update(FromGrpc(writer->Finish()));
+  RODASOLO_RETURN_IF_ERROR(status);
+  return response.upload();
+}
+
+absl::Status Client::DeleteUpload(const std::string& upload) const {
+  v1::DeleteUploadRequest request;
+  request.set_upload(upload);
+  return connection_->Invoke(&Simulations::DeleteUpload, request, kNoRetry).status();
+}
+
+absl::StatusOr<RemoteSimulation> Client::CreateFromSnapshot(
+    const std::string& snapshot, const std::optional<v1::RemoteSoil>& solver) const {
+  if (snapshot.empty()) return Invalid("the snapshot's id is empty");
+  v1::CreateSimulationRequest request;
+  request.set_snapshot(snapshot);
+  if (solver) *request.mutable_solver() = *solver;
+  return Create(request);
+}
+
 absl::StatusOr<RemoteSimulation> Client::Attach(const std::string& id) const {
   RemoteSimulation simulation(connection_);
   simulation.info_.set_simulation(id);
@@ -232,29 +118,75 @@ absl::StatusOr<RemoteSimulation> Client::Attach(const std::string& id) const {
 
 absl::StatusOr<std::vector<v1::SimulationInfo>> Client::List() const {
   RODASOLO_ASSIGN_OR_RETURN(const auto response,
-                            connection_->Ask(&Simulations::ListSimulations,
-                                             v1::ListSimulationsRequest(), kUntilAnswered));
+                            connection_->Invoke(&Simulations::ListSimulations,
+                                                v1::ListSimulationsRequest(), kRetryIfLost));
   return std::vector(response.simulations().begin(), response.simulations().end());
 }
 
+absl::StatusOr<std::vector<v1::SnapshotInfo>> Client::ListSnapshots() const {
+  RODASOLO_ASSIGN_OR_RETURN(
+      const auto response,
+      connection_->Invoke(&Simulations::ListSnapshots, v1::ListSnapshotsRequest(), kRetryIfLost));
+  return std::vector(response.snapshots().begin(), response.snapshots().end());
+}
+
+absl::Status Client::DeleteSnapshot(const std::string& snapshot) const {
+  v1::DeleteSnapshotRequest request;
+  request.set_snapshot(snapshot);
+  return connection_->Invoke(&Simulations::DeleteSnapshot, request, kNoRetry).status();
+}
+
+absl::Status Client::DownloadSnapshot(const std::string& snapshot,
+                                      const std::filesystem::path& path) const {
+  RODASOLO_RETURN_IF_ERROR(connection_->Await());
+  v1::DownloadSnapshotRequest request;
+  request.set_snapshot(snapshot);
+  return ReplaceFile(path, [&](const ByteSink& write) {
+    grpc::ClientContext context;
+    connection_->SetDeadline(context);
+    const auto reader = connection_->stub<Simulations>().DownloadSnapshot(&context, request);
+    return WriteStream(context, *reader, write);
+  });
+}
+
+absl::StatusOr<v1::SnapshotInfo> Client::UploadSnapshot(const std::filesystem::path& path) const {
+  RODASOLO_ASSIGN_OR_RETURN(const ByteSource source, ReadFromFile(path));
+  RODASOLO_RETURN_IF_ERROR(connection_->Await());
+  grpc::ClientContext context;
+  connection_->SetDeadline(context);
+  v1::UploadSnapshotResponse response;
+  const auto writer = connection_->stub<Simulations>().UploadSnapshot(&context, &response);
+  absl::StatusOr<std::string> bytes = source();
+  for (v1::UploadSnapshotRequest part; bytes.ok() && !bytes->empty(); bytes = source()) {
+    part.set_data(*bytes);
+    if (!writer->Write(part)) break;
+  }
+  if (!bytes.ok()) context.TryCancel();
+  writer->WritesDone();
+  const absl::Status status = FromGrpc(writer->Finish());
+  RODASOLO_RETURN_IF_ERROR(Prefixed(bytes.status(), path.string(), " "));
+  RODASOLO_RETURN_IF_ERROR(Prefixed(status, path.string(), ": "));
+  return response.info();
+}
+
 absl::StatusOr<v1::OpenBodyResponse> Client::OpenBody(const v1::OpenBodyRequest& request) const {
-  return connection_->Ask(&Soils::OpenBody, request, kOnce);
+  return connection_->Invoke(&Soils::OpenBody, request, kNoRetry);
 }
 
 absl::StatusOr<v1::QueryWheelContactResponse> Client::QueryWheelContact(
     const v1::QueryWheelContactRequest& request) const {
-  return connection_->Ask(&Soils::QueryWheelContact, request, kOnce);
+  return connection_->Invoke(&Soils::QueryWheelContact, request, kNoRetry);
 }
 
 absl::StatusOr<v1::QueryChassisForcesResponse> Client::QueryChassisForces(
     const v1::QueryChassisForcesRequest& request) const {
-  return connection_->Ask(&Soils::QueryChassisForces, request, kOnce);
+  return connection_->Invoke(&Soils::QueryChassisForces, request, kNoRetry);
 }
 
 absl::Status Client::TearDown(const std::string& simulation) const {
   v1::TearDownRequest request;
   request.set_simulation(simulation);
-  return connection_->Ask(&Soils::TearDown, request, kOnce).status();
+  return connection_->Invoke(&Soils::TearDown, request, kNoRetry).status();
 }
 
 }  // namespace rodasolo

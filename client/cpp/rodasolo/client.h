@@ -1,5 +1,5 @@
-// All that a client of `rodasolo serve` includes. It links rodasolo::client.
-// docs/cpp.md lists the names that are public. The headers outside rodasolo/ may move.
+// The header for a client of `rodasolo serve`; link rodasolo::client. docs/cpp.md lists the public
+// names. The headers outside rodasolo/ may move.
 #pragma once
 
 #include <cstdint>
@@ -21,51 +21,54 @@
 namespace rodasolo {
 
 struct ClientSettings {
-  double connect_timeout = 5;     // s to wait for the server, at first and before each retry.
-  std::optional<double> timeout;  // s for each try, but of Watch and Record. Absent: no limit.
-  int retries = 5;                // Of a call that is safe to repeat, when its reply is lost.
-  // Absent: as RODASOLO_TOKEN, RODASOLO_TOKEN_FILE and RODASOLO_TLS_CA say.
+  double connect_timeout = 5;     // Seconds to wait for the server, at first and before each retry.
+  std::optional<double> timeout;  // Seconds per attempt, except for Watch and Record.
+  int retries = 5;                // For an idempotent call whose reply is lost.
+  // By default it comes from RODASOLO_TOKEN, RODASOLO_TOKEN_FILE and RODASOLO_TLS_CA.
   std::optional<SecurityOptions> security;
 };
 
 class Connection;
 
-// A recording that a thread of its own writes to a file. Destroying it stops it.
+// A recording that a background thread writes to a file. Destroying it stops it.
 class Recording {
  public:
   Recording(Recording&& other) noexcept;
   Recording& operator=(Recording&&) = delete;
   ~Recording();
 
-  // Returns once all the steps so far are in the file, or says why they are not.
+  // Blocks until every step so far is in the file, or returns the error that prevented it.
   absl::Status Stop();
 
  private:
   friend class RemoteSimulation;
-  struct Parts;
-  explicit Recording(std::unique_ptr<Parts> parts);
+  struct Impl;
+  explicit Recording(std::unique_ptr<Impl> impl);
+  static absl::StatusOr<Recording> Start(const std::shared_ptr<Connection>& connection,
+                                         const std::string& simulation,
+                                         const std::filesystem::path& path);
 
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Impl> impl_;
 };
 
-// A simulation on the server, which outlives this handle until Delete. One thread at a time may
-// use a handle; a copy is another caller.
+// A handle on a simulation, which stays on the server until Delete. A handle is not thread-safe;
+// give each thread its own copy.
 class RemoteSimulation {
  public:
   const std::string& id() const { return info_.simulation(); }
 
-  // As this handle last saw them; Refresh reads both anew.
+  // The values that this handle last received. Refresh reads both again.
   const v1::SimulationState& state() const { return state_; }
   const v1::SimulationInfo& info() const { return info_; }
 
-  // Only on a handle that Create gave.
+  // Empty unless the handle came from Create.
   const v1::Scenario& scenario() const { return scenario_; }
-  // Those of Create, or of the last Restore.
+  // The warnings from Create, or from the last Restore.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
-  // Steps on from state(), exactly once even if replies are lost. The commands act in the first
-  // step. ABORTED means that another caller moved the simulation: Refresh, then decide again.
-  // After a soil's failure, state() is that of the last whole step.
+  // Advances from state(), exactly once even if replies are lost. The commands apply from the first
+  // step. ABORTED means that another caller moved the simulation: call Refresh, then decide again.
+  // After a soil fails, state() is that of the last complete step.
   absl::Status Step(uint32_t steps = 1, const std::vector<v1::RoverCommand>& commands = {});
   absl::Status Step(uint32_t steps, const v1::Command& every_rover);
 
@@ -81,17 +84,17 @@ class RemoteSimulation {
 
   // The snapshot stays in the server's memory until Client::DeleteSnapshot.
   absl::StatusOr<v1::SnapshotInfo> TakeSnapshot(const std::string& name = "") const;
-  // `snapshot` is an id. A `solver` says where the snapshot's is now.
+  // `snapshot` is an id. `solver` overrides the remote soil stored in the snapshot.
   absl::Status Restore(const std::string& snapshot,
                        const std::optional<v1::RemoteSoil>& solver = std::nullopt);
-  // Every step after it returns goes into the file, on this machine, for `rodasolo replay`.
-  // If the recording fails, the Step under way or the next Step, Refresh or SendCommands says so.
+  // Records every later step to a local file, for `rodasolo replay`. If the recording fails, so
+  // does the Step in progress, or else the next Step, Refresh or SendCommands.
   absl::StatusOr<Recording> Record(const std::filesystem::path& path) const;
 
   absl::StatusOr<Surface> GetTerrain() const;
 
   // Calls `on_state` until it returns false, a stop is requested or the simulation is deleted.
-  // `max_rate` is in states a second. It leaves state() as it is.
+  // `max_rate` is in states per second. It does not update state().
   absl::Status Watch(const std::function<bool(const v1::WatchResponse&)>& on_state,
                      double max_rate = 60, const std::stop_token& stop = {}) const;
 
@@ -101,7 +104,7 @@ class RemoteSimulation {
       : connection_(std::move(connection)) {}
 
   template <typename Request>
-  Request Naming() const;
+  Request NewRequest() const;
   absl::Status ChangeSoil(const v1::SetSoilRequest& request);
   absl::Status ReadState();
   void Take(v1::SimulationState* state);
@@ -113,7 +116,7 @@ class RemoteSimulation {
   std::vector<std::string> warnings_;
 };
 
-// Any thread may use it. Copies, and the handles that it gives, share one connection.
+// Thread-safe. Copies, and the handles that it returns, share one connection.
 class Client {
  public:
   // `address` is "host:port". It waits for a server that is still starting.
@@ -126,13 +129,13 @@ class Client {
   // The file is read here. The files that it names must be in the server's data folder.
   absl::StatusOr<RemoteSimulation> CreateFromFile(const std::filesystem::path& path) const;
 
-  // Sends those files of a folder, and gives the id for ScenarioSource's `upload`. On the server
-  // they have the same relative names.
+  // Uploads the named files of a folder, and returns the id for ScenarioSource's `upload`. They
+  // keep their relative names on the server.
   absl::StatusOr<std::string> Upload(const std::filesystem::path& folder,
                                      const std::vector<std::string>& names) const;
   absl::Status DeleteUpload(const std::string& upload) const;
 
-  // It goes on from the snapshot with that id. A `solver` says where the snapshot's is now.
+  // `snapshot` is an id. `solver` overrides the remote soil stored in the snapshot.
   absl::StatusOr<RemoteSimulation> CreateFromSnapshot(
       const std::string& snapshot,
       const std::optional<v1::RemoteSoil>& solver = std::nullopt) const;
@@ -143,7 +146,7 @@ class Client {
 
   absl::StatusOr<std::vector<v1::SnapshotInfo>> ListSnapshots() const;
   absl::Status DeleteSnapshot(const std::string& snapshot) const;
-  // The files are on this machine. One is replaced in one go, or not at all.
+  // The paths are local. A download replaces its file atomically.
   absl::Status DownloadSnapshot(const std::string& snapshot,
                                 const std::filesystem::path& path) const;
   absl::StatusOr<v1::SnapshotInfo> UploadSnapshot(const std::filesystem::path& path) const;

@@ -1,13 +1,14 @@
-// The client's private side: its channel, and how a call is tried.
+// Private to the client library: its channel and its retry policy.
 #pragma once
 
 #include <memory>
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "base/disk.h"
 #include "net/grpc/grpc.h"
 #include "rodasolo/client.h"
-#include "rodasolo/recording_alarms.h"
+#include "rodasolo/recording_errors.h"
 #include "rodasolo/v1/simulation_service.grpc.pb.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
 
@@ -20,7 +21,7 @@ class Connection {
   template <typename Stub, typename Request, typename Response>
   using Method = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&, Response*);
 
-  enum class Tries : uint8_t { kOnce, kUntilAnswered };
+  enum class Retry : uint8_t { kNever, kIfLost };
 
   Connection(const Address& address, const ClientSettings& settings, const Security& security)
       : address_(address.ToString()),
@@ -39,29 +40,29 @@ class Connection {
 
   bool IsUp() { return channel_->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_READY; }
 
-  void Limit(grpc::ClientContext& context) const {
+  void SetDeadline(grpc::ClientContext& context) const {
     if (settings_.timeout) context.set_deadline(GrpcDeadline(*settings_.timeout));
   }
 
   template <typename Stub, typename Request, typename Response>
-  absl::StatusOr<Response> Ask(Method<Stub, Request, Response> method, const Request& request,
-                               Tries tries, const std::stop_token& stop = {}) {
+  absl::StatusOr<Response> Invoke(Method<Stub, Request, Response> method, const Request& request,
+                                  Retry policy, const std::stop_token& stop = {}) {
     for (int retry = 0;; ++retry) {
       if (absl::Status connected = Await(); !connected.ok()) return connected;
       StoppableCall call(stop);
       grpc::ClientContext& context = *call.context();
-      Limit(context);
+      SetDeadline(context);
       Response response;
       absl::Status status = FromGrpc((stub<Stub>().*method)(&context, request, &response));
       if (status.ok()) return response;
-      if (tries == Tries::kOnce || stop.stop_requested() || retry >= settings_.retries ||
+      if (policy == Retry::kNever || stop.stop_requested() || retry >= settings_.retries ||
           !WasLost(status, context)) {
         return status;
       }
     }
   }
 
-  RecordingAlarms& alarms() { return alarms_; }
+  RecordingErrors& recording_errors() { return errors_; }
 
   template <typename Stub>
   Stub& stub() {
@@ -73,7 +74,7 @@ class Connection {
   }
 
  private:
-  // A soil's failure has the network's codes too, but comes with Step's trailer.
+  // A soil's failure uses the same codes as a network failure, but comes with Step's trailer.
   static bool WasLost(const absl::Status& status, const grpc::ClientContext& context) {
     if (absl::IsCancelled(status)) return true;
     return (absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status)) &&
@@ -86,7 +87,19 @@ class Connection {
   const std::shared_ptr<grpc::Channel> channel_;
   Simulations simulations_;
   Soils soils_;
-  RecordingAlarms alarms_;
+  RecordingErrors errors_;
 };
+
+// Writes the rest of a stream, and returns the first error from either the sink or the call.
+template <typename Response>
+absl::Status WriteStream(grpc::ClientContext& context, grpc::ClientReader<Response>& reader,
+                         const ByteSink& write) {
+  return ReadStream(context, reader, [&](const Response& part) { return write(part.data()); });
+}
+
+using Simulations = Connection::Simulations;
+using Soils = Connection::Soils;
+inline constexpr auto kNoRetry = Connection::Retry::kNever;
+inline constexpr auto kRetryIfLost = Connection::Retry::kIfLost;
 
 }  // namespace rodasolo

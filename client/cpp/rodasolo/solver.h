@@ -1,5 +1,5 @@
-// All that a soil solver includes. It links rodasolo::solver.
-// docs/cpp.md lists the names that are public. The headers below may move.
+// The header for a soil solver; link rodasolo::solver. docs/cpp.md lists the public names. The
+// headers below may move.
 #pragma once
 
 #include "base/error.h"               // IWYU pragma: export
