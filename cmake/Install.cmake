@@ -19,7 +19,7 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/rodasolo-gpu
 
 # Every header goes under include/rodasolo, since names such as net/ are not ours to take.
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/rodasolo)
-foreach(name client solver rpc wire boundary base stubs messages)
+foreach(name client solver rpc soil_service call wire boundary base stubs messages)
   set_target_properties(rodasolo_${name} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(rodasolo_${name} INTERFACE cxx_std_20)
   install(TARGETS rodasolo_${name} EXPORT rodasolo COMPONENT libraries
@@ -27,8 +27,10 @@ foreach(name client solver rpc wire boundary base stubs messages)
 endforeach()
 install(DIRECTORY client/cpp/rodasolo/ server/base server/boundary DESTINATION ${headers}
         COMPONENT libraries FILES_MATCHING PATTERN *.h PATTERN connection.h EXCLUDE
-        PATTERN recording_alarms.h EXCLUDE)
+        PATTERN recording_errors.h EXCLUDE)
 install(DIRECTORY server/net/grpc server/net/remote_soil DESTINATION ${headers}/net
+        COMPONENT libraries FILES_MATCHING PATTERN *.h PATTERN health_service.h EXCLUDE)
+install(DIRECTORY server/service/call server/service/soil DESTINATION ${headers}/service
         COMPONENT libraries FILES_MATCHING PATTERN *.h)
 install(DIRECTORY server/io/wire DESTINATION ${headers}/io
         COMPONENT libraries FILES_MATCHING PATTERN *.h)

@@ -1,21 +1,31 @@
 #include "net/server.h"
 
-#include <algorithm>
 #include <functional>
 #include <utility>
 
 #include "base/error.h"
-#include "net/batch_service.h"
-#include "net/body_sessions.h"
-#include "net/metrics.h"
-#include "net/remote_soil/soil_service.h"
-#include "net/simulation_service.h"
-#include "net/ticks.h"
+#include "service/metrics.h"
+#include "service/simulation/body_sessions.h"
 
 namespace rodasolo {
 namespace {
 
 constexpr std::chrono::milliseconds kMeasureMemoryEvery{250};
+
+ServerHooks HooksOf(const ServerSettings& settings, const HostServices& services,
+                    SimulationHandlers* simulations) {
+  const auto make_soil = [&services, soil = settings.soil](const Call& call) {
+    ResourceLimits limits = ResourceLimits::Unlimited();
+    limits.token_recipients = call.token_recipients;
+    return services.soils(soil, limits);
+  };
+  return {make_soil,
+          std::bind_front(OpenBodySession, std::cref(services)),
+          std::bind_front(&SimulationHandlers::GetDeformation, simulations),
+          settings.solvers,
+          services.limits,
+          services.unused_simulations};
+}
 
 }  // namespace
 
@@ -24,13 +34,18 @@ Server::Server(const ServerSettings& settings, std::unique_ptr<StateFolder> stat
       recordings_{.stall_timeout = settings.record_timeout},
       limits_(settings.limits),
       access_(settings.access, limits_),
-      services_{settings.soils, settings.log, limits_,      access_,
-                counts_,        recordings_,  saver_.get(), [this] { return LongestUnused(); }},
+      services_{settings.soils,
+                settings.log,
+                limits_,
+                access_,
+                counts_,
+                recordings_,
+                saver_.get(),
+                [this] { return simulations_.LongestUnused() + handlers_.soils.LongestUnused(); }},
       simulations_(services_),
-      soils_([soils = settings.soils,
-              soil = settings.soil] { return soils(soil, ResourceLimits::Unlimited()); },
-             {BodiesOn(services_), std::bind_front(&SimulationHost::GetDeformation, &simulations_),
-              settings.solvers, limits_, services_.unused_simulations}) {}
+      handlers_{SimulationHandlers(simulations_), SnapshotHandlers(simulations_),
+                BatchHandlers(simulations_),
+                SoilHost(nullptr, HooksOf(settings, services_, &handlers_.simulations))} {}
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerSettings& settings) {
   std::unique_ptr<StateFolder> state;
@@ -40,11 +55,11 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerSettings& sett
   std::unique_ptr<Server> server(new Server(settings, std::move(state)));
   // The ports come first, since a simulation's solver may have to dial in.
   RODASOLO_RETURN_IF_ERROR(server->Listen(settings));
-  RODASOLO_RETURN_IF_ERROR(server->boot_.emplace(server->simulations_).Run(settings.boot));
+  RODASOLO_RETURN_IF_ERROR(server->startup_.emplace(server->simulations_).Run(settings.startup));
   if (server->saver_ != nullptr) server->saver_->Start(settings.saving);
   server->memory_watch_.emplace(kMeasureMemoryEvery,
                                 std::bind_front(&Limits::MeasureMemory, &server->limits_));
-  server->expiry_.emplace(settings.expiry, server->simulations_, server->soils_);
+  server->expiry_.emplace(settings.expiry, server->simulations_, server->handlers_.soils);
   server->simulations_.Open();
   server->SetReady(true);
   return server;
@@ -52,24 +67,20 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerSettings& sett
 
 absl::Status Server::Listen(const ServerSettings& settings) {
   const ListenerSettings port{.security = settings.security, .limits = limits_, .ready = false};
-  RODASOLO_ASSIGN_OR_RETURN(
-      listener_, Listener::Start(settings.address,
-                                 {SimulationService(simulations_), BatchService(simulations_),
-                                  SoilService(soils_)},
-                                 port));
+  RODASOLO_ASSIGN_OR_RETURN(listener_,
+                            Listener::Start(settings.address, GrpcRoutes(handlers_), port));
   if (settings.http_address.empty()) return absl::OkStatus();
-  Gate& gate = listener_->gate();
+  CallMonitor& monitor = listener_->monitor();
+  const auto metrics = [this, &monitor, solvers = settings.solvers] {
+    return Metrics(services_, monitor, solvers ? solvers->Names().size() : 0);
+  };
   const GatewaySettings gateway{.address = settings.http_address,
                                 .origins = settings.origins,
                                 .security = settings.security,
                                 .limits = limits_.settings(),
-                                .shortcut = TickShortcut(simulations_, soils_, gate),
+                                .inline_handler = InlineRoutes(handlers_, monitor),
                                 .ready = [this] { return ready_.load(); },
-                                .metrics =
-                                    [this, &gate, solvers = settings.solvers] {
-                                      return Metrics(services_, gate,
-                                                     solvers ? solvers->Names().size() : 0);
-                                    }};
+                                .metrics = metrics};
   RODASOLO_ASSIGN_OR_RETURN(gateway_, Gateway::Start(gateway, listener_->InProcessChannel()));
   return absl::OkStatus();
 }
@@ -79,23 +90,19 @@ void Server::SetReady(bool ready) {
   if (listener_ != nullptr) listener_->SetReady(ready);
 }
 
-std::string Server::LongestUnused() const {
-  return simulations_.LongestUnused() + soils_.LongestUnused();
-}
-
 absl::Status Server::Stop() {
   SetReady(false);
   access_.ShutDown();
-  // Before the expiry and the boot are waited for, since either may be waiting on a solver.
+  // Save before joining the expiry and startup threads, since either may be waiting on a solver.
   return simulations_.StopAndSave();
 }
 
 Server::~Server() {
   Stop().IgnoreError();
   expiry_.reset();
-  boot_.reset();
+  startup_.reset();
   simulations_.ShutDown().IgnoreError();
-  soils_.ShutDown();
+  handlers_.soils.ShutDown();
 }
 
 }  // namespace rodasolo

@@ -1,5 +1,5 @@
 // The wire's cost: a step on dry sand that another process serves over loopback, less the same step
-// embedded. Its yardstick is a bare gRPC stream that echoes messages of the same sizes.
+// embedded. Its baseline is a bare gRPC stream that echoes messages of the same sizes.
 #include "bench/wire_bench.h"
 
 #include <algorithm>
@@ -12,9 +12,9 @@
 #include "io/wire/contact.h"
 #include "net/grpc/grpc.h"
 #include "net/remote_soil/remote_soil.h"
-#include "net/remote_soil/soil_session.h"
-#include "net/remote_soil/solver_port.h"
+#include "net/remote_soil/solver.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
+#include "service/soil/soil_session.h"
 
 namespace rodasolo {
 namespace {

@@ -13,8 +13,8 @@
 
 #include "base/error.h"
 #include "io/builtin_soils/soils.h"
-#include "net/grpc/gated_service.h"
 #include "net/grpc/grpc.h"
+#include "net/grpc/grpc_service.h"
 #include "net/remote_soil/solver.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
 
@@ -24,9 +24,9 @@ namespace {
 constexpr const char* kPeerFlag = "--wire-peer";
 constexpr const char* kPeerPort = "127.0.0.1:0";
 
-class UnarySand final : public GatedService {
+class UnarySand final : public GrpcService {
  public:
-  UnarySand() : GatedService(v1::WheelContactService::service_full_name()) {
+  UnarySand() : GrpcService(v1::WheelContactService::service_full_name()) {
     Add("QueryWheelContact", host_, &SoilHost::QueryWheelContact);
     Add("SetUp", host_, &SoilHost::SetUp);
   }

@@ -34,7 +34,8 @@ class WirePeer {
   std::string address_;
 };
 
-// If a WirePeer started this program, plays its role, and gives the exit code. main begins with it.
+// If a WirePeer started this program, plays its role, and returns the exit code. main begins with
+// it.
 std::optional<int> RunAsWirePeer(int argc, char** argv);
 
 absl::StatusOr<std::unique_ptr<Soil>> DrySand();

@@ -25,7 +25,19 @@ TEST(Access, ACppClientAndSolverShareTheServersToken) {
     return client.CreateFromText("soil: {remote: {address: '" + solver.address() + "'}}");
   };
   EXPECT_TRUE(create_on(*same).ok());
-  EXPECT_THAT(create_on(*other), FailsWith("the token is wrong"));
+  EXPECT_THAT(create_on(*other), FailsAs(Code::kInternal, "token"));
+}
+
+TEST(Access, ASolverGetsTheTokenOnlyIfTheOperatorOrTheCallNamesIt) {
+  const Security security{.token = "secret", .token_recipients = {"localhost:1"}};
+  EXPECT_EQ(security.ForSolver({"localhost", 1}, {}).token, "secret");
+  EXPECT_EQ(security.ForSolver({"localhost", 2}, {"LOCALHOST:2"}).token, "secret");
+  EXPECT_EQ(security.ForSolver({"localhost", 2}, {"localhost:3"}).token, "");
+}
+
+TEST(Access, ATokenFileWithAByteOrderMarkIsRefusedByName) {
+  EXPECT_THAT(Security::Load({.token_file = WriteTempFile("token", "\xEF\xBB\xBFsecret")}),
+              FailsAs(Code::kInvalidArgument, "--token-file"));
 }
 
 TEST(Access, UploadedTerrainIsWhereTheRoverStands) {
@@ -41,7 +53,7 @@ TEST(Access, UploadedTerrainIsWhereTheRoverStands) {
   // The cart's hubs are 0.13 m under its centre, and its wheels' radius is 0.1 m.
   EXPECT_NEAR(RoverOf(Must(client.Create(request))).chassis().position().z(), 7.23, 1e-6);
   Must(client.DeleteUpload(request.scenario().upload()));
-  EXPECT_THAT(client.Create(request), FailsWith("no upload has the id"));
+  EXPECT_THAT(client.Create(request), FailsAs(Code::kNotFound, request.scenario().upload()));
 }
 
 }  // namespace

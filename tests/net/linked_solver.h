@@ -13,10 +13,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "net/grpc/call.h"
 #include "net/remote_soil/remote_soil.h"
 #include "net/remote_soil/solver.h"
-#include "net/remote_soil/solver_port.h"
+#include "service/call/call.h"
 #include "support/process.h"
 #include "support/status.h"
 
@@ -33,11 +32,11 @@ Message Proto(const std::string& text) {
   return message;
 }
 
-// What a call gives once it is not late. A deadline that is short for the sake of a fault holds for
-// sound calls too, and a busy machine may pass it. A call that was late has changed nothing.
+// Retries a call until it does not time out. A deadline that is short to test a fault also applies
+// to healthy calls, which a busy machine may delay. A call that timed out has changed nothing.
 template <typename Work>
 auto InTime(const Work& call) {
-  constexpr double kShortestDeadline = 0.2;  // s. What fails sooner has some other cause.
+  constexpr double kShortestDeadline = 0.2;  // Seconds. What fails sooner has some other cause.
   std::optional<decltype(call())> result;
   Eventually([&] {
     const WallClock::time_point start = WallClock::now();

@@ -95,7 +95,8 @@ TEST(ProgramDeathTest, AServerWhoseSoilNeverReturnsStillExitsOnASignal) {
     const StopSignals signals;
     raise(SIGTERM);
     const auto hang = [] { std::this_thread::sleep_for(std::chrono::minutes(1)); };
-    signals.Serve(kAnyPort, hang, "", {.seconds = 0.1});
+    signals.AnnounceAndWait(kAnyPort, "");
+    signals.Run(hang, {.seconds = 0.1});
   };
   EXPECT_EXIT(serve(), testing::ExitedWithCode(0), "still running");
 }

@@ -1,4 +1,4 @@
-// One wheel's questions to a soil.
+// Single-wheel queries of a soil.
 #pragma once
 
 #include "net/scripted_soil.h"

@@ -8,6 +8,7 @@
 #include <string>
 #include <thread>
 
+#include "base/error.h"
 #include "net/linked_solver.h"
 
 namespace rodasolo::test {
@@ -18,6 +19,12 @@ MATCHER_P2(FailsAs, code, text, "") {
   const absl::Status& status = StatusOf(arg);
   *result_listener << "which is " << status;
   return status.code() == code && std::string(status.message()).find(text) != std::string::npos;
+}
+
+MATCHER_P(RejectsField, path, "") {
+  const absl::Status& status = StatusOf(arg);
+  *result_listener << "which is " << status;
+  return absl::IsInvalidArgument(status) && FieldError::From(status).path == path;
 }
 
 enum class Fault : uint8_t { kNone, kHang, kNan, kError, kThrow, kStrangeWheel };

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "net/served.h"
-#include "net/state_board.h"
+#include "service/simulation/state_publisher.h"
 #include "support/files.h"
 
 namespace rodasolo::test {
@@ -182,18 +182,18 @@ TEST_F(Hosting, AWatcherGetsThePresentStateThenTheLastAndEndsWithTheSimulation) 
   EXPECT_THAT(steps, testing::ElementsAre(3, 13));
 }
 
-TEST(StateBoard, AWatcherThatBlocksSkipsStatesAndHoldsUpNoPosting) {
-  StateBoard board;
-  const auto post = [&board](uint64_t step) {
-    auto posting = std::make_shared<v1::WatchResponse>();
-    posting->mutable_state()->set_step(step);
-    board.Post(posting);
+TEST(StatePublisher, AWatcherThatBlocksSkipsStatesAndDelaysNoPublisher) {
+  StatePublisher publisher([] { return std::optional<double>(); });
+  const auto publish = [&publisher](uint64_t step) {
+    auto published = std::make_shared<v1::WatchResponse>();
+    published->mutable_state()->set_step(step);
+    publisher.Publish(published);
   };
-  post(0);
+  publish(0);
   std::vector<uint64_t> steps;
-  board.Watch(Call{}, 1e6, [&](const v1::WatchResponse& next) {
+  publisher.Watch(Call{}, 1e6, [&](const v1::WatchResponse& next) {
     steps.push_back(next.state().step());
-    for (uint64_t i = 1; i <= 100; ++i) post(steps.back() + i);
+    for (uint64_t i = 1; i <= 100; ++i) publish(steps.back() + i);
     return steps.size() < 3;
   });
   EXPECT_THAT(steps, testing::ElementsAre(0, 100, 200));
@@ -207,22 +207,22 @@ TEST_F(Hosting, AnOpenedBodyIsCarriedByItsStrutsUntilItIsTornDown) {
   const v1::OpenBodyResponse body = Must(client_.OpenBody(open));
   ASSERT_EQ(body.wheels_size(), 4);
 
-  auto tick = Proto<v1::QueryChassisForcesRequest>("dt: 0.01 body {chassis {position {z: 0.23}}}");
-  tick.set_simulation(body.simulation());
-  v1::Motion& chassis = *tick.mutable_body()->mutable_chassis();
+  auto frame = Proto<v1::QueryChassisForcesRequest>("dt: 0.01 body {chassis {position {z: 0.23}}}");
+  frame.set_simulation(body.simulation());
+  v1::Motion& chassis = *frame.mutable_body()->mutable_chassis();
   double lift = 0;
   for (uint64_t step = 0; step < 300; ++step) {
-    tick.set_step(step);
-    lift = Must(client_.QueryChassisForces(tick)).wrench().force().z();
-    const double rising = chassis.linear_velocity().z() + tick.dt() * (lift / 12 - 9.81);
+    frame.set_step(step);
+    lift = Must(client_.QueryChassisForces(frame)).wrench().force().z();
+    const double rising = chassis.linear_velocity().z() + frame.dt() * (lift / 12 - 9.81);
     chassis.mutable_linear_velocity()->set_z(rising);
-    chassis.mutable_position()->set_z(chassis.position().z() + tick.dt() * rising);
+    chassis.mutable_position()->set_z(chassis.position().z() + frame.dt() * rising);
   }
   EXPECT_NEAR(lift, 12 * 9.81, 0.01);
   EXPECT_LT(chassis.position().z(), 0.23 - 0.02943);  // The struts' sag, and some sinkage.
 
   Must(client_.TearDown(body.simulation()));
-  EXPECT_THAT(client_.QueryChassisForces(tick), FailsAs(Code::kNotFound, "OpenBody"));
+  EXPECT_THAT(client_.QueryChassisForces(frame), FailsAs(Code::kNotFound, "OpenBody"));
 }
 
 TEST_F(Paced, TheClockNeverRunsAheadOfTheWallAndGivesTheBitsOfLockStep) {

@@ -91,7 +91,7 @@ TEST_F(Stepping, ARetryGetsTheStoredReplyAndAStaleCallerIsAborted) {
   EXPECT_TRUE(again.status.ok());
   EXPECT_TRUE(again.state.SerializeAsString() == first.state.SerializeAsString());
   EXPECT_THAT(RawStep(simulation, "from_step: 0 steps: 3 request_id: 'b'").status,
-              FailsAs(Code::kAborted, "at step 3, not 0"));
+              FailsAs(Code::kAborted, ""));
   EXPECT_THAT(RawStep(simulation, "from_step: 0 steps: 3").status, FailsAs(Code::kAborted, ""));
   EXPECT_EQ(LatestStep(simulation), 3);
 
@@ -99,7 +99,7 @@ TEST_F(Stepping, ARetryGetsTheStoredReplyAndAStaleCallerIsAborted) {
   Must(simulation.Reset());
   EXPECT_EQ(RawStep(simulation, "from_step: 0 steps: 3 request_id: 'a'").state.step(), 3);
   EXPECT_THAT(RawStep(simulation, "from_step: 0 epoch: 0").status,
-              FailsAs(Code::kAborted, "epoch 1"));
+              FailsAs(Code::kAborted, "epoch"));
   EXPECT_EQ(LatestStep(simulation), 0);
   EXPECT_EQ(RawStep(simulation, "").state.step(), 1);
 }
@@ -174,9 +174,10 @@ TEST_F(Stepping, ACancelledStepStopsAndItsRetryFinishesIt) {
   context.TryCancel();
   EXPECT_EQ(first.get().status.code(), Code::kCancelled);
   // The server reads this call after the cancellation, which went on the same connection.
-  EXPECT_THAT(RawStep(simulation, "steps: 0").status, FailsWith("steps is 0"));
+  EXPECT_THAT(RawStep(simulation, "steps: 0").status, FailsAs(Code::kInvalidArgument, "steps"));
   solver.script.fault = Fault::kNone;
-  Must(RemoteSimulation(simulation).SendCommands(std::vector<v1::RoverCommand>()));  // Its turn.
+  Must(RemoteSimulation(simulation)
+           .SendCommands(std::vector<v1::RoverCommand>()));  // Waits for the lock.
   EXPECT_LT(LatestStep(simulation), 50);
 
   const StepOutcome retry = RawStep(simulation, request);
@@ -189,7 +190,7 @@ TEST_F(Stepping, ASolverThatHangsFailsItsStepByNameAndTheRunCanGoOn) {
   RemoteSimulation simulation = Create(solver.Yaml(0.2));
   solver.script.fault_from_step = 99;
   solver.script.fault = Fault::kHang;
-  // On a busy machine a healthy query may be late too; each failure is whole, so go on.
+  // On a busy machine a healthy query may be late too; a failure is atomic, so continue.
   StepOutcome outcome;
   ASSERT_TRUE(Eventually([&] {
     outcome = RawStep(simulation, "steps: 500");

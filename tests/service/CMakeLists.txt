@@ -1,1 +1,1 @@
-rodasolo_test(service rodasolo::net rodasolo::builtin)
+rodasolo_test(service rodasolo::service rodasolo::builtin)

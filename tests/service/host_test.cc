@@ -8,10 +8,11 @@
 
 #include "base/machine.h"
 #include "io/builtin_soils/soils.h"
-#include "net/boot.h"
-#include "net/client_access.h"
-#include "net/simulation_host.h"
-#include "net/state_saver.h"
+#include "service/access/client_access.h"
+#include "service/saving/startup.h"
+#include "service/saving/state_saver.h"
+#include "service/simulation/simulation_handlers.h"
+#include "service/simulation/snapshot_handlers.h"
 #include "support/files.h"
 #include "support/status.h"
 
@@ -32,26 +33,26 @@ class HostRig {
         limits(settings),
         access({}, limits),
         services{MakeBuiltinSoil, kNoLog, limits, access, counts, recordings, saver.get()},
-        host(services) {
-    Must(Boot(host).Run({}));
-    host.Open();
+        directory(services) {
+    Must(Startup(directory).Run({}));
+    directory.Open();
   }
 
   absl::StatusOr<std::string> Create(const std::string& text = kDriveOnSand) {
     v1::CreateSimulationRequest request;
     request.mutable_scenario()->set_text(text);
-    const auto response = Ask(&SimulationHost::CreateSimulation, request);
+    const auto response = Ask(&SimulationHandlers::CreateSimulation, request);
     if (!response.ok()) return response.status();
     return response->info().simulation();
   }
 
-  template <typename Request, typename Response>
-  absl::StatusOr<Response> Ask(absl::Status (SimulationHost::*handler)(Call&, const Request&,
-                                                                       Response*),
-                               const Request& request, bool hurried = false) {
-    Call call{.hurried = hurried};
+  template <typename Handlers, typename Request, typename Response>
+  absl::StatusOr<Response> Ask(absl::Status (Handlers::*handler)(Call&, const Request&, Response*),
+                               const Request& request, bool non_blocking = false) {
+    Call call{.non_blocking = non_blocking};
     Response response;
-    if (absl::Status status = (host.*handler)(call, request, &response); !status.ok())
+    if (absl::Status status = (Handlers(directory).*handler)(call, request, &response);
+        !status.ok())
       return status;
     return response;
   }
@@ -64,14 +65,14 @@ class HostRig {
   }
 
   absl::StatusOr<v1::StepResponse> Step(const std::string& id, uint32_t steps,
-                                        bool hurried = false) {
+                                        bool non_blocking = false) {
     auto request = About<v1::StepRequest>(id);
     request.set_steps(steps);
-    return Ask(&SimulationHost::Step, request, hurried);
+    return Ask(&SimulationHandlers::Step, request, non_blocking);
   }
 
   v1::SimulationState State(const std::string& id) {
-    return Must(Ask(&SimulationHost::GetState, About<v1::GetStateRequest>(id))).state();
+    return Must(Ask(&SimulationHandlers::GetState, About<v1::GetStateRequest>(id))).state();
   }
 
   // The rover of a new simulation after that many steps.
@@ -85,7 +86,7 @@ class HostRig {
   ClientAccess access;
   ServerCounts counts;
   HostServices services;
-  SimulationHost host;
+  SimulationDirectory directory;
 };
 
 TEST(Host, StepsFromManyThreadsAmongWatchersAndSnapshotsGiveTheBitsOfOneThread) {
@@ -95,11 +96,11 @@ TEST(Host, StepsFromManyThreadsAmongWatchersAndSnapshotsGiveTheBitsOfOneThread) 
   std::jthread watcher([&] {
     Call call{.cancelled = [&] { return done.load(); }};
     uint64_t last = 0;
-    EXPECT_TRUE(rig.host
+    EXPECT_TRUE(SimulationHandlers(rig.directory)
                     .Watch(call, HostRig::About<v1::WatchRequest>(id),
-                           [&](const v1::WatchResponse& posting) {
-                             EXPECT_GE(posting.state().step(),
-                                       std::exchange(last, posting.state().step()));
+                           [&](const v1::WatchResponse& published) {
+                             EXPECT_GE(published.state().step(),
+                                       std::exchange(last, published.state().step()));
                              return true;
                            })
                     .ok());
@@ -108,16 +109,16 @@ TEST(Host, StepsFromManyThreadsAmongWatchersAndSnapshotsGiveTheBitsOfOneThread) 
   for (std::jthread& caller : callers) {
     caller = std::jthread([&] {
       for (int i = 0; i < 25; ++i) {
-        const absl::Status hurried = rig.Step(id, 1, /*hurried=*/true).status();
-        EXPECT_TRUE(hurried == WouldWait() ? rig.Step(id, 1).ok() : hurried.ok());
+        const absl::Status non_blocking = rig.Step(id, 1, /*non_blocking=*/true).status();
+        EXPECT_TRUE(non_blocking == WouldBlock() ? rig.Step(id, 1).ok() : non_blocking.ok());
         // The copy shares its ruts with the simulation, and both go on to change them.
         v1::CreateSimulationRequest copy;
-        copy.set_snapshot(Must(rig.Ask(&SimulationHost::TakeSnapshot,
+        copy.set_snapshot(Must(rig.Ask(&SnapshotHandlers::TakeSnapshot,
                                        HostRig::About<v1::TakeSnapshotRequest>(id)))
                               .info()
                               .snapshot());
-        Must(rig.Step(Must(rig.Ask(&SimulationHost::CreateSimulation, copy)).info().simulation(),
-                      3));
+        Must(rig.Step(
+            Must(rig.Ask(&SimulationHandlers::CreateSimulation, copy)).info().simulation(), 3));
       }
     });
   }
@@ -127,7 +128,7 @@ TEST(Host, StepsFromManyThreadsAmongWatchersAndSnapshotsGiveTheBitsOfOneThread) 
   EXPECT_TRUE(rig.State(id).rovers(0).SerializeAsString() == rig.CleanRun(100));
 }
 
-TEST(Host, ThreadsThatRaceForTheLastPlacesGetJustThose) {
+TEST(Host, ThreadsThatRaceForTheLastPermitsGetOnlyThose) {
   HostRig rig({.simulations = 5});
   std::atomic<int> made = 0;
   std::vector<std::jthread> callers(8);
@@ -140,7 +141,7 @@ TEST(Host, ThreadsThatRaceForTheLastPlacesGetJustThose) {
   }
   callers.clear();
   EXPECT_EQ(made, 5);
-  EXPECT_EQ(rig.host.ExpireSimulations(0).size(), 5);
+  EXPECT_EQ(rig.directory.Expire(0).size(), 5);
   EXPECT_EQ(rig.limits.simulations(), 0);
 }
 
@@ -159,7 +160,7 @@ TEST(Host, ExpiryNeverCutsACallShort) {
   HostRig rig;
   std::jthread reaper([&](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
-      rig.host.ExpireSimulations(0);
+      rig.directory.Expire(0);
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
   });
@@ -178,16 +179,16 @@ TEST(Host, SimulationsThatAreStoppedInMidCallGoOnWithTheSameBits) {
     ids = {Must(rig.Create()), Must(rig.Create())};
     auto pacing = HostRig::About<v1::SetPacingRequest>(ids[0]);
     pacing.mutable_pacing()->set_speed(20);
-    Must(rig.Ask(&SimulationHost::SetPacing, pacing));
+    Must(rig.Ask(&SimulationHandlers::SetPacing, pacing));
     const std::jthread stepper(
-        [&] { EXPECT_THAT(rig.Step(ids[1], 1'000'000), FailsWith("shutting down")); });
+        [&] { EXPECT_TRUE(absl::IsUnavailable(rig.Step(ids[1], 1'000'000).status())); });
     while (rig.State(ids[0]).step() < 10 || rig.State(ids[1]).step() < 10)
       std::this_thread::yield();
-    Must(rig.host.ShutDown());
+    Must(rig.directory.ShutDown());
   }
   HostRig rig({}, state);
   for (const std::string& id : ids) {
-    Must(rig.Ask(&SimulationHost::SetPacing, HostRig::About<v1::SetPacingRequest>(id)));
+    Must(rig.Ask(&SimulationHandlers::SetPacing, HostRig::About<v1::SetPacingRequest>(id)));
     const v1::SimulationState after = Must(rig.Step(id, 10)).state();
     EXPECT_GE(after.step(), 20);
     EXPECT_TRUE(after.rovers(0).SerializeAsString() == rig.CleanRun(after.step()));
@@ -205,7 +206,7 @@ TEST(Host, SavesAmidStepsAndDeletionsChangeNoBitAndLeaveOnlyWhatExists) {
     while (!stop.stop_requested()) {
       const std::string id = Must(rig.Create());
       Must(rig.Step(id, 500));
-      Must(rig.Ask(&SimulationHost::DeleteSimulation,
+      Must(rig.Ask(&SimulationHandlers::DeleteSimulation,
                    HostRig::About<v1::DeleteSimulationRequest>(id)));
     }
   });
@@ -217,12 +218,32 @@ TEST(Host, SavesAmidStepsAndDeletionsChangeNoBitAndLeaveOnlyWhatExists) {
     return saved.ok() && saved->state.step() > 0;
   }};
   v1::StepResponse response;
-  EXPECT_TRUE(absl::IsCancelled(rig.host.Step(call, request, &response)));
+  EXPECT_TRUE(absl::IsCancelled(SimulationHandlers(rig.directory).Step(call, request, &response)));
   churn = {};
   EXPECT_THAT(rig.saver->folder().Ids(StateFolder::Kind::kSimulation), testing::ElementsAre(kept));
   EXPECT_THAT(rig.saver->folder().UnsavedIds(), testing::IsEmpty());
   const v1::SimulationState after = rig.State(kept);
   EXPECT_TRUE(after.rovers(0).SerializeAsString() == rig.CleanRun(after.step()));
+}
+
+TEST(Host, ABadRequestNamesItsField) {
+  HostRig rig;
+  const auto field = [](const auto& result) { return FieldError::From(result.status()).path; };
+  EXPECT_EQ(field(rig.Step(Must(rig.Create()), 0)), "steps");
+  v1::CreateSimulationRequest request;
+  request.set_name(std::string(2000, 'x'));
+  EXPECT_EQ(field(rig.Ask(&SimulationHandlers::CreateSimulation, request)), "name");
+}
+
+TEST(Host, ACallsTokenRecipientsReachOnlyTheWorkOfThatCall) {
+  HostRig rig;
+  for (const std::vector<std::string>& recipients : {std::vector<std::string>{"127.0.0.1:1"}, {}}) {
+    Must(rig.access.WithLimits({.token_recipients = recipients}, "",
+                               [&](const ResourceLimits& limits) {
+                                 EXPECT_EQ(limits.token_recipients, recipients);
+                                 return absl::OkStatus();
+                               }));
+  }
 }
 
 TEST(Host, ScenariosWhoseCostWouldExplodeAreRefused) {

@@ -11,7 +11,7 @@
 
 namespace rodasolo::test {
 
-// Polls until it holds. False after a minute, which only a fault takes.
+// Polls until it holds. Returns false after a minute, which only a bug should take.
 bool Eventually(const std::function<bool()>& condition);
 
 std::string ReadFile(const std::filesystem::path& path);
@@ -26,7 +26,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  // Waits for the line "listening on ADDRESS", and gives the address.
+  // Waits for the line "listening on ADDRESS", and returns the address.
   std::string Address() const;
 
   void Signal(int number) const;
@@ -44,8 +44,8 @@ class Process {
   std::optional<int> code_;
 };
 
-// A loopback port that is given to no one else. It refuses connections, but for as long as one of
-// the test's own programs listens on it.
+// A loopback port that the system assigns to nobody else. It refuses connections unless one of the
+// test's own programs is listening on it.
 class ReservedPort {
  public:
   ReservedPort();

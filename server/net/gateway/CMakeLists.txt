@@ -13,7 +13,7 @@ add_library(rodasolo_viewer_files STATIC ${embedded})
 target_include_directories(rodasolo_viewer_files PRIVATE ${PROJECT_SOURCE_DIR}/server)
 set_target_properties(rodasolo_viewer_files PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-rodasolo_net_library(gateway ""
+rodasolo_library(gateway
   PUBLIC rodasolo::rpc
   PRIVATE rodasolo::wire rodasolo_viewer_files gRPC::grpc++ Boost::headers OpenSSL::SSL)
 # Beast takes twice as long to compile at -O2, and its time goes to system calls anyway.

@@ -1,31 +1,23 @@
 // All that needs Beast is in this one file, since it is slow to compile.
 #include "net/gateway/connection.h"
 
-// Boost 1.74's Asio needs <utility> first.
-// clang-format off
-#include <utility>
-// clang-format on
-
 #include <netinet/tcp.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <boost/asio/executor_work_guard.hpp>
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
 #include <boost/beast/websocket.hpp>
 #include <chrono>
 #include <deque>
+#include <utility>
 
 #include "net/gateway/pages.h"
-#include "net/gateway/site.h"
 
 namespace rodasolo {
 
-// Beast finds it by its arguments. A WebSocket's own closing handshake makes TLS's needless.
+// Beast finds this by argument-dependent lookup. The WebSocket closing handshake makes a TLS
+// shutdown unnecessary.
 template <typename Handler>
 // NOLINTNEXTLINE(readability-identifier-naming)
 void async_teardown(boost::beast::role_type role, Transport& transport, Handler&& handler) {
@@ -41,24 +33,31 @@ namespace websocket = boost::beast::websocket;
 using boost::system::error_code;
 using namespace std::chrono_literals;
 
-constexpr auto kHttpPatience = 30s;     // For a request to come, and for its answer to leave.
-constexpr auto kClosePatience = 500ms;  // For the client's half of a closing handshake.
+constexpr auto kHttpTimeout = 30s;     // To receive a request and send its response.
+constexpr auto kCloseTimeout = 500ms;  // For the client's half of a closing handshake.
 // Bytes queued in either direction, above which the socket is not read.
 constexpr size_t kMaxBacklog = 8 << 20;
-// Bytes that the kernel may hold unsent. Its default is many seconds of a slow watcher's states.
+// Bytes that the kernel may hold unsent. The default would queue seconds of a slow watcher's
+// states.
 constexpr int kMaxUnsent = 64 << 10;
 // Bytes. A browser sends the cookies of every other program on localhost too.
-constexpr uint32_t kLargestHeader = 256 << 10;
-constexpr uint64_t kLargestBody = 4096;  // Bytes; no page reads one.
+constexpr uint32_t kMaxHeader = 256 << 10;
+constexpr uint64_t kMaxBody = 4096;  // Bytes; no page reads one.
 
-// The close code for a caller that is refused: 4000, which is for private use, and HTTP's 401.
+// The close code for an unauthenticated caller: 4000, the private range, plus HTTP's 401.
 constexpr auto kUnauthenticated = uint16_t{4401};
+
+// The page may load from and connect to its own server only, and no other page may frame it.
+constexpr const char* kContentSecurityPolicy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'";
 
 }  // namespace
 
 // NOLINTBEGIN(bugprone-unused-return-value): Asio returns a copy of the error that it stores.
 
-// One client: it makes HTTP requests, the last of which may turn it into a WebSocket.
+// One client. It makes HTTP requests, the last of which may upgrade to a WebSocket.
 class WebConnection : public std::enable_shared_from_this<WebConnection> {
  public:
   WebConnection(GatewayShared& shared, TcpSocket socket, std::string peer)
@@ -71,15 +70,15 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
     setsockopt(socket().native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMaxUnsent,
                sizeof kMaxUnsent);
     shared_.connections.insert(shared_from_this());
-    DropAfter(kHttpPatience);
-    stream_.next_layer().Greet(Then(&WebConnection::ReadRequest));
+    DropAfter(kHttpTimeout);
+    stream_.next_layer().Handshake(Then(&WebConnection::ReadRequest));
   }
 
   void Close(uint16_t code, absl::string_view reason) {
     if (!accepted_) return Drop();
     if (std::exchange(closing_, true)) return;
     if (relay_ != nullptr) relay_->CancelAll();
-    DropAfter(kClosePatience);
+    DropAfter(kCloseTimeout);
     stream_.async_close({static_cast<websocket::close_code>(code), {reason.data(), reason.size()}},
                         [self = shared_from_this()](error_code /*error*/) { self->Drop(); });
   }
@@ -92,7 +91,7 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
 
   TcpSocket& socket() { return stream_.next_layer().next_layer(); }
 
-  // Goes on with `next` if the operation succeeded, and otherwise drops the connection.
+  // Returns a handler that calls `next` on success, and drops the connection on failure.
   std::function<void(error_code, size_t)> Then(void (WebConnection::*next)()) {
     return [self = shared_from_this(), next](error_code error, size_t /*bytes*/) {
       if (error || !self->socket().is_open()) return self->Drop();
@@ -109,17 +108,17 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
     shared_.connections.erase(shared_from_this());
   }
 
-  void DropAfter(std::chrono::milliseconds patience) {
-    timer_.expires_after(patience);
+  void DropAfter(std::chrono::milliseconds timeout) {
+    timer_.expires_after(timeout);
     timer_.async_wait([self = shared_from_this()](error_code error) {
       if (!error) self->Drop();
     });
   }
 
   void ReadRequest() {
-    parser_.emplace().header_limit(kLargestHeader);
-    parser_->body_limit(kLargestBody);
-    DropAfter(kHttpPatience);
+    parser_.emplace().header_limit(kMaxHeader);
+    parser_->body_limit(kMaxBody);
+    DropAfter(kHttpTimeout);
     http::async_read(stream_.next_layer(), buffer_, *parser_, Then(&WebConnection::Route));
   }
 
@@ -176,24 +175,20 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
     accepted_ = true;
     // Neither a browser nor Godot can read the status of a refused handshake.
     if (!admission_.ok()) return Close(kUnauthenticated, admission_.message());
-    const absl::Status room = shared_.port->connections().MarkAuthenticated(peer_);
-    if (!room.ok()) return Close(websocket::close_code::try_again_later, room.message());
-    boost::system::error_code gone;
+    const absl::Status admitted = shared_.port->connections().MarkAuthenticated(peer_);
+    if (!admitted.ok()) return Close(websocket::close_code::try_again_later, admitted.message());
     // The work guard keeps the thread running until every cancelled call has ended.
-    relay_ = std::make_shared<Relay>(
-        *shared_.exchange,
-        Relay::Socket{.send =
-                          [weak = weak_from_this(), work = asio::make_work_guard(shared_.context)](
-                              std::string frame, Task sent) {
-                            if (const auto self = weak.lock()) {
-                              self->Send({std::move(frame), std::move(sent)});
-                            }
-                          },
-                      .drained =
-                          [weak = weak_from_this()] {
-                            if (const auto self = weak.lock()) self->ReadFrame();
-                          },
-                      .peer_port = socket().remote_endpoint(gone).port()});
+    const auto send = [weak = weak_from_this(), work = asio::make_work_guard(shared_.context)](
+                          std::string frame, Task sent) {
+      if (const auto self = weak.lock()) self->Send({std::move(frame), std::move(sent)});
+    };
+    const auto drained = [weak = weak_from_this()] {
+      if (const auto self = weak.lock()) self->ReadFrame();
+    };
+    error_code gone;
+    const uint16_t peer_port = socket().remote_endpoint(gone).port();
+    relay_ =
+        std::make_shared<Relay>(*shared_.relay_channel, Relay::Socket{send, drained, peer_port});
     ReadFrame();
   }
 
@@ -249,8 +244,8 @@ class WebConnection : public std::enable_shared_from_this<WebConnection> {
   http::response<http::string_body> response_;
 
   absl::Status admission_;
-  bool accepted_ = false;         // It is a WebSocket.
-  std::shared_ptr<Relay> relay_;  // Once it is that, and has authenticated.
+  bool accepted_ = false;         // The WebSocket handshake is complete.
+  std::shared_ptr<Relay> relay_;  // Null until the WebSocket has authenticated.
   std::deque<Outgoing> outbox_;   // The first is being written.
   size_t unsent_ = 0;
   bool reading_ = false;

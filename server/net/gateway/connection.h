@@ -1,4 +1,4 @@
-// The gateway's clients. All of it runs on the gateway's thread.
+// The gateway's client connections. Everything here runs on the gateway's thread.
 #pragma once
 
 #include <memory>
@@ -20,15 +20,16 @@ struct GatewayShared {
   std::shared_ptr<TlsIdentity> identity;
   boost::asio::io_context context{1};
   OriginPolicy origins;
-  std::optional<Exchange> exchange;
+  std::optional<RelayChannel> relay_channel;
   std::set<std::shared_ptr<WebConnection>> connections;
   std::unique_ptr<TcpPort> port;
+  boost::asio::executor_work_guard<TcpSocket::executor_type> accepting{context.get_executor()};
+  std::thread thread;
 };
 
-// Serves a client that has just connected, until it leaves.
+// Serves a newly accepted client until it disconnects.
 void OpenConnection(GatewayShared& shared, const TcpPort::Accepted& accepted);
 
-// Tells each client that the server is going away.
 void CloseConnections(GatewayShared& shared);
 
 }  // namespace rodasolo

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "net/grpc/call.h"
-#include "net/grpc/limits.h"
 #include "net/grpc/security.h"
+#include "service/call/call.h"
+#include "service/call/limits.h"
 
 namespace grpc {
 class Channel;
@@ -16,17 +16,19 @@ class Channel;
 
 namespace rodasolo {
 
-// Answers a hurried unary call from its serialized request, or gives WouldWait().
-using Shortcut = std::function<absl::Status(const std::string& path, Call& call,
-                                            const std::string& request, std::string& response)>;
+struct GatewayShared;
 
-// Its functions run on the gateway's one thread, so none may block.
+// Answers a non-blocking unary call from its serialized request, or returns WouldBlock().
+using InlineHandler = std::function<absl::Status(
+    const std::string& path, Call& call, const std::string& request, std::string& response)>;
+
+// The callbacks run on the gateway's only thread, so they must not block.
 struct GatewaySettings {
   std::string address;               // "host:port"; port 0 takes any free one.
-  std::vector<std::string> origins;  // Of the web pages that may connect, beside the viewer.
+  std::vector<std::string> origins;  // Web origins that may connect, besides the viewer.
   Security security;
-  LimitSettings limits;  // Those on messages and connections hold here.
-  Shortcut shortcut;
+  LimitSettings limits;  // Only the message and connection limits apply.
+  InlineHandler inline_handler;
   std::function<bool()> ready;
   std::function<std::string()> metrics;
 };
@@ -45,11 +47,10 @@ class Gateway {
   const std::string& address() const { return address_; }
 
  private:
-  struct Parts;
   Gateway();
 
   std::string address_;
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<GatewayShared> shared_;
 };
 
 }  // namespace rodasolo

@@ -8,7 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "base/error.h"
-#include "net/grpc/address.h"
+#include "service/call/address.h"
 
 namespace rodasolo {
 namespace {
@@ -23,7 +23,7 @@ std::optional<std::string> HostName(const std::string& authority) {
   return std::nullopt;
 }
 
-// Whether no one's DNS can point this name elsewhere.
+// Whether the name is immune to DNS rebinding: an IP literal, or localhost.
 bool IsFixedName(const std::string& name) {
   in6_addr number{};
   return inet_pton(AF_INET, name.c_str(), &number) == 1 ||
@@ -58,7 +58,7 @@ bool OriginPolicy::Allows(const std::string& origin) const {
   return std::ranges::find(allowed_, absl::AsciiStrToLower(origin)) != allowed_.end();
 }
 
-// A site can point its own name at 127.0.0.1, and its pages then have this server's origin.
+// Guards against DNS rebinding, in which a site points its own name at 127.0.0.1.
 absl::Status OriginPolicy::CheckPage(const std::string& host) const {
   if (any_name_ || IsFixedName(HostName(absl::AsciiStrToLower(host)).value_or("")) ||
       Allows("http://" + host) || Allows("https://" + host)) {

@@ -12,11 +12,11 @@ namespace rodasolo {
 // without this every site that the user visits could drive the server.
 class OriginPolicy {
  public:
-  // `allowed` are origins such as "https://example.org:8060". `any_name`: the port is open to other
-  // machines and has a token, so a page that comes by a stranger's name gains nothing.
+  // `allowed` holds origins such as "https://example.org:8060". Set `any_name` if the port is open
+  // to other machines and has a token, since DNS rebinding then gains an attacker nothing.
   static absl::StatusOr<OriginPolicy> Make(std::vector<std::string> allowed, bool any_name);
 
-  // Each takes the request's headers. A program that is not a browser sends no Origin.
+  // Both take request headers. Only browsers send an Origin.
   absl::Status CheckPage(const std::string& host) const;
   absl::Status CheckSocket(const std::string& host, const std::optional<std::string>& origin) const;
 

@@ -1,4 +1,4 @@
-// How the gateway answers an HTTP request. It knows nothing of sockets.
+// The gateway's HTTP routes, independent of sockets.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,6 @@
 
 namespace rodasolo {
 
-// The WebSocket's own subprotocol.
 inline constexpr const char* kSubprotocol = "rodasolo";
 
 struct PageRequest {
@@ -17,7 +16,6 @@ struct PageRequest {
   bool reads = false;     // GET or HEAD.
   bool upgrades = false;  // To a WebSocket.
   bool is_owner = false;  // It comes from a process of the server's own user.
-  // Its headers.
   std::string host;
   std::optional<std::string> origin;
   std::string authorization;
@@ -30,7 +28,7 @@ struct Page {
   std::string body;
 };
 
-// Absent: the WebSocket is to be opened.
+// Returns nothing if the request should be upgraded to a WebSocket.
 std::optional<Page> AnswerRequest(const PageRequest& request, const GatewaySettings& settings,
                                   const OriginPolicy& origins);
 

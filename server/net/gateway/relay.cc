@@ -10,14 +10,15 @@
 #include "absl/strings/numbers.h"
 #include "base/error.h"
 #include "io/wire/parse_cost.h"
-#include "net/gateway/methods.h"
 #include "net/grpc/grpc.h"
 #include "rodasolo/v1/gateway.pb.h"
+#include "rodasolo/v1/simulation_service.pb.h"
+#include "rodasolo/v1/wheel_contact_service.pb.h"
 
 namespace rodasolo {
 namespace {
 
-// A tag on gRPC's queue: what to do when its operation ends.
+// A completion-queue tag: the callback for when its operation ends.
 using Completion = std::function<void(bool ok)>;
 
 grpc::ByteBuffer ToBuffer(const std::string& bytes) {
@@ -34,15 +35,29 @@ std::string FromBuffer(const grpc::ByteBuffer& buffer) {
   return bytes;
 }
 
-void SetStatus(const absl::Status& status, v1::GatewayFrame& frame) {
-  frame.mutable_status()->set_code(static_cast<uint32_t>(status.code()));
-  frame.mutable_status()->set_message(SendableMessage(status));
+// `path` is as in gRPC: "/rodasolo.v1.SimulationService/Step".
+absl::StatusOr<const google::protobuf::MethodDescriptor*> FindRelayedMethod(
+    const std::string& path) {
+  constexpr const char* kExample = "/rodasolo.v1.SimulationService/Step";
+  if (path.empty()) return Invalid("a call's first frame must name its method, such as ", kExample);
+  for (const auto* service : RelayedServices()) {
+    const std::string prefix = absl::StrCat("/", service->full_name(), "/");
+    if (!path.starts_with(prefix)) continue;
+    if (const auto* method = service->FindMethodByName(path.substr(prefix.size()))) return method;
+  }
+  return absl::UnimplementedError(
+      absl::StrCat("there is no method \"", path, "\"; a method's name is like ", kExample));
 }
 
 }  // namespace
 
-// Calls within the process need no socket, and a thread that watched the sockets from here would
-// have to wake another for each of their calls.
+std::vector<const google::protobuf::ServiceDescriptor*> RelayedServices() {
+  return {v1::StepRequest::descriptor()->file()->FindServiceByName("SimulationService"),
+          v1::OpenBodyRequest::descriptor()->file()->FindServiceByName("WheelContactService")};
+}
+
+// In-process calls need no socket. If this queue polled the sockets, its thread would have to wake
+// another for every network call.
 class QueueWithoutSockets final : public grpc::CompletionQueue {
  public:
   QueueWithoutSockets()
@@ -50,29 +65,29 @@ class QueueWithoutSockets final : public grpc::CompletionQueue {
                                                          GRPC_CQ_NON_POLLING, nullptr}) {}
 };
 
-// gRPC's callback interface would be shorter, but its threads doze for 100 ms when idle.
-struct Exchange::Parts {
+// gRPC's callback API would be shorter, but its threads sleep for 100 ms when idle.
+struct RelayChannel::Impl {
   grpc::GenericStub stub;
   const GatewaySettings& settings;
   QueueWithoutSockets queue;
   std::thread thread;
 };
 
-Exchange::Exchange(std::shared_ptr<grpc::Channel> channel, const GatewaySettings& settings,
-                   std::function<void(Task)> post)
-    : parts_(new Parts{.stub = grpc::GenericStub(std::move(channel)), .settings = settings}) {
-  parts_->thread = std::thread([this, post = std::move(post)] {
+RelayChannel::RelayChannel(std::shared_ptr<grpc::Channel> channel, const GatewaySettings& settings,
+                           std::function<void(Task)> post)
+    : impl_(new Impl{.stub = grpc::GenericStub(std::move(channel)), .settings = settings}) {
+  impl_->thread = std::thread([this, post = std::move(post)] {
     void* tag = nullptr;
     bool ok = false;
-    while (parts_->queue.Next(&tag, &ok)) {
+    while (impl_->queue.Next(&tag, &ok)) {
       post([tag, ok] { (*std::unique_ptr<Completion>(static_cast<Completion*>(tag)))(ok); });
     }
   });
 }
 
-Exchange::~Exchange() {
-  parts_->queue.Shutdown();
-  parts_->thread.join();
+RelayChannel::~RelayChannel() {
+  impl_->queue.Shutdown();
+  impl_->thread.join();
 }
 
 class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
@@ -113,7 +128,7 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
   }
 
  private:
-  // The tag keeps the call alive for as long as gRPC may touch it.
+  // The tag keeps the call alive for as long as gRPC may access it.
   void* Then(Completion next) {
     return new Completion(
         [self = shared_from_this(), next = std::move(next)](bool ok) { next(ok); });
@@ -126,25 +141,26 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
     return request;
   }
 
-  bool TakeShortcut(const Shortcut& shortcut) {
-    Call call{.hurried = true, .peer_port = relay_->socket_.peer_port};
+  bool TryInline(const InlineHandler& inline_handler) {
+    Call call{.non_blocking = true, .peer_port = relay_->socket_.peer_port};
     std::string response;
-    const absl::Status status = shortcut(path_, call, requests_.front(), response);
-    if (status == WouldWait()) return false;
+    const absl::Status status = inline_handler(path_, call, requests_.front(), response);
+    if (status == WouldBlock()) return false;
     only_response_ = std::move(response);
     End(status, call.steps_done);
     return true;
   }
 
   void Start() {
-    Exchange::Parts& exchange = relay_->exchange_.parts();
+    RelayChannel::Impl& relay_channel = relay_->channel_.impl();
     const bool unary = !method_.client_streaming() && !method_.server_streaming();
-    if (unary && TakeShortcut(exchange.settings.shortcut)) return;
+    if (unary && TryInline(relay_channel.settings.inline_handler)) return;
     started_ = true;
     context_.emplace().AddMetadata(kPeerPortKey, absl::StrCat("ipv:", relay_->socket_.peer_port));
     if (unary) {
-      // As one operation, which wakes each thread once where a stream would do so five times.
-      unary_ = exchange.stub.PrepareUnaryCall(&*context_, path_, TakeRequest(), &exchange.queue);
+      // A unary operation wakes each thread once, where a stream would wake it five times.
+      unary_ = relay_channel.stub.PrepareUnaryCall(&*context_, path_, TakeRequest(),
+                                                   &relay_channel.queue);
       unary_->StartCall();
       unary_->Finish(&incoming_, &status_, Then([this](bool /*ok*/) {
         if (status_.ok()) only_response_ = FromBuffer(incoming_);
@@ -152,7 +168,7 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
       }));
       return;
     }
-    stream_ = exchange.stub.PrepareCall(&*context_, path_, &exchange.queue);
+    stream_ = relay_channel.stub.PrepareCall(&*context_, path_, &relay_channel.queue);
     stream_->StartCall(Then([this](bool ok) {
       writable_ = ok;
       ReadNext();
@@ -171,7 +187,7 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
                    }));
   }
 
-  // The next response is read only when the last has left, so a slow client holds up the handler.
+  // The next response is read only after the last was sent, which gives the handler back-pressure.
   void ReadNext() {
     stream_->Read(&incoming_, Then([this](bool ok) {
       if (!ok) return Finish();
@@ -200,7 +216,7 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
     stream_->Finish(&status_, Then([this](bool /*ok*/) { End(Outcome(), StepsDone()); }));
   }
 
-  // gRPC gives no words with the errors that it finds itself.
+  // The errors that gRPC itself raises have no message, so supply one.
   absl::Status Outcome() const {
     if (!abort_.ok()) return abort_;
     if (status_.ok() || !status_.error_message().empty()) return FromGrpc(status_);
@@ -223,7 +239,7 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
   void End(const absl::Status& status, std::optional<uint32_t> steps_done = std::nullopt) {
     v1::GatewayFrame frame;
     frame.set_call(id_);
-    SetStatus(status, frame);
+    StatusToProto(status, frame.mutable_status());
     if (status.ok() && only_response_) frame.set_message(*std::move(only_response_));
     if (steps_done) frame.set_steps_done(*steps_done);
     for (const std::string& request : requests_) relay_->backlog_ -= QueueCost(request);
@@ -244,8 +260,8 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
   grpc::Status status_;
 
   std::deque<std::string> requests_;
-  std::optional<std::string> only_response_;  // It travels with the status.
-  absl::Status abort_;                        // Why this side gave the call up.
+  std::optional<std::string> only_response_;  // Sent in the status frame.
+  absl::Status abort_;                        // Why this side aborted the call.
   bool last_ = false;                         // No more requests will come.
   bool started_ = false;
   bool writable_ = false;
@@ -255,7 +271,7 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
 
 absl::Status Relay::Receive(std::string_view bytes) {
   v1::GatewayFrame frame;
-  // Protobuf keeps unknown fields, at many times their size. A frame's own fields are only bytes.
+  // Protobuf keeps unknown fields at many times their wire size, so check the parse cost first.
   constexpr uint64_t kMaxFrameOverhead = 64 << 10;
   const std::optional<ParseCost> cost = EstimateParseCost(frame, bytes);
   if (!cost || cost->bytes > bytes.size() + kMaxFrameOverhead ||
@@ -271,7 +287,7 @@ absl::Status Relay::Receive(std::string_view bytes) {
     }
   } else {
     newest_ = id;
-    const auto method = FindCarriedMethod(frame.method());
+    const auto method = FindRelayedMethod(frame.method());
     if (!method.ok()) {
       Refuse(id, method.status());
     } else if (calls_.size() >= kMaxCalls) {
@@ -282,7 +298,7 @@ absl::Status Relay::Receive(std::string_view bytes) {
       calls_.emplace(id, call);
     }
   }
-  // A frame for a call that has ended is no fault: it crossed the status on the way.
+  // A frame for a finished call is not an error: it crossed the status in flight.
   if (call != nullptr) call->Receive(frame);
   return absl::OkStatus();
 }
@@ -290,7 +306,7 @@ absl::Status Relay::Receive(std::string_view bytes) {
 void Relay::CancelAll() {
   // A copy, since a call that has not started ends at once.
   for (const auto& [id, call] : std::map(calls_)) {
-    // A page that closes cannot wait for its last words, such as a brake or a hand-back.
+    // A closing page cannot wait for its final calls, such as a brake or a hand-back.
     const bool outlives_socket =
         call->path().ends_with("/SendCommands") || call->path().ends_with("/SetPacing");
     if (!outlives_socket || !call->started()) call->Abort(absl::CancelledError());
@@ -300,7 +316,7 @@ void Relay::CancelAll() {
 void Relay::Refuse(uint64_t id, const absl::Status& status) const {
   v1::GatewayFrame frame;
   frame.set_call(id);
-  SetStatus(status, frame);
+  StatusToProto(status, frame.mutable_status());
   socket_.send(frame.SerializeAsString(), nullptr);
 }
 

@@ -2,6 +2,8 @@
 // frames. All of it runs on the gateway's thread, and none of it blocks.
 #pragma once
 
+#include <google/protobuf/descriptor.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -10,31 +12,31 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "net/gateway/gateway.h"
-
-namespace grpc {
-class Channel;
-}
 
 namespace rodasolo {
 
 using Task = std::function<void()>;
 
-// What all sockets share: the channel, and a thread that waits on it. It must outlive their calls.
-class Exchange {
+// Their methods come from the .proto files, so a new one needs no code here.
+std::vector<const google::protobuf::ServiceDescriptor*> RelayedServices();
+
+// The gRPC channel and completion-queue thread that all sockets share. It outlives their calls.
+class RelayChannel {
  public:
   // `post` runs a task on the gateway's thread.
-  Exchange(std::shared_ptr<grpc::Channel> channel, const GatewaySettings& settings,
-           std::function<void(Task)> post);
-  ~Exchange();
+  RelayChannel(std::shared_ptr<grpc::Channel> channel, const GatewaySettings& settings,
+               std::function<void(Task)> post);
+  ~RelayChannel();
 
-  struct Parts;
-  Parts& parts() { return *parts_; }
+  struct Impl;
+  Impl& impl() { return *impl_; }
 
  private:
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Impl> impl_;
 };
 
 // The calls of one socket. It lives until the last has ended.
@@ -42,25 +44,26 @@ class Relay : public std::enable_shared_from_this<Relay> {
  public:
   // Each open call holds one of the server's threads.
   static constexpr size_t kMaxCalls = 64;
-  // Bytes of a frame beside its message, at most.
+  // The most bytes that a frame adds to its message.
   static constexpr size_t kFraming = 1024;
 
   struct Socket {
     // Queues a frame. Calls `sent`, if there is one, once the frame has left.
     std::function<void(std::string frame, Task sent)> send;
-    Task drained;  // backlog() has fallen.
+    Task drained;  // Called when backlog() falls.
     uint16_t peer_port = 0;
   };
 
-  Relay(Exchange& exchange, Socket socket) : exchange_(exchange), socket_(std::move(socket)) {}
+  Relay(RelayChannel& relay_channel, Socket socket)
+      : channel_(relay_channel), socket_(std::move(socket)) {}
 
-  // An error means that the client has broken the protocol, and no one call can be told.
+  // An error is a protocol violation that belongs to no single call.
   absl::Status Receive(std::string_view bytes);
 
-  // For a socket that has closed. Calls that only hand over a command or the clock still finish.
+  // Call it when the socket closes. SendCommands and SetPacing calls still finish.
   void CancelAll();
 
-  // About the bytes of the requests that wait for their handlers to read them.
+  // The approximate bytes of the requests that their handlers have not read yet.
   size_t backlog() const { return backlog_; }
 
  private:
@@ -68,14 +71,14 @@ class Relay : public std::enable_shared_from_this<Relay> {
 
   void Refuse(uint64_t id, const absl::Status& status) const;
 
-  Exchange& exchange_;
+  RelayChannel& channel_;
   const Socket socket_;
   std::map<uint64_t, std::shared_ptr<OpenCall>> calls_;
   std::optional<uint64_t> newest_;
   size_t backlog_ = 0;
 };
 
-// What a queued message counts for, so that empty ones cannot pile up either.
+// A queued message's share of the backlog. The constant stops empty messages from piling up.
 inline size_t QueueCost(const std::string& message) { return message.size() + 256; }
 
 }  // namespace rodasolo

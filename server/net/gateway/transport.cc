@@ -36,7 +36,7 @@ Transport::Transport(TcpSocket socket, TlsIdentity* identity)
 
 Transport::~Transport() = default;
 
-void Transport::Greet(const Done& done) {
+void Transport::Handshake(const Done& done) {
   if (tls_ == nullptr) return done({}, 0);
   tls_->stream.async_handshake(boost::asio::ssl::stream_base::server,
                                [done](boost::system::error_code error) { done(error, 0); });

@@ -1,5 +1,5 @@
-// A client's connection, with or without TLS. Beast is slow to compile, so it gets one kind of
-// stream for both.
+// A client connection, with or without TLS. Beast is slow to compile, so one stream type covers
+// both.
 #pragma once
 
 // Boost 1.74's Asio needs <utility> first.
@@ -7,6 +7,7 @@
 #include <utility>
 // clang-format on
 
+#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <functional>
@@ -23,7 +24,7 @@ using TcpSocket =
 
 struct TlsIdentity;
 
-// Null if the ports are plain.
+// Returns null if the ports are plain.
 absl::StatusOr<std::shared_ptr<TlsIdentity>> MakeTlsIdentity(const Security& security);
 
 // The names in lower case are those of Asio's AsyncStream.
@@ -35,8 +36,8 @@ class Transport {
   Transport(TcpSocket socket, TlsIdentity* identity);
   ~Transport();
 
-  // TLS's handshake, if it has one.
-  void Greet(const Done& done);
+  // Performs the TLS handshake, if there is TLS.
+  void Handshake(const Done& done);
 
   // NOLINTBEGIN(readability-identifier-naming)
   executor_type get_executor() { return socket_.get_executor(); }

@@ -10,7 +10,7 @@ struct ViewerFile {
   std::string_view bytes;
 };
 
-// client/web/public, as it was when the program was built. embed.cmake writes the definition.
+// The files of client/web/public, embedded at build time by embed.cmake.
 std::span<const ViewerFile> ViewerFiles();
 
 }  // namespace rodasolo

@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "net/grpc/peer_user.h"
+#include "service/call/peers.h"
 
 namespace rodasolo {
 namespace {

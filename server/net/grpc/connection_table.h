@@ -8,20 +8,20 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "net/grpc/address.h"
-#include "net/grpc/call.h"
+#include "service/call/address.h"
+#include "service/call/call.h"
 
 namespace rodasolo {
 
-// Bounds the connections of one port. It does not own their sockets: it finds out that one has
-// closed when it needs the room. A peer is named by its "host:port". Any thread may call it.
+// Limits the connections of one port. It does not own their sockets, and looks for closed ones only
+// when it needs the room. A peer is named by its "host:port". Thread-safe.
 class ConnectionTable {
  public:
   ConnectionTable(uint64_t max_authenticated, uint64_t max_unauthenticated)
       : max_authenticated_(max_authenticated), max_unauthenticated_(max_unauthenticated) {}
 
-  // Adds a new connection as unauthenticated. If there are too many of those, it ends the oldest
-  // one of the source that has the most, so a flood displaces only itself.
+  // Adds a new connection as unauthenticated. If there are too many of those, it evicts the oldest
+  // one of the source that has the most, so that a flood displaces only itself.
   void Add(int descriptor, const Address& peer);
 
   // Whether the peer is a process of this program's own user, or of root.
@@ -37,7 +37,7 @@ class ConnectionTable {
  private:
   struct Entry {
     int descriptor = -1;
-    ino_t inode = 0;  // Tells whether the descriptor still is this connection's.
+    ino_t inode = 0;  // Detects that the descriptor was closed and reused.
     uint64_t arrival = 0;
     std::string host;
     bool is_owner = false;

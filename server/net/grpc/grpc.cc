@@ -49,15 +49,15 @@ void StartGrpc() {
   static std::once_flag started;
   std::call_once(started, [] {
 #ifdef NDEBUG
-    // Abseil's own default for a release build. Debian's copy keeps the check, which puts one
-    // global lock around each of gRPC's.
+    // This is Abseil's default for a release build. Debian's build leaves the detection on, which
+    // takes a global lock around each of gRPC's locks.
     absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 #endif
     grpc_init();
   });
 }
 
-// With a scheme in front, no host's name is taken for one.
+// The scheme stops gRPC from mistaking a host's name for one.
 std::string DialTarget(const Address& address) { return "dns:///" + address.ToString(); }
 
 grpc::ChannelArguments DialArguments() {

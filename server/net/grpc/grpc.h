@@ -1,4 +1,4 @@
-// The glue between gRPC and the rest. It is heavy: only the files that speak gRPC include it.
+// Helpers for gRPC. This header is slow to compile, so only files that use gRPC include it.
 #pragma once
 
 #include <grpcpp/channel.h>
@@ -12,9 +12,9 @@
 #include <string>
 #include <vector>
 
-#include "net/grpc/address.h"
-#include "net/grpc/call.h"
 #include "net/grpc/security.h"
+#include "service/call/address.h"
+#include "service/call/call.h"
 
 namespace rodasolo {
 
@@ -22,7 +22,7 @@ namespace rodasolo {
 // idle gRPC client looks at its socket only every 5 s.
 inline constexpr int kKeepAliveMs = 10'000;
 
-// Gives `set` the channel arguments for that.
+// Calls `set` with each keep-alive channel argument.
 template <typename Setter>
 void KeepAlive(const Setter& set) {
   set(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepAliveMs);
@@ -30,8 +30,8 @@ void KeepAlive(const Setter& set) {
   set(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
 }
 
-// Bytes that gRPC reads into. A message that straddles two such buffers makes it write to the peer
-// before it reads on; with its default of 8 KiB, that is one query in six.
+// gRPC's read buffer, in bytes. A message that straddles two buffers makes gRPC write to the peer
+// before reading on; with the default of 8 KiB, that happens to one query in six.
 inline constexpr int kReadBuffer = 32 << 10;
 
 inline absl::Status FromGrpc(const grpc::Status& status) {
@@ -47,7 +47,7 @@ inline std::chrono::system_clock::time_point GrpcDeadline(double seconds) {
   return Clock::now() + std::chrono::duration_cast<Clock::duration>(WallDuration(seconds));
 }
 
-// A client's call that ends when a stop is requested.
+// A client call that is cancelled when a stop is requested.
 class StoppableCall {
  public:
   explicit StoppableCall(const std::stop_token& stop) : on_stop_(stop, Canceller{&context_}) {}
@@ -67,17 +67,31 @@ class StoppableCall {
   std::stop_callback<Canceller> on_stop_;
 };
 
-// Starts gRPC for the life of the process. Left to itself it stops with its last channel or server,
-// and that waits up to 10 s for a thread that it starts whenever a write has had to wait.
+// Passes each message of a stream to `handle`, and returns the first error of either. An error from
+// `handle` cancels the call.
+template <typename Part, typename Handler>
+absl::Status ReadStream(grpc::ClientContext& context, grpc::ClientReader<Part>& reader,
+                        const Handler& handle) {
+  absl::Status status;
+  for (Part part; reader.Read(&part);) {
+    if (status.ok()) status = handle(part);
+    if (!status.ok()) context.TryCancel();
+  }
+  status.Update(FromGrpc(reader.Finish()));
+  return status;
+}
+
+// Initializes gRPC for the life of the process. Otherwise it shuts down with its last channel or
+// server, which can wait 10 s for its backup poller thread.
 void StartGrpc();
 
-// A channel with a connection of its own, which uses no proxy and finds a late server quickly.
-// Only a Listener is sure to allow the pings of `keep_alive`.
+// A channel with its own connection, no proxy and a short reconnect backoff. Set `keep_alive` only
+// if the peer is a Listener, since other servers may reject the pings.
 std::shared_ptr<grpc::Channel> Dial(const Address& address, const Security& security = {},
                                     bool keep_alive = false,
                                     int max_message_bytes = kMaxMessageBytes);
 
-// What Dial makes its channel from.
+// The target and the arguments that Dial uses.
 std::string DialTarget(const Address& address);
 grpc::ChannelArguments DialArguments();
 // For a channel that sends this `authorization` header with every call.
@@ -85,14 +99,13 @@ using Interceptors =
     std::vector<std::unique_ptr<grpc::experimental::ClientInterceptorFactoryInterface>>;
 Interceptors SendingAuthorization(std::string header);
 
-// False if the time passes, or a stop is requested, first.
+// Returns false on a timeout or a stop request.
 bool AwaitConnection(grpc::Channel& channel, double seconds, const std::stop_token& stop = {});
 
-// Ends a server's call with that error at once. Returning it from the handler would hold the
-// thread until the caller had read it, which one that has not authenticated need never do.
+// Ends a server call with that error immediately. Returning the error from the handler would hold
+// the thread until the caller read it, which an unauthenticated caller might never do.
 void RefuseAtOnce(grpc::ServerContext& context, const absl::Status& error);
 
-// The value of a header that came with the call, or an empty one.
 absl::string_view HeaderOf(const grpc::ServerContext& context, const char* key);
 
 }  // namespace rodasolo

@@ -1,20 +1,22 @@
 #include "net/grpc/health.h"
 
 #include <grpcpp/create_channel.h>
-#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/impl/codegen/client_unary_call.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/security/credentials.h>
 #include <grpcpp/security/tls_credentials_options.h>
 
 #include <memory>
 #include <string>
 
-#include "base/error.h"
+#include "absl/strings/str_cat.h"
 #include "net/grpc/grpc.h"
+#include "rodasolo/standard/grpc/health/v1/health.pb.h"
 
 namespace rodasolo {
 namespace {
 
-// A certificate names the service, and not the loopback of the container that it runs in.
+// The certificate names the service, and not the loopback address of its container.
 std::shared_ptr<grpc::Channel> DialUnverified(const Address& address, const std::string& roots) {
   namespace tls = grpc::experimental;
   StartGrpc();
@@ -32,35 +34,22 @@ std::shared_ptr<grpc::Channel> DialUnverified(const Address& address, const std:
 
 absl::Status CheckHealth(const Address& address, Security security, double timeout) {
   security.token.clear();
-  grpc::GenericStub stub(security.ListensWithTls() && address.IsLoopback()
-                             ? DialUnverified(address, security.certificate)
-                             : Dial(address, security));
+  namespace health = standard::grpc::health::v1;
+  const auto channel = security.ListensWithTls() && address.IsLoopback()
+                           ? DialUnverified(address, security.certificate)
+                           : Dial(address, security);
   grpc::ClientContext context;
   context.set_deadline(GrpcDeadline(timeout));
-  grpc::CompletionQueue queue;
-  const grpc::Slice nothing{std::string()};
-  const auto call = stub.PrepareUnaryCall(&context, "/grpc.health.v1.Health/Check",
-                                          grpc::ByteBuffer(&nothing, 1), &queue);
-  grpc::ByteBuffer response;
-  grpc::Status status;
-  call->StartCall();
-  call->Finish(&response, &status, &status);
-  void* tag = nullptr;
-  bool ok = false;
-  queue.Next(&tag, &ok);
-  queue.Shutdown();
-  while (queue.Next(&tag, &ok)) continue;
+  health::HealthCheckResponse response;
+  const grpc::Status status = grpc::internal::BlockingUnaryCall(
+      channel.get(), {"/grpc.health.v1.Health/Check", grpc::internal::RpcMethod::NORMAL_RPC},
+      &context, health::HealthCheckRequest(), &response);
   if (!status.ok()) {
     return absl::UnavailableError(absl::StrCat("nothing answers at ", address.ToString(), " (",
                                                status.error_message(), ")",
                                                security.DialHint(address)));
   }
-  grpc::Slice bytes;
-  // HealthCheckResponse{status: SERVING}.
-  if (response.DumpToSingleSlice(&bytes).ok() &&
-      std::string(bytes.begin(), bytes.end()) == "\x08\x01") {
-    return absl::OkStatus();
-  }
+  if (response.status() == health::HealthCheckResponse::SERVING) return absl::OkStatus();
   return absl::UnavailableError(address.ToString() + " is starting or stopping");
 }
 

@@ -25,7 +25,7 @@
 namespace rodasolo {
 namespace {
 
-constexpr int kSpareThreads = 64;  // Beside those of open calls: they poll, and refuse.
+constexpr int kSpareThreads = 64;  // For polling and refusing, besides those of open calls.
 
 constexpr uint64_t kMaxUnauthenticatedConnections = 1024;
 // Bytes that a caller may send on a call before its handler reads them.
@@ -100,11 +100,11 @@ void ConfigureTransport(grpc::ServerBuilder& builder, const LimitSettings& limit
           .SetMaxThreads(static_cast<int>(std::min<uint64_t>(limits.calls, 1 << 20)) +
                          HealthService::kMaxWatchers + kSpareThreads)
           .Resize(buffer_mb * kMebibyte));
-  // gRPC would inflate a message whole before it checked its size.
+  // gRPC would decompress a whole message before checking its size.
   for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP}) {
     builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
   }
-  // Otherwise a solver whose machine has died holds its name for hours.
+  // Otherwise a solver whose machine has died would hold its name for hours.
   KeepAlive([&](const char* key, int value) { builder.AddChannelArgument(key, value); });
   // By default, gRPC drops a client that pings with no call open.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
@@ -130,7 +130,7 @@ void SendGrpcLogTo([[maybe_unused]] std::function<void(const std::string& line)>
 Listener::Listener(const ListenerSettings& settings)
     : security_(settings.security),
       in_process_{.token = RandomId(RandomId(""))},
-      gate_(settings.limits.settings().calls) {}
+      monitor_(settings.limits.settings().calls) {}
 
 absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(const std::string& address,
                                                           std::vector<NamedService> services,
@@ -151,7 +151,7 @@ absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(const std::string& add
   listener->services_ = std::move(services);
   grpc::ServerBuilder builder;
   ConfigureTransport(builder, settings.limits.settings());
-  // gRPC's own listener can neither bound its connections nor show their sockets.
+  // gRPC's own listener can neither limit its connections nor expose their sockets.
   const std::shared_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor =
       builder.experimental().AddExternalConnectionAcceptor(
           grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
@@ -161,7 +161,7 @@ absl::StatusOr<std::unique_ptr<Listener>> Listener::Start(const std::string& add
   if (listener->server_ == nullptr) return absl::UnavailableError(failure + "gRPC did not start");
   if (listener->poller_ != nullptr) listener->poller_->Start();
   listener->port_->StartAccepting([acceptor](const TcpPort::Accepted& accepted) {
-    // A ping cannot leave behind data that the peer does not take, so that wait has a limit too.
+    // A ping cannot overtake data that the peer does not read, so unsent data needs a timeout too.
     const int timeout = 2 * kKeepAliveMs;
     setsockopt(accepted.descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT, &timeout, sizeof timeout);
     grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters connection{
@@ -186,15 +186,15 @@ void Listener::Register(grpc::ServerBuilder& builder, const ListenerSettings& se
   checks.push_back(std::make_unique<UnknownMethodChecks>(authenticate));
   builder.experimental().SetInterceptorCreators(std::move(checks));
   for (const auto& [name, service] : services_) {
-    if (auto* gated = dynamic_cast<GatedService*>(service.get())) {
-      gated->UsePort({.authenticate = authenticate,
-                      .gate = &gate_,
-                      .limits = &settings.limits,
-                      .poller = poller_.get()});
+    if (auto* own = dynamic_cast<GrpcService*>(service.get())) {
+      own->UsePort({.authenticate = authenticate,
+                    .monitor = &monitor_,
+                    .limits = &settings.limits,
+                    .poller = poller_.get()});
     }
     builder.RegisterService(service.get());
   }
-  // The program may have turned gRPC's own on, for its other servers.
+  // The program may have enabled gRPC's built-in services for its other servers.
   builder.SetOption(std::make_unique<grpc::HealthCheckServiceServerBuilderOption>(nullptr));
   builder.SetOption(std::make_unique<NoReflection>());
 }
@@ -223,7 +223,7 @@ std::shared_ptr<grpc::Channel> Listener::InProcessChannel() const {
 
 Listener::~Listener() {
   port_->StopAccepting();
-  // The grace lets calls that have just been told to end send their status.
+  // The grace period lets calls that were just told to end send their status.
   if (server_ != nullptr) server_->Shutdown(GrpcDeadline(0.1));
 }
 

@@ -6,11 +6,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "net/grpc/address.h"
-#include "net/grpc/call.h"
-#include "net/grpc/gate.h"
-#include "net/grpc/limits.h"
 #include "net/grpc/security.h"
+#include "service/call/call_monitor.h"
+#include "service/call/limits.h"
 
 namespace grpc {
 class Channel;
@@ -27,24 +25,24 @@ class Poller;
 class TcpPort;
 
 struct NamedService {
-  std::string name;  // In full, as health checks give it.
+  std::string name;  // Fully qualified, as in health checks.
   std::shared_ptr<grpc::Service> service;
 };
 
 struct ListenerSettings {
   Security security;
-  // Those on messages, connections, calls, wheels and memory hold here. It must outlive the port.
+  // Its message, connection, call, wheel and memory limits apply. It must outlive the port.
   Limits& limits = Limits::OfSolverPorts();
-  bool ready = true;  // What health checks are told at first.
-  // Its work comes on streams, as a solver's does. They get a Poller, and other calls are slower.
+  bool ready = true;  // The initial health status.
+  // Optimizes for streams, as a solver needs, by adding a Poller. Other calls become slower.
   bool for_streams = false;
 };
 
-// From now on, gRPC's complaints go there, and not to stderr. Call it before any other thread runs.
+// Redirects gRPC's own log from stderr. Call it before any other thread starts.
 void SendGrpcLogTo(std::function<void(const std::string& line)> log);
 
-// A port that answers gRPC services, and health and reflection beside them. It checks the callers
-// of those that are a GatedService.
+// A port that serves gRPC services, plus health and reflection. It authenticates the callers of
+// each GrpcService.
 class Listener {
  public:
   // Port 0 takes any free one.
@@ -60,10 +58,10 @@ class Listener {
 
   void SetReady(bool ready);
 
-  Gate& gate() { return gate_; }
+  CallMonitor& monitor() { return monitor_; }
 
-  // A way to the same handlers that needs no socket, for callers that have authenticated. It must
-  // not outlive this.
+  // A socketless channel to the same handlers, for callers that have already authenticated. It must
+  // not outlive the listener.
   std::shared_ptr<grpc::Channel> InProcessChannel() const;
 
  private:
@@ -74,7 +72,7 @@ class Listener {
   const Security security_;
   const Security in_process_;  // Its token never leaves the process.
   std::unique_ptr<TcpPort> port_;
-  Gate gate_;
+  CallMonitor monitor_;
   std::string address_;
   std::vector<NamedService> services_;
   std::shared_ptr<HealthService> health_;

@@ -5,7 +5,7 @@
 
 namespace rodasolo {
 
-// Given a queue that is polled, gRPC's own threads leave the sockets to it.
+// When there is a frequently polled queue, gRPC's own threads do not poll the sockets.
 Poller::Poller(grpc::ServerBuilder& builder)
     : queue_(builder.AddCompletionQueue(/*is_frequently_polled=*/true)),
       alarm_(std::make_unique<grpc::Alarm>()) {}
@@ -21,7 +21,7 @@ void Poller::Start() {
 
 void Poller::NoteRead() {
   const WallClock::time_point now = WallClock::now();
-  if (now - last_read_.exchange(now) < kLockStep && polling_.exchange(false)) {
+  if (now - last_read_.exchange(now) < kLockStepInterval && polling_.exchange(false)) {
     alarm_->Set(queue_.get(), gpr_inf_past(GPR_CLOCK_MONOTONIC), this);
   }
 }
@@ -30,8 +30,8 @@ void Poller::Run() {
   void* tag = nullptr;
   bool ok = false;
   while (queue_->Next(&tag, &ok)) {
-    while (WallClock::now() < last_read_.load() + kLockStep) {
-      std::this_thread::sleep_until(last_read_.load() + kLockStep);
+    while (WallClock::now() < last_read_.load() + kLockStepInterval) {
+      std::this_thread::sleep_until(last_read_.load() + kLockStepInterval);
     }
     polling_ = true;
   }

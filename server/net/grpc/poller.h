@@ -4,7 +4,7 @@
 #include <memory>
 #include <thread>
 
-#include "net/grpc/call.h"
+#include "service/call/call.h"
 
 namespace grpc {
 class Alarm;
@@ -14,12 +14,12 @@ class ServerCompletionQueue;
 
 namespace rodasolo {
 
-// gRPC lets one waiting thread at a time watch all the sockets, and it wakes the thread that a
-// message is for. That second waking is a third of a stream's round trip. So this takes the place
-// of a server's own polling threads, and stands aside while a stream is in lock-step: the stream's
-// thread is then the only one that waits, and is woken by the socket itself.
+// gRPC lets one waiting thread at a time poll all the sockets, and that thread wakes the one that a
+// message is for. This second wake-up is a third of a stream's round trip. So the Poller replaces
+// the server's polling threads, and stops polling while a stream is in lock-step. The stream's
+// thread is then the only waiter, and the socket wakes it directly.
 //
-// If that thread is held up, a new call waits at most kLockStep for this one to return.
+// If that thread is delayed, a new call waits at most kLockStepInterval for polling to resume.
 class Poller {
  public:
   explicit Poller(grpc::ServerBuilder& builder);
@@ -35,7 +35,7 @@ class Poller {
   void Run();
 
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
-  const std::unique_ptr<grpc::Alarm> alarm_;  // It calls the thread away from the queue.
+  const std::unique_ptr<grpc::Alarm> alarm_;  // Makes the thread stop polling.
   std::atomic<WallClock::time_point> last_read_;
   std::atomic<bool> polling_ = true;
   std::thread thread_;

@@ -1,99 +1,79 @@
 #include "net/grpc/reflection_service.h"
 
-#include <google/protobuf/descriptor.h>
-#include <google/protobuf/descriptor.pb.h>
-#include <google/protobuf/empty.pb.h>
-#include <google/protobuf/unknown_field_set.h>
+#include <google/protobuf/text_format.h>
 
+#include "absl/strings/str_replace.h"
 #include "io/wire/schema.h"
+#include "rodasolo/standard/grpc/health/v1/health.pb.h"
+#include "rodasolo/standard/grpc/reflection/v1/reflection.pb.h"
 
 namespace rodasolo {
 namespace {
 
-// The messages are those of grpc/reflection/v1/reflection.proto. They are handled as the unknown
-// fields of an empty message, since a compiled copy would clash with one in a program that links
-// this.
-using Fields = google::protobuf::UnknownFieldSet;
+namespace reflection = standard::grpc::reflection::v1;  // v1alpha has the same messages.
+using google::protobuf::DescriptorPool;
 
-// Field numbers of ServerReflectionRequest, and of ServerReflectionResponse.
-constexpr int kHost = 1;
-constexpr int kFileByFilename = 3;
-constexpr int kFileContainingSymbol = 4;
-constexpr int kListServices = 7;
-constexpr int kOriginalRequest = 2;
-constexpr int kFileDescriptorResponse = 4;
-constexpr int kListServicesResponse = 6;
-constexpr int kErrorResponse = 7;
-
-std::string Serialized(const Fields& fields) {
-  std::string bytes;
-  fields.SerializeToString(&bytes);
-  return bytes;
+// The health schema under its standard names, without the prefix that CMakeLists.txt adds.
+const DescriptorPool* BuildHealthPool() {
+  using google::protobuf::TextFormat;
+  google::protobuf::FileDescriptorProto file;
+  standard::grpc::health::v1::HealthCheckRequest::descriptor()->file()->CopyTo(&file);
+  std::string text;
+  TextFormat::PrintToString(file, &text);
+  absl::StrReplaceAll({{"rodasolo.standard.", ""}, {"rodasolo/standard/", ""}}, &text);
+  auto* pool = new DescriptorPool;
+  if (TextFormat::ParseFromString(text, &file)) pool->BuildFile(file);
+  return pool;
 }
 
-// A message whose field 1 is repeated, and has these values.
-std::string ListMessage(const std::vector<std::string>& values) {
-  Fields fields;
-  for (const std::string& value : values) fields.AddLengthDelimited(1, value);
-  return Serialized(fields);
-}
-
-void AddError(const absl::Status& error, Fields& response) {
-  Fields fields;
-  fields.AddVarint(1, static_cast<uint64_t>(error.code()));
-  fields.AddLengthDelimited(2, std::string(error.message()));
-  response.AddLengthDelimited(kErrorResponse, Serialized(fields));
-}
-
-void AddFile(const google::protobuf::FileDescriptor* file, Fields& response) {
-  if (file == nullptr)
-    return AddError(absl::NotFoundError("the schema has no such name"), response);
-  const google::protobuf::FileDescriptorSet schema = SchemaOf({file});
-  std::vector<std::string> files;  // The one that was asked for comes first.
-  for (int i = schema.file_size(); i-- > 0;) files.push_back(schema.file(i).SerializeAsString());
-  response.AddLengthDelimited(kFileDescriptorResponse, ListMessage(files));
-}
-
-void Reflect(const std::set<std::string>& services, const Fields& request, Fields& response) {
-  response.AddLengthDelimited(kOriginalRequest, Serialized(request));
-  const auto& pool = *google::protobuf::DescriptorPool::generated_pool();
-  for (int i = 0; i < request.field_count(); ++i) {
-    const google::protobuf::UnknownField& field = request.field(i);
-    if (field.type() != google::protobuf::UnknownField::TYPE_LENGTH_DELIMITED) continue;
-    if (field.number() == kHost) continue;
-    const std::string& name = field.length_delimited();
-    if (field.number() == kFileByFilename) return AddFile(pool.FindFileByName(name), response);
-    if (field.number() == kFileContainingSymbol) {
-      return AddFile(pool.FindFileContainingSymbol(name), response);
-    }
-    if (field.number() != kListServices) break;
-    std::vector<std::string> listed;
-    listed.reserve(services.size());
-    for (const std::string& service : services) listed.push_back(ListMessage({service}));
-    return response.AddLengthDelimited(kListServicesResponse, ListMessage(listed));
+// Returns null if there is no such file, and for the two requests about extensions.
+const google::protobuf::FileDescriptor* FindFile(
+    const reflection::ServerReflectionRequest& request) {
+  static const DescriptorPool* const health = BuildHealthPool();
+  for (const DescriptorPool* pool : {DescriptorPool::generated_pool(), health}) {
+    const auto* file = request.has_file_by_filename()
+                           ? pool->FindFileByName(request.file_by_filename())
+                           : pool->FindFileContainingSymbol(request.file_containing_symbol());
+    if (file != nullptr) return file;
   }
-  // The other two requests are for extensions.
-  AddError(absl::NotFoundError("no request or response here has extensions"), response);
+  return nullptr;
+}
+
+reflection::ServerReflectionResponse Reflect(const std::set<std::string>& services,
+                                             const reflection::ServerReflectionRequest& request) {
+  reflection::ServerReflectionResponse response;
+  *response.mutable_original_request() = request;
+  if (request.has_list_services()) {
+    for (const std::string& service : services)
+      response.mutable_list_services_response()->add_service()->set_name(service);
+  } else if (const auto* file = FindFile(request)) {
+    const google::protobuf::FileDescriptorSet schema = SchemaOf({file});
+    for (int i = schema.file_size(); i-- > 0;) {  // The requested file comes first.
+      response.mutable_file_descriptor_response()->add_file_descriptor_proto(
+          schema.file(i).SerializeAsString());
+    }
+  } else {
+    response.mutable_error_response()->set_error_code(grpc::NOT_FOUND);
+    response.mutable_error_response()->set_error_message("the schema has no such name");
+  }
+  return response;
 }
 
 }  // namespace
 
-std::vector<std::shared_ptr<GatedService>> ReflectionServices(
+std::vector<std::shared_ptr<GrpcService>> ReflectionServices(
     const std::set<std::string>& services) {
   const auto answer = [services](Call& /*call*/, ServerStream& stream) {
-    for (google::protobuf::Empty request; stream.Read(&request);) {
-      google::protobuf::Empty response;
-      Reflect(services, google::protobuf::Empty::GetReflection()->GetUnknownFields(request),
-              *google::protobuf::Empty::GetReflection()->MutableUnknownFields(&response));
-      if (!stream.Write(response)) break;
+    for (reflection::ServerReflectionRequest request; stream.Read(&request);) {
+      if (!stream.Write(Reflect(services, request))) break;
     }
     return absl::OkStatus();
   };
-  std::vector<std::shared_ptr<GatedService>> versions;
+  std::vector<std::shared_ptr<GrpcService>> versions;
   for (const char* version : {"v1", "v1alpha"}) {
-    versions.push_back(std::make_shared<GatedService>(
+    versions.push_back(std::make_shared<GrpcService>(
         absl::StrCat("grpc.reflection.", version, ".ServerReflection")));
-    versions.back()->Add("ServerReflectionInfo", GatedService::Replies::kMany, answer);
+    versions.back()->Add("ServerReflectionInfo", GrpcService::Replies::kMany, answer);
   }
   return versions;
 }

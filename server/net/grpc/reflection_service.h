@@ -5,13 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "net/grpc/gated_service.h"
+#include "net/grpc/grpc_service.h"
 
 namespace rodasolo {
 
-// gRPC's server reflection, in its versions v1 and v1alpha, for a port that has these services.
-// gRPC's own implementation reads any caller's messages, and has no place for a check.
-std::vector<std::shared_ptr<GatedService>> ReflectionServices(
-    const std::set<std::string>& services);
+// gRPC's server reflection, v1 and v1alpha, for a port with these services. gRPC's built-in one
+// reads any caller's messages, and has no hook for authentication.
+std::vector<std::shared_ptr<GrpcService>> ReflectionServices(const std::set<std::string>& services);
 
 }  // namespace rodasolo

@@ -14,18 +14,13 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
-#include "base/disk.h"
 #include "base/error.h"
 
 namespace rodasolo {
 namespace {
 
-constexpr size_t kLargestSecretFile = 4 << 20;  // Bytes; a system's list of authorities fits.
-constexpr size_t kLongestToken = 1024;
-
-thread_local absl::string_view call_token_recipients;
+constexpr size_t kMaxSecretFile = 4 << 20;  // Bytes; a system's list of authorities fits.
+constexpr size_t kMaxToken = 1024;
 
 std::string Variable(const char* name) {
   const char* value = std::getenv(name);
@@ -35,7 +30,7 @@ std::string Variable(const char* name) {
 absl::StatusOr<std::string> ReadSecretFile(const char* flag, const std::string& path) {
   NoteFileRead(path);
   std::ifstream file(path, std::ios::binary);
-  std::string bytes(kLargestSecretFile, '\0');
+  std::string bytes(kMaxSecretFile, '\0');
   file.read(bytes.data(), std::ssize(bytes));
   if (!file.is_open() || file.bad()) {
     return Invalid(flag, " ", path, " cannot be read: ", std::generic_category().message(errno));
@@ -48,11 +43,15 @@ absl::StatusOr<std::string> ReadToken(const SecurityOptions& options) {
   if (!options.token_file.empty()) {
     if (!token.empty()) return Invalid("--token and --token-file are both set; keep one");
     RODASOLO_ASSIGN_OR_RETURN(token, ReadSecretFile("--token-file", options.token_file));
-    token = std::string(absl::StripAsciiWhitespace(absl::StripPrefix(token, "\xEF\xBB\xBF")));
+    absl::StripAsciiWhitespace(&token);
+    if (!std::ranges::all_of(token, absl::ascii_isascii)) {
+      return Invalid("--token-file ", options.token_file,
+                     " must be ASCII; save it with no byte-order mark");
+    }
     if (token.empty()) return Invalid("--token-file ", options.token_file, " is empty");
   }
-  if (token.size() > kLongestToken || !std::ranges::all_of(token, absl::ascii_isgraph)) {
-    return Invalid("the token must be printable ASCII with no spaces, at most ", kLongestToken,
+  if (token.size() > kMaxToken || !std::ranges::all_of(token, absl::ascii_isgraph)) {
+    return Invalid("the token must be printable ASCII with no spaces, at most ", kMaxToken,
                    " characters; `openssl rand -hex 32` makes one");
   }
   return token;
@@ -76,7 +75,7 @@ absl::StatusOr<std::string> ReadCertificates(const char* flag, const std::string
   return text;
 }
 
-// gRPC would say only that it cannot listen.
+// Validates the certificate and key here, since gRPC would report only that it cannot listen.
 absl::Status ReadIdentity(const SecurityOptions& options, Security& out) {
   if (options.tls_cert.empty() != options.tls_key.empty()) {
     return Invalid("--tls-cert and --tls-key go together; give both");
@@ -154,8 +153,7 @@ absl::Status Security::CheckCaller(absl::string_view header, bool is_owner) cons
   return absl::OkStatus();
 }
 
-Security Security::ForSolver(const Address& solver) const {
-  std::vector<std::string> recipients = absl::StrSplit(call_token_recipients, ',');
+Security Security::ForSolver(const Address& solver, std::vector<std::string> recipients) const {
   recipients.insert(recipients.end(), token_recipients.begin(), token_recipients.end());
   const auto names_it = [&](const std::string& recipient) {
     const absl::StatusOr<Address> named = ParseAddress(recipient);
@@ -165,12 +163,6 @@ Security Security::ForSolver(const Address& solver) const {
   if (std::ranges::none_of(recipients, names_it)) settings.token.clear();
   return settings;
 }
-
-CallTokenRecipients::CallTokenRecipients(absl::string_view addresses) {
-  call_token_recipients = addresses;
-}
-
-CallTokenRecipients::~CallTokenRecipients() { call_token_recipients = {}; }
 
 std::string Security::DialHint(const Address& peer) const {
   if (!DialsWithTls(peer)) return "; if it speaks TLS, give --tls-ca";

@@ -1,4 +1,4 @@
-// The token and the TLS of a program's links: those of the ports that it opens, and those it dials.
+// Token and TLS settings, for both the ports that a program opens and the links that it dials.
 #pragma once
 
 #include <optional>
@@ -6,24 +6,23 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "net/grpc/address.h"
+#include "service/call/address.h"
 
 namespace rodasolo {
 
-// As a user gives them; each is a flag of the program, and docs/security.md describes them.
+// The settings as a user gives them. Each is a flag; see docs/security.md.
 struct SecurityOptions {
   std::string token;
   std::string token_file;
-  bool no_token =
-      false;             // Anyone may call a port that has no token, and it may be beyond loopback.
-  std::string tls_cert;  // Files.
+  bool no_token = false;  // Lets anyone call, even from beyond loopback.
+  std::string tls_cert;   // Files.
   std::string tls_key;
   std::string tls_ca;                      // A file, or "system".
   std::vector<std::string> send_token_to;  // Solvers, as "host:port".
 };
 
-// The same, read and checked. The default is plain links with no token, on loopback alone, for
-// this user alone.
+// The loaded and validated settings. The default is no TLS and no token, on loopback only, for this
+// user only.
 struct Security {
   std::string token;
   bool no_token = false;
@@ -39,7 +38,7 @@ struct Security {
   static absl::StatusOr<Security> FromEnvironment();
 
   bool ListensWithTls() const { return !certificate.empty(); }
-  // A program that protects its own ports does not send its token over a network in the clear.
+  // A program that listens with TLS never sends its token over a network unencrypted.
   bool DialsWithTls(const Address& peer) const {
     return authorities || (ListensWithTls() && !peer.IsLoopback());
   }
@@ -47,7 +46,6 @@ struct Security {
   // The error continues "cannot listen on ...: ".
   absl::Status CheckMayListen(const Address& address) const;
 
-  // The value of the `authorization` header to send.
   std::string Authorization() const { return "Bearer " + token; }
 
   // Checks a caller, given its `authorization` header and whether it is this user's own process.
@@ -55,22 +53,11 @@ struct Security {
   absl::Status CheckCaller(absl::string_view header, bool is_owner) const;
 
   // The settings for dialling a solver. Anyone can write an address into a scenario or a snapshot,
-  // so they have the token only if the solver is among this program's recipients, or the call's.
-  Security ForSolver(const Address& solver) const;
+  // so the token is kept only if the solver is among `token_recipients` or the call's `recipients`.
+  Security ForSolver(const Address& solver, std::vector<std::string> recipients) const;
 
-  // What else to check when no connection comes about, after a semicolon.
+  // A troubleshooting hint to append when a connection fails. It starts with a semicolon.
   std::string DialHint(const Address& peer) const;
-};
-
-// The solvers to which the client whose call this thread serves lets the token go. That client has
-// shown the token, so it could send it there itself. It holds for as long as it lives.
-class CallTokenRecipients {
- public:
-  // `addresses` are separated by commas, and must outlive this.
-  explicit CallTokenRecipients(absl::string_view addresses);
-  CallTokenRecipients(const CallTokenRecipients&) = delete;
-  CallTokenRecipients& operator=(const CallTokenRecipients&) = delete;
-  ~CallTokenRecipients();
 };
 
 }  // namespace rodasolo

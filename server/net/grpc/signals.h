@@ -1,24 +1,28 @@
 #pragma once
 
 #include <csignal>
+#include <cstdio>
 #include <functional>
 #include <memory>
 #include <stop_token>
 #include <string>
+#include <utility>  // Boost 1.74's Asio needs it first.
 
 namespace rodasolo {
 
-// How long work may go on after a signal, before the process leaves without it.
+// How long work may continue after a signal, before the process exits without it.
 struct StopGrace {
   double seconds = 5;
   int exit_code = 0;
-  std::function<void(const std::string& line)> log;  // It is told of that. Absent: stderr.
-  // Called just before the process leaves, at the end of the grace or at a second signal.
-  std::function<void(const std::string& why)> last_words;
+  std::function<void(const std::string&)> log = [](const std::string& line) {
+    std::fprintf(stderr, "%s\n", line.c_str());
+  };
+  // Called just before a forced exit: at the end of the grace period, or on a second signal.
+  std::function<void(const std::string& why)> before_exit;
 };
 
-// While it lives, SIGINT and SIGTERM request a stop. One that comes over a second after the first
-// ends the process at once.
+// While it lives, SIGINT and SIGTERM request a stop. Another signal more than a second after the
+// first ends the process immediately.
 class StopSignals {
  public:
   StopSignals();
@@ -26,27 +30,22 @@ class StopSignals {
 
   std::stop_token token() const;
 
-  // The first that came, or 0.
+  // The first signal received, or 0.
   int signal() const;
 
-  // Prints "listening on ADDRESS" to stdout, waits for a signal, and calls `shut_down`. If that
-  // hangs, as on a soil that never returns, the process exits once the grace is over.
-  // `more` is printed after that line.
-  void Serve(const std::string& address, const std::function<void()>& shut_down,
-             const std::string& more = "", const StopGrace& grace = {}) const;
-
-  // The first half of Serve, for a caller whose grace depends on what it holds at the signal.
+  // Prints "listening on ADDRESS" and then `more` to stdout, and waits for a signal.
   void AnnounceAndWait(const std::string& address, const std::string& more) const;
 
-  // Runs work that ends by itself, or on `token()`. After a signal it has that grace.
+  // Runs work that ends by itself or on `token()`. If the work hangs after a signal, as on a soil
+  // that never returns, the process exits once the grace period is over.
   void Run(const std::function<void()>& work, const StopGrace& grace = {}) const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
-// While it lives, SIGHUP is only noted, even if the process was started to ignore it, as by nohup.
+// While it lives, SIGHUP only sets a flag, even if the process was started to ignore it (nohup).
 class HangUpSignal {
  public:
   HangUpSignal();
@@ -54,7 +53,7 @@ class HangUpSignal {
   HangUpSignal& operator=(const HangUpSignal&) = delete;
   ~HangUpSignal();
 
-  // Whether one has come since the last call.
+  // Whether a SIGHUP has arrived since the last call.
   static bool Take();
 
   bool was_ignored() const { return earlier_.sa_handler == SIG_IGN; }

@@ -74,7 +74,7 @@ absl::StatusOr<std::unique_ptr<TcpPort>> TcpPort::Open(const Address& address,
       continue;
     }
     error = port->Listen(*info);
-    // Even at one address of several, since another program would get some of the calls.
+    // Fail even if only one of several addresses is taken, or another program would get some calls.
     if (error == EADDRINUSE) {
       return absl::UnavailableError(
           "the port is already in use; stop the program that has it, or choose another "
@@ -129,13 +129,13 @@ void TcpPort::Accept(int listener, const std::function<void(Accepted)>& serve) {
     const int descriptor = accept4(listener, reinterpret_cast<sockaddr*>(&remote), &size,
                                    SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (descriptor < 0) {
-      // Out of descriptors, most likely: to try again at once would spin.
+      // Most likely out of descriptors, so retrying immediately would spin.
       if (!stopping_) std::this_thread::sleep_for(std::chrono::milliseconds(20));
       continue;
     }
     SetSocketOption(descriptor, IPPROTO_TCP, TCP_NODELAY, 1);
-    // An idle peer whose machine has died is dropped in 25 s, and frees its place. The kernel
-    // answers these probes, so a client that stands at a breakpoint stays connected.
+    // An idle peer whose machine has died is dropped after 25 s. The peer's kernel answers these
+    // probes, so a client that is stopped at a breakpoint stays connected.
     SetSocketOption(descriptor, SOL_SOCKET, SO_KEEPALIVE, 1);
     SetSocketOption(descriptor, IPPROTO_TCP, TCP_KEEPIDLE, 10);
     SetSocketOption(descriptor, IPPROTO_TCP, TCP_KEEPINTVL, 5);

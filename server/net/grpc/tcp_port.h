@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "net/grpc/address.h"
 #include "net/grpc/connection_table.h"
+#include "service/call/address.h"
 
 struct addrinfo;
 
@@ -19,10 +19,10 @@ namespace rodasolo {
 struct TcpPortSettings {
   uint64_t max_authenticated = 0;  // Connections; see ConnectionTable.
   uint64_t max_unauthenticated = 0;
-  bool dual_stack = false;  // 0.0.0.0 stands for IPv6's addresses too, as it does in gRPC.
+  bool dual_stack = false;  // 0.0.0.0 also covers IPv6, as it does in gRPC.
 };
 
-// Listens on every address that a host's name stands for, and bounds the connections.
+// Listens on every address that a host name resolves to, and limits the connections.
 class TcpPort {
  public:
   struct Accepted {
@@ -36,7 +36,7 @@ class TcpPort {
                                                        const TcpPortSettings& settings);
   ~TcpPort();
 
-  // Calls `serve` for each new connection, from threads of its own.
+  // Calls `serve` for each new connection, from background threads.
   void StartAccepting(const std::function<void(Accepted)>& serve);
   // Once it returns, `serve` is not called again.
   void StopAccepting();

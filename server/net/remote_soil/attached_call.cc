@@ -6,22 +6,12 @@ namespace rodasolo {
 namespace {
 
 std::string SimulationNamedIn(const ToSolver& call) {
-  switch (call.kind_case()) {
-    case ToSolver::kQuery:
-      return call.query().simulation();
-    case ToSolver::kSetUp:
-      return call.set_up().setup().simulation();
-    case ToSolver::kTearDown:
-      return call.tear_down().simulation();
-    case ToSolver::kSaveSoil:
-      return call.save_soil().simulation();
-    case ToSolver::kRestoreSoil:
-      return call.restore_soil().simulation();
-    case ToSolver::kGetDeformation:
-      return call.get_deformation().simulation();
-    default:
-      return "";
-  }
+  if (call.has_query()) return call.query().simulation();
+  if (call.has_set_up()) return call.set_up().setup().simulation();
+  if (call.has_tear_down()) return call.tear_down().simulation();
+  if (call.has_save_soil()) return call.save_soil().simulation();
+  if (call.has_restore_soil()) return call.restore_soil().simulation();
+  return call.get_deformation().simulation();  // Empty for any other kind.
 }
 
 }  // namespace
@@ -38,17 +28,17 @@ void AttachedCall::Add(ArenaMessage<ToSolver> message) {
   changed_.notify_one();
 }
 
-void AttachedCall::GiveUp() {
+void AttachedCall::Abandon() {
   const std::lock_guard lock(mutex_);
-  given_up_ = true;
+  abandoned_ = true;
   changed_.notify_one();
 }
 
 std::optional<ArenaMessage<ToSolver>> AttachedCall::Next() {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return !messages_.empty() || !more_ || given_up_; });
-  if (messages_.empty() || given_up_) return std::nullopt;
-  ArenaMessage<ToSolver> message = std::move(messages_.front());
+  changed_.wait(lock, [this] { return !messages_.empty() || !more_ || abandoned_; });
+  if (messages_.empty() || abandoned_) return std::nullopt;
+  OnArena<ToSolver> message = std::move(messages_.front());
   messages_.pop_front();
   return message;
 }
@@ -57,40 +47,36 @@ void AttachedCall::Answer(SoilHost& host, const Sender<FromSolver>& send) {
   const ArenaMessage<FromSolver> kept;
   FromSolver& reply = *kept;
   reply.set_call(id_);
-  const absl::Status status = Guarded([&] { return Dispatch(host, send, reply); });
+  const absl::Status status = CatchExceptions([&] { return Dispatch(host, send, reply); });
   reply.set_more(false);
-  if (!status.ok()) {
-    reply.mutable_error()->set_code(static_cast<uint32_t>(status.code()));
-    reply.mutable_error()->set_message(SendableMessage(status));
-  }
+  if (!status.ok()) StatusToProto(status, reply.mutable_error());
   answered_ = true;
-  if (!given_up_) send(reply);
+  if (!abandoned_) send(reply);
 }
 
 absl::Status AttachedCall::Dispatch(SoilHost& host, const Sender<FromSolver>& send,
                                     FromSolver& reply) {
-  Call call{.cancelled = [this] { return given_up_.load(); }};
-  // A part is held back until it is known whether another follows.
-  const auto send_held = [&] {
-    const bool first = !reply.more();
-    reply.set_more(true);
-    return first || (!given_up_ && send(reply));
-  };
-  if (kind_ == ToSolver::kSetUp) {
-    const auto next = [&](v1::SetUpRequest* part) {
+  Call call{.cancelled = [this] { return abandoned_.load(); }};
+  const auto receive = [this](auto field) {
+    return [this, field](auto* part) {
       const auto message = Next();
-      if (message) *part = (*message)->set_up();
+      if (message) *part = ((**message).*field)();
       return message.has_value();
     };
-    return host.SetUp(call, next, reply.mutable_set_up());
-  }
+  };
+  // Each part is held back until it is known whether another follows.
+  const auto send_into = [&](auto* held) {
+    return [&, held](const auto& part) {
+      if (reply.more() && (abandoned_ || !send(reply))) return false;
+      reply.set_more(true);
+      *held = part;
+      return true;
+    };
+  };
+  if (kind_ == ToSolver::kSetUp)
+    return host.SetUp(call, receive(&ToSolver::set_up), reply.mutable_set_up());
   if (kind_ == ToSolver::kRestoreSoil) {
-    reply.mutable_restore_soil();
-    return host.RestoreSoil(call, [&](v1::RestoreSoilRequest* part) {
-      const auto message = Next();
-      if (message) *part = (*message)->restore_soil();
-      return message.has_value();
-    });
+    return host.RestoreSoil(call, receive(&ToSolver::restore_soil), reply.mutable_restore_soil());
   }
   const auto only = Next();
   if (!only) return Sent(false);
@@ -99,22 +85,12 @@ absl::Status AttachedCall::Dispatch(SoilHost& host, const Sender<FromSolver>& se
     case ToSolver::kQuery:
       return host.QueryWheelContact(call, message.query(), reply.mutable_query());
     case ToSolver::kTearDown:
-      reply.mutable_tear_down();
-      return host.TearDown(message.tear_down());
+      return host.TearDown(call, message.tear_down(), reply.mutable_tear_down());
     case ToSolver::kSaveSoil:
-      reply.mutable_save_soil();
-      return host.SaveSoil(call, message.save_soil(), [&](const v1::SaveSoilResponse& part) {
-        if (!send_held()) return false;
-        *reply.mutable_save_soil() = part;
-        return true;
-      });
+      return host.SaveSoil(call, message.save_soil(), send_into(reply.mutable_save_soil()));
     case ToSolver::kGetDeformation:
       return host.GetDeformation(call, message.get_deformation(),
-                                 [&](const v1::GetDeformationResponse& part) {
-                                   if (!send_held()) return false;
-                                   *reply.mutable_get_deformation() = part;
-                                   return true;
-                                 });
+                                 send_into(reply.mutable_get_deformation()));
     default:
       return absl::UnimplementedError("this solver does not know that kind of call");
   }

@@ -8,12 +8,12 @@
 #include <optional>
 #include <string>
 
-#include "net/remote_soil/soil_host.h"
-#include "net/remote_soil/solver_connection.h"
+#include "service/soil/soil_host.h"
+#include "service/soil/solver_connection.h"
 
 namespace rodasolo {
 
-// The stream's reader gives it its messages, while another thread answers it.
+// The stream's reader thread adds its messages, while another thread answers it.
 class AttachedCall {
  public:
   explicit AttachedCall(ArenaMessage<ToSolver> first);
@@ -25,29 +25,28 @@ class AttachedCall {
 
   void Add(ArenaMessage<ToSolver> message);
 
-  // The server no longer waits for it.
-  void GiveUp();
+  // Call it when the server has stopped waiting for the reply.
+  void Abandon();
 
-  // Runs its handler, and sends its reply or its error.
   void Answer(SoilHost& host, const Sender<FromSolver>& send);
 
   bool answered() const { return answered_; }
 
  private:
-  std::optional<ArenaMessage<ToSolver>> Next();
-  // It leaves the reply's last message in `reply`, and sends any before that.
+  std::optional<OnArena<ToSolver>> Next();
+  // Leaves the reply's last message in `reply`, and sends any earlier ones.
   absl::Status Dispatch(SoilHost& host, const Sender<FromSolver>& send, FromSolver& reply);
 
   const uint64_t id_;
   const ToSolver::KindCase kind_;
   const std::string simulation_;
-  std::atomic<bool> given_up_ = false;
+  std::atomic<bool> abandoned_ = false;
   std::atomic<bool> answered_ = false;
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::list<ArenaMessage<ToSolver>> messages_;
-  bool more_ = true;  // Not all its messages have come.
+  std::list<OnArena<ToSolver>> messages_;
+  bool more_ = true;  // More messages are expected.
 };
 
 }  // namespace rodasolo

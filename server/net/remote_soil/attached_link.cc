@@ -1,23 +1,21 @@
-// The link to a solver that has dialled in.
 #include <utility>
 
 #include "absl/strings/str_join.h"
 #include "base/error.h"
 #include "io/wire/contact.h"
 #include "io/wire/setup.h"
-#include "net/grpc/spin.h"
-#include "net/remote_soil/attached_solvers.h"
 #include "net/remote_soil/solver_link.h"
+#include "service/call/spin_wait.h"
+#include "service/soil/attached_solvers.h"
 
 namespace rodasolo {
 namespace {
 
-using Exchange = SolverConnection::Exchange;
+using PendingCall = SolverConnection::PendingCall;
 
 // The next message of a reply, which must be of the call's kind.
-absl::StatusOr<ArenaMessage<FromSolver>> ReplyOfKind(Exchange& exchange,
-                                                     FromSolver::KindCase kind) {
-  RODASOLO_ASSIGN_OR_RETURN(ArenaMessage<FromSolver> reply, exchange.Receive());
+absl::StatusOr<OnArena<FromSolver>> ReplyOfKind(PendingCall& pending, FromSolver::KindCase kind) {
+  RODASOLO_ASSIGN_OR_RETURN(OnArena<FromSolver> reply, pending.Receive());
   if (reply->kind_case() == kind) return reply;
   if (!reply->has_error()) {
     return absl::InternalError(
@@ -28,15 +26,6 @@ absl::StatusOr<ArenaMessage<FromSolver>> ReplyOfKind(Exchange& exchange,
   const bool known = code > 0 && code <= static_cast<uint32_t>(absl::StatusCode::kUnauthenticated);
   return absl::Status(known ? static_cast<absl::StatusCode>(code) : absl::StatusCode::kUnknown,
                       reply->error().message());
-}
-
-absl::Status TakeReplies(Exchange& exchange, FromSolver::KindCase kind,
-                         const PartTaker<FromSolver>& take) {
-  while (true) {
-    RODASOLO_ASSIGN_OR_RETURN(const auto reply, ReplyOfKind(exchange, kind));
-    RODASOLO_RETURN_IF_ERROR(take(*reply));
-    if (!reply->more()) return absl::OkStatus();
-  }
 }
 
 class AttachedLink final : public SolverLink {
@@ -65,84 +54,92 @@ class AttachedLink final : public SolverLink {
   }
 
   absl::StatusOr<v1::SoilTraits> SetUp(const SoilSetup& setup, double timeout) override {
-    Exchange exchange(*connection_, timeout, stop_);
+    PendingCall pending(*connection_, timeout, stop_);
     // Each message is held back until it is known whether another follows.
     ArenaMessage<ToSolver> held;
     ToProto(setup, held->mutable_set_up()->mutable_setup());
     v1::HeightChunk chunk;
     const bool all = SendHeights(setup.surface, &chunk, [&] {
       held->set_more(true);
-      const bool wanted = exchange.Send(std::exchange(held, {}));
+      const bool wanted = pending.Send(std::exchange(held, {}));
       *held->mutable_set_up()->mutable_heights() = chunk;
       return wanted;
     });
-    if (all) exchange.Send(std::move(held));
-    RODASOLO_ASSIGN_OR_RETURN(const auto reply, ReplyOfKind(exchange, FromSolver::kSetUp));
+    if (all) pending.Send(std::move(held));
+    RODASOLO_ASSIGN_OR_RETURN(const auto reply, ReplyOfKind(pending, FromSolver::kSetUp));
     return reply->set_up().traits();
   }
 
   absl::Status Query(const ContactQuery& query, const std::string& simulation,
-                     AnswerTaker take) override {
-    Exchange exchange(*connection_, query_timeout_, stop_);
-    ArenaMessage<ToSolver> call;
+                     AnswerHandler take) override {
+    PendingCall pending(*connection_, query_timeout_, stop_);
+    OnArena<ToSolver> call;
     QueryToProto(query, simulation, call->mutable_query());
-    if (exchange.Send(std::move(call))) spin_.Until([&] { return exchange.Replied(); });
-    RODASOLO_ASSIGN_OR_RETURN(const auto reply, ReplyOfKind(exchange, FromSolver::kQuery));
+    if (pending.Send(std::move(call))) spin_.Until([&] { return pending.Replied(); });
+    RODASOLO_ASSIGN_OR_RETURN(const auto reply, ReplyOfKind(pending, FromSolver::kQuery));
     if (reply->more()) return absl::InternalError("it set `more`, but an answer is one message");
     take(reply->query());
     return absl::OkStatus();
   }
 
   absl::Status Save(const v1::SaveSoilRequest& request, double timeout,
-                    const PartTaker<v1::SaveSoilResponse>& take) override {
-    Exchange exchange(*connection_, timeout, stop_);
-    ArenaMessage<ToSolver> call;
+                    const PartHandler<v1::SaveSoilResponse>& take) override {
+    OnArena<ToSolver> call;
     *call->mutable_save_soil() = request;
-    exchange.Send(std::move(call));
-    return TakeReplies(exchange, FromSolver::kSaveSoil,
-                       [&](const FromSolver& reply) { return take(reply.save_soil()); });
+    return Stream(std::move(call), timeout, FromSolver::kSaveSoil, &FromSolver::save_soil, take);
   }
 
   absl::Status Restore(const std::string& simulation, uint64_t epoch, const std::string& saved,
                        double timeout) override {
-    Exchange exchange(*connection_, timeout, stop_);
+    PendingCall pending(*connection_, timeout, stop_);
     SendSavedState(simulation, epoch, saved, [&](const v1::RestoreSoilRequest& part, bool more) {
       ArenaMessage<ToSolver> call;
       *call->mutable_restore_soil() = part;
       call->set_more(more);
-      return exchange.Send(std::move(call));
+      return pending.Send(std::move(call));
     });
-    return ReplyOfKind(exchange, FromSolver::kRestoreSoil).status();
+    return ReplyOfKind(pending, FromSolver::kRestoreSoil).status();
   }
 
   absl::Status GetDeformation(const v1::GetDeformationRequest& request, double timeout,
-                              const PartTaker<v1::GetDeformationResponse>& take) override {
-    Exchange exchange(*connection_, timeout, stop_);
-    ArenaMessage<ToSolver> call;
+                              const PartHandler<v1::GetDeformationResponse>& take) override {
+    OnArena<ToSolver> call;
     *call->mutable_get_deformation() = request;
-    exchange.Send(std::move(call));
-    return TakeReplies(exchange, FromSolver::kGetDeformation,
-                       [&](const FromSolver& reply) { return take(reply.get_deformation()); });
+    return Stream(std::move(call), timeout, FromSolver::kGetDeformation,
+                  &FromSolver::get_deformation, take);
   }
 
   absl::Status TearDown(const v1::TearDownRequest& request, double timeout) override {
     const std::shared_ptr<SolverConnection> present = solvers_->Await(name_, 0);
     if (present == nullptr) return absl::UnavailableError("it is not attached");
-    Exchange exchange(*present, timeout, {});
-    ArenaMessage<ToSolver> call;
+    PendingCall pending(*present, timeout, {});
+    OnArena<ToSolver> call;
     *call->mutable_tear_down() = request;
-    exchange.Send(std::move(call));
-    return ReplyOfKind(exchange, FromSolver::kTearDown).status();
+    pending.Send(std::move(call));
+    return ReplyOfKind(pending, FromSolver::kTearDown).status();
   }
 
  private:
+  // Makes a call whose reply is a stream of `field`.
+  template <typename Part>
+  absl::Status Stream(OnArena<ToSolver> call, double timeout, FromSolver::KindCase kind,
+                      const Part& (FromSolver::*field)() const, const PartHandler<Part>& take) {
+    PendingCall pending(*connection_, timeout, stop_);
+    pending.Send(std::move(call));
+    while (true) {
+      RODASOLO_ASSIGN_OR_RETURN(const auto reply, ReplyOfKind(pending, kind));
+      RODASOLO_RETURN_IF_ERROR(take(((*reply).*field)()));
+      if (!reply->more()) return absl::OkStatus();
+    }
+  }
+
   const std::shared_ptr<AttachedSolvers> solvers_;
   const std::string name_;
   const double query_timeout_;
   const std::stop_token stop_;
-  // Kept after it ends, so that the next call fails, and the remote soil learns of the break.
+  // Kept after it ends, so that the next call fails and the remote soil notices the disconnect.
   std::shared_ptr<SolverConnection> connection_;
-  Spin spin_;
+  SpinWait spin_;
 };
 
 }  // namespace

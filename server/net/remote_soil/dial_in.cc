@@ -10,10 +10,10 @@
 
 #include "base/error.h"
 #include "net/grpc/grpc.h"
-#include "net/grpc/watchdog.h"
 #include "net/remote_soil/attached_call.h"
-#include "net/remote_soil/attached_solvers.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
+#include "service/call/watchdog.h"
+#include "service/soil/attached_solvers.h"
 
 namespace rodasolo {
 namespace {
@@ -21,9 +21,9 @@ namespace {
 constexpr std::chrono::milliseconds kRedialPause{100};
 
 // One AttachSolver stream. One thread reads it, and any may write.
-class ServerLine {
+class AttachStream {
  public:
-  ServerLine(v1::WheelContactService::Stub& stub, const std::stop_token& stop)
+  AttachStream(v1::WheelContactService::Stub& stub, const std::stop_token& stop)
       : call_(stop), stream_(stub.AttachSolver(call_.context())) {}
 
   bool Read(ToSolver* message) { return stream_->Read(message); }
@@ -33,7 +33,7 @@ class ServerLine {
     return !finished_ && stream_->Write(message);
   }
 
-  // After Read has failed.
+  // Call it after Read has failed.
   absl::Status Finish() {
     const std::lock_guard lock(writing_);
     finished_ = true;
@@ -47,13 +47,13 @@ class ServerLine {
   bool finished_ = false;
 };
 
-// Threads take turns to read. The one that reads a call answers it, while the next reads on: so a
-// query waits for no hand-over, and a call that hangs holds up no other. While the queries are all
-// one simulation's, there is nothing to read meanwhile, so the turn passes only if one takes long.
-class Answerer {
+// A leader/followers pool. The leader reads a call, promotes a follower and answers the call
+// itself, so a query needs no hand-off and a hung call delays no other. While all queries are for
+// one simulation there is nothing to read meanwhile, so it promotes only if a query takes long.
+class DialInPool {
  public:
-  Answerer(const DialInSettings& settings, const Address& server, SoilMaker make_soil,
-           std::stop_token stop)
+  DialInPool(const DialInSettings& settings, const Address& server, SoilMaker make_soil,
+             std::stop_token stop)
       : settings_(settings),
         stop_(std::move(stop)),
         host_(std::move(make_soil)),
@@ -66,55 +66,55 @@ class Answerer {
       const std::stop_callback on_stop(stop_, [this] { host_.ShutDown(); });
       Work();
     }
-    helpers_.clear();
+    followers_.clear();
     return failure_;
   }
 
  private:
   void Work() {
-    TakeTurn();
+    BecomeLeader();
     while (const std::shared_ptr<AttachedCall> call = done_ ? nullptr : NextCall()) {
       if (--free_ == 0) {
         ++free_;
-        helpers_.emplace_back([this] { Work(); });
+        followers_.emplace_back([this] { Work(); });
       }
-      const std::shared_ptr<ServerLine> line = line_;
+      const std::shared_ptr<AttachStream> stream = stream_;
       const bool alone = call->is_query() && call->simulation() == last_simulation_;
       last_simulation_ = call->simulation();
-      const uint64_t ticket = alone ? relief_.Arm() : 0;
-      if (!alone) PassTurn();
-      call->Answer(host_, [&](const FromSolver& reply) { return line->Write(reply); });
+      const uint64_t ticket = alone ? watchdog_.Arm() : 0;
+      if (!alone) PromoteFollower();
+      call->Answer(host_, [&](const FromSolver& reply) { return stream->Write(reply); });
       ++free_;
-      if (!alone || relief_.Disarm(ticket)) TakeTurn();
+      if (!alone || watchdog_.Disarm(ticket)) BecomeLeader();
     }
     if (!std::exchange(done_, true)) host_.ShutDown();
-    PassTurn();
+    PromoteFollower();
   }
 
-  void TakeTurn() {
+  void BecomeLeader() {
     std::unique_lock lock(mutex_);
-    passed_.wait(lock, [this] { return !reading_; });
+    promoted_.wait(lock, [this] { return !reading_; });
     reading_ = true;
   }
 
-  void PassTurn() {
+  void PromoteFollower() {
     const std::lock_guard lock(mutex_);
     reading_ = false;
-    passed_.notify_one();
+    promoted_.notify_one();
   }
 
-  // Null at the end.
+  // Returns null when it should stop.
   std::shared_ptr<AttachedCall> NextCall() {
-    while (line_ != nullptr || Attach()) {
-      ArenaMessage<ToSolver> message;
-      if (!line_->Read(message.get())) {
-        for (const auto& [id, call] : std::exchange(calls_, {})) call->GiveUp();
-        std::ignore = std::exchange(line_, nullptr)->Finish();
+    while (stream_ != nullptr || Attach()) {
+      OnArena<ToSolver> message;
+      if (!stream_->Read(message.get())) {
+        for (const auto& [id, call] : std::exchange(calls_, {})) call->Abandon();
+        std::ignore = std::exchange(stream_, nullptr)->Finish();
         continue;
       }
       const uint64_t id = message->call();
       if (id > newest_) return Begin(std::move(message));
-      // Any other is the rest of a call that has been answered.
+      // An unknown id is the rest of a call that has already been answered.
       if (calls_.contains(id)) calls_[id]->Add(std::move(message));
     }
     return nullptr;
@@ -125,24 +125,24 @@ class Answerer {
     auto call = std::make_shared<AttachedCall>(std::move(first));
     std::erase_if(calls_, [&](const auto& entry) {
       AttachedCall& earlier = *entry.second;
-      // The server makes one call at a time for a simulation, so it has given the earlier one up.
+      // The server makes one call at a time per simulation, so it has abandoned the earlier one.
       const bool stale = !call->simulation().empty() && earlier.simulation() == call->simulation();
-      if (stale) earlier.GiveUp();
+      if (stale) earlier.Abandon();
       return stale || earlier.answered();
     });
     calls_.emplace(newest_, call);
     return call;
   }
 
-  // False after a stop, or a refusal that will not pass.
+  // Returns false after a stop request or a permanent error.
   bool Attach() {
-    std::string told;
-    const auto tell = [&](const std::string& why) {
-      if (why != told && !stop_.stop_requested()) settings_.on_waiting(told = why);
+    std::string reported;
+    const auto report = [&](const std::string& why) {
+      if (why != reported && !stop_.stop_requested()) settings_.on_waiting(reported = why);
     };
     while (!stop_.stop_requested()) {
       if (!AwaitConnection(*channel_, 1, stop_)) {
-        tell("nothing listens at " + settings_.server + hint_);
+        report("nothing listens at " + settings_.server + hint_);
         continue;
       }
       const absl::Status status = SayHello();
@@ -161,7 +161,7 @@ class Answerer {
       }
       if (!failure_.ok()) return false;
       if (!absl::IsUnavailable(status) && !absl::IsCancelled(status)) {
-        tell(std::string(status.message()));
+        report(std::string(status.message()));
       }
       std::this_thread::sleep_for(kRedialPause);
     }
@@ -169,16 +169,16 @@ class Answerer {
   }
 
   absl::Status SayHello() {
-    auto line = std::make_shared<ServerLine>(stub_, stop_);
+    auto stream = std::make_shared<AttachStream>(stub_, stop_);
     FromSolver hello;
     hello.mutable_hello()->set_name(settings_.name);
-    line->Write(hello);
-    if (ToSolver welcome; line->Read(&welcome)) {
-      line_ = std::move(line);
+    stream->Write(hello);
+    if (ToSolver welcome; stream->Read(&welcome)) {
+      stream_ = std::move(stream);
       newest_ = 0;
       return absl::OkStatus();
     }
-    const absl::Status status = line->Finish();
+    const absl::Status status = stream->Finish();
     return status.ok() ? absl::UnavailableError("the stream ended with no welcome") : status;
   }
 
@@ -191,18 +191,19 @@ class Answerer {
   std::atomic<int> free_ = 1;  // Threads that are not answering a call.
 
   std::mutex mutex_;
-  std::condition_variable passed_;
-  bool reading_ = false;  // A thread has the turn.
-  Watchdog relief_{std::chrono::duration<double>(kLockStep).count(), [this] { PassTurn(); }};
+  std::condition_variable promoted_;
+  bool reading_ = false;  // There is a leader.
+  Watchdog watchdog_{std::chrono::duration<double>(kLockStepInterval).count(),
+                     [this] { PromoteFollower(); }};
 
-  // Only the holder of the turn uses these.
+  // Only the leader uses these.
   std::string last_simulation_;
-  std::shared_ptr<ServerLine> line_;
+  std::shared_ptr<AttachStream> stream_;
   std::map<uint64_t, std::shared_ptr<AttachedCall>> calls_;
   uint64_t newest_ = 0;
   bool done_ = false;
   absl::Status failure_;
-  std::vector<std::jthread> helpers_;
+  std::vector<std::jthread> followers_;
 };
 
 }  // namespace
@@ -215,7 +216,7 @@ absl::Status DialIn(const DialInSettings& settings, SoilMaker make_soil,
     return Invalid("the server's address has port 0; give the port that the server printed");
   }
   RODASOLO_RETURN_IF_ERROR(Prefixed(CheckSolverName(settings.name), "the solver's name "));
-  return Answerer(settings, *server, std::move(make_soil), stop).Run();
+  return DialInPool(settings, *server, std::move(make_soil), stop).Run();
 }
 
 }  // namespace rodasolo

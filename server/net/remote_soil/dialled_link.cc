@@ -1,8 +1,6 @@
-// The link to a solver that listens.
 #include <optional>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "base/error.h"
 #include "io/wire/arena.h"
 #include "io/wire/contact.h"
@@ -15,18 +13,6 @@
 namespace rodasolo {
 namespace {
 
-template <typename Part>
-absl::Status ReadParts(StoppableCall& call, grpc::ClientReader<Part>& reader,
-                       const PartTaker<Part>& take) {
-  absl::Status refusal;
-  for (Part part; reader.Read(&part);) {
-    if (refusal.ok()) refusal = take(part);
-    if (!refusal.ok()) call.context()->TryCancel();
-  }
-  refusal.Update(FromGrpc(reader.Finish()));
-  return refusal;
-}
-
 class DialledLink final : public SolverLink {
  public:
   DialledLink(const Address& address, const Security& security, int max_message_bytes,
@@ -34,6 +20,7 @@ class DialledLink final : public SolverLink {
       : query_timeout_(query_timeout),
         stop_(std::move(stop)),
         address_(address.ToString()),
+        max_message_bytes_(max_message_bytes),
         sends_token_(!security.token.empty()),
         hint_(security.DialHint(address)),
         channel_(Dial(address, security, /*keep_alive=*/false, max_message_bytes)),
@@ -54,19 +41,18 @@ class DialledLink final : public SolverLink {
           "it needs a token, and none was sent; give `rodasolo` the token and --send-token-to ",
           address_, " (or set RODASOLO_SEND_TOKEN_TO)"));
     }
-    // These are gRPC's own words.
-    if (absl::IsResourceExhausted(status) &&
-        absl::StrContains(status.message(), "larger than max")) {
-      return absl::ResourceExhaustedError(absl::StrCat(
-          status.message(),
-          "; if that was its answer, start the server with a higher --max-message-mb"));
+    // gRPC uses this code for a reply over our limit, but the solver may return it too.
+    if (absl::IsResourceExhausted(status) && max_message_bytes_ < kMaxMessageBytes) {
+      return absl::ResourceExhaustedError(
+          absl::StrCat(status.message(), "; if its answer was over ", max_message_bytes_ >> 20,
+                       " MiB, start the server with a higher --max-message-mb"));
     }
     return status;
   }
 
   absl::StatusOr<v1::SoilTraits> SetUp(const SoilSetup& setup, double timeout) override {
     stream_.reset();
-    offers_stream_ = true;  // It may be another program by now.
+    offers_stream_ = true;  // The solver may have been replaced.
     StoppableCall call(stop_, timeout);
     v1::SetUpResponse response;
     const auto writer = stub_.SetUp(call.context(), &response);
@@ -80,14 +66,14 @@ class DialledLink final : public SolverLink {
 
   // On the stream if the solver offers it, else by the unary call.
   absl::Status Query(const ContactQuery& query, const std::string& simulation,
-                     AnswerTaker take) override {
-    const ArenaMessage<v1::StreamWheelContactRequest> request;
-    const ArenaMessage<v1::StreamWheelContactResponse> response;
+                     AnswerHandler take) override {
+    const OnArena<v1::StreamWheelContactRequest> request;
+    const OnArena<v1::StreamWheelContactResponse> response;
     QueryToProto(query, simulation, request->mutable_query());
     grpc::Status status;
     if (offers_stream_) {
       if (!stream_) stream_.emplace(stub_, stop_);
-      status = stream_->Ask(*request, response.get(), query_timeout_);
+      status = stream_->Query(*request, response.get(), query_timeout_);
       if (stream_->ended()) stream_.reset();
       offers_stream_ = status.error_code() != grpc::StatusCode::UNIMPLEMENTED;
     }
@@ -100,9 +86,9 @@ class DialledLink final : public SolverLink {
   }
 
   absl::Status Save(const v1::SaveSoilRequest& request, double timeout,
-                    const PartTaker<v1::SaveSoilResponse>& take) override {
+                    const PartHandler<v1::SaveSoilResponse>& take) override {
     StoppableCall call(stop_, timeout);
-    return ReadParts(call, *stub_.SaveSoil(call.context(), request), take);
+    return ReadStream(*call.context(), *stub_.SaveSoil(call.context(), request), take);
   }
 
   absl::Status Restore(const std::string& simulation, uint64_t epoch, const std::string& saved,
@@ -118,9 +104,9 @@ class DialledLink final : public SolverLink {
   }
 
   absl::Status GetDeformation(const v1::GetDeformationRequest& request, double timeout,
-                              const PartTaker<v1::GetDeformationResponse>& take) override {
+                              const PartHandler<v1::GetDeformationResponse>& take) override {
     StoppableCall call(stop_, timeout);
-    return ReadParts(call, *stub_.GetDeformation(call.context(), request), take);
+    return ReadStream(*call.context(), *stub_.GetDeformation(call.context(), request), take);
   }
 
   absl::Status TearDown(const v1::TearDownRequest& request, double timeout) override {
@@ -136,11 +122,12 @@ class DialledLink final : public SolverLink {
   const double query_timeout_;
   const std::stop_token stop_;
   const std::string address_;
+  const int max_message_bytes_;
   const bool sends_token_;
   const std::string hint_;
   const std::shared_ptr<grpc::Channel> channel_;
   v1::WheelContactService::Stub stub_;
-  bool offers_stream_ = true;  // Until it says otherwise.
+  bool offers_stream_ = true;  // Until it returns UNIMPLEMENTED.
   std::optional<QueryStream> stream_;
 };
 

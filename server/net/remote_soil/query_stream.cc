@@ -11,10 +11,10 @@ QueryStream::QueryStream(v1::WheelContactService::Stub& stub, const std::stop_to
 QueryStream::~QueryStream() {
   call_.context()->TryCancel();
   queue_.Shutdown();
-  while (TakeOutcome(gpr_inf_future(GPR_CLOCK_MONOTONIC))) continue;
+  while (TakeCompletion(gpr_inf_future(GPR_CLOCK_MONOTONIC))) continue;
 }
 
-grpc::Status QueryStream::Ask(const Request& request, Response* response, double timeout) {
+grpc::Status QueryStream::Query(const Request& request, Response* response, double timeout) {
   const std::chrono::nanoseconds wait = WallDuration(timeout);
   deadline_ =
       gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC), gpr_time_from_nanos(wait.count(), GPR_TIMESPAN));
@@ -28,7 +28,8 @@ grpc::Status QueryStream::Ask(const Request& request, Response* response, double
   if (open) {
     stream_->Write(request, Begin(written));
     stream_->Read(response, Begin(read));
-    spin_.Until([this] { return TakeOutcome(gpr_inf_past(GPR_CLOCK_MONOTONIC)) && pending_ == 0; });
+    spin_.Until(
+        [this] { return TakeCompletion(gpr_inf_past(GPR_CLOCK_MONOTONIC)) && pending_ == 0; });
     AwaitAll();
   }
   ended_ = late_ || !written || !read;
@@ -40,7 +41,7 @@ void* QueryStream::Begin(bool& ok) {
   return &ok;
 }
 
-bool QueryStream::TakeOutcome(gpr_timespec until) {
+bool QueryStream::TakeCompletion(gpr_timespec until) {
   void* tag = nullptr;
   bool ok = false;
   if (queue_.AsyncNext(&tag, &ok, until) != grpc::CompletionQueue::GOT_EVENT) return false;
@@ -51,24 +52,24 @@ bool QueryStream::TakeOutcome(gpr_timespec until) {
 
 void QueryStream::AwaitAll() {
   while (pending_ > 0) {
-    if (!TakeOutcome(late_ ? gpr_inf_future(GPR_CLOCK_MONOTONIC) : deadline_)) GiveUp();
+    if (!TakeCompletion(late_ ? gpr_inf_future(GPR_CLOCK_MONOTONIC) : deadline_)) Expire();
   }
 }
 
-void QueryStream::GiveUp() {
+void QueryStream::Expire() {
   late_ = true;
   call_.context()->TryCancel();
 }
 
 grpc::Status QueryStream::Finish() {
   // The status comes only after every message that the solver sent has been read.
-  Response unasked;
+  Response extra;
   bool more = true;
   while (more) {
-    stream_->Read(&unasked, Begin(more));
+    stream_->Read(&extra, Begin(more));
     AwaitAll();
-    // A solver that never stops sending leaves no wait to run out.
-    if (more && gpr_time_cmp(gpr_now(GPR_CLOCK_MONOTONIC), deadline_) > 0) GiveUp();
+    // If the solver never stops sending, no wait times out, so check the deadline here.
+    if (more && gpr_time_cmp(gpr_now(GPR_CLOCK_MONOTONIC), deadline_) > 0) Expire();
   }
   grpc::Status status;
   stream_->Finish(&status, Begin(more));

@@ -1,4 +1,3 @@
-// It speaks gRPC, so it is heavy.
 #pragma once
 
 #include <grpcpp/completion_queue.h>
@@ -7,13 +6,13 @@
 #include <stop_token>
 
 #include "net/grpc/grpc.h"
-#include "net/grpc/spin.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
+#include "service/call/spin_wait.h"
 
 namespace rodasolo {
 
-// The body side's end of one StreamWheelContact call. Its caller's thread does all the waiting, and
-// each query has a deadline of its own, which a blocking stream cannot give.
+// The body side of one StreamWheelContact call. The caller's thread does all the waiting, and each
+// query has its own deadline, which a blocking stream cannot provide.
 class QueryStream {
  public:
   using Request = v1::StreamWheelContactRequest;
@@ -23,25 +22,25 @@ class QueryStream {
   ~QueryStream();
 
   // `timeout` is in seconds.
-  grpc::Status Ask(const Request& request, Response* response, double timeout);
+  grpc::Status Query(const Request& request, Response* response, double timeout);
 
-  // It takes no more queries: the last failed, or its answer came only as it was given up.
+  // True once a query has failed, or was answered only after its deadline.
   bool ended() const { return ended_; }
 
  private:
-  // A tag for gRPC, which puts the operation's outcome in `ok`.
+  // Returns a completion tag. The operation's result is stored in `ok`.
   void* Begin(bool& ok);
-  // Takes one outcome, if it comes by then.
-  bool TakeOutcome(gpr_timespec until);
-  // Past the deadline it gives up, which ends every operation.
+  // Processes one completion, if it arrives in time.
+  bool TakeCompletion(gpr_timespec until);
+  // At the deadline it cancels the call, which completes every operation.
   void AwaitAll();
-  void GiveUp();
+  void Expire();
   grpc::Status Finish();
 
   grpc::CompletionQueue queue_;
   StoppableCall call_;
   const std::unique_ptr<grpc::ClientAsyncReaderWriter<Request, Response>> stream_;
-  Spin spin_;
+  SpinWait spin_;
   gpr_timespec deadline_{};
   int pending_ = 0;  // Operations.
   bool started_ = false;

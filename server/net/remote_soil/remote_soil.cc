@@ -1,26 +1,23 @@
 #include "net/remote_soil/remote_soil.h"
 
 #include <functional>
-#include <optional>
 #include <thread>
 #include <utility>
 
 #include "base/error.h"
-#include "base/resource_limits.h"
 #include "io/wire/contact.h"
 #include "io/wire/rules.h"
 #include "io/wire/setup.h"
-#include "net/remote_soil/attached_solvers.h"
 #include "net/remote_soil/remote_surface.h"
+#include "net/remote_soil/solver_call.h"
 #include "net/remote_soil/solver_link.h"
-#include "net/remote_soil/solver_offers.h"
-#include "net/remote_soil/solver_task.h"
+#include "service/soil/attached_solvers.h"
 
 namespace rodasolo {
 namespace {
 
-// s. A solver that misses it keeps the simulation, so it must outlast a pause, such as to collect
-// garbage. It is under StopGrace's, so that a solver that is frozen spoils no exit.
+// In seconds. A solver that misses the call keeps the simulation, so this must outlast a pause such
+// as garbage collection. It is shorter than StopGrace, so a frozen solver cannot force an exit.
 constexpr double kTearDownTimeout = 4;
 constexpr std::chrono::milliseconds kRetryPause{20};
 
@@ -30,24 +27,24 @@ absl::Status LostState(const char* how) {
                    " (reset the simulation, restore a snapshot, or set its soil again)"));
 }
 
-class SoilOverLink final : public Soil {
+class RemoteSoilProxy final : public Soil {
  public:
   using LinkMaker = std::function<std::unique_ptr<SolverLink>(std::stop_token)>;
 
-  SoilOverLink(std::string name, const LinkMaker& make_link, v1::RemoteSoil settings,
-               const std::stop_token& stop, const std::stop_token& stop_first_setup)
+  RemoteSoilProxy(std::string name, const LinkMaker& make_link, v1::RemoteSoil settings,
+                  const std::stop_token& stop, const std::stop_token& stop_first_setup)
       : name_(std::move(name)),
         settings_(std::move(settings)),
         link_(make_link(stop_.get_token())),
         surface_(*link_, settings_.timeout(), stop_.get_token()),
         on_stop_(stop, [this] { stop_.request_stop(); }),
-        on_unwanted_(std::in_place, stop_first_setup, [this] { stop_.request_stop(); }) {}
+        on_setup_cancelled_(std::in_place, stop_first_setup, [this] { stop_.request_stop(); }) {}
 
-  ~SoilOverLink() override { TearDown(); }
+  ~RemoteSoilProxy() override { TearDown(); }
 
   bool IsRemote() const override { return true; }
 
-  // Gives whether the solver offers it, if that shows.
+  // Returns whether the solver implements TearDown, if that is known.
   std::optional<bool> TearDown() {
     if (!std::exchange(offers_setup_, false)) return std::nullopt;
     v1::TearDownRequest request;
@@ -57,28 +54,29 @@ class SoilOverLink final : public Soil {
     return status.ok();
   }
 
-  SolverOffers Offers() const {
+  SolverCapabilities Capabilities() const {
     return {.set_up = offers_setup_, .stream = answered_ ? link_->Streams() : std::nullopt};
   }
 
   std::string Name() const override { return name_; }
 
   absl::StatusOr<SoilTraits> SetUp(const SoilSetup& setup) override {
-    // A soil that replaces another may share its solver. Under one name, its set-up would wipe the
-    // old soil even if it then failed, and the old soil's tear-down would wipe the new.
+    // A replacement soil may use the same solver, so it needs another name. Otherwise its set-up
+    // would wipe the old soil even if it then failed, and the old soil's tear-down would wipe the
+    // new.
     std::string name = setup_.simulation;
     if (name.empty()) {
       name = setup.epoch == 0 ? setup.simulation : absl::StrCat(setup.simulation, "@", setup.epoch);
     }
     setup_ = setup;
     setup_.simulation = std::move(name);
-    // One that fails may still have wiped the soil that the simulation stands on.
+    // Even a failed set-up may have wiped the simulation's soil.
     if ((answered_ || restored_) && traits_.memory != SoilMemory::kStateless) {
       lost_ = LostState("a later set-up failed part-way");
     }
     RODASOLO_RETURN_IF_ERROR(SendSetup(setup.epoch));
-    // From here on it is a simulation's, whatever becomes of the call that made it.
-    on_unwanted_.reset();
+    // From here on it belongs to a simulation, so cancelling the creating call has no effect.
+    on_setup_cancelled_.reset();
     if (stop_.stop_requested()) return absl::CancelledError("was cancelled");
     answered_ = restored_ = false;
     lost_ = absl::OkStatus();
@@ -88,18 +86,18 @@ class SoilOverLink final : public Soil {
   absl::Status QueryWheelContact(const ContactQuery& query,
                                  std::vector<ContactResult>& contacts) override {
     RODASOLO_RETURN_IF_ERROR(lost_);
-    // A step's budget also bounds its wait for a solver that has exited.
-    const SolverTask task{"answer", "timeout", settings_.timeout(),
-                          std::min(settings_.connect_timeout(), settings_.timeout()), true};
-    absl::Status fault;
+    // The query timeout also bounds the wait for a solver that has exited.
+    const SolverCall solver_call{"answer", "timeout", settings_.timeout(),
+                                 std::min(settings_.connect_timeout(), settings_.timeout()), true};
+    absl::Status error;
     const auto take = [&](const v1::QueryWheelContactResponse& answer) {
-      fault = AnswerFromProto(answer, query.wheels, contacts);
+      error = AnswerFromProto(answer, query.wheels, contacts);
     };
     const auto ask = [&] { return link_->Query(query, setup_.simulation, take); };
-    absl::Status status = Reach(task, ask);
-    if (Forgot(status)) {
+    absl::Status status = CallWithReconnect(solver_call, ask);
+    if (ForgotSimulation(status)) {
       RODASOLO_RETURN_IF_ERROR(SetUpAgainIfStateless(query.id.epoch));
-      status = Reach(task, ask);
+      status = CallWithReconnect(solver_call, ask);
     }
     if (absl::IsUnimplemented(status)) {
       return absl::InternalError("does not offer QueryWheelContact (is it a soil solver?)");
@@ -107,29 +105,29 @@ class SoilOverLink final : public Soil {
     RODASOLO_RETURN_IF_ERROR(AsSoilError(status));
     answered_ = true;
     setup_.epoch = query.id.epoch;
-    return AsSoilError(Prefixed(fault, "returned "));
+    return AsSoilError(Prefixed(error, "returned "));
   }
 
   absl::StatusOr<std::string> Save() override {
     RODASOLO_RETURN_IF_ERROR(lost_);
-    const SolverTask task{"save its state", "save_timeout", settings_.save_timeout(),
-                          settings_.connect_timeout(), true};
+    const SolverCall solver_call{"save its state", "save_timeout", settings_.save_timeout(),
+                                 settings_.connect_timeout(), true};
     v1::SaveSoilRequest request;
     request.set_simulation(setup_.simulation);
     std::string saved;
     const auto save = [&] {
       saved.clear();
-      return link_->Save(request, task.timeout, [&](const v1::SaveSoilResponse& part) {
+      return link_->Save(request, solver_call.timeout, [&](const v1::SaveSoilResponse& part) {
         saved += part.data();
         return absl::OkStatus();
       });
     };
-    absl::Status status = Reach(task, save);
-    if (Forgot(status)) {
+    absl::Status status = CallWithReconnect(solver_call, save);
+    if (ForgotSimulation(status)) {
       RODASOLO_RETURN_IF_ERROR(SetUpAgainIfStateless(setup_.epoch));
-      status = Reach(task, save);
+      status = CallWithReconnect(solver_call, save);
     }
-    // A stateless solver has nothing to give, so a snapshot need not fail for its being away.
+    // A stateless solver has nothing to save, so its absence need not fail a snapshot.
     if (traits_.memory == SoilMemory::kStateless &&
         (absl::IsUnimplemented(status) || absl::IsUnavailable(status))) {
       return std::string();
@@ -142,17 +140,17 @@ class SoilOverLink final : public Soil {
   }
 
   absl::Status Restore(const std::string& saved, uint64_t epoch) override {
-    const SolverTask task{"restore its state", "save_timeout", settings_.save_timeout(),
-                          settings_.connect_timeout(), false};
+    const SolverCall solver_call{"restore its state", "save_timeout", settings_.save_timeout(),
+                                 settings_.connect_timeout(), false};
     const auto restore = [&] {
-      return link_->Restore(setup_.simulation, epoch, saved, task.timeout);
+      return link_->Restore(setup_.simulation, epoch, saved, solver_call.timeout);
     };
-    absl::Status status = Reach(task, restore);
-    if (Forgot(status)) {
+    absl::Status status = CallWithReconnect(solver_call, restore);
+    if (ForgotSimulation(status)) {
       // Until the restore succeeds, the solver holds fresh soil in place of the simulation's.
       if (traits_.memory != SoilMemory::kStateless) lost_ = LostState(kForgot);
       RODASOLO_RETURN_IF_ERROR(SendSetup(epoch));
-      status = Reach(task, restore);
+      status = CallWithReconnect(solver_call, restore);
     }
     if (absl::IsUnimplemented(status)) {
       if (traits_.memory == SoilMemory::kStateless) return absl::OkStatus();
@@ -176,52 +174,55 @@ class SoilOverLink final : public Soil {
  private:
   static constexpr const char* kForgot = "it no longer knows this simulation, as after a restart";
 
-  bool Forgot(const absl::Status& status) const {
+  bool ForgotSimulation(const absl::Status& status) const {
     return absl::IsNotFound(status) && !setup_.simulation.empty();
   }
 
-  // Makes a call, and makes it again if the solver goes away and comes back. That is safe: an
-  // identical query gets an identical answer, and a solver that restarted says NOT_FOUND.
-  absl::Status Reach(const SolverTask& task, absl::FunctionRef<absl::Status()> call) {
+  // Makes a call, and repeats it if the solver disconnects and comes back. That is safe because an
+  // identical query gets an identical answer, and a restarted solver returns NOT_FOUND.
+  absl::Status CallWithReconnect(const SolverCall& solver_call,
+                                 absl::FunctionRef<absl::Status()> call) {
     if (!connected_ && !link_->Connect(settings_.connect_timeout())) {
       if (stop_.stop_requested()) return absl::CancelledError("was cancelled");
       return absl::UnavailableError(link_->WhyAbsent(settings_.connect_timeout()));
     }
-    const auto attempt = [&] { return task.Worded(link_->Explain(call()), stop_.get_token()); };
+    const auto attempt = [&] {
+      return solver_call.Describe(link_->Explain(call()), stop_.get_token());
+    };
     absl::Status status = attempt();
     connected_ = !absl::IsUnavailable(status);
     if (connected_) return status;
 
     if ((answered_ || restored_) && !offers_setup_ && !setup_.simulation.empty()) {
-      // Had it restarted, it would answer on fresh soil, and no one would know.
+      // If it had restarted, it would silently answer on fresh soil.
       constexpr const char* kDeclare =
           "with no SetUp it counts as forward-only; to be reconnected, a solver with no memory "
           "answers SetUp with the traits {memory: SOIL_MEMORY_STATELESS}";
       lost_ = LostState(absl::StrCat("it went away, and ", kDeclare).c_str());
-      if (task.needs_state) {
+      if (solver_call.needs_state) {
         return absl::UnavailableError(absl::StrCat(status.message(), ", and ", kDeclare));
       }
     }
     const WallClock::time_point start = WallClock::now();
-    while (SecondsSince(start) < task.patience &&
-           link_->Connect(task.patience - SecondsSince(start))) {
+    while (SecondsSince(start) < solver_call.reconnect_timeout &&
+           link_->Connect(solver_call.reconnect_timeout - SecondsSince(start))) {
       status = attempt();
       connected_ = !absl::IsUnavailable(status);
       if (connected_) return status;
       std::this_thread::sleep_for(kRetryPause);  // It may still be shutting down.
     }
     if (stop_.stop_requested()) return absl::CancelledError("was cancelled");
-    return absl::UnavailableError(
-        absl::StrCat(status.message(), ", and was not back within ", task.patience, " s"));
+    return absl::UnavailableError(absl::StrCat(status.message(), ", and was not back within ",
+                                               solver_call.reconnect_timeout, " s"));
   }
 
   absl::Status SendSetup(uint64_t epoch) {
     setup_.epoch = epoch;
-    const SolverTask task{"finish its set-up", "setup_timeout", settings_.setup_timeout(),
-                          settings_.connect_timeout(), false};
+    const SolverCall solver_call{"finish its set-up", "setup_timeout", settings_.setup_timeout(),
+                                 settings_.connect_timeout(), false};
     v1::SoilTraits declared;
-    const absl::Status status = Reach(task, [&] {
-      RODASOLO_ASSIGN_OR_RETURN(declared, link_->SetUp(setup_, task.timeout));
+    const absl::Status status = CallWithReconnect(solver_call, [&] {
+      RODASOLO_ASSIGN_OR_RETURN(declared, link_->SetUp(setup_, solver_call.timeout));
       return absl::OkStatus();
     });
     surface_.AfterSetUp(connected_);
@@ -230,7 +231,7 @@ class SoilOverLink final : public Soil {
       traits_ = {};
       return absl::OkStatus();
     }
-    // After any other failure it may yet hold the simulation, so it is owed a tear-down.
+    // After any other failure it may still hold the simulation, so it needs a tear-down.
     if (!absl::IsUnavailable(status)) offers_setup_ = true;
     RODASOLO_RETURN_IF_ERROR(AsSoilError(status));
     const absl::StatusOr<SoilTraits> traits = TraitsFromProto(declared);
@@ -252,7 +253,7 @@ class SoilOverLink final : public Soil {
   const std::unique_ptr<SolverLink> link_;
   RemoteSurface surface_;
   const std::stop_callback<std::function<void()>> on_stop_;
-  std::optional<std::stop_callback<std::function<void()>>> on_unwanted_;
+  std::optional<std::stop_callback<std::function<void()>>> on_setup_cancelled_;
 
   SoilSetup setup_;  // Kept for a solver that restarts. It names no simulation until SetUp.
   SoilTraits traits_;
@@ -260,18 +261,18 @@ class SoilOverLink final : public Soil {
   bool offers_setup_ = false;
   bool answered_ = false;  // Since its set-up.
   bool restored_ = false;  // Likewise.
-  absl::Status lost_;      // Why no query may be sent, if none may.
+  absl::Status lost_;      // If not OK, every query fails with this.
 };
 
 }  // namespace
 
-SolverOffers OffersOf(const Soil& soil) {
-  const auto* remote = dynamic_cast<const SoilOverLink*>(&soil);
-  return remote == nullptr ? SolverOffers{} : remote->Offers();
+SolverCapabilities CapabilitiesOf(const Soil& soil) {
+  const auto* remote = dynamic_cast<const RemoteSoilProxy*>(&soil);
+  return remote == nullptr ? SolverCapabilities{} : remote->Capabilities();
 }
 
 std::optional<bool> TearDownSolver(Soil& soil) {
-  auto* remote = dynamic_cast<SoilOverLink*>(&soil);
+  auto* remote = dynamic_cast<RemoteSoilProxy*>(&soil);
   return remote == nullptr ? std::nullopt : remote->TearDown();
 }
 
@@ -282,36 +283,38 @@ absl::StatusOr<std::unique_ptr<Soil>> MakeRemoteSoil(
   RODASOLO_RETURN_IF_ERROR(CheckRules(settings, "soil.remote"));
   FillDefaults(settings);
   if (settings.has_name()) {
-    RODASOLO_RETURN_IF_ERROR(Prefixed(CheckSolverName(settings.name()), "soil.remote.name "));
+    RODASOLO_RETURN_IF_ERROR(AtField(CheckSolverName(settings.name()), "soil.remote.name", " "));
     if (solvers == nullptr) {
-      return Invalid("soil.remote.name is \"", settings.name(),
-                     "\", but nothing here listens for a solver that dials in; use `rodasolo run "
-                     "--listen HOST:PORT` or `rodasolo serve`, or give the solver's `address`");
+      return InvalidField(
+          "soil.remote.name", " is \"", settings.name(),
+          "\", but nothing here listens for a solver that dials in; use `rodasolo run "
+          "--listen HOST:PORT` or `rodasolo serve`, or give the solver's `address`");
     }
     const auto link = [&](std::stop_token own) {
       return AwaitSolver(solvers, settings.name(), settings.timeout(), std::move(own));
     };
-    return std::make_unique<SoilOverLink>("\"" + settings.name() + "\"", link, settings, stop,
-                                          limits.stop);
+    return std::make_unique<RemoteSoilProxy>("\"" + settings.name() + "\"", link, settings, stop,
+                                             limits.stop);
   }
   if (settings.address().empty()) {
-    return Invalid(
-        "soil.remote.address is missing; give the solver's, such as 127.0.0.1:50061, or the `name` "
-        "under which it dials in");
+    return InvalidField("soil.remote.address",
+                        " is missing; give the solver's, such as 127.0.0.1:50061, or the `name` "
+                        "under which it dials in");
   }
   const absl::StatusOr<Address> address = ParseAddress(settings.address());
-  RODASOLO_RETURN_IF_ERROR(Prefixed(address.status(), "soil.remote.address "));
+  RODASOLO_RETURN_IF_ERROR(AtField(address.status(), "soil.remote.address", " "));
   if (address->port == 0) {
-    return Invalid("soil.remote.address has port 0; give the port that the solver printed");
+    return InvalidField("soil.remote.address",
+                        " has port 0; give the port that the solver printed");
   }
   RODASOLO_RETURN_IF_ERROR(
-      Prefixed(limits.CheckSolver(address->ToString()), "soil.remote.address "));
-  const Security granted = security.ForSolver(*address);
+      AtField(limits.CheckSolver(address->ToString()), "soil.remote.address", " "));
+  const Security granted = security.ForSolver(*address, limits.token_recipients);
   const auto link = [&](std::stop_token own) {
     return DialSolver(*address, granted, max_message_bytes, settings.timeout(), std::move(own));
   };
-  return std::make_unique<SoilOverLink>("at " + address->ToString(), link, settings, stop,
-                                        limits.stop);
+  return std::make_unique<RemoteSoilProxy>("at " + address->ToString(), link, settings, stop,
+                                           limits.stop);
 }
 
 }  // namespace rodasolo

@@ -2,27 +2,27 @@
 
 #include "base/error.h"
 #include "io/wire/deformation.h"
-#include "net/remote_soil/solver_task.h"
+#include "net/remote_soil/solver_call.h"
 
 namespace rodasolo {
 namespace {
 
-constexpr size_t kLargestDeformation = size_t{256} << 20;  // Bytes.
-// A failed read of the surface held the simulation up, so it rests this many times as long.
-constexpr int kDeformationRest = 10;
+constexpr size_t kMaxDeformation = size_t{256} << 20;  // Bytes.
+// A failed read delays the simulation, so back off for this many times its duration.
+constexpr int kBackoffFactor = 10;
 
 }  // namespace
 
 void RemoteSurface::AfterSetUp(bool reached) {
   offered_ = offered_ || reached;
-  rests_until_ = {};
+  retry_after_ = {};
 }
 
 absl::StatusOr<Deformation> RemoteSurface::Read(const std::string& simulation, uint64_t since,
                                                 bool may_reconnect) {
   if (!offered_) return absl::UnimplementedError("does not offer GetDeformation");
   const WallClock::time_point start = WallClock::now();
-  if (start < rests_until_) return failure_;
+  if (start < retry_after_) return failure_;
   Deformation changes;
   absl::Status status = Fetch(simulation, since, changes);
   if (absl::IsUnavailable(status) && may_reconnect && link_.Connect(0)) {
@@ -34,7 +34,7 @@ absl::StatusOr<Deformation> RemoteSurface::Read(const std::string& simulation, u
     return status;
   }
   const WallClock::time_point end = WallClock::now();
-  rests_until_ = end + kDeformationRest * (end - start);
+  retry_after_ = end + kBackoffFactor * (end - start);
   failure_ = AsSoilError(status);
   return failure_;
 }
@@ -49,19 +49,18 @@ absl::Status RemoteSurface::Fetch(const std::string& simulation, uint64_t since,
   }
   bool first = true;
   size_t bytes = 0;
-  absl::Status fault;
+  absl::Status error;
   const auto take = [&](const v1::GetDeformationResponse& part) {
     if (first) epoch_ = part.mark().epoch();
     bytes += part.ByteSizeLong() + sizeof(SurfacePatch) * part.patches().size();
-    fault = bytes <= kLargestDeformation
-                ? AddDeformation(part, std::exchange(first, false), changes)
-                : Invalid("a surface of over ", kLargestDeformation >> 20, " MiB");
-    return fault;
+    error = bytes <= kMaxDeformation ? AddDeformation(part, std::exchange(first, false), changes)
+                                     : Invalid("a surface of over ", kMaxDeformation >> 20, " MiB");
+    return error;
   };
-  const SolverTask task{"send its surface", "timeout", timeout_, 0, true};
-  const absl::Status status = link_.GetDeformation(request, task.timeout, take);
-  if (status.ok() && first) fault = Invalid("a surface with no first message");
-  return fault.ok() ? task.Worded(status, stop_) : Prefixed(fault, "returned ");
+  const SolverCall solver_call{"send its surface", "timeout", timeout_, 0, true};
+  const absl::Status status = link_.GetDeformation(request, solver_call.timeout, take);
+  if (status.ok() && first) error = Invalid("a surface with no first message");
+  return error.ok() ? solver_call.Describe(status, stop_) : Prefixed(error, "returned ");
 }
 
 }  // namespace rodasolo

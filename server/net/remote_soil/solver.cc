@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/error.h"
+#include "net/grpc/grpc_service.h"
 #include "net/grpc/signals.h"
-#include "net/remote_soil/soil_service.h"
 
 namespace rodasolo {
 namespace {
@@ -53,14 +53,48 @@ SoilMaker SoilFromLaw(std::string name, WheelLaw law) {
   };
 }
 
+NamedService SoilService(SoilHost& host) {
+  using Replies = GrpcService::Replies;
+  const auto service = std::make_shared<GrpcService>("rodasolo.v1.WheelContactService");
+  service->Add("QueryWheelContact", host, &SoilHost::QueryWheelContact);
+  service->Add("SetUp", host, &SoilHost::SetUp);
+  service->Add("SaveSoil", host, &SoilHost::SaveSoil);
+  service->Add("GetDeformation", host, &SoilHost::GetDeformation);
+  service->Add("OpenBody", host, &SoilHost::OpenBody);
+  service->Add("QueryChassisForces", host, &SoilHost::QueryChassisForces);
+  service->Add("TearDown", host, &SoilHost::TearDown);
+  service->Add("RestoreSoil", host, &SoilHost::RestoreSoil);
+  service->Add("StreamWheelContact", Replies::kMany, [&host](Call& call, ServerStream& stream) {
+    return host.StreamWheelContact(call, std::bind_front(&ServerStream::ReadEachStep, &stream),
+                                   std::bind_front(&ServerStream::Write, &stream));
+  });
+  service->Add("AttachSolver", Replies::kMany, [&host](Call& /*call*/, ServerStream& stream) {
+    return host.AttachSolver({std::bind_front(&ServerStream::ReadEachStep, &stream),
+                              std::bind_front(&ServerStream::Write, &stream),
+                              std::bind_front(&ServerStream::Cancel, &stream)});
+  });
+  return {service->name(), service};
+}
+
 absl::StatusOr<std::unique_ptr<SoilServer>> SoilServer::Start(const std::string& address,
                                                               SoilMaker make_soil,
                                                               const Security& security) {
-  std::unique_ptr<SoilServer> server(new SoilServer(std::move(make_soil)));
-  RODASOLO_ASSIGN_OR_RETURN(server->listener_,
-                            Listener::Start(address, {SoilService(server->host_)},
-                                            {.security = security, .for_streams = true}));
+  std::unique_ptr<SoilServer> server(new SoilServer(std::move(make_soil), {}));
+  RODASOLO_RETURN_IF_ERROR(server->Listen(address, security));
   return server;
+}
+
+absl::Status SoilServer::Listen(const std::string& address, const Security& security) {
+  const ListenerSettings settings{.security = security, .for_streams = true};
+  RODASOLO_ASSIGN_OR_RETURN(listener_, Listener::Start(address, {SoilService(host_)}, settings));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::unique_ptr<SolverPort>> SolverPort::Start(const std::string& address,
+                                                              const Security& security) {
+  auto port = std::make_unique<SolverPort>();
+  RODASOLO_RETURN_IF_ERROR(port->server_.Listen(address, security));
+  return port;
 }
 
 int ServeSoil(const std::string& address, SoilMaker make_soil,
@@ -70,7 +104,8 @@ int ServeSoil(const std::string& address, SoilMaker make_soil,
   absl::StatusOr<std::unique_ptr<SoilServer>> server =
       SoilServer::Start(address, std::move(make_soil), *security);
   if (!server.ok()) return ExitCodeOf(server.status());
-  signals.Serve((*server)->address(), [&] { server->reset(); });
+  signals.AnnounceAndWait((*server)->address(), "");
+  signals.Run([&] { server->reset(); });
   return 0;
 }
 
@@ -87,8 +122,9 @@ int AttachSoil(const std::string& server, const std::string& name, const SoilMak
   };
   const StopSignals signals;
   absl::Status status;
-  signals.Run(
-      [&] { status = Guarded([&] { return DialIn(settings, make_soil, signals.token()); }); });
+  signals.Run([&] {
+    status = CatchExceptions([&] { return DialIn(settings, make_soil, signals.token()); });
+  });
   return ExitCodeOf(status);
 }
 

@@ -5,19 +5,21 @@
 #include <memory>
 #include <string>
 
-#include "boundary/soil.h"
 #include "net/grpc/listener.h"
 #include "net/remote_soil/dial_in.h"
-#include "net/remote_soil/soil_host.h"
+#include "service/soil/soil_host.h"
 
 namespace rodasolo {
 
-// What the ground does to one wheel over the next `dt` seconds; `force` is enough, and `wheel_id`
-// is filled in. It is asked only about wheels that have `ground`, and from several threads at once.
+// Returns the ground's effect on one wheel over the next `dt` seconds. Only `force` is required,
+// and `wheel_id` is filled in. It is called concurrently, and only for wheels that have `ground`.
 using WheelLaw = std::function<ContactResult(const WheelState& wheel, double dt)>;
 
 // A plain function as a stateless soil.
 SoilMaker SoilFromLaw(std::string name, WheelLaw law);
+
+// WheelContactService, answered by `host`, which must outlive it.
+NamedService SoilService(SoilHost& host);
 
 // Serves a soil from its own threads, until it is destroyed. Each simulation gets its own Soil.
 class SoilServer {
@@ -32,19 +34,38 @@ class SoilServer {
   const std::string& address() const { return listener_->address(); }
 
  private:
-  explicit SoilServer(SoilMaker make_soil) : host_(std::move(make_soil)) {}
+  friend class SolverPort;
+  SoilServer(SoilMaker make_soil, ServerHooks hooks)
+      : host_(std::move(make_soil), std::move(hooks)) {}
+  absl::Status Listen(const std::string& address, const Security& security);
 
   SoilHost host_;
   std::unique_ptr<Listener> listener_;
 };
 
-// A solver's whole main: prints "listening on HOST:PORT", and serves until SIGINT or SIGTERM.
-// Returns the exit code; if that is not 0, it has said why on stderr.
+// A port that only accepts solvers that dial in.
+class SolverPort {
+ public:
+  static absl::StatusOr<std::unique_ptr<SolverPort>> Start(const std::string& address,
+                                                           const Security& security = {});
+
+  const std::string& address() const { return server_.address(); }
+  const std::shared_ptr<AttachedSolvers>& solvers() const { return solvers_; }
+
+ private:
+  const std::shared_ptr<AttachedSolvers> solvers_ = std::make_shared<AttachedSolvers>();
+  SoilServer server_{
+      [] { return absl::UnimplementedError("this port only takes solvers that dial in"); },
+      {.solvers = solvers_}};
+};
+
+// A solver's whole main function: prints "listening on HOST:PORT", and serves until SIGINT or
+// SIGTERM. Returns the exit code, after printing any error to stderr.
 int ServeSoil(const std::string& address, SoilMaker make_soil,
               const absl::StatusOr<Security>& security = Security::FromEnvironment());
 
 // The same for a solver that dials in, as DialIn does. It prints "attached to HOST:PORT as NAME"
-// each time that the server welcomes it, and says on stderr what it waits for.
+// each time that the server accepts it, and reports on stderr what it is waiting for.
 int AttachSoil(const std::string& server, const std::string& name, const SoilMaker& make_soil,
                const absl::StatusOr<Security>& security = Security::FromEnvironment());
 

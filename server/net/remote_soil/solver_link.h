@@ -8,51 +8,51 @@
 
 #include "absl/functional/function_ref.h"
 #include "boundary/soil.h"
-#include "net/grpc/address.h"
+#include "io/wire/chunks.h"
 #include "net/grpc/security.h"
-#include "rodasolo/v1/soil.pb.h"
 #include "rodasolo/v1/wheel_contact_service.pb.h"
+#include "service/call/call.h"
 
 namespace rodasolo {
 
 class AttachedSolvers;
 
-// Takes one message of a reply. An error ends the call, and is its outcome.
+// Handles one message of a reply. An error ends the call with that status.
 template <typename Message>
-using PartTaker = std::function<absl::Status(const Message&)>;
+using PartHandler = std::function<absl::Status(const Message&)>;
 
-using AnswerTaker = absl::FunctionRef<void(const v1::QueryWheelContactResponse&)>;
+using AnswerHandler = absl::FunctionRef<void(const v1::QueryWheelContactResponse&)>;
 
-// WheelContactService's calls to one solver. It only carries them: how long each may take, when to
-// try again, and what a failure means are the remote soil's to say. An error has the code and the
-// words that the solver or the network gave. Times are in seconds.
+// The transport for WheelContactService's calls to one solver. The remote soil decides timeouts,
+// retries and what a failure means. Errors come unchanged from the solver or the network. Times are
+// in seconds.
 class SolverLink {
  public:
   virtual ~SolverLink() = default;
 
-  // Waits for the solver. It comes before the first call, and after one that was UNAVAILABLE.
+  // Waits for the solver. Call it before the first call, and after one that was UNAVAILABLE.
   virtual bool Connect(double timeout) = 0;
 
   // Why Connect failed, and the fix. It continues a sentence that starts "soil NAME ".
   virtual std::string WhyAbsent(double timeout) const = 0;
 
-  // A call's outcome, with the fix added if a setting of this link caused it.
+  // Adds the fix to a call's error, if a setting of this link may have caused it.
   virtual absl::Status Explain(const absl::Status& status) const { return status; }
 
   virtual absl::StatusOr<v1::SoilTraits> SetUp(const SoilSetup& setup, double timeout) = 0;
 
-  // It has the timeout that the link was made with. It calls `take` only if it succeeds.
+  // Uses the link's query timeout, and calls `take` only on success.
   virtual absl::Status Query(const ContactQuery& query, const std::string& simulation,
-                             AnswerTaker take) = 0;
+                             AnswerHandler take) = 0;
 
   virtual absl::Status Save(const v1::SaveSoilRequest& request, double timeout,
-                            const PartTaker<v1::SaveSoilResponse>& take) = 0;
+                            const PartHandler<v1::SaveSoilResponse>& take) = 0;
 
   virtual absl::Status Restore(const std::string& simulation, uint64_t epoch,
                                const std::string& saved, double timeout) = 0;
 
   virtual absl::Status GetDeformation(const v1::GetDeformationRequest& request, double timeout,
-                                      const PartTaker<v1::GetDeformationResponse>& take) = 0;
+                                      const PartHandler<v1::GetDeformationResponse>& take) = 0;
 
   // It needs no Connect, and works after a stop.
   virtual absl::Status TearDown(const v1::TearDownRequest& request, double timeout) = 0;
@@ -71,7 +71,19 @@ std::unique_ptr<SolverLink> AwaitSolver(std::shared_ptr<AttachedSolvers> solvers
                                         double query_timeout, std::stop_token stop);
 
 // Sends a saved state as one message or more, until `send` returns false.
-void SendSavedState(const std::string& simulation, uint64_t epoch, const std::string& saved,
-                    const std::function<bool(const v1::RestoreSoilRequest&, bool more)>& send);
+inline void SendSavedState(
+    const std::string& simulation, uint64_t epoch, const std::string& saved,
+    const std::function<bool(const v1::RestoreSoilRequest&, bool more)>& send) {
+  v1::RestoreSoilRequest part;
+  part.set_simulation(simulation);
+  part.set_epoch(epoch);
+  const auto send_piece = [&](std::string_view piece, bool more) {
+    part.mutable_data()->assign(piece);
+    return Sent(send(part, more));
+  };
+  // The first message names the simulation, so even an empty state needs one. A failed send shows
+  // in the reply.
+  (saved.empty() ? send_piece(saved, false) : InChunks(saved, send_piece)).IgnoreError();
+}
 
 }  // namespace rodasolo

@@ -1,0 +1,1 @@
+rodasolo_library(call PUBLIC rodasolo::boundary Threads::Threads)
