@@ -36,7 +36,7 @@ lint_tidy() {
     need clang-tidy-19:clang-tidy-19
   need python3:python3
   local proto headers=()
-  for proto in proto/rodasolo/v1/*.proto; do headers+=("${proto%.proto}.pb.h"); done
+  for proto in proto/rodasolo/{,*/}v1/*.proto; do headers+=("${proto%.proto}.pb.h"); done
   build "${headers[@]}" >/dev/null
   python3 scripts/tidy.py "$BUILD" "$@"
 }

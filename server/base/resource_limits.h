@@ -43,6 +43,8 @@ struct ResourceLimits {
   std::function<absl::Status(uint64_t bytes)> memory_policy;
   bool allows_pipes = false;  // A pipe or a device could block its reader for ever.
   std::stop_token stop;
+  // Solvers, as "host:port", that may be sent this program's token besides those of its flags.
+  std::vector<std::string> token_recipients;
 };
 
 // Both paths are absolute, with their links resolved.

@@ -5,10 +5,10 @@
 #include <functional>
 #include <string>
 
+#include "io/scenario/soil_factory.h"
 #include "service/call/limits.h"
 #include "service/call/log.h"
 #include "service/saving/recording_queue.h"
-#include "sim/soil_factory.h"
 
 namespace rodasolo {
 

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "base/error.h"
-#include "net/grpc/call.h"
+#include "service/call/call.h"
 
 namespace rodasolo {
 namespace {

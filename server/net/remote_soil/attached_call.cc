@@ -38,7 +38,7 @@ std::optional<ArenaMessage<ToSolver>> AttachedCall::Next() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return !messages_.empty() || !more_ || abandoned_; });
   if (messages_.empty() || abandoned_) return std::nullopt;
-  OnArena<ToSolver> message = std::move(messages_.front());
+  ArenaMessage<ToSolver> message = std::move(messages_.front());
   messages_.pop_front();
   return message;
 }

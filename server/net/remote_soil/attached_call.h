@@ -33,7 +33,7 @@ class AttachedCall {
   bool answered() const { return answered_; }
 
  private:
-  std::optional<OnArena<ToSolver>> Next();
+  std::optional<ArenaMessage<ToSolver>> Next();
   // Leaves the reply's last message in `reply`, and sends any earlier ones.
   absl::Status Dispatch(SoilHost& host, const Sender<FromSolver>& send, FromSolver& reply);
 
@@ -45,7 +45,7 @@ class AttachedCall {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::list<OnArena<ToSolver>> messages_;
+  std::list<ArenaMessage<ToSolver>> messages_;
   bool more_ = true;  // More messages are expected.
 };
 

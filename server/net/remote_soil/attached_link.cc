@@ -14,8 +14,9 @@ namespace {
 using PendingCall = SolverConnection::PendingCall;
 
 // The next message of a reply, which must be of the call's kind.
-absl::StatusOr<OnArena<FromSolver>> ReplyOfKind(PendingCall& pending, FromSolver::KindCase kind) {
-  RODASOLO_ASSIGN_OR_RETURN(OnArena<FromSolver> reply, pending.Receive());
+absl::StatusOr<ArenaMessage<FromSolver>> ReplyOfKind(PendingCall& pending,
+                                                     FromSolver::KindCase kind) {
+  RODASOLO_ASSIGN_OR_RETURN(ArenaMessage<FromSolver> reply, pending.Receive());
   if (reply->kind_case() == kind) return reply;
   if (!reply->has_error()) {
     return absl::InternalError(
@@ -73,7 +74,7 @@ class AttachedLink final : public SolverLink {
   absl::Status Query(const ContactQuery& query, const std::string& simulation,
                      AnswerHandler take) override {
     PendingCall pending(*connection_, query_timeout_, stop_);
-    OnArena<ToSolver> call;
+    ArenaMessage<ToSolver> call;
     QueryToProto(query, simulation, call->mutable_query());
     if (pending.Send(std::move(call))) spin_.Until([&] { return pending.Replied(); });
     RODASOLO_ASSIGN_OR_RETURN(const auto reply, ReplyOfKind(pending, FromSolver::kQuery));
@@ -84,7 +85,7 @@ class AttachedLink final : public SolverLink {
 
   absl::Status Save(const v1::SaveSoilRequest& request, double timeout,
                     const PartHandler<v1::SaveSoilResponse>& take) override {
-    OnArena<ToSolver> call;
+    ArenaMessage<ToSolver> call;
     *call->mutable_save_soil() = request;
     return Stream(std::move(call), timeout, FromSolver::kSaveSoil, &FromSolver::save_soil, take);
   }
@@ -103,7 +104,7 @@ class AttachedLink final : public SolverLink {
 
   absl::Status GetDeformation(const v1::GetDeformationRequest& request, double timeout,
                               const PartHandler<v1::GetDeformationResponse>& take) override {
-    OnArena<ToSolver> call;
+    ArenaMessage<ToSolver> call;
     *call->mutable_get_deformation() = request;
     return Stream(std::move(call), timeout, FromSolver::kGetDeformation,
                   &FromSolver::get_deformation, take);
@@ -113,7 +114,7 @@ class AttachedLink final : public SolverLink {
     const std::shared_ptr<SolverConnection> present = solvers_->Await(name_, 0);
     if (present == nullptr) return absl::UnavailableError("it is not attached");
     PendingCall pending(*present, timeout, {});
-    OnArena<ToSolver> call;
+    ArenaMessage<ToSolver> call;
     *call->mutable_tear_down() = request;
     pending.Send(std::move(call));
     return ReplyOfKind(pending, FromSolver::kTearDown).status();
@@ -122,7 +123,7 @@ class AttachedLink final : public SolverLink {
  private:
   // Makes a call whose reply is a stream of `field`.
   template <typename Part>
-  absl::Status Stream(OnArena<ToSolver> call, double timeout, FromSolver::KindCase kind,
+  absl::Status Stream(ArenaMessage<ToSolver> call, double timeout, FromSolver::KindCase kind,
                       const Part& (FromSolver::*field)() const, const PartHandler<Part>& take) {
     PendingCall pending(*connection_, timeout, stop_);
     pending.Send(std::move(call));

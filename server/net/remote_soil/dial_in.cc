@@ -106,7 +106,7 @@ class DialInPool {
   // Returns null when it should stop.
   std::shared_ptr<AttachedCall> NextCall() {
     while (stream_ != nullptr || Attach()) {
-      OnArena<ToSolver> message;
+      ArenaMessage<ToSolver> message;
       if (!stream_->Read(message.get())) {
         for (const auto& [id, call] : std::exchange(calls_, {})) call->Abandon();
         std::ignore = std::exchange(stream_, nullptr)->Finish();

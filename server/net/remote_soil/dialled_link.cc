@@ -67,8 +67,8 @@ class DialledLink final : public SolverLink {
   // On the stream if the solver offers it, else by the unary call.
   absl::Status Query(const ContactQuery& query, const std::string& simulation,
                      AnswerHandler take) override {
-    const OnArena<v1::StreamWheelContactRequest> request;
-    const OnArena<v1::StreamWheelContactResponse> response;
+    const ArenaMessage<v1::StreamWheelContactRequest> request;
+    const ArenaMessage<v1::StreamWheelContactResponse> response;
     QueryToProto(query, simulation, request->mutable_query());
     grpc::Status status;
     if (offers_stream_) {

@@ -83,7 +83,7 @@ inline void SendSavedState(
   };
   // The first message names the simulation, so even an empty state needs one. A failed send shows
   // in the reply.
-  (saved.empty() ? send_piece(saved, false) : InChunks(saved, send_piece)).IgnoreError();
+  (saved.empty() ? send_piece(saved, false) : ForEachChunk(saved, send_piece)).IgnoreError();
 }
 
 }  // namespace rodasolo

@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "base/error.h"
-#include "io/scenario/text.h"
+#include "io/text/text.h"
 #include "service/call/address.h"
 #include "service/call/cancellation.h"
 

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "base/error.h"
+#include "io/snapshot/snapshot.h"
 #include "rodasolo/v1/simulation_service.pb.h"
 #include "service/call/fifo_lock.h"
-#include "sim/saved/snapshot.h"
 
 namespace rodasolo {
 

@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "io/snapshot/snapshot.h"
 #include "rodasolo/v1/simulation_service.pb.h"
 #include "service/call/registry.h"
 #include "service/host_services.h"
-#include "sim/saved/snapshot.h"
 
 namespace rodasolo {
 

@@ -8,11 +8,11 @@
 
 #include "absl/strings/str_join.h"
 #include "base/error.h"
+#include "io/snapshot/paths.h"
 #include "io/wire/rules.h"
 #include "service/call/periodic_task.h"
 #include "service/saving/scenario_origin.h"
 #include "service/saving/state_saver.h"
-#include "sim/saved/paths.h"
 
 namespace rodasolo {
 namespace {

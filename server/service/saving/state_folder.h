@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "io/snapshot/snapshot.h"
 #include "service/saving/state_note.h"
-#include "sim/saved/snapshot.h"
 
 namespace rodasolo {
 

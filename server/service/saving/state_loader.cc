@@ -5,8 +5,8 @@
 
 #include "absl/time/time.h"
 #include "base/error.h"
+#include "io/snapshot/terrain_parts.h"
 #include "service/call/call.h"
-#include "sim/saved/terrain_parts.h"
 
 namespace rodasolo {
 namespace {

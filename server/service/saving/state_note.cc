@@ -8,9 +8,9 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "base/error.h"
-#include "io/scenario/yaml.h"
+#include "io/snapshot/paths.h"
 #include "io/wire/rules.h"
-#include "sim/saved/paths.h"
+#include "io/yaml/yaml.h"
 
 namespace rodasolo {
 namespace {
@@ -90,7 +90,7 @@ absl::StatusOr<StateNote> ParseStateNote(const std::string& text) {
   } catch (const YAML::Exception& error) {
     return Invalid(absl::CHexEscape(error.what()));
   }
-  MakeReadable(note.name);
+  EscapeNonUtf8(note.name);
   note.epoch = info.epoch();
   if (info.has_pacing()) FillDefaults(note.pacing.emplace(info.pacing()));
   return note;

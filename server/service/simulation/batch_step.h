@@ -9,8 +9,8 @@
 
 #include "service/simulation/command_leases.h"
 #include "service/simulation/state_publisher.h"
-#include "sim/readings.h"
-#include "sim/state_draft.h"
+#include "sim/reports/deferred_state.h"
+#include "sim/reports/readings.h"
 
 namespace rodasolo {
 
@@ -55,7 +55,7 @@ class DraftPublisher {
 
  private:
   struct Draft {
-    StateDraft state;
+    DeferredState state;
     v1::SimulationInfo info;
   };
   std::array<Draft, 2> drafts_;  // A reader may be using one while the other is written.

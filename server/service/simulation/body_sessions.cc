@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "service/access/client_access.h"
-#include "sim/client_body.h"
+#include "sim/mirror/client_body.h"
 
 namespace rodasolo {
 namespace {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "io/snapshot/snapshot.h"
 #include "rodasolo/v1/wheel_contact_service.pb.h"
 #include "service/call/fifo_lock.h"
 #include "service/host_services.h"
@@ -15,7 +16,6 @@
 #include "service/simulation/command_leases.h"
 #include "service/simulation/real_time_pacer.h"
 #include "service/simulation/state_publisher.h"
-#include "sim/saved/snapshot.h"
 #include "sim/simulation.h"
 
 namespace rodasolo {

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "base/error.h"
-#include "io/scenario/yaml.h"
 #include "io/wire/rules.h"
 #include "io/wire/setup.h"
+#include "io/yaml/yaml.h"
 #include "service/access/client_access.h"
 #include "service/simulation/soil_key.h"
 

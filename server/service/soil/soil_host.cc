@@ -185,7 +185,7 @@ absl::Status SoilHost::GetDeformation(Call& call, const v1::GetDeformationReques
       call, request.simulation(), [&](SoilSession& session, const std::stop_token& /*stop*/) {
         changes = session.soil().ReadDeformation(request.since().version());
         // A server's clients only draw it, but a solver's caller must learn if it is unimplemented.
-        if (hooks_.get_deformation) changes = FlatIfNotShown(std::move(changes));
+        if (hooks_.get_deformation) changes = FlatIfUnimplemented(std::move(changes));
         return WithSoilName(session.soil(), changes.status());
       });
   return status.ok() ? Sent(SendDeformation(*changes, 0, send)) : status;

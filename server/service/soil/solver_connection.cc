@@ -24,8 +24,8 @@ struct SolverConnection::Writer {
 
 struct SolverConnection::Slot {
   uint64_t call = 0;  // Assigned with the first message, so that ids rise along the stream.
-  std::optional<OnArena<ToSolver>> outgoing;
-  std::optional<OnArena<FromSolver>> incoming;
+  std::optional<ArenaMessage<ToSolver>> outgoing;
+  std::optional<ArenaMessage<FromSolver>> incoming;
   std::atomic<bool> replied = false;
   bool abandoned = false;
   std::condition_variable changed;
@@ -36,7 +36,8 @@ void SolverConnection::Run(const SolverStream& stream) {
   writer_ = &output;
   const std::jthread writer([this] { WriteCalls(); });
   std::ignore = CatchExceptions([&] {  // The writer must be told to end, whatever happens.
-    for (OnArena<FromSolver> reply; stream.next(reply.get());) Deliver(std::exchange(reply, {}));
+    for (ArenaMessage<FromSolver> reply; stream.next(reply.get());)
+      Deliver(std::exchange(reply, {}));
     return absl::OkStatus();
   });
   if (End()) stream.cancel();
@@ -133,7 +134,7 @@ bool SolverConnection::PendingCall::Await(std::unique_lock<std::mutex>& lock,
   return !over() && WallClock::now() < deadline_;
 }
 
-bool SolverConnection::PendingCall::Send(OnArena<ToSolver> message) {
+bool SolverConnection::PendingCall::Send(ArenaMessage<ToSolver> message) {
   std::unique_lock lock(connection_.mutex_);
   if (!Await(lock, [this] { return !slot_->outgoing || slot_->incoming; }) || slot_->incoming) {
     return false;
@@ -157,7 +158,7 @@ bool SolverConnection::PendingCall::Send(OnArena<ToSolver> message) {
 
 bool SolverConnection::PendingCall::Replied() const { return slot_->replied; }
 
-absl::StatusOr<OnArena<FromSolver>> SolverConnection::PendingCall::Receive() {
+absl::StatusOr<ArenaMessage<FromSolver>> SolverConnection::PendingCall::Receive() {
   std::unique_lock lock(connection_.mutex_);
   const bool live = Await(lock, [this] { return slot_->incoming.has_value(); });
   // A complete reply is valid even if the solver has left; an endless one hits the deadline.

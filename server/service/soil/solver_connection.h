@@ -45,7 +45,7 @@ class SolverConnection {
     ~PendingCall();
 
     // Returns false if no more should be sent; Receive then has the reply, or the reason.
-    bool Send(OnArena<ToSolver> message);
+    bool Send(ArenaMessage<ToSolver> message);
 
     // Whether any of the reply has come. It takes no lock.
     bool Replied() const;
@@ -72,7 +72,7 @@ class SolverConnection {
   // These two release the lock while they write. The first runs on the caller's thread.
   void WriteDirectly(std::unique_lock<std::mutex>& lock, const ToSolver& message);
   void Write(std::unique_lock<std::mutex>& lock, const ToSolver& message);
-  void Deliver(OnArena<FromSolver> reply);
+  void Deliver(ArenaMessage<FromSolver> reply);
   // Returns whether a write is in progress.
   bool End();
 

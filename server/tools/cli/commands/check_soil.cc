@@ -5,9 +5,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "base/error.h"
-#include "net/grpc/address.h"
 #include "net/grpc/signals.h"
-#include "net/remote_soil/solver_offers.h"
+#include "net/remote_soil/remote_soil.h"
+#include "service/call/address.h"
 #include "tools/check/check.h"
 #include "tools/cli/command.h"
 #include "tools/cli/console/progress.h"
@@ -102,12 +102,12 @@ absl::StatusOr<check::Report> RunChecks(Soil& soil, const CheckSoilOptions& opti
   ProgressBar bar;
   check::Options check = options.check;
   check.simulation = RandomId("check-");
-  check.offers_set_up = [&soil] { return OffersOf(soil).set_up.value_or(true); };
+  check.offers_set_up = [&soil] { return CapabilitiesOf(soil).set_up.value_or(true); };
   check.progress = [&bar](double done) { bar.Show(done); };
   check.stop = stop;
   RODASOLO_ASSIGN_OR_RETURN(check::Report report, check::CheckSoil(soil, check));
 
-  const SolverOffers offers = OffersOf(soil);
+  const SolverCapabilities offers = CapabilitiesOf(soil);
   if (offers.set_up) report.Offer("SetUp", *offers.set_up);
   if (offers.stream) report.Offer("StreamWheelContact", *offers.stream);
   if (const std::optional<bool> offered = TearDownSolver(soil)) report.Offer("TearDown", *offered);

@@ -1,8 +1,8 @@
 #include <memory>
 
 #include "base/error.h"
-#include "net/grpc/call.h"
 #include "net/grpc/signals.h"
+#include "service/call/call.h"
 #include "tools/cli/command.h"
 #include "tools/cli/console/result_table.h"
 #include "tools/cli/soils.h"

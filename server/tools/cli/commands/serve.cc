@@ -87,7 +87,7 @@ absl::StatusOr<ServerSettings> SettingsOf(const ServeOptions& options) {
   if (settings.http_address.empty() && !settings.origins.empty()) {
     return Invalid("--allow-origin is for the WebSocket; add --http HOST:PORT");
   }
-  if (settings.boot.speed && settings.boot.scenarios.empty()) {
+  if (settings.startup.speed && settings.startup.scenarios.empty()) {
     return Invalid("--speed is for the simulations of --scenario; add one");
   }
   RODASOLO_RETURN_IF_ERROR(CheckLimits(settings.limits));
@@ -145,7 +145,7 @@ bool StopAndSave(Server& server, const StopSignals& signals, std::optional<doubl
       {.seconds = deadline,
        .exit_code = 1,
        .log = [&](const std::string& line) { log({LogLevel::kError, "stopped", "", line}); },
-       .last_words = [saver](const std::string& why) { saver->ReportUnfinished(why); }});
+       .before_exit = [saver](const std::string& why) { saver->ReportUnfinished(why); }});
   if (!saved.ok()) log({LogLevel::kError, "stopped", "", std::string(saved.message())});
   return saved.ok();
 }
@@ -157,7 +157,7 @@ absl::StatusOr<int> Serve(const ServeOptions& options) {
   std::optional<HangUpSignal> hang_up;
   if (!options.server.state_folder.empty()) hang_up.emplace();
   RODASOLO_ASSIGN_OR_RETURN(ServerSettings settings, SettingsOf(options));
-  settings.boot.stop = signals.token();
+  settings.startup.stop = signals.token();
   settings.saving.requested = HangUpSignal::Take;
   RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Server> server, Server::Start(settings));
   const std::string http = server->http_address();
@@ -207,9 +207,9 @@ Examples:
            {"--soil", "The soil for queries that name no simulation (default: dry_sand)",
             &options->soil_file, "FILE"},
            {"--scenario", "Start a simulation of it, which never expires; repeatable",
-            &server.boot.scenarios, "FILE"},
+            &server.startup.scenarios, "FILE"},
            {"--speed", "Run those by the wall clock, at this many times real time",
-            &server.boot.speed, "X"},
+            &server.startup.speed, "X"},
            {"--state-dir", "Save simulations and snapshots there, and restore them at the start",
             &server.state_folder, "FOLDER"},
            {"--save-interval", "Save this often, as well as at SIGHUP and at the stop; 0 is never",

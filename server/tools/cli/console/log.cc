@@ -11,7 +11,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "base/error.h"
-#include "net/grpc/call.h"
+#include "service/call/call.h"
 
 namespace rodasolo::cli {
 namespace {

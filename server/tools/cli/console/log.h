@@ -3,7 +3,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "net/log.h"
+#include "service/call/log.h"
 
 namespace rodasolo::cli {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "net/grpc/call.h"
+#include "service/call/call.h"
 
 namespace rodasolo::cli {
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "io/snapshot/snapshot.h"
-#include "net/grpc/call.h"
+#include "service/call/call.h"
 #include "sim/simulation.h"
 
 namespace rodasolo::cli {

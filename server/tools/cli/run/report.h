@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "net/grpc/call.h"
+#include "service/call/call.h"
 #include "tools/cli/run/csv.h"
 #include "tools/cli/run/summary.h"
 

@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "io/snapshot/bytes.h"
-#include "net/recording_queue.h"
 #include "net/served.h"
+#include "service/saving/recording_queue.h"
 #include "support/files.h"
 
 namespace rodasolo::test {
