@@ -40,7 +40,7 @@ def wagon(soil: dict[str, Any], **world: Any) -> dict[str, Any]:
 
 def run_tests(pattern: str) -> list[list[str]]:
     """Runs some of the C++ tests, disabled ones included, and returns their lines as CSV rows."""
-    program = Path(rodasolo.find_binary()).with_name("hybrid_test")
+    program = Path(rodasolo.find_binary()).with_name("sph_test")
     line = [str(program), f"--gtest_filter={pattern}", "--gtest_also_run_disabled_tests"]
     output = subprocess.run(line, capture_output=True, text=True, check=False).stdout
     print(output)
