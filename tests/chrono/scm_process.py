@@ -2,7 +2,7 @@
 
 import sys
 
-from support import PATIENCE, ROOT
+from support import ROOT, WAIT_TIMEOUT
 
 import rodasolo
 
@@ -12,4 +12,4 @@ COMMAND = [sys.executable, EXAMPLE / "scm.py"]
 
 def scm_process(*flags):
     where = [] if "--connect" in flags else ["--listen", "127.0.0.1:0"]
-    return rodasolo.Process([*COMMAND, *where, *flags], timeout=PATIENCE)
+    return rodasolo.Process([*COMMAND, *where, *flags], timeout=WAIT_TIMEOUT)

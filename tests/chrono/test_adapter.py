@@ -9,7 +9,7 @@ import pytest
 from chrono_runs import ROVERS
 from pytest import approx
 from scm_process import COMMAND, EXAMPLE, scm_process
-from support import PATIENCE, PATIENT, cli, remote
+from support import LONG_TIMEOUTS, WAIT_TIMEOUT, cli, remote
 
 import rodasolo
 
@@ -123,7 +123,7 @@ def test_slip_is_that_of_the_rim_for_a_wheel_with_grousers(server, scm):
 
 def test_it_dials_in_under_a_name(server):
     with scm_process("--connect", server.address, "--name", "chrono"):
-        scenario = {**EXPLICIT, "soil": {"remote": {"name": "chrono", **PATIENT}}}
+        scenario = {**EXPLICIT, "soil": {"remote": {"name": "chrono", **LONG_TIMEOUTS}}}
         with server.create({**scenario, "rovers": [ROVER]}) as simulation:
             simulation.step(500, wheel_speed=0)
             loads = [sum(w.load for w in simulation.step().rovers[0].wheels) for _ in range(250)]
@@ -157,7 +157,9 @@ def test_the_example_scenario_runs(scm, tmp_path):
 )
 def test_a_bad_option_is_refused_by_name(flags, words):
     command = [*COMMAND, "--listen", "127.0.0.1:0", *flags]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
+    result = subprocess.run(
+        command, capture_output=True, text=True, timeout=WAIT_TIMEOUT, check=False
+    )
     assert result.returncode != 0
     assert words in result.stderr.splitlines()[-1]
     assert "Traceback" not in result.stderr

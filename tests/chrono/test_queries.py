@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scm_process import scm_process
-from support import PATIENCE
+from support import WAIT_TIMEOUT
 
 from rodasolo import Vec3, v1
 from rodasolo.v1.wheel_contact_service_pb2_grpc import WheelContactServiceStub
@@ -27,14 +27,14 @@ class Caller:
             "wheels": [{"id": each, "radius": RADIUS, "width": WIDTH} for each in (0, 1)],
         }
         parts = [v1.SetUpRequest(setup=setup), v1.SetUpRequest(heights={"heights": heights})]
-        self.traits = self.stub.SetUp(iter(parts if grid else parts[:1]), PATIENCE).traits
+        self.traits = self.stub.SetUp(iter(parts if grid else parts[:1]), WAIT_TIMEOUT).traits
 
     def ask(self, *wheels, dt=DT):
         self.count += 1
         query = v1.QueryWheelContactRequest(
             simulation=self.simulation, substep=self.count, dt=dt, wheels=wheels
         )
-        contacts = self.stub.QueryWheelContact(query, PATIENCE).contacts
+        contacts = self.stub.QueryWheelContact(query, WAIT_TIMEOUT).contacts
         return {contact.wheel_id: Vec3.of(contact.force) for contact in contacts}
 
 
@@ -113,4 +113,4 @@ def test_a_query_with_no_terrain_or_no_time_is_refused(channel):
         caller.ask(spinning(0), dt=0)
     query = v1.QueryWheelContactRequest(dt=DT, wheels=[spinning(0)])
     with pytest.raises(grpc.RpcError, match="terrain"):
-        caller.stub.QueryWheelContact(query, PATIENCE)
+        caller.stub.QueryWheelContact(query, WAIT_TIMEOUT)

@@ -11,7 +11,7 @@ from support import ROOT, eventually
 
 PACKAGES = ROOT / "build" / "packages"
 USER = 10001
-PATIENCE = 120  # s.
+WAIT_TIMEOUT = 120  # s.
 
 
 def output(*command, **options):
@@ -81,7 +81,7 @@ class Container:
         return pid
 
     def wait_until(self, condition):
-        eventually(lambda: self._main.poll() is not None or condition(), PATIENCE)
+        eventually(lambda: self._main.poll() is not None or condition(), WAIT_TIMEOUT)
         assert self._main.poll() is None, self.log
 
     def passes(self, *probe):
@@ -93,7 +93,7 @@ class Container:
         return self.passes(*probe)
 
     def wait(self):
-        return self._main.wait(PATIENCE)
+        return self._main.wait(WAIT_TIMEOUT)
 
     def stop(self, number=signal.SIGTERM):
         if self._main.poll() is None:

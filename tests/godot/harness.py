@@ -11,7 +11,7 @@ import tempfile
 import threading
 from pathlib import Path
 
-from support import PATIENCE, ROOT, eventually
+from support import ROOT, WAIT_TIMEOUT, eventually
 
 import rodasolo
 
@@ -42,7 +42,7 @@ def clean_environment():
 class Server(rodasolo.Process):
     def __init__(self, *flags, http="127.0.0.1:0"):
         command = [rodasolo.find_binary(), "serve", "--listen", "127.0.0.1:0", "--http", http]
-        super().__init__([*command, *flags], timeout=PATIENCE, environment=clean_environment())
+        super().__init__([*command, *flags], timeout=WAIT_TIMEOUT, environment=clean_environment())
         eventually(lambda: "viewer at" in self.log)
         self.http = re.search(r"viewer at https?://([^/]+)/", self.log)[1]
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from harness import RIDE_HEIGHT, G
 from pytest import approx
-from support import PATIENT, shared_file, spring
+from support import LONG_TIMEOUTS, shared_file, spring
 
 import rodasolo
 
@@ -166,7 +166,7 @@ def test_another_collider_is_rigid_and_feels_the_weight(godot, wheels):
 @pytest.mark.parametrize("wheels", ["rays", "bodies"])
 def test_an_external_solver_behind_the_server_carries_a_vehicle(godot, wheels):
     with rodasolo.SoilSolver(spring) as solver:
-        soil = {"kind": "REMOTE", "solver": solver.address, "parameters": PATIENT}
+        soil = {"kind": "REMOTE", "solver": solver.address, "parameters": LONG_TIMEOUTS}
         result = godot("body.drive", soil=soil, wheels=wheels, command={"brake": 1}, steps=180)
     assert np.mean(result["sinkage"]) == approx(rover_mass(wheels) * G / 4 / 5000, rel=0.02)
 

@@ -6,7 +6,7 @@ import threading
 import pytest
 from harness import G, Server
 from pytest import approx
-from support import PATIENCE, PATIENT, eventually, frozen, kill, reserved_port, spring
+from support import LONG_TIMEOUTS, WAIT_TIMEOUT, eventually, frozen, kill, reserved_port, spring
 
 import rodasolo
 
@@ -21,12 +21,12 @@ def test_a_slow_solver_stops_godots_physics_and_not_its_frames(godot, mode, engi
     released.set()
 
     def slow_spring(wheel):
-        released.wait(PATIENCE)
+        released.wait(WAIT_TIMEOUT)
         return spring(wheel)
 
     actions = {"hold": released.clear, "release": released.set}
     with rodasolo.SoilSolver(slow_spring) as solver:
-        soil = {"kind": "REMOTE", "solver": solver.address, "parameters": PATIENT}
+        soil = {"kind": "REMOTE", "solver": solver.address, "parameters": LONG_TIMEOUTS}
         result = godot(
             "connection.slow_solver",
             mode=mode,
@@ -106,7 +106,7 @@ def test_a_rover_that_does_not_follow_its_soil_is_warned_of_once(godot, project,
 
     for law, expected in ((spring, 0), (overpowering, 1)):
         with rodasolo.SoilSolver(law) as solver:
-            soil = {"kind": "REMOTE", "solver": solver.address, "parameters": PATIENT}
+            soil = {"kind": "REMOTE", "solver": solver.address, "parameters": LONG_TIMEOUTS}
             godot("connection.parked", mode=mode, wheels=wheels, soil=soil)
         assert project.log.count("WARNING: Watched: ") == expected, project.log
 

@@ -20,8 +20,8 @@ EXAMPLES = ROOT / "examples" / "python"
 
 SAND = {"bekker": {"preset": "dry_sand"}}
 CART_WEIGHT = 12 * 9.81
-PATIENCE = 60  # s; a generous timeout, which only a failing test reaches.
-PATIENT = {"connect_timeout": PATIENCE, "timeout": PATIENCE}  # Keys of `remote`.
+WAIT_TIMEOUT = 60  # s; a generous timeout, which only a failing test reaches.
+LONG_TIMEOUTS = {"connect_timeout": WAIT_TIMEOUT, "timeout": WAIT_TIMEOUT}  # Keys of `remote`.
 
 
 def shared_file(name):
@@ -32,12 +32,14 @@ def shared_file(name):
 
 
 def remote(solver, **settings):
-    return {"remote": {"address": solver.address, **PATIENT, **settings}}
+    return {"remote": {"address": solver.address, **LONG_TIMEOUTS, **settings}}
 
 
 def cli(*arguments):
     command = [rodasolo.find_binary(), *arguments]
-    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=WAIT_TIMEOUT, check=False
+    )
 
 
 def replayed_steps(recording):
@@ -47,7 +49,7 @@ def replayed_steps(recording):
     return len(result.stdout.splitlines()) - 2  # The header and the first state are not steps.
 
 
-def eventually(condition, seconds=PATIENCE):
+def eventually(condition, seconds=WAIT_TIMEOUT):
     """Polls a condition, and returns its first true value."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -56,13 +58,13 @@ def eventually(condition, seconds=PATIENCE):
     return result
 
 
-def in_time(call):
+def retry_on_timeout(call):
     """Retries a call until it does not time out.
 
     A test that sets a short solver timeout to provoke a failure applies it to healthy calls too,
     and a busy machine may exceed it. A call that timed out has changed nothing.
     """
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + WAIT_TIMEOUT
     while True:
         try:
             return call()

@@ -6,7 +6,7 @@ import os
 import shutil
 
 from matplotlib.image import imread
-from support import PATIENCE, eventually
+from support import WAIT_TIMEOUT, eventually
 
 from rodasolo import v1
 
@@ -37,7 +37,7 @@ class Viewer:
             context.add_init_script(NO_WEBGL)
         self.page = context.new_page()
         self.expected = [] if webgl else ["WebGL"]  # Substrings of expected console errors.
-        self.page.set_default_timeout(1000 * PATIENCE)
+        self.page.set_default_timeout(1000 * WAIT_TIMEOUT)
         self.errors = []
         self.calls = []  # The method of each call that the page has made.
         self.calls_ended = []  # The same, of those that the server has ended.

@@ -6,7 +6,7 @@ import socket
 
 import grpc
 from google.protobuf import descriptor_pool, message_factory
-from support import PATIENCE, eventually
+from support import WAIT_TIMEOUT, eventually
 from websockets.sync.client import connect
 
 import rodasolo
@@ -26,7 +26,7 @@ def path_of(name):
 def serve(*flags, http="127.0.0.1:0"):
     """A server whose `http` is the gateway's HOST:PORT, and whose `url` is the viewer's."""
     server = rodasolo.launch(
-        "--http", http, "--max-steps", str(2**32 - 1), *flags, timeout=PATIENCE
+        "--http", http, "--max-steps", str(2**32 - 1), *flags, timeout=WAIT_TIMEOUT
     )
     found = eventually(lambda: re.search(r"viewer at (https?://(.+)/)", server.process.log))
     server.url, server.http = found.groups()
@@ -49,7 +49,7 @@ class Gateway:
             max_size=None,
             max_queue=1,
             ping_interval=None,
-            open_timeout=PATIENCE,
+            open_timeout=WAIT_TIMEOUT,
             close_timeout=0.1,
         ).__enter__()
         self.calls = itertools.count(1)
@@ -65,7 +65,7 @@ class Gateway:
         return call
 
     def receive(self):
-        return v1.GatewayFrame.FromString(self.socket.recv(PATIENCE))
+        return v1.GatewayFrame.FromString(self.socket.recv(WAIT_TIMEOUT))
 
     def end_of(self, call):
         """The call's last frame. Others are skipped."""

@@ -7,7 +7,7 @@ import pytest
 from browser import Viewer
 from gateway_client import serve
 from pytest import approx
-from support import eventually, in_time, remote, reserved_port, spring
+from support import eventually, remote, reserved_port, retry_on_timeout, spring
 
 import rodasolo
 from rodasolo import v1
@@ -158,7 +158,9 @@ def test_the_plots_and_the_table_give_a_spring_soils_load_and_sinkage(server, vi
 
 def test_a_failed_soil_and_a_fallback_soil_are_reported(server, viewer):
     def create(**more):
-        return in_time(lambda: server.create({"soil": remote(solver, connect_timeout=0.3, **more)}))
+        return retry_on_timeout(
+            lambda: server.create({"soil": remote(solver, connect_timeout=0.3, **more)})
+        )
 
     with reserved_port() as address:
         with rodasolo.SoilSolver(spring, address) as solver:

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from gateway_client import Gateway
-from support import PATIENCE, eventually
+from support import WAIT_TIMEOUT, eventually
 
 from rodasolo import v1
 
@@ -34,6 +34,6 @@ def test_on_a_terminal_the_demo_drives_in_the_viewer_until_ctrl_c(tmp_path):
                 assert first.soil.startswith("bekker")
                 eventually(lambda: listed().simulations[0].step > first.step)
             demo.send_signal(signal.SIGINT)
-            assert demo.wait(PATIENCE) == 0
+            assert demo.wait(WAIT_TIMEOUT) == 0
         finally:
             demo.kill()

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 from browser import Viewer
-from support import PATIENCE, SAND, eventually, remote, spring
+from support import SAND, WAIT_TIMEOUT, eventually, remote, spring
 
 import rodasolo
 
@@ -24,7 +24,7 @@ def slow_solver():
     class Slow(rodasolo.Soil):
         def set_up(self, *_):
             reached.set()
-            released.wait(PATIENCE)
+            released.wait(WAIT_TIMEOUT)
 
         def contact(self, wheel):
             return spring(wheel)
@@ -93,7 +93,7 @@ def test_a_slow_creation_that_is_cancelled_leaves_nothing(server, viewer, slow_s
     _, text = open_dialog(server, viewer, "create")
     text.fill(f"soil: {remote(slow_solver)}")
     viewer.click("Create")
-    assert slow_solver.reached.wait(PATIENCE)
+    assert slow_solver.reached.wait(WAIT_TIMEOUT)
     cancel(viewer, how)
 
     # Its end does not disturb the next creation.
@@ -126,7 +126,7 @@ def test_a_slow_swap_that_is_cancelled_keeps_the_soil(server, viewer, slow_solve
     _, text = open_dialog(server, viewer, "swap")
     text.fill(f"soil: {remote(slow_solver)}")
     viewer.click("Swap")
-    assert slow_solver.reached.wait(PATIENCE)
+    assert slow_solver.reached.wait(WAIT_TIMEOUT)
     cancel(viewer, "Cancel")
     viewer.wait_for_call_end("SetSoil")
     viewer.wait_for_list()

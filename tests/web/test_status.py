@@ -3,7 +3,7 @@
 import threading
 
 from browser import Viewer
-from support import PATIENCE, eventually, frozen, remote, spring
+from support import WAIT_TIMEOUT, eventually, frozen, remote, spring
 
 import rodasolo
 from rodasolo import v1
@@ -69,7 +69,7 @@ def test_a_hung_solver_is_shown_as_waiting(server, viewer):
     answers.set()
 
     def soil(wheel):
-        answers.wait(PATIENCE)
+        answers.wait(WAIT_TIMEOUT)
         return spring(wheel)
 
     with rodasolo.SoilSolver(soil) as solver:

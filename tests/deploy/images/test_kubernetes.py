@@ -9,7 +9,7 @@ from urllib.request import urlopen
 
 import pytest
 import yaml
-from containers import PATIENCE, Container, output, volume
+from containers import WAIT_TIMEOUT, Container, output, volume
 from support import ROOT, eventually
 
 import rodasolo
@@ -124,7 +124,7 @@ def test_an_api_server_accepts_the_manifests_at_the_restricted_level(address, tm
         daemon("etcd", f"--data-dir={tmp_path / 'etcd'}", log=tmp_path / "etcd.log"),
         daemon(*api, log=tmp_path / "api.log"),
     ):
-        eventually(lambda: "Serving securely" in (tmp_path / "api.log").read_text(), PATIENCE)
-        eventually(lambda: subprocess.run(label, capture_output=True).returncode == 0, PATIENCE)
+        eventually(lambda: "Serving securely" in (tmp_path / "api.log").read_text(), WAIT_TIMEOUT)
+        eventually(lambda: subprocess.run(label, capture_output=True).returncode == 0, WAIT_TIMEOUT)
         made = output(*kubectl, "apply", "--dry-run=server", "-o=json", "-k", MANIFESTS)
     assert [item["kind"] for item in json.loads(made)["items"]] == ["Service", "StatefulSet"]

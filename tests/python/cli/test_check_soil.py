@@ -7,14 +7,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, PATIENCE, ROOT, cli, generate_bindings, held_port
+from support import EXAMPLES, ROOT, WAIT_TIMEOUT, cli, generate_bindings, held_port
 
 import rodasolo
 
 
 def check(*arguments, faults=()):
     """The report on one line, once its faults have been seen to be just these."""
-    result = cli("check-soil", "--connect-timeout", str(PATIENCE), *arguments)
+    result = cli("check-soil", "--connect-timeout", str(WAIT_TIMEOUT), *arguments)
     assert re.findall(r"^FAULT  (.{14})", result.stdout, re.MULTILINE) == [
         fault.ljust(14) for fault in faults
     ], result.stdout

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, PATIENCE, cli, eventually, frozen, kill, remote, replayed_steps
+from support import EXAMPLES, WAIT_TIMEOUT, cli, eventually, frozen, kill, remote, replayed_steps
 
 import rodasolo
 from rodasolo.plot import plot_file
@@ -80,7 +80,7 @@ def test_an_interrupted_run_ends_with_the_files_of_one_that_was_not(stop):
     with running("long.yaml", *FILES, *often) as run:
         eventually(lambda: has_rows(1000))
         run.send_signal(stop)
-        run.wait(PATIENCE)
+        run.wait(WAIT_TIMEOUT)
     step = saved_step()
 
     assert mentions(succeed("run", "run.snap", *FILES).stderr, step)
@@ -184,7 +184,7 @@ def test_a_hang_up_leaves_only_whole_rows():
     with running("long.yaml", "--duration", "1e6", *FILES[:2]) as run:
         eventually(lambda: has_rows(100))
         run.send_signal(signal.SIGHUP)
-        assert run.wait(PATIENCE) == 128 + signal.SIGHUP
+        assert run.wait(WAIT_TIMEOUT) == 128 + signal.SIGHUP
     assert Path("run.csv").read_bytes().endswith(b"\n")
 
 
@@ -197,7 +197,7 @@ def test_a_signal_that_stops_a_stateless_solver_too_still_saves_the_run():
             with frozen(run):
                 kill(solver)
                 run.terminate()
-            run.wait(PATIENCE)
+            run.wait(WAIT_TIMEOUT)
     with rodasolo.Process([sys.executable, EXAMPLES / "sand.py", "127.0.0.1:0"]) as solver:
         rows = Path("run.csv").read_bytes().count(b"\n")
         end = str((rows + 10) / 60)

@@ -4,7 +4,17 @@ import math
 import threading
 
 import pytest
-from support import PATIENCE, SAND, bits, cli, eventually, held_port, in_time, remote, spring
+from support import (
+    SAND,
+    WAIT_TIMEOUT,
+    bits,
+    cli,
+    eventually,
+    held_port,
+    remote,
+    retry_on_timeout,
+    spring,
+)
 
 import rodasolo
 from rodasolo import InvalidInputError, NotFoundError, v1
@@ -108,9 +118,9 @@ def test_an_absent_solver_is_named_and_the_old_soil_stays(server, tmp_path):
 @pytest.mark.parametrize(
     ("fault", "timeout", "code", "message"),
     [
-        (lambda release: 1 / 0, PATIENCE, "INTERNAL", r"ZeroDivisionError.*test_bad_input\.py"),
-        (lambda release: (0, 0, math.nan), PATIENCE, None, "force"),
-        (lambda release: release.wait(PATIENCE) and None, 0.5, "DEADLINE_EXCEEDED", None),
+        (lambda release: 1 / 0, WAIT_TIMEOUT, "INTERNAL", r"ZeroDivisionError.*test_bad_input\.py"),
+        (lambda release: (0, 0, math.nan), WAIT_TIMEOUT, None, "force"),
+        (lambda release: release.wait(WAIT_TIMEOUT) and None, 0.5, "DEADLINE_EXCEEDED", None),
     ],
 )
 def test_a_solver_failure_stops_the_run_at_the_last_whole_step(
@@ -140,5 +150,5 @@ def test_a_solver_failure_stops_the_run_at_the_last_whole_step(
         assert solver.address in str(error)
         assert code in (None, error.code.name)
         assert error.steps_done == simulation.state().step == 100
-        end = in_time(lambda: simulation.step(200 - simulation.state().step))
+        end = retry_on_timeout(lambda: simulation.step(200 - simulation.state().step))
         assert bits(end) == bits(server.create({"soil": remote(solver)}).step(200))

@@ -12,7 +12,7 @@ import sys
 import threading
 
 import pytest
-from support import SAND, cli, eventually, held_port, in_time, remote, reserved_port
+from support import SAND, cli, eventually, held_port, remote, reserved_port, retry_on_timeout
 
 import rodasolo
 
@@ -120,7 +120,9 @@ def test_a_signal_ends_a_served_soil_cleanly_and_a_step_names_it(number, server,
     (tmp_path / "soil.yaml").write_text("soil: {bekker: {}}")
     command = [rodasolo.find_binary(), "soil", tmp_path / "soil.yaml", "--listen", address]
     with rodasolo.Process(command) as solver:
-        simulation = in_time(lambda: server.create({"soil": remote(solver, connect_timeout=0.3)}))
+        simulation = retry_on_timeout(
+            lambda: server.create({"soil": remote(solver, connect_timeout=0.3)})
+        )
         before = simulation.step(10)
         os.kill(solver.pid, number)
         os.waitid(os.P_PID, solver.pid, os.WEXITED | os.WNOWAIT)

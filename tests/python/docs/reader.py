@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support import PATIENCE, ROOT, reserved_port
+from support import ROOT, WAIT_TIMEOUT, reserved_port
 
 import rodasolo
 
@@ -17,10 +17,10 @@ SERVER_PORT, SOLVER_PORT, HTTP_PORT = "50051", "50061", "8080"
 PROGRAMS = {"rodasolo", "python", "openssl", "echo", "cat", "cp", "cmp", "mkdir"}
 # The default timeouts are a few seconds, but a loaded machine may stall for longer.
 LONGER_TIMEOUTS = {
-    r'remote"?: \{': rf'\g<0>"connect_timeout": {PATIENCE}, ',
-    r'remote"?: \{(?!.*\btimeout)': rf'\g<0>"timeout": {PATIENCE}, ',
-    r"rodasolo check-soil ": rf"\g<0>--connect-timeout {PATIENCE} --timeout {PATIENCE} ",
-    r'rodasolo\.connect\("[^"]+"': rf"\g<0>, wait={PATIENCE}",
+    r'remote"?: \{': rf'\g<0>"connect_timeout": {WAIT_TIMEOUT}, ',
+    r'remote"?: \{(?!.*\btimeout)': rf'\g<0>"timeout": {WAIT_TIMEOUT}, ',
+    r"rodasolo check-soil ": rf"\g<0>--connect-timeout {WAIT_TIMEOUT} --timeout {WAIT_TIMEOUT} ",
+    r'rodasolo\.connect\("[^"]+"': rf"\g<0>, wait={WAIT_TIMEOUT}",
 }
 NUMBER = r"(-?\d+(?:\.\d+)?)"
 
@@ -78,7 +78,9 @@ class Reader(contextlib.ExitStack):
     def start(self, command):
         default = SERVER_PORT if command.startswith("rodasolo serve") else SOLVER_PORT
         environment = self.environment | {"RODASOLO_LISTEN": self.addresses[default]}
-        server = rodasolo.Process(self.shell(command), timeout=PATIENCE, environment=environment)
+        server = rodasolo.Process(
+            self.shell(command), timeout=WAIT_TIMEOUT, environment=environment
+        )
         return self.enter_context(server).log
 
     def shell(self, command):

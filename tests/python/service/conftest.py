@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 from deployment import TOKEN, Gate, make_certificates, serving
-from support import PATIENCE, remote
+from support import WAIT_TIMEOUT, remote
 
 import rodasolo
 from rodasolo import SoilSolver
@@ -40,7 +40,7 @@ def launch(tmp_path):
 
     def launch(*flags, log_format="json", **options):
         flags = ["--state-dir", tmp_path / "state", "--log-format", log_format, *flags]
-        server = servers.enter_context(rodasolo.launch(*flags, timeout=PATIENCE, **options))
+        server = servers.enter_context(rodasolo.launch(*flags, timeout=WAIT_TIMEOUT, **options))
         servers.callback(server.process._child.kill)  # Or it would wait to save absent solvers.
         return server
 
@@ -53,6 +53,6 @@ def gate():
     """A solver that hangs, until the test ends, once the test shuts it."""
     gate = Gate()
     with SoilSolver(gate) as gate.solver:
-        gate.scenario = {"soil": remote(gate.solver, timeout=10 * PATIENCE)}
+        gate.scenario = {"soil": remote(gate.solver, timeout=10 * WAIT_TIMEOUT)}
         yield gate
         gate.open.set()

@@ -17,7 +17,7 @@ from gateway_client import path_of
 from grpc_health.v1 import health_pb2
 from grpc_health.v1.health_pb2_grpc import HealthStub
 from prometheus_client.parser import text_string_to_metric_families
-from support import PATIENCE, delete_everything, eventually, spring
+from support import WAIT_TIMEOUT, delete_everything, eventually, spring
 from websockets.sync.client import connect
 
 import rodasolo
@@ -57,7 +57,7 @@ def make_certificates(folder):
 @contextlib.contextmanager
 def serving(*flags):
     """A server that must still step at the end, and then leave cleanly."""
-    with rodasolo.launch(*flags, timeout=PATIENCE) as server:
+    with rodasolo.launch(*flags, timeout=WAIT_TIMEOUT) as server:
         if "--http" in flags:
             server.http = http_address(server.process)
         yield server
@@ -74,12 +74,12 @@ def start(*arguments, **variables):
 def run(*arguments, **variables):
     """The same, to its end."""
     command = [rodasolo.find_binary(), *arguments]
-    options = {"capture_output": True, "text": True, "timeout": PATIENCE}
+    options = {"capture_output": True, "text": True, "timeout": WAIT_TIMEOUT}
     return subprocess.run(command, env=_with(variables), check=False, **options)
 
 
 def is_ready(*address, **variables):
-    return run("health", *address, "--timeout", str(PATIENCE), **variables).returncode == 0
+    return run("health", *address, "--timeout", str(WAIT_TIMEOUT), **variables).returncode == 0
 
 
 def fails_to_bind(result, address):
@@ -107,9 +107,9 @@ def get(address, path, *, token=None, ca=None):
     """The status and the text of an HTTP request."""
     if ca:
         context = ssl.create_default_context(cafile=ca)
-        connection = http.client.HTTPSConnection(address, timeout=PATIENCE, context=context)
+        connection = http.client.HTTPSConnection(address, timeout=WAIT_TIMEOUT, context=context)
     else:
-        connection = http.client.HTTPConnection(address, timeout=PATIENCE)
+        connection = http.client.HTTPConnection(address, timeout=WAIT_TIMEOUT)
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     with contextlib.closing(connection):
         connection.request("GET", path, headers=headers)
@@ -138,7 +138,7 @@ def stubs(server):
 def code_of(call, *arguments):
     """The status with which a raw call ends."""
     try:
-        reply = call(*arguments, timeout=PATIENCE)
+        reply = call(*arguments, timeout=WAIT_TIMEOUT)
         if isinstance(reply, Iterator):
             list(reply)
     except grpc.RpcError as error:
@@ -162,7 +162,7 @@ def open_socket(server, *, ca=None, **options):
     if ca:
         options["ssl"] = ssl.create_default_context(cafile=ca)
     url = f"{'wss' if ca else 'ws'}://{server.http}/ws"
-    return connect(url, proxy=None, open_timeout=PATIENCE, max_size=None, **options)
+    return connect(url, proxy=None, open_timeout=WAIT_TIMEOUT, max_size=None, **options)
 
 
 def over(websocket, call, name, request):
@@ -172,14 +172,14 @@ def over(websocket, call, name, request):
     )
     websocket.send(frame.SerializeToString())
     while True:
-        frame = rodasolo.v1.GatewayFrame.FromString(websocket.recv(PATIENCE))
+        frame = rodasolo.v1.GatewayFrame.FromString(websocket.recv(WAIT_TIMEOUT))
         if frame.call == call and frame.HasField("status"):
             return frame
 
 
 def health(channel):
     """Whether the standard health service reports SERVING."""
-    reply = HealthStub(channel).Check(health_pb2.HealthCheckRequest(), timeout=PATIENCE)
+    reply = HealthStub(channel).Check(health_pb2.HealthCheckRequest(), timeout=WAIT_TIMEOUT)
     return reply.status == health_pb2.HealthCheckResponse.SERVING
 
 
@@ -193,5 +193,5 @@ class Gate:
     def __call__(self, wheel):
         if not self.open.is_set():
             self.waiting.set()
-            self.open.wait(PATIENCE)
+            self.open.wait(WAIT_TIMEOUT)
         return spring(wheel)

@@ -11,7 +11,7 @@ import grpc
 import http2
 import pytest
 from deployment import METHODS, codes, get, health, open_socket, over
-from support import PATIENCE, spring
+from support import WAIT_TIMEOUT, spring
 from websockets.exceptions import ConnectionClosed
 
 import rodasolo
@@ -47,7 +47,7 @@ def environment():
 
 def call_as(uid, function, *arguments):
     """What the function returns, or the text of what the program prints."""
-    options = {"capture_output": True, "text": True, "timeout": PATIENCE, "env": environment()}
+    options = {"capture_output": True, "text": True, "timeout": WAIT_TIMEOUT, "env": environment()}
     result = subprocess.run(command_as(uid, function, *arguments), check=False, **options)
     if function is program:
         return result
@@ -71,7 +71,7 @@ def python_solver():
 def python_dial_in(address):
     try:
         with rodasolo.SoilSolver(spring, connect=address, name="sand") as solver:
-            solver.wait(PATIENCE)
+            solver.wait(WAIT_TIMEOUT)
     except rodasolo.AccessError as error:
         return str(error)
     return "attached"
@@ -84,7 +84,7 @@ def try_grpc(address, token=""):
     with grpc.insecure_channel(address) as channel:
         seen["healthy"] = health(channel)
     try:
-        with rodasolo.connect(address, token=token, wait=PATIENCE) as client:
+        with rodasolo.connect(address, token=token, wait=WAIT_TIMEOUT) as client:
             client.query_wheel_contact([])
     except rodasolo.AccessError as error:
         seen["error"] = str(error)

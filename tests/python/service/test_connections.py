@@ -23,7 +23,7 @@ from deployment import (
     serving,
     start,
 )
-from support import PATIENCE, eventually, spring
+from support import WAIT_TIMEOUT, eventually, spring
 from websockets.exceptions import ConnectionClosed
 
 import rodasolo
@@ -34,7 +34,7 @@ HEADER = {"Authorization": f"Bearer {TOKEN}"}
 
 def dial(address, source="127.0.0.1"):
     host, _, port = address.rpartition(":")
-    return socket.create_connection((host, int(port)), PATIENCE, (source, 0))
+    return socket.create_connection((host, int(port)), WAIT_TIMEOUT, (source, 0))
 
 
 def count_open(connections):
@@ -88,7 +88,7 @@ def test_a_flood_of_calls_whose_refusals_are_not_read_is_cut_off(path):
         flood.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         host, _, number = server.address.rpartition(":")
         flood.connect((host, int(number)))
-        flood.settimeout(PATIENCE)
+        flood.settimeout(WAIT_TIMEOUT)
         with contextlib.suppress(ConnectionError):
             flood.sendall(http2.PREFACE + calls)
         poller = select.poll()
@@ -156,7 +156,7 @@ def test_an_idle_stock_client_that_pings_stays_connected(every_kind_of_port):
     with contextlib.ExitStack() as held:
         for address in every_kind_of_port:
             channel = held.enter_context(grpc.insecure_channel(address, options))
-            grpc.channel_ready_future(channel).result(PATIENCE)
+            grpc.channel_ready_future(channel).result(WAIT_TIMEOUT)
             channel.subscribe(states.append)
             held.callback(channel.unsubscribe, states.append)
         time.sleep(4)  # With gRPC's defaults, it was dropped after 3 s.

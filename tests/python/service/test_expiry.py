@@ -19,12 +19,12 @@ from deployment import (
     stubs,
 )
 from restarts import event, logged, stop
-from support import PATIENCE, SAND, eventually, kill, remote
+from support import SAND, WAIT_TIMEOUT, eventually, kill, remote
 
 import rodasolo
 from rodasolo import SoilSolver, v1
 
-LONG = 10 * PATIENCE  # s; a wait on a solver that only the test ends.
+LONG = 10 * WAIT_TIMEOUT  # s; a wait on a solver that only the test ends.
 QUICK_TO_EXPIRE = ["--disconnect-timeout", "0.3", "--log-format", "json"]
 
 
@@ -34,7 +34,7 @@ def test_by_default_nothing_expires_for_being_idle():
 
 def abandon_a_body(server):
     """Returns once the server has deleted it, so its timeout has passed."""
-    with rodasolo.connect(server.address, timeout=PATIENCE) as client:
+    with rodasolo.connect(server.address, timeout=WAIT_TIMEOUT) as client:
         body = client.open_body().id
     eventually(lambda: logged(server, body, event("expired")))
     return body
@@ -42,7 +42,7 @@ def abandon_a_body(server):
 
 def test_a_client_that_leaves_loses_its_bodies_and_nothing_else():
     with serving(*QUICK_TO_EXPIRE) as server:
-        with rodasolo.connect(server.address, timeout=PATIENCE) as client:
+        with rodasolo.connect(server.address, timeout=WAIT_TIMEOUT) as client:
             pacings = [None, v1.Pacing(), v1.Pacing(paused=True)]
             made = [client.create(pacing=pacing) for pacing in pacings]
             snapshot, files = made[0].snapshot(), client.upload({"a": b"{}"})
@@ -96,7 +96,7 @@ def expiring(tmp_path_factory):
     boot = tmp_path_factory.mktemp("boot") / "boot.yaml"
     boot.write_text("rate: 30")
     flags = ["--http", ANY_PORT, "--idle-timeout", "0.5", "--scenario", boot]
-    with rodasolo.launch(*flags, timeout=PATIENCE) as server:
+    with rodasolo.launch(*flags, timeout=WAIT_TIMEOUT) as server:
         server.http = http_address(server.process)
         yield server
         assert server.process.close() == 0
@@ -168,7 +168,7 @@ def test_one_that_waits_on_its_solver_is_not_idle(expiring, gate):
         scenario = {"soil": remote(solver, timeout=LONG)}
         call = pool.submit(retry_if_expired, lambda: expiring.create(scenario).step())
         try:
-            assert slow.waiting.wait(PATIENCE)
+            assert slow.waiting.wait(WAIT_TIMEOUT)
             outlast_the_timeout(expiring)
             assert paced.id in alive(expiring)
         finally:

@@ -10,7 +10,7 @@ import grpc
 import pytest
 from deployment import Code, run, serving, start, stubs
 from sample_files import urdf
-from support import PATIENCE, bare_service
+from support import WAIT_TIMEOUT, bare_service
 
 import rodasolo
 from rodasolo import v1
@@ -88,7 +88,7 @@ def assert_refused_at_once(server, method, request, expected_text):
     call = getattr(simulations, method, None) or getattr(contacts, method)
     before = cpu_seconds(server.process)
     with pytest.raises(grpc.RpcError) as caught:
-        call(request, timeout=PATIENCE)
+        call(request, timeout=WAIT_TIMEOUT)
     spent = cpu_seconds(server.process) - before
     print(f"refused after {spent:.2f} s")
     assert caught.value.code() == Code.RESOURCE_EXHAUSTED
@@ -146,7 +146,10 @@ def test_a_listening_solvers_answer_may_be_as_large_as_the_servers_limit(tmp_pat
     answer = padded(v1.QueryWheelContactResponse(), 65 * MIB)
     handlers = {"QueryWheelContact": grpc.unary_unary_rpc_method_handler(lambda *_: answer)}
     with bare_service("rodasolo.v1.WheelContactService", handlers) as address:
-        scenario = {"duration": 0.02, "soil": {"remote": {"address": address, "timeout": PATIENCE}}}
+        scenario = {
+            "duration": 0.02,
+            "soil": {"remote": {"address": address, "timeout": WAIT_TIMEOUT}},
+        }
         with serving() as server, pytest.raises(rodasolo.RodasoloError, match="--max-message-mb"):
             server.create(scenario).step()
         with serving("--max-message-mb", "66") as server:
@@ -159,7 +162,9 @@ def test_a_cpp_solver_takes_whatever_a_server_may_send(served_sand, soil_file):
     query = v1.QueryWheelContactRequest(wheels=[{"radius": 1, "width": 1, "orientation": {"w": 1}}])
     with grpc.insecure_channel(served_sand.address) as channel:
         call = channel.unary_unary("/rodasolo.v1.WheelContactService/QueryWheelContact")
-        assert call(padded(query, 65 * MIB), timeout=PATIENCE) == call(query.SerializeToString())
+        assert call(padded(query, 65 * MIB), timeout=WAIT_TIMEOUT) == call(
+            query.SerializeToString()
+        )
 
     replies = queue.SimpleQueue()
 
@@ -174,4 +179,4 @@ def test_a_cpp_solver_takes_whatever_a_server_may_send(served_sand, soil_file):
         bare_service("rodasolo.v1.WheelContactService", handlers) as address,
         start("soil", soil_file, "--connect", address, "--name", "sand"),
     ):
-        assert replies.get(timeout=PATIENCE).WhichOneof("kind") == "query"
+        assert replies.get(timeout=WAIT_TIMEOUT).WhichOneof("kind") == "query"

@@ -6,11 +6,11 @@ import grpc
 import pytest
 from deployment import ANY_PORT, metrics, serving, stubs
 from gateway_client import path_of
-from support import PATIENCE, SAND, eventually, remote, spring
+from support import SAND, WAIT_TIMEOUT, eventually, remote, spring
 
 from rodasolo import SoilSolver, v1
 
-LONG = 10 * PATIENCE  # s; a wait on a solver that only the test ends.
+LONG = 10 * WAIT_TIMEOUT  # s; a wait on a solver that only the test ends.
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,7 @@ def test_a_step_that_is_cancelled_while_it_waits_on_a_solver_stops_after_the_ans
     simulation = observed.create(gate.scenario)
     gate.open.clear()
     call = stubs(observed)[0].Step.future(v1.StepRequest(simulation=simulation.id, steps=10**7))
-    assert gate.waiting.wait(PATIENCE)
+    assert gate.waiting.wait(WAIT_TIMEOUT)
     call.cancel()
     assert simulation.state().step == 0
     gate.open.set()
@@ -106,11 +106,11 @@ def test_the_real_time_factor_falls_while_a_solver_hangs_and_then_recovers(obser
     with observed.create(gate.scenario, pacing=v1.Pacing(speed=0.5)) as simulation:
         eventually(lambda: simulation.info().real_time_factor > 0.4)
         watcher = stubs(observed)[0].Watch(
-            v1.WatchRequest(simulation=simulation.id), timeout=PATIENCE
+            v1.WatchRequest(simulation=simulation.id), timeout=WAIT_TIMEOUT
         )
         next(watcher)
         gate.open.clear()
-        assert gate.waiting.wait(PATIENCE)
+        assert gate.waiting.wait(WAIT_TIMEOUT)
         step = simulation.state().step
         assert any(
             seen.state.step == step and seen.info.real_time_factor < 0.05 for seen in watcher

@@ -12,7 +12,7 @@ from pathlib import Path
 import grpc
 import pytest
 from deployment import ANY_PORT, METHODS, TOKEN, Code, code_of, metrics, open_socket, serving, start
-from support import EXAMPLES, PATIENCE
+from support import EXAMPLES, WAIT_TIMEOUT
 from websockets.exceptions import ConnectionClosed
 
 import rodasolo
@@ -98,12 +98,12 @@ def test_a_wrong_token_on_64_mib_costs_the_http_port_under_20():
             with contextlib.suppress(ConnectionClosed):
                 websocket.send(body)
             with pytest.raises(ConnectionClosed):
-                websocket.recv(PATIENCE)
+                websocket.recv(WAIT_TIMEOUT)
 
     def by_http(start):
         host, _, number = server.http.rpartition(":")
         with (
-            socket.create_connection((host, int(number)), PATIENCE) as connection,
+            socket.create_connection((host, int(number)), WAIT_TIMEOUT) as connection,
             contextlib.suppress(ConnectionError),
         ):
             connection.sendall(start)
@@ -160,12 +160,12 @@ def test_many_empty_parts_are_refused_on_both_ports_and_all_at_once(low_memory):
         with open_socket(low_memory) as websocket:
             frame = v1.GatewayFrame(call=1, method=path, message=query, last=True)
             websocket.send(frame.SerializeToString())
-            status = v1.GatewayFrame.FromString(websocket.recv(PATIENCE)).status
+            status = v1.GatewayFrame.FromString(websocket.recv(WAIT_TIMEOUT)).status
             assert status.code == Code.RESOURCE_EXHAUSTED.value[0]
             assert "--max-memory-mb" in status.message
             websocket.send(UNKNOWN_FIELDS)
             with pytest.raises(ConnectionClosed):
-                websocket.recv(PATIENCE)
+                websocket.recv(WAIT_TIMEOUT)
     # Each of these fits alone, in about 50 MiB.
     smaller = query[: MIB // 2]
     with growing_under(BUDGET, low_memory.process), ThreadPoolExecutor(16) as pool:

@@ -27,7 +27,7 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.unknown_fields import UnknownFieldSet
 from prometheus_client.parser import text_string_to_metric_families
 from sample_files import ground, height, level_grid, write
-from support import PATIENCE, eventually, held_port, remote, spring
+from support import WAIT_TIMEOUT, eventually, held_port, remote, spring
 
 import rodasolo
 
@@ -87,7 +87,7 @@ def test_json_logs_are_one_object_a_line_whatever_a_client_says():
         rodasolo.connect(address, token=TOKEN) as client,
         rodasolo.SoilSolver(spring, connect=address, name=odd, token=TOKEN),
     ):
-        soil = {"remote": {"name": odd, "connect_timeout": PATIENCE}}
+        soil = {"remote": {"name": odd, "connect_timeout": WAIT_TIMEOUT}}
         simulation = client.create(rodasolo.v1.Scenario(soil=soil))
         simulation.delete()
     assert TOKEN not in str(events)
@@ -98,7 +98,7 @@ def test_json_logs_are_one_object_a_line_whatever_a_client_says():
 
 def test_json_logs_hold_grpcs_own_complaints_too(tls):
     with json_logged(*tls.flags) as (address, _), pytest.raises(rodasolo.AccessError):
-        rodasolo.connect(address, wait=PATIENCE)
+        rodasolo.connect(address, wait=WAIT_TIMEOUT)
 
 
 @pytest.mark.parametrize("command", ["serve", "soil"])
@@ -187,7 +187,7 @@ def test_metrics_have_every_digit(guarded):
 def test_reflection_describes_every_service(server):
     def ask(number, text):
         request = bytes([number << 3 | 2, len(text)]) + text.encode()
-        (response,) = channel.stream_stream(REFLECTION)(iter([request]), timeout=PATIENCE)
+        (response,) = channel.stream_stream(REFLECTION)(iter([request]), timeout=WAIT_TIMEOUT)
         return fields(response)
 
     def fields(message):

@@ -22,7 +22,7 @@ from other_user import (
     try_grpc,
     try_http,
 )
-from support import PATIENCE, eventually, frozen, remote, spring
+from support import WAIT_TIMEOUT, eventually, frozen, remote, spring
 
 import rodasolo
 from rodasolo import SoilSolver
@@ -188,7 +188,7 @@ def test_launch_keeps_the_token_off_the_command_line():
         with serving(*flags) as server:
             assert TOKEN not in Path(f"/proc/{server.process.pid}/cmdline").read_text()
             with pytest.raises(rodasolo.AccessError):
-                rodasolo.connect(server.address, token="", wait=PATIENCE)
+                rodasolo.connect(server.address, token="", wait=WAIT_TIMEOUT)
 
 
 def test_what_holds_a_users_data_is_private(tmp_path):

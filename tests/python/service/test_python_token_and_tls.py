@@ -4,7 +4,7 @@ import grpc
 import pytest
 from deployment import TOKEN, Code, health, refused
 from pytest import approx
-from support import PATIENCE, held_port, spring
+from support import WAIT_TIMEOUT, held_port, spring
 
 import rodasolo
 from rodasolo import AccessError, InvalidInputError, SoilSolver, v1
@@ -19,7 +19,7 @@ SUNK = v1.WheelState(
 
 
 def load(address, **access):
-    with rodasolo.connect(address, wait=PATIENCE, **access) as client:
+    with rodasolo.connect(address, wait=WAIT_TIMEOUT, **access) as client:
         return client.query_wheel_contact([SUNK])[0].force.z
 
 
@@ -106,7 +106,7 @@ def test_a_launched_server_is_not_upset_by_another_servers_variables(tls, monkey
         for name, value in variables.items():
             monkeypatch.setenv(f"RODASOLO_{name}", str(value))
         with rodasolo.launch() as server, SoilSolver(spring, connect=server.address) as solver:
-            solver.wait(PATIENCE)
+            solver.wait(WAIT_TIMEOUT)
             with rodasolo.connect(server.address) as second:
                 assert second.create({"soil": {"remote": {"name": "spring"}}}).step(5).step == 5
     assert not list(tmp_path.iterdir())

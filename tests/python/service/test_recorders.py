@@ -10,7 +10,7 @@ import pytest
 from deployment import ANY_PORT, Code, metrics, open_socket, over, serving, stubs
 from gateway_client import path_of
 from restarts import logged, save_now, stop
-from support import PATIENCE, eventually, replayed_steps
+from support import WAIT_TIMEOUT, eventually, replayed_steps
 
 import rodasolo
 from rodasolo import v1
@@ -151,7 +151,7 @@ def test_the_client_learns_of_a_failure_at_once(recording_server, tmp_path, capl
     recording = simulation.record(pipe)
     run = {
         "one long call": lambda: simulation.step(10**7),
-        "single steps": lambda: all(simulation.run(10 * PATIENCE)),
+        "single steps": lambda: all(simulation.run(10 * WAIT_TIMEOUT)),
         "a batch": lambda: rodasolo.Batch([simulation]).step(10**7),
         "a watcher": lambda: all(simulation.watch()),
     }[way]

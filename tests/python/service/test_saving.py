@@ -13,7 +13,7 @@ from datetime import datetime
 import pytest
 from deployment import ANY_PORT, run, stubs
 from restarts import event, files_in, logged, restored, save_now, stop
-from support import PATIENCE, SAND, bits, eventually, kill, remote, spring
+from support import SAND, WAIT_TIMEOUT, bits, eventually, kill, remote, spring
 
 import rodasolo
 from rodasolo import SoilSolver, v1
@@ -82,7 +82,7 @@ def test_sighup_saves_and_the_server_goes_on(tmp_path, ignored):
     command = [rodasolo.find_binary(), "serve", "--listen", ANY_PORT, "--state-dir", tmp_path]
     command += ["--log-format", "json"]
     with rodasolo.Process(["nohup"] * ignored + command) as process:
-        client = rodasolo.connect(process.address, timeout=PATIENCE)
+        client = rodasolo.connect(process.address, timeout=WAIT_TIMEOUT)
         client.process = process
         simulation = client.create()
         simulation.step(7)
@@ -98,7 +98,7 @@ def test_nohup_still_shields_a_server_with_no_state_folder():
         ["nohup", rodasolo.find_binary(), "serve", "--listen", ANY_PORT]
     ) as child:
         os.kill(child.pid, signal.SIGHUP)
-        assert rodasolo.connect(child.address, timeout=PATIENCE).create().step().step == 1
+        assert rodasolo.connect(child.address, timeout=WAIT_TIMEOUT).create().step().step == 1
         assert child.close() == 0
 
 
@@ -247,7 +247,7 @@ def test_what_a_stop_cuts_off_is_named_and_the_rest_is_saved(launch, gate, endin
     kept.step(3)
     gate.open.clear()
     lost = server.create(gate.scenario, name="the hung one", pacing=v1.Pacing())
-    assert gate.waiting.wait(PATIENCE)
+    assert gate.waiting.wait(WAIT_TIMEOUT)
     if ending == "second signal":
         os.kill(server.process.pid, signal.SIGTERM)
         # As a SIGKILL would find it.
@@ -264,7 +264,7 @@ def test_a_stop_waits_for_a_solver_that_is_slow_to_answer(launch, gate):
     server = launch()
     gate.open.clear()
     simulation = server.create(gate.scenario, pacing=v1.Pacing())
-    assert gate.waiting.wait(PATIENCE)
+    assert gate.waiting.wait(WAIT_TIMEOUT)
     threading.Timer(0.5, gate.open.set).start()
     assert stop(server) == 0
     assert restored(launch(), simulation).state().step >= 1

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 from deployment import ANY_PORT, Code, refused, run, serving
-from support import PATIENCE, remote, spring
+from support import WAIT_TIMEOUT, remote, spring
 
 import rodasolo
 from rodasolo import SoilSolver, v1
@@ -75,7 +75,7 @@ def test_none_allows_only_solvers_that_dial_in(forbidden):
         with refused(Code.PERMISSION_DENIED):
             server.create({"soil": {"remote": {"address": forbidden}}})
         with SoilSolver(spring, connect=server.address) as solver:
-            solver.wait(PATIENCE)
+            solver.wait(WAIT_TIMEOUT)
             assert server.create({"soil": {"remote": {"name": "spring"}}}).step().step == 1
 
 

@@ -10,15 +10,15 @@ from deployment import ANY_PORT, Code, Gate, get, refused, run, start
 from restarts import event, logged, restored, stop
 from sample_files import ground, level_grid, write
 from support import (
-    PATIENCE,
     ROOT,
     SAND,
+    WAIT_TIMEOUT,
     bits,
     eventually,
-    in_time,
     kill,
     remote,
     reserved_port,
+    retry_on_timeout,
     spring,
 )
 
@@ -187,7 +187,9 @@ def test_a_simulation_awaits_its_absent_solver_and_is_not_lost(launch):
     with reserved_port() as address:
         with SoilSolver(spring, address) as solver:
             first = launch()
-            waiting = in_time(lambda: first.create({"soil": remote(solver, connect_timeout=0.3)}))
+            waiting = retry_on_timeout(
+                lambda: first.create({"soil": remote(solver, connect_timeout=0.3)})
+            )
             other = first.create()
             before = waiting.step(20, speed=0.3)
             assert stop(first) == 0
@@ -232,7 +234,7 @@ def test_a_hung_solver_does_not_keep_the_others_from_being_saved(launch):
         kept.step(3)
         # The query must arrive within its timeout, and the exit waits for that to pass.
         first.create({"soil": remote(solver, timeout=5)}, pacing=v1.Pacing())
-        assert gate.waiting.wait(PATIENCE)
+        assert gate.waiting.wait(WAIT_TIMEOUT)
         stop(first)
         gate.open.set()
         assert launch().attach(kept.id).state().step == 3
@@ -240,7 +242,7 @@ def test_a_hung_solver_does_not_keep_the_others_from_being_saved(launch):
 
 def test_a_server_is_alive_but_not_ready_while_it_boots(tmp_path):
     with reserved_port() as http, reserved_port() as soil, ThreadPoolExecutor() as pool:
-        scenario = {"soil": {"remote": {"address": soil, "connect_timeout": PATIENCE}}}
+        scenario = {"soil": {"remote": {"address": soil, "connect_timeout": WAIT_TIMEOUT}}}
         write(tmp_path, {"yard.yaml": str(scenario).encode()})
         booting = pool.submit(rodasolo.launch, "--http", http, "--scenario", tmp_path / "yard.yaml")
 

@@ -19,7 +19,7 @@ from deployment import (
     run,
     start,
 )
-from support import EXAMPLES, PATIENCE, SAND, eventually, remote, spring
+from support import EXAMPLES, SAND, WAIT_TIMEOUT, eventually, remote, spring
 from websockets.exceptions import InvalidMessage
 
 import rodasolo
@@ -34,7 +34,7 @@ def test_grpc_is_for_those_who_trust_the_certificate_and_have_the_token(secure, 
         (server.address, {"tls_ca": tls.ca}, "--tls-cert"),
     ]:
         with pytest.raises(AccessError, match=message):
-            rodasolo.connect(address, wait=PATIENCE, **settings)
+            rodasolo.connect(address, wait=WAIT_TIMEOUT, **settings)
     with rodasolo.connect(secure.address, token=TOKEN, tls_ca=tls.ca) as client:
         assert client.create().step().step == 1
 
@@ -102,7 +102,7 @@ def test_solvers_dial_in_by_tls(secure, tls, soil_file):
         start("soil", soil_file, *dial, TOKEN=TOKEN),
         SoilSolver(spring, connect=secure.address, token=TOKEN, tls_ca=tls.ca) as python,
     ):
-        python.wait(PATIENCE)
+        python.wait(WAIT_TIMEOUT)
         for name in ("served", "spring"):
             with secure.create({"soil": {"remote": {"name": name}}}) as simulation:
                 assert simulation.step(5).step == 5
@@ -112,7 +112,7 @@ def test_a_python_solver_that_cannot_trust_the_server_stops_dialling(secure, tls
     for tls_ca, message in [("", "RODASOLO_TLS_CA"), (tls.stranger, tls.stranger)]:
         solver = SoilSolver(spring, connect=secure.address, tls_ca=tls_ca)
         with solver, pytest.raises(AccessError, match=message):
-            solver.wait(PATIENCE)
+            solver.wait(WAIT_TIMEOUT)
 
 
 def test_bad_files_are_named_at_the_start(tls, tmp_path):

@@ -22,14 +22,14 @@ from deployment import (
     run,
     start,
 )
-from support import EXAMPLES, PATIENCE, SAND, held_port, reserved_port, spring
+from support import EXAMPLES, SAND, WAIT_TIMEOUT, held_port, reserved_port, spring
 from websockets.exceptions import ConnectionClosed
 
 import rodasolo
 from rodasolo import AccessError, SoilSolver, v1
 
 WRONG = ["", TOKEN, "Bearer", f"Bearer {TOKEN[:-1]}", f"Bearer {TOKEN}x", f"Basic {TOKEN}"]
-DIALLED_IN = {"soil": {"remote": {"name": "sand", "connect_timeout": PATIENCE}}}
+DIALLED_IN = {"soil": {"remote": {"name": "sand", "connect_timeout": WAIT_TIMEOUT}}}
 
 
 def protocols(token):
@@ -66,7 +66,7 @@ def test_every_call_that_a_solver_offers_needs_the_token(guarded_solver):
 def test_a_client_is_told_that_the_token_is_absent_or_wrong(guarded):
     for token in ("", "wrong"):
         with pytest.raises(AccessError, match="RODASOLO_TOKEN"):
-            rodasolo.connect(guarded.address, token=token, wait=PATIENCE)
+            rodasolo.connect(guarded.address, token=token, wait=WAIT_TIMEOUT)
     with rodasolo.connect(guarded.address, token=TOKEN) as client:
         assert client.create().step().step == 1
     assert TOKEN not in guarded.process.log
@@ -146,7 +146,7 @@ def test_a_run_that_awaits_its_solver_demands_the_token(tmp_path):
     with reserved_port() as address, ThreadPoolExecutor() as pool:
         result = pool.submit(run, "run", tmp_path / "run.yaml", "--listen", address, TOKEN=TOKEN)
         with SoilSolver(spring, connect=address, name="sand") as solver, pytest.raises(AccessError):
-            solver.wait(PATIENCE)
+            solver.wait(WAIT_TIMEOUT)
         with SoilSolver(spring, connect=address, name="sand", token=TOKEN):
             assert result.result().returncode == 0
 

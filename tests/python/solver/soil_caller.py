@@ -4,7 +4,7 @@ import contextlib
 
 import grpc
 import pytest
-from support import PATIENCE
+from support import WAIT_TIMEOUT
 
 from rodasolo import SoilSolver, v1
 from rodasolo.v1.wheel_contact_service_pb2_grpc import WheelContactServiceStub
@@ -18,14 +18,14 @@ class Caller:
 
     def set_up(self, epoch=0):
         setup = {"simulation": self.simulation, "epoch": epoch, "wheels": [{"id": 3}]}
-        return self.stub.SetUp(iter([v1.SetUpRequest(setup=setup)]), timeout=PATIENCE).traits
+        return self.stub.SetUp(iter([v1.SetUpRequest(setup=setup)]), timeout=WAIT_TIMEOUT).traits
 
     def ask(self, step, sinkage=1, *, wheel=3, **name):
         wheels = [{"id": wheel, "radius": 1, "width": 1, "ground": {"gap": -sinkage}}]
         query = v1.QueryWheelContactRequest(
             simulation=self.simulation, step=step, dt=0.01, wheels=wheels, **name
         )
-        return self.stub.QueryWheelContact(query, timeout=PATIENCE).contacts[0].force.z
+        return self.stub.QueryWheelContact(query, timeout=WAIT_TIMEOUT).contacts[0].force.z
 
     def save(self):
         request = v1.SaveSoilRequest(simulation=self.simulation)
@@ -40,7 +40,7 @@ class Caller:
         return list(self.stub.GetDeformation(request))
 
     def tear_down(self):
-        self.stub.TearDown(v1.TearDownRequest(simulation=self.simulation), timeout=PATIENCE)
+        self.stub.TearDown(v1.TearDownRequest(simulation=self.simulation), timeout=WAIT_TIMEOUT)
 
 
 @contextlib.contextmanager

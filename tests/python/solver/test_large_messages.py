@@ -3,7 +3,7 @@
 import grpc
 import pytest
 from pytest import approx
-from support import CART_WEIGHT, PATIENCE, PATIENT, eventually, in_time, spring
+from support import CART_WEIGHT, LONG_TIMEOUTS, WAIT_TIMEOUT, eventually, retry_on_timeout, spring
 
 import rodasolo
 from rodasolo import Contact, Soil, SoilSolver, v1
@@ -17,7 +17,7 @@ def reach(server, soil, dials):
     """A solver, and the `soil` of a scenario that uses it."""
     solver = SoilSolver(soil, connect=server.address if dials else None, name="large")
     where = {"name": "large"} if dials else {"address": solver.address}
-    return solver, {"remote": where | PATIENT}
+    return solver, {"remote": where | LONG_TIMEOUTS}
 
 
 @pytest.mark.parametrize("dials", [False, True], ids=["listening", "dialling"])
@@ -56,10 +56,10 @@ def test_a_listening_solver_takes_a_query_beyond_the_servers_default_limit(strea
         stub = WheelContactServiceStub(channel)
         if streams:
             requests = iter([v1.StreamWheelContactRequest(query=query)])
-            [reply] = stub.StreamWheelContact(requests, timeout=PATIENCE)
+            [reply] = stub.StreamWheelContact(requests, timeout=WAIT_TIMEOUT)
             answer = reply.query
         else:
-            answer = stub.QueryWheelContact(query, timeout=PATIENCE)
+            answer = stub.QueryWheelContact(query, timeout=WAIT_TIMEOUT)
     assert answer.contacts[0].force.z == approx(50)
 
 
@@ -70,9 +70,9 @@ def test_a_dialling_solver_logs_the_flag_to_raise_when_its_answer_is_too_large(c
     with rodasolo.launch("--max-message-mb", "1") as server:
         solver, soil = reach(server, crumbs, dials=True)
         with solver:
-            solver.wait(PATIENCE)
+            solver.wait(WAIT_TIMEOUT)
             soil["remote"] |= {"timeout": 3}
-            simulation = in_time(lambda: server.create({"soil": soil}))
+            simulation = retry_on_timeout(lambda: server.create({"soil": soil}))
             with pytest.raises(rodasolo.StepError):
                 simulation.step()
             eventually(lambda: "--max-message-mb" in caplog.text)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from grpc import StatusCode
 from soil_caller import Caller, calling, refused
-from support import PATIENCE, bare_service, eventually
+from support import WAIT_TIMEOUT, bare_service, eventually
 
 import rodasolo
 from rodasolo import Patch, Soil, SoilSolver, v1
@@ -211,7 +211,7 @@ def test_a_hung_soil_delays_no_other_and_is_torn_down_only_once_it_returns():
         thread = threading.Thread(target=caller.ask, args=(0, 99))
         thread.start()
         try:
-            assert hung.wait(PATIENCE)
+            assert hung.wait(WAIT_TIMEOUT)
             caller.set_up()
             assert (caller.ask(0), ended) == (1, [])
         finally:

@@ -8,7 +8,7 @@ import sys
 import grpc
 import numpy as np
 import pytest
-from support import EXAMPLES, PATIENCE, held_port
+from support import EXAMPLES, WAIT_TIMEOUT, held_port
 
 import rodasolo
 from rodasolo import Contact, SoilSolver, v1
@@ -99,5 +99,5 @@ def test_a_signal_ends_a_solver_cleanly(number):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as solver:
         assert solver.stdout.readline().startswith(b"listening on 127.0.0.1:")
         solver.send_signal(number)
-        assert solver.communicate(timeout=PATIENCE) == (b"", b"")
+        assert solver.communicate(timeout=WAIT_TIMEOUT) == (b"", b"")
         assert solver.returncode == 0

@@ -7,16 +7,16 @@ import pytest
 from grpc import StatusCode
 from pytest import approx
 from support import (
-    PATIENCE,
-    PATIENT,
+    LONG_TIMEOUTS,
     SAND,
+    WAIT_TIMEOUT,
     bits,
     eventually,
-    in_time,
     kill,
     python_ruts,
     remote,
     reserved_port,
+    retry_on_timeout,
     spring,
 )
 
@@ -35,7 +35,7 @@ class SolverLocation:
         self.flags = [f"--{key}={value}" for key, value in self.options.items()]
 
     def soil(self, **settings):
-        return {"remote": {**self.keys, **PATIENT, **settings}}
+        return {"remote": {**self.keys, **LONG_TIMEOUTS, **settings}}
 
 
 @pytest.fixture
@@ -117,10 +117,10 @@ def test_a_simulation_that_hangs_or_raises_holds_up_no_other_on_its_solver(serve
 
 def test_the_fallback_takes_over_from_a_dead_solver_and_is_flagged(server, location):
     with SoilSolver(spring, **location.options) as solver:
-        solver.wait(PATIENCE)
+        solver.wait(WAIT_TIMEOUT)
         scenario = {"soil": location.soil(fallback=SAND, connect_timeout=0.3)}
-        simulation = in_time(lambda: server.create(scenario))
-        body = in_time(lambda: server.open_body(scenario, probe_terrain=True))
+        simulation = retry_on_timeout(lambda: server.create(scenario))
+        body = retry_on_timeout(lambda: server.open_body(scenario, probe_terrain=True))
         chassis = rodasolo.motion((0, 0, 0.2), (1, 0, 0, 0))
         simulation.step(20)
         body.chassis_forces(1 / 60, chassis)
@@ -139,7 +139,7 @@ def test_a_solver_that_dials_in_awaits_a_late_server_and_follows_its_restart(add
             solver.wait(0.2)
         for _ in range(2):
             with rodasolo.launch(listen=address) as server:
-                soil = {"remote": {"name": "spring", **PATIENT}}
+                soil = {"remote": {"name": "spring", **LONG_TIMEOUTS}}
                 wheel = server.create({"soil": soil}).step(240, brake=1).rovers[0].wheels[0]
                 assert wheel.sinkage == approx(29.43 / 5000, rel=1e-3)
                 kill(server.process)
@@ -147,13 +147,13 @@ def test_a_solver_that_dials_in_awaits_a_late_server_and_follows_its_restart(add
 
 def test_a_solver_whose_name_is_taken_says_so_and_takes_its_turn(server, caplog):
     with SoilSolver(lambda wheel: None, connect=server.address, name="twin") as first:
-        first.wait(PATIENCE)
+        first.wait(WAIT_TIMEOUT)
         with SoilSolver(spring, connect=server.address, name="twin") as second:
             eventually(lambda: caplog.messages)
             assert "twin" in caplog.messages[0]
             first.close()
-            second.wait(PATIENCE)
-            simulation = server.create({"soil": {"remote": {"name": "twin", **PATIENT}}})
+            second.wait(WAIT_TIMEOUT)
+            simulation = server.create({"soil": {"remote": {"name": "twin", **LONG_TIMEOUTS}}})
             assert simulation.step(120).rovers[0].wheels[0].load == approx(29.43, rel=0.01)
 
 

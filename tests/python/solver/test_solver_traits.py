@@ -6,7 +6,7 @@ import pytest
 from grpc import StatusCode
 from pytest import approx
 from soil_caller import calling, refused
-from support import PATIENCE, remote, spring
+from support import WAIT_TIMEOUT, remote, spring
 
 from rodasolo import Soil, SoilSolver, v1
 
@@ -97,14 +97,14 @@ class Clocks(Soil):
 
 def set_up_two_wheels(caller):
     setup = {"simulation": caller.simulation, "wheels": [{"id": 0}, {"id": 1}]}
-    caller.stub.SetUp(iter([v1.SetUpRequest(setup=setup)]), timeout=PATIENCE)
+    caller.stub.SetUp(iter([v1.SetUpRequest(setup=setup)]), timeout=WAIT_TIMEOUT)
 
     def ask(ids, dt, **name):
         wheels = [{"id": each, "radius": 1, "width": 1} for each in ids]
         query = v1.QueryWheelContactRequest(
             simulation=caller.simulation, dt=dt, wheels=wheels, **name
         )
-        answer = caller.stub.QueryWheelContact(query, timeout=PATIENCE)
+        answer = caller.stub.QueryWheelContact(query, timeout=WAIT_TIMEOUT)
         return {contact.wheel_id: contact.force.z for contact in answer.contacts}
 
     return ask
