@@ -31,13 +31,16 @@ class Resimulation::Playback final : public Soil {
 
   absl::Status QueryWheelContact(const ContactQuery& query,
                                  std::vector<ContactResult>& contacts) override {
-    const auto& answers = owner_.entry_->step().answers();
-    if (owner_.answers_used_ < answers.size()) {
-      const v1::RecordedAnswer& answer = answers[owner_.answers_used_++];
+    const v1::RecordedStep& step = owner_.entry_->step();
+    if (owner_.answers_used_ < step.answers_size()) {
+      const v1::RecordedAnswer& answer = step.answers(owner_.answers_used_++);
       if (answer.substep() == query.id.substep && answer.attempt() == query.id.attempt &&
           answer.dt() == query.dt) {
         return PlayAnswer(answer, query, contacts);
       }
+    } else if (static_cast<absl::StatusCode>(step.failure().code()) ==
+               absl::StatusCode::kCancelled) {
+      return absl::CancelledError();  // The step was cancelled before it made this query.
     }
     owner_.unexpected_query_ = true;
     return absl::NotFoundError("has no recorded answer for this query");

@@ -1,6 +1,7 @@
 // What the files hold, and what happens to one that is truncated, damaged or foreign.
 #include <algorithm>
 #include <random>
+#include <stop_token>
 
 #include "io/snapshot/bytes.h"
 #include "io/text/text.h"
@@ -265,6 +266,19 @@ TEST(RecordingFile, TruncatedAtAnyByteItPlaysToItsLastWholeStep) {
     changed[at] = static_cast<char>(changed[at] ^ 0x10);
     ASSERT_THAT(PlayAll(changed), FailsWith(absl::StrCat("byte ", ends[2], ", after step 2")));
   }
+}
+
+TEST(RecordingFile, AStepThatWasCancelledBeforeItsQueryIsReplayed) {
+  const auto simulation = Must(Create(kOnSand));
+  std::string bytes;
+  RecordInto(*simulation, "r", bytes);
+  Advance(*simulation, 5);
+  std::stop_source source;
+  source.request_stop();
+  EXPECT_THAT(simulation->Step(source.get_token()), HasCode(absl::StatusCode::kCancelled));
+  Advance(*simulation, 5);
+  simulation->StopRecordings();
+  EXPECT_EQ(Must(PlayAll(bytes)), 10);
 }
 
 TEST(RecordingFile, TheFirstStepThatDiffersIsNamed) {
