@@ -2,10 +2,9 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
-#include <map>
+#include <functional>
 #include <utility>
 
-#include "boundary/soil.h"
 #include "io/snapshot/build.h"
 #include "io/snapshot/paths.h"
 #include "io/snapshot/rover_state.h"
@@ -16,7 +15,6 @@
 #include "sim/commands/command_schedule.h"
 #include "sim/commands/rover_change.h"
 #include "sim/fallback_soil.h"
-#include "sim/names.h"
 #include "sim/out_of_bounds.h"
 #include "sim/recording/recorder.h"
 #include "sim/reports/report.h"
@@ -24,50 +22,33 @@
 
 namespace rodasolo {
 
-// The members whose headers are too heavy for simulation.h.
-struct Simulation::Components {
-  std::unique_ptr<World> world;
-  std::vector<RoverState> starts;
-  CommandSchedule commands;
-  Events events{0};
-  std::shared_ptr<const SoilFiles> soil_files;
-  std::unique_ptr<Recorder> recorder;
-};
-
 Simulation::Simulation(LoadedScenario scenario, SoilFactory soils, std::string id)
     : loaded_(std::move(scenario)),
       soils_(std::move(soils)),
       id_(std::move(id)),
-      components_(std::make_unique<Components>()) {}
+      commands_(std::make_unique<CommandSchedule>()),
+      events_(std::make_unique<Events>(0)),
+      recorder_(std::make_unique<Recorder>(*this, soil_)) {}
 
 Simulation::~Simulation() = default;
 
-// If it is recording, `fill` describes what has just been done.
-template <typename Fill>
-void Simulation::Record(const Fill& fill) {
-  if (components_->recorder == nullptr) return;
-  fill(components_->recorder->entry());
-  if (!components_->recorder->Commit()) DropRecorder();
-}
-
 absl::Status Simulation::Step(const std::stop_token& stop) {
-  World& world = *components_->world;
-  absl::Status status = world.Step({epoch_, step_}, time(), 1 / rate(), stop);
+  absl::Status status = world_->Step({epoch_, step_}, time(), 1 / rate(), stop);
   if (status.ok()) {
     ++step_;
     soil_awaits_jump_ = false;
-    StopFallenRovers(world, time());
-    components_->events.Observe(world, step_, rate());
-    components_->commands.ApplyTimelines(step_, world.rovers());
+    StopFallenRovers(*world_, time());
+    events_->Observe(*world_, step_, rate());
+    commands_->ApplyTimelines(step_, world_->rovers());
   } else {
     // A soil that was slow, or gave a bad answer, has still received its query.
     soil_awaits_jump_ =
-        soil_awaits_jump_ && absl::IsUnavailable(status) && world.interruption()->ticks == 0;
+        soil_awaits_jump_ && absl::IsUnavailable(status) && world_->interruption()->ticks == 0;
     // Errors count steps from 1, so a failure of the first leaves the simulation at step 0.
     status = {status.code(), absl::StrCat("step ", step_ + 1, ": ", status.message(),
                                           "; the simulation is still at step ", step_)};
   }
-  Record([&](v1::RecordingEntry& entry) { components_->recorder->EndStep(status, entry); });
+  recorder_->RecordStep(status);
   return status;
 }
 
@@ -80,7 +61,7 @@ absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Create(LoadedScenario sc
   RODASOLO_RETURN_IF_ERROR(source.Locate(self->Build(nullptr, limits)));
   absl::StatusOr<std::unique_ptr<Soil>> soil = self->soils_(self->scenario().soil(), limits);
   RODASOLO_RETURN_IF_ERROR(source.Locate(soil.status()));
-  self->components_->soil_files = GatherSoilFiles(self->scenario().soil(), limits);
+  self->soil_files_ = GatherSoilFiles(self->scenario().soil(), limits);
   RODASOLO_RETURN_IF_ERROR(self->ChangeSoil(*std::move(soil), 0, limits));
   self->Rewind();
   return self;
@@ -102,13 +83,12 @@ absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Resume(const Snapshot& s
   return self;
 }
 
-// A `terrain` replaces the scenario's. There is no soil yet.
 absl::Status Simulation::Build(const Terrain* terrain, const ResourceLimits& limits) {
-  RODASOLO_ASSIGN_OR_RETURN(components_->world, BuildWorld(loaded_, limits, terrain));
-  RODASOLO_ASSIGN_OR_RETURN(components_->commands,
-                            CommandSchedule::Build(scenario(), world().rovers(), loaded_.warnings));
-  RODASOLO_RETURN_IF_ERROR(PlaceRovers(loaded_, limits, *components_->world));
-  for (const Rover& rover : world().rovers()) components_->starts.push_back(rover.state);
+  RODASOLO_ASSIGN_OR_RETURN(world_, BuildWorld(loaded_, limits, terrain));
+  RODASOLO_ASSIGN_OR_RETURN(*commands_,
+                            CommandSchedule::Build(scenario(), world_->rovers(), loaded_.warnings));
+  RODASOLO_RETURN_IF_ERROR(PlaceRovers(loaded_, limits, *world_));
+  for (const Rover& rover : world_->rovers()) starts_.push_back(rover.state);
   return absl::OkStatus();
 }
 
@@ -117,54 +97,44 @@ absl::Status Simulation::ChangeSoil(std::unique_ptr<Soil> soil, uint64_t epoch,
                                     const SoilSlot::Initializer& initialize) {
   RODASOLO_ASSIGN_OR_RETURN(
       const SoilTraits traits,
-      soil_.Replace(std::move(soil), world().Setup(id_, epoch, 1 / rate()), limits, initialize));
-  ConnectSoil(traits);
+      soil_.Replace(std::move(soil), world_->Setup(id_, epoch, 1 / rate()), limits, initialize));
+  world_->UseSoil(*recorder_, traits);
   epoch_ = epoch;
   soil_awaits_jump_ = false;
   return absl::OkStatus();
 }
 
-// Sends the world's queries to the soil, through the recorder if there is one.
-void Simulation::ConnectSoil(SoilTraits traits) {
-  Soil& soil = *soil_.get();
-  components_->world->UseSoil(
-      components_->recorder != nullptr ? components_->recorder->WrapSoil(soil) : soil, traits);
-}
-
 void Simulation::Rewind() {
-  const std::span<Rover> rovers = components_->world->rovers();
+  const std::span<Rover> rovers = world_->rovers();
   step_ = 0;
   soil_awaits_jump_ = false;
-  components_->events = Events(rovers.size());
-  for (size_t i = 0; i < rovers.size(); ++i) rovers[i].state = components_->starts[i];
-  components_->commands.Rewind();
-  components_->commands.ApplyTimelines(0, rovers);
-  components_->world->Restart(0, 1 / rate());
+  *events_ = Events(rovers.size());
+  for (size_t i = 0; i < rovers.size(); ++i) rovers[i].state = starts_[i];
+  commands_->Rewind();
+  commands_->ApplyTimelines(0, rovers);
+  world_->Restart(0, 1 / rate());
 }
 
 absl::Status Simulation::SetCommands(const RoverCommands& commands, CommandKind kind) {
-  RODASOLO_RETURN_IF_ERROR(
-      components_->commands.ApplyClientCommands(commands, kind, components_->world->rovers()));
-  RecordCommands(commands);
+  RODASOLO_RETURN_IF_ERROR(commands_->ApplyClientCommands(commands, kind, world_->rovers()));
+  recorder_->RecordCommands(commands);
   return absl::OkStatus();
 }
 
 absl::Status Simulation::HandBack() {
-  RODASOLO_ASSIGN_OR_RETURN(
-      const RoverCommands commands,
-      components_->commands.HandBack(scenario(), components_->world->rovers()));
-  if (!commands.empty()) RecordCommands(commands);
+  RODASOLO_ASSIGN_OR_RETURN(const RoverCommands commands,
+                            commands_->HandBack(scenario(), world_->rovers()));
+  if (!commands.empty()) recorder_->RecordCommands(commands);
   return absl::OkStatus();
 }
 
 absl::Status Simulation::SetState(
     const google::protobuf::RepeatedPtrField<v1::RoverChange>& changes) {
-  RODASOLO_RETURN_IF_ERROR(ApplyChanges(changes, components_->world->rovers()));
+  RODASOLO_RETURN_IF_ERROR(ApplyChanges(changes, world_->rovers()));
   ++epoch_;
   soil_awaits_jump_ = true;
-  components_->world->Restart(time(), 1 / rate());
-  Record(
-      [&](v1::RecordingEntry& entry) { *entry.mutable_set_state()->mutable_rovers() = changes; });
+  world_->Restart(time(), 1 / rate());
+  recorder_->Record([&](auto& entry) { *entry.mutable_set_state()->mutable_rovers() = changes; });
   return absl::OkStatus();
 }
 
@@ -176,21 +146,21 @@ absl::Status Simulation::SetSoil(const v1::Soil& soil, const ResourceLimits& lim
   RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> fresh, soils_(filled, limits));
   std::shared_ptr<const SoilFiles> files = GatherSoilFiles(filled, limits);
   RODASOLO_RETURN_IF_ERROR(ChangeSoil(std::move(fresh), epoch_ + 1, limits));
-  for (Rover& rover : components_->world->rovers()) rover.ClearContactHistory();
-  components_->world->Restart(time(), 1 / rate());
+  for (Rover& rover : world_->rovers()) rover.ClearContactHistory();
+  world_->Restart(time(), 1 / rate());
   *loaded_.scenario.mutable_soil() = std::move(filled);
-  components_->soil_files = std::move(files);
-  Record([&](v1::RecordingEntry& entry) { SaveJump(entry.mutable_set_soil()); });
+  soil_files_ = std::move(files);
+  recorder_->Record([&](auto& entry) { SaveJump(entry.mutable_set_soil()); });
   return absl::OkStatus();
 }
 
 absl::Status Simulation::Reset() {
   RODASOLO_ASSIGN_OR_RETURN(const SoilTraits traits,
-                            soil_.Reset(world().Setup(id_, epoch_ + 1, 1 / rate())));
-  ConnectSoil(traits);
+                            soil_.Reset(world_->Setup(id_, epoch_ + 1, 1 / rate())));
+  world_->UseSoil(*recorder_, traits);
   ++epoch_;
   Rewind();
-  Record([&](v1::RecordingEntry& entry) { SaveJump(entry.mutable_reset()); });
+  recorder_->Record([&](auto& entry) { SaveJump(entry.mutable_reset()); });
   return absl::OkStatus();
 }
 
@@ -220,16 +190,16 @@ absl::Status Simulation::RestoreInEpoch(uint64_t epoch, const Snapshot& snapshot
   soil_awaits_jump_ = saved.soil_awaits_jump();
   if (soil_awaits_jump_) ++epoch_;
   step_ = saved.step();
-  components_->events = std::move(restored->events);
-  components_->commands.Load(saved);
+  *events_ = std::move(restored->events);
+  commands_->Load(saved);
   for (int i = 0; i < saved.rovers_size(); ++i)
-    components_->world->rovers()[i].state = std::move(restored->rovers[i]);
+    world_->rovers()[i].state = std::move(restored->rovers[i]);
   if (restored->interruption) {
     restored->interruption->id.epoch = epoch_;
     restored->interruption->id.step = step_;
   }
-  components_->world->Resume(std::move(restored->interruption));
-  Record([&](v1::RecordingEntry& entry) { SaveJump(entry.mutable_restore()); });
+  world_->Resume(std::move(restored->interruption));
+  recorder_->Record([&](auto& entry) { SaveJump(entry.mutable_restore()); });
   return absl::OkStatus();
 }
 
@@ -237,13 +207,12 @@ absl::Status Simulation::RestoreSoil(uint64_t epoch, const Snapshot& snapshot,
                                      const v1::RemoteSoil* solver, const ResourceLimits& limits,
                                      std::vector<std::string>& warnings) {
   RODASOLO_ASSIGN_OR_RETURN(v1::Soil settings, WithSolver(snapshot.soil.soil(), solver));
-  const SoilTraits& traits = world().traits();
-  std::shared_ptr<const SoilFiles>& files = components_->soil_files;
+  const SoilTraits& traits = world_->traits();
 
   // Reuse the current soil if it is the same, since a new set-up may take a solver minutes.
   if (soil_.get() != nullptr &&
       google::protobuf::util::MessageDifferencer::Equals(settings, scenario().soil()) &&
-      (files == snapshot.soil_files || *files == *snapshot.soil_files) &&
+      (soil_files_ == snapshot.soil_files || *soil_files_ == *snapshot.soil_files) &&
       HasSameTraits(traits, snapshot.soil.traits())) {
     absl::Status status = LoadSoilState(snapshot, epoch, *soil_.get(), traits);
     if (status.ok()) epoch_ = epoch;
@@ -263,7 +232,7 @@ absl::Status Simulation::RestoreSoil(uint64_t epoch, const Snapshot& snapshot,
     warnings.push_back(absl::StrCat("soil ", SoilName(), " declares other traits than the ",
                                     "snapshot's did, so the run may differ from the first"));
   }
-  files = snapshot.soil_files;
+  soil_files_ = snapshot.soil_files;
   *loaded_.scenario.mutable_soil() = std::move(settings);
   return absl::OkStatus();
 }
@@ -275,18 +244,18 @@ const std::shared_ptr<const v1::Scenario>& Simulation::SavedScenario() {
 }
 
 absl::Status Simulation::CheckSameScenario(const Snapshot& snapshot) {
-  return rodasolo::CheckSameScenario(snapshot, *SavedScenario(), world().terrain());
+  return rodasolo::CheckSameScenario(snapshot, *SavedScenario(), world_->terrain());
 }
 
 void Simulation::Save(v1::SavedSoil* soil, v1::SavedState* state) const {
   *soil->mutable_soil() = scenario().soil();
-  ToProto(world().traits(), SoilName(), soil->mutable_traits());
+  ToProto(world_->traits(), SoilName(), soil->mutable_traits());
   state->set_epoch(epoch_);
   state->set_step(step_);
   state->set_soil_awaits_jump(soil_awaits_jump_);
   SaveWorld(world(), state);
-  components_->commands.Save(state);
-  components_->events.Save(state);
+  commands_->Save(state);
+  events_->Save(state);
 }
 
 void Simulation::SaveJump(v1::RecordedJump* jump) const {
@@ -296,8 +265,8 @@ void Simulation::SaveJump(v1::RecordedJump* jump) const {
 
 absl::StatusOr<Snapshot> Simulation::TakeSnapshot() {
   Snapshot snapshot = RecordingStart();
-  snapshot.soil_files = components_->soil_files;
-  RODASOLO_ASSIGN_OR_RETURN(snapshot.soil_state, SaveSoilState(*soil_.get(), world().traits()));
+  snapshot.soil_files = soil_files_;
+  RODASOLO_ASSIGN_OR_RETURN(snapshot.soil_state, SaveSoilState(*soil_.get(), world_->traits()));
   return snapshot;
 }
 
@@ -305,47 +274,25 @@ Snapshot Simulation::RecordingStart() {
   Snapshot snapshot;
   *snapshot.header.mutable_build() = ThisBuild();
   snapshot.scenario = SavedScenario();
-  snapshot.terrain = std::make_shared<const Terrain>(world().terrain());
+  snapshot.terrain = std::make_shared<const Terrain>(world_->terrain());
   Save(&snapshot.soil, &snapshot.state);
   return snapshot;
 }
 
 void Simulation::StartRecording(const std::string& name, RecordingSink sink) {
-  if (components_->recorder == nullptr) {
-    components_->recorder = std::make_unique<Recorder>(*this);
-    ConnectSoil(world().traits());
-  }
-  components_->recorder->Start(name, std::move(sink));
+  recorder_->Start(name, std::move(sink));
 }
 
-bool Simulation::StopRecording(const std::string& name) {
-  if (components_->recorder == nullptr || !components_->recorder->Stop(name)) return false;
-  if (components_->recorder->idle()) DropRecorder();
-  return true;
-}
+bool Simulation::StopRecording(const std::string& name) { return recorder_->Stop(name); }
 
-void Simulation::StopRecordings() {
-  if (components_->recorder == nullptr) return;
-  components_->recorder->StopAll();
-  DropRecorder();
-}
+void Simulation::StopRecordings() { recorder_->StopAll(); }
 
-uint64_t Simulation::StateHash() const { return HashRovers(components_->world->rovers()); }
-
-void Simulation::RecordCommands(const RoverCommands& commands) {
-  Record(
-      [&](v1::RecordingEntry& entry) { *entry.mutable_commands()->mutable_commands() = commands; });
-}
-
-void Simulation::DropRecorder() {
-  components_->recorder.reset();
-  ConnectSoil(world().traits());
-}
+uint64_t Simulation::StateHash() const { return HashRovers(world_->rovers()); }
 
 void Simulation::ReadState(v1::SimulationState* out) const {
   ReadSummary(out);
   for (int i = 0; i < out->rovers_size(); ++i) {
-    ReportRover(world().rovers()[i], world().settings().gravity, world().terrain(), time(),
+    ReportRover(world_->rovers()[i], world_->settings().gravity, world_->terrain(), time(),
                 out->mutable_rovers(i));
   }
 }
@@ -355,7 +302,7 @@ void Simulation::ReadSummary(v1::SimulationState* out) const {
   out->set_epoch(epoch_);
   out->set_step(step_);
   out->set_time(time());
-  components_->events.Report(world(), out);
+  events_->Report(world(), out);
   ReportFallback(*soil_.get(), out);
 }
 
@@ -365,19 +312,15 @@ absl::StatusOr<Deformation> Simulation::ReadDeformation(uint64_t since) {
   return changes;
 }
 
-Scene Simulation::MakeScene() const { return Scene(*components_->world); }
+Scene Simulation::MakeScene() const { return Scene(*world_); }
 
 SoilLatency Simulation::soil_latency() const {
   constexpr double kManySubsteps = 100;
-  const bool many = MinSubsteps(world().traits(), 1 / rate()) > kManySubsteps;
+  const bool many = MinSubsteps(world_->traits(), 1 / rate()) > kManySubsteps;
   return many ? SoilLatency::kLongRunning : soil_.get()->Latency();
 }
 
-bool Simulation::FollowsClient(int rover) const {
-  return components_->commands.FollowsClient(rover);
-}
-const World& Simulation::world() const { return *components_->world; }
-const Events& Simulation::events() const { return components_->events; }
-const Surface& Simulation::surface() const { return world().terrain().surface(); }
+bool Simulation::FollowsClient(int rover) const { return commands_->FollowsClient(rover); }
+const Surface& Simulation::surface() const { return world_->terrain().surface(); }
 
 }  // namespace rodasolo

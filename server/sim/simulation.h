@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "io/scenario/scenario.h"
 #include "io/scenario/soil_factory.h"
+#include "io/snapshot/soil_files.h"
 #include "rodasolo/v1/state.pb.h"
 #include "sim/commands/command_kind.h"
 #include "sim/reports/scene.h"
@@ -24,26 +25,27 @@ class SavedSoil;
 class SavedState;
 }  // namespace v1
 
+class CommandSchedule;
 class Events;
+class Recorder;
 class World;
+struct RoverState;
 struct Snapshot;
 
 // Takes the next bytes of a recording, and says whether it wants more. `last` marks its end.
 using RecordingSink = std::function<bool(std::string_view bytes, bool last)>;
 
-// The epoch after the snapshot's tells clients of the jump. A run that has none can stay in the
-// same.
+// A new epoch tells clients that the state has jumped. A run with no clients can keep its epoch.
 enum class ResumeEpoch : uint8_t { kNext, kSame };
 
-// One thread at a time may use it, but for Cancel. A call that fails changes nothing, and each call
-// checks the messages that it is given.
+// Only Cancel is thread-safe. Each call validates its messages, and changes nothing if it fails.
 class Simulation {
  public:
   // `id` names it to its soil, so it must be unique among all the servers that share a solver.
   static absl::StatusOr<std::unique_ptr<Simulation>> Create(LoadedScenario scenario,
                                                             SoilFactory soils, std::string id,
                                                             const ResourceLimits& limits);
-  // Goes on from a snapshot. A `solver` says where the snapshot's is now.
+  // `solver`, if given, is the new address of the snapshot's remote soil.
   static absl::StatusOr<std::unique_ptr<Simulation>> Resume(const Snapshot& snapshot,
                                                             SoilFactory soils, std::string id,
                                                             const ResourceLimits& limits,
@@ -51,26 +53,25 @@ class Simulation {
                                                             ResumeEpoch epoch = ResumeEpoch::kNext);
   ~Simulation();
 
-  // One whole step. The error names the step, the soil and the wheel. `stop` cancels it.
+  // An error names the step, the soil and the wheel.
   absl::Status Step(const std::stop_token& stop = {});
 
-  // They act from the next step, until another command or the scenario's next.
+  // They act from the next step, until the next command of a client or of the scenario.
   absl::Status SetCommands(const RoverCommands& commands,
                            CommandKind kind = CommandKind::kStanding);
-  // Returns each rover that follows a client to its latest command that was not temporary.
+  // See CommandSchedule::HandBack.
   absl::Status HandBack();
 
   // Each of these raises the epoch.
   absl::Status SetState(const google::protobuf::RepeatedPtrField<v1::RoverChange>& changes);
   absl::Status SetSoil(const v1::Soil& soil, const ResourceLimits& limits);
   absl::Status Reset();
-  // Takes a snapshot of the same scenario, on any soil, and returns warnings. If it fails part-way
-  // in a solver, the error says that the soil may have changed.
+  // Restores a snapshot of the same scenario, on any soil, and returns warnings. If a solver fails
+  // part-way, the error says that its soil may have changed.
   absl::StatusOr<std::vector<std::string>> Restore(const Snapshot& snapshot,
                                                    const ResourceLimits& limits,
                                                    const v1::RemoteSoil* solver = nullptr);
 
-  // Whether Restore would take it, as far as the scenario goes.
   absl::Status CheckSameScenario(const Snapshot& snapshot);
 
   // FAILED_PRECONDITION where the soil cannot save.
@@ -86,7 +87,7 @@ class Simulation {
   // As RecordingEntry.state_hash defines it.
   uint64_t StateHash() const;
 
-  // Makes a call that is waiting on the soil, and all later ones, fail soon.
+  // See Soil::Cancel.
   void Cancel() { soil_.Cancel(); }
 
   // Replaces all of `out`.
@@ -106,22 +107,19 @@ class Simulation {
   bool FollowsClient(int rover) const;
   std::string SoilName() const { return soil_.get()->Name(); }
   SoilLatency soil_latency() const;
-  const World& world() const;
-  const Events& events() const;
+  const World& world() const { return *world_; }
+  const Events& events() const { return *events_; }
   const Surface& surface() const;
   const v1::Scenario& scenario() const { return loaded_.scenario; }
   const std::vector<std::string>& warnings() const { return loaded_.warnings; }
 
  private:
-  struct Components;
-
   Simulation(LoadedScenario scenario, SoilFactory soils, std::string id);
 
   double rate() const { return loaded_.scenario.rate(); }
   absl::Status Build(const Terrain* terrain, const ResourceLimits& limits);
   absl::Status ChangeSoil(std::unique_ptr<Soil> soil, uint64_t epoch, const ResourceLimits& limits,
                           const SoilSlot::Initializer& initialize = nullptr);
-  void ConnectSoil(SoilTraits traits);
   void Rewind();
   absl::Status RestoreInEpoch(uint64_t epoch, const Snapshot& snapshot,
                               const v1::RemoteSoil* solver, const ResourceLimits& limits,
@@ -131,17 +129,18 @@ class Simulation {
   const std::shared_ptr<const v1::Scenario>& SavedScenario();
   void Save(v1::SavedSoil* soil, v1::SavedState* state) const;
   void SaveJump(v1::RecordedJump* jump) const;
-  template <typename Fill>
-  void Record(const Fill& fill);
-  void RecordCommands(const RoverCommands& commands);
-  void DropRecorder();
 
   LoadedScenario loaded_;
   const SoilFactory soils_;
   const std::string id_;
   std::shared_ptr<const v1::Scenario> saved_scenario_;  // Snapshots share it.
-  const std::unique_ptr<Components> components_;
+  std::unique_ptr<World> world_;
+  std::vector<RoverState> starts_;
+  const std::unique_ptr<CommandSchedule> commands_;
+  const std::unique_ptr<Events> events_;
   SoilSlot soil_;
+  std::shared_ptr<const SoilFiles> soil_files_;
+  const std::unique_ptr<Recorder> recorder_;  // The world queries the soil through it.
   uint64_t step_ = 0;
   uint64_t epoch_ = 0;
   bool soil_awaits_jump_ = false;  // The epoch has risen since the soil's last query.

@@ -37,7 +37,7 @@ absl::Status ClientBody::InSequence(const QueryId& id, const google::protobuf::M
         last_id->step, " of epoch ", last_id->epoch, "; raise the epoch to go back"));
   }
   if (retry && (world.traits().memory == SoilMemory::kForwardOnly || last_->substeps > 1)) {
-    return absl::FailedPreconditionError(absl::StrCat("soil ", soil_->Name(), " cannot take step ",
+    return absl::FailedPreconditionError(absl::StrCat("soil ", soil().Name(), " cannot take step ",
                                                       id.step, " back; go on to the next step"));
   }
 
@@ -81,20 +81,16 @@ absl::StatusOr<std::unique_ptr<ClientBody>> ClientBody::Open(const v1::OpenBodyR
   absl::StatusOr<std::unique_ptr<Soil>> made = soils(loaded.scenario.soil(), limits);
   RODASOLO_RETURN_IF_ERROR(loaded.source.Locate(made.status()));
 
-  Soil& soil = **made;
-  const SoilSetup setup = (*world)->Setup(id, 0, 1 / loaded.scenario.rate());
-  RODASOLO_RETURN_IF_ERROR(
-      Prefixed(limits.CheckMemory(soil.EstimateMemory(setup)), "soil ", soil.Name(), " "));
-  const absl::StatusOr<SoilTraits> traits = soil.SetUp(setup);
-  RODASOLO_RETURN_IF_ERROR(Prefixed(traits.status(), "soil ", soil.Name(), " "));
   std::unique_ptr<ClientBody> body(new ClientBody);
-  body->mirror_ = std::make_unique<Mirror>(*std::move(world), soil, *traits, request);
-  body->soil_ = *std::move(made);
+  const SoilSetup setup = (*world)->Setup(id, 0, 1 / loaded.scenario.rate());
+  RODASOLO_ASSIGN_OR_RETURN(const SoilTraits traits,
+                            body->soil_.Replace(*std::move(made), setup, limits));
+  body->mirror_ = std::make_unique<Mirror>(*std::move(world), body->soil(), traits, request);
 
   response->Clear();
   response->set_simulation(id);
   for (const WheelShape& wheel : setup.wheels) ToProto(wheel, response->add_wheels());
-  ToProto(*traits, soil.Name(), response->mutable_traits());
+  ToProto(traits, body->soil().Name(), response->mutable_traits());
   for (std::string& warning : loaded.warnings) response->add_warnings(std::move(warning));
   return body;
 }

@@ -10,6 +10,7 @@
 #include "boundary/query_sequencer.h"
 #include "io/scenario/soil_factory.h"
 #include "rodasolo/v1/wheel_contact_service.pb.h"
+#include "sim/soil_slot.h"
 #include "vehicle/rover_state.h"
 
 namespace rodasolo {
@@ -37,7 +38,7 @@ class ClientBody {
                                   const std::stop_token& stop = {});
 
   // For saving, restoring and cancelling.
-  Soil& soil() { return *soil_; }
+  Soil& soil() { return *soil_.get(); }
 
  private:
   struct Exchange {
@@ -56,7 +57,7 @@ class ClientBody {
                           google::protobuf::Message& response, bool steps,
                           absl::FunctionRef<absl::Status(const QueryId&)> solve);
 
-  std::unique_ptr<Soil> soil_;
+  SoilSlot soil_;
   std::unique_ptr<Mirror> mirror_;
   QuerySequencer sequencer_;
   std::optional<Exchange> last_;

@@ -7,11 +7,6 @@
 
 namespace rodasolo {
 
-Soil& Recorder::WrapSoil(Soil& soil) {
-  soil_ = &soil;
-  return *this;
-}
-
 void Recorder::Start(const std::string& name, RecordingSink sink) {
   entry_.mutable_start();
   if (sink(TakeFrame(), false)) sinks_[name] = std::move(sink);
@@ -26,24 +21,31 @@ bool Recorder::Stop(const std::string& name) {
 }
 
 void Recorder::StopAll() {
-  while (!idle()) Stop(std::string(sinks_.begin()->first));
+  while (!sinks_.empty()) Stop(std::string(sinks_.begin()->first));
 }
 
-bool Recorder::Commit() {
+void Recorder::Record(absl::FunctionRef<void(v1::RecordingEntry&)> fill) {
+  if (sinks_.empty()) return;
+  fill(entry_);
   const std::string_view frame = TakeFrame();
   std::erase_if(sinks_, [frame](const auto& sink) { return !sink.second(frame, false); });
-  return !idle();
 }
 
-void Recorder::EndStep(const absl::Status& status, v1::RecordingEntry& entry) {
-  if (!status.ok()) RecordFailure(status, step_.mutable_failure());
-  entry.mutable_step()->Swap(&step_);
+void Recorder::RecordCommands(const RoverCommands& commands) {
+  Record([&](auto& entry) { *entry.mutable_commands()->mutable_commands() = commands; });
+}
+
+void Recorder::RecordStep(const absl::Status& status) {
+  Record([&](auto& entry) {
+    if (!status.ok()) RecordFailure(status, step_.mutable_failure());
+    entry.mutable_step()->Swap(&step_);
+  });
 }
 
 absl::Status Recorder::QueryWheelContact(const ContactQuery& query,
                                          std::vector<ContactResult>& contacts) {
-  absl::Status status = soil_->QueryWheelContact(query, contacts);
-  RecordAnswer(query, status, contacts, step_.add_answers());
+  absl::Status status = soil_.get()->QueryWheelContact(query, contacts);
+  if (!sinks_.empty()) RecordAnswer(query, status, contacts, step_.add_answers());
   return status;
 }
 

@@ -4,42 +4,38 @@
 #include <map>
 #include <string>
 
-#include "boundary/soil.h"
+#include "absl/functional/function_ref.h"
 #include "rodasolo/v1/recording.pb.h"
 #include "sim/simulation.h"
 
 namespace rodasolo {
 
-// While a recording runs, it is a proxy for the soil, so that it sees each answer.
-class Recorder final : private Soil {
+// It is a proxy for the soil, so that it sees each answer. With no sinks, it records nothing.
+class Recorder final : public Soil {
  public:
-  explicit Recorder(const Simulation& simulation) : simulation_(simulation) {}
-
-  // Returns the proxy that the world should query in place of `soil`.
-  Soil& WrapSoil(Soil& soil);
+  Recorder(const Simulation& simulation, const SoilSlot& soil)
+      : simulation_(simulation), soil_(soil) {}
 
   void Start(const std::string& name, RecordingSink sink);
   bool Stop(const std::string& name);
   void StopAll();
-  bool idle() const { return sinks_.empty(); }
 
-  // Fill the entry in, then commit it. Commit returns whether any sink wants more.
-  v1::RecordingEntry& entry() { return entry_; }
-  bool Commit();
+  // `fill` writes what has just been done into the entry.
+  void Record(absl::FunctionRef<void(v1::RecordingEntry&)> fill);
+  void RecordCommands(const RoverCommands& commands);
+  // The entry includes the answers since the previous step.
+  void RecordStep(const absl::Status& status);
 
-  // Makes the entry a step, with the answers received since the previous one.
-  void EndStep(const absl::Status& status, v1::RecordingEntry& entry);
-
- private:
-  std::string Name() const override { return soil_->Name(); }
+  std::string Name() const override { return soil_.get()->Name(); }
   absl::Status QueryWheelContact(const ContactQuery& query,
                                  std::vector<ContactResult>& contacts) override;
 
+ private:
   // Adds the simulation's current state to the entry, encodes it, and clears it.
   std::string_view TakeFrame();
 
   const Simulation& simulation_;
-  Soil* soil_ = nullptr;
+  const SoilSlot& soil_;
   std::map<std::string, RecordingSink> sinks_;
   v1::RecordedStep step_;
   v1::RecordingEntry entry_;
