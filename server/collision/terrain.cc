@@ -26,8 +26,6 @@ std::optional<Ground> CastOnPlane(const GroundPlane& plane, const WheelProbe& pr
 
 }  // namespace
 
-Terrain::Terrain(Surface surface) : Terrain(std::move(surface), {}) {}
-
 Terrain::Terrain(Surface surface, std::vector<TerrainBody> bodies)
     : surface_(std::move(surface)), bodies_(std::make_shared<const BodySet>(std::move(bodies))) {
   if (const auto* grid = std::get_if<std::shared_ptr<const HeightGrid>>(&surface_)) {
@@ -63,10 +61,7 @@ std::optional<double> Terrain::BottomAt(const Vec2& point, double time) const {
 }
 
 void Terrain::ProbeWheel(const WheelProbe& probe, double time, GroundList& out) const {
-  if (probe.kind == ProbeKind::kRay) {
-    ProbeRay(probe, time, out);
-    return;
-  }
+  if (probe.kind == ProbeKind::kRay) return ProbeRay(probe, time, out);
   WheelManifold(probe, out, [&](NarrowPhase& narrow) {
     if (const auto* plane = std::get_if<GroundPlane>(&surface_)) CollidePlane(*plane, narrow);
     if (heightfield_ != nullptr) heightfield_->Collide(narrow);

@@ -17,8 +17,7 @@ class Heightfield;
 
 class Terrain {
  public:
-  explicit Terrain(Surface surface);
-  Terrain(Surface surface, std::vector<TerrainBody> bodies);
+  explicit Terrain(Surface surface, std::vector<TerrainBody> bodies = {});
 
   const Surface& surface() const { return surface_; }
   const std::vector<TerrainBody>& bodies() const;

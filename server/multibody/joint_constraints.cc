@@ -68,7 +68,7 @@ void AddJointConstraints(ConstraintBuilder& builder, std::vector<int>* deferred)
   const MultibodyModel& model = builder.body.model;
   const std::vector<double>& positions = builder.body.state.positions;
   const double dt = builder.dt;
-  for (int j = 0; j < static_cast<int>(model.joints.size()); ++j) {
+  for (int j = 0; j < std::ssize(model.joints); ++j) {
     const JointModel& joint = model.joints[j];
     const double gap = std::min(positions[j] - joint.lower, joint.upper - positions[j]);
     if (gap < kInfinity) {
@@ -82,7 +82,7 @@ void AddJointConstraints(ConstraintBuilder& builder, std::vector<int>* deferred)
     if (joint.servo) AddServo(builder, j);
   }
 
-  for (int i = 0; i < static_cast<int>(model.couplings.size()); ++i) {
+  for (int i = 0; i < std::ssize(model.couplings); ++i) {
     const auto& [joint, follows, ratio, offset] = model.couplings[i];
     const double error = positions[joint] - ratio * positions[follows] - offset;
     const double lever = model.joints[joint].lever;
@@ -93,7 +93,7 @@ void AddJointConstraints(ConstraintBuilder& builder, std::vector<int>* deferred)
   }
 
   // An implicit spring:  λ = -h·k·(x + h·u'),  where x is the difference between the two positions.
-  for (int i = 0; i < static_cast<int>(model.anti_roll_bars.size()); ++i) {
+  for (int i = 0; i < std::ssize(model.anti_roll_bars); ++i) {
     const auto& [first, second, stiffness] = model.anti_roll_bars[i];
     ConstraintRow& row = builder.AddJointRow({ConstraintKind::kAntiRoll, i}, first, 1, second, -1);
     row.impulse_at_target = -dt * stiffness * (positions[first] - positions[second]);

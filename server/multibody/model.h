@@ -100,8 +100,7 @@ struct MultibodyModel {
   // CompleteModel sets the rest.
   double mass = 0;    // kg, in all.
   double radius = 0;  // m; of its bounding sphere about the base, with every joint at 0.
-  Sparsity
-      sparsity;  // Of the mass matrix, and of all constraints that act on this multibody alone.
+  Sparsity sparsity;  // Of the mass matrix, and of its own constraints.
 };
 
 // `linked_joints` lists the further sets of joints that a single constraint may act on.

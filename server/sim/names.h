@@ -4,10 +4,15 @@
 #include <algorithm>
 #include <string>
 
+#include "absl/strings/str_join.h"
 #include "base/error.h"
 #include "vehicle/rover.h"
 
 namespace rodasolo {
+
+inline std::string JoinNames(const auto& items) {
+  return absl::StrJoin(items, ", ", [](std::string* out, auto& item) { *out += item.name; });
+}
 
 // The index of the item with that name. `path` is the field that holds the name.
 template <typename Item>
@@ -19,10 +24,7 @@ absl::StatusOr<int> FindName(std::span<const Item> items, const std::string& nam
     return InvalidField(path, " is \"", name, "\", but there is no ", kind, " to name");
   }
   constexpr size_t kMaxListed = 20;
-  std::string known;
-  for (size_t i = 0; i < std::min(items.size(), kMaxListed); ++i) {
-    absl::StrAppend(&known, i > 0 ? ", " : "", items[i].name);
-  }
+  const std::string known = JoinNames(items.first(std::min(items.size(), kMaxListed)));
   return InvalidField(path, " is \"", name, "\"; it must name a ", kind, ": ", known,
                       items.size() > kMaxListed ? ", ..." : "");
 }

@@ -43,7 +43,7 @@ void EndStatistics(RoverState& state) {
 // converged. If so it keeps those of the query, so that further attempts do not change its result.
 bool UpdateGuess(const Rover& rover, std::span<Motion> guesses) {
   bool converged = true;
-  for (int w = 0; w < static_cast<int>(rover.workspace.wheels.size()); ++w) {
+  for (int w = 0; w < std::ssize(rover.workspace.wheels); ++w) {
     const WheelState& asked = rover.workspace.wheels[w];
     const Motion& next = guesses[asked.id] = rover.Hub(w);
     const double change = (next.linear_velocity - asked.linear_velocity).norm() +
@@ -138,7 +138,7 @@ void World::CollideAndLimitSubsteps(const CollisionContext& context) {
     const bool adapts = adapts_substeps_ && !rover.state.body.frozen;
     schedule_.Limit(
         due[k],
-        adapts ? stepper_->MaxSubstep(rover, settings_.gravity, context.dt, longest) : longest);
+        adapts ? stepper_->MaxSubstep(rover, context.dt, settings_.gravity, longest) : longest);
   });
 }
 
@@ -150,7 +150,6 @@ void World::CollidePairs(std::span<const int> chosen, double dt) {
   for (const int i : chosen) SupportWheelsOnOtherBodies(rovers_[i]);
 }
 
-// Chooses the rovers that take the next substep, and its length.
 void World::ChooseRovers() {
   if (traits_.AcceptsPartialQueries()) {
     for (int i = 0; i < islands_.size(); ++i) schedule_.Join(islands_.Members(i));
@@ -268,10 +267,10 @@ World::World(Terrain terrain, std::vector<Rover> rovers, const WorldSettings& se
 
 SoilSetup World::Setup(const std::string& simulation, uint64_t epoch, double dt) const {
   SoilSetup setup{simulation, epoch, settings_.gravity, dt, terrain_.surface()};
+  uint32_t next_id = 0;
   for (const Rover& rover : rovers_) {
     for (const WheelModel& wheel : rover.model->wheels) {
-      setup.wheels.push_back(
-          ShapeOf(rover.name, wheel, static_cast<uint32_t>(setup.wheels.size())));
+      setup.wheels.push_back(ShapeOf(rover.name, wheel, next_id++));
     }
   }
   return setup;

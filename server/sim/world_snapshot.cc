@@ -66,7 +66,7 @@ absl::StatusOr<RestoredWorld> LoadWorld(const v1::SavedState& in, const World& w
   for (int i = 0; i < in.rovers_size(); ++i) {
     RODASOLO_ASSIGN_OR_RETURN(out.rovers.emplace_back(),
                               LoadRover(*world.rovers()[i].model, in.rovers(i).motion(),
-                                        SizeOf(world), ItemPath("", "rovers", i) + ".motion"));
+                                        SizeOf(world), IndexPath("rovers", i) + ".motion"));
   }
   RODASOLO_ASSIGN_OR_RETURN(out.events, Events::Load(in, SizeOf(world)));
   if (in.has_interruption()) {

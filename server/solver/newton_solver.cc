@@ -34,9 +34,7 @@ bool NewtonSolver::SolveByFullSteps(int& updates) {
     EvaluateConstraints<Hold::kWarmStart>(*problem_, residual_);
   // Half of the updates are kept for the descent.
   for (int steps = std::min(kMaxFullSteps, updates / 2); steps > 0; --steps, --updates) {
-    FindDirection();
-    friction_.Update(*problem_, hessian_, 1, direction_);
-    for (size_t i = 0; i < direction_.size(); ++i) problem_->change[i] += direction_[i];
+    TakeFullStep(1);
     if (!EvaluateConstraints<Hold::kReversed>(*problem_, residual_) && IsBalanced() &&
         FrictionBounds::Error(*problem_) <= problem_->load_tolerance) {
       return true;
@@ -64,12 +62,16 @@ bool NewtonSolver::SolveByDescent(int updates) {
       share = oscillates ? std::max(0.1, 0.5 * std::min(1.0, share)) : std::min(16.0, 2 * share);
     }
     last_error = error;
-    FindDirection();
-    friction_.Update(*problem_, hessian_, share, direction_);
-    for (size_t i = 0; i < direction_.size(); ++i) problem_->change[i] += direction_[i];
+    TakeFullStep(share);
   }
   for (int i = 0; i < kMaxShrinks && FrictionBounds::Shrink(*problem_); ++i) Descend();
   return false;
+}
+
+void NewtonSolver::TakeFullStep(double load_share) {
+  FindDirection();
+  friction_.Update(*problem_, hessian_, load_share, direction_);
+  for (size_t i = 0; i < direction_.size(); ++i) problem_->change[i] += direction_[i];
 }
 
 bool NewtonSolver::Descend() {

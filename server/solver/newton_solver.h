@@ -23,6 +23,7 @@ class NewtonSolver {
  private:
   bool SolveByFullSteps(int& updates);
   bool SolveByDescent(int updates);
+  void TakeFullStep(double load_share);
   bool Descend();
   bool IsBalanced() const;
   void FindDirection();

@@ -101,14 +101,13 @@ class RollingFit {
 
   // No wheel slides.
   PlanarTwist Steered() const {
-    const double yaw_rate = Ratio(Moments().x() - Moments().y(), ApplyImpulse().sum());
+    const double yaw_rate = Ratio(Moments().x() - Moments().y(), Spread().sum());
     return AtCenterOfMass(positions_ / count_, velocities_ / count_, yaw_rate);
   }
 
   // The wheels slide as the drive expects them to, so this is the inverse of ApplyDrive.
   PlanarTwist Skidding(const DriveModel& drive) const {
-    const double gradient =
-        Ratio(-Moments().y(), ApplyImpulse().y());  // Of the rims' speed, leftward.
+    const double gradient = Ratio(-Moments().y(), Spread().y());  // Of rim speed, leftward.
     const double speed =
         velocities_.x() / count_ + gradient * (positions_.y() / count_ - drive.center.y());
     return AtCenterOfMass(drive.center, {speed, 0}, gradient / drive.skid_factor);
@@ -123,7 +122,7 @@ class RollingFit {
   }
 
   // Both are about the wheels' centroid.
-  Vec2 ApplyImpulse() const { return squares_ - positions_.cwiseAbs2() / count_; }
+  Vec2 Spread() const { return squares_ - positions_.cwiseAbs2() / count_; }
   Vec2 Moments() const {
     return moments_ - positions_.cwiseProduct(velocities_.reverse()) / count_;
   }

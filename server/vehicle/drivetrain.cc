@@ -119,11 +119,11 @@ void AddClutches(const Rover& rover, ConstraintBuilder& builder, int index) {
 
 void AddDrivetrainConstraints(const Rover& rover, ConstraintBuilder& builder) {
   const RoverModel& model = *rover.model;
-  for (int i = 0; i < static_cast<int>(model.motors.size()); ++i) {
+  for (int i = 0; i < std::ssize(model.motors); ++i) {
     AddMotor(rover, builder, i);
     AddClutches(rover, builder, i);
   }
-  for (int i = 0; i < static_cast<int>(model.wheels.size()); ++i) {
+  for (int i = 0; i < std::ssize(model.wheels); ++i) {
     const WheelModel& wheel = model.wheels[i];
     const WheelTarget& target = rover.state.wheels[i].target;
     const double limit = builder.dt * target.brake * wheel.brake_torque;
@@ -135,7 +135,7 @@ void AddDrivetrainConstraints(const Rover& rover, ConstraintBuilder& builder) {
           .SetHard(model.HardSlope(wheel.radius), 0, -limit, limit);
     }
   }
-  for (int i = 0; i < static_cast<int>(model.tracks.size()); ++i) {
+  for (int i = 0; i < std::ssize(model.tracks); ++i) {
     const WheelModel& a = model.wheels[model.tracks[i].first];
     const WheelModel& b = model.wheels[model.tracks[i].second];
     builder.AddJointRow({ConstraintKind::kTrack, i}, a.spin, a.radius, b.spin, -b.radius)

@@ -29,7 +29,7 @@ Placement FitToGround(const Terrain& terrain, double heading, Rover& rover) {
     // Regularised, since the wheels of a single axle do not determine both slopes.
     Mat3 normal_matrix = Vec3(0, 1, 1).asDiagonal() * (1e-9 * Square(rover.model->length));
     Vec3 moments = Vec3::Zero();
-    for (int w = 0; w < static_cast<int>(rover.model->wheels.size()); ++w) {
+    for (int w = 0; w < std::ssize(rover.model->wheels); ++w) {
       const Vec3 foot = rover.Hub(w).position - rover.model->wheels[w].radius *
                                                     Vec3(-slope.x(), -slope.y(), 1).normalized();
       const std::optional<double> ground = terrain.TopAt(foot.head<2>(), 0);

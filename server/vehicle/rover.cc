@@ -31,11 +31,6 @@ void Rover::ClearContactHistory() {
   }
 }
 
-WheelSpeeds Rover::SpeedsOverGround(int wheel) const {
-  const std::optional<SupportSurface>& support = state.wheels[wheel].support;
-  return support ? SpeedsOver(wheel, *support) : WheelSpeeds{};
-}
-
 WheelSpeeds Rover::SpeedsOver(int wheel, const SupportSurface& support) const {
   WheelState hub;
   static_cast<Motion&>(hub) = Hub(wheel);

@@ -40,8 +40,6 @@ struct Rover {
   Motion MotionOf(int index) const { return workspace.kinematics.MotionOf(index, state.body); }
   Motion Hub(int wheel) const { return MotionOf(model->wheels[wheel].spin); }
 
-  // Relative to the wheel's support surface; all 0 if it has none.
-  WheelSpeeds SpeedsOverGround(int wheel) const;
   WheelSpeeds SpeedsOver(int wheel, const SupportSurface& support) const;
 
   std::string name;

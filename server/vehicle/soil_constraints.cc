@@ -192,7 +192,7 @@ void SoilConstraints::Record(const ConstraintSet& rows, Rover& rover) {
     history.window_residual -= row.impulse * normal;
   }
   size_t end = 0;
-  for (int w = 0; w < static_cast<int>(wheels.size()); ++w) {
+  for (int w = 0; w < std::ssize(wheels); ++w) {
     SoilHistory& history = wheels[w].soil;
     const size_t first = end;
     for (; end < first + law_counts_[w]; ++end) {

@@ -52,11 +52,13 @@ void ApplySlipModel(const Rover& rover, ConstraintBuilder& builder,
 
 }  // namespace
 
-void ApplyTyreFriction(const Rover& rover, ConstraintBuilder& builder,
-                       const ContactManifold& manifold) {
-  if (!manifold.site.collider->is_wheel()) return;
-  ApplySlipModel(rover, builder, manifold);
-  AddTwistFriction(rover, builder, manifold);
+void AddRoverContacts(const Rover& rover, ConstraintBuilder& builder) {
+  if (rover.workspace.contacts.empty()) return;
+  AddContactConstraints(builder, [&](ConstraintBuilder& /*same*/, const ContactManifold& manifold) {
+    if (!manifold.site.collider->is_wheel()) return;
+    ApplySlipModel(rover, builder, manifold);
+    AddTwistFriction(rover, builder, manifold);
+  });
 }
 
 }  // namespace rodasolo

@@ -6,9 +6,7 @@
 
 namespace rodasolo {
 
-// A FrictionModifier. It applies the tyre's slip curves, or else rolling creepage, and twist
-// friction.
-void ApplyTyreFriction(const Rover& rover, ConstraintBuilder& builder,
-                       const ContactManifold& manifold);
+// Adds the rover's rigid contacts. Wheels get slip curves or rolling creepage, and twist friction.
+void AddRoverContacts(const Rover& rover, ConstraintBuilder& builder);
 
 }  // namespace rodasolo

@@ -2,10 +2,10 @@
 #include "io/snapshot/rover_state.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <optional>
-#include <string_view>
 
 #include "base/error.h"
 #include "io/snapshot/coupling_state.h"
@@ -16,76 +16,23 @@
 namespace rodasolo {
 namespace {
 
-v1::TargetKind SavedForm(MotorMode mode) {
-  switch (mode) {
-    case MotorMode::kCoast:
-      return v1::TARGET_KIND_COAST;
-    case MotorMode::kSpeed:
-      return v1::TARGET_KIND_SPEED;
-    case MotorMode::kTorque:
-      return v1::TARGET_KIND_TORQUE;
-    case MotorMode::kThrottle:
-      return v1::TARGET_KIND_THROTTLE;
-    case MotorMode::kFollow:
-      return v1::TARGET_KIND_FOLLOW;
-    case MotorMode::kOutsideTorque:
-      return v1::TARGET_KIND_OUTSIDE_TORQUE;
-  }
-  return v1::TARGET_KIND_UNSPECIFIED;
-}
+// The saved forms of three enums, each in its enum's order.
+constexpr std::array kSavedMotorModes = {v1::TARGET_KIND_COAST,  v1::TARGET_KIND_SPEED,
+                                         v1::TARGET_KIND_TORQUE, v1::TARGET_KIND_THROTTLE,
+                                         v1::TARGET_KIND_FOLLOW, v1::TARGET_KIND_OUTSIDE_TORQUE};
+constexpr std::array kSavedKinds = {"stop",      "servo", "coupling", "track", "clutch",
+                                    "anti_roll", "tilt",  "motor",    "brake", "normal",
+                                    "friction",  "soil",  "floor"};
+constexpr std::array kSavedModes = {"free", "bounded", "load_bound"};
+static_assert(kSavedMotorModes.size() == static_cast<size_t>(MotorMode::kOutsideTorque) + 1);
+static_assert(kSavedKinds.size() == static_cast<size_t>(ConstraintKind::kFloor) + 1);
+static_assert(kSavedModes.size() == static_cast<size_t>(ConstraintMode::kFrictionBound) + 1);
 
-std::string_view SavedForm(ConstraintKind kind) {
-  switch (kind) {
-    case ConstraintKind::kStop:
-      return "stop";
-    case ConstraintKind::kServo:
-      return "servo";
-    case ConstraintKind::kCoupling:
-      return "coupling";
-    case ConstraintKind::kTrack:
-      return "track";
-    case ConstraintKind::kClutch:
-      return "clutch";
-    case ConstraintKind::kAntiRoll:
-      return "anti_roll";
-    case ConstraintKind::kTilt:
-      return "tilt";
-    case ConstraintKind::kMotor:
-      return "motor";
-    case ConstraintKind::kBrake:
-      return "brake";
-    case ConstraintKind::kNormal:
-      return "normal";
-    case ConstraintKind::kFriction:
-      return "friction";
-    case ConstraintKind::kSoil:
-      return "soil";
-    case ConstraintKind::kFloor:
-      return "floor";
-  }
-  return {};
-}
-
-std::string_view SavedForm(ConstraintMode mode) {
-  switch (mode) {
-    case ConstraintMode::kFree:
-      return "free";
-    case ConstraintMode::kBounded:
-      return "bounded";
-    case ConstraintMode::kFrictionBound:
-      return "load_bound";
-  }
-  return {};
-}
-
-// The enums count up from 0.
-template <typename Enum, typename Saved>
-std::optional<Enum> FromSavedForm(const Saved& saved) {
-  using Form = decltype(SavedForm(Enum{}));
-  for (uint8_t i = 0; SavedForm(Enum{i}) != Form{}; ++i) {
-    if (SavedForm(Enum{i}) == saved) return Enum{i};
-  }
-  return std::nullopt;
+template <typename Enum>
+std::optional<Enum> FromSavedForm(const auto& forms, const auto& saved) {
+  const auto found = std::find(forms.begin(), forms.end(), saved);
+  if (found == forms.end()) return std::nullopt;
+  return static_cast<Enum>(found - forms.begin());
 }
 
 // Rejects numbers that no run could reach. CheckRules is too strict here: a soil's answers are part
@@ -205,7 +152,7 @@ void SaveWheel(const WheelData& in, v1::SavedWheel* out) {
   const auto& [target, cache, soil, impulses, support, load, asked_torque, guarded_steps,
                returned_impulse, applied_impulse] = in;
   const auto& [mode, value, brake, steer] = target;
-  out->mutable_target()->set_kind(SavedForm(mode));
+  out->mutable_target()->set_kind(kSavedMotorModes.at(static_cast<size_t>(mode)));
   out->mutable_target()->set_value(value);
   out->mutable_target()->set_brake(brake);
   if (steer) out->mutable_target()->set_steer(*steer);
@@ -234,9 +181,8 @@ void SaveWheel(const WheelData& in, v1::SavedWheel* out) {
 }
 
 absl::StatusOr<WheelTarget> LoadTarget(const v1::SavedTarget& in, const std::string& path) {
-  const std::optional<MotorMode> mode = FromSavedForm<MotorMode>(in.kind());
-  if (!mode)
-    return InvalidField(path + ".kind", " is ", static_cast<int>(in.kind()), ", which is unknown");
+  const auto mode = FromSavedForm<MotorMode>(kSavedMotorModes, in.kind());
+  if (!mode) return InvalidField(path + ".kind", " is ", int{in.kind()}, ", which is unknown");
   if (in.brake() < 0 || in.brake() > 1) return InvalidField(path + ".brake", " is ", in.brake());
   return WheelTarget{*mode, in.value(), in.brake(),
                      in.has_steer() ? std::optional(in.steer()) : std::nullopt};
@@ -341,10 +287,10 @@ void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion
   for (const auto& [key, mode, impulse] : cache.rows) {
     const auto& [kind, index, slot] = key;
     v1::RowHint* row = hints->add_rows();
-    row->set_kind(std::string(SavedForm(kind)));
+    row->set_kind(kSavedKinds.at(static_cast<size_t>(kind)));
     row->set_index(index);
     row->set_slot(slot);
-    row->set_mode(std::string(SavedForm(mode)));
+    row->set_mode(kSavedModes.at(static_cast<size_t>(mode)));
     row->set_impulse(impulse);
   }
   hints->mutable_last_change()->Assign(cache.velocity_change.begin(), cache.velocity_change.end());
@@ -397,8 +343,8 @@ absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMot
 
   const v1::RoverHints& hints = in.hints();
   for (const v1::RowHint& row : hints.rows()) {
-    const auto kind = FromSavedForm<ConstraintKind>(row.kind());
-    const auto mode = FromSavedForm<ConstraintMode>(row.mode());
+    const auto kind = FromSavedForm<ConstraintKind>(kSavedKinds, row.kind());
+    const auto mode = FromSavedForm<ConstraintMode>(kSavedModes, row.mode());
     if (kind && mode)
       cache.rows.push_back({{*kind, row.index(), row.slot()}, *mode, row.impulse()});
   }

@@ -105,7 +105,7 @@ absl::Status AddDifferential(const v1::Differential& differential, const std::st
 // Couples the wheels on each side to the first of them.
 void AddTracks(RoverModel& model) {
   std::array<std::optional<int>, 2> leaders;
-  for (int w = 0; w < static_cast<int>(model.wheels.size()); ++w) {
+  for (int w = 0; w < std::ssize(model.wheels); ++w) {
     model.wheels[w].tyre.reset();
     std::optional<int>& leader = leaders[model.wheels[w].position.y() > model.drive.center.y()];
     if (leader) {

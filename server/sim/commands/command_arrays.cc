@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_join.h"
 #include "base/error.h"
+#include "sim/names.h"
 #include "vehicle/rover_model.h"
 
 namespace rodasolo {
@@ -51,9 +52,8 @@ absl::StatusOr<CommandArrays::Column> CommandArrays::OpenColumn(const v1::NamedA
   }();
   const auto named = std::ranges::find(names, array.name(), &Name::name);
   if (named == names.end()) {
-    const auto format = [](std::string* out, const Name& each) { out->append(each.name); };
     return InvalidField("commands", " has \"", array.name(), "\"; each must be one of ",
-                        absl::StrJoin(names, ", ", format));
+                        JoinNames(names));
   }
 
   const auto& shape = array.shape();

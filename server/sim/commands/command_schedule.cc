@@ -24,10 +24,10 @@ absl::StatusOr<CommandSchedule> CommandSchedule::Build(const v1::Scenario& scena
         return InvalidField(item + ".time", " is ", time, "; it must be after the one before, ",
                             commands[i - 1].time(), " (seconds), since each replaces the last");
       }
-      RODASOLO_ASSIGN_OR_RETURN(CheckedCommand checked_command,
+      RODASOLO_ASSIGN_OR_RETURN(CheckedCommand built,
                                 CheckedCommand::Build(commands[i], rovers[r], item));
-      if (!warning) warning = TopSpeedWarning(*rovers[r].model, checked_command, item);
-      timeline.emplace_back(std::ceil(time * scenario.rate() - 1e-6), std::move(checked_command));
+      if (!warning) warning = TopSpeedWarning(*rovers[r].model, built, item);
+      timeline.emplace_back(std::ceil(time * scenario.rate() - 1e-6), std::move(built));
     }
   }
   if (warning) warnings.push_back(*std::move(warning));
@@ -69,13 +69,13 @@ absl::Status CommandSchedule::ApplyClientCommands(const RoverCommands& commands,
       return InvalidField(path, " is one too many; each replaces the last, so give a rover one");
     }
     for (Rover& rover : targets) {
-      RODASOLO_ASSIGN_OR_RETURN(CheckedCommand checked_command,
+      RODASOLO_ASSIGN_OR_RETURN(CheckedCommand built,
                                 CheckedCommand::Build(command.command(), rover, path + ".command"));
-      checked.emplace_back(&rover, std::move(checked_command), &command.command());
+      checked.emplace_back(&rover, std::move(built), &command.command());
     }
   }
-  for (const auto& [rover, checked_command, command] : checked) {
-    checked_command.Apply(*rover->model, rover->state);
+  for (const auto& [rover, built, command] : checked) {
+    built.Apply(*rover->model, rover->state);
     PerRover& own = rovers_[rover - rovers.data()];
     own.follows_client = true;
     if (kind == CommandKind::kStanding) own.standing = *command;

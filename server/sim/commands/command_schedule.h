@@ -44,8 +44,7 @@ class CommandSchedule {
 
  private:
   struct PerRover {
-    std::vector<std::pair<double, CheckedCommand>>
-        timeline;  // Each with the first step in which it acts.
+    std::vector<std::pair<double, CheckedCommand>> timeline;  // Each with its first step.
     size_t next = 0;
     bool follows_client = false;
     // The latest client command that was not temporary, since the timeline's last.

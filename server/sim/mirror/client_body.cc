@@ -102,7 +102,7 @@ absl::Status ClientBody::QueryWheelContact(const v1::QueryWheelContactRequest& r
   if (!(query.dt > 0))
     return InvalidField("dt", " is ", query.dt, "; it must be above 0 (seconds)");
   for (int i = 0; i < request.wheels_size(); ++i) {
-    if (request.wheels(i).id() < mirror_->rover().workspace.wheels.size()) continue;
+    if (request.wheels(i).id() < mirror_->rover().state.wheels.size()) continue;
     return mirror_->CheckWheelId(request.wheels(i).id(), IndexPath("wheels", i) + ".id");
   }
   const bool resolves = request.has_resolve();

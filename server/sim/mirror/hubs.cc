@@ -119,9 +119,9 @@ absl::Status AnswerResolved(Mirror& mirror, const MirrorStep& step, std::span<Wh
                      " holds the suspension, so it cannot carry wheels on joints; use "
                      "QueryChassisForces, or another soil"));
   }
-  if (wheels.size() != rover.workspace.wheels.size()) {
+  if (wheels.size() != rover.state.wheels.size()) {
     return InvalidField("wheels", " has ", wheels.size(), " wheels; resolved forces need all ",
-                        rover.workspace.wheels.size(), " of the rover that was opened");
+                        rover.state.wheels.size(), " of the rover that was opened");
   }
   RODASOLO_RETURN_IF_ERROR(mirror.ApplyTick(tick, "resolve"));
   std::ranges::sort(wheels, {}, &WheelState::id);

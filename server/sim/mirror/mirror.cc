@@ -22,9 +22,9 @@ Mirror::Mirror(std::unique_ptr<World> world, Soil& soil, const SoilTraits& trait
 }
 
 absl::Status Mirror::CheckWheelId(uint32_t id, const std::string& path) const {
-  if (id < rover().workspace.wheels.size()) return absl::OkStatus();
+  if (id < rover().state.wheels.size()) return absl::OkStatus();
   return InvalidField(path, " is ", id, "; the rover that was opened has wheels 0 to ",
-                      rover().workspace.wheels.size() - 1);
+                      rover().state.wheels.size() - 1);
 }
 
 absl::Status Mirror::ApplyTick(const v1::BodyTick& tick, const std::string& path) {

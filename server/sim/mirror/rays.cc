@@ -25,7 +25,7 @@ double WithoutRounding(double gap, const Vec3& hit) {
 // A client may open a body that already stands or rolls on soil. With its struts extended and its
 // wheels still, the mirror would dig it in.
 void InitializeFromMotion(double gravity, Rover& rover) {
-  for (size_t w = 0; w < rover.workspace.wheels.size(); ++w) {
+  for (size_t w = 0; w < rover.state.wheels.size(); ++w) {
     const WheelModel& wheel = rover.model->wheels[w];
     const GroundList& grounds = rover.state.wheels[w].ground_cache.grounds;
     if (grounds.empty() || grounds.front().gap > -kSettledDepth * wheel.radius) continue;
@@ -45,7 +45,7 @@ void InitializeFromMotion(double gravity, Rover& rover) {
 absl::Status ApplyHits(const Mirror& mirror, const v1::QueryChassisForcesRequest& request,
                        double time) {
   Rover& rover = mirror.rover();
-  for (int w = 0; w < static_cast<int>(rover.workspace.wheels.size()); ++w) {
+  for (int w = 0; w < std::ssize(rover.state.wheels); ++w) {
     mirror.ResetGround(w, rover.Hub(w).position, time);
   }
   for (int i = 0; i < request.hits_size(); ++i) {
@@ -97,7 +97,7 @@ absl::Status AnswerChassis(Mirror& mirror, const MirrorStep& step,
       inertia * (after.angular_velocity - before.angular_velocity) / dt - external.torque};
   const bool uses_ray_wrench = world.traits().holds_suspension && world.substeps() == 1;
   ToProto(uses_ray_wrench ? rover.workspace.ray_wrench : resolved, response.mutable_wrench());
-  for (int w = 0; w < static_cast<int>(rover.workspace.wheels.size()); ++w) {
+  for (int w = 0; w < std::ssize(rover.state.wheels); ++w) {
     ReportWheel(rover, w, response.add_wheels());
   }
   ReportFallback(mirror.soil(), &response);

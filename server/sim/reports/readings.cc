@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "sensors/height_scan.h"
 #include "sim/events.h"
+#include "sim/names.h"
 #include "sim/reports/report.h"
 
 namespace rodasolo {
@@ -150,10 +151,8 @@ absl::StatusOr<Readings> Readings::Plan(
   for (int i = 0; i < names.size(); ++i) {
     const auto* quantity = std::ranges::find(kQuantities, names[i], &Quantity::name);
     if (quantity == kQuantities.end()) {
-      std::string known;
-      for (const Quantity& each : kQuantities) absl::StrAppend(&known, ", ", each.name);
-      return InvalidField(IndexPath("readings", i), " is \"", names[i], "\"; it must be one of",
-                          known.substr(1));
+      return InvalidField(IndexPath("readings", i), " is \"", names[i], "\"; it must be one of ",
+                          JoinNames(kQuantities));
     }
     const size_t index = quantity - kQuantities.begin();
     if (std::ranges::count(plan.columns_, index, &Column::quantity) > 0) {

@@ -24,7 +24,7 @@ WheelReading ReadWheel(const Rover& rover, int wheel) {
   const WheelData& data = state.wheels[wheel];
   WheelReading reading{.load = data.impulses.normal * PerSecond(state),
                        .sinkage = data.soil.coupling.normal.sinkage,
-                       .slip = Slip(rover.SpeedsOverGround(wheel)),
+                       .slip = data.support ? Slip(rover.SpeedsOver(wheel, *data.support)) : 0,
                        .spin = state.body.rates[model.spin],
                        .torque = data.impulses.drive * PerSecond(state)};
   if (model.strut) {
@@ -74,7 +74,7 @@ void ReportRover(const Rover& rover, double gravity, const Terrain& terrain, dou
   const RoverState& state = rover.state;
   out->set_name(rover.name);
   MotionToProto(state.body.base, out->mutable_chassis());
-  for (int w = 0; w < static_cast<int>(model.wheels.size()); ++w) {
+  for (int w = 0; w < std::ssize(model.wheels); ++w) {
     ReportWheel(rover, w, out->add_wheels());
   }
   for (int j = 0; j < model.link_count; ++j) {

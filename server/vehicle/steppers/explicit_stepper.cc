@@ -2,6 +2,7 @@
 // only at short steps, where it serves as a reference.
 #include "vehicle/drivetrain.h"
 #include "vehicle/steppers/stepper.h"
+#include "vehicle/tyre_friction.h"
 
 namespace rodasolo {
 namespace {
@@ -10,24 +11,23 @@ class Explicit final : public Stepper {
  public:
   void Advance(const IslandStep& step) const override {
     Island& island = step.workspace.island;
-    const auto soil = [&](int i) -> SoilConstraints& { return step.workspace.rovers[i].soil; };
     BeginIsland(step, SurfaceVelocity::kTrust);
     for (int i = 0; i < step.size(); ++i) {
       Substep substep = CouplingSubstep(step, step.rover(i));
       substep.is_explicit = true;
-      soil(i).Linearize(substep, step.rover(i));
+      step.soil(i).Linearize(substep, step.rover(i));
     }
     island.BuildConstraints([&](int i, ConstraintBuilder& builder) {
       const Rover& rover = step.rover(i);
       AddDrivetrainConstraints(rover, builder);
       AddRoverContacts(rover, builder);
-      soil(i).AddUnguarded(rover, builder);
+      step.soil(i).AddUnguarded(rover, builder);
     });
     island.BuildMassMatrix();
     SolveUnguarded(island);
-    for (int i = 0; i < step.size(); ++i) soil(i).Record(island.problem().rows, step.rover(i));
+    for (int i = 0; i < step.size(); ++i) step.soil(i).Record(island.problem().rows, step.rover(i));
     RecordSolution(step);
-    for (int i = 0; i < step.size(); ++i) Integrate(step, i, /*may_fly=*/soil(i).empty());
+    for (int i = 0; i < step.size(); ++i) Integrate(step, i, /*may_fly=*/step.soil(i).empty());
     Sense(step);
   }
 };

@@ -4,6 +4,7 @@
 #include "vehicle/drivetrain.h"
 #include "vehicle/step_size.h"
 #include "vehicle/steppers/stepper.h"
+#include "vehicle/tyre_friction.h"
 
 namespace rodasolo {
 namespace {
@@ -58,16 +59,15 @@ void ApplyGuards(const IslandStep& step) {
   auto& [island, rovers] = step.workspace;
   for (;; island.Solve()) {
     bool changed = false;
-    for (int i = 0; i < step.size(); ++i)
-      changed |= rovers[i].soil.LimitLift(island.problem().rows);
+    for (int i = 0; i < step.size(); ++i) changed |= step.soil(i).LimitLift(island.problem().rows);
     for (int i = 0; i < step.size() && !changed; ++i) {
-      if (!rovers[i].soil.IsNear()) continue;
+      if (!step.soil(i).IsNear()) continue;
       const RoverModel& model = *step.rover(i).model;
       const double rounding = 1e-6 * model.mass * step.settings.ScaleGravity() * model.length;
       rovers[i].energy_gain = EnergyGain(island, island.member(i), step.dt);
       if (rovers[i].energy_gain >
-          EnergyCredit(step.rover(i), rovers[i].soil, step.settings) + rounding) {
-        changed = rovers[i].soil.MakePassive(island.problem().rows);
+          EnergyCredit(step.rover(i), step.soil(i), step.settings) + rounding) {
+        changed = step.soil(i).MakePassive(island.problem().rows);
       }
     }
     if (!changed) return;
@@ -75,12 +75,12 @@ void ApplyGuards(const IslandStep& step) {
 }
 
 void SolveGuarded(const IslandStep& step) {
-  auto& [island, rovers] = step.workspace;
+  Island& island = step.workspace.island;
   island.Solve();
   for (int pass = 0; pass < kMaxRefinements; ++pass) {
     bool changed = false;
     for (int i = 0; i < step.size(); ++i)
-      changed |= rovers[i].soil.SwitchBranches(island.problem().rows);
+      changed |= step.soil(i).SwitchBranches(island.problem().rows);
     if (!changed) break;
     island.Solve();
   }
@@ -97,7 +97,7 @@ void RecordSoil(const IslandStep& step) {
   auto& [island, rovers] = step.workspace;
   for (int i = 0; i < step.size(); ++i) {
     Rover& rover = step.rover(i);
-    SoilConstraints& soil = rovers[i].soil;
+    SoilConstraints& soil = step.soil(i);
     rover.state.coupling.energy_credit =
         NextEnergyCredit(EnergyCredit(rover, soil, step.settings), rovers[i].energy_gain,
                          soil.passive() || !island.converged());
@@ -107,7 +107,7 @@ void RecordSoil(const IslandStep& step) {
 
 class Implicit final : public Stepper {
  public:
-  double MaxSubstep(const Rover& rover, double gravity, double step,
+  double MaxSubstep(const Rover& rover, double step, double gravity,
                     double longest) const override {
     return LongestSubstep(rover, step, gravity, longest);
   }
@@ -116,21 +116,20 @@ class Implicit final : public Stepper {
 
   void Advance(const IslandStep& step) const override {
     Island& island = step.workspace.island;
-    const auto soil = [&](int i) -> SoilConstraints& { return step.workspace.rovers[i].soil; };
     BeginIsland(step, SurfaceVelocity::kClamp);
     for (int i = 0; i < step.size(); ++i)
-      soil(i).Linearize(CouplingSubstep(step, step.rover(i)), step.rover(i));
+      step.soil(i).Linearize(CouplingSubstep(step, step.rover(i)), step.rover(i));
     island.BuildConstraints([&](int i, ConstraintBuilder& builder) {
       const Rover& rover = step.rover(i);
       AddDrivetrainConstraints(rover, builder);
       AddRoverContacts(rover, builder);
-      soil(i).AddGuarded(rover, step.settings.floor_depth, builder);
+      step.soil(i).AddGuarded(rover, step.settings.floor_depth, builder);
     });
     island.BuildMassMatrix();
     SolveGuarded(step);
     RecordSoil(step);
     RecordSolution(step);
-    for (int i = 0; i < step.size(); ++i) Integrate(step, i, /*may_fly=*/soil(i).empty());
+    for (int i = 0; i < step.size(); ++i) Integrate(step, i, /*may_fly=*/step.soil(i).empty());
     Sense(step);
   }
 };

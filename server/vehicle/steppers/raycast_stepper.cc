@@ -5,6 +5,7 @@
 
 #include "boundary/answer.h"
 #include "vehicle/steppers/stepper.h"
+#include "vehicle/tyre_friction.h"
 
 namespace rodasolo {
 namespace {

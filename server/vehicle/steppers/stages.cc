@@ -5,7 +5,6 @@
 
 #include "vehicle/drive_kinematics.h"
 #include "vehicle/step_size.h"
-#include "vehicle/tyre_friction.h"
 #include "vehicle/wheel_collision.h"
 
 namespace rodasolo {
@@ -92,13 +91,6 @@ Substep CouplingSubstep(const IslandStep& step, const Rover& rover) {
           .gravity = step.settings.ScaleGravity(),
           .max_slope = rover.model->HardSlope(),
           .repays = !step.settings.retries};
-}
-
-void AddRoverContacts(const Rover& rover, ConstraintBuilder& builder) {
-  if (rover.workspace.contacts.empty()) return;
-  AddContactConstraints(builder, [&](ConstraintBuilder& /*same*/, const ContactManifold& manifold) {
-    ApplyTyreFriction(rover, builder, manifold);
-  });
 }
 
 void SolveUnguarded(Island& island) {

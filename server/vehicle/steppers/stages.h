@@ -26,6 +26,7 @@ struct IslandWorkspace {
 struct IslandStep {
   int size() const { return static_cast<int>(members.size()); }
   Rover& rover(int member) const { return all_rovers[members[member]]; }
+  SoilConstraints& soil(int member) const { return workspace.rovers[member].soil; }
 
   std::span<Rover> all_rovers;
   std::span<const MultibodyView> all_bodies;  // Those of `all_rovers`.
@@ -42,9 +43,6 @@ void BeginIsland(const IslandStep& step, SurfaceVelocity surface_velocity);
 
 // How the coupling sees this substep.
 Substep CouplingSubstep(const IslandStep& step, const Rover& rover);
-
-// Adds the rover's rigid contacts, with its tyres' friction.
-void AddRoverContacts(const Rover& rover, ConstraintBuilder& builder);
 
 // Solves the island when the soil adds no guards.
 void SolveUnguarded(Island& island);

@@ -22,7 +22,7 @@ class Stepper {
   }
 
   // s; the longest accurate substep, which is at most `longest`. `step` is a whole step.
-  virtual double MaxSubstep(const Rover& /*rover*/, double /*gravity*/, double /*step*/,
+  virtual double MaxSubstep(const Rover& /*rover*/, double /*step*/, double /*gravity*/,
                             double longest) const {
     return longest;
   }
