@@ -1,7 +1,6 @@
 #include "collision/body_set.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "collision/mesh/mesh.h"
@@ -132,7 +131,7 @@ std::optional<uint32_t> BodySet::Cast(double time, Ray& ray) const {
   const auto cast = [&](uint32_t index) {
     if (CastOnBody(bodies_[index], time, ray)) surface_id = index + 1;
   };
-  // A height scan casts many vertical rays, whose test needs no divisions or branches.
+  // A height scan casts many vertical rays, which need no divisions or branches.
   const bool vertical = ray.direction.head<2>().isZero(0);
   const Vec3 skin(1e-9, 1e-9, kInfinity);
   const Bounds column{ray.origin - skin, ray.origin + skin};

@@ -1,4 +1,4 @@
-// A collision shape that is attached to a link of a multibody.
+// A collision shape on a link of a multibody.
 #pragma once
 
 #include <optional>

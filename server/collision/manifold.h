@@ -36,7 +36,6 @@ void WheelManifold(const WheelProbe& probe, GroundList& out, const Collide& coll
   ReduceManifold(first, narrow);
 }
 
-// The same for a box.
 template <typename Collide>
 void BoxManifold(const OrientedBox& box, double margin, GroundList& out, const Collide& collide) {
   const BoxShape shape(box.axes, box.half_size);

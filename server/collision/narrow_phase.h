@@ -59,7 +59,7 @@ class NarrowPhase {
   bool one_sided() const { return one_sided_; }
   void set_one_sided(bool one_sided) { one_sided_ = one_sided; }
 
-  // Sets the feature id of the contacts that follow.
+  // For the contacts that follow.
   void SetFeature(FeatureKind kind, uint64_t index) { feature_ = FeatureId(kind, index); }
 
   // The contact's point on the ground's tangent plane.

@@ -12,8 +12,7 @@ namespace rodasolo {
 // Sums one rover's impulse residual (returned less applied) over non-overlapping time windows, so
 // that a jolt of any size affects at most two windows.
 struct ResidualMonitor {
-  // Returns true if this substep ends a window; the caller then calls EndWindow and resets the
-  // sums.
+  // Returns true at the end of a window; the caller then calls EndWindow and resets the sums.
   bool AddSubstep(double dt);
   // `worst` is the greatest ResidualShare among the wheels.
   void EndWindow(double worst);

@@ -1,6 +1,6 @@
 // Adaptive substep control. A forward-only soil cannot retry a step, so the error is predicted:
-// over a substep h, a force error ΔF leaves an error of h ΔF / 2m in a wheel's speed, and of h² ΔF
-// / 2m in its position. It is limited only where it would persist:
+// over a substep h, a force error ΔF leaves errors of h ΔF / 2m in a wheel's speed and h² ΔF / 2m
+// in its position. They are limited only where they would persist:
 //   - in depth during an impact, since plastic soil keeps the deepest point;
 //   - in speed under torque control, since nothing restores it;
 //   - under force ripple, whose bounce deepens the rut.

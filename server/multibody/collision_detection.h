@@ -28,7 +28,6 @@ inline WheelProbe ProbeOf(const MultibodyView& body, const Collider& collider, d
           .min_cos_slope = collider.min_cos_slope};
 }
 
-// A box collider in the world frame.
 OrientedBox BoxOf(const MultibodyView& body, const Collider& collider);
 
 // m/s, relative to a moving frame. No point of the base is faster, and hardly any link.
@@ -37,8 +36,8 @@ inline double SpeedBound(const MultibodyView& body, const Vec3& frame_velocity =
          body.state.base.angular_velocity.norm() * body.model.radius;
 }
 
-// During a step, the surface of a rotating terrain body moves along a chord, not along its tangent.
-// This corrects its velocity, without which a multibody that rides on it would spiral outward.
+// In a step, the surface of a rotating terrain body moves along a chord, not its tangent. Without
+// this correction, a multibody that rides on it would spiral outward.
 void CorrectSurfaceVelocity(const Terrain& terrain, const Vec3& base_position, double dt,
                             Ground& surface);
 
@@ -57,7 +56,7 @@ class PairCollider {
   // Whether the broad phase finds more than `limit` pairs. It stops counting there.
   bool HasMorePairsThan(size_t limit, std::span<const MultibodyView> bodies);
 
-  // From now on, multibodies whose boxes overlap now pass through each other. Returns those pairs.
+  // Disables collisions between multibodies whose boxes overlap, and returns those pairs.
   const BodyPairs& ExcludeOverlappingPairs(std::span<const MultibodyView> bodies);
 
  private:

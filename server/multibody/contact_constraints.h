@@ -1,5 +1,4 @@
-// Rigid contact with Coulomb friction. With n the normal and u' the relative velocity after the
-// step:
+// Rigid contact with Coulomb friction. With n the normal and u' the next relative velocity:
 //
 //   λn ≥ 0,  u'·n ≥ -gap / h,  and one of the two is an equality;   |λt| ≤ μ·λn.
 //
@@ -18,8 +17,7 @@ namespace rodasolo {
 // The slots of a manifold's rows count up from its index times these.
 inline constexpr int kNormalSlotsPerManifold = 256;
 inline constexpr int kFrictionSlotsPerManifold = 2;
-// Friction acts at a weighted mean of the points whose gaps are within this many radii of the
-// least.
+// Friction acts at a weighted mean of the points with gaps within this many radii of the least.
 inline constexpr double kManifoldBlend = 0.002;
 
 struct ContactManifold {
@@ -36,8 +34,7 @@ inline Vec3 ArmOf(const MultibodyView& body, const Contact& contact) {
          body.link(contact.collider->link).origin + contact.surface.gap * contact.surface.normal;
 }
 
-// It is called when a manifold's two friction rows are the last ones, and may change them or add
-// more. That is how a vehicle applies its tyre model.
+// Lets a tyre model change a manifold's two friction rows, which are the last ones, or add more.
 using FrictionModifier = absl::FunctionRef<void(ConstraintBuilder&, const ContactManifold&)>;
 
 // Adds the rows of all the workspace's contacts, and reorders those by collider and manifold.

@@ -8,7 +8,6 @@
 
 namespace rodasolo {
 
-// It keeps only scratch memory between calls.
 class RigidBodyDynamics {
  public:
   // Writes M into the zeroed block that starts at `offset`, and g into `force`.

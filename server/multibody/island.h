@@ -53,7 +53,6 @@ class Island {
   const Problem& problem() const { return problem_; }
   bool converged() const { return converged_; }
 
-  // A member's part of the solution.
   std::span<const ConstraintRow> RowsOf(const Member& own) const {
     return {problem_.rows.rows.data() + own.first_row, problem_.rows.rows.data() + own.end_row};
   }

@@ -25,9 +25,8 @@ void AddLimits(ConstraintBuilder& builder, int j) {
   }
 }
 
-// The joint's rate after this step, toward the target and within the servo's limits. From a speed
-// v, braking at b in steps of h covers  d = v·(v + b·h) / (2·b),  which gives the highest v that
-// can stop.
+// The joint's next rate, toward the target and within the servo's limits. Braking at b from a speed
+// v, in steps of h, covers d = v·(v + b·h) / (2·b), which gives the highest v that can stop.
 double ServoRate(const ServoModel& servo, double error, double rate, double dt) {
   const double wanted = std::clamp(error / dt, -servo.max_speed, servo.max_speed);
   if (servo.max_acceleration == kInfinity) return wanted;

@@ -8,8 +8,7 @@
 
 namespace rodasolo {
 
-// If `deferred` is given, joints that are unlikely to reach a limit in this step are listed there,
-// and their limits are left out of the problem.
+// If `deferred` is given, joints that are unlikely to reach a limit are listed there instead.
 void AddJointConstraints(ConstraintBuilder& builder, std::vector<int>* deferred);
 
 // Adds the deferred limits that a solution violates, and returns whether there were any.

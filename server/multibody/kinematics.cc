@@ -1,7 +1,5 @@
 #include "multibody/kinematics.h"
 
-#include <cmath>
-
 #include "base/rotation.h"
 
 namespace rodasolo {

@@ -36,7 +36,6 @@ class Kinematics {
   // Of a joint, or of kBase.
   const Link& link(int joint) const { return links_[joint + 1]; }
 
-  // A link's frame in the world.
   Motion MotionOf(int joint, const MultibodyState& state) const {
     const Link& own = link(joint);
     return {state.base.position + own.origin, own.orientation, own.linear_velocity,

@@ -1,4 +1,4 @@
-// Everything about a multibody that one step leaves for the next. A snapshot is a copy.
+// Everything about a multibody that one step leaves for the next.
 #pragma once
 
 #include <vector>

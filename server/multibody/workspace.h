@@ -40,7 +40,7 @@ struct MultibodyWorkspace {
   GroundList narrow_phase;        // Scratch.
 };
 
-// What a stage gets if it may read the state but not change it.
+// A multibody whose state is read-only.
 struct MultibodyView {
   const Kinematics::Link& link(int index) const { return workspace.kinematics.link(index); }
 

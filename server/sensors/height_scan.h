@@ -1,5 +1,4 @@
-// The height of the ground on a grid that follows the chassis's position and heading. It has no
-// state, and is evaluated only when it is read.
+// The ground's height on a grid that follows the chassis. It is evaluated only when it is read.
 #pragma once
 
 #include "absl/functional/function_ref.h"

@@ -1,5 +1,4 @@
-// An ideal inertial measurement unit at the chassis's centre of mass. It reads in the chassis's
-// frame.
+// An ideal inertial measurement unit at the chassis's centre of mass, in the chassis's frame.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,3 @@
-// The soil that takes over when a solver fails.
 #pragma once
 
 #include <functional>
@@ -19,7 +18,6 @@ SoilFactory WithFallbacks(SoilFactory soils, FallbackLog log);
 // Null unless the soil's fallback has taken over.
 const v1::Fallback* FallbackOf(const Soil& soil);
 
-// Sets the message's `fallback`, if the fallback has taken over.
 template <typename Message>
 void ReportFallback(const Soil& soil, Message* out) {
   if (const v1::Fallback* fallback = FallbackOf(soil)) *out->mutable_fallback() = *fallback;

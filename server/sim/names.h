@@ -14,7 +14,7 @@ inline std::string JoinNames(const auto& items) {
   return absl::StrJoin(items, ", ", [](std::string* out, auto& item) { *out += item.name; });
 }
 
-// The index of the item with that name. `path` is the field that holds the name.
+// `path` is the field that holds the name.
 template <typename Item>
 absl::StatusOr<int> FindName(std::span<const Item> items, const std::string& name, const char* kind,
                              const std::string& path) {

@@ -9,8 +9,7 @@
 
 namespace rodasolo {
 
-// Replaces `contacts` with the answer, sorted by wheel. The error starts with "soil", and names any
-// wheel as `rovers` do.
+// Replaces `contacts` with the answer, sorted by wheel. An error names the soil and the wheel.
 absl::Status QuerySoil(Soil& soil, const ContactQuery& query, std::span<const Rover> rovers,
                        std::vector<ContactResult>& contacts);
 

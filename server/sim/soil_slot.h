@@ -1,5 +1,4 @@
-// Owns a simulation's soil. It can be cancelled from another thread, even while it is being
-// replaced.
+// Owns a simulation's soil, and lets another thread cancel it even while it is being replaced.
 #pragma once
 
 #include <functional>
@@ -15,8 +14,7 @@ class SoilSlot {
  public:
   using Initializer = std::function<absl::Status(Soil&, const SoilTraits&)>;
 
-  // Sets a new soil up, and then calls `initialize` if it is given. The new soil replaces the
-  // current one only if both succeed.
+  // Replaces the soil only if the new one's set-up, and then `initialize`, succeed.
   absl::StatusOr<SoilTraits> Replace(std::unique_ptr<Soil> soil, const SoilSetup& setup,
                                      const ResourceLimits& limits,
                                      const Initializer& initialize = nullptr);
@@ -24,7 +22,7 @@ class SoilSlot {
   // Sets the current soil up again.
   absl::StatusOr<SoilTraits> Reset(const SoilSetup& setup);
 
-  // Makes a call that is waiting on the soil, and all later ones, fail soon.
+  // See Soil::Cancel.
   void Cancel();
 
   // Null until the first Replace has succeeded.

@@ -23,7 +23,7 @@ class StepRollback {
  public:
   explicit StepRollback(size_t rovers) : start_(rovers) {}
 
-  // Call it for each rover at the start of a step. Threads may do so for different rovers.
+  // Threads may call it for different rovers at once.
   void SaveStart(int index, const RoverState& state) { start_[index] = state; }
 
   // Returns the rovers to the start of the step, and keeps how far they came.

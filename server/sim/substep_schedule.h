@@ -1,9 +1,8 @@
 // Which rovers take the next substep, and how long it is.
 //
-// A step is made of equal parts: one, unless `solver.substeps` or the soil's `max_dt` asks for
-// more. Each part has 32 ticks, and each rover counts the ticks that it has done. A substep lasts
-// 2^n ticks, and starts at a multiple of its length. So however many rovers split a
-// part, they share at most 63 queries, and all meet again at its end.
+// A step has one part, or several equal ones if `solver.substeps` or the soil's `max_dt` asks for
+// them. A part has 32 ticks. A substep lasts 2^n ticks and starts at a multiple of its length, so
+// any number of rovers share at most 63 queries in a part, and all meet again at its end.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +17,7 @@ class SubstepSchedule {
  public:
   explicit SubstepSchedule(int rovers) : ticks_(rovers), limits_(rovers) {}
 
-  // Begins a step of `dt` seconds.
+  // `dt` is in s.
   void Start(double dt, int64_t parts);
   // Resumes that step, of which each rover has done `elapsed(rover)` seconds.
   void Resume(absl::FunctionRef<double(int)> elapsed);

@@ -1,4 +1,3 @@
-// Builds the collision terrain that a scenario describes.
 #pragma once
 
 #include <string>
@@ -11,13 +10,11 @@
 
 namespace rodasolo {
 
-// `message` has been checked against its rules, has its defaults filled in, and has absolute paths.
-// Errors have a field path, such as "terrain.heightfield.file", and warnings start with one.
+// `message` is from a LoadedScenario. Errors have a field path, and warnings start with one.
 absl::StatusOr<Terrain> BuildTerrain(const v1::Terrain& message, std::vector<std::string>& warnings,
                                      const ResourceLimits& limits);
 
-// Returns the scaled and positioned grid, with its holes unfilled. An error's field path is
-// relative to the heightfield, such as "file" or "cell".
+// The scaled and positioned grid, with its holes unfilled. Field paths are relative to `message`.
 absl::StatusOr<Elevation> LoadHeightfield(const v1::Heightfield& message,
                                           const ResourceLimits& limits);
 

@@ -58,8 +58,8 @@ bool UpdateGuess(const Rover& rover, std::span<Motion> guesses) {
   return converged;
 }
 
-// Each thread has one workspace, which therefore stays in the processor's cache however many
-// simulations the thread steps. A large pile-up gets a temporary one, since it grows quadratically.
+// Each thread has one workspace, which stays in the CPU's cache however many simulations it steps.
+// A large pile-up gets a temporary one, since its size is quadratic.
 template <typename Use>
 void WithIslandWorkspace(int dofs, const Use& use) {
   constexpr int kMaxKeptDofs = 500;
@@ -122,8 +122,7 @@ QueryId World::BeginStep(const QueryId& id, double dt, int64_t parts) {
   return failure->id;
 }
 
-// All the work on a rover before the query is done in one pass, while it is in the processor's
-// cache.
+// All the work on a rover before the query is done in one pass, while it is in the CPU's cache.
 void World::CollideAndLimitSubsteps(const CollisionContext& context) {
   const std::span<const int> due = schedule_.due();
   const double longest = schedule_.MaxLength();

@@ -43,8 +43,7 @@ class World {
   void Resume(std::optional<Interruption> interruption);
 
   // Takes one step from `time` (s), in as many substeps as it needs; `id` names the first query.
-  // After a failure the rovers are as they were, and the next call resumes at the query that
-  // failed.
+  // After a failure the rovers are as they were, and the next call resumes at the failed query.
   absl::Status Step(QueryId id, double time, double dt, const std::stop_token& stop);
 
   std::span<Rover> rovers() { return rovers_; }

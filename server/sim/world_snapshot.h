@@ -28,7 +28,7 @@ v1::Scenario ScenarioToSave(v1::Scenario scenario);
 absl::Status CheckSameScenario(const Snapshot& snapshot, const v1::Scenario& own,
                                const Terrain& terrain);
 
-// The snapshot's soil. A `solver` says where its remote solver is now.
+// `solver`, if given, is the new address of the snapshot's remote soil.
 absl::StatusOr<v1::Soil> WithSolver(v1::Soil soil, const v1::RemoteSoil* solver);
 
 bool HasSameTraits(const SoilTraits& traits, const v1::SoilTraits& saved);

@@ -13,7 +13,6 @@
 
 namespace rodasolo {
 
-// It keeps only scratch memory between calls.
 class NewtonSolver {
  public:
   // The friction bounds are updated at most `max_updates` times. Returns whether the tolerance was

@@ -61,9 +61,8 @@ WheelTarget TargetFor(const RoverModel& model, const WheelModel& wheel, const Wh
 }
 
 // In a steady skid turn, friction has no net moment about the centre. If the rims run as if the
-// track were 1 + e times as wide, a wheel at (x, y) slides along (e·y, x), and the moment of its
-// Coulomb force is proportional to (e·y² - x²) / |(e·y, x)|. This finds the root of the sum by
-// bisection.
+// track were 1 + e times as wide, a wheel at (x, y) slides along (e·y, x), and its moment is
+// proportional to (e·y² - x²) / |(e·y, x)|. Bisection finds the root of the sum.
 double SkidFactor(const RoverModel& model, const Vec2& center) {
   double low = 0;
   double high = 100;

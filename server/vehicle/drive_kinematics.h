@@ -1,5 +1,4 @@
-// Drive kinematics: from a command for the whole rover to targets for its motors, brakes and
-// steering; and back from the wheels' rotation to the motion that it implies.
+// Converts a rover's command to its wheels' targets, and the wheels' rotation back to a twist.
 #pragma once
 
 #include <optional>

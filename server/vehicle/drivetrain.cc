@@ -37,8 +37,7 @@ double LeadingSpeed(const Rover& rover) {
 // A torque that falls with speed ω is a sum of clamped ramps, one for each falling piece of the
 // curve, plus a step at the speed that the motor holds or cannot exceed:
 //   T(ω) = Σᵢ clamp(sᵢ·(ωᵢ - ω), 0, ΔTᵢ) + (ω < ω_max ? T(ω_max) : 0).
-// Each term is an implicit constraint, so even the lightest wheel follows the curve with no
-// overshoot.
+// Each term is an implicit constraint, so even the lightest wheel does not overshoot the curve.
 void AddMotor(const Rover& rover, ConstraintBuilder& builder, int index) {
   const RoverModel& model = *rover.model;
   const RoverState& state = rover.state;
@@ -67,8 +66,7 @@ void AddMotor(const Rover& rover, ConstraintBuilder& builder, int index) {
   double peak =
       builder.dt * released * motor.max_torque * (mode == MotorMode::kThrottle ? demand : 1);
   if (!motor.curve.empty()) {
-    // Where the curve rises, an implicit constraint would not be convex, so it is evaluated at the
-    // start speed.
+    // A rising piece would make the problem non-convex, so it is evaluated at the start speed.
     double speed = 0;
     for (const int wheel : motor.wheels)
       speed += state.body.rates[model.wheels[wheel].spin] / count;

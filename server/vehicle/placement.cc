@@ -45,8 +45,7 @@ Placement FitToGround(const Terrain& terrain, double heading, Rover& rover) {
     if (change.norm() < 1e-13) break;
     slope += change.tail<2>();
   }
-  // A wheel at the very edge of a kerb can make the fit oscillate a little, and one at a wall a
-  // lot.
+  // The fit may oscillate a little at the edge of a kerb, but a lot only at a wall.
   return last_tilt < 0.5 ? Placement::kDone : Placement::kAcrossAWall;
 }
 

@@ -1,5 +1,4 @@
-// The constant description of a rover: a multibody, whose base is the chassis, with wheels and a
-// drivetrain. Identical rovers share one model.
+// The constant description of a rover: a multibody with wheels and a drivetrain.
 #pragma once
 
 #include <optional>
@@ -39,8 +38,7 @@ struct WheelModel {
   int probe_every = 1;  // Substeps between collision detections.
 };
 
-// Drives the mean speed of its wheels, with equal torque on each: an open differential, if there
-// are several.
+// Drives the mean speed of its wheels with equal torque on each, as an open differential does.
 struct MotorModel {
   std::vector<int> wheels;  // In ascending order.
   double max_torque = 0;    // N·m, on all of them together.

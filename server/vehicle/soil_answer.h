@@ -1,4 +1,3 @@
-// Takes a rover's part of the soil's answer.
 #pragma once
 
 #include <span>
@@ -10,9 +9,8 @@ namespace rodasolo {
 // Whether a soil's claim that its ground is rising is limited to the motion that has been observed.
 enum class SurfaceVelocity : uint8_t { kClamp, kTrust };
 
-// `answer` is for all rovers, checked and sorted by wheel. This completes the rover's own contacts,
-// and sorts them into its workspace: rigid surfaces into `contacts`, and forces into
-// `soil_contacts`.
+// Completes the rover's own contacts in the checked and sorted `answer`. Rigid surfaces go to its
+// workspace's `contacts`, and forces to `soil_contacts`.
 void AcceptSoilAnswer(std::span<ContactResult> answer, SurfaceVelocity surface_velocity,
                       const StepSettings& settings, double dt, Rover& rover);
 

@@ -1,5 +1,4 @@
-// Turns the soil's forces on one rover into constraints, and hands the solution back to the
-// coupling.
+// Turns the soil's forces on a rover into constraints, and returns the solution to the coupling.
 #pragma once
 
 #include <vector>
@@ -9,14 +8,12 @@
 
 namespace rodasolo {
 
-// It holds one substep. Call Linearize, then one of the two Add functions, and Record after the
-// solve.
+// In each substep, call Linearize, then one of the two Add functions, and Record after the solve.
 class SoilConstraints {
  public:
   // Makes an impulse law of each of the soil's contacts. This updates the wheels' slope estimates.
   void Linearize(const Substep& substep, Rover& rover);
 
-  // Adds the laws as they are.
   void AddUnguarded(const Rover& rover, ConstraintBuilder& builder);
   // Adds the laws with the shear guard's bounds, and a rigid floor `floor_depth` radii down.
   void AddGuarded(const Rover& rover, double floor_depth, ConstraintBuilder& builder);
@@ -32,7 +29,6 @@ class SoilConstraints {
   bool empty() const { return laws_.empty(); }
   // Whether any wheel is on soil, or about to be.
   bool IsNear() const { return !laws_.empty() || !floors_.empty(); }
-  // Whether the passivity guard has acted.
   bool passive() const { return passive_; }
   // m; of the rover's deepest wheel, and at least 0.
   double deepest_sinkage() const { return deepest_sinkage_; }

@@ -139,9 +139,8 @@ void ResolvePenetration(Rover& rover) {
     Ground& ground = contact.surface;
     if (!contact.collider->is_wheel() || ground.gap >= 0) continue;
     const Collider& wheel = *contact.collider;
-    // Pushing a wheel out of ground that was not detected in time would add energy. That happens
-    // when
-    // a cylinder takes over from a ray, and inside a cliff that a ray or a sphere has skipped.
+    // Pushing a wheel out of ground that was detected late would add energy. That happens when a
+    // cylinder takes over from a ray, and inside a cliff that a ray or a sphere has skipped.
     const bool is_ray = wheel.round == ProbeKind::kRay;
     if (IsTiltedRay(rover.Body(), wheel) ||
         (is_ray && ground.gap < -2 * wheel.radius * ground.normal.z())) {

@@ -1,4 +1,4 @@
-// Collision detection for a rover against the terrain. It runs once in each substep.
+// Collision detection for a rover against the terrain.
 #pragma once
 
 #include "multibody/collision_detection.h"

@@ -1,4 +1,3 @@
-// Indexing, sampling and hole filling for a HeightGrid.
 #pragma once
 
 #include <cstddef>

@@ -157,7 +157,7 @@ class CellNarrowPhase {
   int row_ = 0;
 };
 
-// Tests one triangle, with back-face culling.
+// Back faces are culled.
 bool CastOnTriangle(const HeightGrid& grid, const GridTriangle& triangle, Ray& ray) {
   const Vec3 from = ray.origin - NodeAt(grid, triangle.column, triangle.row);
   const Vec2 per_cell = grid.cell.cwiseInverse();

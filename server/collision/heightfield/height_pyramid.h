@@ -29,7 +29,7 @@ class HeightPyramid {
  public:
   explicit HeightPyramid(const HeightGrid& grid);
 
-  // A level's tiles are 2 to this power cells wide.
+  // A level's tiles are 2^shift cells wide.
   static int ShiftOf(int level) { return level + 2; }
 
   int top_level() const { return static_cast<int>(levels_.size()) - 1; }

@@ -1,4 +1,3 @@
-// The saved form of a wheel's coupling state.
 #pragma once
 
 #include "coupling/wheel_coupling.h"

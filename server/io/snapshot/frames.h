@@ -39,7 +39,6 @@ class FrameReader {
 
   absl::StatusOr<bool> AtEnd();
 
-  // The bytes of the file that have been read.
   uint64_t offset() const { return offset_; }
 
  private:

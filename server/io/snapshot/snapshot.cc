@@ -25,7 +25,6 @@ absl::Status AsFileError(const absl::Status& status) {
   return Prefixed(status, absl::IsResourceExhausted(status) ? "is too large: " : "is damaged: ");
 }
 
-// Assembles a snapshot from a file's parts.
 class SnapshotReader {
  public:
   explicit SnapshotReader(const ResourceLimits& limits) : limits_(limits), terrain_(limits) {}

@@ -1,5 +1,4 @@
-// The files that a soil's settings name, such as its map. A snapshot carries them, so that it opens
-// after they have moved or changed.
+// A snapshot carries the files that its soil names, so that it opens after they move or change.
 #pragma once
 
 #include <map>

@@ -8,8 +8,7 @@
 
 namespace rodasolo {
 
-// Adds motors, brakes, tyres, differentials, tracks and the drive to a model with wheels.
-// `gravity`, in m/s², sets the default top speed.
+// Completes a model that has its wheels. `gravity` (m/s²) sets the default top speed.
 absl::Status BuildDrivetrain(const v1::Rover& rover, double gravity, const std::string& path,
                              RoverModel& model);
 

@@ -1,4 +1,3 @@
-// The default limit on the acceleration of a link's servo.
 #pragma once
 
 #include <vector>

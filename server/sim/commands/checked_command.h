@@ -37,7 +37,7 @@ class CheckedCommand {
   std::vector<std::pair<int, double>> servo_targets_;  // A joint, and its position.
 };
 
-// Returns a warning if the command at `path` exceeds a motor's top speed, which may be a default.
+// Warns if the command exceeds a motor's top speed, which may be a default.
 std::optional<std::string> TopSpeedWarning(const RoverModel& model, const CheckedCommand& checked,
                                            const std::string& path);
 

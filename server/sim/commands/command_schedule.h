@@ -1,4 +1,4 @@
-// The commands that drive a simulation's rovers: the scenario's timelines, and those of clients.
+// The commands of the scenario and of clients. Each sets targets that hold until the next.
 #pragma once
 
 #include <optional>
@@ -24,16 +24,14 @@ class CommandSchedule {
 
   void Rewind();
 
-  // Applies the scenario's commands that are due. Call it before any client can send a command for
-  // that step, so that the client's wins.
+  // Applies the scenario's commands that are due. A client's come later, and so override them.
   void ApplyTimelines(uint64_t step, std::span<Rover> rovers);
 
   // Applies all of a client's commands, or none.
   absl::Status ApplyClientCommands(const RoverCommands& commands, CommandKind kind,
                                    std::span<Rover> rovers);
 
-  // Returns each rover that follows a client to its latest command that was not temporary. The
-  // result is the commands that this applied.
+  // Returns each rover that follows a client to its latest standing command, and lists those.
   absl::StatusOr<RoverCommands> HandBack(const v1::Scenario& scenario, std::span<Rover> rovers);
 
   bool FollowsClient(int rover) const { return rovers_[rover].follows_client; }

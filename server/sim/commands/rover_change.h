@@ -1,4 +1,3 @@
-// Sets rovers' states as a client asks.
 #pragma once
 
 #include <span>
@@ -9,7 +8,7 @@
 
 namespace rodasolo {
 
-// Applies all of the changes, or none.
+// Sets the rovers' states as a client asks. It applies all of the changes, or none.
 absl::Status ApplyChanges(const google::protobuf::RepeatedPtrField<v1::RoverChange>& changes,
                           std::span<Rover> rovers);
 

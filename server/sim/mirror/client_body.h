@@ -37,7 +37,6 @@ class ClientBody {
                                   v1::QueryChassisForcesResponse* response,
                                   const std::stop_token& stop = {});
 
-  // For saving, restoring and cancelling.
   Soil& soil() { return *soil_.get(); }
 
  private:
@@ -50,9 +49,8 @@ class ClientBody {
 
   ClientBody();
 
-  // Applies the rules for repeated queries, and calls `solve` with the id for the soil. A failure
-  // leaves the mirror unchanged. `steps` says whether `solve` steps the mirror, which may take the
-  // soil several substeps and attempts.
+  // Applies the rules for repeated queries, and calls `solve` with the soil's id. A failure changes
+  // nothing. If `steps`, `solve` may take the soil through several substeps and attempts.
   absl::Status InSequence(const QueryId& id, const google::protobuf::Message& request,
                           google::protobuf::Message& response, bool steps,
                           absl::FunctionRef<absl::Status(const QueryId&)> solve);

@@ -1,5 +1,4 @@
-// The server's copy of a body that a client owns. It takes the client's state and is stepped, to
-// find the forces that the client should apply.
+// The server's copy of a client's body, stepped to find the forces that the client should apply.
 #pragma once
 
 #include <memory>

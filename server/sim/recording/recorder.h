@@ -31,7 +31,7 @@ class Recorder final : public Soil {
                                  std::vector<ContactResult>& contacts) override;
 
  private:
-  // Adds the simulation's current state to the entry, encodes it, and clears it.
+  // Encodes the entry with the simulation's current state, and clears it.
   std::string_view TakeFrame();
 
   const Simulation& simulation_;

@@ -25,7 +25,6 @@ class Replay {
   // Otherwise verification stops there, and the recorded states are still returned.
   static absl::StatusOr<std::unique_ptr<Replay>> Open(ByteSource source, bool strict = false);
 
-  // Advances to the next entry.
   absl::StatusOr<Event> Next();
 
   // These return recorded values.

@@ -1,4 +1,3 @@
-// A simulation's state as rows of arrays, with no message for each rover.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +11,7 @@
 
 namespace rodasolo {
 
-// The readings of StepBatchRequest, for a list of simulations.
+// The readings of StepBatchRequest for a list of simulations, as arrays instead of messages.
 class Readings {
  public:
   // A missing simulation has a null scene. This does not allocate the arrays.

@@ -1,4 +1,3 @@
-// A rover's state, as messages.
 #pragma once
 
 #include "collision/terrain.h"

@@ -84,8 +84,7 @@ void SolveGuarded(const IslandStep& step) {
     if (!changed) break;
     island.Solve();
   }
-  // The guards come first, since unguarded velocities may be huge, and their inertial forces more
-  // so.
+  // The guards come first, since unguarded velocities may give huge inertial forces.
   ApplyGuards(step);
   for (int pass = 0; pass < kMaxRefinements && island.RefineInertialForces(); ++pass) {
     island.Solve();

@@ -41,10 +41,8 @@ struct IslandStep {
 // Accepts the soil's answer, corrects deep penetration, and starts the island.
 void BeginIsland(const IslandStep& step, SurfaceVelocity surface_velocity);
 
-// How the coupling sees this substep.
 Substep CouplingSubstep(const IslandStep& step, const Rover& rover);
 
-// Solves the island when the soil adds no guards.
 void SolveUnguarded(Island& island);
 
 // Copies the solution into each rover's wheel loads, torques and statistics.

@@ -1,8 +1,6 @@
 // A stepper is the way in which rovers are coupled to a soil. Each is a short list of stages.
 #pragma once
 
-#include <span>
-
 #include "vehicle/steppers/stages.h"
 #include "vehicle/wheel_collision.h"
 
