@@ -8,6 +8,7 @@
 
 #include "base/machine.h"
 #include "io/builtin_soils/soils.h"
+#include "io/scenario/scenario.h"
 #include "service/access/client_access.h"
 #include "service/saving/startup.h"
 #include "service/saving/state_saver.h"
@@ -154,6 +155,25 @@ TEST(Host, MemoryThatOneCallHasClaimedIsNotThereForAnother) {
     EXPECT_THAT(MemoryClaim(limits).RaiseTo(700 * kMebibyte), FailsWith("--max-memory-mb"));
   }
   EXPECT_TRUE(MemoryClaim(limits).RaiseTo(700 * kMebibyte).ok());
+}
+
+TEST(Host, FarOverTheMemoryBudgetOnlySoilsThatKeepNoRutsStillStep) {
+  HostRig rig({.memory_mb = 1});
+  rig.limits.MeasureMemory();
+  // CreateSimulation would refuse, so these go straight into the directory.
+  const auto step_on = [&](const std::string& soil) {
+    v1::ScenarioSource source;
+    source.set_text("soil: {" + soil + ": {}}");
+    NewSimulation incoming{.id = soil};
+    incoming.simulation = Must(Simulation::Create(Must(LoadScenario(source, kNoLimits)),
+                                                  MakeBuiltinSoil, soil, kNoLimits));
+    Must(rig.directory.Add(std::move(incoming)));
+    return rig.Step(soil, 1).status();
+  };
+  EXPECT_TRUE(step_on("rigid").ok());
+  EXPECT_TRUE(step_on("prototype").ok());
+  EXPECT_THAT(step_on("bekker"), FailsWith("--max-memory-mb"));
+  EXPECT_THAT(step_on("hybrid"), FailsWith("--max-memory-mb"));
 }
 
 TEST(Host, ExpiryNeverCutsACallShort) {

@@ -14,6 +14,12 @@ namespace {
 // Publishing costs much of a step, so a run of quick steps publishes only this often.
 constexpr std::chrono::milliseconds kPublishInterval{2};
 
+// Lists the soils that keep none in this process, so that a new kind of soil is checked by default.
+bool MayKeepRuts(const v1::Soil& soil) {
+  if (soil.has_remote()) return soil.remote().has_fallback();
+  return !soil.has_rigid() && !soil.has_prototype();
+}
+
 uint32_t StepsAsked(const v1::StepRequest& request) {
   return request.has_steps() ? request.steps() : 1;
 }
@@ -195,8 +201,7 @@ absl::Status HostedSimulation::RunSteps(const Call& call, uint32_t steps, uint32
 }
 
 absl::Status HostedSimulation::StepOnce(const std::stop_token& stop) {
-  const v1::Soil& soil = simulation_->scenario().soil();
-  if (soil.has_bekker() || soil.has_hybrid() || soil.remote().has_fallback())
+  if (MayKeepRuts(simulation_->scenario().soil()))
     RODASOLO_RETURN_IF_ERROR(services_.limits.CheckRoomForRuts());
   ++revision_;  // Even a failed step changes what a snapshot holds.
   RODASOLO_RETURN_IF_ERROR(simulation_->Step(stop));
