@@ -31,11 +31,16 @@ PublishedState StatePublisher::WithFactorNow(const PublishedState& published) co
   return copy;
 }
 
-PublishedState StatePublisher::Latest() const {
-  std::unique_lock lock(mutex_);
-  const PublishedState latest = Materialize();
-  lock.unlock();
-  return WithFactorNow(latest);
+PublishedState StatePublisher::Current() const {
+  const std::lock_guard lock(mutex_);
+  return Materialize();
+}
+
+v1::SimulationInfo StatePublisher::Info() const {
+  const PublishedState latest = Current();
+  v1::SimulationInfo info = latest->info();
+  info.set_real_time_factor(FactorNow(latest));
+  return info;
 }
 
 void StatePublisher::Watch(const Call& call, double max_rate,

@@ -26,8 +26,8 @@ class StatePublisher {
   void Publish(PublishedState state) { Replace(std::move(state), nullptr); }
   // `make` is called at most once, by the first reader before the next publication.
   void PublishLazily(std::function<PublishedState()> make) { Replace(nullptr, std::move(make)); }
-  PublishedState Latest() const;
-  v1::SimulationInfo Info() const { return Latest()->info(); }
+  PublishedState Latest() const { return WithFactorNow(Current()); }
+  v1::SimulationInfo Info() const;
 
   // Sends the latest state, then each new one, until Close or the caller leaves. During a stall it
   // resends the latest whenever the real-time factor has fallen markedly.
@@ -38,6 +38,7 @@ class StatePublisher {
 
  private:
   void Replace(PublishedState state, std::function<PublishedState()> make);
+  PublishedState Current() const;
   const PublishedState& Materialize() const;  // Under the mutex.
   double FactorNow(const PublishedState& published) const;
   PublishedState WithFactorNow(const PublishedState& published) const;
