@@ -9,10 +9,9 @@ namespace {
 constexpr size_t kMaxInlineRequest = 16 << 10;  // Bytes.
 
 template <typename Host, typename Request, typename Response>
-absl::Status AnswerInline(Host& host,
-                          absl::Status (Host::*handler)(Call&, const Request&, Response*),
-                          const char* method, CallMonitor& monitor, Call& call,
-                          const std::string& in, std::string& out) {
+absl::Status AnswerInline(Host& host, Unary<Request, Response> Host::* handler, const char* method,
+                          CallMonitor& monitor, Call& call, const std::string& in,
+                          std::string& out) {
   Request request;
   Response response;
   if (in.size() > kMaxInlineRequest || !request.ParseFromString(in)) return WouldBlock();

@@ -84,10 +84,9 @@ class GrpcService : public grpc::Service {
   void Add(const char* method, Replies replies, Handler handler,
            Access access = Access::kAuthenticated);
 
-  // The next three take a host's member function: unary, server-streaming or client-streaming.
+  // The next three take a host's member function.
   template <typename Host, typename Request, typename Response>
-  void Add(const char* method, Host& host,
-           absl::Status (Host::*handler)(Call&, const Request&, Response*)) {
+  void Add(const char* method, Host& host, Unary<Request, Response> Host::* handler) {
     Add(method, Replies::kOne, [&host, handler](Call& call, ServerStream& stream) {
       Request request;
       Response response;
@@ -98,8 +97,7 @@ class GrpcService : public grpc::Service {
   }
 
   template <typename Host, typename Request, typename Response>
-  void Add(const char* method, Host& host,
-           absl::Status (Host::*handler)(Call&, const Request&, const Sender<Response>&)) {
+  void Add(const char* method, Host& host, ServerStreaming<Request, Response> Host::* handler) {
     Add(method, Replies::kMany, [&host, handler](Call& call, ServerStream& stream) {
       Request request;
       RODASOLO_RETURN_IF_ERROR(stream.ReadRequest(&request));
@@ -109,8 +107,7 @@ class GrpcService : public grpc::Service {
   }
 
   template <typename Host, typename Request, typename Response>
-  void Add(const char* method, Host& host,
-           absl::Status (Host::*handler)(Call&, const Receiver<Request>&, Response*)) {
+  void Add(const char* method, Host& host, ClientStreaming<Request, Response> Host::* handler) {
     Add(method, Replies::kOne, [&host, handler](Call& call, ServerStream& stream) {
       Response response;
       RODASOLO_RETURN_IF_ERROR(

@@ -78,6 +78,15 @@ using Receiver = std::function<bool(Message*)>;
 template <typename Message>
 using Sender = std::function<bool(const Message&)>;
 
+// The three kinds of handler, as function types. A class declares a handler as its .proto file
+// does: `Unary<v1::StepRequest, v1::StepResponse> Step;`.
+template <typename Request, typename Response>
+using Unary = absl::Status(Call&, const Request&, Response*);
+template <typename Request, typename Response>
+using ServerStreaming = absl::Status(Call&, const Request&, const Sender<Response>&);
+template <typename Request, typename Response>
+using ClientStreaming = absl::Status(Call&, const Receiver<Request>&, Response*);
+
 // The status of a handler that sent either `all` of its stream, or lost its caller.
 inline absl::Status Sent(bool all) {
   return all ? absl::OkStatus() : absl::CancelledError("the caller went away");

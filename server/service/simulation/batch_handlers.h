@@ -9,8 +9,7 @@ class BatchHandlers {
  public:
   explicit BatchHandlers(SimulationDirectory& simulations) : simulations_(simulations) {}
 
-  absl::Status StepBatch(Call& call, const v1::StepBatchRequest& request,
-                         v1::StepBatchResponse* response);
+  Unary<v1::StepBatchRequest, v1::StepBatchResponse> StepBatch;
 
  private:
   SimulationDirectory& simulations_;

@@ -9,38 +9,24 @@ class SimulationHandlers {
  public:
   explicit SimulationHandlers(SimulationDirectory& directory) : directory_(directory) {}
 
-  absl::Status CreateSimulation(Call& call, const v1::CreateSimulationRequest& request,
-                                v1::CreateSimulationResponse* response);
-  absl::Status ListSimulations(Call& call, const v1::ListSimulationsRequest& request,
-                               v1::ListSimulationsResponse* response);
-  absl::Status DeleteSimulation(Call& call, const v1::DeleteSimulationRequest& request,
-                                v1::DeleteSimulationResponse* response);
-  absl::Status Step(Call& call, const v1::StepRequest& request, v1::StepResponse* response);
-  absl::Status GetState(Call& call, const v1::GetStateRequest& request,
-                        v1::GetStateResponse* response);
-  absl::Status SetState(Call& call, const v1::SetStateRequest& request,
-                        v1::SetStateResponse* response);
-  absl::Status Reset(Call& call, const v1::ResetRequest& request, v1::ResetResponse* response);
-  absl::Status SetSoil(Call& call, const v1::SetSoilRequest& request,
-                       v1::SetSoilResponse* response);
-  absl::Status SendCommands(Call& call, const v1::SendCommandsRequest& request,
-                            v1::SendCommandsResponse* response);
-  absl::Status SetPacing(Call& call, const v1::SetPacingRequest& request,
-                         v1::SetPacingResponse* response);
-  absl::Status Watch(Call& call, const v1::WatchRequest& request,
-                     const Sender<v1::WatchResponse>& send);
-  absl::Status GetTerrain(Call& call, const v1::GetTerrainRequest& request,
-                          const Sender<v1::GetTerrainResponse>& send);
-  absl::Status GetScene(Call& call, const v1::GetSceneRequest& request,
-                        const Sender<v1::GetSceneResponse>& send);
-  absl::Status UploadFiles(Call& call, const Receiver<v1::UploadFilesRequest>& receive,
-                           v1::UploadFilesResponse* response);
-  absl::Status DeleteUpload(Call& call, const v1::DeleteUploadRequest& request,
-                            v1::DeleteUploadResponse* response);
+  Unary<v1::CreateSimulationRequest, v1::CreateSimulationResponse> CreateSimulation;
+  Unary<v1::ListSimulationsRequest, v1::ListSimulationsResponse> ListSimulations;
+  Unary<v1::DeleteSimulationRequest, v1::DeleteSimulationResponse> DeleteSimulation;
+  Unary<v1::StepRequest, v1::StepResponse> Step;
+  Unary<v1::GetStateRequest, v1::GetStateResponse> GetState;
+  Unary<v1::SetStateRequest, v1::SetStateResponse> SetState;
+  Unary<v1::ResetRequest, v1::ResetResponse> Reset;
+  Unary<v1::SetSoilRequest, v1::SetSoilResponse> SetSoil;
+  Unary<v1::SendCommandsRequest, v1::SendCommandsResponse> SendCommands;
+  Unary<v1::SetPacingRequest, v1::SetPacingResponse> SetPacing;
+  ServerStreaming<v1::WatchRequest, v1::WatchResponse> Watch;
+  ServerStreaming<v1::GetTerrainRequest, v1::GetTerrainResponse> GetTerrain;
+  ServerStreaming<v1::GetSceneRequest, v1::GetSceneResponse> GetScene;
+  ClientStreaming<v1::UploadFilesRequest, v1::UploadFilesResponse> UploadFiles;
+  Unary<v1::DeleteUploadRequest, v1::DeleteUploadResponse> DeleteUpload;
 
   // This one belongs to WheelContactService.
-  absl::Status GetDeformation(Call& call, const v1::GetDeformationRequest& request,
-                              const Sender<v1::GetDeformationResponse>& send);
+  ServerStreaming<v1::GetDeformationRequest, v1::GetDeformationResponse> GetDeformation;
 
  private:
   absl::StatusOr<std::unique_ptr<Simulation>> Build(const Call& call,

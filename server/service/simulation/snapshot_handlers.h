@@ -9,22 +9,14 @@ class SnapshotHandlers {
  public:
   explicit SnapshotHandlers(SimulationDirectory& directory) : directory_(directory) {}
 
-  absl::Status TakeSnapshot(Call& call, const v1::TakeSnapshotRequest& request,
-                            v1::TakeSnapshotResponse* response);
-  absl::Status RestoreSnapshot(Call& call, const v1::RestoreSnapshotRequest& request,
-                               v1::RestoreSnapshotResponse* response);
-  absl::Status ListSnapshots(Call& call, const v1::ListSnapshotsRequest& request,
-                             v1::ListSnapshotsResponse* response);
-  absl::Status DeleteSnapshot(Call& call, const v1::DeleteSnapshotRequest& request,
-                              v1::DeleteSnapshotResponse* response);
-  absl::Status DownloadSnapshot(Call& call, const v1::DownloadSnapshotRequest& request,
-                                const Sender<v1::DownloadSnapshotResponse>& send);
-  absl::Status UploadSnapshot(Call& call, const Receiver<v1::UploadSnapshotRequest>& receive,
-                              v1::UploadSnapshotResponse* response);
-  absl::Status Record(Call& call, const v1::RecordRequest& request,
-                      const Sender<v1::RecordResponse>& send);
-  absl::Status StopRecording(Call& call, const v1::StopRecordingRequest& request,
-                             v1::StopRecordingResponse* response);
+  Unary<v1::TakeSnapshotRequest, v1::TakeSnapshotResponse> TakeSnapshot;
+  Unary<v1::RestoreSnapshotRequest, v1::RestoreSnapshotResponse> RestoreSnapshot;
+  Unary<v1::ListSnapshotsRequest, v1::ListSnapshotsResponse> ListSnapshots;
+  Unary<v1::DeleteSnapshotRequest, v1::DeleteSnapshotResponse> DeleteSnapshot;
+  ServerStreaming<v1::DownloadSnapshotRequest, v1::DownloadSnapshotResponse> DownloadSnapshot;
+  ClientStreaming<v1::UploadSnapshotRequest, v1::UploadSnapshotResponse> UploadSnapshot;
+  ServerStreaming<v1::RecordRequest, v1::RecordResponse> Record;
+  Unary<v1::StopRecordingRequest, v1::StopRecordingResponse> StopRecording;
 
  private:
   SimulationDirectory& directory_;

@@ -29,8 +29,7 @@ struct ServerHooks {
   std::function<absl::StatusOr<std::unique_ptr<Soil>>(const Call&)> make_soil;
   BodyOpener open_body;
   // Handles GetDeformation for an id that is not a soil session.
-  std::function<absl::Status(Call&, const v1::GetDeformationRequest&,
-                             const Sender<v1::GetDeformationResponse>&)>
+  std::function<ServerStreaming<v1::GetDeformationRequest, v1::GetDeformationResponse>>
       get_deformation;
   std::shared_ptr<AttachedSolvers> solvers;
   Limits& limits = Limits::None();
@@ -44,25 +43,17 @@ class SoilHost {
  public:
   explicit SoilHost(SoilMaker make_soil, ServerHooks hooks = {});
 
-  absl::Status QueryWheelContact(Call& call, const v1::QueryWheelContactRequest& request,
-                                 v1::QueryWheelContactResponse* response);
+  Unary<v1::QueryWheelContactRequest, v1::QueryWheelContactResponse> QueryWheelContact;
   absl::Status StreamWheelContact(Call& call, const Receiver<v1::StreamWheelContactRequest>& next,
                                   const Sender<v1::StreamWheelContactResponse>& send);
-  absl::Status SetUp(Call& call, const Receiver<v1::SetUpRequest>& next,
-                     v1::SetUpResponse* response);
-  absl::Status TearDown(Call& call, const v1::TearDownRequest& request,
-                        v1::TearDownResponse* response);
-  absl::Status SaveSoil(Call& call, const v1::SaveSoilRequest& request,
-                        const Sender<v1::SaveSoilResponse>& send);
-  absl::Status RestoreSoil(Call& call, const Receiver<v1::RestoreSoilRequest>& next,
-                           v1::RestoreSoilResponse* response);
-  absl::Status GetDeformation(Call& call, const v1::GetDeformationRequest& request,
-                              const Sender<v1::GetDeformationResponse>& send);
+  ClientStreaming<v1::SetUpRequest, v1::SetUpResponse> SetUp;
+  Unary<v1::TearDownRequest, v1::TearDownResponse> TearDown;
+  ServerStreaming<v1::SaveSoilRequest, v1::SaveSoilResponse> SaveSoil;
+  ClientStreaming<v1::RestoreSoilRequest, v1::RestoreSoilResponse> RestoreSoil;
+  ServerStreaming<v1::GetDeformationRequest, v1::GetDeformationResponse> GetDeformation;
   absl::Status AttachSolver(const SolverStream& stream) const;
-  absl::Status OpenBody(Call& call, const v1::OpenBodyRequest& request,
-                        v1::OpenBodyResponse* response);
-  absl::Status QueryChassisForces(Call& call, const v1::QueryChassisForcesRequest& request,
-                                  v1::QueryChassisForcesResponse* response);
+  Unary<v1::OpenBodyRequest, v1::OpenBodyResponse> OpenBody;
+  Unary<v1::QueryChassisForcesRequest, v1::QueryChassisForcesResponse> QueryChassisForces;
 
   // Tears down the simulations that no call has named for that long.
   std::vector<Expired> Expire(double seconds) { return sessions_.Expire(seconds); }
