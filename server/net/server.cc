@@ -59,7 +59,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerSettings& sett
   if (server->saver_ != nullptr) server->saver_->Start(settings.saving);
   server->memory_watch_.emplace(kMeasureMemoryEvery,
                                 std::bind_front(&Limits::MeasureMemory, &server->limits_));
-  server->expiry_.emplace(settings.expiry, server->simulations_, server->handlers_.soils);
+  server->expiry_ = StartExpiry(settings.expiry, server->simulations_, server->handlers_.soils);
   server->simulations_.Open();
   server->SetReady(true);
   return server;

@@ -71,7 +71,7 @@ class Server {
   std::unique_ptr<Gateway> gateway_;
   std::optional<Startup> startup_;
   std::optional<PeriodicTask> memory_watch_;
-  std::optional<Expiry> expiry_;
+  std::unique_ptr<PeriodicTask> expiry_;
 };
 
 }  // namespace rodasolo

@@ -17,36 +17,35 @@ WallClock::duration SweepPeriod(const ExpirySettings& settings) {
   return WallDuration(std::max(period, 0.05));
 }
 
-}  // namespace
-
-Expiry::Expiry(const ExpirySettings& settings, SimulationDirectory& simulations, SoilHost& soils)
-    : settings_(settings),
-      simulations_(simulations),
-      soils_(soils),
-      timer_(SweepPeriod(settings), [this] { Sweep(); }) {}
-
-void Expiry::Sweep() {
-  if (const double timeout = settings_.disconnect_timeout; timeout > 0) {
-    Report(soils_.ExpireAbandoned(timeout), true,
-           absl::StrCat(timeout, " s after its client disconnected (--disconnect-timeout)"));
+void Sweep(const ExpirySettings& settings, SimulationDirectory& simulations, SoilHost& soils) {
+  const HostServices& services = simulations.services();
+  std::string why;
+  const auto report = [&](const std::vector<Expired>& expired, bool are_simulations) {
+    for (const auto& [id, name] : expired) {
+      ++services.counts.expired;
+      services.log({LogLevel::kWarning, "expired", are_simulations ? id : "",
+                    absl::StrCat(id, " is deleted, ", why, NameInLog(name))});
+    }
+  };
+  if (const double timeout = settings.disconnect_timeout; timeout > 0) {
+    why = absl::StrCat(timeout, " s after its client disconnected (--disconnect-timeout)");
+    report(soils.ExpireAbandoned(timeout), true);
   }
-  if (const double timeout = settings_.idle_timeout; timeout > 0) {
-    const std::string why = absl::StrCat("after ", timeout, " s out of use (--idle-timeout)");
-    Report(simulations_.Expire(timeout), true, why);
-    Report(soils_.Expire(timeout), true, why);
-    Report(simulations_.snapshots().Expire(timeout), false, why);
-    Report(simulations_.services().access.uploads().kept().Expire(timeout), false, why);
+  if (const double timeout = settings.idle_timeout; timeout > 0) {
+    why = absl::StrCat("after ", timeout, " s out of use (--idle-timeout)");
+    report(simulations.Expire(timeout), true);
+    report(soils.Expire(timeout), true);
+    report(simulations.snapshots().Expire(timeout), false);
+    report(services.access.uploads().kept().Expire(timeout), false);
   }
 }
 
-void Expiry::Report(const std::vector<Expired>& expired, bool are_simulations,
-                    const std::string& why) const {
-  const HostServices& services = simulations_.services();
-  for (const auto& [id, name] : expired) {
-    ++services.counts.expired;
-    services.log({LogLevel::kWarning, "expired", are_simulations ? id : "",
-                  absl::StrCat(id, " is deleted, ", why, NameInLog(name))});
-  }
+}  // namespace
+
+std::unique_ptr<PeriodicTask> StartExpiry(const ExpirySettings& settings,
+                                          SimulationDirectory& simulations, SoilHost& soils) {
+  return std::make_unique<PeriodicTask>(SweepPeriod(settings),
+                                        [&, settings] { Sweep(settings, simulations, soils); });
 }
 
 }  // namespace rodasolo

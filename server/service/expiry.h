@@ -1,7 +1,6 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <memory>
 
 #include "service/call/periodic_task.h"
 #include "service/simulation/simulation_directory.h"
@@ -17,19 +16,7 @@ struct ExpirySettings {
 };
 
 // Periodically deletes and logs whatever is abandoned or has been idle for too long.
-class Expiry {
- public:
-  Expiry(const ExpirySettings& settings, SimulationDirectory& simulations, SoilHost& soils);
-
- private:
-  void Sweep();
-  void Report(const std::vector<Expired>& expired, bool are_simulations,
-              const std::string& why) const;
-
-  const ExpirySettings settings_;
-  SimulationDirectory& simulations_;
-  SoilHost& soils_;
-  PeriodicTask timer_;
-};
+std::unique_ptr<PeriodicTask> StartExpiry(const ExpirySettings& settings,
+                                          SimulationDirectory& simulations, SoilHost& soils);
 
 }  // namespace rodasolo

@@ -7,16 +7,7 @@ namespace rodasolo {
 Watchdog::Watchdog(double timeout, std::function<void()> on_timeout)
     : timeout_(WallDuration(timeout)),
       on_timeout_(std::move(on_timeout)),
-      thread_([this] { Run(); }) {}
-
-Watchdog::~Watchdog() {
-  {
-    const std::lock_guard lock(mutex_);
-    done_ = true;
-  }
-  wake_.notify_one();
-  thread_.join();
-}
+      thread_(std::bind_front(&Watchdog::Run, this)) {}
 
 uint64_t Watchdog::Arm() {
   const std::lock_guard lock(mutex_);
@@ -31,16 +22,17 @@ bool Watchdog::Disarm(uint64_t ticket) {
   return ticket != ticket_ || !std::exchange(deadline_, std::nullopt);
 }
 
-void Watchdog::Run() {
+void Watchdog::Run(const std::stop_token& stop) {
+  const auto never = [] { return false; };
   std::unique_lock lock(mutex_);
-  while (!done_) {
+  while (!stop.stop_requested()) {
     if (!deadline_) {
       parked_ = true;
-      wake_.wait(lock, [this] { return !parked_ || done_; });
+      wake_.wait(lock, stop, [this] { return !parked_; });
       // If it parked again immediately, a stream faster than this thread would wake it every time.
-      if (!deadline_ && !done_) wake_.wait_for(lock, timeout_);
+      if (!deadline_) wake_.wait_for(lock, stop, timeout_, never);
     } else if (const WallClock::time_point deadline = *deadline_; WallClock::now() < deadline) {
-      wake_.wait_until(lock, deadline);
+      wake_.wait_until(lock, stop, deadline, never);
     } else {
       deadline_.reset();
       on_timeout_();

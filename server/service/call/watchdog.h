@@ -16,7 +16,6 @@ class Watchdog {
  public:
   // `on_timeout` runs on the watchdog's thread, and never after Disarm has returned.
   Watchdog(double timeout, std::function<void()> on_timeout);
-  ~Watchdog();
 
   // Returns a ticket for Disarm. After a timeout, it may be armed again before that Disarm.
   uint64_t Arm();
@@ -25,17 +24,16 @@ class Watchdog {
   bool Disarm(uint64_t ticket);
 
  private:
-  void Run();
+  void Run(const std::stop_token& stop);
 
   const WallClock::duration timeout_;
   const std::function<void()> on_timeout_;
   std::mutex mutex_;
-  std::condition_variable wake_;
+  std::condition_variable_any wake_;
   std::optional<WallClock::time_point> deadline_;
   uint64_t ticket_ = 0;  // The deadline's.
   bool parked_ = false;  // The thread is waiting with no deadline.
-  bool done_ = false;
-  std::thread thread_;
+  std::jthread thread_;
 };
 
 }  // namespace rodasolo

@@ -11,18 +11,9 @@ constexpr double kRateWindow = 1;  // Seconds.
 
 }  // namespace
 
-RealTimePacer::~RealTimePacer() {
-  {
-    const std::lock_guard lock(mutex_);
-    done_ = true;
-  }
-  changed_.notify_one();
-  if (thread_.joinable()) thread_.join();
-}
-
 void RealTimePacer::Start(double steps_per_second) {
   const std::lock_guard lock(mutex_);
-  if (!thread_.joinable()) thread_ = std::thread([this] { Run(); });
+  if (!thread_.joinable()) thread_ = std::jthread(std::bind_front(&RealTimePacer::Run, this));
   const double period = std::min(1 / steps_per_second, 1e8);
   if (period_ == period) return;
   period_ = period;
@@ -88,13 +79,13 @@ std::optional<double> RealTimePacer::StalledRate() const {
   return std::max(measured_rate_ * left, 1 / waited);
 }
 
-void RealTimePacer::Run() {
+void RealTimePacer::Run(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  while (!done_) {
+  while (!stop.stop_requested()) {
     if (!period_) {
-      changed_.wait(lock);
-    } else if (WallClock::now() < Due()) {
-      changed_.wait_until(lock, Due());
+      changed_.wait(lock, stop, [this] { return period_.has_value(); });
+    } else if (const WallClock::time_point due = Due(); WallClock::now() < due) {
+      changed_.wait_until(lock, stop, due, [&] { return Due() != due; });
     } else {
       lock.unlock();
       on_due_();

@@ -15,7 +15,6 @@ class RealTimePacer {
  public:
   // `on_due` runs on the pacer's thread, repeatedly for as long as a step is due.
   explicit RealTimePacer(std::function<void()> on_due) : on_due_(std::move(on_due)) {}
-  ~RealTimePacer();
 
   // The first step is due one period from now.
   void Start(double steps_per_second);
@@ -32,12 +31,11 @@ class RealTimePacer {
 
  private:
   WallClock::time_point Due() const;
-  void Run();
+  void Run(const std::stop_token& stop);
 
   const std::function<void()> on_due_;
   mutable std::mutex mutex_;
-  std::condition_variable changed_;
-  bool done_ = false;
+  std::condition_variable_any changed_;
   std::optional<double> period_;  // Seconds; absent when stopped.
   WallClock::time_point origin_;  // Steps are counted from here, to avoid drift.
   uint64_t steps_ = 0;
@@ -46,7 +44,7 @@ class RealTimePacer {
   uint64_t window_steps_ = 0;
   bool window_was_full_ = false;
   double measured_rate_ = 0;
-  std::thread thread_;  // It starts with the first Start.
+  std::jthread thread_;  // It starts with the first Start.
 };
 
 }  // namespace rodasolo
