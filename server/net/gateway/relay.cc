@@ -27,12 +27,15 @@ grpc::ByteBuffer ToBuffer(const std::string& bytes) {
 }
 
 std::string FromBuffer(const grpc::ByteBuffer& buffer) {
-  std::vector<grpc::Slice> slices;
-  std::string bytes;
-  if (!buffer.Dump(&slices).ok()) return bytes;
-  bytes.reserve(buffer.Length());
-  for (const grpc::Slice& slice : slices) bytes.append(slice.begin(), slice.end());
-  return bytes;
+  grpc::Slice slice;
+  return buffer.DumpToSingleSlice(&slice).ok() ? std::string(slice.begin(), slice.end()) : "";
+}
+
+v1::GatewayFrame StatusFrame(uint64_t call, const absl::Status& status) {
+  v1::GatewayFrame frame;
+  frame.set_call(call);
+  StatusToProto(status, frame.mutable_status());
+  return frame;
 }
 
 // `path` is as in gRPC: "/rodasolo.v1.SimulationService/Step".
@@ -237,9 +240,7 @@ class Relay::OpenCall : public std::enable_shared_from_this<OpenCall> {
   }
 
   void End(const absl::Status& status, std::optional<uint32_t> steps_done = std::nullopt) {
-    v1::GatewayFrame frame;
-    frame.set_call(id_);
-    StatusToProto(status, frame.mutable_status());
+    v1::GatewayFrame frame = StatusFrame(id_, status);
     if (status.ok() && only_response_) frame.set_message(*std::move(only_response_));
     if (steps_done) frame.set_steps_done(*steps_done);
     for (const std::string& request : requests_) relay_->backlog_ -= QueueCost(request);
@@ -287,15 +288,16 @@ absl::Status Relay::Receive(std::string_view bytes) {
     }
   } else {
     newest_ = id;
-    const auto method = FindRelayedMethod(frame.method());
-    if (!method.ok()) {
-      Refuse(id, method.status());
-    } else if (calls_.size() >= kMaxCalls) {
-      Refuse(id, absl::ResourceExhaustedError(absl::StrCat(
-                     "this socket has ", kMaxCalls, " calls open; end one, or open another")));
-    } else {
+    auto method = FindRelayedMethod(frame.method());
+    if (method.ok() && calls_.size() >= kMaxCalls) {
+      method = absl::ResourceExhaustedError(
+          absl::StrCat("this socket has ", kMaxCalls, " calls open; end one, or open another"));
+    }
+    if (method.ok()) {
       call = std::make_shared<OpenCall>(shared_from_this(), id, frame.method(), **method);
       calls_.emplace(id, call);
+    } else {
+      socket_.send(StatusFrame(id, method.status()).SerializeAsString(), nullptr);
     }
   }
   // A frame for a finished call is not an error: it crossed the status in flight.
@@ -311,13 +313,6 @@ void Relay::CancelAll() {
         call->path().ends_with("/SendCommands") || call->path().ends_with("/SetPacing");
     if (!outlives_socket || !call->started()) call->Abort(absl::CancelledError());
   }
-}
-
-void Relay::Refuse(uint64_t id, const absl::Status& status) const {
-  v1::GatewayFrame frame;
-  frame.set_call(id);
-  StatusToProto(status, frame.mutable_status());
-  socket_.send(frame.SerializeAsString(), nullptr);
 }
 
 }  // namespace rodasolo

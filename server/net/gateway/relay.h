@@ -69,8 +69,6 @@ class Relay : public std::enable_shared_from_this<Relay> {
  private:
   class OpenCall;
 
-  void Refuse(uint64_t id, const absl::Status& status) const;
-
   RelayChannel& channel_;
   const Socket socket_;
   std::map<uint64_t, std::shared_ptr<OpenCall>> calls_;

@@ -14,29 +14,16 @@ namespace rodasolo {
 namespace {
 
 // gRPC's own call credentials refuse a plain link, such as one on loopback.
-class TokenSender final : public grpc::experimental::Interceptor {
+class TokenSender final : public grpc::experimental::ClientInterceptorFactoryInterface {
  public:
   explicit TokenSender(std::string header) : header_(std::move(header)) {}
 
-  void Intercept(grpc::experimental::InterceptorBatchMethods* batch) override {
-    if (batch->QueryInterceptionHookPoint(
-            grpc::experimental::InterceptionHookPoints::PRE_SEND_INITIAL_METADATA)) {
-      batch->GetSendInitialMetadata()->emplace(kAuthorizationKey, header_);
-    }
-    batch->Proceed();
-  }
-
- private:
-  const std::string header_;
-};
-
-class TokenSenders final : public grpc::experimental::ClientInterceptorFactoryInterface {
- public:
-  explicit TokenSenders(std::string header) : header_(std::move(header)) {}
-
   grpc::experimental::Interceptor* CreateClientInterceptor(
       grpc::experimental::ClientRpcInfo* /*call*/) override {
-    return new TokenSender(header_);
+    return new HookInterceptor(
+        HookInterceptor::Point::PRE_SEND_INITIAL_METADATA, [this](auto& batch) {
+          batch.GetSendInitialMetadata()->emplace(kAuthorizationKey, header_);
+        });
   }
 
  private:
@@ -77,7 +64,7 @@ grpc::ChannelArguments DialArguments() {
 
 Interceptors SendingAuthorization(std::string header) {
   Interceptors interceptors;
-  interceptors.push_back(std::make_unique<TokenSenders>(std::move(header)));
+  interceptors.push_back(std::make_unique<TokenSender>(std::move(header)));
   return interceptors;
 }
 

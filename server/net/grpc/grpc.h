@@ -7,6 +7,7 @@
 #include <grpcpp/support/channel_arguments.h>
 #include <grpcpp/support/client_interceptor.h>
 
+#include <functional>
 #include <memory>
 #include <stop_token>
 #include <string>
@@ -80,6 +81,25 @@ absl::Status ReadStream(grpc::ClientContext& context, grpc::ClientReader<Part>& 
   status.Update(FromGrpc(reader.Finish()));
   return status;
 }
+
+// Calls a function at one point of a call.
+class HookInterceptor final : public grpc::experimental::Interceptor {
+ public:
+  using Point = grpc::experimental::InterceptionHookPoints;
+  using Batch = grpc::experimental::InterceptorBatchMethods;
+
+  HookInterceptor(Point point, std::function<void(Batch&)> hook)
+      : point_(point), hook_(std::move(hook)) {}
+
+  void Intercept(Batch* batch) override {
+    if (batch->QueryInterceptionHookPoint(point_)) hook_(*batch);
+    batch->Proceed();
+  }
+
+ private:
+  const Point point_;
+  const std::function<void(Batch&)> hook_;
+};
 
 // Initializes gRPC for the life of the process. Otherwise it shuts down with its last channel or
 // server, which can wait 10 s for its backup poller thread.

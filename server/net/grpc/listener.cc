@@ -44,35 +44,20 @@ class NoReflection final : public grpc::ServerBuilderOption {
 using Authenticator = std::function<absl::Status(const grpc::ServerContext&)>;
 
 // gRPC itself answers a call to a method that no service has, so its caller is checked here.
-class UnknownMethodCheck final : public grpc::experimental::Interceptor {
+class UnknownMethodCheck final : public grpc::experimental::ServerInterceptorFactoryInterface {
  public:
-  UnknownMethodCheck(const Authenticator& authenticate, grpc::ServerContext& context)
-      : authenticate_(authenticate), context_(context) {}
-
-  void Intercept(grpc::experimental::InterceptorBatchMethods* batch) override {
-    if (batch->QueryInterceptionHookPoint(
-            grpc::experimental::InterceptionHookPoints::POST_RECV_INITIAL_METADATA)) {
-      const absl::Status status = authenticate_(context_);
-      if (!status.ok()) RefuseAtOnce(context_, status);
-    }
-    batch->Proceed();
-  }
-
- private:
-  const Authenticator& authenticate_;
-  grpc::ServerContext& context_;
-};
-
-class UnknownMethodChecks final : public grpc::experimental::ServerInterceptorFactoryInterface {
- public:
-  explicit UnknownMethodChecks(Authenticator authenticate)
+  explicit UnknownMethodCheck(Authenticator authenticate)
       : authenticate_(std::move(authenticate)) {}
 
   grpc::experimental::Interceptor* CreateServerInterceptor(
       grpc::experimental::ServerRpcInfo* call) override {
     if (call->method()[0] == '/') return nullptr;  // gRPC names the others "unknown".
-    return new UnknownMethodCheck(authenticate_,
-                                  static_cast<grpc::ServerContext&>(*call->server_context()));
+    auto& context = static_cast<grpc::ServerContext&>(*call->server_context());
+    const auto check = [this, &context](auto& /*batch*/) {
+      if (const absl::Status status = authenticate_(context); !status.ok())
+        RefuseAtOnce(context, status);
+    };
+    return new HookInterceptor(HookInterceptor::Point::POST_RECV_INITIAL_METADATA, check);
   }
 
  private:
@@ -183,7 +168,7 @@ void Listener::Register(grpc::ServerBuilder& builder, const ListenerSettings& se
   }
   const Authenticator authenticate = std::bind_front(&Listener::Authenticate, this);
   std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> checks;
-  checks.push_back(std::make_unique<UnknownMethodChecks>(authenticate));
+  checks.push_back(std::make_unique<UnknownMethodCheck>(authenticate));
   builder.experimental().SetInterceptorCreators(std::move(checks));
   for (const auto& [name, service] : services_) {
     if (auto* own = dynamic_cast<GrpcService*>(service.get())) {

@@ -44,8 +44,8 @@ std::optional<ArenaMessage<ToSolver>> AttachedCall::Next() {
 }
 
 void AttachedCall::Answer(SoilHost& host, const Sender<FromSolver>& send) {
-  const ArenaMessage<FromSolver> kept;
-  FromSolver& reply = *kept;
+  const ArenaMessage<FromSolver> owner;
+  FromSolver& reply = *owner;
   reply.set_call(id_);
   const absl::Status status = CatchExceptions([&] { return Dispatch(host, send, reply); });
   reply.set_more(false);
