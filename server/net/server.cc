@@ -20,7 +20,7 @@ ServerHooks HooksOf(const ServerSettings& settings, const HostServices& services
     return services.soils(soil, limits);
   };
   return {make_soil,
-          std::bind_front(OpenBodySession, std::cref(services)),
+          BodyOpenerFor(services),
           std::bind_front(&SimulationHandlers::GetDeformation, simulations),
           settings.solvers,
           services.limits,

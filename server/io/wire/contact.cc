@@ -19,10 +19,10 @@ Vec3 UnitFromProto(const v1::Vec3& in) {
   return error < 1e-12 || error > 2.1e-3 ? normal : normal.normalized();
 }
 
-Ground FromProto(const v1::Ground& in) {
-  Ground out{.point = rodasolo::FromProto(in.point()),
+Ground UncheckedGround(const v1::Ground& in) {
+  Ground out{.point = FromProto(in.point()),
              .gap = in.gap(),
-             .velocity = rodasolo::FromProto(in.velocity()),
+             .velocity = FromProto(in.velocity()),
              .surface_id = in.surface_id(),
              .feature_id = in.feature_id()};
   if (in.has_normal()) out.normal = UnitFromProto(in.normal());
@@ -31,7 +31,7 @@ Ground FromProto(const v1::Ground& in) {
 }
 
 Ground GroundUnderWheel(const WheelState& wheel, const v1::Ground& in) {
-  Ground out = FromProto(in);
+  Ground out = UncheckedGround(in);
   if (!in.has_gap()) {
     const Ground plane = GroundOfPlane(wheel, out.point, out.normal);
     out.point = plane.point;
@@ -70,10 +70,10 @@ void WheelToProto(const WheelState& in, v1::WheelState* out) {
 
 void WheelFromProto(const v1::WheelState& in, WheelState& out) {
   out.id = in.id();
-  out.position = rodasolo::FromProto(in.position());
-  out.orientation = in.has_orientation() ? rodasolo::FromProto(in.orientation()) : Quat::Identity();
-  out.linear_velocity = rodasolo::FromProto(in.linear_velocity());
-  out.angular_velocity = rodasolo::FromProto(in.angular_velocity());
+  out.position = FromProto(in.position());
+  out.orientation = in.has_orientation() ? FromProto(in.orientation()) : Quat::Identity();
+  out.linear_velocity = FromProto(in.linear_velocity());
+  out.angular_velocity = FromProto(in.angular_velocity());
   out.radius = in.radius();
   out.width = in.width();
   out.grousers = {static_cast<int>(in.grousers().count()), in.grousers().height()};
@@ -86,7 +86,7 @@ void WheelFromProto(const v1::WheelState& in, WheelState& out) {
   out.carried_mass = in.carried_mass();
   out.drive_torque = in.drive_torque();
   out.throttle = in.throttle();
-  out.applied = rodasolo::FromProto(in.applied());
+  out.applied = FromProto(in.applied());
   out.guards = {};
   for (const int guard : in.guards()) {
     if (v1::Guard_IsValid(guard)) out.guards.Add(static_cast<Guard>(guard));
@@ -180,7 +180,7 @@ void ToProto(GuardSet guards, google::protobuf::RepeatedField<int>* out) {
 }
 
 absl::StatusOr<Ground> GroundFromProto(const v1::Ground& in, const std::string& path) {
-  Ground ground = FromProto(in);
+  Ground ground = UncheckedGround(in);
   if (!PassesFastCheck(ground)) RODASOLO_RETURN_IF_ERROR(CheckRules(in, path));
   return ground;
 }
@@ -226,13 +226,13 @@ absl::Status AnswerFromProto(const v1::QueryWheelContactResponse& in,
     if (!contact.has_wheel_id()) return Invalid("a contact with no wheel_id");
     ContactResult& out = contacts.emplace_back();
     out.wheel_id = contact.wheel_id();
-    out.force = rodasolo::FromProto(contact.force());
-    if (contact.has_torque()) out.torque = rodasolo::FromProto(contact.torque());
-    if (contact.has_point()) out.point = rodasolo::FromProto(contact.point());
-    if (contact.has_normal()) out.normal = rodasolo::FromProto(contact.normal());
+    out.force = FromProto(contact.force());
+    if (contact.has_torque()) out.torque = FromProto(contact.torque());
+    if (contact.has_point()) out.point = FromProto(contact.point());
+    if (contact.has_normal()) out.normal = FromProto(contact.normal());
     if (contact.has_sinkage()) out.sinkage = contact.sinkage();
     if (contact.has_in_contact()) out.in_contact = contact.in_contact();
-    out.ground_velocity = rodasolo::FromProto(contact.ground_velocity());
+    out.ground_velocity = FromProto(contact.ground_velocity());
     if (contact.has_response()) {
       const v1::ContactResponse& response = contact.response();
       out.response = {AxisFromProto(response.normal()), AxisFromProto(response.traction()),
@@ -243,7 +243,7 @@ absl::Status AnswerFromProto(const v1::QueryWheelContactResponse& in,
       const auto wheel = contact.rigid().has_gap()
                              ? wheels.end()
                              : std::ranges::find(wheels, out.wheel_id, &WheelState::id);
-      out.rigid = wheel == wheels.end() ? FromProto(contact.rigid())
+      out.rigid = wheel == wheels.end() ? UncheckedGround(contact.rigid())
                                         : GroundUnderWheel(*wheel, contact.rigid());
     }
   }

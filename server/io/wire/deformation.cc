@@ -50,7 +50,7 @@ absl::StatusOr<ParticleCloud> CloudFromProto(const v1::ParticleCloud& in) {
     return Invalid("particles with ", in.positions_size(), " coordinates and ", in.speeds_size(),
                    " speeds; each needs three coordinates, and all or none a speed");
   }
-  const Vec3 origin = rodasolo::FromProto(in.origin());
+  const Vec3 origin = FromProto(in.origin());
   if (!(in.diameter() > 0) || !std::isfinite(in.diameter()) || !origin.allFinite() ||
       !AllFinite(in.positions()) || !AllFinite(in.speeds())) {
     return Invalid("particles with no diameter, or with a number that is not finite");

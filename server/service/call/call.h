@@ -70,6 +70,8 @@ inline absl::Status Starting() { return absl::UnavailableError("the server is st
 
 inline absl::Status ShuttingDown() { return absl::UnavailableError("the server is shutting down"); }
 
+inline absl::Status CallCancelled() { return absl::CancelledError("the call was cancelled"); }
+
 // Returns the next message of a stream, or false at its end.
 template <typename Message>
 using Receiver = std::function<bool(Message*)>;
@@ -104,9 +106,9 @@ void StatusToProto(const absl::Status& status, Message* out) {
   out->set_message(SendableMessage(status));
 }
 
-// Turns an exception, such as one from a user's soil, into an error status.
+// Turns an exception, such as one from a user's soil, into the function's Status or StatusOr.
 template <typename Function>
-absl::Status CatchExceptions(const Function& function) {
+auto CatchExceptions(const Function& function) -> decltype(function()) {
   try {
     return function();
   } catch (const std::bad_alloc&) {

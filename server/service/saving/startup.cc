@@ -26,15 +26,6 @@ std::string NameOfScenario(const std::string& file) {
   return name;
 }
 
-absl::StatusOr<std::optional<v1::Pacing>> PacingAt(std::optional<double> speed) {
-  if (!speed) return std::optional<v1::Pacing>();
-  v1::Pacing pacing;
-  pacing.set_speed(*speed);
-  RODASOLO_RETURN_IF_ERROR(Prefixed(CheckRules(pacing), "--"));
-  FillDefaults(pacing);
-  return std::optional(std::move(pacing));
-}
-
 bool AwaitsSolver(const Snapshot& snapshot) { return snapshot.soil.soil().has_remote(); }
 
 absl::Status AwaitingSolver(const std::string& id, absl::string_view why) {
@@ -67,7 +58,11 @@ absl::Status Startup::Run(const StartupSettings& settings) {
     if (names.insert(NameOfScenario(file)).second) continue;
     return Invalid("two of --scenario are named \"", NameOfScenario(file), "\"; rename one's file");
   }
-  RODASOLO_RETURN_IF_ERROR(PacingAt(settings.speed).status());
+  if (settings.speed) {
+    pacing_.emplace().set_speed(*settings.speed);
+    RODASOLO_RETURN_IF_ERROR(Prefixed(CheckRules(*pacing_), "--"));
+    FillDefaults(*pacing_);
+  }
 
   std::set<std::string> restored;  // Files of --scenario.
   if (services_.saver != nullptr) {
@@ -138,7 +133,7 @@ absl::StatusOr<SavedSimulation*> Startup::Match(const std::string& file,
                       "will be noticed. ",
                       to_start_afresh));
     note.origin = {.files = now, .speed = settings.speed};
-    if (!found->note_error.ok()) note.pacing = *PacingAt(settings.speed);
+    if (!found->note_error.ok()) note.pacing = pacing_;
   } else if (const auto changed = ChangedFiles(note.origin->files, now); !changed.empty()) {
     return absl::FailedPreconditionError(absl::StrCat(
         "--scenario ", file, " has changed (in ", absl::StrJoin(changed, ", "),
@@ -148,7 +143,7 @@ absl::StatusOr<SavedSimulation*> Startup::Match(const std::string& file,
   } else if (note.origin->speed != settings.speed) {
     warn(absl::StrCat(found->id, " takes its pacing from --speed, which has changed"));
     note.origin->speed = settings.speed;
-    note.pacing = *PacingAt(settings.speed);
+    note.pacing = pacing_;
   }
   return &*found;
 }
@@ -238,9 +233,8 @@ void Startup::ResumeWhenSolverComes(const SavedSimulation& saved, const Snapshot
 }
 
 absl::Status Startup::StartScenario(const std::string& file, const StartupSettings& settings) {
-  NewSimulation incoming{.id = RandomId("sim-")};
-  incoming.note.name = NameOfScenario(file);
-  RODASOLO_ASSIGN_OR_RETURN(incoming.note.pacing, PacingAt(settings.speed));
+  NewSimulation incoming{.id = RandomId("sim-"),
+                         .note = {.name = NameOfScenario(file), .pacing = pacing_}};
   RODASOLO_ASSIGN_OR_RETURN(incoming.permit, services_.limits.AdmitSimulation());
   const auto create = [&](LoadedScenario scenario, const ResourceLimits& limits) -> absl::Status {
     RODASOLO_ASSIGN_OR_RETURN(

@@ -44,6 +44,7 @@ class Startup {
 
   SimulationDirectory& directory_;
   const HostServices& services_;
+  std::optional<v1::Pacing> pacing_;   // From --speed.
   std::optional<StateLoader> loader_;  // Only during Run.
   // Which simulation used which snapshot is not saved, so all restored ones count as one user.
   SnapshotUser earlier_run_;

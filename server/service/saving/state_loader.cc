@@ -58,11 +58,10 @@ void StateLoader::ReportLastRun() const {
 }
 
 absl::StatusOr<Snapshot> StateLoader::Load(StateFolder::Kind kind, const std::string& id) {
-  absl::StatusOr<Snapshot> snapshot;
-  RODASOLO_RETURN_IF_ERROR(CatchExceptions([&] {
-    snapshot = LoadSnapshotFile(folder_.SnapshotPath(kind, id), ResourceLimits::Unlimited());
-    return snapshot.status();
-  }));
+  absl::StatusOr<Snapshot> snapshot = CatchExceptions([&] {
+    return LoadSnapshotFile(folder_.SnapshotPath(kind, id), ResourceLimits::Unlimited());
+  });
+  if (!snapshot.ok()) return snapshot;
   const auto same = std::ranges::find_if(
       terrains_, [&](const auto& terrain) { return SameTerrain(*terrain, *snapshot->terrain); });
   if (same != terrains_.end()) {

@@ -137,7 +137,7 @@ absl::Status BatchHandlers::StepBatch(Call& call, const v1::StepBatchRequest& re
           return outcomes[i].status;
         });
       });
-  if (cancellation.seen()) return absl::CancelledError("the call was cancelled");
+  if (cancellation.seen()) return CallCancelled();
   ListFailures(outcomes, response);
   return absl::OkStatus();
 }

@@ -34,21 +34,21 @@ class BodySession final : public SoilSession {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<SoilSession>> OpenBodySession(const HostServices& services,
-                                                             const Call& call,
-                                                             v1::OpenBodyRequest request,
-                                                             const std::string& id,
-                                                             v1::OpenBodyResponse* response) {
-  absl::StatusOr<std::unique_ptr<ClientBody>> body;
-  const auto open = [&](const v1::ScenarioSource& source, const ResourceLimits& limits) {
-    *request.mutable_scenario() = source;
-    // The soil gets a different id, since its solver may be this same server.
-    body = ClientBody::Open(request, services.soils, id + "-soil", limits, response);
-    return body.status();
-  };
-  RODASOLO_RETURN_IF_ERROR(services.access.WithScenario(call, request.scenario(), open));
-  response->set_simulation(id);
-  return std::make_unique<BodySession>(*std::move(body));
+BodyOpener BodyOpenerFor(const HostServices& services) {
+  return
+      [&services](const Call& call, v1::OpenBodyRequest request, const std::string& id,
+                  v1::OpenBodyResponse* response) -> absl::StatusOr<std::unique_ptr<SoilSession>> {
+        absl::StatusOr<std::unique_ptr<ClientBody>> body;
+        const auto open = [&](const v1::ScenarioSource& source, const ResourceLimits& limits) {
+          *request.mutable_scenario() = source;
+          // The soil gets a different id, since its solver may be this same server.
+          body = ClientBody::Open(request, services.soils, id + "-soil", limits, response);
+          return body.status();
+        };
+        RODASOLO_RETURN_IF_ERROR(services.access.WithScenario(call, request.scenario(), open));
+        response->set_simulation(id);
+        return std::make_unique<BodySession>(*std::move(body));
+      };
 }
 
 }  // namespace rodasolo

@@ -6,10 +6,6 @@
 namespace rodasolo {
 
 // Implements OpenBody: it wraps the mirror of a client's body in a soil session.
-absl::StatusOr<std::unique_ptr<SoilSession>> OpenBodySession(const HostServices& services,
-                                                             const Call& call,
-                                                             v1::OpenBodyRequest request,
-                                                             const std::string& id,
-                                                             v1::OpenBodyResponse* response);
+BodyOpener BodyOpenerFor(const HostServices& services);
 
 }  // namespace rodasolo

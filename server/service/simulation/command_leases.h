@@ -5,10 +5,9 @@
 
 #include "rodasolo/v1/scenario.pb.h"
 #include "service/call/call.h"
+#include "sim/commands/command_kind.h"
 
 namespace rodasolo {
-
-using RoverCommands = google::protobuf::RepeatedPtrField<v1::RoverCommand>;
 
 // Tracks when each rover last got a client's command, so that it brakes if the client goes away.
 class CommandLeases {

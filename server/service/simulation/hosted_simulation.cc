@@ -60,8 +60,9 @@ HostedSimulation::HostedSimulation(std::unique_ptr<Simulation> simulation, const
 absl::Status HostedSimulation::Step(Call& call, const v1::StepRequest& request,
                                     v1::StepResponse* response) {
   RODASOLO_ASSIGN_OR_RETURN(const FifoLock::Guard guard, lock_.Acquire(call));
-  if (call.non_blocking && (!IsQuick(StepsAsked(request)) || LaggingRecording()))
-    return WouldBlock();
+  const bool quick = simulation_->soil_latency() == SoilLatency::kFast &&
+                     StepsAsked(request) * step_time_ < kMaxInlineTime;
+  if (call.non_blocking && (!quick || LaggingRecording())) return WouldBlock();
   const bool retry = stored_ && IsRetry(request, stored_->request);
   const bool resume = retry && absl::IsCancelled(stored_->status) && !pacer_.running() &&
                       stored_->after->info().epoch() == simulation_->epoch() &&
@@ -119,11 +120,7 @@ BatchOutcome HostedSimulation::StepInBatch(const Call& call, const BatchOrder& o
     });
   }
   if (moment() != before) PublishDraft();
-  if (!order.request_id.empty()) {
-    batch_.request_id = order.request_id;
-    batch_.outcome = outcome;
-    batch_.left_at = moment();
-  }
+  if (!order.request_id.empty()) batch_ = {order.request_id, outcome, moment()};
   order.readings.Read(order.index, *simulation_);
   return outcome;
 }
@@ -188,7 +185,7 @@ absl::Status HostedSimulation::RunSteps(const Call& call, uint32_t steps, uint32
       RODASOLO_RETURN_IF_ERROR(status);
       if (PublishIsDue()) {
         Publish();
-        if (call.cancelled()) return absl::CancelledError("the call was cancelled");
+        if (call.cancelled()) return CallCancelled();
       }
       if (!call.non_blocking) checkpointer_.AnswerRequest();
       RODASOLO_RETURN_IF_ERROR(AwaitRecorders(call));
@@ -207,10 +204,6 @@ absl::Status HostedSimulation::StepOnce(const std::stop_token& stop) {
   RODASOLO_RETURN_IF_ERROR(simulation_->Step(stop));
   services_.counts.steps.fetch_add(1, std::memory_order_relaxed);
   return absl::OkStatus();
-}
-
-bool HostedSimulation::IsQuick(uint32_t steps) const {
-  return simulation_->soil_latency() == SoilLatency::kFast && steps * step_time_ < kMaxInlineTime;
 }
 
 absl::Status HostedSimulation::RunPacedSteps() {
@@ -329,10 +322,8 @@ absl::StatusOr<Checkpoint> HostedSimulation::MakeCheckpoint(
   UpdateInfo();
   Checkpoint checkpoint{.info = info_, .revision = revision_};
   if (saved_revision == checkpoint.revision) return checkpoint;
-  RODASOLO_RETURN_IF_ERROR(CatchExceptions([&]() -> absl::Status {
-    RODASOLO_ASSIGN_OR_RETURN(checkpoint.snapshot, simulation_->TakeSnapshot());
-    return absl::OkStatus();
-  }));
+  RODASOLO_ASSIGN_OR_RETURN(checkpoint.snapshot,
+                            CatchExceptions([this] { return simulation_->TakeSnapshot(); }));
   return checkpoint;
 }
 
@@ -368,7 +359,7 @@ absl::Status HostedSimulation::AwaitRecorders(const Call& call) {
     RODASOLO_RETURN_IF_ERROR(lock_.CheckOpen());
     if (WallClock::now() - start >= kCancelPoll) {
       if (publisher_.Info().step() != simulation_->step()) Publish();
-      if (call.cancelled()) return absl::CancelledError("the call was cancelled");
+      if (call.cancelled()) return CallCancelled();
     }
     checkpointer_.AnswerRequest();
     queue->AwaitReader();

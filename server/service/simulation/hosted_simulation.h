@@ -87,7 +87,6 @@ class HostedSimulation {
   void DescribeSoil();
   absl::Status RunSteps(const Call& call, uint32_t steps, uint32_t& done);
   absl::Status StepOnce(const std::stop_token& stop);
-  bool IsQuick(uint32_t steps) const;
   absl::Status RunPacedSteps();
   absl::StatusOr<PublishedState> Change(const Call& call,
                                         const std::function<absl::Status()>& change);

@@ -71,7 +71,7 @@ absl::Status SimulationHandlers::CreateSimulation(Call& call,
                                                         services_.unused_simulations));
   RODASOLO_ASSIGN_OR_RETURN(incoming.simulation, Build(call, request, incoming));
   // Nobody would learn its id, so do not keep it.
-  if (call.cancelled()) return absl::CancelledError("the call was cancelled");
+  if (call.cancelled()) return CallCancelled();
   *response->mutable_scenario() = incoming.simulation->scenario();
   for (const std::string& warning : incoming.simulation->warnings())
     response->add_warnings(warning);

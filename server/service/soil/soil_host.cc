@@ -71,10 +71,9 @@ absl::Status SoilHost::QueryWheelContact(Call& call, const v1::QueryWheelContact
   if (request.simulation().empty())
     return call.non_blocking ? WouldBlock() : QueryAnonymously(call, request, response);
   RODASOLO_RETURN_IF_ERROR(hooks_.limits.CheckRoomForRuts());
-  const auto use = [&](SoilSession& session, const std::stop_token& stop) {
+  return WithSession(call, request.simulation(), [&](SoilSession& session, const auto& stop) {
     return session.QueryWheelContact(request, response, stop);
-  };
-  return WithSession(call, request.simulation(), use);
+  });
 }
 
 absl::Status SoilHost::QueryAnonymously(const Call& call,
@@ -146,7 +145,7 @@ absl::Status SoilHost::TearDown(Call& /*call*/, const v1::TearDownRequest& reque
 absl::Status SoilHost::SaveSoil(Call& call, const v1::SaveSoilRequest& request,
                                 const Sender<v1::SaveSoilResponse>& send) {
   absl::StatusOr<std::string> saved;
-  const auto save = [&](SoilSession& session, const std::stop_token& /*stop*/) {
+  const auto save = [&](SoilSession& session, const auto& /*stop*/) {
     saved = session.soil().Save();
     return WithSoilName(session.soil(), saved.status());
   };
@@ -169,10 +168,9 @@ absl::Status SoilHost::RestoreSoil(Call& call, const Receiver<v1::RestoreSoilReq
   }
   // A broken stream ends just like a complete one, and half a state must not be restored.
   RODASOLO_RETURN_IF_ERROR(Sent(!call.cancelled()));
-  const auto use = [&](SoilSession& session, const std::stop_token& /*stop*/) {
+  return WithSession(call, first.simulation(), [&](SoilSession& session, const auto& /*stop*/) {
     return session.Restore(saved, first.epoch());
-  };
-  return WithSession(call, first.simulation(), use);
+  });
 }
 
 absl::Status SoilHost::GetDeformation(Call& call, const v1::GetDeformationRequest& request,
@@ -181,14 +179,14 @@ absl::Status SoilHost::GetDeformation(Call& call, const v1::GetDeformationReques
     return hooks_.get_deformation(call, request, send);
   }
   absl::StatusOr<Deformation> changes;
-  const absl::Status status = WithSession(
-      call, request.simulation(), [&](SoilSession& session, const std::stop_token& /*stop*/) {
-        changes = session.soil().ReadDeformation(request.since().version());
-        // A server's clients only draw it, but a solver's caller must learn if it is unimplemented.
-        if (hooks_.get_deformation) changes = FlatIfUnimplemented(std::move(changes));
-        return WithSoilName(session.soil(), changes.status());
-      });
-  return status.ok() ? Sent(SendDeformation(*changes, 0, send)) : status;
+  const auto read = [&](SoilSession& session, const auto& /*stop*/) {
+    changes = session.soil().ReadDeformation(request.since().version());
+    // A server's clients only draw it, but a solver's caller must learn if it is unimplemented.
+    if (hooks_.get_deformation) changes = FlatIfUnimplemented(std::move(changes));
+    return WithSoilName(session.soil(), changes.status());
+  };
+  RODASOLO_RETURN_IF_ERROR(WithSession(call, request.simulation(), read));
+  return Sent(SendDeformation(*changes, 0, send));
 }
 
 absl::Status SoilHost::AttachSolver(const SolverStream& stream) const {
@@ -214,10 +212,9 @@ absl::Status SoilHost::QueryChassisForces(Call& call, const v1::QueryChassisForc
     return absl::UnimplementedError("only `rodasolo serve` offers QueryChassisForces");
   }
   RODASOLO_RETURN_IF_ERROR(hooks_.limits.CheckRoomForRuts());
-  const auto use = [&](SoilSession& session, const std::stop_token& stop) {
+  return WithSession(call, request.simulation(), [&](SoilSession& session, const auto& stop) {
     return session.QueryChassisForces(request, response, stop);
-  };
-  return WithSession(call, request.simulation(), use);
+  });
 }
 
 std::vector<Expired> SoilHost::ExpireAbandoned(double seconds) {

@@ -20,8 +20,7 @@ using SoilMaker = std::function<absl::StatusOr<std::unique_ptr<Soil>>()>;
 
 // Opens a body that a client owns, under the name `id`.
 using BodyOpener = std::function<absl::StatusOr<std::unique_ptr<SoilSession>>(
-    const Call& call, const v1::OpenBodyRequest& request, const std::string& id,
-    v1::OpenBodyResponse* response)>;
+    const Call&, const v1::OpenBodyRequest&, const std::string& id, v1::OpenBodyResponse*)>;
 
 // What `rodasolo serve` adds to a plain solver.
 struct ServerHooks {
