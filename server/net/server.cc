@@ -10,7 +10,7 @@
 namespace rodasolo {
 namespace {
 
-constexpr std::chrono::milliseconds kMeasureMemoryEvery{250};
+constexpr std::chrono::milliseconds kMemoryPollPeriod{250};
 
 ServerHooks HooksOf(const ServerSettings& settings, const HostServices& services,
                     SimulationHandlers* simulations) {
@@ -57,7 +57,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerSettings& sett
   RODASOLO_RETURN_IF_ERROR(server->Listen(settings));
   RODASOLO_RETURN_IF_ERROR(server->startup_.emplace(server->simulations_).Run(settings.startup));
   if (server->saver_ != nullptr) server->saver_->Start(settings.saving);
-  server->memory_watch_.emplace(kMeasureMemoryEvery,
+  server->memory_watch_.emplace(kMemoryPollPeriod,
                                 std::bind_front(&Limits::MeasureMemory, &server->limits_));
   server->expiry_ = StartExpiry(settings.expiry, server->simulations_, server->handlers_.soils);
   server->simulations_.Open();

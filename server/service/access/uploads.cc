@@ -12,7 +12,7 @@ namespace rodasolo {
 namespace {
 
 constexpr size_t kMaxUploadName = 1024;  // Bytes.
-constexpr size_t kBytesOfEntry = 4096;   // The minimum disk space of a file or a folder.
+constexpr size_t kBytesPerEntry = 4096;  // The minimum disk space of a file or a folder.
 
 absl::Status NoSuchUpload(const std::string& id) {
   return absl::NotFoundError(absl::StrCat("no upload has the id \"", id,
@@ -58,7 +58,7 @@ absl::StatusOr<std::string> Uploads::Receive(const Call& call,
     if (!name.empty()) RODASOLO_RETURN_IF_ERROR(CheckUploadName(name));
     // Even an empty part counts, so that no stream is endless.
     const size_t entries = name.empty() ? 0 : 1 + std::ranges::count(name, '/');
-    const size_t bytes = std::max<size_t>(part.data().size() + entries * kBytesOfEntry, 256);
+    const size_t bytes = std::max<size_t>(part.data().size() + entries * kBytesPerEntry, 256);
     RODASOLO_ASSIGN_OR_RETURN(upload->room.emplace_back(),
                               WithAdvice(limits_.AdmitUploaded(bytes),
                                          [this] { return kept_.LongestUnused("DeleteUpload"); }));

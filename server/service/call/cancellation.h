@@ -24,8 +24,8 @@ class CancellationWatcher {
 
 // Runs soil queries. Only a long-running soil gets a live stop token, since that costs a thread.
 template <typename Work>
-absl::Status WithCancellation(const Call& call, SoilLatency pace, const Work& work) {
-  if (pace != SoilLatency::kLongRunning) return work(std::stop_token());
+absl::Status WithCancellation(const Call& call, SoilLatency latency, const Work& work) {
+  if (latency != SoilLatency::kLongRunning) return work(std::stop_token());
   const CancellationWatcher watch(call);
   return work(watch.source().get_token());
 }

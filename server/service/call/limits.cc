@@ -15,7 +15,7 @@ namespace {
 
 constexpr double kBudgetShare = 0.8;  // Of the memory that the process may have.
 constexpr double kRutsStopAt = 1.15;  // Times the budget.
-constexpr uint64_t kAny = uint64_t{1} << 40;
+constexpr uint64_t kNoLimit = uint64_t{1} << 40;
 
 LimitSettings WithMemoryBudget(LimitSettings settings) {
   if (settings.memory_mb == 0) {
@@ -38,7 +38,7 @@ absl::Status TooMany(uint64_t count, uint64_t limit, const char* what, const cha
 }
 
 // Freed memory may stay resident until it is returned to the system, so trim before refusing.
-bool WouldPass(double limit, uint64_t more_bytes) {
+bool WouldExceed(double limit, uint64_t more_bytes) {
   if (ResidentBytes() + more_bytes <= limit) return false;
 #ifdef __GLIBC__
   malloc_trim(0);
@@ -66,13 +66,16 @@ Limits::Limits(const LimitSettings& settings)
 
 Limits& Limits::None() {
   // Never destroyed, since a solver with static lifetime may hold a permit.
-  static auto& none =
-      *new Limits({.simulations = kAny, .wheels = kAny, .terrain_nodes = kAny, .memory_mb = kAny});
+  static auto& none = *new Limits({.simulations = kNoLimit,
+                                   .wheels = kNoLimit,
+                                   .terrain_nodes = kNoLimit,
+                                   .memory_mb = kNoLimit});
   return none;
 }
 
 Limits& Limits::OfSolverPorts() {
-  static auto& limits = *new Limits({.message_mb = kMaxMessageBytes / kMebibyte, .wheels = kAny});
+  static auto& limits =
+      *new Limits({.message_mb = kMaxMessageBytes / kMebibyte, .wheels = kNoLimit});
   return limits;
 }
 
@@ -91,7 +94,7 @@ absl::Status Limits::CheckSteps(uint64_t steps) const {
 }
 
 absl::Status Limits::CheckMemory(uint64_t more_bytes, uint64_t own_claim) const {
-  return WouldPass(settings_.memory_mb * kMebibyte, more_bytes + (claimed_ - own_claim))
+  return WouldExceed(settings_.memory_mb * kMebibyte, more_bytes + (claimed_ - own_claim))
              ? OutOfMemory(settings_.memory_mb)
              : absl::OkStatus();
 }
@@ -105,7 +108,7 @@ absl::Status Limits::CheckTerrainNodes(uint64_t count) const {
 }
 
 void Limits::MeasureMemory() {
-  far_over_budget_ = WouldPass(kRutsStopAt * settings_.memory_mb * kMebibyte, 0);
+  far_over_budget_ = WouldExceed(kRutsStopAt * settings_.memory_mb * kMebibyte, 0);
 }
 
 absl::Status Limits::CheckRoomForRuts() const {

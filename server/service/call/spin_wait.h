@@ -12,8 +12,8 @@ namespace rodasolo {
 // out, whether from a slow peer or a busy machine.
 class SpinWait {
  public:
-  static constexpr double kMaxSeconds = 250e-6;  // Seconds.
-  static constexpr int kMaxBackoff = 1024;       // Waits.
+  static constexpr double kMaxSeconds = 250e-6;
+  static constexpr int kMaxBackoff = 1024;  // Waits.
 
   // Polls until `arrived` or the time limit. While backing off, it returns without polling.
   void Until(absl::FunctionRef<bool()> arrived);

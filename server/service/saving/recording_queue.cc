@@ -9,7 +9,7 @@ namespace rodasolo {
 namespace {
 
 // Waking the reader at every step would cost more than the step.
-constexpr std::chrono::milliseconds kSendEvery{20};
+constexpr std::chrono::milliseconds kSendInterval{20};
 // A reader shows that it is alive by reading a piece, so pieces are small enough for a slow link.
 constexpr size_t kPieceBytes = 128 << 10;
 
@@ -80,7 +80,7 @@ absl::Status RecordingQueue::Drain(const Call& call, const ByteSink& write) {
     std::string piece;
     {
       std::unique_lock lock(mutex_);
-      filled_.wait_for(lock, kSendEvery, [this] { return ended_ || pieces_.size() > 1; });
+      filled_.wait_for(lock, kSendInterval, [this] { return ended_ || pieces_.size() > 1; });
       if (pieces_.empty() && ended_) return failure_;
       if (!pieces_.empty()) {
         piece = std::move(pieces_.front());

@@ -14,7 +14,7 @@
 
 namespace rodasolo {
 
-struct BatchOrder {
+struct BatchStep {
   const std::string& request_id;
   bool reset = false;
   absl::StatusOr<RoverCommands> commands;
@@ -37,28 +37,28 @@ struct StoredBatch {
 
 // Building a state message costs much of a step, and a batch's states are seldom read. This copies
 // the raw state, and builds the message only if a reader asks for it.
-class DraftPublisher {
+class LazyPublisher {
  public:
   void Publish(const Simulation& simulation, const Scene& scene, const v1::SimulationInfo& info,
                StatePublisher& publisher) {
-    Draft& draft = drafts_[next_];
-    draft.state.Take(simulation);
-    draft.info = info;
-    publisher.PublishLazily([&scene, &draft] {
+    Buffer& buffer = buffers_[next_];
+    buffer.state.Take(simulation);
+    buffer.info = info;
+    publisher.PublishLazily([&scene, &buffer] {
       auto published = std::make_shared<v1::WatchResponse>();
-      draft.state.Finish(scene, published->mutable_state());
-      *published->mutable_info() = draft.info;
+      buffer.state.Finish(scene, published->mutable_state());
+      *published->mutable_info() = buffer.info;
       return published;
     });
     next_ = 1 - next_;
   }
 
  private:
-  struct Draft {
+  struct Buffer {
     DeferredState state;
     v1::SimulationInfo info;
   };
-  std::array<Draft, 2> drafts_;  // A reader may be using one while the other is written.
+  std::array<Buffer, 2> buffers_;  // A reader may be using one while the other is written.
   size_t next_ = 0;
 };
 

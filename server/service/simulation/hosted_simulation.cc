@@ -94,45 +94,45 @@ absl::Status HostedSimulation::Step(Call& call, const v1::StepRequest& request,
   return absl::OkStatus();
 }
 
-BatchOutcome HostedSimulation::StepInBatch(const Call& call, const BatchOrder& order) {
+BatchOutcome HostedSimulation::StepInBatch(const Call& call, const BatchStep& batch) {
   const absl::StatusOr<FifoLock::Guard> guard = lock_.Acquire(call);
   if (!guard.ok()) return {guard.status()};
   if (absl::Status status = AwaitRecorders(call); !status.ok()) return {std::move(status)};
   const auto moment = [this] { return std::pair(simulation_->epoch(), simulation_->step()); };
   const auto before = moment();
-  const bool retry = !order.request_id.empty() && order.request_id == batch_.request_id;
-  if (retry && before != batch_.left_at) {
+  const bool retry = !batch.request_id.empty() && batch.request_id == stored_batch_.request_id;
+  if (retry && before != stored_batch_.left_at) {
     return {absl::AbortedError("the call is a retry, and the simulation has moved since"),
-            batch_.outcome.steps_done};
+            stored_batch_.outcome.steps_done};
   }
 
-  BatchOutcome outcome = retry ? batch_.outcome : BatchOutcome{};
+  BatchOutcome outcome = retry ? stored_batch_.outcome : BatchOutcome{};
   if (!retry || absl::IsCancelled(outcome.status)) {
     outcome.status = CatchExceptions([&]() -> absl::Status {
-      if (order.steps > 0) RODASOLO_RETURN_IF_ERROR(CheckMayStep({}));
-      if (!retry) RODASOLO_RETURN_IF_ERROR(BeginInBatch(order));
+      if (batch.steps > 0) RODASOLO_RETURN_IF_ERROR(CheckMayStep({}));
+      if (!retry) RODASOLO_RETURN_IF_ERROR(BeginInBatch(batch));
       // The published state is current, unless a reset just changed it and the solver then hangs.
-      if (order.reset && order.steps > 0) PublishDraft();
+      if (batch.reset && batch.steps > 0) PublishLazily();
       published_at_ = WallClock::now();
-      RODASOLO_RETURN_IF_ERROR(RunSteps(call, order.steps, outcome.steps_done));
-      if (order.steps > 0) info_.clear_error();
+      RODASOLO_RETURN_IF_ERROR(RunSteps(call, batch.steps, outcome.steps_done));
+      if (batch.steps > 0) info_.clear_error();
       return absl::OkStatus();
     });
   }
-  if (moment() != before) PublishDraft();
-  if (!order.request_id.empty()) batch_ = {order.request_id, outcome, moment()};
-  order.readings.Read(order.index, *simulation_);
+  if (moment() != before) PublishLazily();
+  if (!batch.request_id.empty()) stored_batch_ = {batch.request_id, outcome, moment()};
+  batch.readings.Read(batch.index, *simulation_);
   return outcome;
 }
 
-absl::Status HostedSimulation::BeginInBatch(const BatchOrder& order) {
-  RODASOLO_RETURN_IF_ERROR(order.commands.status());
-  if (order.reset) {
+absl::Status HostedSimulation::BeginInBatch(const BatchStep& batch) {
+  RODASOLO_RETURN_IF_ERROR(batch.commands.status());
+  if (batch.reset) {
     const absl::Status status = Rewind();
     RODASOLO_RETURN_IF_ERROR(lock_.CheckOpen());
     RODASOLO_RETURN_IF_ERROR(status);
   }
-  return TakeCommands(*order.commands);
+  return TakeCommands(*batch.commands);
 }
 
 absl::Status HostedSimulation::CheckMayStep(const v1::StepRequest& request) const {
@@ -413,9 +413,9 @@ PublishedState HostedSimulation::Publish() {
   return published;
 }
 
-void HostedSimulation::PublishDraft() {
+void HostedSimulation::PublishLazily() {
   UpdateInfo();
-  drafts_.Publish(*simulation_, scene_, info_, publisher_);
+  lazy_publisher_.Publish(*simulation_, scene_, info_, publisher_);
 }
 
 void HostedSimulation::Close(const absl::Status& why) {

@@ -29,7 +29,7 @@ class HostedSimulation {
                    SnapshotUser snapshot_user);
 
   absl::Status Step(Call& call, const v1::StepRequest& request, v1::StepResponse* response);
-  BatchOutcome StepInBatch(const Call& call, const BatchOrder& order);
+  BatchOutcome StepInBatch(const Call& call, const BatchStep& batch);
   absl::StatusOr<uint64_t> SendCommands(const Call& call, const v1::SendCommandsRequest& request);
   absl::StatusOr<PublishedState> SetState(const Call& call, const v1::SetStateRequest& request);
   absl::StatusOr<PublishedState> Reset(const Call& call);
@@ -90,12 +90,12 @@ class HostedSimulation {
   absl::Status RunPacedSteps();
   absl::StatusOr<PublishedState> Change(const Call& call,
                                         const std::function<absl::Status()>& change);
-  absl::Status BeginInBatch(const BatchOrder& order);
+  absl::Status BeginInBatch(const BatchStep& batch);
   bool PublishIsDue() const;
   absl::Status Rewind();
   void UpdateInfo();
   PublishedState Publish();
-  void PublishDraft();
+  void PublishLazily();
   absl::StatusOr<Checkpoint> MakeCheckpoint(std::optional<uint64_t> saved_revision);
   RecordingQueue* LaggingRecording();
   // Applies back-pressure. Anything that adds an entry to a recording calls this first.
@@ -119,8 +119,8 @@ class HostedSimulation {
   std::optional<StoredStep> stored_;
   CommandLeases leases_;
   ActiveRecordings recordings_;
-  StoredBatch batch_;
-  DraftPublisher drafts_;
+  StoredBatch stored_batch_;
+  LazyPublisher lazy_publisher_;
   double step_time_ = kMaxInlineTime;  // Seconds per step in the last call.
 
   RealTimePacer pacer_;  // Last, so that its thread ends first.

@@ -8,7 +8,7 @@
 namespace rodasolo {
 namespace {
 
-constexpr size_t kMaxNameBytes = 100;  // Bytes.
+constexpr size_t kMaxNameBytes = 100;
 
 // A solver that reconnects immediately may arrive before its old stream is seen to end.
 constexpr std::chrono::milliseconds kNameReleaseWait{500};
