@@ -14,7 +14,7 @@ namespace {
 // Publishing costs much of a step, so a run of quick steps publishes only this often.
 constexpr std::chrono::milliseconds kPublishInterval{2};
 
-// Lists the soils that keep none in this process, so that a new kind of soil is checked by default.
+// It names the soils that keep no ruts in this process, so that a new soil is checked by default.
 bool MayKeepRuts(const v1::Soil& soil) {
   if (soil.has_remote()) return soil.remote().has_fallback();
   return !soil.has_rigid() && !soil.has_prototype();
