@@ -8,7 +8,8 @@
 
 namespace rodasolo {
 
-// The linearised force along one axis, where u and u' are the velocities before and after the step:
+// The linearised force along one axis, where u and u' are the velocities before and after the
+// substep:
 //   f(u') = clamp(force - damping (u' - u) - stiffness dt u', min_force, max_force)
 // If both slopes are absent, the body side estimates them.
 struct AxisResponse {
@@ -28,8 +29,8 @@ struct ContactResponse {
   AxisResponse twist;       // N·m, on the wheel's angular velocity about heading × axle.
 };
 
-// The ground's mean action on one wheel over the coming step, in the world frame. Only `wheel_id`
-// and `force` are required.
+// The ground's mean action on one wheel over the coming substep, in the world frame. Only
+// `wheel_id` and `force` are required.
 struct ContactResult {
   uint32_t wheel_id = 0;
   Vec3 force = Vec3::Zero();       // N, on the wheel.

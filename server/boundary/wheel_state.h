@@ -40,7 +40,7 @@ class GuardSet {
   uint32_t bits_ = 0;
 };
 
-// One wheel at the start of a step. The Motion is its hub's, spin included.
+// One wheel at the start of a substep. The Motion is its hub's, spin included.
 struct WheelState : Motion {
   uint32_t id = 0;
   double radius = 0;  // m, of the rim, without grousers.
@@ -49,9 +49,9 @@ struct WheelState : Motion {
   std::optional<Ground> ground;     // The terrain nearest the wheel, if any is in range.
   std::vector<Ground> more_ground;  // Other terrain in range, nearest first.
   double carried_mass = 0;          // kg; its share of the rover, at rest on level ground.
-  double drive_torque = 0;          // N·m about the axle in the previous step; positive forward.
-  Wrench applied;                   // Applied by the soil in the previous step; about the hub.
-  GuardSet guards;                  // Those that acted in the previous step.
+  double drive_torque = 0;          // N·m about the axle in the last substep; positive forward.
+  Wrench applied;                   // Applied by the soil in the last substep; about the hub.
+  GuardSet guards;                  // Those that acted in the last substep.
   double throttle = 0;              // -1 to 1; only for a soil that holds the suspension.
 
   Vec3 Axle() const { return orientation * Vec3::UnitY(); }

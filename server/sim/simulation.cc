@@ -42,8 +42,8 @@ absl::Status Simulation::Step(const std::stop_token& stop) {
     commands_->ApplyTimelines(step_, world_->rovers());
   } else {
     // A soil that was slow, or gave a bad answer, has still received its query.
-    soil_awaits_jump_ =
-        soil_awaits_jump_ && absl::IsUnavailable(status) && world_->interruption()->ticks == 0;
+    const bool unsent = absl::IsUnavailable(status) || absl::IsCancelled(status);
+    soil_awaits_jump_ = soil_awaits_jump_ && unsent && world_->interruption()->ticks == 0;
     // Errors count steps from 1, so a failure of the first leaves the simulation at step 0.
     status = {status.code(), absl::StrCat("step ", step_ + 1, ": ", status.message(),
                                           "; the simulation is still at step ", step_)};

@@ -278,7 +278,9 @@ SoilSetup World::Setup(const std::string& simulation, uint64_t epoch, double dt)
 void World::UseSoil(Soil& soil, const SoilTraits& traits) {
   soil_ = &soil;
   traits_ = traits;
-  stepper_ = traits.holds_suspension       ? &RaycastStepper()
+  const auto surface =
+      settings_.explicit_coupling ? SurfaceVelocity::kTrust : SurfaceVelocity::kClamp;
+  stepper_ = traits.holds_suspension       ? &RaycastStepper(surface)
              : settings_.explicit_coupling ? &ExplicitStepper()
                                            : &ImplicitStepper();
   settings_.retries = settings_.attempts > 1 && traits.memory != SoilMemory::kForwardOnly &&

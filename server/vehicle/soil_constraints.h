@@ -19,7 +19,8 @@ class SoilConstraints {
   void AddGuarded(const Rover& rover, double floor_depth, ConstraintBuilder& builder);
 
   // Each of these reads a solution and changes rows. It returns whether to solve again.
-  bool SwitchBranches(ConstraintSet& rows);
+  bool SwitchBranches(
+      ConstraintSet& rows);  // Such as from a law's loading slope to its unloading one.
   bool LimitLift(ConstraintSet& rows);
   bool MakePassive(ConstraintSet& rows);
 

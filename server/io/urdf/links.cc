@@ -10,7 +10,7 @@
 namespace rodasolo {
 namespace {
 
-using BodyPairs = std::map<int, int>;  // From a follower's index to its leader's.
+using Followers = std::map<int, int>;  // From a follower's index to its leader's.
 
 bool Carries(const std::vector<UrdfBody>& bodies, int body, const UrdfWheel& wheel) {
   int above = wheel.carrier;
@@ -33,9 +33,9 @@ bool IsRocker(const std::vector<UrdfBody>& bodies, int body, const std::vector<U
   return raises && lowers;
 }
 
-BodyPairs FindMimics(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
+Followers FindMimics(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
                      ImportNotes& notes) {
-  BodyPairs pairs;
+  Followers pairs;
   for (const int i : links) {
     const auto& mimic = bodies[i].joint.mimic;
     if (!mimic) continue;
@@ -53,8 +53,8 @@ BodyPairs FindMimics(const std::vector<UrdfBody>& bodies, const std::set<int>& l
 }
 
 // The file's mimics, and the scenario's couplings.
-BodyPairs FindCouplings(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
-                        const v1::Rover& changes, BodyPairs pairs) {
+Followers FindCouplings(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
+                        const v1::Rover& changes, Followers pairs) {
   std::map<std::string, int> by_name;
   for (const int i : links) by_name[bodies[i].name] = i;
   for (const v1::JointCoupling& coupling : changes.couplings()) {
@@ -66,7 +66,7 @@ BodyPairs FindCouplings(const std::vector<UrdfBody>& bodies, const std::set<int>
 }
 
 std::set<int> FindFreeLinks(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
-                            const std::vector<UrdfWheel>& wheels, const BodyPairs& couplings) {
+                            const std::vector<UrdfWheel>& wheels, const Followers& couplings) {
   std::set<int> free;
   for (const int i : links) {
     if (IsRocker(bodies, i, wheels) || IsCaster(bodies[i])) free.insert(i);
@@ -83,7 +83,7 @@ std::set<int> FindFreeLinks(const std::vector<UrdfBody>& bodies, const std::set<
 
 // A chassis that hangs between two free rockers swings about their common axis.
 void NoteMissingDifferential(const std::vector<UrdfBody>& bodies, const std::set<int>& free,
-                             const std::vector<UrdfWheel>& wheels, const BodyPairs& couplings,
+                             const std::vector<UrdfWheel>& wheels, const Followers& couplings,
                              ImportNotes& notes) {
   std::set<int> supports;
   for (const UrdfWheel& wheel : wheels) {
@@ -140,8 +140,8 @@ void AddUrdfLinks(const std::vector<UrdfBody>& bodies, const std::vector<UrdfWhe
   for (const UrdfWheel& wheel : wheels) {
     for (int i = wheel.body; i != wheel.carrier; i = bodies[i].parent) links.erase(i);
   }
-  const BodyPairs mimics = FindMimics(bodies, links, notes);
-  const BodyPairs couplings = FindCouplings(bodies, links, changes, mimics);
+  const Followers mimics = FindMimics(bodies, links, notes);
+  const Followers couplings = FindCouplings(bodies, links, changes, mimics);
   const std::set<int> free = FindFreeLinks(bodies, links, wheels, couplings);
   NoteMissingDifferential(bodies, free, wheels, couplings, notes);
 

@@ -27,7 +27,8 @@ class Explicit final : public Stepper {
     SolveUnguarded(island);
     for (int i = 0; i < step.size(); ++i) step.soil(i).Record(island.problem().rows, step.rover(i));
     RecordSolution(step);
-    for (int i = 0; i < step.size(); ++i) Integrate(step, i, /*may_fly=*/step.soil(i).empty());
+    for (int i = 0; i < step.size(); ++i)
+      IntegrateMember(step, i, /*may_fly=*/step.soil(i).empty());
     Sense(step);
   }
 };

@@ -128,7 +128,8 @@ class Implicit final : public Stepper {
     SolveGuarded(step);
     RecordSoil(step);
     RecordSolution(step);
-    for (int i = 0; i < step.size(); ++i) Integrate(step, i, /*may_fly=*/step.soil(i).empty());
+    for (int i = 0; i < step.size(); ++i)
+      IntegrateMember(step, i, /*may_fly=*/step.soil(i).empty());
     Sense(step);
   }
 };

@@ -132,6 +132,8 @@ void RecordRays(Rover& rover, double dt) {
 
 class Raycast final : public Stepper {
  public:
+  explicit Raycast(SurfaceVelocity surface_velocity) : surface_velocity_(surface_velocity) {}
+
   void Prepare(Rover& rover) const override { HoldJoints(rover); }
 
   void Collide(const CollisionContext& context, Rover& rover) const override {
@@ -141,7 +143,7 @@ class Raycast final : public Stepper {
 
   void Advance(const IslandStep& step) const override {
     Island& island = step.workspace.island;
-    BeginIsland(step, SurfaceVelocity::kClamp);
+    BeginIsland(step, surface_velocity_);
     for (int i = 0; i < step.size(); ++i) {
       const Wrench& rays = step.rover(i).workspace.ray_wrench = WrenchOfRays(step.rover(i));
       island.member(i).base_wrench.force += rays.force;
@@ -154,18 +156,22 @@ class Raycast final : public Stepper {
     RecordSolution(step);
     for (int i = 0; i < step.size(); ++i) {
       UpdateResidualMonitor(step.dt, step.settings.ScaleGravity(), step.rover(i));
-      Integrate(step, i, /*may_fly=*/true);
+      IntegrateMember(step, i, /*may_fly=*/true);
       RecordRays(step.rover(i), step.dt);
     }
     Sense(step);
   }
+
+ private:
+  const SurfaceVelocity surface_velocity_;
 };
 
 }  // namespace
 
-const Stepper& RaycastStepper() {
-  static const Raycast stepper;
-  return stepper;
+const Stepper& RaycastStepper(SurfaceVelocity surface_velocity) {
+  static const Raycast clamping(SurfaceVelocity::kClamp);
+  static const Raycast trusting(SurfaceVelocity::kTrust);
+  return surface_velocity == SurfaceVelocity::kClamp ? clamping : trusting;
 }
 
 }  // namespace rodasolo

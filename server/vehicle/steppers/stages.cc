@@ -121,7 +121,7 @@ void RecordSolution(const IslandStep& step) {
   }
 }
 
-void Integrate(const IslandStep& step, int member, bool may_fly) {
+void IntegrateMember(const IslandStep& step, int member, bool may_fly) {
   MultibodyState& body = step.rover(member).state.body;
   step.workspace.rovers[member].chassis_before = body.base;
   step.workspace.island.Integrate(member, may_fly, body);

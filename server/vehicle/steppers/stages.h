@@ -49,7 +49,7 @@ void SolveUnguarded(Island& island);
 void RecordSolution(const IslandStep& step);
 
 // `may_fly` is as for Island::Integrate.
-void Integrate(const IslandStep& step, int member, bool may_fly);
+void IntegrateMember(const IslandStep& step, int member, bool may_fly);
 
 void Sense(const IslandStep& step);
 

@@ -39,6 +39,6 @@ const Stepper& ImplicitStepper();
 const Stepper& ExplicitStepper();
 
 // For a soil that holds the suspension and the drive, as a raycast vehicle's law does.
-const Stepper& RaycastStepper();
+const Stepper& RaycastStepper(SurfaceVelocity surface_velocity);
 
 }  // namespace rodasolo
