@@ -12,9 +12,9 @@ using google::protobuf::Reflection;
 
 constexpr uint32_t kFormat = 2;
 constexpr size_t kMaxMessageBytes = INT32_MAX;  // Protobuf's limit.
-// The parser allocates a few hundred bytes for each nested message, even an empty one. Real states
-// average well over this many bytes per message, so the bound keeps memory in proportion to input.
-constexpr size_t kMinBytesPerMessage = 16;
+// The parser allocates a few hundred bytes even for an empty message, so this keeps memory in
+// proportion to the input. The densest real state is the prototype's, at 14 bytes a message.
+constexpr size_t kMinBytesPerMessage = 12;
 
 // Scans the bytes without allocating. Returns false for a field that is not in the schema, or for
 // more nested messages than `budget`.

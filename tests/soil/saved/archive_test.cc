@@ -170,6 +170,19 @@ TEST(SavedSoilLimits, ManyEmptyMessagesAreRefusedBeforeTheyAreParsed) {
   EXPECT_TRUE(absl::IsDataLoss(status));
 }
 
+TEST(SavedSoilLimits, AFleetOfTheShortestRaysRoundTrips) {
+  SoilState state;
+  for (uint32_t id = 0; id < 128; ++id) {
+    auto& ray = *state.mutable_prototype()->add_rays();
+    ray.set_id(id);
+    ray.mutable_last_query()->set_step(0);
+    ray.mutable_last_query()->set_substep(0);
+    ray.set_committed(0);
+    ray.set_pending(0);
+  }
+  EXPECT_EQ(Parse("prototype", Must(ResaveState("prototype", state))).prototype().rays_size(), 128);
+}
+
 TEST(SavedSoilLimits, ASoilThatHasHadNoQueryRoundTrips) {
   for (const char* kind : {"bekker", "hybrid", "prototype"}) {
     const std::string saved = Must(FreshSoil(kind)->Save());
