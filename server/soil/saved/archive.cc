@@ -10,7 +10,7 @@ namespace {
 
 using google::protobuf::Reflection;
 
-constexpr uint32_t kFormat = 2;
+constexpr uint32_t kFormat = 3;
 constexpr size_t kMaxMessageBytes = INT32_MAX;  // Protobuf's limit.
 // The parser allocates a few hundred bytes even for an empty message, so this keeps memory in
 // proportion to the input. The densest real state is the prototype's, at 14 bytes a message.
@@ -69,11 +69,11 @@ absl::Status Archive::Load(const std::string& kind, std::string_view saved, uint
   soil_state::v1::SoilState state;
   bool ok = false;
   if (kind == "prototype" && saved.starts_with(kFormat1PrototypeHeader)) {
-    ok = MigrateFormat1(kind, saved, state);
+    ok = MigrateFormat1(kind, {1, saved}, state);
   } else {
     RODASOLO_ASSIGN_OR_RETURN(const Envelope envelope, OpenEnvelope(kind, saved, kFormat));
-    ok = envelope.format == 1 ? MigrateFormat1(kind, envelope.body, state)
-                              : ParseState(envelope.body, state);
+    ok = envelope.format < kFormat ? MigrateFormat1(kind, envelope, state)
+                                   : ParseState(envelope.body, state);
   }
   Archive root(state, true, ok);
   root.epoch_ = epoch;

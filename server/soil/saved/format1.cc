@@ -6,7 +6,6 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "soil/saved/envelope.h"
 
 namespace rodasolo {
 namespace {
@@ -16,7 +15,7 @@ namespace schema = soil_state::v1;
 // Reads packed little-endian values. After the input runs out, ok() is false and values are zero.
 class Format1Reader {
  public:
-  explicit Format1Reader(std::string_view in) : in_(in) {}
+  explicit Format1Reader(const Envelope& saved) : in_(saved.body), format_(saved.format) {}
 
   bool ok() const { return ok_; }
   std::string_view rest() const { return in_; }
@@ -53,15 +52,17 @@ class Format1Reader {
     }
   }
 
+  // Reads what format 2 added. In format 1, an empty reader sets those fields to zero.
+  void ReadAdded(google::protobuf::Message& root, absl::string_view paths, int count = 1) {
+    if (format_ > 1) return Read(root, paths, count);
+    for (; count > 0; --count) Format1Reader(Envelope{1, ""}).Read(root, paths);
+  }
+
  private:
   std::string_view in_;
+  uint32_t format_;
   bool ok_ = true;
 };
-
-// For the fields that format 1 did not have.
-void SetToZero(google::protobuf::Message& message, absl::string_view paths, uint64_t count = 1) {
-  for (; count > 0; --count) Format1Reader("").Read(message, paths);
-}
 
 void ReadFootprint(Format1Reader& in, schema::Footprint& out) {
   in.Read(out, "position normal", 3);
@@ -74,8 +75,8 @@ void ReadFootprint(Format1Reader& in, schema::Footprint& out) {
   in.Read(*out.mutable_grip(), "traction side resistance resistance_gain");
   in.Read(out, "force force_per_speed");
   in.Read(*out.mutable_stamp(), "radius half_width depth added_depth packing berm lifted");
-  SetToZero(out, "backfill grip.twist stamp.pit predicted_force");
-  SetToZero(out, "axle.center axle.heading", 2);  // No imprint is shown until the next query.
+  in.ReadAdded(out, "backfill grip.twist stamp.pit predicted_force");
+  in.ReadAdded(out, "axle.center axle.heading", 2);  // A zero heading shows no imprint.
 }
 
 bool ReadBekker(Format1Reader in, schema::BekkerState& out) {
@@ -110,8 +111,8 @@ void ReadCoupling(Format1Reader& in, schema::WheelCoupling& out) {
     in.Read(out, path, 3);
   }
   in.Read(out, "sinking_speed area adaptive.share adaptive.slip adaptive.hold");
-  SetToZero(out, "adaptive.force adaptive.failed_normal", 3);
-  SetToZero(out, "adaptive.failed_pull adaptive.travel");
+  for (const char* path : {"adaptive.force", "adaptive.failed_normal"}) in.ReadAdded(out, path, 3);
+  in.ReadAdded(out, "adaptive.failed_pull adaptive.travel");
 }
 
 void ReadDomain(Format1Reader& in, schema::Domain& out) {
@@ -148,8 +149,8 @@ bool ReadHybrid(Format1Reader in, schema::HybridState& out) {
   const auto spacing = in.Take<double>();
   ReadParticleState(in, *out.mutable_committed());
   ReadParticleState(in, *out.mutable_pending());
-  const absl::StatusOr<Envelope> bekker = OpenEnvelope("bekker", in.rest(), 1);
-  return bekker.ok() && ReadBekker(Format1Reader(bekker->body), *out.mutable_bekker()) &&
+  const absl::StatusOr<Envelope> bekker = OpenEnvelope("bekker", in.rest(), 2);
+  return bekker.ok() && ReadBekker(Format1Reader(*bekker), *out.mutable_bekker()) &&
          out.bekker().cell() == spacing;
 }
 
@@ -182,11 +183,11 @@ bool ReadPrototype(absl::string_view text, schema::PrototypeState& out) {
 
 }  // namespace
 
-bool MigrateFormat1(std::string_view kind, std::string_view body, schema::SoilState& state) {
-  if (kind == "bekker") return ReadBekker(Format1Reader(body), *state.mutable_bekker());
-  if (kind == "hybrid") return ReadHybrid(Format1Reader(body), *state.mutable_hybrid());
-  return body.starts_with(kFormat1PrototypeHeader) &&
-         ReadPrototype({body.data(), body.size()}, *state.mutable_prototype());
+bool MigrateFormat1(std::string_view kind, const Envelope& saved, schema::SoilState& state) {
+  if (kind == "bekker") return ReadBekker(Format1Reader(saved), *state.mutable_bekker());
+  if (kind == "hybrid") return ReadHybrid(Format1Reader(saved), *state.mutable_hybrid());
+  return saved.body.starts_with(kFormat1PrototypeHeader) &&
+         ReadPrototype({saved.body.data(), saved.body.size()}, *state.mutable_prototype());
 }
 
 }  // namespace rodasolo

@@ -1,9 +1,11 @@
-// Migrates what release 0.1 saved to the schema. Its layouts are frozen in format1.cc.
+// Migrates what release 0.1 saved to the schema. Format 2, from builds between that release and the
+// schema, is the same layout with a few more numbers.
 #pragma once
 
 #include <string_view>
 
 #include "rodasolo/soil_state/v1/soil_state.pb.h"
+#include "soil/saved/envelope.h"
 
 namespace rodasolo {
 
@@ -11,6 +13,6 @@ namespace rodasolo {
 inline constexpr std::string_view kFormat1PrototypeHeader = "rodasolo.prototype 1";
 
 // Returns false if the body is malformed. Its values are checked later, like those of any state.
-bool MigrateFormat1(std::string_view kind, std::string_view body, soil_state::v1::SoilState& state);
+bool MigrateFormat1(std::string_view kind, const Envelope& saved, soil_state::v1::SoilState& state);
 
 }  // namespace rodasolo

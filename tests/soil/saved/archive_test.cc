@@ -27,7 +27,7 @@ SoilState SampleState(const std::string& kind) {
 }
 
 absl::StatusOr<std::string> ResaveState(const std::string& kind, const SoilState& state) {
-  return Resave(kind, Sealed(kind, 2, state.SerializeAsString()));
+  return Resave(kind, Sealed(kind, 3, state.SerializeAsString()));
 }
 
 // Visits each field that is set, at any depth. Of repeated messages it enters only the first.
@@ -89,7 +89,7 @@ TEST_P(SavedSoil, ARoundTripKeepsEveryBitOfEveryField) {
                    if (step > 0) value += step;
                  });
     EXPECT_TRUE(Must(ResaveState(GetParam(), state)) ==
-                Sealed(GetParam(), 2, state.SerializeAsString()))
+                Sealed(GetParam(), 3, state.SerializeAsString()))
         << first;
   }
 }
@@ -120,16 +120,16 @@ TEST_P(SavedSoil, AMissingFieldOrAShortListIsRefused) {
 TEST_P(SavedSoil, DamagedBytesAndOtherFormatsAreRefused) {
   const std::string& kind = GetParam();
   const std::string body = SampleState(kind).SerializeAsString();
-  std::string flipped = Sealed(kind, 2, body);
+  std::string flipped = Sealed(kind, 3, body);
   flipped[flipped.size() / 2] ^= 1;
   const std::string unknown_field = "\x78\x01";
   for (const std::string& saved :
-       {flipped, flipped.substr(0, 24), Sealed(kind, 2, ""),
-        Sealed(kind, 2, body.substr(0, body.size() / 2)), Sealed(kind, 2, body + unknown_field)}) {
+       {flipped, flipped.substr(0, 24), Sealed(kind, 3, ""),
+        Sealed(kind, 3, body.substr(0, body.size() / 2)), Sealed(kind, 3, body + unknown_field)}) {
     EXPECT_TRUE(absl::IsDataLoss(Resave(kind, saved).status())) << saved.size();
   }
-  EXPECT_THAT(Resave(kind, Sealed(kind, 3, body)), FailsWith("format 3"));
-  EXPECT_THAT(Resave(kind, Sealed("other", 2, body)), FailsWith(kind));
+  EXPECT_THAT(Resave(kind, Sealed(kind, 4, body)), FailsWith("format 4"));
+  EXPECT_THAT(Resave(kind, Sealed("other", 3, body)), FailsWith(kind));
 }
 
 INSTANTIATE_TEST_SUITE_P(Kinds, SavedSoil, testing::Values("bekker", "hybrid", "prototype"),
@@ -165,7 +165,7 @@ TEST(SavedSoilLimits, ManyEmptyMessagesAreRefusedBeforeTheyAreParsed) {
   SoilState state;
   for (int i = 0; i < 1000; ++i) state.mutable_hybrid()->mutable_pending()->add_domains();
   const absl::Status status =
-      Archive::Load("hybrid", Sealed("hybrid", 2, state.SerializeAsString()), 0,
+      Archive::Load("hybrid", Sealed("hybrid", 3, state.SerializeAsString()), 0,
                     [](Archive& io) { EXPECT_FALSE(io.ok()); });
   EXPECT_TRUE(absl::IsDataLoss(status));
 }

@@ -137,6 +137,35 @@ TEST(Format1, FieldsThatItLackedStartAtZeroAndTheQueryGetsTheNewEpoch) {
   EXPECT_EQ(ImprintOf(footprint).added_depth, 0);
 }
 
+TEST(Format1, TheNumbersThatFormat2AddedReachTheirFields) {
+  const auto append_count = [](int count, std::string& out) {
+    for (int i = 1; i <= count; ++i) AppendLittleEndian<double>(i, out);
+  };
+  // The cell, no query, and one wheel with two footprints.
+  std::string bekker;
+  AppendLittleEndian(1.0, bekker);
+  bekker.append(18, '\0');
+  AppendLittleEndian<uint64_t>(1, bekker);
+  bekker.append(5, '\0');
+  for (int i = 0; i < 2; ++i) append_count(52, bekker);
+  // The spacing, and two states of one wheel each.
+  std::string hybrid;
+  AppendLittleEndian(1.0, hybrid);
+  for (int i = 0; i < 2; ++i) {
+    AppendLittleEndian<uint64_t>(1, hybrid);
+    hybrid.append(20, '\0');
+    append_count(40, hybrid);
+  }
+  const std::string saved = Sealed("hybrid", 2, hybrid + Sealed("bekker", 2, bekker));
+  const auto state = Parse("hybrid", Must(Resave("hybrid", saved))).hybrid();
+  const auto& footprint = state.bekker().wheels(0).pending();
+  EXPECT_EQ(footprint.backfill(), 45);
+  EXPECT_THAT(footprint.axle().heading(), testing::ElementsAre(50, 52));
+  const auto& adaptive = state.pending().wheels(0).adaptive();
+  EXPECT_THAT(adaptive.failed_normal(), testing::ElementsAre(36, 37, 38));
+  EXPECT_EQ(adaptive.travel(), 40);
+}
+
 TEST(Format1, ADamagedBodyIsRefusedThoughItsChecksumIsRight) {
   // Each has the offset of a count, and of a real number.
   for (const auto& [kind, count, real] :
