@@ -46,7 +46,7 @@ std::optional<char> DecimalMarkOf(const std::string& cell) {
   return digits[last];
 }
 
-std::optional<Quantity> ParseQuantity(const std::string& cell, char decimal_mark) {
+std::optional<CellValue> ParseQuantity(const std::string& cell, char decimal_mark) {
   auto [sign, digits, rest] = SplitNumber(cell);
   const char grouping = decimal_mark == '.' ? ',' : '.';
   const size_t mark = std::min(digits.find(decimal_mark), digits.size());
@@ -63,7 +63,7 @@ std::optional<Quantity> ParseQuantity(const std::string& cell, char decimal_mark
   if (rest.size() > 1 && (rest[0] == 'e' || rest[0] == 'E')) {
     exponent = std::min(rest.find_first_not_of("+-0123456789", 1), rest.size());
   }
-  Quantity quantity{.unit = std::string(absl::StripAsciiWhitespace(rest.substr(exponent)))};
+  CellValue quantity{.unit = std::string(absl::StripAsciiWhitespace(rest.substr(exponent)))};
   if (!absl::SimpleAtod(sign + digits + rest.substr(0, exponent), &quantity.value) ||
       !std::isfinite(quantity.value) ||
       (!quantity.unit.empty() && quantity.unit[0] != '%' &&

@@ -9,13 +9,13 @@ namespace rodasolo {
 // The cell's decimal mark, '.' or ','. There is none if it is ambiguous, as in "12" and "1,234".
 std::optional<char> DecimalMarkOf(const std::string& cell);
 
-struct Quantity {
+struct CellValue {
   double value = 0;
   std::string unit;  // What followed the number, such as "%" or "mm".
 };
 
 // The other mark, spaces and apostrophes may group thousands.
-std::optional<Quantity> ParseQuantity(const std::string& cell, char decimal_mark);
+std::optional<CellValue> ParseQuantity(const std::string& cell, char decimal_mark);
 
 // Whether a cell stands for a missing value: empty, "-", "NA", "NaN", "#N/A" and so on.
 bool IsMissing(const std::string& cell);

@@ -10,7 +10,7 @@
 namespace rodasolo {
 namespace {
 
-using Followers = std::map<int, int>;  // From a follower's index to its leader's.
+using LeaderMap = std::map<int, int>;  // From a follower's index to its leader's.
 
 bool Carries(const std::vector<UrdfBody>& bodies, int body, const UrdfWheel& wheel) {
   int above = wheel.carrier;
@@ -33,9 +33,9 @@ bool IsRocker(const std::vector<UrdfBody>& bodies, int body, const std::vector<U
   return raises && lowers;
 }
 
-Followers FindMimics(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
+LeaderMap FindMimics(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
                      ImportNotes& notes) {
-  Followers pairs;
+  LeaderMap pairs;
   for (const int i : links) {
     const auto& mimic = bodies[i].joint.mimic;
     if (!mimic) continue;
@@ -53,8 +53,8 @@ Followers FindMimics(const std::vector<UrdfBody>& bodies, const std::set<int>& l
 }
 
 // The file's mimics, and the scenario's couplings.
-Followers FindCouplings(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
-                        const v1::Rover& changes, Followers pairs) {
+LeaderMap FindCouplings(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
+                        const v1::Rover& changes, LeaderMap pairs) {
   std::map<std::string, int> by_name;
   for (const int i : links) by_name[bodies[i].name] = i;
   for (const v1::JointCoupling& coupling : changes.couplings()) {
@@ -66,7 +66,7 @@ Followers FindCouplings(const std::vector<UrdfBody>& bodies, const std::set<int>
 }
 
 std::set<int> FindFreeLinks(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
-                            const std::vector<UrdfWheel>& wheels, const Followers& couplings) {
+                            const std::vector<UrdfWheel>& wheels, const LeaderMap& couplings) {
   std::set<int> free;
   for (const int i : links) {
     if (IsRocker(bodies, i, wheels) || IsCaster(bodies[i])) free.insert(i);
@@ -83,7 +83,7 @@ std::set<int> FindFreeLinks(const std::vector<UrdfBody>& bodies, const std::set<
 
 // A chassis that hangs between two free rockers swings about their common axis.
 void NoteMissingDifferential(const std::vector<UrdfBody>& bodies, const std::set<int>& free,
-                             const std::vector<UrdfWheel>& wheels, const Followers& couplings,
+                             const std::vector<UrdfWheel>& wheels, const LeaderMap& couplings,
                              ImportNotes& notes) {
   std::set<int> supports;
   for (const UrdfWheel& wheel : wheels) {
@@ -140,8 +140,8 @@ void AddUrdfLinks(const std::vector<UrdfBody>& bodies, const std::vector<UrdfWhe
   for (const UrdfWheel& wheel : wheels) {
     for (int i = wheel.body; i != wheel.carrier; i = bodies[i].parent) links.erase(i);
   }
-  const Followers mimics = FindMimics(bodies, links, notes);
-  const Followers couplings = FindCouplings(bodies, links, changes, mimics);
+  const LeaderMap mimics = FindMimics(bodies, links, notes);
+  const LeaderMap couplings = FindCouplings(bodies, links, changes, mimics);
   const std::set<int> free = FindFreeLinks(bodies, links, wheels, couplings);
   NoteMissingDifferential(bodies, free, wheels, couplings, notes);
 

@@ -49,7 +49,7 @@ void Bind(Archive& io, AdaptiveSwitch& mode) {
   io("failed_normal", mode.failed_normal, "failed_pull", mode.failed_pull, "travel", mode.travel);
 }
 
-void Bind(Archive& io, WheelCoupling& wheel) {
+void Bind(Archive& io, ParticleCoupling& wheel) {
   io("dt", wheel.dt, "ground_shift", wheel.ground_shift, "window", wheel.window, "hub", wheel.hub);
   io("spin", wheel.spin, "turn_lag", wheel.turn_lag, "sinking_speed", wheel.sinking_speed);
   io("area", wheel.area, "adaptive", wheel.adaptive);

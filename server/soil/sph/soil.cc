@@ -22,7 +22,7 @@ constexpr double kMaxWheelSpeed = 1e5;  // m/s; faster motion would exceed the p
 // One wheel in one query.
 struct WheelQuery {
   const WheelState* queried;
-  WheelCoupling* coupling;
+  ParticleCoupling* coupling;
   WheelState wheel;  // In the ground's frame.
   Motion path;
   Reaction reaction;
@@ -201,13 +201,13 @@ class HybridSoil final : public Soil {
   absl::Status MoveWindows(std::span<const WheelState> wheels, double dt,
                            std::vector<WheelQuery>& items) {
     State& state = memory_->pending;
-    std::map<uint32_t, WheelCoupling> before = std::exchange(state.couplings, {});
+    std::map<uint32_t, ParticleCoupling> before = std::exchange(state.couplings, {});
     std::vector<WindowRequest> requests;
     std::vector<WheelState> in_soil;
     for (const WheelState& queried : wheels) {
       const auto [entry, is_first] = state.couplings.try_emplace(queried.id, before[queried.id]);
       if (!is_first) continue;
-      WheelCoupling& coupling = entry->second;
+      ParticleCoupling& coupling = entry->second;
       WheelQuery& item =
           items.emplace_back(WheelQuery{&queried, &coupling, coupling.InGroundFrame(queried)});
       item.continuum = settings_.continuum;
@@ -259,7 +259,7 @@ class HybridSoil final : public Soil {
   }
 
   ContactResult ContactOf(const WheelQuery& item, double dt) {
-    WheelCoupling& coupling = *item.coupling;
+    ParticleCoupling& coupling = *item.coupling;
     const double share = coupling.adaptive.share;
     if (share == 1) return coupling.ContactOf(item.wheel, item.reaction, item.continuum);
 

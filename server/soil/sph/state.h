@@ -13,7 +13,7 @@ namespace rodasolo::sph {
 
 // What a query changes.
 struct State {
-  std::map<uint32_t, WheelCoupling> couplings;  // By wheel.
+  std::map<uint32_t, ParticleCoupling> couplings;  // By wheel.
   std::vector<Domain> domains;
   Deposits deposits;
 };

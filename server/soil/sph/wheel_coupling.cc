@@ -30,7 +30,7 @@ void BlendAxis(const AxisResponse& other, double share, AxisResponse& axis) {
 
 }  // namespace
 
-WheelState WheelCoupling::InGroundFrame(const WheelState& wheel) {
+WheelState ParticleCoupling::InGroundFrame(const WheelState& wheel) {
   WheelState seen = wheel;
   seen.more_ground.clear();
   if (seen.ground) {
@@ -42,7 +42,8 @@ WheelState WheelCoupling::InGroundFrame(const WheelState& wheel) {
   return seen;
 }
 
-bool WheelCoupling::MoveWindow(const WheelState& wheel, double next_dt, const Settings& settings) {
+bool ParticleCoupling::MoveWindow(const WheelState& wheel, double next_dt,
+                                  const Settings& settings) {
   const double tip = wheel.TipRadius();
   if (adaptive.share > 0 && wheel.ground) {
     // With hysteresis: it opens before touchdown, and closes once the wheel is well clear.
@@ -59,8 +60,8 @@ bool WheelCoupling::MoveWindow(const WheelState& wheel, double next_dt, const Se
   return std::exchange(window, {}).IsOpen();
 }
 
-Motion WheelCoupling::Path(const WheelState& wheel, double next_dt, double step_dt,
-                           bool new_epoch) {
+Motion ParticleCoupling::Path(const WheelState& wheel, double next_dt, double step_dt,
+                              bool new_epoch) {
   Vec3 lag = wheel.position - hub;
   turn_lag += (wheel.angular_velocity - spin) * dt;
   if (dt == 0 || new_epoch || lag.norm() > wheel.radius) lag = turn_lag = Vec3::Zero();
@@ -86,8 +87,8 @@ Motion WheelCoupling::Path(const WheelState& wheel, double next_dt, double step_
   return path;
 }
 
-ContactResult WheelCoupling::ContactOf(const WheelState& wheel, const Reaction& reaction,
-                                       const Continuum& continuum) {
+ContactResult ParticleCoupling::ContactOf(const WheelState& wheel, const Reaction& reaction,
+                                          const Continuum& continuum) {
   const Vec3 normal = wheel.ground ? wheel.ground->normal : window.plane.normal;
   const ContactFrame frame = FrameOf(wheel.Axle(), normal);
   const double load = reaction.impulse.force.dot(normal) / dt;

@@ -9,7 +9,7 @@
 namespace rodasolo::sph {
 
 // A new field also goes in soil_state.proto, and in Bind in saving.cc.
-struct WheelCoupling {
+struct ParticleCoupling {
   double dt = 0;                     // s, of the last query; 0 before the first.
   Vec3 ground_shift = Vec3::Zero();  // m; the displacement of moving ground, and of the soil.
   Window window;

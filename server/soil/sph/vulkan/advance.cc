@@ -39,9 +39,9 @@ void AddReaction(const float* sums, const SolverConstants& constants, Reaction& 
   reaction.fabric += fabric * face * constants.dt;
 }
 
-class Stepper {
+class DeviceStep {
  public:
-  Stepper(Stream& stream, const SoilStep& step) : stream_(stream), step_(step) {
+  DeviceStep(Stream& stream, const SoilStep& step) : stream_(stream), step_(step) {
     for (const DomainStep& own : step.domains)
       partials_ += static_cast<uint32_t>(own.boundaries.size());
     for (const DomainStep& own : step.domains) AddDomain(own);
@@ -142,9 +142,9 @@ class Stepper {
   }
 
   void RunBatch(uint32_t first, uint32_t count) {
-    Substep substep{.groups = static_cast<uint32_t>(group_domains_.size()),
-                    .tiles = PlaceGrids(),
-                    .wheels = static_cast<uint32_t>(wheels_.size())};
+    SubstepParams substep{.groups = static_cast<uint32_t>(group_domains_.size()),
+                          .tiles = PlaceGrids(),
+                          .wheels = static_cast<uint32_t>(wheels_.size())};
     stream_.Begin();
     if (first == 0) PrepareStep();
     stream_.Upload(kDomainsBinding, domains_);
@@ -177,7 +177,7 @@ class Stepper {
     }
   }
 
-  void RecordSubstep(const Substep& substep) {
+  void RecordSubstep(const SubstepParams& substep) {
     const auto if_sorting = [&](std::string_view shader, size_t launch) {
       stream_.DispatchIndirect(shader, substep, kLaunchesBinding,
                                substep.in_batch * sizeof(Launch) + launch);
@@ -204,7 +204,7 @@ class Stepper {
 }  // namespace
 
 bool AdvanceOnDevice(Stream& stream, const SoilStep& step, float max_coordinate) {
-  return Stepper(stream, step).Run(max_coordinate);
+  return DeviceStep(stream, step).Run(max_coordinate);
 }
 
 }  // namespace rodasolo::sph::vulkan

@@ -92,7 +92,7 @@ struct Range {
 };
 
 // A domain's bounding box, as integers that sort in the same order as the floats.
-struct Bounds {
+struct OrderedBox {
   int32_t low[3];
   int32_t high[3];
 };
@@ -151,7 +151,7 @@ struct Launch {
 };
 
 // The push constants of a substep's kernels.
-struct Substep {
+struct SubstepParams {
   uint32_t index;     // In the step.
   uint32_t in_batch;  // In this submission.
   uint32_t groups;

@@ -64,7 +64,7 @@ Particles ReadParticles(Stream& stream, const ResidentParticles& resident) {
 BoxMeasurement::BoxMeasurement(Stream& stream, std::span<ResidentParticles> domains)
     : stream_(stream), domains_(domains) {
   constexpr int32_t kMax = std::numeric_limits<int32_t>::max();
-  constexpr Bounds kEmpty = {{kMax, kMax, kMax}, {~kMax, ~kMax, ~kMax}};
+  constexpr OrderedBox kEmpty = {{kMax, kMax, kMax}, {~kMax, ~kMax, ~kMax}};
   stream.Upload(kBoundsBinding, std::vector(domains.size(), kEmpty));
 }
 
@@ -73,8 +73,8 @@ void BoxMeasurement::SubmitAndCollect() {
     stream_.Dispatch("bounds", Range{domains_[p].first, domains_[p].count, p},
                      GroupsFor(domains_[p].count));
   }
-  const auto* bounds = reinterpret_cast<const Bounds*>(
-      stream_.Read(kBoundsBinding, 0, domains_.size() * sizeof(Bounds)));
+  const auto* bounds = reinterpret_cast<const OrderedBox*>(
+      stream_.Read(kBoundsBinding, 0, domains_.size() * sizeof(OrderedBox)));
   stream_.Submit();
   for (size_t p = 0; p < domains_.size(); ++p) {
     const bool is_empty = domains_[p].count == 0;

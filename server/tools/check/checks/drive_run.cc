@@ -94,7 +94,7 @@ class PlacedSoil final : public Soil {
 
  private:
   Prober& prober_;
-  Placement placement_;
+  DriveFrame placement_;
   std::vector<WheelState> wheels_;  // The last query's, in the soil's world.
   absl::Status& failure_;
 };

@@ -13,10 +13,12 @@ constexpr int kCycleSteps = 48;
 // The closed path of each wheel.
 enum Cycle : uint8_t { kSlowPress, kFastPress, kSurge, kSway };
 
-Motion CycleMotion(int cycle, int step, const CheckContext& context) {
+ProbeStep CycleMotion(int cycle, int step, const CheckContext& context) {
   const double z = context.sinkage;
   const auto wave = [step](int period) { return 2 * kPi * step / period; };
-  const auto press = [&](int period) { return Motion{z * (0.45 - 0.55 * std::cos(wave(period)))}; };
+  const auto press = [&](int period) {
+    return ProbeStep{z * (0.45 - 0.55 * std::cos(wave(period)))};
+  };
   if (cycle == kSlowPress) return press(kCycleSteps / 2);
   if (cycle == kFastPress) return press(kCycleSteps / 6);
   // The first third of the steps lower it.
@@ -113,7 +115,7 @@ absl::Status CheckLiftOff(CheckContext& context) {
                                      ". The simulator ignores a pull."),
                         "Keep the normal force at 0 or more, damping included.");
   }
-  const Motion lifted{.sinkage = -0.2 * context.options.radius - context.sinkage};
+  const ProbeStep lifted{.sinkage = -0.2 * context.options.radius - context.sinkage};
   for (int i = 0; i < 3; ++i) RODASOLO_RETURN_IF_ERROR(prober.StepAll(lifted));
   const WheelResult& result = prober.trace().back()[kSurge];
   if (result.force.norm() > threshold) {
@@ -141,7 +143,7 @@ absl::Status CheckEnergy(CheckContext& context, const SlipRun& backward) {
     return absl::OkStatus();
   RODASOLO_RETURN_IF_ERROR(context.prober.Begin());
   for (int step = 0; step <= kCycleSteps; ++step) {
-    std::array<Motion, kWheels> motions;
+    std::array<ProbeStep, kWheels> motions;
     for (int i = 0; i < kWheels; ++i) motions[i] = CycleMotion(i, step, context);
     RODASOLO_RETURN_IF_ERROR(context.prober.Step(motions));
   }

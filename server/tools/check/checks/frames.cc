@@ -98,7 +98,7 @@ absl::StatusOr<bool> IsFixedInTheWorld(CheckContext& context) {
 
   constexpr int kCarrySteps = 4;
   const double speed = 1.5 * context.options.radius / (kCarrySteps * prober.stride() * prober.dt());
-  const Motion carry{.sinkage = -0.3 * z, .hub = speed, .rim = speed};
+  const ProbeStep carry{.sinkage = -0.3 * z, .hub = speed, .rim = speed};
   for (int i = 0; i < kCarrySteps; ++i) RODASOLO_RETURN_IF_ERROR(prober.StepAll(carry));
   RODASOLO_ASSIGN_OR_RETURN(const double beside, PressAndLift(prober, z));
 
@@ -153,7 +153,7 @@ class FrameCheck {
   }
 
  private:
-  absl::StatusOr<bool> Matches(const Scene& scene) {
+  absl::StatusOr<bool> Matches(const ProbeScene& scene) {
     RODASOLO_ASSIGN_OR_RETURN(run_, RunSlipProbe(context_.prober, context_.sinkage, scene));
     mismatch_ = Compare(run_, context_, &WheelResult::LocalForce, scene.normal != Vec3::UnitZ());
     return mismatch_.excess <= 1;
@@ -187,7 +187,8 @@ class FrameCheck {
 
   // Returns whether the forces are unchanged by spin and heading.
   absl::StatusOr<bool> TryOrientations() {
-    for (const Scene& scene : {Scene{.spin = all_.spin}, Scene{.heading = kHeading}}) {
+    for (const ProbeScene& scene :
+         {ProbeScene{.spin = all_.spin}, ProbeScene{.heading = kHeading}}) {
       if (scene.spin == 0 && scene.heading == 0) continue;
       RODASOLO_ASSIGN_OR_RETURN(const bool matches, Matches(scene));
       if (matches) continue;
@@ -198,7 +199,7 @@ class FrameCheck {
     return true;
   }
 
-  absl::Status ExplainOrientation(const Scene& scene) {
+  absl::Status ExplainOrientation(const ProbeScene& scene) {
     const std::string where = scene.spin != 0
                                   ? absl::StrCat("Once it has rolled by ", Degrees(kSpin), "°")
                                   : absl::StrCat("Heading ", Degrees(kHeading), "° from +x");
@@ -335,8 +336,8 @@ class FrameCheck {
   }
 
   CheckContext& context_;
-  Scene all_;    // It differs from the baseline scene in every way that this soil can be asked.
-  SlipRun run_;  // The last, and how it compared.
+  ProbeScene all_;  // It differs from the baseline scene in every way that this soil can be asked.
+  SlipRun run_;     // The last, and how it compared.
   Mismatch mismatch_;
 };
 

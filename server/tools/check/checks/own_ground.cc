@@ -33,7 +33,7 @@ absl::Status FindOwnGround(CheckContext& context) {
   Prober& prober = context.prober;
   if (!prober.traits().owns_geometry) return absl::OkStatus();
   const double radius = context.options.radius;
-  std::array<Motion, kWheels> motions;
+  std::array<ProbeStep, kWheels> motions;
   motions.fill({.sinkage = -(kSearchTop + kDescent / 2) * radius});
   std::array<bool, kWheels> found = {};
   for (int step = 0; step * kDescent < kSearchTop + kSearchDepth; ++step) {

@@ -57,7 +57,7 @@ absl::StatusOr<std::vector<Perturbation>> Perturb(CheckContext& context) {
   const double v = ProbeSpeed(context.options);
   const double depth_share = std::clamp(20 * AnswerError(context, false), 0.01, 0.3);
   const double share = std::clamp(20 * AnswerError(context, true), 0.01, 0.3);
-  std::array<Motion, kWheels> motions = {{{z}, {z}, {z, v, v}, {z, v, v}}};
+  std::array<ProbeStep, kWheels> motions = {{{z}, {z}, {z, v, v}, {z, v, v}}};
   for (int i = 0; i < kRollingSteps; ++i) RODASOLO_RETURN_IF_ERROR(prober.Step(motions));
 
   // A plastic soil is soft on the way in and stiff on the way out, and may declare either.

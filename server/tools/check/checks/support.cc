@@ -20,7 +20,7 @@ absl::StatusOr<AirForce> DescendInAir(CheckContext& context) {
   const double threshold = (1e-3 + context.margin) * context.options.load;
   const double fall = v * context.prober.dt() * context.prober.stride();
   const double plunge = std::max(0.3 * r, 0.03);
-  const std::array<std::pair<Motion, const char*>, 9> path = {{
+  const std::array<std::pair<ProbeStep, const char*>, 9> path = {{
       {{.sinkage = -2 * r}, "at rest"},
       {{.sinkage = -2 * r, .has_ground = false}, "whose query has no `ground`"},
       {{.sinkage = -2 * r, .hub = v / 2, .rim = v, .side = v / 2}, "that spins and moves"},
@@ -49,7 +49,7 @@ struct Indentation {
 };
 
 // Holds the wheel where it is for longer, and replaces the result's force with its mean.
-absl::Status AverageForce(Prober& prober, const Motion& motion, WheelResult& result) {
+absl::Status AverageForce(Prober& prober, const ProbeStep& motion, WheelResult& result) {
   constexpr int kAveragedSteps = 12;
   for (int i = 1; i < kAveragedSteps; ++i) {
     RODASOLO_RETURN_IF_ERROR(prober.Step({&motion, 1}));
@@ -64,7 +64,7 @@ absl::StatusOr<Indentation> PressIn(CheckContext& context) {
   const double r = context.options.radius;
   const double wanted = context.options.load;
   Indentation indent;
-  Motion motion;
+  ProbeStep motion;
   RODASOLO_RETURN_IF_ERROR(context.prober.Step({&motion, 1}));
   double last_sinkage = 0;
   double last_force = 0;

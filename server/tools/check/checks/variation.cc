@@ -65,7 +65,7 @@ absl::Status MeasureVariation(CheckContext& context) {
   const double z = context.sinkage;
   const double v = ProbeSpeed(context.options);
   // One wheel rolls and one drives. Their speeds differ, so that no grid can alias with both.
-  const std::array<Motion, kWheels> motions = {{{z, v, v}, {z}, {z, 0.77 * v, v}, {z}}};
+  const std::array<ProbeStep, kWheels> motions = {{{z, v, v}, {z}, {z, 0.77 * v, v}, {z}}};
   for (int i = 0; i < kTravelSteps; ++i) RODASOLO_RETURN_IF_ERROR(prober.Step(motions));
 
   const auto settled =

@@ -8,7 +8,7 @@ namespace {
 constexpr int kTouching = 1;  // Not where a list that is reversed, sorted or packed would put it.
 
 absl::StatusOr<std::vector<uint32_t>> LoadedIds(CheckContext& context, bool all) {
-  std::array<Motion, kWheels> motions;
+  std::array<ProbeStep, kWheels> motions;
   for (const double share : {-0.3, 0.5, 1.0, 1.0}) {
     for (int i = 0; i < kWheels; ++i) {
       if (i == kTouching && all) {

@@ -69,7 +69,7 @@ void Prober::StartEpoch(int patches) {
   queried_ = false;
 }
 
-Placement Prober::BeginDrive(bool same_ground) {
+DriveFrame Prober::BeginDrive(bool same_ground) {
   // A drive is a little longer than one patch.
   StartEpoch(std::exchange(has_driven_, true) && same_ground ? 0 : 2);
   GroundPlane plane{options_.place + Vec3(2 * Pitch() * patch_, 0, 0), Vec3::UnitZ()};
@@ -99,7 +99,7 @@ absl::Status Prober::QueryDrive(ContactQuery query, std::vector<ContactResult>& 
   return soil_.QueryWheelContact(query, contacts);
 }
 
-absl::Status Prober::Begin(const Scene& scene) {
+absl::Status Prober::Begin(const ProbeScene& scene) {
   scene_ = scene;
   StartEpoch(scene.same_ground ? 0 : 1);
 
@@ -149,7 +149,7 @@ absl::Status Prober::SetUp(const GroundPlane& plane) {
 }
 
 // Integrates as the simulator does: the wheel reached its position at its current velocity.
-WheelResult Prober::Advance(Carriage& carriage, const Motion& motion, double sinkage) const {
+WheelResult Prober::Advance(Carriage& carriage, const ProbeStep& motion, double sinkage) const {
   const Vec3 normal = carriage.axes.col(2);
   const double rising = trace_.empty() ? 0 : (carriage.sinkage - sinkage) / dt();
   const double rim = traits_.holds_suspension ? 0 : motion.rim;
@@ -184,7 +184,7 @@ WheelResult Prober::Advance(Carriage& carriage, const Motion& motion, double sin
   return result;
 }
 
-absl::Status Prober::Step(std::span<const Motion> motions, bool one_query) {
+absl::Status Prober::Step(std::span<const ProbeStep> motions, bool one_query) {
   for (int left = one_query ? 1 : stride(); left > 0; --left) {
     Sample sample;
     for (size_t i = 0; i < motions.size(); ++i) {

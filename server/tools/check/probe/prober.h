@@ -18,7 +18,7 @@ inline constexpr int kWheels = 4;    // On the corners of a square, clear of eac
 inline constexpr double kRate = 60;  // Steps per second.
 
 // The setting of a probe. A correct soil gives the same contact-frame forces in any scene.
-struct Scene {
+struct ProbeScene {
   double spin = 0;                      // rad that each wheel has already rolled.
   double heading = 0;                   // rad about the normal, from +x.
   double height = 0;                    // m that the ground is raised.
@@ -31,7 +31,7 @@ struct Scene {
 };
 
 // A wheel's next step. It is upright on the ground, and speeds are relative to the ground.
-struct Motion {
+struct ProbeStep {
   double sinkage = 0;  // m; negative across a gap.
   double hub = 0;      // m/s along the heading.
   double rim = 0;      // m/s about the hub.
@@ -47,7 +47,7 @@ struct QueryPart {
 };
 
 // Where a simulation runs on the soil.
-struct Placement {
+struct DriveFrame {
   Eigen::Isometry3d pose;  // From the simulation's world, whose ground is z = 0, to the soil's.
   uint32_t first_wheel_id = 0;
 };
@@ -57,14 +57,14 @@ class Prober {
   Prober(Soil& soil, const Options& options) : soil_(soil), options_(options) {}
 
   // Starts a probe on fresh soil.
-  absl::Status Begin(const Scene& scene = {});
+  absl::Status Begin(const ProbeScene& scene = {});
 
   // Steps one wheel for each motion, and adds the queries to the trace. A short `max_dt` splits the
   // step into several queries, unless `one_query`.
-  absl::Status Step(std::span<const Motion> motions, bool one_query = false);
+  absl::Status Step(std::span<const ProbeStep> motions, bool one_query = false);
 
   // The same, with one motion for every wheel.
-  absl::Status StepAll(const Motion& motion) { return Step(std::vector(kWheels, motion)); }
+  absl::Status StepAll(const ProbeStep& motion) { return Step(std::vector(kWheels, motion)); }
 
   // Sends a recorded query as this probe's `index`th, or as one part of that.
   absl::StatusOr<Sample> Replay(Sample sample, size_t index, uint32_t attempt = 0,
@@ -72,7 +72,7 @@ class Prober {
 
   // Starts a simulated drive instead of a probe. A soil that cannot be reset gets new ground, or
   // with `same_ground`, that of the last drive.
-  Placement BeginDrive(bool same_ground);
+  DriveFrame BeginDrive(bool same_ground);
   // These forward the simulation's calls, with the epoch and steps that the soil expects next.
   absl::StatusOr<SoilTraits> SetUpDrive(SoilSetup setup);
   absl::Status QueryDrive(ContactQuery query, std::vector<ContactResult>& contacts);
@@ -119,7 +119,7 @@ class Prober {
   uint32_t FirstWheelId() const;
   void StartEpoch(int patches);
   absl::Status SetUp(const GroundPlane& plane);
-  WheelResult Advance(Carriage& carriage, const Motion& motion, double sinkage) const;
+  WheelResult Advance(Carriage& carriage, const ProbeStep& motion, double sinkage) const;
   absl::Status Query(Sample& sample, size_t index, uint32_t attempt, const QueryPart& part = {});
   absl::Status Collect(std::vector<ContactResult>& contacts, Sample& sample);
 
@@ -131,7 +131,7 @@ class Prober {
   std::array<std::optional<GroundPlane>, kWheels> own_ground_;
   bool new_ids_ = false;
 
-  Scene scene_;
+  ProbeScene scene_;
   std::array<Carriage, kWheels> carriages_;
   Trace trace_;
   uint64_t epoch_ = 0;

@@ -52,7 +52,7 @@ double SlipRun::DirectionRange() const {
   return range.sizes().maxCoeff();
 }
 
-absl::StatusOr<SlipRun> RunSlipProbe(Prober& prober, double sinkage, const Scene& scene,
+absl::StatusOr<SlipRun> RunSlipProbe(Prober& prober, double sinkage, const ProbeScene& scene,
                                      double sign, double slip) {
   constexpr int kMovingSteps = 15;
   RODASOLO_RETURN_IF_ERROR(prober.Begin(scene));
@@ -60,7 +60,7 @@ absl::StatusOr<SlipRun> RunSlipProbe(Prober& prober, double sinkage, const Scene
   const size_t first_moving = prober.trace().size();
   const double v = sign * ProbeSpeed(prober.options());
   const double slower = (1 - slip) * v;
-  const std::array<Motion, kWheels> motions = {
+  const std::array<ProbeStep, kWheels> motions = {
       {{sinkage, slower, v}, {sinkage, v, slower}, {sinkage, v, v, slip * v}, {sinkage, v, v}}};
   for (int i = 0; i < kMovingSteps; ++i) RODASOLO_RETURN_IF_ERROR(prober.Step(motions));
   return SlipRun{prober.trace(), first_moving};

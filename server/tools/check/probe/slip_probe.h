@@ -37,7 +37,7 @@ struct SlipRun {
 };
 
 // `sign` is 1, or -1 for backward and to the right. `slip` is the magnitude of each wheel's slip.
-absl::StatusOr<SlipRun> RunSlipProbe(Prober& prober, double sinkage, const Scene& scene = {},
+absl::StatusOr<SlipRun> RunSlipProbe(Prober& prober, double sinkage, const ProbeScene& scene = {},
                                      double sign = 1, double slip = 0.5);
 
 }  // namespace rodasolo::check

@@ -154,7 +154,7 @@ void PrintResumePoint(const std::string& snapshot, const Simulation& simulation,
 }
 
 // A failed save does not end the run, since a later one may succeed.
-absl::Status SaveCheckpoint(RunReport& report, RunRecording& recording, Checkpoint& checkpoint) {
+absl::Status SaveCheckpoint(RunReport& report, RunRecording& recording, RunCheckpoint& checkpoint) {
   // Neither file may be behind the checkpoint, or it could not be continued.
   RODASOLO_RETURN_IF_ERROR(report.Sync());
   RODASOLO_RETURN_IF_ERROR(recording.Sync());
@@ -165,7 +165,7 @@ absl::Status SaveCheckpoint(RunReport& report, RunRecording& recording, Checkpoi
 }
 
 absl::Status RunToTheEnd(Simulation& simulation, RunReport& report, RunRecording& recording,
-                         Checkpoint& checkpoint, const StopSignals& signals,
+                         RunCheckpoint& checkpoint, const StopSignals& signals,
                          const HangUpSignal& hang_up) {
   const uint64_t last = LastStep(simulation.scenario());
   ProgressBar bar;
@@ -206,8 +206,8 @@ absl::StatusOr<int> RunScenario(const RunOptions& options) {
 
   // Nothing is written until every check has passed, so a mistake destroys no earlier output.
   RODASOLO_RETURN_IF_ERROR(CheckNoOutputIsAnInput());
-  Checkpoint checkpoint(simulation, options.save,
-                        options.save_every.value_or(kDefaultSaveInterval));
+  RunCheckpoint checkpoint(simulation, options.save,
+                           options.save_every.value_or(kDefaultSaveInterval));
   RODASOLO_RETURN_IF_ERROR(
       checkpoint.Prepare(options.force || IsSameFile(options.scenario, options.save)));
   KeptFiles kept;

@@ -4,7 +4,7 @@
 
 namespace rodasolo::cli {
 
-absl::Status Checkpoint::Prepare(bool may_replace) {
+absl::Status RunCheckpoint::Prepare(bool may_replace) {
   if (path_.empty()) return absl::OkStatus();
   RODASOLO_RETURN_IF_ERROR(CheckReplaceable(path_));
   RODASOLO_ASSIGN_OR_RETURN(snapshot_, simulation_.TakeSnapshot());
@@ -23,7 +23,7 @@ absl::Status Checkpoint::Prepare(bool may_replace) {
       " in place of the scenario; to start again, choose another --save, or add --force"));
 }
 
-absl::Status Checkpoint::Save() {
+absl::Status RunCheckpoint::Save() {
   tried_at_ = WallClock::now();
   if (path_.empty()) return absl::OkStatus();
   if (!snapshot_) {
@@ -34,7 +34,7 @@ absl::Status Checkpoint::Save() {
   return absl::OkStatus();
 }
 
-std::string Checkpoint::Summary() const {
+std::string RunCheckpoint::Summary() const {
   if (path_.empty()) return "";
   return absl::StrCat("saved step ", simulation_.step(), " in ", path_, "\n");
 }

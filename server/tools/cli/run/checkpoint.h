@@ -11,10 +11,10 @@
 
 namespace rodasolo::cli {
 
-class Checkpoint {
+class RunCheckpoint {
  public:
   // An empty path saves nothing. The interval is in seconds of wall time.
-  Checkpoint(Simulation& simulation, std::string path, double interval)
+  RunCheckpoint(Simulation& simulation, std::string path, double interval)
       : simulation_(simulation), path_(std::move(path)), interval_(interval) {}
 
   // Checks that the run can be saved and, unless `may_replace`, that the file holds no later step.

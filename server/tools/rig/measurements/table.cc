@@ -169,7 +169,7 @@ class TableReader {
     int within = 0;
     int beyond = 0;
     for (const CsvRecord& row : table_.rows) {
-      const std::optional<Quantity> slip = ParseQuantity(CellOf(row, slips), decimal_mark_);
+      const std::optional<CellValue> slip = ParseQuantity(CellOf(row, slips), decimal_mark_);
       if (!slip || !slip->unit.empty() || slip->value == 0) continue;
       ++(std::abs(slip->value) > 1 + kSlipNoise ? beyond : within);
     }
@@ -184,7 +184,7 @@ class TableReader {
                                                 const RawColumn& column) const {
     const std::string cell = CellOf(row, column);
     if (IsMissing(cell)) return std::nullopt;
-    const std::optional<Quantity> quantity = ParseQuantity(cell, decimal_mark_);
+    const std::optional<CellValue> quantity = ParseQuantity(cell, decimal_mark_);
     const std::optional<double> factor =
         quantity
             ? UnitFactor(column.type, quantity->unit.empty() ? column.type.unit : quantity->unit)

@@ -18,7 +18,7 @@ readonly BUFFER(kColumnsBinding) Columns { ColumnHeights columns[]; };
 writeonly BUFFER(kMigrantsBinding) Migrants { Migrant migrants[]; };
 // The number of migrants while they are extracted, and afterwards their indices in rising order.
 BUFFER(kMigrantIndicesBinding) MigrantIndices { uint migrant_indices[]; };
-BUFFER(kBoundsBinding) AllBounds { Bounds bounds[]; };
+BUFFER(kBoundsBinding) AllBounds { OrderedBox bounds[]; };
 readonly BUFFER(kDomainsBinding) Domains { DomainParams domains[]; };
 readonly BUFFER(kGroupDomainsBinding) GroupDomains { uint group_domains[]; };
 // For each domain, the substep at whose start it is sorted.

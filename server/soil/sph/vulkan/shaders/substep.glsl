@@ -1,7 +1,7 @@
 // Shared by the kernels of a substep, each of which has one particle per invocation.
 #include "buffers.glsl"
 
-layout(push_constant) uniform Push { Substep substep; };
+layout(push_constant) uniform Push { SubstepParams substep; };
 
 uint OwnDomain() { return group_domains[gl_WorkGroupID.x]; }
 
