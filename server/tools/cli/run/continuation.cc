@@ -84,19 +84,21 @@ absl::StatusOr<Continuation> FindRecordingContinuation(const std::string& path,
     return Invalid("is of another scenario than the snapshot");
   }
 
-  std::optional<uint64_t> kept_bytes;
+  uint64_t kept_bytes = 0;
+  bool found = false;
   uint64_t last_step = 0;
   // A power cut may have damaged what was written after the checkpoint, which is not needed.
   for (v1::RecordingEntry entry; frames.Read(&entry).value_or(false);) {
     last_step = std::max(last_step, entry.steps_done());
     // A failed step is kept only if the snapshot was taken after that failure.
-    const bool wanted = !kept_bytes || (now.state.has_interruption() && entry.step().has_failure());
+    const bool wanted = !found || (now.state.has_interruption() && entry.step().has_failure());
     if (wanted && entry.steps_done() == simulation.step() &&
         entry.state_hash() == simulation.StateHash()) {
+      found = true;
       kept_bytes = entry.has_start() ? 0 : frames.offset();
     }
   }
-  if (kept_bytes) return Continuation{*kept_bytes, last_step};
+  if (found) return Continuation{kept_bytes, last_step};
   return CannotContinue(last_step, simulation.step());
 }
 
