@@ -69,7 +69,6 @@ void RutMap::Set(const Index& index, const Rut& rut) {
 
 std::vector<std::pair<RutMap::Index, const RutMap::Tile*>> RutMap::Tiles(uint64_t since) const {
   std::vector<std::pair<Index, const Tile*>> tiles;
-  tiles.reserve(tiles_.size());
   for (const auto& [key, entry] : tiles_) {
     if (entry.version > since) tiles.emplace_back(TileOfKey(key), entry.tile.get());
   }
@@ -93,17 +92,13 @@ bool RutMap::SetTile(const Index& index, const Tile& tile) {
 
 std::vector<SurfacePatch> RutMap::ChangedSince(uint64_t version) const {
   std::vector<SurfacePatch> patches;
-  for (const auto& [key, entry] : tiles_) {
-    if (entry.version <= version) continue;
-    const Index tile = TileOfKey(key);
+  for (const auto& [index, tile] : Tiles(version)) {
+    const Vec2 corner = CenterOf({index[0] * kTileSide, index[1] * kTileSide});
     SurfacePatch& patch =
-        patches.emplace_back(SurfacePatch{kTileSide,
-                                          kTileSide,
-                                          {cell_, cell_},
-                                          CenterOf({tile[0] * kTileSide, tile[1] * kTileSide})});
-    patch.offsets.resize(entry.tile->size() / 2);
+        patches.emplace_back(SurfacePatch{kTileSide, kTileSide, {cell_, cell_}, corner});
+    patch.offsets.resize(tile->size() / 2);
     for (size_t i = 0; i < patch.offsets.size(); ++i) {
-      patch.offsets[i] = static_cast<float>(-kUnit * (*entry.tile)[2 * i]);
+      patch.offsets[i] = static_cast<float>(-kUnit * (*tile)[2 * i]);
     }
   }
   return patches;

@@ -67,6 +67,4 @@ absl::Status PinSimdTarget(const std::string& name) {
                  absl::StrJoin(sph::SimdTargets(), ", "));
 }
 
-std::string SimdTargetName() { return sph::CurrentSimdTarget(); }
-
 }  // namespace rodasolo

@@ -19,6 +19,5 @@ absl::StatusOr<std::unique_ptr<Soil>> HybridSoilOf(const v1::HybridSoil& soil);
 // Makes every hybrid soil of this process use one SIMD target, such as "avx2" or "scalar", in
 // place of the processor's best. The error lists those that there are.
 absl::Status PinSimdTarget(const std::string& name);
-std::string SimdTargetName();
 
 }  // namespace rodasolo

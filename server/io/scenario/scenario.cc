@@ -158,12 +158,6 @@ absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limi
   return CheckScenarioSize(scenario, limits);
 }
 
-absl::StatusOr<LoadedScenario> Completed(LoadedScenario loaded, const ResourceLimits& limits) {
-  const absl::Status status = CompleteScenario(loaded, limits);
-  if (!status.ok()) return loaded.source.Locate(status);
-  return loaded;
-}
-
 // An empty file is the default scenario only if it has a scenario's extension. Otherwise it is most
 // likely a snapshot that a full disk or a failed copy truncated.
 absl::Status CheckMayBeEmpty(const std::filesystem::path& path) {
@@ -192,7 +186,8 @@ absl::StatusOr<LoadedScenario> LoadScenario(const v1::ScenarioSource& source,
     RODASOLO_RETURN_IF_ERROR(loaded.source.Locate(CheckSettings(loaded.scenario)));
     MakePathsAbsolute(source.path(), loaded.scenario, limits);
   }
-  return Completed(std::move(loaded), limits);
+  RODASOLO_RETURN_IF_ERROR(loaded.source.Locate(CompleteScenario(loaded, limits)));
+  return loaded;
 }
 
 absl::StatusOr<LoadedScenario> LoadScenarioFile(const std::filesystem::path& path,
@@ -203,7 +198,8 @@ absl::StatusOr<LoadedScenario> LoadScenarioFile(const std::filesystem::path& pat
     RODASOLO_RETURN_IF_ERROR(CheckMayBeEmpty(path));
   }
   RODASOLO_ASSIGN_OR_RETURN(loaded.source, ReadYamlFile(path, loaded.scenario, limits));
-  return Completed(std::move(loaded), limits);
+  RODASOLO_RETURN_IF_ERROR(loaded.source.Locate(CompleteScenario(loaded, limits)));
+  return loaded;
 }
 
 }  // namespace rodasolo

@@ -19,23 +19,25 @@ namespace rodasolo {
 namespace {
 
 std::optional<double> MetresIn(const std::string& unit) {
+  constexpr double kFoot = 0.3048;
   constexpr double kSurveyFoot = 1200.0 / 3937;
-  static constexpr auto kUnits =
-      std::to_array<std::pair<const char*, double>>({{"met", 1},
-                                                     {"kilomet", 1000},
-                                                     {"centimet", 0.01},
-                                                     {"millimet", 0.001},
-                                                     {"km", 1000},
-                                                     {"cm", 0.01},
-                                                     {"mm", 0.001},
-                                                     {"us survey f", kSurveyFoot},
-                                                     {"us-ft", kSurveyFoot},
-                                                     {"ftus", kSurveyFoot},
-                                                     {"foot_us", kSurveyFoot},
-                                                     {"ft", 0.3048},
-                                                     {"foot", 0.3048},
-                                                     {"feet", 0.3048},
-                                                     {"international f", 0.3048}});
+  static constexpr auto kUnits = std::to_array<std::pair<const char*, double>>({
+      {"met", 1},
+      {"kilomet", 1000},
+      {"centimet", 0.01},
+      {"millimet", 0.001},
+      {"km", 1000},
+      {"cm", 0.01},
+      {"mm", 0.001},
+      {"us survey f", kSurveyFoot},
+      {"us-ft", kSurveyFoot},
+      {"ftus", kSurveyFoot},
+      {"foot_us", kSurveyFoot},
+      {"ft", kFoot},
+      {"foot", kFoot},
+      {"feet", kFoot},
+      {"international f", kFoot},
+  });
   if (unit == "m") return 1;
   for (const auto& [start, metres] : kUnits) {
     if (unit.starts_with(start)) return metres;

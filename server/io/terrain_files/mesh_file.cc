@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "io/terrain_files/local_file.h"
 #include "io/terrain_files/mesh_import.h"
-#include "io/terrain_files/mesh_process.h"
 
 namespace rodasolo {
 namespace {

@@ -1,11 +1,13 @@
-// Reads a mesh with assimp, which is unsafe on bad input. Only the child process calls this.
+// Reads a mesh with assimp. A damaged file can make it crash or take all the memory, so it runs in
+// a child process.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <string>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "base/resource_limits.h"
 #include "collision/mesh/mesh.h"
 
 namespace rodasolo {
@@ -20,6 +22,11 @@ struct MeshImport {
   std::function<void(const Triangle&)> add;  // Transformed to the file's root frame.
 };
 
+// Only the child calls this.
 absl::Status ImportMesh(const std::string& path, const MeshImport& import);
+
+// In the file's own axes and unit. `path` is absolute, and the caller prepends it to errors.
+absl::StatusOr<std::vector<Triangle>> ImportInChildProcess(const std::string& path,
+                                                           const ResourceLimits& limits);
 
 }  // namespace rodasolo

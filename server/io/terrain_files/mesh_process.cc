@@ -1,6 +1,5 @@
 // The child is this same executable, diverted before `main` by an environment variable. Its stdin
 // is a socket, on which it asks permission to open each file, and then sends triangles or an error.
-#include "io/terrain_files/mesh_process.h"
 
 #include <fcntl.h>
 #include <poll.h>

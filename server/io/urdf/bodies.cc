@@ -221,7 +221,7 @@ bool UrdfBody::NameContains(const char* word) const {
   return absl::StrContains(absl::AsciiStrToLower(name + " " + joint.name), word);
 }
 
-absl::StatusOr<std::vector<UrdfBody>> ReadUrdfBodies(const std::string& bytes, ImportNotes& notes) {
+absl::StatusOr<UrdfBodies> ReadUrdfBodies(const std::string& bytes, ImportNotes& notes) {
   RODASOLO_ASSIGN_OR_RETURN(const auto model, ParseUrdf(bytes, notes));
   struct Visit {
     const urdf::Link* link;
@@ -229,7 +229,7 @@ absl::StatusOr<std::vector<UrdfBody>> ReadUrdfBodies(const std::string& bytes, I
     int body;
   };
   std::vector<Visit> visits = {{model->getRoot().get(), {}, 0}};
-  std::vector<UrdfBody> bodies = {{.name = Utf8Name(model->getRoot()->name)}};
+  UrdfBodies bodies = {{.name = Utf8Name(model->getRoot()->name)}};
   std::set<std::string> reached = {model->getRoot()->name};
 
   for (size_t next = 0; next < visits.size(); ++next) {

@@ -77,6 +77,8 @@ struct UrdfBody {
   bool NameContains(const char* word) const;
 };
 
-absl::StatusOr<std::vector<UrdfBody>> ReadUrdfBodies(const std::string& bytes, ImportNotes& notes);
+using UrdfBodies = std::vector<UrdfBody>;
+
+absl::StatusOr<UrdfBodies> ReadUrdfBodies(const std::string& bytes, ImportNotes& notes);
 
 }  // namespace rodasolo

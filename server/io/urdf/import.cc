@@ -35,8 +35,7 @@ Bounds3 GuessChassisBounds(const Bounds3& hubs, double radius, const Vec3& cente
   return {Vec3(center - half), Vec3(center + half)};
 }
 
-Bounds3 ChassisBounds(const UrdfBody& chassis, const std::vector<UrdfWheel>& wheels,
-                      ImportNotes& notes) {
+Bounds3 ChassisBounds(const UrdfBody& chassis, const UrdfWheels& wheels, ImportNotes& notes) {
   Bounds3 hubs;
   double radius = 0;
   double ground = kInfinity;
@@ -65,8 +64,8 @@ Bounds3 ChassisBounds(const UrdfBody& chassis, const std::vector<UrdfWheel>& whe
   return box;
 }
 
-absl::Status SetChassis(const UrdfBody& body, const std::vector<UrdfWheel>& wheels,
-                        const v1::Chassis& changes, v1::Chassis& chassis, ImportNotes& notes) {
+absl::Status SetChassis(const UrdfBody& body, const UrdfWheels& wheels, const v1::Chassis& changes,
+                        v1::Chassis& chassis, ImportNotes& notes) {
   if (body.mass.mass == 0 && !changes.has_mass()) {
     return Invalid("link ", Quoted(body.name), " and those fixed to it have no mass; give them ",
                    "an <inertial>, or beside urdf set chassis: {mass: M} (kilograms)");
@@ -92,8 +91,8 @@ absl::Status SetChassis(const UrdfBody& body, const std::vector<UrdfWheel>& whee
 }
 
 // A URDF describes tracks with mimic joints that leave one driven wheel on each side.
-void ApplyWheelMimics(const std::vector<UrdfBody>& bodies, const std::vector<UrdfWheel>& wheels,
-                      v1::Rover& rover, ImportNotes& notes) {
+void ApplyWheelMimics(const UrdfBodies& bodies, const UrdfWheels& wheels, v1::Rover& rover,
+                      ImportNotes& notes) {
   std::vector<const UrdfJoint*> followers;
   bool are_tracks = true;
   for (const UrdfWheel& wheel : wheels) {
@@ -102,7 +101,7 @@ void ApplyWheelMimics(const std::vector<UrdfBody>& bodies, const std::vector<Urd
     if (!joint.mimic) continue;
     followers.push_back(&joint);
     const UrdfMimic& mimic = *joint.mimic;
-    are_tracks &= std::any_of(wheels.begin(), wheels.end(), [&](const UrdfWheel& leader) {
+    are_tracks &= std::ranges::any_of(wheels, [&](const UrdfWheel& leader) {
       const UrdfJoint& lead = bodies[leader.body].joint;
       const double rim_ratio =
           mimic.ratio * joint.axis.dot(lead.axis) * wheel.radius / leader.radius;
@@ -130,7 +129,7 @@ absl::StatusOr<v1::Rover> ImportUrdf(const std::filesystem::path& file, const v1
   }
   ImportNotes notes;
   RODASOLO_ASSIGN_OR_RETURN(const std::string bytes, ReadFileBytes(file, limits));
-  RODASOLO_ASSIGN_OR_RETURN(std::vector<UrdfBody> bodies, ReadUrdfBodies(bytes, notes));
+  RODASOLO_ASSIGN_OR_RETURN(UrdfBodies bodies, ReadUrdfBodies(bytes, notes));
   RODASOLO_ASSIGN_OR_RETURN(const auto wheels, FindUrdfWheels(bodies, changes, notes));
 
   v1::Rover rover;
@@ -149,7 +148,7 @@ absl::StatusOr<v1::Rover> ImportUrdf(const std::filesystem::path& file, const v1
   for (const std::string& note : notes.lines()) {
     const std::string warning = absl::StrCat(file.filename().string(), ": ", note);
     // Several rovers may share the file.
-    if (std::count(warnings.begin(), warnings.end(), warning) == 0) warnings.push_back(warning);
+    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
   }
   return rover;
 }

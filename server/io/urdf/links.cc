@@ -12,14 +12,14 @@ namespace {
 
 using LeaderMap = std::map<int, int>;  // From a follower's index to its leader's.
 
-bool Carries(const std::vector<UrdfBody>& bodies, int body, const UrdfWheel& wheel) {
+bool Carries(const UrdfBodies& bodies, int body, const UrdfWheel& wheel) {
   int above = wheel.carrier;
   while (above > body) above = bodies[above].parent;
   return above == body;
 }
 
 // Whether it has wheels on both sides of its pivot, so that it needs no motor to stay up.
-bool IsRocker(const std::vector<UrdfBody>& bodies, int body, const std::vector<UrdfWheel>& wheels) {
+bool IsRocker(const UrdfBodies& bodies, int body, const UrdfWheels& wheels) {
   const UrdfJoint& joint = bodies[body].joint;
   if (joint.is_prismatic || std::abs(joint.axis.z()) > 0.5) return false;
   bool raises = false;
@@ -33,15 +33,13 @@ bool IsRocker(const std::vector<UrdfBody>& bodies, int body, const std::vector<U
   return raises && lowers;
 }
 
-LeaderMap FindMimics(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
-                     ImportNotes& notes) {
+LeaderMap FindMimics(const UrdfBodies& bodies, const std::set<int>& links, ImportNotes& notes) {
   LeaderMap pairs;
   for (const int i : links) {
     const auto& mimic = bodies[i].joint.mimic;
     if (!mimic) continue;
-    const auto leader = std::find_if(links.begin(), links.end(), [&](int other) {
-      return other != i && bodies[other].joint.name == mimic->joint;
-    });
+    const auto leader = std::ranges::find_if(
+        links, [&](int other) { return other != i && bodies[other].joint.name == mimic->joint; });
     if (leader != links.end()) {
       pairs[i] = *leader;
     } else {
@@ -53,7 +51,7 @@ LeaderMap FindMimics(const std::vector<UrdfBody>& bodies, const std::set<int>& l
 }
 
 // The file's mimics, and the scenario's couplings.
-LeaderMap FindCouplings(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
+LeaderMap FindCouplings(const UrdfBodies& bodies, const std::set<int>& links,
                         const v1::Rover& changes, LeaderMap pairs) {
   std::map<std::string, int> by_name;
   for (const int i : links) by_name[bodies[i].name] = i;
@@ -65,8 +63,8 @@ LeaderMap FindCouplings(const std::vector<UrdfBody>& bodies, const std::set<int>
   return pairs;
 }
 
-std::set<int> FindFreeLinks(const std::vector<UrdfBody>& bodies, const std::set<int>& links,
-                            const std::vector<UrdfWheel>& wheels, const LeaderMap& couplings) {
+std::set<int> FindFreeLinks(const UrdfBodies& bodies, const std::set<int>& links,
+                            const UrdfWheels& wheels, const LeaderMap& couplings) {
   std::set<int> free;
   for (const int i : links) {
     if (IsRocker(bodies, i, wheels) || IsCaster(bodies[i])) free.insert(i);
@@ -82,8 +80,8 @@ std::set<int> FindFreeLinks(const std::vector<UrdfBody>& bodies, const std::set<
 }
 
 // A chassis that hangs between two free rockers swings about their common axis.
-void NoteMissingDifferential(const std::vector<UrdfBody>& bodies, const std::set<int>& free,
-                             const std::vector<UrdfWheel>& wheels, const LeaderMap& couplings,
+void NoteMissingDifferential(const UrdfBodies& bodies, const std::set<int>& free,
+                             const UrdfWheels& wheels, const LeaderMap& couplings,
                              ImportNotes& notes) {
   std::set<int> supports;
   for (const UrdfWheel& wheel : wheels) {
@@ -133,8 +131,8 @@ void ToProto(const Mat3& inertia, v1::Inertia* out) {
   out->set_yz(inertia(1, 2));
 }
 
-void AddUrdfLinks(const std::vector<UrdfBody>& bodies, const std::vector<UrdfWheel>& wheels,
-                  const v1::Rover& changes, v1::Rover& rover, ImportNotes& notes) {
+void AddUrdfLinks(const UrdfBodies& bodies, const UrdfWheels& wheels, const v1::Rover& changes,
+                  v1::Rover& rover, ImportNotes& notes) {
   std::set<int> links;
   for (int i = 1; i < std::ssize(bodies); ++i) links.insert(i);
   for (const UrdfWheel& wheel : wheels) {

@@ -65,8 +65,7 @@ UrdfWheel SizeWheel(const UrdfBody& body, int index, const v1::Rover& changes) {
 }
 
 // A camera's tilt joint can be continuous like a wheel's, but it is far above the ground.
-void DropWheelsInTheAir(const std::vector<UrdfBody>& bodies, const v1::Rover& changes,
-                        std::vector<UrdfWheel>& wheels) {
+void DropWheelsInTheAir(const UrdfBodies& bodies, const v1::Rover& changes, UrdfWheels& wheels) {
   double ground = kInfinity;
   double max_clearance = 0;
   for (const UrdfWheel& found : wheels) {
@@ -81,7 +80,7 @@ void DropWheelsInTheAir(const std::vector<UrdfBody>& bodies, const v1::Rover& ch
   });
 }
 
-absl::Status NoWheelsError(const std::vector<UrdfBody>& bodies) {
+absl::Status NoWheelsError(const UrdfBodies& bodies) {
   std::vector<std::string> continuous;
   for (size_t i = 1; i < bodies.size() && continuous.size() < 8; ++i) {
     if (bodies[i].joint.is_continuous()) continuous.push_back(bodies[i].joint.name);
@@ -160,14 +159,14 @@ std::pair<double, double> SetStrut(const UrdfJoint& joint, v1::Wheel& wheel, Imp
   return {-droop, sag - droop};
 }
 
-bool HasMimic(const UrdfJoint& joint, const std::vector<UrdfBody>& bodies) {
-  return joint.mimic || std::any_of(bodies.begin(), bodies.end(), [&](const UrdfBody& other) {
+bool HasMimic(const UrdfJoint& joint, const UrdfBodies& bodies) {
+  return joint.mimic || std::ranges::any_of(bodies, [&](const UrdfBody& other) {
            return other.joint.mimic && other.joint.mimic->joint == joint.name;
          });
 }
 
 // Turns the vertical joints that carry only this wheel into its steering and its strut.
-void AbsorbParentJoints(std::vector<UrdfBody>& bodies, const v1::Rover& changes, UrdfWheel& found,
+void AbsorbParentJoints(UrdfBodies& bodies, const v1::Rover& changes, UrdfWheel& found,
                         ImportNotes& notes) {
   v1::Wheel& wheel = found.wheel;
   Vec3 extended = found.hub;
@@ -204,10 +203,9 @@ bool IsCaster(const UrdfBody& body) {
           body.NameContains("swivel"));
 }
 
-absl::StatusOr<std::vector<UrdfWheel>> FindUrdfWheels(std::vector<UrdfBody>& bodies,
-                                                      const v1::Rover& changes,
-                                                      ImportNotes& notes) {
-  std::vector<UrdfWheel> wheels;
+absl::StatusOr<UrdfWheels> FindUrdfWheels(UrdfBodies& bodies, const v1::Rover& changes,
+                                          ImportNotes& notes) {
+  UrdfWheels wheels;
   for (int i = 1; i < std::ssize(bodies); ++i) {
     const UrdfBody& body = bodies[i];
     const bool is_named = FindNamed(changes.wheels(), body.name) != nullptr;
@@ -221,7 +219,7 @@ absl::StatusOr<std::vector<UrdfWheel>> FindUrdfWheels(std::vector<UrdfBody>& bod
   if (wheels.empty()) return NoWheelsError(bodies);
 
   // Compare to the millimetre, so that rounding does not put a right wheel before its left.
-  std::sort(wheels.begin(), wheels.end(), [](const UrdfWheel& a, const UrdfWheel& b) {
+  std::ranges::sort(wheels, [](const UrdfWheel& a, const UrdfWheel& b) {
     return std::tuple(std::round(a.hub.x() * 1000 + 0.01), a.hub.y(), a.body) >
            std::tuple(std::round(b.hub.x() * 1000 + 0.01), b.hub.y(), b.body);
   });

@@ -17,11 +17,13 @@ struct UrdfWheel {
   double radius = 0;        // m, after the scenario's changes.
 };
 
+using UrdfWheels = std::vector<UrdfWheel>;
+
 // Sorted front to rear, left first. A steering knuckle's mass moves to the carrier in `bodies`,
 // and all that hangs below a strut joins the wheel's mass. `changes` is what the scenario will
 // apply: it can supply sizes, and decide whether a body is a wheel or a link.
-absl::StatusOr<std::vector<UrdfWheel>> FindUrdfWheels(std::vector<UrdfBody>& bodies,
-                                                      const v1::Rover& changes, ImportNotes& notes);
+absl::StatusOr<UrdfWheels> FindUrdfWheels(UrdfBodies& bodies, const v1::Rover& changes,
+                                          ImportNotes& notes);
 
 // A vertical swivel that nothing steers.
 bool IsCaster(const UrdfBody& body);

@@ -16,19 +16,10 @@
 namespace rodasolo {
 namespace {
 
-using NodeKind = YamlNode::Kind;
-
 std::string DescribeNode(const YamlNode& node) {
-  switch (node.kind) {
-    case NodeKind::kScalar:
-      return Quoted(node.text);
-    case NodeKind::kList:
-      return absl::StrCat("a list of ", node.entries.size());
-    case NodeKind::kMap:
-      return "a set of keys";
-    default:
-      return "empty";
-  }
+  if (node.kind == NodeKind::kScalar) return Quoted(node.text);
+  if (node.kind == NodeKind::kList) return absl::StrCat("a list of ", node.entries.size());
+  return node.kind == NodeKind::kMap ? "a set of keys" : "empty";
 }
 
 // A key is a field's name, or its camelCase name in protobuf's JSON.

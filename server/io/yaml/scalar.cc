@@ -1,5 +1,6 @@
 #include "io/yaml/scalar.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -20,9 +21,9 @@ namespace {
 std::vector<std::string> EnumNames(const FieldDescriptor& field) {
   std::vector<std::string> words;
   for (int i = 0; i < field.enum_type()->value_count(); ++i) {
-    const std::string word = ShortNameOf(*field.enum_type()->value(i));
-    if (word != "unspecified") words.push_back(word);
+    words.push_back(ShortNameOf(*field.enum_type()->value(i)));
   }
+  std::erase(words, "unspecified");
   return words;
 }
 
@@ -101,10 +102,8 @@ absl::StatusOr<std::string> ParseString(const std::string& text, const FieldDesc
     if (std::string bytes; absl::Base64Unescape(text, &bytes)) return bytes;
     return Invalid("it must be base64");
   }
-  for (const char c : text) {
-    if (absl::ascii_iscntrl(c)) {
-      return Invalid("it must be one line of text; in double quotes, a backslash starts an escape");
-    }
+  if (std::ranges::any_of(text, absl::ascii_iscntrl)) {
+    return Invalid("it must be one line of text; in double quotes, a backslash starts an escape");
   }
   if (!IsUtf8(text)) return Invalid("an escape in it is not valid UTF-8");
   return text;

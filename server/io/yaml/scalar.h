@@ -1,19 +1,17 @@
 // Parses a YAML scalar as a field's type.
 #pragma once
 
-#include <google/protobuf/message.h>
-
 #include <string>
 
 #include "absl/status/status.h"
+#include "io/wire/fields.h"
 
 namespace rodasolo {
 
 // Sets the field, or appends to it if it is repeated. The error continues `PATH is "TEXT"; ...`.
-absl::Status SetScalar(const std::string& text, const google::protobuf::FieldDescriptor& field,
-                       google::protobuf::Message& message);
+absl::Status SetScalar(const std::string& text, const FieldDescriptor& field, Message& message);
 
 // Describes the values that a scalar field accepts: "a number (metres)".
-std::string DescribeScalar(const google::protobuf::FieldDescriptor& field);
+std::string DescribeScalar(const FieldDescriptor& field);
 
 }  // namespace rodasolo

@@ -63,8 +63,7 @@ class TreeBuilder : public YAML::EventHandler {
     const std::string_view here = text_.substr(std::min<size_t>(mark.pos, text_.size()), 4);
     const bool written =
         here.starts_with('~') || absl::AsciiStrToLower(std::string(here)) == "null";
-    Add({.kind = written ? YamlNode::Kind::kNull : YamlNode::Kind::kBlank, .line = mark.line + 1},
-        anchor);
+    Add({.kind = written ? NodeKind::kNull : NodeKind::kBlank, .line = mark.line + 1}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -80,7 +79,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
-    YamlNode node{.kind = YamlNode::Kind::kScalar, .line = mark.line + 1, .text = value};
+    YamlNode node{.kind = NodeKind::kScalar, .line = mark.line + 1, .text = value};
     node.quoted = tag == "!" || StripSmartQuotes(node.text);
     node.expanded_size += value.size() / 16;
     const auto at = static_cast<size_t>(mark.pos);
@@ -92,11 +91,11 @@ class TreeBuilder : public YAML::EventHandler {
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value style) override {
-    Open(YamlNode::Kind::kList, mark, anchor, style);
+    Open(NodeKind::kList, mark, anchor, style);
   }
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value style) override {
-    Open(YamlNode::Kind::kMap, mark, anchor, style);
+    Open(NodeKind::kMap, mark, anchor, style);
   }
   void OnSequenceEnd() override { Close(); }
   void OnMapEnd() override { Close(); }
@@ -109,7 +108,7 @@ class TreeBuilder : public YAML::EventHandler {
     YamlNodePtr key;  // A key whose value has not been parsed yet.
   };
 
-  void Open(YamlNode::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor,
+  void Open(NodeKind kind, const YAML::Mark& mark, YAML::anchor_t anchor,
             YAML::EmitterStyle::value style) {
     if (open_.size() == kMaxNestingDepth) {
       throw ParseError(mark.line + 1,
@@ -123,7 +122,7 @@ class TreeBuilder : public YAML::EventHandler {
   void Close() {
     OpenNode last = std::move(open_.back());
     open_.pop_back();
-    if (last.node.kind == YamlNode::Kind::kMap) ExpandMergeKeys(last.node.entries);
+    if (last.node.kind == NodeKind::kMap) ExpandMergeKeys(last.node.entries);
     Add(std::move(last.node), last.anchor);
   }
 
@@ -136,14 +135,14 @@ class TreeBuilder : public YAML::EventHandler {
       if (entry.key->text != "<<") {
         kept.push_back(entry);
         keys.insert(entry.key->text);
-      } else if (entry.value->kind == YamlNode::Kind::kList) {
+      } else if (entry.value->kind == NodeKind::kList) {
         for (const YamlEntry& item : entry.value->entries) merged.push_back(item.value);
       } else {
         merged.push_back(entry.value);
       }
     }
     for (const YamlNodePtr& map : merged) {
-      if (map->kind != YamlNode::Kind::kMap) {
+      if (map->kind != NodeKind::kMap) {
         throw ParseError(map->line, "<< must be given keys to merge, as in <<: *name");
       }
       for (const YamlEntry& entry : map->entries) {
@@ -162,8 +161,8 @@ class TreeBuilder : public YAML::EventHandler {
 
   void Attach(const YamlNodePtr& node) {
     if (open_.empty()) {
-      if (node->kind == YamlNode::Kind::kBlank) return;
-      if (root_->kind != YamlNode::Kind::kBlank) {
+      if (node->kind == NodeKind::kBlank) return;
+      if (root_->kind != NodeKind::kBlank) {
         throw ParseError(document_line_,
                          "a second document starts here; a file holds one, so "
                          "remove the --- or the stray text, or split the file");
@@ -173,10 +172,10 @@ class TreeBuilder : public YAML::EventHandler {
     }
     OpenNode& parent = open_.back();
     parent.node.expanded_size += node->expanded_size;
-    if (parent.node.kind == YamlNode::Kind::kList || parent.key != nullptr) {
+    if (parent.node.kind == NodeKind::kList || parent.key != nullptr) {
       parent.node.entries.push_back({.key = std::move(parent.key), .value = node});
       parent.key = nullptr;
-    } else if (node->kind == YamlNode::Kind::kScalar) {
+    } else if (node->kind == NodeKind::kScalar) {
       parent.key = node;
     } else {
       throw ParseError(node->line, "a key is missing here; write key: value");
@@ -215,8 +214,7 @@ std::string ExplainSyntax(const std::string& message) {
   namespace msg = YAML::ErrorMsg;
   if (message == msg::MAP_VALUE) {
     return "a key cannot stand here; check the indentation (spaces, not tabs), and that each key "
-           "on "
-           "this line and the one above has a colon and a space after it";
+           "on this line and the one above has a colon and a space after it";
   }
   if (message == msg::END_OF_MAP || message == msg::END_OF_SEQ || message == msg::BLOCK_ENTRY) {
     return "this line does not fit those above it; check its indentation, dashes and quotes";

@@ -20,10 +20,10 @@ struct YamlEntry {
   YamlNodePtr value;
 };
 
-struct YamlNode {
-  enum class Kind : uint8_t { kBlank, kNull, kScalar, kList, kMap };
+enum class NodeKind : uint8_t { kBlank, kNull, kScalar, kList, kMap };
 
-  Kind kind = Kind::kBlank;
+struct YamlNode {
+  NodeKind kind = NodeKind::kBlank;
   int line = 0;                    // From 1.
   std::string text;                // Of a scalar.
   bool quoted = false;             // A quoted "none" is ordinary text.

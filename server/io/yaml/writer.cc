@@ -1,3 +1,5 @@
+#include <google/protobuf/text_format.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -38,23 +40,22 @@ std::string StringText(const std::string& text) {
   };
   constexpr std::array kKeywords = {"null", "none", "true", "false", "yes", "no", "on", "off"};
   if (!text.empty() && (absl::ascii_isalpha(text[0]) || text[0] == '/') &&
-      std::all_of(text.begin(), text.end(), is_safe) &&
-      std::count(kKeywords.begin(), kKeywords.end(), absl::AsciiStrToLower(text)) == 0) {
+      std::ranges::all_of(text, is_safe) &&
+      std::ranges::count(kKeywords, absl::AsciiStrToLower(text)) == 0) {
     return text;
   }
   // Escape the characters that DecodeText would replace or reject.
   std::string escaped;
-  for (const char c : absl::StrReplaceAll(text, {{"\\", "\\\\"},
-                                                 {"\"", "\\\""},
-                                                 {"\n", "\\n"},
-                                                 {"\u00A0", "\\u00A0"},
-                                                 {"\u2007", "\\u2007"},
-                                                 {"\u2009", "\\u2009"},
-                                                 {"\u200B", "\\u200B"},
-                                                 {"\u202F", "\\u202F"},
-                                                 {"\uFEFF", "\\uFEFF"}})) {
+  for (const char c : absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}})) {
     escaped += absl::ascii_iscntrl(c) ? absl::StrFormat("\\u%04X", c) : std::string(1, c);
   }
+  absl::StrReplaceAll({{"\u00A0", "\\u00A0"},
+                       {"\u2007", "\\u2007"},
+                       {"\u2009", "\\u2009"},
+                       {"\u200B", "\\u200B"},
+                       {"\u202F", "\\u202F"},
+                       {"\uFEFF", "\\uFEFF"}},
+                      &escaped);
   return absl::StrCat("\"", escaped, "\"");
 }
 
@@ -67,7 +68,7 @@ const Message& InnerMessage(const Message& message, const FieldDescriptor* field
 std::vector<const FieldDescriptor*> PresentFields(const Message& message) {
   std::vector<const FieldDescriptor*> fields;
   message.GetReflection()->ListFields(message, &fields);
-  std::sort(fields.begin(), fields.end(), [](auto* a, auto* b) { return a->index() < b->index(); });
+  std::ranges::sort(fields, [](auto* a, auto* b) { return a->index() < b->index(); });
   return fields;
 }
 
@@ -86,16 +87,6 @@ std::string FlowValue(const Message& m, const FieldDescriptor* f, int i) {
     }
     case FieldDescriptor::CPPTYPE_FLOAT:
       return NumberText(i < 0 ? from.GetFloat(m, f) : from.GetRepeatedFloat(m, f, i));
-    case FieldDescriptor::CPPTYPE_INT32:
-      return absl::StrCat(i < 0 ? from.GetInt32(m, f) : from.GetRepeatedInt32(m, f, i));
-    case FieldDescriptor::CPPTYPE_INT64:
-      return absl::StrCat(i < 0 ? from.GetInt64(m, f) : from.GetRepeatedInt64(m, f, i));
-    case FieldDescriptor::CPPTYPE_UINT32:
-      return absl::StrCat(i < 0 ? from.GetUInt32(m, f) : from.GetRepeatedUInt32(m, f, i));
-    case FieldDescriptor::CPPTYPE_UINT64:
-      return absl::StrCat(i < 0 ? from.GetUInt64(m, f) : from.GetRepeatedUInt64(m, f, i));
-    case FieldDescriptor::CPPTYPE_BOOL:
-      return (i < 0 ? from.GetBool(m, f) : from.GetRepeatedBool(m, f, i)) ? "true" : "false";
     case FieldDescriptor::CPPTYPE_ENUM:
       return ShortNameOf(i < 0 ? *from.GetEnum(m, f) : *from.GetRepeatedEnum(m, f, i));
     case FieldDescriptor::CPPTYPE_STRING: {
@@ -103,9 +94,12 @@ std::string FlowValue(const Message& m, const FieldDescriptor* f, int i) {
       return StringText(f->type() == FieldDescriptor::TYPE_BYTES ? absl::Base64Escape(text) : text);
     }
     case FieldDescriptor::CPPTYPE_MESSAGE:
-      break;
+      return FlowMessage(InnerMessage(m, f, i));
+    default:  // An integer or a bool.
+      std::string text;
+      google::protobuf::TextFormat::PrintFieldValueToString(m, f, i, &text);
+      return text;
   }
-  return FlowMessage(InnerMessage(m, f, i));
 }
 
 std::string FlowField(const Message& message, const FieldDescriptor* field) {

@@ -11,6 +11,8 @@ namespace rodasolo {
 namespace {
 
 namespace schema = soil_state::v1;
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
 
 // Reads packed little-endian values. After the input runs out, ok() is false and values are zero.
 class Format1Reader {
@@ -28,9 +30,8 @@ class Format1Reader {
 
   // Reads `count` records, each with one double or float for every dotted path in `paths`. A
   // repeated field is appended to.
-  void Read(google::protobuf::Message& root, absl::string_view paths, uint64_t count = 1) {
-    std::vector<std::pair<google::protobuf::Message*, const google::protobuf::FieldDescriptor*>>
-        fields;
+  void Read(Message& root, absl::string_view paths, uint64_t count = 1) {
+    std::vector<std::pair<Message*, const FieldDescriptor*>> fields;
     for (const absl::string_view path : absl::StrSplit(paths, ' ')) {
       auto& [message, field] = fields.emplace_back(&root, nullptr);
       for (const absl::string_view name : absl::StrSplit(path, '.')) {
@@ -40,8 +41,8 @@ class Format1Reader {
     }
     for (; count > 0 && ok_; --count) {
       for (const auto& [message, field] : fields) {
-        const google::protobuf::Reflection& reflection = *message->GetReflection();
-        if (field->type() == google::protobuf::FieldDescriptor::TYPE_FLOAT) {
+        const auto& reflection = *message->GetReflection();
+        if (field->type() == FieldDescriptor::TYPE_FLOAT) {
           reflection.AddFloat(message, field, Take<float>());
         } else if (field->is_repeated()) {
           reflection.AddDouble(message, field, Take<double>());
@@ -53,7 +54,7 @@ class Format1Reader {
   }
 
   // Reads what format 2 added. In format 1, an empty reader sets those fields to zero.
-  void ReadAdded(google::protobuf::Message& root, absl::string_view paths, int count = 1) {
+  void ReadAdded(Message& root, absl::string_view paths, int count = 1) {
     if (format_ > 1) return Read(root, paths, count);
     for (; count > 0; --count) Format1Reader(Envelope{1, ""}).Read(root, paths);
   }

@@ -37,7 +37,8 @@ double CountParticles(std::span<const WheelState> wheels, double dt, const Setti
     level.width = wheel.width;
     level.grousers = wheel.grousers;
     level.ground.emplace();
-    particles += ParticlesIn(WindowFor(level, dt, settings), settings.continuum.spacing);
+    const Window window = WindowFor(level, dt, settings);
+    particles += 4 * window.half.prod() / Square(settings.continuum.spacing) * window.layers;
   }
   return particles;
 }

@@ -57,8 +57,4 @@ bool IsCloseEnough(const Window& window, const Window& needed, double spacing) {
   return window.layers >= needed.layers && moved < spacing;
 }
 
-double ParticlesIn(const Window& window, double spacing) {
-  return 4 * window.half.prod() / Square(spacing) * window.layers;
-}
-
 }  // namespace rodasolo::sph

@@ -27,7 +27,4 @@ Window WindowFor(const WheelState& wheel, double dt, const Settings& settings);
 // from seeding and depositing the same soil repeatedly.
 bool IsCloseEnough(const Window& window, const Window& needed, double spacing);
 
-// An estimate of the particle count.
-double ParticlesIn(const Window& window, double spacing);
-
 }  // namespace rodasolo::sph

@@ -17,12 +17,11 @@ struct CheckContext {
   Report& report;
 
   bool halted = false;  // A finding would distort every later check.
-  double margin =
-      0;  // Fraction of the load: the tolerance, or any larger bias between equal probes.
-  double sinkage = 0;  // m at which the soil supports the load, or as much of it as it can.
-  double deepest = 0;  // m that the search for it reached.
-  double load = 0;     // N at `sinkage`.
-  bool rigid = false;  // It answers with surfaces.
+  double margin = 0;    // Fraction of the load: the tolerance, or any larger bias between probes.
+  double sinkage = 0;   // m at which the soil supports the load, or as much of it as it can.
+  double deepest = 0;   // m that the search for it reached.
+  double load = 0;      // N at `sinkage`.
+  bool rigid = false;   // It answers with surfaces.
 
   // Root mean squares, as fractions of the load.
   double noise = 0;                 // Of the force between equal states.
@@ -55,6 +54,8 @@ struct CheckContext {
     return deviation.EquivalentNoise() <= (deviation.LooksRandom() ? 4 : 2) * noise;
   }
 
+  // A force under this share of the load counts as none.
+  double Negligible() const { return 1e-3 + margin; }
   // Whether a wheel carried enough load for the ratios of its forces to be meaningful.
   bool IsLoaded(const Vec3& local_force) const { return local_force.z() > (0.02 + margin) * load; }
 

@@ -82,5 +82,6 @@ Command SlopeCommand();
 Command CalibrateCommand();
 Command TerrainCommand();
 Command HealthCommand();
+Command BenchmarkCommand();  // Of rodasolo-gpu.
 
 }  // namespace rodasolo::cli

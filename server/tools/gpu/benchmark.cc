@@ -1,4 +1,3 @@
-#include "tools/gpu/benchmark.h"
 
 #include <algorithm>
 #include <chrono>
@@ -8,11 +7,12 @@
 
 #include "base/error.h"
 #include "base/machine.h"
-#include "io/builtin_soils/hybrid.h"
 #include "io/builtin_soils/soils.h"
 #include "io/snapshot/snapshot.h"
 #include "sim/simulation.h"
+#include "soil/sph/cpu/kernels.h"
 #include "soil/sph/vulkan/backend.h"
+#include "tools/cli/command.h"
 #include "tools/gpu/benchmark_rover.h"
 
 namespace rodasolo::cli {
@@ -91,7 +91,7 @@ absl::StatusOr<int> RunBenchmark(BenchmarkOptions options) {
 
   RODASOLO_ASSIGN_OR_RETURN(const std::string device, sph::VulkanDeviceName());
   std::printf("gpu: %s\ncpu: %d threads, %s\n\n", device.c_str(), ComputeThreads(),
-              SimdTargetName().c_str());
+              sph::CurrentSimdTarget().c_str());
   std::puts("spacing, m  device  ms a step  slowest ms  times real time  rover m/s");
   for (const double spacing : options.spacings) {
     RODASOLO_RETURN_IF_ERROR(Prefixed(CompareAt(spacing, options), "--spacing ", spacing, ": "));

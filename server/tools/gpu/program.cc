@@ -7,7 +7,6 @@
 #include "soil/sph/vulkan/backend.h"
 #include "tools/cli/command.h"
 #include "tools/cli/soils.h"
-#include "tools/gpu/benchmark.h"
 
 namespace rodasolo::cli {
 namespace {

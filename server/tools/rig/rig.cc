@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "io/text/text.h"
 #include "io/wire/rules.h"
 #include "io/yaml/yaml.h"
 
@@ -30,9 +31,13 @@ absl::Status CheckRig(const v1::Rig& rig) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<LoadedRig> CompleteRig(v1::Rig written, const absl::StatusOr<SourceMap>& source) {
-  RODASOLO_RETURN_IF_ERROR(source.status());
-  RODASOLO_RETURN_IF_ERROR(source->Locate(CheckRig(written)));
+}  // namespace
+
+absl::StatusOr<LoadedRig> LoadRig(const std::string& text, const std::string& file) {
+  v1::Rig written;
+  RODASOLO_ASSIGN_OR_RETURN(const SourceMap source,
+                            ReadYaml(text, file, written, ResourceLimits::Unlimited()));
+  RODASOLO_RETURN_IF_ERROR(source.Locate(CheckRig(written)));
   v1::Rig rig = written;
   if (rig.soil().kind_case() == v1::Soil::KIND_NOT_SET) rig.mutable_soil()->mutable_bekker();
   rig.mutable_wheel();
@@ -40,22 +45,13 @@ absl::StatusOr<LoadedRig> CompleteRig(v1::Rig written, const absl::StatusOr<Sour
   if (rig.slips().empty()) {
     for (int tenths = 0; tenths < 10; ++tenths) rig.add_slips(tenths / 10.0);
   }
-  return LoadedRig{std::move(written), std::move(rig), *source};
-}
-
-}  // namespace
-
-absl::StatusOr<LoadedRig> LoadRig(const std::string& text, const std::string& file) {
-  v1::Rig written;
-  const absl::StatusOr<SourceMap> source =
-      ReadYaml(text, file, written, ResourceLimits::Unlimited());
-  return CompleteRig(std::move(written), source);
+  return LoadedRig{std::move(written), std::move(rig), source};
 }
 
 absl::StatusOr<LoadedRig> LoadRigFile(const std::filesystem::path& path) {
-  v1::Rig written;
-  const absl::StatusOr<SourceMap> source = ReadYamlFile(path, written, ResourceLimits::Unlimited());
-  return CompleteRig(std::move(written), source);
+  const absl::StatusOr<std::string> bytes = ReadFileBytes(path, ResourceLimits::Unlimited());
+  if (!bytes.ok()) return Prefixed(bytes.status(), path.string(), ": ");
+  return LoadRig(*bytes, path.string());
 }
 
 std::vector<RigPoint> PointsOf(const v1::Rig& rig) {

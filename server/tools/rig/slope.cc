@@ -74,7 +74,7 @@ absl::StatusOr<SlopeReading> RunSlope(LoadedScenario scenario, const SlopeTest& 
   const double start = FromProto(state.rovers(0).chassis().position()).dot(uphill);
   double weight = 0;  // N; the scale of the forces, from the first step that has any.
   std::optional<SlopeOutcome> ended;
-  SteadyDetector::Sample sample;
+  RunSample sample;
   bool in_ruts = false;
   do {
     if (stop.stop_requested()) return absl::CancelledError("interrupted");
@@ -84,9 +84,9 @@ absl::StatusOr<SlopeReading> RunSlope(LoadedScenario scenario, const SlopeTest& 
     RODASOLO_RETURN_IF_ERROR(HoldHeading(rover, test.speed, length, *run));
     sample.setZero();
     for (const v1::WheelReport& wheel : rover.wheels()) {
-      sample += SteadyDetector::Sample(wheel.slip(), wheel.sinkage() / length,
-                                       FromProto(wheel.applied().force()).dot(uphill), wheel.load(),
-                                       wheel.torque() / length, 0) /
+      sample += RunSample(wheel.slip(), wheel.sinkage() / length,
+                          FromProto(wheel.applied().force()).dot(uphill), wheel.load(),
+                          wheel.torque() / length, 0) /
                 rover.wheels_size();
     }
     if (run->step() < 30) weight = std::max({weight, sample[3], 1e-9});
@@ -102,7 +102,7 @@ absl::StatusOr<SlopeReading> RunSlope(LoadedScenario scenario, const SlopeTest& 
     }
   } while (!ended && !(in_ruts && detector.Add(sample)));
 
-  const SteadyDetector::Sample& mean = ended ? sample : detector.value();
+  const RunSample& mean = ended ? sample : detector.value();
   const SlopeOutcome outcome = mean[5] < kStuckSpeed ? SlopeOutcome::kStuck
                                : detector.steady()   ? SlopeOutcome::kSteady
                                                      : SlopeOutcome::kUnsteady;

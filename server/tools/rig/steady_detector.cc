@@ -9,32 +9,32 @@ namespace {
 constexpr double kUnchanged = 1e-12;
 constexpr int kMinUnchanged = 30;
 
-SteadyDetector::Sample MeanOf(std::span<const SteadyDetector::Sample> samples) {
-  SteadyDetector::Sample sum = SteadyDetector::Sample::Zero();
-  for (const SteadyDetector::Sample& sample : samples) sum += sample;
+RunSample MeanOf(std::span<const RunSample> samples) {
+  RunSample sum = RunSample::Zero();
+  for (const RunSample& sample : samples) sum += sample;
   return sum / static_cast<double>(samples.size());
 }
 
 // Whether the two halves differ by no more than their scatter explains. The scatter is taken from
 // successive differences, which a trend hardly adds to: their mean square is twice the variance.
-bool HasNoTrend(std::span<const SteadyDetector::Sample> means, double tolerance) {
+bool HasNoTrend(std::span<const RunSample> means, double tolerance) {
   constexpr size_t kMinWindows = 8;
   constexpr double kStandardErrors = 4;
   if (means.size() < kMinWindows) return false;
   const auto count = static_cast<double>(means.size());
-  SteadyDetector::Sample variance = SteadyDetector::Sample::Zero();
+  RunSample variance = RunSample::Zero();
   for (size_t i = 1; i < means.size(); ++i) {
     variance += (means[i] - means[i - 1]).cwiseAbs2() / (2 * (count - 1));
   }
   const size_t half = means.size() / 2;
-  const SteadyDetector::Sample shift = MeanOf(means.last(half)) - MeanOf(means.first(half));
-  const SteadyDetector::Sample standard_error = (4 / count * variance).cwiseSqrt();
+  const RunSample shift = MeanOf(means.last(half)) - MeanOf(means.first(half));
+  const RunSample standard_error = (4 / count * variance).cwiseSqrt();
   return (shift.cwiseAbs() - kStandardErrors * standard_error).maxCoeff() < tolerance;
 }
 
 }  // namespace
 
-bool SteadyDetector::Add(const Sample& sample) {
+bool SteadyDetector::Add(const RunSample& sample) {
   unchanged_ = (sample - value_).lpNorm<Eigen::Infinity>() < kUnchanged ? unchanged_ + 1 : 0;
   value_ = sample;
   steady_ = unchanged_ >= kMinUnchanged;

@@ -43,7 +43,7 @@ class Carriage {
 
   // The applied force, the torque, the sinkage, and the normal force that the soil returned beyond
   // the applied one, in units of the load and the radius.
-  SteadyDetector::Sample Sample() const {
+  RunSample Sample() const {
     const Vec3 force = wheel_.applied.force / load_;
     return {force.x(),
             force.y(),
@@ -193,7 +193,7 @@ absl::StatusOr<RigReading> RunRig(const v1::Rig& rig, const RigPoint& point, Soi
   Carriage carriage(rig, point, dt, *traits);
   const WheelState& wheel = carriage.wheel();
   std::vector<ContactResult> contacts;
-  SteadyDetector::Sample sample = SteadyDetector::Sample::Zero();
+  RunSample sample = RunSample::Zero();
   QueryId id{epoch};
   uint64_t count = 0;
   do {
@@ -210,7 +210,7 @@ absl::StatusOr<RigReading> RunRig(const v1::Rig& rig, const RigPoint& point, Soi
     ++count;
   } while (!detector.Add(sample));
 
-  const SteadyDetector::Sample& mean = detector.value();
+  const RunSample& mean = detector.value();
   return RigReading{.sinkage = mean[4] * r,
                     .drawbar = mean[0] * point.load,
                     .torque = mean[3] * point.load * r,

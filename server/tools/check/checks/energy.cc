@@ -4,8 +4,7 @@
 namespace rodasolo::check {
 namespace {
 
-constexpr double kMinGain =
-    0.005;  // Fraction of the work that the load would do along the same path.
+constexpr double kMinGain = 0.005;  // Of the work that the load would do along the same path.
 // At a small slip, a rolling resistance that is given at the rim gains a little, and harms no run.
 constexpr double kMinLowSlipGain = 0.05;
 constexpr int kCycleSteps = 48;
@@ -104,7 +103,7 @@ void CheckCycles(CheckContext& context) {
 // These need a wheel that has been in the soil and left it.
 absl::Status CheckLiftOff(CheckContext& context) {
   Prober& prober = context.prober;
-  const double threshold = (1e-3 + context.margin) * context.load;
+  const double threshold = context.Negligible() * context.load;
   double pull = 0;
   for (const Sample& sample : prober.trace()) {
     pull = std::max(pull, -sample[kFastPress].LocalForce().z());

@@ -5,9 +5,8 @@
 namespace rodasolo::check {
 namespace {
 
-constexpr double kMaxScatter =
-    0.25;  // Fraction of the load. More makes the later checks meaningless.
-constexpr double kRounding = 1e-4;  // Fraction of the load; from one place to another.
+constexpr double kMaxScatter = 0.25;  // Of the load. More makes the later checks meaningless.
+constexpr double kRounding = 1e-4;    // Fraction of the load; from one place to another.
 
 // The same query, but for a wheel that is faster and, if `depth` (m) is not 0, deeper.
 Sample Perturbed(Sample sample, double depth, double speed) {

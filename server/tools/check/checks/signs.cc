@@ -5,8 +5,7 @@ namespace rodasolo::check {
 namespace {
 
 constexpr double kMinSigned = 0.005;  // Fraction of the normal force; a smaller force has no sign.
-constexpr double kMinDriving =
-    0.02;  // Fraction of the normal force; less traction drives no rover.
+constexpr double kMinDriving = 0.02;  // Of the normal force; less traction drives no rover.
 
 // Fractions of the normal force, positive if they have the right sign.
 struct Opposition {

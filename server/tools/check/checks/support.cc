@@ -17,7 +17,7 @@ struct AirForce {
 absl::StatusOr<AirForce> DescendInAir(CheckContext& context) {
   const double r = context.options.radius;
   const double v = ProbeSpeed(context.options);
-  const double threshold = (1e-3 + context.margin) * context.options.load;
+  const double threshold = context.Negligible() * context.options.load;
   const double fall = v * context.prober.dt() * context.prober.stride();
   const double plunge = std::max(0.3 * r, 0.03);
   const std::array<std::pair<ProbeStep, const char*>, 9> path = {{
@@ -104,15 +104,14 @@ bool IsAlongY(const Vec3& force) { return std::abs(force.y()) > 0.9 * force.norm
 
 void ReportSupport(const AirForce& air, const Indentation& indent, CheckContext& context) {
   const WheelResult& result = indent.result;
-  const bool acts = context.load > (1e-3 + context.margin) * context.options.load;
+  const bool acts = context.load > context.Negligible() * context.options.load;
   const double upward = acts ? result.LocalForce().z() / result.force.norm() : 0;
   const std::string sunk =
       absl::StrCat("A wheel at rest, ", Metres(context.deepest), " deep, gets ");
   const std::string pressed = absl::StrCat(sunk, FormatVector(result.force), " N");
   const std::string in_air =
-      air.force.isZero(0)
-          ? absl::StrCat("A wheel ", air.where, " gets a torque.")
-          : absl::StrCat("A wheel ", air.where, " gets ", FormatVector(air.force), " N.");
+      absl::StrCat("A wheel ", air.where, " gets ",
+                   air.force.isZero(0) ? "a torque." : FormatVector(air.force) + " N.");
 
   if (acts ? IsAlongY(result.force) : air.size > 0 && IsAlongY(air.force)) {
     context.Halt(

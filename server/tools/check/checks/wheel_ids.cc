@@ -11,20 +11,16 @@ absl::StatusOr<std::vector<uint32_t>> LoadedIds(CheckContext& context, bool all)
   std::array<ProbeStep, kWheels> motions;
   for (const double share : {-0.3, 0.5, 1.0, 1.0}) {
     for (int i = 0; i < kWheels; ++i) {
-      if (i == kTouching && all) {
-        // It must keep sinking, or its own rut would unload it.
-        motions[i].sinkage = context.deepest * (1.2 + share / 4);
-      } else {
-        motions[i].sinkage =
-            all || i == kTouching ? share * context.deepest : -0.1 * context.options.radius;
-      }
+      const bool touches = all || i == kTouching;
+      motions[i].sinkage = touches ? share * context.deepest : -0.1 * context.options.radius;
     }
+    // The first to touch must keep sinking, or its own rut would unload it.
+    if (all) motions[kTouching].sinkage = context.deepest * (1.2 + share / 4);
     RODASOLO_RETURN_IF_ERROR(context.prober.Step(motions));
   }
   std::vector<uint32_t> ids;
   for (const WheelResult& result : context.prober.trace().back()) {
-    if (result.force.norm() > (1e-3 + context.margin) * context.load)
-      ids.push_back(result.wheel.id);
+    if (result.force.norm() > context.Negligible() * context.load) ids.push_back(result.wheel.id);
   }
   return ids;
 }

@@ -239,9 +239,8 @@ absl::StatusOr<int> RunScenario(const RunOptions& options) {
 
   report.Print(simulation.SoilName(), checkpoint.Summary());
   if (signals.signal() != 0) return Interrupted(signals.signal(), simulation.step());
-  return simulation.step() < LastStep(simulation.scenario())
-             ? Interrupted(SIGHUP, simulation.step())
-             : 0;
+  if (simulation.step() >= LastStep(simulation.scenario())) return 0;
+  return Interrupted(SIGHUP, simulation.step());
 }
 
 }  // namespace

@@ -46,9 +46,9 @@ absl::Status CheckLimits(LimitSettings limits) {
     const uint64_t* value = std::get<uint64_t*>(option.value);
     // gRPC counts a message's bytes in an int, and data travels in parts of 1 MiB.
     const uint64_t highest = value == &limits.message_mb ? 2047 : uint64_t{1} << 40;
-    const uint64_t lowest =
-        value == &limits.message_mb || value == &limits.connections || value == &limits.calls ? 1
-                                                                                              : 0;
+    const bool may_be_zero =
+        value != &limits.message_mb && value != &limits.connections && value != &limits.calls;
+    const uint64_t lowest = may_be_zero ? 0 : 1;
     if (*value < lowest || *value > highest) {
       return Invalid(option.name, " must be from ", lowest, " to ", highest);
     }

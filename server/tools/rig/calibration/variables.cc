@@ -55,9 +55,8 @@ constexpr auto kGrouserPriors = std::to_array<Prior>({
     {"slip_hardening", 0.8, false, 0.4},
 });
 
-constexpr double kMaxSigmas = 12;  // In sigmas.
-// T in FitVariable's equation.
-constexpr double kTail = 2;
+constexpr double kMaxSigmas = 12;
+constexpr double kTail = 2;  // T in FitVariable's equation.
 
 bool HasGrousers(const WheelState& wheel) { return wheel.TipRadius() > wheel.radius; }
 

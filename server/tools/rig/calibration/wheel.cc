@@ -26,7 +26,10 @@ constexpr double kPoorFit = 3;       // In expected errors.
 constexpr double kSameLoad = 0.25;   // In the load's logarithm.
 constexpr double kPoorTransfer = 2;  // In expected errors.
 
+using WheelRows = std::vector<Measurement>;
 using PerReading = std::array<double, kReadings>;  // By Measure.
+
+double LoadOf(const Measurement& row) { return row.point.load; }
 
 // Finds the most probable soil. It uses the steady wheel model, which the rig converges to.
 class WheelFit {
@@ -55,7 +58,7 @@ class WheelFit {
   }
 
   // The expected error of each reading, model and measurement together, on the scale of Errors.
-  PerReading ExpectedErrors(const std::vector<Measurement>& measurements) const {
+  PerReading ExpectedErrors(const WheelRows& measurements) const {
     constexpr int kSinkage = static_cast<int>(Measure::kSinkage);
     double mean = 0;
     int count = 0;
@@ -71,7 +74,7 @@ class WheelFit {
   }
 
   // Alternates between fitting the soil and estimating the noise of each kind of reading.
-  Estimate Solve(const std::vector<Measurement>& measurements) const {
+  Estimate Solve(const WheelRows& measurements) const {
     const auto rows = static_cast<Eigen::Index>(measurements.size());
     const PerReading expected = ExpectedErrors(measurements);
     PerReading noise = expected;
@@ -106,7 +109,7 @@ class WheelFit {
     return estimate;
   }
 
-  BekkerParameters FitSoil(const std::vector<Measurement>& measurements) const {
+  BekkerParameters FitSoil(const WheelRows& measurements) const {
     return variables_.ParametersAt(Solve(measurements).x);
   }
 
@@ -117,7 +120,7 @@ class WheelFit {
 };
 
 // The rank of each row's slip among the distinct slips.
-std::vector<int> SlipRanks(const std::vector<Measurement>& sorted) {
+std::vector<int> SlipRanks(const WheelRows& sorted) {
   std::vector<int> ranks;
   double first = -kInfinity;
   int rank = -1;
@@ -133,8 +136,7 @@ std::vector<int> SlipRanks(const std::vector<Measurement>& sorted) {
 
 // Averages repeated measurements, except those whose rank has the parity `left_out`. Repeats share
 // the same model error, so they are not independent.
-std::vector<Measurement> MeansOfRepeats(const std::vector<Measurement>& rows,
-                                        const std::vector<int>& ranks, int left_out) {
+WheelRows MeansOfRepeats(const WheelRows& rows, const std::vector<int>& ranks, int left_out) {
   struct Repeats {
     int rank;
     Measurement mean;
@@ -162,14 +164,14 @@ std::vector<Measurement> MeansOfRepeats(const std::vector<Measurement>& rows,
           mean + (*rows[i].readings[reading] - mean) / ++repeats.counts[reading];
     }
   }
-  std::vector<Measurement> means;
+  WheelRows means;
   means.reserve(sets.size());
   for (const Repeats& repeats : sets) means.push_back(repeats.mean);
   return means;
 }
 
 void Score(const WheelFit& fit, const BekkerParameters& given, const BekkerParameters& fitted,
-           const std::vector<Measurement>& rows, double radius, WheelCalibration& calibration) {
+           const WheelRows& rows, double radius, WheelCalibration& calibration) {
   const std::vector<int> ranks = SlipRanks(rows);
   const bool holds_out = ranks.back() > 0;
   std::array<BekkerParameters, 2> without = {fitted, fitted};
@@ -199,8 +201,8 @@ void Score(const WheelFit& fit, const BekkerParameters& given, const BekkerParam
 }
 
 // Uses the means of repeats, since no fit can follow their scatter.
-void WarnOfMisfit(const WheelFit& fit, const BekkerParameters& fitted,
-                  const std::vector<Measurement>& means, std::vector<std::string>& warnings) {
+void WarnOfMisfit(const WheelFit& fit, const BekkerParameters& fitted, const WheelRows& means,
+                  std::vector<std::string>& warnings) {
   const PerReading expected = fit.ExpectedErrors(means);
   PerReading excess = {};
   for (const Measurement& mean : means) {
@@ -218,10 +220,10 @@ void WarnOfMisfit(const WheelFit& fit, const BekkerParameters& fitted,
 }
 
 // Fits all but the rows near `load`, and warns where that fit misses those rows on average.
-void WarnOfLoadDependence(const WheelFit& fit, const std::vector<Measurement>& means, double load,
+void WarnOfLoadDependence(const WheelFit& fit, const WheelRows& means, double load,
                           std::vector<std::string>& warnings) {
-  std::vector<Measurement> near;
-  std::vector<Measurement> others;
+  WheelRows near;
+  WheelRows others;
   for (const Measurement& mean : means) {
     (std::abs(std::log(mean.point.load / load)) < kSameLoad ? near : others).push_back(mean);
   }
@@ -247,10 +249,9 @@ void WarnOfLoadDependence(const WheelFit& fit, const std::vector<Measurement>& m
 }
 
 // Reports the range of the data and, given several loads, cross-validates the fit between them.
-void AssessTransfer(const WheelFit& fit, const std::vector<Measurement>& means,
-                    const LoadedRig& rig, WheelCalibration& calibration) {
-  const auto [lightest, heaviest] =
-      std::ranges::minmax(means, {}, [](const Measurement& row) { return row.point.load; });
+void AssessTransfer(const WheelFit& fit, const WheelRows& means, const LoadedRig& rig,
+                    WheelCalibration& calibration) {
+  const auto [lightest, heaviest] = std::ranges::minmax(means, {}, LoadOf);
   const double low = lightest.point.load;
   const double high = heaviest.point.load;
   calibration.transfer = absl::StrFormat("The rows cover slips of %.2f to %.2f",
@@ -301,15 +302,14 @@ absl::StatusOr<WheelCalibration> CalibrateWheel(const LoadedRig& rig,
     return std::tie(row.point.slip, row.point.slip_angle_deg, row.point.load, row.readings);
   });
 
-  double lightest = kInfinity;
-  for (const Measurement& row : measurements) lightest = std::min(lightest, row.point.load);
+  const double lightest = std::ranges::min(measurements, {}, LoadOf).point.load;
   RODASOLO_RETURN_IF_ERROR(
       Prefixed(CheckSoft(given, wheel, lightest, rig.rig.gravity()), "the soil "));
 
   if (names.empty()) names = DefaultWheelVariables(measurements, soil, wheel);
   RODASOLO_ASSIGN_OR_RETURN(const FitVariables variables, FitVariables::Create(names, soil, wheel));
   const WheelFit fit(rig.rig, variables);
-  const std::vector<Measurement> means = MeansOfRepeats(measurements, SlipRanks(measurements), -1);
+  const WheelRows means = MeansOfRepeats(measurements, SlipRanks(measurements), -1);
   const Estimate estimate = fit.Solve(means);
   const BekkerParameters fitted = variables.ParametersAt(estimate.x);
   RODASOLO_RETURN_IF_ERROR(

@@ -13,7 +13,7 @@ namespace rodasolo {
 namespace {
 
 struct Synonym {
-  std::string_view name;  // As Squeezed gives it.
+  std::string_view name;  // As Canonical gives it.
   Measure measure;
   bool over_load = false;
 };

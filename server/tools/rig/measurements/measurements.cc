@@ -44,11 +44,10 @@ absl::Status CheckMeasurement(const Measurement& measured, const v1::Rig& rig) {
 
 absl::StatusOr<Measurements> ReadMeasurements(const std::string& bytes, const std::string& file,
                                               const v1::Rig& rig) {
-  constexpr std::array kRigReadings = {Measure::kSinkage, Measure::kDrawbar, Measure::kTorque,
-                                       Measure::kSideForce};
-  constexpr std::array kConditions = {Measure::kSlipAngle, Measure::kLoad};
+  using enum Measure;
   const absl::StatusOr<MeasuredTable> read =
-      ReadMeasuredTable(bytes, file, kRigReadings, kConditions);
+      ReadMeasuredTable(bytes, file, std::array{kSinkage, kDrawbar, kTorque, kSideForce},
+                        std::array{kSlipAngle, kLoad});
   if (!read.ok() && ReadSlopeMeasurements(bytes, file).ok()) {
     return Invalid(file,
                    " gives a rover's slip against slope; calibrate with that rover's scenario, and "
@@ -58,24 +57,21 @@ absl::StatusOr<Measurements> ReadMeasurements(const std::string& bytes, const st
   const MeasuredTable& table = *read;
   Measurements out{.warnings = table.warnings};
   for (const MeasuredRow& row : table.rows) {
-    Measurement measured{{*row[Measure::kSlip],
-                          row[Measure::kSlipAngle].value_or(rig.slip_angle_deg()),
-                          row[Measure::kLoad].value_or(rig.load())}};
+    Measurement measured{{*row[kSlip], row[kSlipAngle].value_or(rig.slip_angle_deg()),
+                          row[kLoad].value_or(rig.load())}};
     for (int i = 0; i < kReadings; ++i) {
       if (!row.values[i]) continue;
       measured.readings[i] = *row.values[i] * (table.over_load[i] ? measured.point.load : 1);
     }
-    if (!row[Measure::kSlipAngle] && !rig.slip_angles_deg().empty()) {
+    if (!row[kSlipAngle] && !rig.slip_angles_deg().empty()) {
       return Invalid(
           row.location,
           "the row has no slip angle, and the rig has several; add a slip_angle_deg column");
     }
     RODASOLO_RETURN_IF_ERROR(Prefixed(CheckMeasurement(measured, rig), row.location));
     measured.point.slip = std::clamp(measured.point.slip, -1.0, 1.0);
-    if (std::ranges::any_of(measured.readings,
-                            [](const auto& reading) { return reading.has_value(); })) {
+    if (std::ranges::count(measured.readings, std::optional<double>()) < kReadings)
       out.rows.push_back(measured);
-    }
   }
   if (out.rows.empty()) return Invalid(table.location, "no measurements follow the header");
   return out;

@@ -45,13 +45,12 @@ std::optional<RawTable> FindTable(const std::string& text, std::span<const Measu
     const std::vector<CsvRecord> rows = ParseCsv(text, separator);
     for (auto row = rows.begin(); row != rows.end(); ++row) {
       const std::vector<RawColumn> columns = ColumnsOf(*row, wanted);
-      bool has_slip = false;
-      bool has_reading = false;
-      for (const RawColumn& column : columns) {
-        has_slip |= column.type.measure == Measure::kSlip;
-        has_reading |= std::ranges::count(readings, column.type.measure) > 0;
-      }
-      if (has_slip && has_reading) return RawTable{*row, columns, {row + 1, rows.end()}};
+      const auto has = [&](Measure measure) {
+        return std::ranges::any_of(columns,
+                                   [&](auto& each) { return each.type.measure == measure; });
+      };
+      if (has(Measure::kSlip) && std::ranges::any_of(readings, has))
+        return RawTable{*row, columns, {row + 1, rows.end()}};
     }
   }
   return std::nullopt;
