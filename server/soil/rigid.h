@@ -7,8 +7,7 @@
 
 namespace rodasolo {
 
-// Appends a rigid contact for each of the wheel's ground planes. `friction` is the Coulomb
-// coefficient for planes that have none.
+// One contact for each ground plane. `friction` is for the planes that have none.
 void AppendRigidContacts(const WheelState& wheel, double friction,
                          std::vector<ContactResult>& contacts);
 

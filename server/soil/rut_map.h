@@ -50,7 +50,7 @@ class RutMap {
   uint64_t version() const { return version_; }
   // Marks a change to something that is displayed with the map.
   void MarkChanged() { ++version_; }
-  // A patch for each tile that has been written to since that version.
+  // A patch for each tile written after that version.
   std::vector<SurfacePatch> ChangedSince(uint64_t version) const;
 
  private:

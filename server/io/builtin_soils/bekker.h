@@ -10,7 +10,6 @@
 
 namespace rodasolo {
 
-// Whether it follows the textbook, and not the model with fitted constants.
 bool IsTextbook(const v1::BekkerSoil& soil);
 
 // The preset's parameters, with the message's overrides. `path` is the message's, for errors.

@@ -13,11 +13,9 @@ namespace rodasolo {
 
 absl::StatusOr<sph::Settings> HybridSettingsOf(const v1::HybridSoil& soil);
 
-// Creates the soil on the device that the message names.
 absl::StatusOr<std::unique_ptr<Soil>> HybridSoilOf(const v1::HybridSoil& soil);
 
-// Makes every hybrid soil of this process use one SIMD target, such as "avx2" or "scalar", in
-// place of the processor's best. The error lists those that there are.
+// Makes the whole process use one SIMD target, such as "avx2". The error lists the choices.
 absl::Status PinSimdTarget(const std::string& name);
 
 }  // namespace rodasolo

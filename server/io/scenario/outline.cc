@@ -10,7 +10,7 @@
 namespace rodasolo {
 namespace {
 
-// Tracks indentation and brackets, and the path from the root to the current token.
+// Tracks indentation, brackets and the path from the root to the current token.
 class OutlineScanner {
  public:
   using Callback = std::function<absl::Status(const RoverOutline&)>;

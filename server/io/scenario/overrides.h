@@ -9,9 +9,8 @@
 
 namespace rodasolo {
 
-// Merges field by field. Links, wheels and couplings are matched by name, or else added. Vectors,
-// inertias and other lists are replaced whole. `path` is where the file has `changes`. Records in
-// `source` where the file set each part of the result.
+// Links, wheels and couplings are matched by name, or else added. Vectors and other lists are
+// replaced whole. `path` is where the file has `changes`, and `source` records what it set.
 absl::StatusOr<v1::Rover> ApplyOverrides(v1::Rover base, v1::Rover changes, const std::string& path,
                                          SourceMap& source);
 

@@ -17,7 +17,6 @@
 namespace rodasolo {
 namespace {
 
-// Parts with no name are not compared.
 template <typename Parts>
 absl::Status CheckUniqueNames(const Parts& parts, const std::string& path) {
   std::map<std::string, int> seen;
@@ -158,8 +157,7 @@ absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limi
   return CheckScenarioSize(scenario, limits);
 }
 
-// An empty file is the default scenario only if it has a scenario's extension. Otherwise it is most
-// likely a snapshot that a full disk or a failed copy truncated.
+// An empty file with any other extension is most likely a snapshot that a full disk truncated.
 absl::Status CheckMayBeEmpty(const std::filesystem::path& path) {
   const std::string extension = absl::AsciiStrToLower(path.extension().string());
   if (path.empty() || extension == ".yaml" || extension == ".yml" || extension == ".json") {

@@ -69,8 +69,7 @@ uint64_t CountUrdfWheels(const v1::Rover& rover, std::map<std::string, uint64_t>
   return entry->second;
 }
 
-// Checks a running total of wheels. The check also measures the memory, so it is made only once
-// for each few hundred rovers.
+// The check also measures the memory, so it is made only once for each few hundred rovers.
 class WheelCounter {
  public:
   explicit WheelCounter(const ResourceLimits& limits) : limits_(limits) {}

@@ -10,8 +10,8 @@
 
 namespace rodasolo {
 
-// Makes the soil that a checked message, with its defaults filled in, describes; it is not yet set
-// up. An error starts with the field's path, such as "soil.bekker.preset". Any thread may call it.
+// Makes a soil, not yet set up, from a checked message with its defaults filled in. An error has a
+// field path, such as "soil.bekker.preset". Any thread may call it.
 using SoilFactory =
     std::function<absl::StatusOr<std::unique_ptr<Soil>>(const v1::Soil&, const ResourceLimits&)>;
 

@@ -17,7 +17,7 @@ struct CellValue {
 // The other mark, spaces and apostrophes may group thousands.
 std::optional<CellValue> ParseQuantity(const std::string& cell, char decimal_mark);
 
-// Whether a cell stands for a missing value: empty, "-", "NA", "NaN", "#N/A" and so on.
+// Empty, "-", "NA", "NaN", "#N/A" and so on.
 bool IsMissing(const std::string& cell);
 
 }  // namespace rodasolo

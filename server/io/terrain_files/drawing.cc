@@ -17,7 +17,6 @@ namespace {
 
 constexpr int kImageSide = 1200;  // Pixels.
 
-// Casts a ray straight down through the centre of each pixel.
 HeightGrid SampleTops(const Terrain& terrain, const Vec3& low, const Vec3& high) {
   const Vec2 size = (high - low).head<2>();
   const double pixel = size.maxCoeff() / kImageSide;

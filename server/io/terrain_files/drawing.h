@@ -9,9 +9,8 @@
 
 namespace rodasolo {
 
-// Draws the top of the surface and the bodies at time 0, within the bounds, with north
-// up and the light from the north-west. Colour runs from dark at the lowest to pale at the highest,
-// and is blue where there is no ground.
+// Draws the surface and the bodies at time 0, with north up and light from the north-west. Higher
+// ground is paler, and blue is no ground.
 absl::StatusOr<std::string> DrawTerrain(const Terrain& terrain, const Bounds& bounds);
 
 }  // namespace rodasolo

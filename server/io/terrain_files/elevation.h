@@ -20,7 +20,6 @@ struct PixelWindow {
   int64_t rows = 0;
 };
 
-// The user's overrides of the file's metadata.
 struct ElevationOptions {
   std::optional<PixelWindow> window;
   std::optional<Vec2> cell;           // m between pixels.

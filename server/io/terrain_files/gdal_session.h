@@ -60,7 +60,7 @@ class GdalSession {
   GdalSession(const GdalSession&) = delete;
   GdalSession& operator=(const GdalSession&) = delete;
 
-  // Returns " (GDAL's last error)", or "" if there is none.
+  // " (GDAL's last error)", or "" if there is none.
   static std::string LastError() {
     const std::string message = CPLGetLastErrorMsg();
     return message.empty() ? "" : " (" + message + ")";

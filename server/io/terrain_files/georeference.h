@@ -1,4 +1,4 @@
-// The size and direction of a raster's pixels on the ground, and the unit of its heights.
+// A raster's pixel size, direction and height unit. The caller prepends its path to each message.
 #pragma once
 
 #include <gdal.h>
@@ -19,13 +19,12 @@ struct Georeference {
   double height_unit = 1;  // m.
 };
 
-// Evaluated at the window's centre. The caller prepends the file's path to errors and warnings.
+// Evaluated at the window's centre.
 absl::StatusOr<Georeference> ReadGeoreference(GDALDatasetH dataset, const PixelWindow& window,
                                               const ElevationOptions& options,
                                               std::vector<std::string>& warnings);
 
-// Reorders the file's pixels so that north is +y, and centres them on the origin. A rotated raster
-// is resampled. The caller prepends the file's path to errors.
+// Reorders the pixels so that north is +y, centred on the origin. A rotated raster is resampled.
 absl::StatusOr<HeightGrid> OrientNorthUp(HeightGrid pixels, const Georeference& reference,
                                          bool is_categorical, const ResourceLimits& limits);
 

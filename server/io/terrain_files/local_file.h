@@ -1,4 +1,3 @@
-// What every reader checks before it hands a path to a library.
 #pragma once
 
 #include <filesystem>

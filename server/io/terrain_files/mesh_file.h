@@ -19,7 +19,6 @@ struct MeshOptions {
   std::optional<bool> y_is_up;  // The default is true only for glTF.
 };
 
-// Whether the path has a mesh format's extension.
 bool IsMeshFile(const std::string& path);
 
 // Caches files, and shares one mesh among requests with the same options.

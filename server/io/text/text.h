@@ -23,7 +23,7 @@ bool IsUtf8(const std::string& text);
 // The text in quotes, truncated if it is long. The result is valid UTF-8.
 std::string Quoted(const std::string& text);
 
-// A hint for an unknown word: the nearest name, and all the names if none is close.
+// The nearest name to an unknown word, and all the names if none is close.
 std::string Suggest(const std::string& word, const std::vector<std::string>& names);
 
 }  // namespace rodasolo

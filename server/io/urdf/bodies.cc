@@ -24,7 +24,6 @@ constexpr int kMaxUrdfLinks = 2000;
 // urdfdom reports through one handler for the whole process.
 class UrdfErrorLog : public console_bridge::OutputHandler {
  public:
-  // Returns the model or null, and sets `errors` to what was logged.
   static urdf::ModelInterfaceSharedPtr Parse(const std::string& xml,
                                              std::vector<std::string>& errors) {
     static std::mutex mutex;
@@ -82,7 +81,7 @@ absl::Status XacroError() {
   return Invalid("it is a xacro template; expand it first, as in xacro rover.xacro > rover.urdf");
 }
 
-// Parses with urdfdom, and returns the errors that urdfdom would only log.
+// Returns the errors that urdfdom would only log.
 absl::StatusOr<std::shared_ptr<urdf::ModelInterface>> ParseUrdf(const std::string& bytes,
                                                                 ImportNotes& notes) {
   RODASOLO_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));

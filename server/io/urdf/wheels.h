@@ -28,7 +28,6 @@ absl::StatusOr<UrdfWheels> FindUrdfWheels(UrdfBodies& bodies, const v1::Rover& c
 // A vertical swivel that nothing steers.
 bool IsCaster(const UrdfBody& body);
 
-// The part of that name, or null.
 template <typename Parts>
 const typename Parts::value_type* FindNamed(const Parts& parts, const std::string& name) {
   for (const auto& part : parts) {

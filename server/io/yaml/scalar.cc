@@ -130,7 +130,7 @@ std::string DescribeScalar(const FieldDescriptor& field) {
 }
 
 absl::Status SetScalar(const std::string& text, const FieldDescriptor& field, Message& message) {
-  // `set` and `add` are Reflection's methods for a single and a repeated field of the value's type.
+  // `set` and `add` are Reflection's methods for a single and a repeated field.
   const auto store = [&](auto value, auto set, auto add) {
     if (value.ok()) {
       (message.GetReflection()->*(field.is_repeated() ? add : set))(&message, &field, *value);

@@ -11,7 +11,7 @@ namespace rodasolo {
 // Sets the field, or appends to it if it is repeated. The error continues `PATH is "TEXT"; ...`.
 absl::Status SetScalar(const std::string& text, const FieldDescriptor& field, Message& message);
 
-// Describes the values that a scalar field accepts: "a number (metres)".
+// Such as "a number (metres)".
 std::string DescribeScalar(const FieldDescriptor& field);
 
 }  // namespace rodasolo

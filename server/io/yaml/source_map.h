@@ -16,8 +16,7 @@ struct SourceMap {
   // From a path in the loaded message to its path in the file, where a rover's base changed it.
   std::map<std::string, std::string> written_as;
 
-  // Prepends "file:line: " to an error that has a field path, and "file: " to any other. It shows
-  // the path as the user wrote it. The result has no field path.
+  // Prepends "file:line: ", or "file: " if the error has no field path. The result has none.
   absl::Status Locate(const absl::Status& error) const;
 
   // "file:line: ", or as much of it as is known; `line` counts from 1, and 0 is unknown.

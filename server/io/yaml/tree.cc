@@ -209,7 +209,6 @@ absl::Status CheckLineStarts(const std::string& text, const SourceMap& source) {
   return absl::OkStatus();
 }
 
-// Rewords one of the parser's messages for a user.
 std::string ExplainSyntax(const std::string& message) {
   namespace msg = YAML::ErrorMsg;
   if (message == msg::MAP_VALUE) {

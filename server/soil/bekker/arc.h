@@ -40,7 +40,7 @@ struct ArcLoads {
 ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Penetration& penetration,
                     const WheelSpeeds& speeds, double min_speed);
 
-// The load on a wheel that is pressed straight down, with both arcs in contact.
+// A wheel that is pressed straight down, with both arcs in contact.
 struct StandingLoad {
   double load = 0;       // N.
   double stiffness = 0;  // N/m, as it sinks further.

@@ -15,7 +15,6 @@ constexpr double kMaxDigDepth = 0.9;        // Radii; a deeper wheel cannot thro
 constexpr double kSupportTolerance = 1.02;  // A step's mean force differs from its last.
 constexpr double kMinPit = 0.1;             // Of a wheel's depth; less digging leaves only a rut.
 
-// Advances one wheel's footprint through one query.
 class FootprintUpdate {
  public:
   FootprintUpdate(const FootprintQuery& query, Footprint& state)
@@ -223,7 +222,6 @@ class FootprintUpdate {
     return state_.unsupported > 0 && state_.load >= 0.99 * bearing.standing();
   }
 
-  // Integrates the spring's load and the footprint's bottom over the last step.
   void IntegrateLoad(const BearingModel& bearing) {
     const double dt = state_.dt;
     // Under load, sinkage follows the hub's motion, as the reported slope assumed. The spring is

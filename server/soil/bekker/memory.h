@@ -1,4 +1,3 @@
-// The state of a Bekker soil.
 #pragma once
 
 #include <cstdint>

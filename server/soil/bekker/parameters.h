@@ -54,7 +54,7 @@ struct BekkerParameters {
   double berm = 0.3;     // The share of a rut's volume that is heaped beside it.
 };
 
-// A parameter and its key in a scenario.
+// A parameter's key in a scenario.
 struct BekkerField {
   const char* name;
   double BekkerParameters::* value;

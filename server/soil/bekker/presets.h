@@ -1,4 +1,3 @@
-// Published soils, by name.
 #pragma once
 
 #include <optional>
@@ -16,8 +15,7 @@ struct BekkerPreset {
   // does not depend on its weight.
   std::optional<double> gravity = kEarthGravity;
 
-  // The default model: the published values, with the constants that were fitted to measured
-  // wheels and rovers.
+  // The default model, whose constants were fitted to measured wheels and rovers.
   BekkerParameters WithFittedConstants() const;
 };
 

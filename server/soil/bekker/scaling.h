@@ -52,7 +52,7 @@ struct SlipRatios {
   double drift;   // 0 to 1; the sine of the slip angle.
 };
 
-// f, from 0 on hard ground to 1 in loose soil.
+// f; 0 on hard ground, and 1 in loose soil.
 double Looseness(double entry_angle);
 
 // G, from 0 for a smooth wheel to 1.

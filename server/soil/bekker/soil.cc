@@ -46,7 +46,6 @@ class SurfaceView {
   std::set<RutMap::Index> imprinted_;  // The tiles that had a wheel on them.
 };
 
-// m; 0.02, or half the smallest wheel's radius if that is less.
 double CellFor(const SoilSetup& setup) {
   double cell = 0.02;
   for (const WheelShape& wheel : setup.wheels) cell = std::min(cell, wheel.radius / 2);

@@ -71,7 +71,6 @@ SteadyLoads LoadsAtDepth(const Material& soil, const WheelState& wheel, double s
 double SinkageUnder(const Material& soil, const WheelState& wheel, double load,
                     const WheelSpeeds& speeds, const Vec2& downhill = Vec2::Zero());
 
-// Converts the loads to a contact's force, torque, point and normal.
 void SetWrench(const WheelState& wheel, const ContactFrame& frame, const SteadyLoads& loads,
                ContactResult& contact);
 

@@ -52,7 +52,7 @@ class Archive {
   const google::protobuf::Reflection& fields() const { return *message_->GetReflection(); }
   Field FieldNamed(const std::string& name) const;
   int Size(Field field) const { return fields().FieldSize(*message_, field); }
-  // The archive of a nested message. `index` selects one of a repeated field.
+  // `index` selects one message of a repeated field.
   Archive Nested(Field field, int index = 0);
 
   template <typename Value, typename Get, typename Set>

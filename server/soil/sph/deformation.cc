@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kVisibleDepth = 1.25;  // Spacings below the surface; deeper particles are hidden.
 
-// Surface patches by tile, created on first access.
+// Patches are created on first access.
 class Patches {
  public:
   explicit Patches(const RutMap& map) : map_(map) {}

@@ -97,7 +97,6 @@ struct Seeder {
 // a wall, where all but airborne particles are fixed.
 std::vector<double> FloorHeights(const Domain& domain, double spacing);
 
-// Fixes the particles of the floor and the walls, and frees the rest.
 void FixBoundary(Domain& domain, double spacing, double gravity);
 
 }  // namespace rodasolo::sph

@@ -12,19 +12,16 @@
 
 namespace rodasolo::sph {
 
-// m. It divides the width exactly, so the wheel covers the same number of particles wherever it
-// stands on the lattice. `radius` and `width` are in m.
+// m. It divides the width, so the wheel covers equally many particles wherever it stands.
 double DefaultSpacing(double radius, double width);
 
-// Pa; the Young's modulus that the settings give, or else the default under this wheel. `gravity`
-// is in m/s².
+// Pa; the settings' Young's modulus, or else the default under this wheel.
 double StiffnessUnder(const WheelState& wheel, const Settings& settings, double gravity);
 
 // s; the longest step over which a wheel of this radius (m) is coupled to the particles.
 double MaxCouplingStep(double radius, double gravity);
 
-// Rejects a step that would be too coarse or too costly. It reads only the wheels' shapes and
-// carried masses. `dt` is in s. Error messages follow "soil hybrid ".
+// Rejects a step that is too coarse or too costly. Error messages follow "soil hybrid ".
 absl::Status CheckCost(std::span<const WheelState> wheels, double dt, double gravity,
                        const Settings& settings);
 

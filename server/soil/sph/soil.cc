@@ -19,7 +19,6 @@ namespace {
 constexpr double kMaxCell = 5e8;        // From the origin; the map has a billion each way.
 constexpr double kMaxWheelSpeed = 1e5;  // m/s; faster motion would exceed the precision of floats.
 
-// One wheel in one query.
 struct WheelQuery {
   const WheelState* queried;
   ParticleCoupling* coupling;
@@ -53,7 +52,6 @@ absl::Status CheckWheels(std::span<const WheelState> wheels, double dt, double g
   return CheckCost(wheels, dt, gravity, settings);
 }
 
-// The resolution in space and time that suits a set-up's wheels.
 struct Discretization {
   Settings settings;
   std::vector<WheelState> wheels;  // Only their shapes are set.

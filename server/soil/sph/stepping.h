@@ -12,13 +12,11 @@ namespace rodasolo::sph {
 double SubstepsFor(const Continuum& continuum, double dt,
                    std::span<const WheelBoundary> boundaries = {});
 
-// `gravity` is in m/s², and `substep` in s.
 SolverConstants ConstantsOf(const Continuum& continuum, const Vec3& gravity, double substep);
 
 // The grid for the neighbour search. Cells run along x, then z, then y. It has a border of empty
 // cells, so a particle's index along each axis is offset by 1.
 struct CellGrid {
-  // For `count` particles within the box. `spacing` is in m.
   CellGrid(const Eigen::AlignedBox3f& box, int count, float spacing);
 
   float cells_per_metre;

@@ -24,7 +24,6 @@ struct ParticleCoupling {
 
   AdaptiveSwitch adaptive;  // Its share is always 1 outside adaptive mode.
 
-  // Transforms the wheel into the frame of the moving ground.
   WheelState InGroundFrame(const WheelState& wheel);
 
   // Returns whether the window has changed.

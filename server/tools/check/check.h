@@ -36,7 +36,7 @@ struct Options {
   std::stop_token stop;
 };
 
-// Fails only if the soil cannot be reached at all, or on a stop. All else is in the report.
+// Fails only if the soil is unreachable, or on a stop. All else is in the report.
 absl::StatusOr<Report> CheckSoil(Soil& soil, const Options& options);
 
 }  // namespace rodasolo::check

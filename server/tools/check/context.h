@@ -65,14 +65,12 @@ struct CheckContext {
   }
 };
 
-// Whether the soil has hung or disconnected, or the check was cancelled.
 inline bool IsFatal(const absl::Status& status) {
   return absl::IsDeadlineExceeded(status) || absl::IsUnavailable(status) ||
          absl::IsCancelled(status);
 }
 
-// Sends the forward run's queries again, from index `begin` up to `end`, and returns how the
-// answers differ.
+// Replays the forward run's queries in [begin, end), and returns how the answers differ.
 absl::StatusOr<Deviation> ReplayPart(CheckContext& context, size_t begin, size_t end);
 
 absl::Status FindOwnGround(CheckContext& context);

@@ -26,7 +26,7 @@ size_t WidthOf(const std::string& text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-// The label, then the text, wrapped and hung from it.
+// Wraps the text, with a hanging indent under the label.
 void AppendWrapped(std::string& out, const std::string& label, const std::string& text) {
   std::string line = label;
   const std::vector<std::string> words = absl::StrSplit(text, ' ', absl::SkipEmpty());

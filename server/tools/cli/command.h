@@ -63,14 +63,12 @@ Program ThisProgram();
 std::vector<Option> SharedOptions(const Command& command);
 absl::Status ApplySharedOptions();
 
-// The token and TLS settings for all of this program's connections.
 const Security& ProgramSecurity();
 
 // Lets the token go to a solver whose "host:port" the user has given on the command line. Any other
 // text, such as "host:*", names no solver. Call it before any other thread makes a soil.
 void SendTokenTo(const std::string& solver);
 
-// "warning: ..." on stderr.
 void PrintWarnings(const std::vector<std::string>& warnings);
 
 Command ServeCommand();

@@ -18,23 +18,21 @@ struct OutputFile {
 // Call it once, before the subcommand reads anything. It refuses two outputs in one file.
 absl::Status DeclareOutputs(std::vector<OutputFile> outputs);
 
-// Fails if the program has read any declared output. Call it before opening one, and after reading
-// every input.
+// Fails if the program has read a declared output. Call it between the last read and the first
+// write.
 absl::Status CheckNoOutputIsAnInput();
 
 // Neither need exist yet.
 bool IsSameFile(const std::string& a, const std::string& b);
 
-// For a file that is written once, at the end. CheckOutput tests in advance whether WriteOutput
-// would succeed, and ignores an empty path.
+// For a file that is written once, at the end. CheckOutput tests in advance, and ignores "".
 absl::Status CheckOutput(const std::string& flag, const std::string& path);
 absl::Status WriteOutput(const std::string& path, const std::string& bytes);
 
 // An advisory lock that keeps other runs out of a file that is being appended to.
 class OutputLock {
  public:
-  // Also checks that the file is writable, without truncating it. It ignores an empty path, "-", a
-  // pipe and a device.
+  // Also checks that the file is writable. It ignores an empty path, "-", a pipe and a device.
   static absl::StatusOr<OutputLock> Take(const std::string& path);
 
  private:

@@ -1,4 +1,3 @@
-// The soils that the program offers.
 #pragma once
 
 #include <cstdio>
@@ -30,7 +29,6 @@ absl::StatusOr<SoilFactory> SoilsListeningOn(const std::string& address,
 absl::StatusOr<v1::Soil> LoadSoilFile(const std::string& path,
                                       const SoilFactory& soils = AllSoils());
 
-// The subcommand that serves one of these soils as an external solver.
 Command SoilCommand(const SoilFactory& soils);
 
 }  // namespace rodasolo::cli

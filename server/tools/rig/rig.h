@@ -35,7 +35,7 @@ absl::Status CheckSlipAngle(const v1::Rig& rig, double degrees);
 // In the wheel's own axes.
 WheelSpeeds SpeedsAt(const v1::Rig& rig, const RigPoint& point);
 
-// A wheel with only its shape set, from a rig's or a rover's wheel message.
+// Takes a rig's or a rover's wheel.
 template <typename Message>
 WheelState WheelShapeOf(const Message& message) {
   WheelState wheel;

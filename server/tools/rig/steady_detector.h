@@ -1,4 +1,4 @@
-// Detects when a run has reached its steady state, and averages it.
+// Detects and averages a run's steady state.
 #pragma once
 
 #include <Eigen/Core>

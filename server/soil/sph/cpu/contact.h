@@ -1,4 +1,3 @@
-// Contact between the particles and a wheel, on the CPU.
 #pragma once
 
 #include <span>

@@ -67,7 +67,7 @@ void UpdateMotion(const KernelData& data, Chunk& chunk);
 // The targets that this build and CPU support, best first, such as "avx2" and "scalar".
 std::vector<std::string> SimdTargets();
 std::string CurrentSimdTarget();
-// Applies to the whole process. Returns false if it is not one of SimdTargets().
+// Applies to the whole process. Returns false for an unknown name.
 bool UseSimdTarget(const std::string& name);
 
 }  // namespace rodasolo::sph

@@ -127,7 +127,7 @@ class DeviceStep {
     return poses;
   }
 
-  // Sets up the buffers that persist across batches.
+  // These buffers persist across batches.
   void PrepareStep() {
     const size_t particles = group_domains_.size() * kGroupSize;
     stream_.Bind(kParticlesBinding, residents_[0].buffer);

@@ -12,7 +12,7 @@ namespace rodasolo::sph {
 // FAILED_PRECONDITION if this machine has no device that can run it.
 absl::StatusOr<std::unique_ptr<Backend>> MakeVulkanBackend();
 
-// The device that it runs on, as its driver names it.
+// As its driver names it.
 absl::StatusOr<std::string> VulkanDeviceName();
 
 }  // namespace rodasolo::sph

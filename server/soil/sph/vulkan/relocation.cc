@@ -53,7 +53,7 @@ class Relocator {
     }
   }
 
-  // Copies each old domain's migrants to the host.
+  // Copies the migrants to the host.
   void ExtractMigrants() {
     if (successions_.empty()) return;
     size_t particles = 0;

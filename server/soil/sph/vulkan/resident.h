@@ -1,4 +1,4 @@
-// Particles in the device's memory, and the operations on them.
+// Particles in the device's memory.
 #pragma once
 
 #include <array>
@@ -51,7 +51,6 @@ class BoxMeasurement {
  public:
   // Before the submission's first dispatch.
   BoxMeasurement(Stream& stream, std::span<ResidentParticles> domains);
-  // Dispatches the measurement, submits the stream, and sets each domain's box.
   void SubmitAndCollect();
 
  private:

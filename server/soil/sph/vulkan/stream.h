@@ -46,7 +46,6 @@ class Stream {
   // Reserves the bytes, and zeroes them.
   void Clear(uint32_t binding, size_t bytes);
 
-  // Reserves room for the items, and copies them there.
   template <typename Item>
   void Upload(uint32_t binding, const std::vector<Item>& items) {
     Upload(binding, std::as_bytes(std::span(items)));
@@ -66,7 +65,7 @@ class Stream {
     LaunchIndirect(binding, offset);
   }
 
-  // Runs the commands, and waits for them.
+  // Waits for the commands to finish.
   void Submit();
 
  private:

@@ -1,5 +1,4 @@
-// A rover is driven on the soil as a simulation would drive it, at 60 Hz with the default coupling,
-// and compared with a reference: the same drive with `coupling: explicit` at 1 kHz or finer.
+// Compares a drive at 60 Hz with a reference: the same with `coupling: explicit` at 1 kHz or finer.
 #include <numeric>
 
 #include "absl/strings/str_format.h"
@@ -61,8 +60,7 @@ double Excess(const DriveResult& run, const DriveResult& reference, const CheckC
 
 std::string NewtonMetres(double torque) { return Digits(torque) + " N·m"; }
 
-// "5.1 mm (+1.2%)". A reference under `floor` gives no meaningful percentage, so it is shown
-// itself.
+// "5.1 mm (+1.2%)". A reference under `floor` is shown in place of a percentage.
 std::string FormatDifference(std::string (*format)(double), double value, double expected,
                              double floor) {
   const auto shown = [&](double number) {

@@ -23,8 +23,7 @@ constexpr double kMeasureStart = 2.1;
 constexpr double kDriveEnd = 3.1;
 constexpr double kWheelSpeed = 1.97;  // rad/s; not a round number, which could alias with a grid.
 
-// In wheel radii. The drive covers 5.4, so every contact stays within 4.7 of the placement's
-// centre.
+// In wheel radii. The drive covers 5.4, so every contact stays within 4.7 of the centre.
 constexpr double kWheelbase = 2.5;
 constexpr double kStartBehind = 2.7;
 constexpr double kMaxDepth = 0.8;  // Of sinkage, or of a hop. The coupling's floor lies at 1.

@@ -67,8 +67,7 @@ Mismatch Compare(const SlipRun& run, const CheckContext& context,
   return worst;
 }
 
-// Takes every wheel down to `sinkage` and out again, and returns their mean normal force (N) over
-// the way down.
+// Returns the wheels' mean normal force (N) on the way down.
 absl::StatusOr<double> PressAndLift(Prober& prober, double sinkage) {
   constexpr int kStepsDown = 4;
   double sum = 0;
@@ -80,8 +79,8 @@ absl::StatusOr<double> PressAndLift(Prober& prober, double sinkage) {
   return sum / (kStepsDown * kWheels);
 }
 
-// Whether the soil is fixed in the world, as a grid or a bed of particles is, as opposed to a law
-// that depends only on the wheel and its `ground`. Ripple or ruts show it.
+// Whether the soil is fixed in the world, as a grid or a bed of particles is. Ripple or ruts show
+// it.
 absl::StatusOr<bool> IsFixedInTheWorld(CheckContext& context) {
   constexpr double kMinPlaceEffect = 0.01;  // Fraction of the load.
   if (context.Ripple() > kMinPlaceEffect) return true;
@@ -102,8 +101,7 @@ absl::StatusOr<bool> IsFixedInTheWorld(CheckContext& context) {
   for (int i = 0; i < kCarrySteps; ++i) RODASOLO_RETURN_IF_ERROR(prober.StepAll(carry));
   RODASOLO_ASSIGN_OR_RETURN(const double beside, PressAndLift(prober, z));
 
-  // Each is a mean of 16 answers, so four standard errors of their difference are 1.4 times the
-  // noise.
+  // Each is a mean of 16 answers, so four standard errors of their difference are 1.4 × noise.
   return std::abs(beside - in_footprint) >
          (kMinPlaceEffect + context.margin + 1.4 * context.noise) *
              std::max(beside, context.load / 2);

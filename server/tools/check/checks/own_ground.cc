@@ -1,5 +1,4 @@
-// A soil that owns the geometry may take the set-up's ground, or have its own. Wheels are lowered
-// until it says where that is.
+// Lowers wheels until a soil that owns the geometry says where its ground is.
 #include "tools/check/context.h"
 
 namespace rodasolo::check {

@@ -7,7 +7,6 @@ namespace {
 
 constexpr int kWheelsPerRover = kWheels / 2;
 
-// The wheels of `from`, half of the way to where `to` has them.
 Sample Halfway(Sample from, const Sample& to) {
   for (size_t i = 0; i < from.size(); ++i) {
     WheelState& wheel = from[i].wheel;

@@ -48,7 +48,7 @@ struct Indentation {
   bool resists_sinking = false;  // While the wheel was on its way down.
 };
 
-// Holds the wheel where it is for longer, and replaces the result's force with its mean.
+// Holds the wheel for longer, and replaces the result's force with its mean.
 absl::Status AverageForce(Prober& prober, const ProbeStep& motion, WheelResult& result) {
   constexpr int kAveragedSteps = 12;
   for (int i = 1; i < kAveragedSteps; ++i) {

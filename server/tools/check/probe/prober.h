@@ -63,7 +63,6 @@ class Prober {
   // step into several queries, unless `one_query`.
   absl::Status Step(std::span<const ProbeStep> motions, bool one_query = false);
 
-  // The same, with one motion for every wheel.
   absl::Status StepAll(const ProbeStep& motion) { return Step(std::vector(kWheels, motion)); }
 
   // Sends a recorded query as this probe's `index`th, or as one part of that.

@@ -1,12 +1,10 @@
-// The probe that most checks share: four wheels are lowered, stand, and then each slips
-// differently.
+// The probe that most checks share: four wheels are lowered, stand, and then slip differently.
 #pragma once
 
 #include "tools/check/probe/prober.h"
 
 namespace rodasolo::check {
 
-// What each wheel does.
 enum SlipCase : uint8_t { kDriving, kSkidding, kDrifting, kRolling };
 
 // Completes "a wheel that ...".
@@ -27,7 +25,6 @@ struct SlipRun {
   // The indices over which means are taken, once each phase has settled.
   std::pair<size_t, size_t> Settled(Phase phase) const;
 
-  // The mean of `value` over a phase.
   Vec3 Mean(int wheel, Phase phase, const std::function<Vec3(const WheelResult&)>& value) const;
   Vec3 Force(int wheel, Phase phase = Phase::kMoving) const;  // N, in the contact's axes.
   Vec3 Torque(int wheel) const;                               // N·m, likewise.

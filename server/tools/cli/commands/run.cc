@@ -110,7 +110,6 @@ absl::StatusOr<std::unique_ptr<Simulation>> StartRun(RunInput input, const RunOp
   return resumed;
 }
 
-// What a resumed run keeps of its files.
 struct KeptFiles {
   Continuation csv;
   Continuation recording;

@@ -131,7 +131,7 @@ void AllowAllDescriptors() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-// Returns whether everything was saved. If the deadline passes first, it ends the process.
+// Returns whether everything was saved. At the deadline, it ends the process.
 bool StopAndSave(Server& server, const StopSignals& signals, std::optional<double> timeout,
                  const Log& log) {
   const StateSaver* saver = server.saver();

@@ -4,7 +4,7 @@
 
 namespace rodasolo::cli {
 
-// A bar on stderr. It shows only on a terminal, and only once the work has lasted a second.
+// A bar on stderr. It shows only on a terminal, after the first second.
 class ProgressBar {
  public:
   ProgressBar();

@@ -27,7 +27,7 @@ class RunCheckpoint {
   }
   absl::Status Save();
 
-  // A line for the summary, after Save. It is empty if there is no file.
+  // A line for the summary, or "" if there is no file.
   std::string Summary() const;
 
  private:

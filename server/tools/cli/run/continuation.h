@@ -14,9 +14,8 @@ struct Continuation {
   uint64_t last_step = 0;   // The last one in the file.
 };
 
-// Neither function changes the file. One that is absent, empty or not a regular file has nothing to
-// keep. They fail if the file lacks the simulation's current state, and the caller puts its name in
-// front of the message.
+// Neither changes the file. One that is absent, empty or not regular has nothing to keep. They fail
+// if it lacks the simulation's current state, and the caller prepends its name to the error.
 
 // The kept bytes end before the rows of the current step.
 absl::StatusOr<Continuation> FindCsvContinuation(const std::string& path,

@@ -20,10 +20,8 @@ class RunRecording {
   // An empty path records nothing. The kept bytes hold the run up to the current step.
   absl::Status Begin(const std::string& path, uint64_t kept_bytes);
 
-  // Why the recording has stopped, if it has.
   const absl::Status& status() const { return status_; }
 
-  // Waits until the steps so far are on the disk.
   absl::Status Sync() { return file_ ? file_->Sync() : absl::OkStatus(); }
   absl::Status End();
 

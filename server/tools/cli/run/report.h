@@ -26,10 +26,8 @@ class RunReport {
   // After a reset or a restore.
   absl::Status OnJump();
 
-  // Waits until the CSV's rows so far are on the disk.
   absl::Status Sync() { return csv_ ? csv_->Sync() : absl::OkStatus(); }
 
-  // Stops the clock, and closes the CSV.
   absl::Status End();
 
   // Prints the summary and then `more`: on stdout, or on stderr if the CSV uses stdout.

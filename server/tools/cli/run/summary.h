@@ -9,7 +9,6 @@
 
 namespace rodasolo::cli {
 
-// What happened in a run, in a few lines.
 class RunSummary {
  public:
   // What this process simulated, which excludes the steps before a snapshot that it resumed.

@@ -64,7 +64,6 @@ bool IsStalled(double slip);
 // Fails if the soil counts as rigid ground under this load (N), where no soft parameter acts.
 absl::Status CheckSoft(const BekkerParameters& soil, WheelState wheel, double load, double gravity);
 
-// Fails unless the soil is a single bekker soil that can carry the wheel.
 absl::Status CheckFittable(const v1::Soil& soil, const WheelState& wheel);
 
 }  // namespace rodasolo

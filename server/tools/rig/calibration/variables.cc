@@ -60,8 +60,8 @@ constexpr double kTail = 2;  // T in FitVariable's equation.
 
 bool HasGrousers(const WheelState& wheel) { return wheel.TipRadius() > wheel.radius; }
 
-// Some effects have two keys: one of the default model, and one that refines the textbook. These
-// give the one that acts on this soil.
+// An effect has one key in the default model and one in the textbook's. These pick the one that
+// acts.
 const char* ShearModulusKey(const v1::BekkerSoil& soil) {
   const bool fixed =
       soil.has_shear_modulus() || (IsTextbook(soil) && !soil.has_shear_modulus_share());

@@ -28,7 +28,6 @@ struct FitVariable {
   double Scaled(double value) const;
 };
 
-// A soil, some of whose parameters are to be fitted.
 class FitVariables {
  public:
   // The soil must be valid. `wheel` is the one that it is fitted under.

@@ -74,7 +74,6 @@ std::span<const Unit> UnitsOf(const ColumnHeader& type) {
   return kForces;
 }
 
-// Converts to lower case, and removes spaces and punctuation.
 std::string Canonical(const std::string& text) {
   std::string out = absl::StrReplaceAll(absl::AsciiStrToLower(text), {{"·", ""}, {"⋅", ""}});
   std::erase_if(out, [](char letter) {

@@ -35,8 +35,7 @@ struct ColumnHeader {
 // Parses "slip", "Drawbar pull (N)", "sinkage_mm" and so on. Other headers give nothing.
 std::optional<ColumnHeader> ParseColumnHeader(const std::string& cell);
 
-// The factor that converts `unit` to SI or degrees, or nothing if it is the wrong kind of unit. It
-// may be in brackets, or empty.
+// To SI or degrees; nothing for the wrong kind of unit. `unit` may be in brackets, or empty.
 std::optional<double> UnitFactor(const ColumnHeader& type, const std::string& unit);
 
 }  // namespace rodasolo

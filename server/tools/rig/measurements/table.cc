@@ -35,7 +35,6 @@ std::vector<RawColumn> ColumnsOf(const CsvRecord& row, std::span<const Measure> 
   return columns;
 }
 
-// The header is the first row that names the slip and a reading, under any separator.
 std::optional<RawTable> FindTable(const std::string& text, std::span<const Measure> readings,
                                   std::span<const Measure> conditions) {
   std::vector<Measure> wanted = {Measure::kSlip};
