@@ -1,7 +1,5 @@
 #include "io/terrain_files/mesh_file.h"
 
-#include <cstdint>
-
 #include "base/error.h"
 #include "io/terrain_files/local_file.h"
 #include "io/terrain_files/mesh_import.h"

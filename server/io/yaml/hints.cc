@@ -5,7 +5,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "io/text/text.h"
-#include "io/wire/fields.h"
 
 namespace rodasolo {
 namespace {

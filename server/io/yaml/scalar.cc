@@ -13,7 +13,6 @@
 #include "absl/strings/str_replace.h"
 #include "base/error.h"
 #include "io/text/text.h"
-#include "io/wire/fields.h"
 
 namespace rodasolo {
 namespace {

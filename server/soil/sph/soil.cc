@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/error.h"
-#include "boundary/soil.h"
 #include "soil/bekker/soil.h"
 #include "soil/saved/archive.h"
 #include "soil/sph/layout.h"

@@ -18,8 +18,7 @@ struct OutputFile {
 // Call it once, before the subcommand reads anything. It refuses two outputs in one file.
 absl::Status DeclareOutputs(std::vector<OutputFile> outputs);
 
-// Fails if the program has read a declared output. Call it between the last read and the first
-// write.
+// Fails if a declared output was read. Call it between the last read and the first write.
 absl::Status CheckNoOutputIsAnInput();
 
 // Neither need exist yet.

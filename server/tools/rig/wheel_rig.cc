@@ -7,7 +7,6 @@
 
 #include "base/error.h"
 #include "boundary/answer.h"
-#include "boundary/soil.h"
 #include "coupling/step_control.h"
 #include "tools/rig/steady_detector.h"
 

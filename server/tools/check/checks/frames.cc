@@ -79,8 +79,7 @@ absl::StatusOr<double> PressAndLift(Prober& prober, double sinkage) {
   return sum / (kStepsDown * kWheels);
 }
 
-// Whether the soil is fixed in the world, as a grid or a bed of particles is. Ripple or ruts show
-// it.
+// Ripple or ruts show that a soil is fixed in the world, as a grid or a bed of particles is.
 absl::StatusOr<bool> IsFixedInTheWorld(CheckContext& context) {
   constexpr double kMinPlaceEffect = 0.01;  // Fraction of the load.
   if (context.Ripple() > kMinPlaceEffect) return true;

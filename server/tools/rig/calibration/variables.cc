@@ -60,8 +60,7 @@ constexpr double kTail = 2;  // T in FitVariable's equation.
 
 bool HasGrousers(const WheelState& wheel) { return wheel.TipRadius() > wheel.radius; }
 
-// An effect has one key in the default model and one in the textbook's. These pick the one that
-// acts.
+// The default model and the textbook have different keys for an effect. These pick the active one.
 const char* ShearModulusKey(const v1::BekkerSoil& soil) {
   const bool fixed =
       soil.has_shear_modulus() || (IsTextbook(soil) && !soil.has_shear_modulus_share());

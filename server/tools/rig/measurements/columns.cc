@@ -6,48 +6,33 @@
 #include <string_view>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "base/math.h"
 
 namespace rodasolo {
 namespace {
 
-struct Synonym {
-  std::string_view name;  // As Canonical gives it.
+struct Synonyms {
   Measure measure;
+  const char* names;  // As Canonical gives them, with spaces between.
   bool over_load = false;
 };
 
-constexpr auto kSynonyms = std::to_array<Synonym>({
-    {"slip", Measure::kSlip},
-    {"slipratio", Measure::kSlip},
-    {"wheelslip", Measure::kSlip},
-    {"slipangle", Measure::kSlipAngle},
-    {"load", Measure::kLoad},
-    {"wheelload", Measure::kLoad},
-    {"normalload", Measure::kLoad},
-    {"verticalload", Measure::kLoad},
-    {"slope", Measure::kSlope},
-    {"slopeangle", Measure::kSlope},
-    {"inclination", Measure::kSlope},
-    {"heading", Measure::kHeading},
-    {"sinkage", Measure::kSinkage},
-    {"drawbar", Measure::kDrawbar},
-    {"drawbarpull", Measure::kDrawbar},
-    {"drawbarforce", Measure::kDrawbar},
-    {"pull", Measure::kDrawbar},
-    {"dp", Measure::kDrawbar},
-    {"drawbaroverload", Measure::kDrawbar, true},
-    {"drawbarload", Measure::kDrawbar, true},
-    {"drawbarcoefficient", Measure::kDrawbar, true},
-    {"drawbarpullcoefficient", Measure::kDrawbar, true},
-    {"dpw", Measure::kDrawbar, true},
-    {"torque", Measure::kTorque},
-    {"wheeltorque", Measure::kTorque},
-    {"drivetorque", Measure::kTorque},
-    {"sideforce", Measure::kSideForce},
-    {"lateralforce", Measure::kSideForce},
-    {"sideforceoverload", Measure::kSideForce, true},
+constexpr auto kSynonyms = std::to_array<Synonyms>({
+    {Measure::kSlip, "slip slipratio wheelslip"},
+    {Measure::kSlipAngle, "slipangle"},
+    {Measure::kLoad, "load wheelload normalload verticalload"},
+    {Measure::kSlope, "slope slopeangle inclination"},
+    {Measure::kHeading, "heading"},
+    {Measure::kSinkage, "sinkage"},
+    {Measure::kDrawbar, "drawbar drawbarpull drawbarforce pull dp"},
+    {Measure::kDrawbar, "drawbaroverload drawbarload dpw", true},
+    {Measure::kDrawbar, "drawbarcoefficient drawbarpullcoefficient", true},
+    {Measure::kTorque, "torque wheeltorque drivetorque"},
+    {Measure::kSideForce, "sideforce lateralforce"},
+    {Measure::kSideForce, "sideforceoverload", true},
 });
 
 struct Unit {
@@ -95,18 +80,18 @@ std::optional<ColumnHeader> ParseColumnHeader(const std::string& cell) {
   // What is in brackets is a unit, known or not. Other endings count only if they are known.
   const size_t bracket = std::min(cell.find_first_of("(["), cell.size());
   const std::string name = Canonical(cell.substr(0, bracket));
-  // Try an exact match first, or "slip ratio (%)" would be a slip whose unit is "ratio".
-  const auto* whole = std::ranges::find(kSynonyms, name, &Synonym::name);
-  if (whole != kSynonyms.end()) {
-    return ColumnHeader{whole->measure, whole->over_load, Canonical(cell.substr(bracket))};
+  std::optional<ColumnHeader> with_unit;
+  for (const auto& [measure, names, over_load] : kSynonyms) {
+    for (const absl::string_view known : absl::StrSplit(names, ' ')) {
+      // An exact match wins, or "slip ratio (%)" would be a slip whose unit is "ratio".
+      if (name == known) return ColumnHeader{measure, over_load, Canonical(cell.substr(bracket))};
+      if (with_unit || !absl::StartsWith(name, known)) continue;
+      ColumnHeader type{measure, over_load, name.substr(known.size())};
+      if (type.unit.starts_with("in") && type.unit.size() > 2) type.unit.erase(0, 2);
+      if (UnitFactor(type, type.unit)) with_unit = type;
+    }
   }
-  for (const Synonym& synonym : kSynonyms) {
-    if (!name.starts_with(synonym.name)) continue;
-    ColumnHeader type{synonym.measure, synonym.over_load, name.substr(synonym.name.size())};
-    if (type.unit.starts_with("in") && type.unit.size() > 2) type.unit.erase(0, 2);
-    if (UnitFactor(type, type.unit)) return type;
-  }
-  return std::nullopt;
+  return with_unit;
 }
 
 std::optional<double> UnitFactor(const ColumnHeader& type, const std::string& unit) {
