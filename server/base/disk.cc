@@ -5,10 +5,8 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <filesystem>
 #include <random>
 #include <system_error>
-#include <utility>
 
 #include "base/error.h"
 

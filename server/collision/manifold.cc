@@ -1,6 +1,5 @@
 #include "collision/manifold.h"
 
-#include <algorithm>
 #include <span>
 
 namespace rodasolo {

@@ -1,8 +1,5 @@
 #include "collision/narrow_phase.h"
 
-#include <algorithm>
-#include <cmath>
-
 namespace rodasolo {
 namespace {
 

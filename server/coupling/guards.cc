@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "coupling/tuning.h"
-
 namespace rodasolo {
 namespace {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "service/access/client_access.h"
 
 namespace rodasolo {
 namespace {

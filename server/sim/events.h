@@ -77,4 +77,7 @@ class Events {
   uint64_t count_ = 0;
 };
 
+// Freezes rovers that have fallen off the terrain, after a step that ended at `time` (s).
+void StopFallenRovers(World& world, double time);
+
 }  // namespace rodasolo

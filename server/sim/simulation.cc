@@ -2,20 +2,19 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
-#include <functional>
 #include <utility>
 
 #include "io/snapshot/build.h"
-#include "io/snapshot/paths.h"
 #include "io/snapshot/rover_state.h"
+#include "io/text/text.h"
 #include "io/wire/deformation.h"
 #include "io/wire/rules.h"
 #include "io/wire/setup.h"
 #include "sim/builders/world_builder.h"
 #include "sim/commands/command_schedule.h"
 #include "sim/commands/rover_change.h"
+#include "sim/events.h"
 #include "sim/fallback_soil.h"
-#include "sim/out_of_bounds.h"
 #include "sim/recording/recorder.h"
 #include "sim/reports/report.h"
 #include "sim/world_snapshot.h"

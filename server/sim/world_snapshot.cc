@@ -9,7 +9,6 @@
 #include "io/snapshot/terrain_parts.h"
 #include "io/wire/rules.h"
 #include "io/wire/setup.h"
-#include "sim/names.h"
 
 namespace rodasolo {
 namespace {

@@ -5,12 +5,25 @@
 #include <string>
 #include <vector>
 
+#include "base/math.h"
 #include "boundary/wheel_state.h"
 #include "multibody/model.h"
 #include "sensors/height_scan.h"
-#include "vehicle/curve.h"
 
 namespace rodasolo {
+
+// A piecewise linear function through points in ascending order of x. It is constant beyond them.
+using Curve = std::vector<Vec2>;
+
+inline double ValueAt(const Curve& curve, double x) {
+  if (x <= curve.front().x()) return curve.front().y();
+  for (size_t i = 1; i < curve.size(); ++i) {
+    const Vec2& from = curve[i - 1];
+    const Vec2& to = curve[i];
+    if (x < to.x()) return from.y() + (to.y() - from.y()) * (x - from.x()) / (to.x() - from.x());
+  }
+  return curve.back().y();
+}
 
 // Slip curves, which scale the friction coefficient of a surface.
 struct TyreModel {

@@ -5,10 +5,10 @@
 #include <map>
 
 #include "base/error.h"
+#include "io/scenario/presets.h"
 #include "io/terrain_files/elevation.h"
 #include "io/text/text.h"
 #include "io/wire/geometry.h"
-#include "io/wire/soil_preset.h"
 #include "soil/bekker/presets.h"
 
 namespace rodasolo {

@@ -1,4 +1,4 @@
-// The built-in rovers: the files of presets/, compiled in.
+// The built-in rovers, which are the files of presets/, and the names of soils' presets.
 #pragma once
 
 #include <string>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "rodasolo/v1/rover.pb.h"
+#include "rodasolo/v1/soil.pb.h"
 
 namespace rodasolo {
 
@@ -13,5 +14,11 @@ std::vector<std::string> RoverPresetNames();
 
 // Returns null if no preset has that name. Its `every_wheel` is not yet applied.
 const v1::Rover* FindRoverPreset(std::string_view name);
+
+// Which preset a scenario's soil starts from.
+std::string PresetNameOf(const v1::BekkerSoil& soil);
+
+// Empty for a kind of soil that has no presets.
+std::string PresetNameOf(const v1::Soil& soil);
 
 }  // namespace rodasolo

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "absl/strings/ascii.h"
-#include "base/error.h"
 #include "io/scenario/overrides.h"
 #include "io/scenario/presets.h"
 #include "io/scenario/size_limits.h"

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "base/error.h"
 #include "base/resource_limits.h"
 #include "io/yaml/source_map.h"
 #include "rodasolo/v1/scenario.pb.h"
@@ -28,5 +29,14 @@ absl::StatusOr<LoadedScenario> LoadScenario(const v1::ScenarioSource& source,
                                             const ResourceLimits& limits);
 absl::StatusOr<LoadedScenario> LoadScenarioFile(const std::filesystem::path& path,
                                                 const ResourceLimits& limits);
+
+// Returns the soil of a loaded file or text. It requires a `soil` key, since the default, rigid
+// ground, is not what someone who asks for a soil means.
+inline absl::StatusOr<v1::Soil> SoilOf(const absl::StatusOr<LoadedScenario>& loaded) {
+  RODASOLO_RETURN_IF_ERROR(loaded.status());
+  if (loaded->source.lines.contains("soil")) return loaded->scenario.soil();
+  return loaded->source.Locate(
+      Invalid("there is no `soil` key; write one, such as `soil: {bekker: {preset: dry_sand}}`"));
+}
 
 }  // namespace rodasolo

@@ -6,8 +6,8 @@
 #include "base/disk.h"
 #include "base/error.h"
 #include "io/scenario/scenario.h"
-#include "io/snapshot/paths.h"
 #include "io/snapshot/terrain_parts.h"
+#include "io/text/text.h"
 #include "io/wire/rules.h"
 
 namespace rodasolo {

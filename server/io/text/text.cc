@@ -11,10 +11,12 @@
 #include <memory>
 #include <numeric>
 #include <system_error>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "base/error.h"
@@ -162,6 +164,13 @@ std::string Suggest(const std::string& word, const std::vector<std::string>& nam
   const std::string all = absl::StrJoin(names, ", ");
   if (NameDistance(word, nearest) < 0.4) return absl::StrCat("did you mean ", nearest, "?");
   return absl::StrCat("the nearest is ", nearest, ", and the choices are ", all);
+}
+
+void EscapeNonUtf8(std::string& path) {
+  if (IsUtf8(path)) return;
+  for (const unsigned char byte : std::exchange(path, {})) {
+    path += byte < 0x80 ? std::string(1, static_cast<char>(byte)) : absl::StrFormat("%%%02X", byte);
+  }
 }
 
 }  // namespace rodasolo

@@ -26,4 +26,8 @@ std::string Quoted(const std::string& text);
 // The nearest name to an unknown word, and all the names if none is close.
 std::string Suggest(const std::string& word, const std::vector<std::string>& names);
 
+// If a path is not UTF-8, which protobuf requires, writes each non-ASCII byte as %XX. In a saved
+// file a path is only a label, so this is never undone.
+void EscapeNonUtf8(std::string& path);
+
 }  // namespace rodasolo

@@ -3,7 +3,6 @@
 #include <console_bridge/console.h>
 #include <urdf_parser/urdf_parser.h>
 
-#include <algorithm>
 #include <mutex>
 #include <set>
 #include <utility>

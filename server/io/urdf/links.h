@@ -1,8 +1,6 @@
 // The moving bodies of a URDF that are not part of a wheel: rockers, bogies, arms and masts.
 #pragma once
 
-#include <vector>
-
 #include "io/urdf/wheels.h"
 #include "rodasolo/v1/rover.pb.h"
 

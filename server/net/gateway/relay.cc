@@ -5,7 +5,6 @@
 #include <deque>
 #include <thread>
 #include <utility>
-#include <vector>
 
 #include "absl/strings/numbers.h"
 #include "base/error.h"

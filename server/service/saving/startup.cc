@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_join.h"
 #include "base/error.h"
-#include "io/snapshot/paths.h"
+#include "io/text/text.h"
 #include "io/wire/rules.h"
 #include "service/call/periodic_task.h"
 #include "service/saving/scenario_origin.h"

@@ -8,7 +8,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "base/error.h"
-#include "io/snapshot/paths.h"
+#include "io/text/text.h"
 #include "io/wire/rules.h"
 #include "io/yaml/yaml.h"
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/error.h"
+#include "io/scenario/presets.h"
 #include "io/wire/deformation.h"
-#include "io/wire/soil_preset.h"
 #include "service/call/cancellation.h"
 
 namespace rodasolo {

@@ -3,11 +3,10 @@
 #include <utility>
 
 #include "base/error.h"
+#include "io/scenario/scenario.h"
 #include "io/wire/rules.h"
 #include "io/wire/setup.h"
 #include "io/yaml/yaml.h"
-#include "service/access/client_access.h"
-#include "service/simulation/soil_key.h"
 
 namespace rodasolo {
 namespace {

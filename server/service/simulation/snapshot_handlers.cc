@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "io/wire/chunks.h"
-#include "service/access/client_access.h"
 
 namespace rodasolo {
 namespace {

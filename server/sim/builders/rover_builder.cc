@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "io/wire/geometry.h"
 #include "sim/builders/drivetrain_builder.h"
-#include "sim/builders/servo_limits.h"
 #include "sim/names.h"
 
 namespace rodasolo {

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <tuple>
 
-#include "sim/commands/checked_command.h"
 #include "sim/names.h"
 
 namespace rodasolo {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/error.h"
 #include "soil/saved/archive.h"
 
 namespace rodasolo {

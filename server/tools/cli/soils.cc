@@ -4,7 +4,6 @@
 #include "io/builtin_soils/soils.h"
 #include "io/scenario/scenario.h"
 #include "net/remote_soil/solver.h"
-#include "service/simulation/soil_key.h"
 #include "sim/fallback_soil.h"
 
 namespace rodasolo::cli {

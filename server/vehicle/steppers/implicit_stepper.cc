@@ -2,7 +2,7 @@
 
 #include "coupling/guards.h"
 #include "vehicle/drivetrain.h"
-#include "vehicle/step_size.h"
+#include "vehicle/steppers/stages.h"
 #include "vehicle/steppers/stepper.h"
 #include "vehicle/tyre_friction.h"
 

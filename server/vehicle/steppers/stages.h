@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "multibody/island.h"
-#include "vehicle/soil_answer.h"
+#include "vehicle/rover.h"
 #include "vehicle/soil_constraints.h"
 
 namespace rodasolo {
@@ -52,5 +52,12 @@ void RecordSolution(const IslandStep& step);
 void IntegrateMember(const IslandStep& step, int member, bool may_fly);
 
 void Sense(const IslandStep& step);
+
+// s; the longest substep, at most `longest`, that all its wheels on soft soil allow. `step` (s) is
+// a whole step, and `gravity` is in m/s².
+double LongestSubstep(const Rover& rover, double step, double gravity, double longest);
+
+// Call it before each substep that the rover takes, with that substep's share of a step.
+void RecordSubstepStart(double share, Rover& rover);
 
 }  // namespace rodasolo

@@ -1,6 +1,5 @@
 #include "net/grpc/health.h"
 
-#include <cstdio>
 #include <cstdlib>
 #include <memory>
 
