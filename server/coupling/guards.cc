@@ -1,4 +1,5 @@
 #include "coupling/guards.h"
+#include "coupling/tuning.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,5 @@
 #include "coupling/shear_model.h"
+#include "coupling/tuning.h"
 
 #include <algorithm>
 #include <cmath>

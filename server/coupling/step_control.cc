@@ -1,4 +1,5 @@
 #include "coupling/step_control.h"
+#include "coupling/tuning.h"
 
 #include <algorithm>
 #include <cmath>

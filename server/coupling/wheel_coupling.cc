@@ -5,6 +5,7 @@
 
 #include "boundary/answer.h"
 #include "coupling/guards.h"
+#include "coupling/tuning.h"
 
 namespace rodasolo {
 namespace {

@@ -10,6 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "io/wire/parse_cost.h"
 #include "net/grpc/grpc.h"
+#include "net/grpc/poller.h"
 #include "service/call/peers.h"
 
 namespace rodasolo {
