@@ -13,7 +13,7 @@ namespace {
 constexpr std::chrono::milliseconds kMemoryPollPeriod{250};
 
 ServerHooks HooksOf(const ServerSettings& settings, const HostServices& services,
-                    SimulationHandlers* simulations) {
+                    ServerHandlers* handlers) {
   const auto make_soil = [&services, soil = settings.soil](const Call& call) {
     ResourceLimits limits = ResourceLimits::Unlimited();
     limits.token_recipients = call.token_recipients;
@@ -21,7 +21,7 @@ ServerHooks HooksOf(const ServerSettings& settings, const HostServices& services
   };
   return {make_soil,
           BodyOpenerFor(services),
-          std::bind_front(&SimulationHandlers::GetDeformation, simulations),
+          std::bind_front(&SimulationHandlers::GetDeformation, &handlers->simulations),
           settings.solvers,
           services.limits,
           services.unused_simulations};
@@ -45,7 +45,7 @@ Server::Server(const ServerSettings& settings, std::unique_ptr<StateFolder> stat
       simulations_(services_),
       handlers_{SimulationHandlers(simulations_), SnapshotHandlers(simulations_),
                 BatchHandlers(simulations_),
-                SoilHost(nullptr, HooksOf(settings, services_, &handlers_.simulations))} {}
+                SoilHost(nullptr, HooksOf(settings, services_, &handlers_))} {}
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerSettings& settings) {
   std::unique_ptr<StateFolder> state;

@@ -44,12 +44,12 @@ std::vector<CsvRecord> ParseCsv(std::string text, char separator) {
   CsvRecord row{.line = 1};
   int line = 1;
   for (std::string_view rest = text; !rest.empty();) {
-    const char* start = rest.data();
+    const std::string_view before = rest;
     std::optional<std::string> cell = ConsumeCell(rest, separator, '"');
     // A stray quote, as in `12" wheel`, is plain text. It must not swallow the rows that follow.
     if (!cell) cell = ConsumeCell(rest, separator, '\0');
     if (!cell) break;
-    line += static_cast<int>(std::count(start, rest.data(), '\n'));
+    line += static_cast<int>(std::count(before.begin(), before.end() - rest.size(), '\n'));
     absl::StripAsciiWhitespace(&*cell);
     // With blanks as separators, the # before a commented header is not a cell.
     if (separator != ' ' || !(cell->empty() || (*cell == "#" && row.cells.empty()))) {

@@ -99,13 +99,13 @@ absl::StatusOr<std::string> EncodePng(int columns, int rows, std::vector<uint8_t
   const GdalSession session;
   static std::atomic<uint64_t> drawings;
   const std::string name = absl::StrCat("/vsimem/drawing", drawings++, ".png");
-  const Raster image(
+  const GdalDataset image(
       GDALCreate(GDALGetDriverByName("MEM"), "", columns, rows, 3, GDT_Byte, nullptr));
   if (image != nullptr &&
       GDALDatasetRasterIO(image.get(), GF_Write, 0, 0, columns, rows, pixels.data(), columns, rows,
                           GDT_Byte, 3, nullptr, 3, 3 * columns, 1) == CE_None) {
-    const Raster encoded(GDALCreateCopy(GDALGetDriverByName("PNG"), name.c_str(), image.get(), 0,
-                                        nullptr, nullptr, nullptr));
+    const GdalDataset encoded(GDALCreateCopy(GDALGetDriverByName("PNG"), name.c_str(), image.get(),
+                                             0, nullptr, nullptr, nullptr));
   }
   vsi_l_offset size = 0;
   const GByte* bytes = VSIGetMemFileBuffer(name.c_str(), &size, 0);

@@ -18,13 +18,13 @@ namespace {
 
 // ReadElevation prepends the file's path to the errors and warnings of these functions.
 
-absl::StatusOr<Raster> OpenRaster(const std::string& path, const ResourceLimits& limits) {
+absl::StatusOr<GdalDataset> OpenRaster(const std::string& path, const ResourceLimits& limits) {
   static constexpr auto kDrivers =
       std::to_array<const char*>({"GTiff", "AAIGrid", "PDS", "PDS4", "ISIS3", "PNG", nullptr});
   // By default, an ASCII grid's decimals are rounded to single precision.
   CPLSetThreadLocalConfigOption("AAIGRID_DATATYPE", "Float64");
-  Raster dataset(GDALOpenEx(path.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY, kDrivers.data(),
-                            nullptr, nullptr));
+  GdalDataset dataset(GDALOpenEx(path.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY, kDrivers.data(),
+                                 nullptr, nullptr));
   if (dataset == nullptr || GDALGetRasterCount(dataset.get()) == 0) {
     return Invalid(" cannot be read as a GeoTIFF, ESRI ASCII, PDS, ISIS or PNG file",
                    GdalSession::LastError(), "; gdal_translate converts other formats");
@@ -119,7 +119,7 @@ void ConvertToMetres(GDALRasterBandH band, double unit, std::optional<double> no
 absl::StatusOr<Elevation> ReadRaster(const std::string& path, const ElevationOptions& options,
                                      const ResourceLimits& limits) {
   const GdalSession session;
-  RODASOLO_ASSIGN_OR_RETURN(const Raster dataset, OpenRaster(path, limits));
+  RODASOLO_ASSIGN_OR_RETURN(const GdalDataset dataset, OpenRaster(path, limits));
   RODASOLO_ASSIGN_OR_RETURN(const PixelWindow window, ChooseWindow(dataset.get(), options, limits));
   Elevation out;
   GDALDriverH driver = GDALGetDatasetDriver(dataset.get());

@@ -18,7 +18,7 @@ namespace rodasolo {
 struct DatasetCloser {
   void operator()(GDALDatasetH dataset) const { GDALClose(dataset); }
 };
-using Raster = std::unique_ptr<void, DatasetCloser>;
+using GdalDataset = std::unique_ptr<void, DatasetCloser>;
 
 // A sidecar file can name another by a path such as /vsicurl/..., which GDAL would fetch. Each such
 // file system is replaced by one that has no files.

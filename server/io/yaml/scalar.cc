@@ -18,10 +18,8 @@ namespace rodasolo {
 namespace {
 
 std::vector<std::string> EnumNames(const FieldDescriptor& field) {
-  std::vector<std::string> words;
-  for (int i = 0; i < field.enum_type()->value_count(); ++i) {
-    words.push_back(ShortNameOf(*field.enum_type()->value(i)));
-  }
+  std::vector<std::string> words(field.enum_type()->value_count());
+  for (int i = 0; i < std::ssize(words); ++i) words[i] = ShortNameOf(*field.enum_type()->value(i));
   std::erase(words, "unspecified");
   return words;
 }

@@ -11,7 +11,7 @@ namespace {
 using google::protobuf::Reflection;
 
 constexpr uint32_t kFormat = 3;
-constexpr size_t kMaxMessageBytes = INT32_MAX;  // Protobuf's limit.
+constexpr size_t kMaxStateBytes = INT32_MAX;  // Protobuf's limit.
 // The parser allocates a few hundred bytes even for an empty message, so this keeps memory in
 // proportion to the input. The densest real state is the prototype's, at 14 bytes a message.
 constexpr size_t kMinBytesPerMessage = 12;
@@ -29,14 +29,15 @@ bool FitsSchema(google::protobuf::io::CodedInputStream& in,
       continue;
     }
     const auto limit = in.ReadLengthAndPushLimit();
-    if (budget-- == 0 || !FitsSchema(in, *field->message_type(), budget)) return false;
+    if (budget == 0) return false;
+    if (!FitsSchema(in, *field->message_type(), --budget)) return false;
     in.PopLimit(limit);
   }
   return in.ConsumedEntireMessage();
 }
 
 bool ParseState(std::string_view body, soil_state::v1::SoilState& state) {
-  if (body.size() > kMaxMessageBytes) return false;
+  if (body.size() > kMaxStateBytes) return false;
   const auto size = static_cast<int>(body.size());
   google::protobuf::io::CodedInputStream in(reinterpret_cast<const uint8_t*>(body.data()), size);
   size_t budget = 4 + body.size() / kMinBytesPerMessage;
@@ -53,7 +54,7 @@ absl::StatusOr<std::string> Archive::Save(const std::string& kind, Binder bind) 
   Archive archive = root.Nested(root.FieldNamed(kind));
   bind(archive);
   const size_t size = state.ByteSizeLong();
-  if (size > kMaxMessageBytes) {
+  if (size > kMaxStateBytes) {
     return absl::ResourceExhaustedError("its state is over 2 GiB, which is too large to save");
   }
   std::string out = absl::StrCat("rodasolo.", kind, "\n");

@@ -31,7 +31,8 @@ constexpr char kMoonDegrees[] = "+proj=longlat +R=1737400";
 // 5 columns and 3 rows, in which each pixel is 10·row + column.
 std::string Write(const std::string& name, const Raster& raster) {
   const GdalSession session;
-  const Raster image(GDALCreate(GDALGetDriverByName("MEM"), "", 5, 3, 1, raster.type, nullptr));
+  const GdalDataset image(
+      GDALCreate(GDALGetDriverByName("MEM"), "", 5, 3, 1, raster.type, nullptr));
   if (auto map = raster.map) GDALSetGeoTransform(image.get(), map->data());
   if (!raster.system.empty()) {
     OGRSpatialReferenceH system = OSRNewSpatialReference(nullptr);
@@ -46,8 +47,8 @@ std::string Write(const std::string& name, const Raster& raster) {
             CE_None);
   if (raster.adjust) raster.adjust(band);
   std::string path = WriteTempFile(name, "").string();
-  const Raster copy(GDALCreateCopy(GDALGetDriverByName(raster.driver.c_str()), path.c_str(),
-                                   image.get(), 0, nullptr, nullptr, nullptr));
+  const GdalDataset copy(GDALCreateCopy(GDALGetDriverByName(raster.driver.c_str()), path.c_str(),
+                                        image.get(), 0, nullptr, nullptr, nullptr));
   EXPECT_NE(copy, nullptr) << GdalSession::LastError();
   return path;
 }
@@ -247,8 +248,8 @@ TEST(Elevation, AWindowIsCutFromAFileTooLargeForMemory) {
     const GdalSession session;
     const auto options =
         std::to_array<const char*>({"SPARSE_OK=YES", "TILED=YES", "BIGTIFF=YES", nullptr});
-    const Raster huge(GDALCreate(GDALGetDriverByName("GTiff"), path.c_str(), 100000, 60000, 1,
-                                 GDT_Float32, options.data()));
+    const GdalDataset huge(GDALCreate(GDALGetDriverByName("GTiff"), path.c_str(), 100000, 60000, 1,
+                                      GDT_Float32, options.data()));
     std::array<float, 4> values = {1, 2, 3, 4};
     ASSERT_EQ(GDALRasterIO(GDALGetRasterBand(huge.get(), 1), GF_Write, 70000, 50000, 2, 2,
                            values.data(), 2, 2, GDT_Float32, 0, 0),

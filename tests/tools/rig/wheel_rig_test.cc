@@ -99,7 +99,7 @@ TEST(Rig, RigidGroundGivesCoulombsFriction) {
 }
 
 // It gives only a force: a spring, and a pull that follows the slip.
-struct SpringSoil : Soil {
+struct LinearSpringSoil : Soil {
   std::string Name() const override { return "spring"; }
 
   absl::Status QueryWheelContact(const ContactQuery& query,
@@ -116,7 +116,7 @@ struct SpringSoil : Soil {
 
 TEST(Rig, AForceOnlySoilSettlesAtItsOwnLawHoweverStiff) {
   const v1::Rig rig = Must(LoadRig("speed: 0.01")).rig;
-  SpringSoil soil;
+  LinearSpringSoil soil;
   for (const double stiffness : {2e3, 1e5, 1e9}) {
     soil.stiffness = stiffness;
     const RigReading reading = Must(RunRig(rig, {0.3, 0, 200}, soil, "test"));
