@@ -53,8 +53,8 @@ struct FieldError {
 
 // A bad value in a field: InvalidField("rate", " is ", rate, "; it must be above 0 (Hz)").
 template <typename... Parts>
-absl::Status InvalidField(std::string path, const Parts&... detail) {
-  return FieldError{.path = std::move(path), .detail = absl::StrCat(detail...)}.ToStatus();
+absl::Status InvalidField(const std::string& path, const Parts&... detail) {
+  return FieldError{.path = path, .detail = absl::StrCat(detail...)}.ToStatus();
 }
 
 // Blames a field for an error: AtField(status, "terrain.heightfield.file", ": ").
