@@ -273,7 +273,11 @@ TEST(SoilMap, EachWheelIsOnTheSoilUnderItsHub) {
     v1::MappedSoil& snow = *map.add_soils();
     snow.set_value(7);
     snow.mutable_bekker()->set_preset("snow");
-    const auto mapped = Must(MakeBuiltinSoil(soil, kNoLimits));
+    auto made = MakeBuiltinSoil(soil, kNoLimits);
+    if (from_file && absl::IsUnimplemented(made.status())) {
+      GTEST_SKIP() << "the inline map was checked, but an engine-only build reads no map file";
+    }
+    const auto mapped = Must(std::move(made));
     for (const auto& [place, preset] : {std::pair(Vec2(11, 1), "snow"),
                                         {{9, 1}, "dry_sand"},
                                         {{11, -1}, "dry_sand"},
