@@ -11,7 +11,7 @@ namespace {
 
 // Far beyond any soil, and small enough that products of such numbers stay finite.
 constexpr double kMaxMagnitude = 1e30;
-constexpr size_t kMaxContactsPerWheel = 64;
+constexpr size_t kMaxContactsEach = 64;  // For each wheel and each body.
 
 absl::Status CheckNumber(double value, const char* name) {
   if (std::abs(value) < kMaxMagnitude) return absl::OkStatus();
@@ -63,9 +63,7 @@ absl::Status CheckRigid(const Ground& ground) {
   return CheckSlope(ground.friction, "friction");
 }
 
-}  // namespace
-
-absl::Status CheckContact(const WheelState& wheel, const ContactResult& contact) {
+absl::Status CheckValues(const ContactResult& contact) {
   if (contact.rigid) {
     return PassesFastCheck(*contact.rigid) ? absl::OkStatus() : CheckRigid(*contact.rigid);
   }
@@ -80,29 +78,73 @@ absl::Status CheckContact(const WheelState& wheel, const ContactResult& contact)
                                    &response.side, &response.twist}) {
     RODASOLO_RETURN_IF_ERROR(CheckAxis(*axis));
   }
-  if (!wheel.ground && !contact.sinkage && !contact.force.isZero(0)) {
+  return absl::OkStatus();
+}
+
+// For wheels and bodies alike. Ids are usually consecutive, and in a partial query ascend with
+// gaps.
+template <typename Part>
+const Part* PartWithId(std::span<const Part> parts, uint32_t id) {
+  const size_t guess = parts.empty() ? 0 : id - parts.front().id;
+  if (guess < parts.size() && parts[guess].id == id) return &parts[guess];
+  auto found = std::ranges::lower_bound(parts, id, {}, &Part::id);
+  if (found == parts.end() || found->id != id) found = std::ranges::find(parts, id, &Part::id);
+  return found == parts.end() ? nullptr : &*found;
+}
+
+void CompleteRigidContact(ContactResult& contact) {
+  Vec3& normal = contact.rigid->normal;
+  if (std::abs(normal.squaredNorm() - 1) > 1e-15) normal.normalize();
+  contact.point = contact.rigid->point;
+  contact.normal = contact.rigid->normal;
+  contact.sinkage = -contact.rigid->gap;
+  contact.in_contact = contact.rigid->gap <= 0;
+}
+
+Vec3 NormalOf(const ContactResult& contact, const std::optional<Ground>& ground) {
+  if (contact.normal) return contact.normal->normalized();
+  return ground ? ground->normal : Vec3::UnitZ();
+}
+
+}  // namespace
+
+absl::Status CheckContact(const WheelState& wheel, const ContactResult& contact) {
+  RODASOLO_RETURN_IF_ERROR(CheckValues(contact));
+  if (!contact.rigid && !wheel.ground && !contact.sinkage && !contact.force.isZero(0)) {
     return Invalid("a force with no sinkage, where the query had no ground,");
   }
   return absl::OkStatus();
 }
 
-absl::Status CheckAnswer(std::span<const WheelState> wheels,
-                         std::span<const ContactResult> contacts,
-                         absl::FunctionRef<std::string(uint32_t)> name_of) {
+std::string NameById(const ContactResult& contact) {
+  return contact.body_id ? absl::StrCat("body ", *contact.body_id)
+                         : absl::StrCat("wheel ", contact.wheel_id);
+}
+
+absl::Status CheckAnswer(const ContactQuery& query, std::span<const ContactResult> contacts,
+                         ContactNamer name_of) {
   const auto fault = [](const auto&... parts) {
     return absl::InternalError(absl::StrCat("returned ", parts...));
   };
-  if (contacts.size() > kMaxContactsPerWheel * wheels.size()) {
-    return fault(contacts.size(), " contacts; the limit is ", kMaxContactsPerWheel, " a wheel");
+  if (contacts.size() > kMaxContactsEach * (query.wheels.size() + query.bodies.size())) {
+    return fault(contacts.size(), " contacts; the limit is ", kMaxContactsEach, " a wheel or body");
   }
   for (const ContactResult& contact : contacts) {
-    const uint32_t id = contact.wheel_id;
-    const WheelState* wheel = WheelWithId(wheels, id);
-    if (wheel == nullptr)
-      return fault("a contact for wheel_id ", id, ", which is not in the query");
-    if (const absl::Status status = CheckContact(*wheel, contact); !status.ok()) {
-      return fault(status.message(), " for wheel ", name_of(id));
+    absl::Status status;
+    if (contact.body_id) {
+      const BodyState* body = BodyWithId(query.bodies, *contact.body_id);
+      if (body == nullptr) {
+        return fault("a contact for body_id ", *contact.body_id, ", which is not in the query");
+      }
+      status = CheckValues(contact);
+    } else {
+      const WheelState* wheel = WheelWithId(query.wheels, contact.wheel_id);
+      if (wheel == nullptr) {
+        return fault("a contact for wheel_id ", contact.wheel_id, ", which is not in the query");
+      }
+      status = CheckContact(*wheel, contact);
     }
+    if (!status.ok()) return fault(status.message(), " for ", name_of(contact));
   }
   return absl::OkStatus();
 }
@@ -113,29 +155,28 @@ absl::Status WithSoilName(const Soil& soil, const absl::Status& status) {
 }
 
 const WheelState* WheelWithId(std::span<const WheelState> wheels, uint32_t id) {
-  // Ids are usually consecutive. In a partial query they ascend with gaps.
-  const size_t guess = wheels.empty() ? 0 : id - wheels.front().id;
-  if (guess < wheels.size() && wheels[guess].id == id) return &wheels[guess];
-  auto found = std::ranges::lower_bound(wheels, id, {}, &WheelState::id);
-  if (found == wheels.end() || found->id != id) {
-    found = std::ranges::find(wheels, id, &WheelState::id);
+  return PartWithId(wheels, id);
+}
+
+const BodyState* BodyWithId(std::span<const BodyState> bodies, uint32_t id) {
+  return PartWithId(bodies, id);
+}
+
+void CompleteContact(const BodyState& body, ContactResult& contact) {
+  if (contact.rigid) return CompleteRigidContact(contact);
+  const std::optional<Ground>& ground = body.ground;
+  contact.normal = NormalOf(contact, ground);
+  if (!contact.point) {
+    contact.point = ground ? Vec3(ground->point + ground->gap * ground->normal) : body.position;
   }
-  return found == wheels.end() ? nullptr : &*found;
+  if (!contact.torque) contact.torque = (*contact.point - body.position).cross(contact.force);
+  if (!contact.sinkage) contact.sinkage = ground ? -ground->gap : 0;
+  if (!contact.in_contact) contact.in_contact = !contact.force.isZero(0);
 }
 
 void CompleteContact(const WheelState& wheel, ContactResult& contact) {
-  if (contact.rigid) {
-    Vec3& normal = contact.rigid->normal;
-    if (std::abs(normal.squaredNorm() - 1) > 1e-15) normal.normalize();
-    contact.point = contact.rigid->point;
-    contact.normal = contact.rigid->normal;
-    contact.sinkage = -contact.rigid->gap;
-    contact.in_contact = contact.rigid->gap <= 0;
-    return;
-  }
-  const Vec3 normal = contact.normal ? contact.normal->normalized()
-                      : wheel.ground ? wheel.ground->normal
-                                     : Vec3::UnitZ();
+  if (contact.rigid) return CompleteRigidContact(contact);
+  const Vec3 normal = NormalOf(contact, wheel.ground);
   contact.normal = normal;
   if (!contact.point) contact.point = wheel.position + HubToRim(wheel.Axle(), normal, wheel.radius);
   if (!contact.torque) contact.torque = (*contact.point - wheel.position).cross(contact.force);

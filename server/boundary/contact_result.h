@@ -21,6 +21,8 @@ struct AxisResponse {
   bool HasSlopes() const { return stiffness || damping; }
 };
 
+// For a body, each force acts on its SurfaceVelocity at the contact's point, the twist is about the
+// normal, and `resistance` is unused.
 struct ContactResponse {
   AxisResponse normal;      // On the hub's velocity along the normal.
   AxisResponse traction;    // On the rim's velocity along the heading; -(torque · axle) / radius.
@@ -29,8 +31,8 @@ struct ContactResponse {
   AxisResponse twist;       // N·m, on the wheel's angular velocity about heading × axle.
 };
 
-// The ground's mean action on one wheel over the coming substep, in the world frame. Only
-// `wheel_id` and `force` are required.
+// The ground's mean action on one wheel or body over the coming substep, in the world frame. Only
+// an id and `force` are required. For a body, read its `position` for the hub.
 struct ContactResult {
   uint32_t wheel_id = 0;
   Vec3 force = Vec3::Zero();       // N, on the wheel.
@@ -42,6 +44,8 @@ struct ContactResult {
   ContactResponse response;
   Vec3 ground_velocity = Vec3::Zero();  // m/s; read only where the query had no ground.
   std::optional<Ground> rigid;          // In place of all the above: a surface, with its friction.
+
+  std::optional<uint32_t> body_id;  // If present, the contact is this body's, and not a wheel's.
 };
 
 }  // namespace rodasolo

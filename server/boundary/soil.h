@@ -12,6 +12,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "boundary/body_state.h"
 #include "boundary/contact_result.h"
 #include "boundary/deformation.h"
 #include "boundary/surface.h"
@@ -25,6 +26,7 @@ struct WheelShape {
   double radius = 0;  // m, of the rim.
   double width = 0;   // m.
   Grousers grousers;
+  std::shared_ptr<const IndexedMesh> mesh;  // Its real surface, if known; the axle is Y.
 };
 
 struct SoilSetup {
@@ -34,6 +36,7 @@ struct SoilSetup {
   double dt = 0;                   // s; a whole step.
   Surface surface;
   std::vector<WheelShape> wheels;
+  std::vector<ColliderShape> bodies;  // Every other collider, and every loose body.
 };
 
 enum class SoilMemory : uint8_t {
@@ -49,6 +52,8 @@ struct SoilTraits {
   bool holds_suspension = false;  // It is a raycast vehicle's law, with spring and drive.
   bool ignores_grousers = false;  // It treats every wheel as smooth.
   bool partial_queries = false;   // It accepts a query with the wheels of only some rovers.
+  bool takes_bodies = false;      // It answers for `bodies`. Otherwise they meet rigid ground.
+  bool flattens_tyres = false;    // It uses a wheel's `radial_stiffness`.
 
   bool AcceptsPartialQueries() const { return partial_queries || memory == SoilMemory::kStateless; }
   bool operator==(const SoilTraits&) const = default;
@@ -75,6 +80,7 @@ struct ContactQuery {
   double dt = 0;  // s that the answer will act for.
   std::span<const WheelState> wheels;
   std::stop_token stop;  // A soil that computes for long should return CANCELLED once this is set.
+  std::span<const BodyState> bodies;  // Only for a soil that has been set up, and takes bodies.
 };
 
 // How long a soil's calls may take. The server chooses a thread accordingly.
@@ -104,7 +110,7 @@ class Soil {
   // Starts from fresh soil. A reset calls it again.
   virtual absl::StatusOr<SoilTraits> SetUp(const SoilSetup& /*setup*/) { return SoilTraits{}; }
 
-  // Appends none, one or several contacts for each wheel.
+  // Appends none, one or several contacts for each wheel and each body.
   virtual absl::Status QueryWheelContact(const ContactQuery& query,
                                          std::vector<ContactResult>& contacts) = 0;
 

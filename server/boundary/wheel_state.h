@@ -53,6 +53,7 @@ struct WheelState : Motion {
   Wrench applied;                   // Applied by the soil in the last substep; about the hub.
   GuardSet guards;                  // Those that acted in the last substep.
   double throttle = 0;              // -1 to 1; only for a soil that holds the suspension.
+  std::optional<double> radial_stiffness;  // N/m of a tyre; only for a soil that flattens tyres.
 
   Vec3 Axle() const { return orientation * Vec3::UnitY(); }
   double TipRadius() const { return radius + (grousers.count > 0 ? grousers.height : 0); }  // m.

@@ -2,29 +2,26 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 
 #include "base/math.h"
+#include "boundary/geometry.h"
 
 namespace rodasolo {
 
 class TriangleMesh;
 
-struct BoxBody {
-  Vec3 half_size = Vec3::Zero();  // m.
-};
-
-struct SphereBody {
-  double radius = 0;  // m.
-};
-
 struct TerrainBody {
-  std::variant<BoxBody, SphereBody, std::shared_ptr<const TriangleMesh>> shape;
-  Motion motion;          // Of the shape's origin, at time 0. Its velocities never change.
+  std::variant<BoxGeometry, SphereGeometry, CylinderGeometry, std::shared_ptr<const TriangleMesh>>
+      shape;
+  Motion motion;  // Of the shape's origin, at time 0. Only a loose body's velocities change.
   double friction = 0.8;  // Coulomb coefficient.
   bool sensor = false;    // A trigger volume, with no contacts.
   std::string name;
+  // kg. With one it is loose: the world simulates it, and the terrain's probes do not see it.
+  std::optional<double> mass;
 };
 
 }  // namespace rodasolo

@@ -25,13 +25,14 @@ Mat3 AxesAt(const TerrainBody& body, double time) {
 
 Bounds LocalBounds(const TerrainBody& body) {
   if (const auto* mesh = std::get_if<MeshPointer>(&body.shape)) return (*mesh)->bounds();
-  if (const auto* box = std::get_if<BoxBody>(&body.shape)) return {-box->half_size, box->half_size};
-  const Vec3 half = Vec3::Constant(std::get<SphereBody>(body.shape).radius);
+  if (const auto* box = std::get_if<BoxGeometry>(&body.shape))
+    return {-box->half_size, box->half_size};
+  const Vec3 half = Vec3::Constant(std::get<SphereGeometry>(body.shape).radius);
   return {-half, half};
 }
 
 double RadiusOf(const TerrainBody& body) {
-  if (const auto* sphere = std::get_if<SphereBody>(&body.shape)) return sphere->radius;
+  if (const auto* sphere = std::get_if<SphereGeometry>(&body.shape)) return sphere->radius;
   const Bounds local = LocalBounds(body);
   return local.low.cwiseAbs().cwiseMax(local.high.cwiseAbs()).norm();
 }
@@ -46,10 +47,10 @@ Bounds WorldBounds(const TerrainBody& body) {
 
 bool CastOnBody(const TerrainBody& body, double time, Ray& ray) {
   const Vec3 origin = OriginAt(body, time);
-  if (const auto* sphere = std::get_if<SphereBody>(&body.shape)) {
+  if (const auto* sphere = std::get_if<SphereGeometry>(&body.shape)) {
     return CastOnSphere(origin, sphere->radius, ray);
   }
-  if (const auto* box = std::get_if<BoxBody>(&body.shape)) {
+  if (const auto* box = std::get_if<BoxGeometry>(&body.shape)) {
     return CastOnBox({origin, AxesAt(body, time), box->half_size}, ray);
   }
   return std::get<MeshPointer>(body.shape)->Cast(origin, AxesAt(body, time), ray);
@@ -58,7 +59,7 @@ bool CastOnBody(const TerrainBody& body, double time, Ray& ray) {
 bool BodyContains(const TerrainBody& body, double time, const Vec3& point) {
   const Vec3 local = AxesAt(body, time).transpose() * (point - OriginAt(body, time));
   if (LocalBounds(body).OffsetFrom(local) != Vec3::Zero()) return false;
-  if (const auto* sphere = std::get_if<SphereBody>(&body.shape))
+  if (const auto* sphere = std::get_if<SphereGeometry>(&body.shape))
     return local.norm() <= sphere->radius;
   const auto* mesh = std::get_if<MeshPointer>(&body.shape);
   return mesh == nullptr || (*mesh)->Contains(local);
@@ -73,6 +74,7 @@ BodySet::BodySet(std::vector<TerrainBody> bodies) : bodies_(std::move(bodies)) {
     radii_.push_back(RadiusOf(body));
     const double speed =
         body.motion.linear_velocity.norm() + body.motion.angular_velocity.norm() * radii_.back();
+    if (body.mass) continue;
     if (body.sensor) {
       sensors_.push_back(index);
     } else if (speed > 0) {
@@ -114,9 +116,9 @@ void BodySet::CollideBody(uint32_t index, double time, NarrowPhase& narrow) cons
   const TerrainBody& body = bodies_[index];
   const Vec3 origin = OriginAt(body, time);
   const size_t first = narrow.contacts().size();
-  if (const auto* sphere = std::get_if<SphereBody>(&body.shape)) {
+  if (const auto* sphere = std::get_if<SphereGeometry>(&body.shape)) {
     CollideSphere(origin, sphere->radius, narrow);
-  } else if (const auto* box = std::get_if<BoxBody>(&body.shape)) {
+  } else if (const auto* box = std::get_if<BoxGeometry>(&body.shape)) {
     CollideSolidBox({origin, AxesAt(body, time), box->half_size}, narrow);
   } else {
     std::get<MeshPointer>(body.shape)->Collide(origin, AxesAt(body, time), narrow);
@@ -156,6 +158,12 @@ void BodySet::SetSurface(uint32_t surface_id, double time, const Vec3& point,
   ground.friction = body.friction;
   ground.velocity = body.motion.linear_velocity +
                     body.motion.angular_velocity.cross(point - OriginAt(body, time));
+}
+
+bool BodySet::HasMovingNear(const Vec3& point, double radius, double time) const {
+  return std::ranges::any_of(moving_, [&](uint32_t index) {
+    return (point - OriginAt(bodies_[index], time)).squaredNorm() <= Square(radius + radii_[index]);
+  });
 }
 
 std::optional<uint32_t> BodySet::SensorAt(const Vec3& point, double time) const {

@@ -29,6 +29,7 @@ class BodySet {
   // Gives a contact at `point` (m, world frame) its body's id, friction and velocity.
   void SetSurface(uint32_t surface_id, double time, const Vec3& point, Ground& ground) const;
 
+  bool HasMovingNear(const Vec3& point, double radius, double time) const;
   std::optional<uint32_t> SensorAt(const Vec3& point, double time) const;
 
  private:

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "boundary/wheel_geometry.h"
 #include "collision/body_set.h"
+#include "collision/convex/solid_manifold.h"
 #include "collision/heightfield/grid_cells.h"
 #include "collision/heightfield/heightfield.h"
 #include "collision/manifold.h"
@@ -95,6 +96,32 @@ void Terrain::ProbeBox(const OrientedBox& box, double margin, double time, Groun
     if (heightfield_ != nullptr && !clear) heightfield_->Collide(narrow);
     bodies_->Collide(time, narrow);
   });
+}
+
+void Terrain::ProbeSolid(const PosedSolid& solid, double margin, double time,
+                         GroundList& out) const {
+  if (const auto* box = std::get_if<BoxGeometry>(&solid.solid->geometry())) {
+    return ProbeBox({solid.center, solid.axes, box->half_size}, margin, time, out);
+  }
+  SolidManifold(solid, margin, out, [&](NarrowPhase& narrow) {
+    if (const auto* plane = std::get_if<GroundPlane>(&surface_)) CollidePlane(*plane, narrow);
+    if (heightfield_ != nullptr) heightfield_->Collide(narrow);
+    bodies_->Collide(time, narrow);
+  });
+}
+
+std::optional<uint32_t> Terrain::BodyOverlapping(const PosedSolid& solid, double depth,
+                                                 double time) const {
+  GroundList found;
+  ProbeSolid(solid, 0, time, found);
+  for (const Ground& ground : found) {
+    if (ground.surface_id != 0 && ground.gap < -depth) return ground.surface_id;
+  }
+  return std::nullopt;
+}
+
+bool Terrain::HasMovingBodyNear(const Vec3& point, double radius, double time) const {
+  return bodies_->HasMovingNear(point, radius, time);
 }
 
 std::optional<uint32_t> Terrain::SensorAt(const Vec3& point, double time) const {

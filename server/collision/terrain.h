@@ -8,6 +8,7 @@
 
 #include "boundary/surface.h"
 #include "collision/body.h"
+#include "collision/convex/solid.h"
 #include "collision/probe.h"
 
 namespace rodasolo {
@@ -37,6 +38,14 @@ class Terrain {
 
   // The same for a box, with enough points to support it.
   void ProbeBox(const OrientedBox& box, double margin, double time, GroundList& out) const;
+  void ProbeSolid(const PosedSolid& solid, double margin, double time, GroundList& out) const;
+
+  // The surface id of a body, other than a sensor or a loose one, that the solid is more than
+  // `depth` (m) inside, if any. It also finds a solid that is wholly within a closed mesh.
+  std::optional<uint32_t> BodyOverlapping(const PosedSolid& solid, double depth, double time) const;
+
+  // Whether a body that moves comes within `radius` (m) of the point. It may err toward true.
+  bool HasMovingBodyNear(const Vec3& point, double radius, double time) const;
 
   // The surface id of a sensor volume that contains the point, if any.
   std::optional<uint32_t> SensorAt(const Vec3& point, double time) const;

@@ -27,11 +27,22 @@ absl::StatusOr<SoilTraits> CombineTraits(SoilTraits solver, const SoilTraits& fa
                    solver.holds_suspension ? "`prototype`" : "another soil, such as `bekker`");
   }
   solver.partial_queries = solver.AcceptsPartialQueries() && fallback.AcceptsPartialQueries();
+  solver.takes_bodies = solver.takes_bodies && fallback.takes_bodies;
+  solver.flattens_tyres = solver.flattens_tyres && fallback.flattens_tyres;
   solver.memory = std::max(solver.memory, fallback.memory);
   if (fallback.max_dt && !(solver.max_dt && solver.max_dt < fallback.max_dt)) {
     solver.max_dt = fallback.max_dt;
   }
   return solver;
+}
+
+std::string NameIn(const SoilSetup& setup, const ContactResult& contact) {
+  const auto name = [&](const char* kind, const auto& shapes, uint32_t id) {
+    const auto shape = std::ranges::find(shapes, id, [](const auto& each) { return each.id; });
+    return shape == shapes.end() ? NameById(contact) : absl::StrCat(kind, " \"", shape->name, "\"");
+  };
+  return contact.body_id ? name("body", setup.bodies, *contact.body_id)
+                         : name("wheel", setup.wheels, contact.wheel_id);
 }
 
 class FallbackSoil final : public Soil {
@@ -68,12 +79,10 @@ class FallbackSoil final : public Soil {
       // Without a set-up, there is no simulation state in which to report a failover.
       if (!setup_ || absl::IsCancelled(status)) return status;
       // The step also checks the answer, but too late to ask the fallback.
-      const auto name_of = [this](uint32_t id) {
-        const auto wheel = std::ranges::find(setup_->wheels, id, &WheelShape::id);
-        return wheel == setup_->wheels.end() ? absl::StrCat(id) : '"' + wheel->name + '"';
+      const auto name_of = [this](const ContactResult& contact) {
+        return NameIn(*setup_, contact);
       };
-      if (status.ok())
-        status = CheckAnswer(query.wheels, std::span(contacts).subspan(before), name_of);
+      if (status.ok()) status = CheckAnswer(query, std::span(contacts).subspan(before), name_of);
       if (status.ok()) return status;
       contacts.resize(before);
       FailOver(query.id.step, status);

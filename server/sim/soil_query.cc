@@ -22,7 +22,7 @@ bool IsValidAndSortedInParallel(std::span<const WheelState> wheels,
     // It includes the next part's first contact, to check the order between them.
     const auto rest = contacts.subspan(i * kPartSize);
     const auto part = rest.first(std::min(rest.size(), kPartSize + 1));
-    if (!CheckAnswer(wheels, part).ok() ||
+    if (!CheckAnswer({.wheels = wheels}, part).ok() ||
         !std::ranges::is_sorted(part, {}, &ContactResult::wheel_id)) {
       valid = false;
     }
@@ -57,8 +57,9 @@ absl::Status QuerySoil(Soil& soil, const ContactQuery& query, std::span<const Ro
   absl::Status status = soil.QueryWheelContact(query, contacts);
   if (status.ok()) {
     if (IsValidAndSortedInParallel(query.wheels, contacts)) return status;
-    status =
-        CheckAnswer(query.wheels, contacts, [&](uint32_t id) { return WheelName(rovers, id); });
+    status = CheckAnswer(query, contacts, [&](const ContactResult& at) {
+      return "wheel " + WheelName(rovers, at.wheel_id);
+    });
   }
   if (!status.ok()) return Prefixed(status, "soil ", soil.Name(), " ");
   SortByWheel(contacts);

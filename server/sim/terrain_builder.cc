@@ -150,16 +150,19 @@ MeshOptions MeshOptionsOf(const v1::Body& in) {
 absl::StatusOr<TerrainBody> BuildBody(const v1::Body& in, const std::string& path,
                                       MeshReader& meshes, const ResourceLimits& limits) {
   TerrainBody body{.friction = in.friction(), .sensor = in.sensor(), .name = in.name()};
+  if (in.has_mass()) body.mass = in.mass();
   if (in.has_box()) {
-    body.shape = BoxBody{FromProto(in.box()) / 2};
+    body.shape = BoxGeometry{FromProto(in.box()) / 2};
   } else if (in.has_sphere()) {
-    body.shape = SphereBody{in.sphere()};
+    body.shape = SphereGeometry{in.sphere()};
+  } else if (in.has_cylinder()) {
+    body.shape = CylinderGeometry{in.cylinder().radius(), in.cylinder().length() / 2};
   } else if (!in.mesh().empty()) {
     const auto mesh = meshes.Read(in.mesh(), MeshOptionsOf(in), limits);
     if (!mesh.ok()) return UnderField(mesh.status(), path + ".mesh");
     body.shape = *mesh;
   } else {
-    return InvalidField(path, " has no shape; give it a box, a sphere or a mesh");
+    return InvalidField(path, " has no shape; give it a box, a sphere, a cylinder or a mesh");
   }
   const Vec3 angles = FromProto(in.rotation_deg()) * Radians(1);
   body.motion = {.position = FromProto(in.position()),

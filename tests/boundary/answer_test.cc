@@ -26,15 +26,15 @@ TEST(CheckAnswer, AcceptsAnyNumberOfContactsForAWheelInAnyOrder) {
   const std::vector<ContactResult> contacts = {{.wheel_id = 9, .force = {0, 0, 1}},
                                                {.wheel_id = 4, .rigid = Ground{.friction = 0}},
                                                {.wheel_id = 9}};
-  EXPECT_TRUE(CheckAnswer(wheels, contacts).ok());
-  EXPECT_TRUE(CheckAnswer(wheels, {}).ok());
+  EXPECT_TRUE(CheckAnswer({.wheels = wheels}, contacts).ok());
+  EXPECT_TRUE(CheckAnswer({.wheels = wheels}, {}).ok());
 }
 
 TEST(CheckAnswer, RejectsEachInvalidValueAndNamesTheFieldAndTheWheel) {
   const auto rejects = [](const char* field, const ContactResult& contact) {
     const WheelState wheel = SunkenWheel();
-    const absl::Status status =
-        CheckAnswer({&wheel, 1}, {&contact, 1}, [](uint32_t) { return "cart/left"; });
+    const absl::Status status = CheckAnswer({.wheels = {&wheel, 1}}, {&contact, 1},
+                                            [](const auto&) { return "wheel cart/left"; });
     EXPECT_TRUE(absl::IsInternal(status)) << field;
     EXPECT_THAT(std::string(status.message()), testing::HasSubstr(field));
     EXPECT_THAT(std::string(status.message()), testing::HasSubstr("cart/left"));
@@ -65,8 +65,8 @@ TEST(CheckAnswer, RejectsEachInvalidValueAndNamesTheFieldAndTheWheel) {
 TEST(CheckAnswer, RejectsAnUnknownWheelAndAnUnboundedNumberOfContacts) {
   const std::vector<WheelState> wheels = {SunkenWheel(0)};
   const std::vector<ContactResult> unknown = {{.wheel_id = 1}};
-  EXPECT_TRUE(absl::IsInternal(CheckAnswer(wheels, unknown)));
-  EXPECT_TRUE(absl::IsInternal(CheckAnswer(wheels, std::vector<ContactResult>(1000))));
+  EXPECT_TRUE(absl::IsInternal(CheckAnswer({.wheels = wheels}, unknown)));
+  EXPECT_TRUE(absl::IsInternal(CheckAnswer({.wheels = wheels}, std::vector<ContactResult>(1000))));
 }
 
 TEST(CheckContact, AForceNeedsASinkageWhereTheQueryHadNoGround) {

@@ -66,7 +66,7 @@ TEST(Ray, JumpsOntoAKerbThatIsLowerThanTheWheelsTop) {
 }
 
 TEST(Ray, PassesThroughTheSteepFlankOfASphere) {
-  const Terrain terrain(GroundPlane{}, {{SphereBody{0.2}}});
+  const Terrain terrain(GroundPlane{}, {{SphereGeometry{0.2}}});
   WheelProbe wheel = RayAt({0.12, 0, 0.5});
   wheel.min_cos_slope = 0.7;
   EXPECT_NEAR(MinGap(Probe(terrain, wheel)), (0.5 - 0.16 - kRadius) * 0.8, 1e-12);
@@ -119,7 +119,7 @@ TEST(Box, RestsOnItsFloorOrItsRoofOnAnyFlatGroundLargerOrSmallerThanItself) {
 }
 
 TEST(Box, GroundsItsUndersideOnARockOrABump) {
-  const Terrain rock(GroundPlane{}, {{SphereBody{0.2}, {.position = {0.1, 0.1, 0}}}});
+  const Terrain rock(GroundPlane{}, {{SphereGeometry{0.2}, {.position = {0.1, 0.1, 0}}}});
   const Terrain bump(SurfaceOf(GridOf(61, 0.05, [](double x, double y) {
     return 0.2 * std::exp(-(Square(x - 0.1) + Square(y - 0.1)) / 0.02);
   })));
@@ -195,7 +195,8 @@ TEST(Body, ThatMovesIsWhereItsVelocitiesPutIt) {
 TEST(Body, AmongThousandsIsFoundByItsOwnId) {
   std::vector<TerrainBody> rocks;
   for (int y = 0; y < 60; ++y) {
-    for (int x = 0; x < 50; ++x) rocks.push_back({SphereBody{0.1}, {.position = Vec3(x, y, 0)}});
+    for (int x = 0; x < 50; ++x)
+      rocks.push_back({SphereGeometry{0.1}, {.position = Vec3(x, y, 0)}});
   }
   const Terrain terrain({}, rocks);
   for (uint32_t i = 0; i < rocks.size(); i += 7) {
@@ -211,7 +212,7 @@ TEST(Body, AmongThousandsIsFoundByItsOwnId) {
 TEST(Sensor, ContainsPointsAndMakesNoContacts) {
   std::vector<TerrainBody> sensors = {
       BoxAt({0, 0, 0}, {1, 1, 1}),
-      {SphereBody{0.5}, {.position = {3, 0, 0}}},
+      {SphereGeometry{0.5}, {.position = {3, 0, 0}}},
       MeshOf(TrianglesOf({{6, 0, 0}, Rotation(kPi / 4).toRotationMatrix(), {0.5, 0.5, 0.5}}))};
   for (TerrainBody& body : sensors) body.sensor = true;
   sensors[1].name = "goal";

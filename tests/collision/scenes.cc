@@ -49,7 +49,7 @@ std::vector<Triangle> TrianglesOf(const OrientedBox& box) {
 }
 
 TerrainBody BoxAt(const Vec3& center, const Vec3& size, const Quat& turn) {
-  return {.shape = BoxBody{size / 2}, .motion = {.position = center, .orientation = turn}};
+  return {.shape = BoxGeometry{size / 2}, .motion = {.position = center, .orientation = turn}};
 }
 
 TerrainBody MeshOf(const std::vector<Triangle>& triangles) {
@@ -62,7 +62,7 @@ std::vector<Terrain> AsSolidsAndMesh(const Surface& surface,
   for (const TerrainBody& box : boxes) {
     const std::vector<Triangle> own =
         TrianglesOf({box.motion.position, box.motion.orientation.toRotationMatrix(),
-                     std::get<BoxBody>(box.shape).half_size});
+                     std::get<BoxGeometry>(box.shape).half_size});
     all.insert(all.end(), own.begin(), own.end());
   }
   return {Terrain(surface, boxes), Terrain(surface, {MeshOf(all)})};

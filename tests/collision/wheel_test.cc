@@ -122,8 +122,8 @@ TEST(Cylinder, RidesOnARidgeOrAStoneThatIsNarrowerThanItself) {
   std::vector<Terrain> terrains =
       AsSolidsAndMesh(GroundPlane{}, {BoxAt({0, 0.06, 0}, {4, 0.02, 0.08})});
   terrains.push_back(AsSolidsAndMesh(GroundPlane{}, {BoxAt({0, 0.06, 0}, {0.02, 0.02, 0.08})})[1]);
-  terrains.emplace_back(
-      GroundPlane{}, std::vector<TerrainBody>{{SphereBody{0.02}, {.position = {0, 0.06, 0.02}}}});
+  terrains.emplace_back(GroundPlane{}, std::vector<TerrainBody>{
+                                           {SphereGeometry{0.02}, {.position = {0, 0.06, 0.02}}}});
   for (const double length : {0.001, 1.0}) {
     terrains.emplace_back(SurfaceOf(GridOf(61, 0.02, [&](double x, double y) {
       return std::abs(y - 0.06) < 0.001 && std::abs(x) < length ? 0.04 : 0;

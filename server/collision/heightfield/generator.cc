@@ -133,7 +133,7 @@ TerrainBody MakeRock(const Vec3& on_ground, double diameter, RandomStream& rng) 
   TerrainBody rock;
   rock.motion.position = on_ground;
   if (rng.Uniform(0, 1) < 0.5) {
-    rock.shape = SphereBody{diameter / 2};
+    rock.shape = SphereGeometry{diameter / 2};
     rock.motion.position.z() -= diameter * rng.Uniform(0, 0.2);
     return rock;
   }
@@ -141,7 +141,7 @@ TerrainBody MakeRock(const Vec3& on_ground, double diameter, RandomStream& rng) 
   half_size.x() = diameter * rng.Uniform(0.28, 0.36);
   half_size.y() = diameter * rng.Uniform(0.18, 0.26);
   half_size.z() = diameter * rng.Uniform(0.14, 0.22);
-  rock.shape = BoxBody{half_size};
+  rock.shape = BoxGeometry{half_size};
   const double x = rng.Uniform(-0.25, 0.25);
   const double y = rng.Uniform(-0.25, 0.25);
   const double z = rng.Uniform(-1, 1);

@@ -39,13 +39,16 @@ absl::Status WriteBodies(const std::vector<TerrainBody>& bodies, const PartSink&
     if (mesh == nullptr || !meshes.emplace(mesh->get(), index).second) continue;
     RODASOLO_RETURN_IF_ERROR(WriteMesh(**mesh, index, write));
   }
-  for (const auto& [shape, motion, friction, sensor, name] : bodies) {
+  for (const auto& [shape, motion, friction, sensor, name, mass] : bodies) {
     v1::SnapshotPart part;
     v1::SavedBody* out = part.mutable_body();
-    if (const auto* box = std::get_if<BoxBody>(&shape)) {
+    if (const auto* box = std::get_if<BoxGeometry>(&shape)) {
       ToProto(box->half_size, out->mutable_half_box());
-    } else if (const auto* sphere = std::get_if<SphereBody>(&shape)) {
+    } else if (const auto* sphere = std::get_if<SphereGeometry>(&shape)) {
       out->set_sphere(sphere->radius);
+    } else if (const auto* cylinder = std::get_if<CylinderGeometry>(&shape)) {
+      out->mutable_cylinder()->set_radius(cylinder->radius);
+      out->mutable_cylinder()->set_length(2 * cylinder->half_length);
     } else {
       out->set_mesh(meshes[std::get<std::shared_ptr<const TriangleMesh>>(shape).get()]);
     }
@@ -53,6 +56,7 @@ absl::Status WriteBodies(const std::vector<TerrainBody>& bodies, const PartSink&
     out->set_friction(friction);
     out->set_sensor(sensor);
     out->set_name(name);
+    if (mass) out->set_mass(*mass);
     RODASOLO_RETURN_IF_ERROR(write(part));
   }
   return absl::OkStatus();
@@ -140,10 +144,13 @@ absl::Status TerrainReader::AddBody(const v1::SavedBody& in) {
   RODASOLO_RETURN_IF_ERROR(CheckRules(in, path));
   TerrainBody body{.friction = in.friction(), .sensor = in.sensor(), .name = in.name()};
   Merge(in.motion(), body.motion);
+  if (in.has_mass()) body.mass = in.mass();
   if (in.has_half_box()) {
-    body.shape = BoxBody{FromProto(in.half_box())};
+    body.shape = BoxGeometry{FromProto(in.half_box())};
   } else if (in.has_sphere()) {
-    body.shape = SphereBody{in.sphere()};
+    body.shape = SphereGeometry{in.sphere()};
+  } else if (in.has_cylinder()) {
+    body.shape = CylinderGeometry{in.cylinder().radius(), in.cylinder().length() / 2};
   } else if (in.has_mesh() && in.mesh() < meshes_.size() && meshes_[in.mesh()]->size() > 0) {
     body.shape = meshes_[in.mesh()];
   } else {

@@ -134,7 +134,7 @@ absl::Status ServedSoil::QuerySoil(const ContactQuery& query) {
   contacts_.clear();
   RODASOLO_RETURN_IF_ERROR(WithSoilName(
       *soil_, CatchExceptions([&] { return soil_->QueryWheelContact(query, contacts_); })));
-  if (const absl::Status error = CheckAnswer(query.wheels, contacts_); !error.ok()) {
+  if (const absl::Status error = CheckAnswer(query, contacts_); !error.ok()) {
     return Prefixed(error, "soil ", soil_->Name(), " ");
   }
   for (ContactResult& contact : contacts_) {

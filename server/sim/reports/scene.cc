@@ -59,10 +59,10 @@ bool SendBody(const TerrainBody& body, const std::string& name, const SceneSink&
     out->set_triangles(static_cast<uint32_t>((*mesh)->size()));
     return send(part) && SendTriangles(**mesh, send);
   }
-  if (const auto* box = std::get_if<BoxBody>(&body.shape)) {
+  if (const auto* box = std::get_if<BoxGeometry>(&body.shape)) {
     ToProto(Vec3(2 * box->half_size), out->mutable_box());
   } else {
-    out->set_sphere(std::get<SphereBody>(body.shape).radius);
+    out->set_sphere(std::get<SphereGeometry>(body.shape).radius);
   }
   return send(part);
 }

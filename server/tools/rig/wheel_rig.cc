@@ -155,7 +155,7 @@ absl::Status QueryRigWheel(Soil& soil, const ContactQuery& query,
                            std::vector<ContactResult>& contacts) {
   contacts.clear();
   RODASOLO_RETURN_IF_ERROR(soil.QueryWheelContact(query, contacts));
-  RODASOLO_RETURN_IF_ERROR(CheckAnswer(query.wheels, contacts));
+  RODASOLO_RETURN_IF_ERROR(CheckAnswer(query, contacts));
   for (ContactResult& contact : contacts) CompleteContact(query.wheels[0], contact);
   return absl::OkStatus();
 }

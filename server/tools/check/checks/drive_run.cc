@@ -80,7 +80,7 @@ class PlacedSoil final : public Soil {
     const size_t first = contacts.size();
     failure_ = prober_.QueryDrive({query.id, query.dt, wheels_}, contacts);
     const std::span<ContactResult> answer = std::span(contacts).subspan(first);
-    if (failure_.ok()) failure_ = CheckAnswer(wheels_, answer);
+    if (failure_.ok()) failure_ = CheckAnswer({.wheels = wheels_}, answer);
     if (!failure_.ok()) return failure_;
 
     const Eigen::Isometry3d back = placement_.pose.inverse();

@@ -1,0 +1,41 @@
+// Convex solids that move: the colliders of multibodies.
+
+#pragma once
+
+#include "base/math.h"
+#include "boundary/geometry.h"
+#include "collision/probe.h"
+
+namespace rodasolo {
+
+// A constant shape, with whatever speeds up its collisions.
+class ConvexSolid {
+ public:
+  explicit ConvexSolid(Geometry geometry);
+
+  const Geometry& geometry() const { return geometry_; }
+  double radius() const { return radius_; }  // m, of its bounding sphere about its origin.
+
+ private:
+  Geometry geometry_;
+  double radius_;
+};
+
+// In the world frame.
+struct PosedSolid {
+  const ConvexSolid* solid = nullptr;
+  Vec3 center = Vec3::Zero();    // m; its origin.
+  Mat3 axes = Mat3::Identity();  // Its columns are the solid's axes.
+};
+
+// These append the contacts within the speculative margin (m), nearest first, with enough points to
+// support a flat face. They set `point`, `normal` (out of `obstacle`), `gap` and `feature_id`, and
+// leave the rest to the caller. Solids that overlap, however deeply, have a negative gap.
+void ProbeSolidOnSolid(const PosedSolid& solid, double margin, const PosedSolid& obstacle,
+                       GroundList& out);
+void ProbeWheelOnSolid(const WheelProbe& probe, const PosedSolid& obstacle, GroundList& out);
+
+// Returns whether it shortened the ray. A ray that starts inside does not hit.
+bool CastOnSolid(const PosedSolid& solid, Ray& ray);
+
+}  // namespace rodasolo
