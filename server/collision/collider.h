@@ -1,33 +1,54 @@
 // A collision shape on a link of a multibody.
+
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <string>
 
+#include "base/math.h"
+#include "collision/convex/solid.h"
 #include "collision/probe.h"
 
 namespace rodasolo {
 
 inline constexpr int kBase = -1;  // The link index of a multibody's floating base.
 
+// The part of a track's belt that runs between two wheels. Its frame has its origin half-way
+// between their hubs, its X toward the front one, and its Y along their axles.
+struct BeltSpan {
+  int front = 0;  // The ids of the wheels' colliders.
+  int rear = 0;
+  double half_length = 0;  // m, with every joint at 0.
+};
+
 struct Collider {
-  // Unique within its multibody. Contacts are sorted and cached by it. A wheel's id is its index,
-  // and all others are negative.
+  bool is_wheel() const { return id >= 0; }
+
+  // Wheels count up from 0, and all other colliders down from -1. Contacts are sorted and cached by
+  // it.
   int id = -1;
   int link = kBase;
   double friction = kInfinity;  // A contact takes the lower coefficient of its two surfaces.
   double margin = 0;            // m; the speculative margin when it is at rest.
 
-  std::optional<OrientedBox> box;  // In the link's frame. If absent, the shape is round.
+  std::shared_ptr<const ConvexSolid> solid;  // A wheel's is its cylinder.
+  Vec3 position = Vec3::Zero();              // m, in the link's frame or the span's.
+  std::optional<Mat3> rotation;              // Likewise.
+  std::optional<BeltSpan> span;
 
-  // A round shape is centred on the link's origin, and its axle is the axis of the link's joint.
-  ProbeKind round = ProbeKind::kCylinder;
+  // It only outlines the base, so the multibody's own wheels may pass through it.
+  bool is_envelope = false;
+
+  // A wheel is centred on the link's origin, and its axle is the axis of the link's joint.
+  ProbeKind probe = ProbeKind::kCylinder;
   double radius = 0;          // m.
   double width = 0;           // m.
   double min_cos_slope = -1;  // See WheelProbe.
   int mount = kBase;          // The link whose -Z is the direction of a ray.
   std::optional<int> strut;   // A prismatic joint that can extend it in that direction.
 
-  bool is_wheel() const { return id >= 0; }
+  std::string name;
 };
 
 }  // namespace rodasolo

@@ -41,4 +41,26 @@ ContactAxes::ContactAxes(const WheelState& wheel, const ContactResult& contact)
   count = std::abs(force[kTilt]) > negligible ? 6 : twists ? 5 : 4;
 }
 
+ContactAxes::ContactAxes(const BodyState& body, double size, const ContactResult& contact)
+    : ground_velocity(body.ground ? body.ground->velocity : contact.ground_velocity),
+      of_body(true) {
+  const auto [heading, side, normal] = FrameOf(body.Axle(), *contact.normal);
+  const Vec3 moment = *contact.torque - (*contact.point - body.position).cross(contact.force);
+  const Vec3 sliding = body.SurfaceVelocity(*contact.point, normal) - ground_velocity;
+  wrench = {{{normal},
+             {heading},
+             {side},
+             {Vec3::Zero(), size * side},
+             {Vec3::Zero(), normal},
+             {Vec3::Zero(), heading}}};
+  force = {contact.force.dot(normal), contact.force.dot(heading), contact.force.dot(side),
+           moment.dot(side) / size,   moment.dot(normal),         moment.dot(heading)};
+  for (int axis = 0; axis < kAxes; ++axis) {
+    velocity[axis] =
+        wrench[axis].force.dot(sliding) + wrench[axis].torque.dot(body.angular_velocity);
+  }
+  const bool has_moment = moment.norm() > 1e-9 * size * contact.force.norm();
+  count = has_moment || contact.response.twist.HasSlopes() ? kAxes : kBodyForces;
+}
+
 }  // namespace rodasolo

@@ -32,6 +32,13 @@ struct ImpulseLaw {
     slope = new_slope;
   }
 
+  // Limits the slope, and keeps the steady-state impulse `steady`.
+  void LimitSlope(double max_slope, double steady) {
+    if (slope <= max_slope) return;
+    impulse_at_target = std::lerp(steady, impulse_at_target, max_slope / slope);
+    slope = max_slope;
+  }
+
   double At(double velocity) const {
     return std::clamp(impulse_at_target - slope * (velocity - target), lower, upper);
   }
@@ -53,6 +60,7 @@ struct Branch {
 
 struct ContactLaw {
   ContactLaw(const WheelState& wheel, const ContactResult& contact) : axes(wheel, contact) {}
+  explicit ContactLaw(const ContactAxes& contact_axes) : axes(contact_axes) {}
 
   // Switches to the other branch, at most once, if the solution's velocity lies there. If it
   // returns true, the caller solves again.
@@ -67,6 +75,8 @@ struct ContactLaw {
   ContactAxes axes;
   std::array<ImpulseLaw, kAxes> laws;
   std::array<Branch, kAxes> branches;
+
+  Vec3 point = Vec3::Zero();  // m, world frame; where a body's contact acts.
 
   // For the guards.
   double max_shear_ratio = 0;  // Of a force along the ground to the normal force.

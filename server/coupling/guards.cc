@@ -45,7 +45,9 @@ double NextEnergyCredit(double credit, double gain, bool uncertain) {
 void MakePassive(ContactLaw& law) {
   law.max_lift_speed = 0;
   law.guards.Add(Guard::kPassivity);
-  for (int axis = kTraction; axis < law.axes.count; ++axis) {
+  // A normal law that can pull is treated as the tangential ones are.
+  for (int axis = law.laws[kNormal].lower < 0 ? kNormal : kTraction; axis < law.axes.count;
+       ++axis) {
     ImpulseLaw& shear = law.laws[axis];
     shear.impulse_at_target = 0;
     shear.lower = std::min(shear.lower, 0.0);

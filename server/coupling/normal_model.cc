@@ -30,7 +30,7 @@ void NormalModel::Update(const WheelState& wheel, const ContactResult& contact,
                          const Substep& substep) {
   const double new_speed = -axes.velocity[kNormal];
   const double depth = std::max(0.0, *contact.sinkage);
-  const double travel_speed = Vec2(axes.velocity[kResistance], axes.velocity[kSide]).norm();
+  const double travel_speed = axes.TravelSpeed();
   const bool declared = contact.response.normal.HasSlopes();
   if (declared) {
     // The declared law predicted `applied`, so the difference is noise.

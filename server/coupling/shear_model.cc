@@ -10,6 +10,9 @@ namespace {
 // m/s or rad/s; the smallest speed for a secant, since a force need not vanish at zero slip.
 double CreepSpeed(int axis, const ContactAxes& axes) {
   if (axis >= kTwist) return kTuning.min_turning_speed;
+  if (axes.of_body) {
+    return kTuning.creep_share * std::max(axes.TravelSpeed(), kTuning.min_rolling_speed);
+  }
   const double hub = axes.velocity[kResistance];
   const double rim = hub - axes.velocity[kTraction];
   return kTuning.creep_share * std::max({std::abs(hub), std::abs(rim), kTuning.min_rolling_speed});
@@ -24,7 +27,8 @@ void ShearModel::Update(int axis, const WheelState& wheel, const ContactAxes& ax
   const double creep = CreepSpeed(axis, axes);
   const double typical = kTuning.prior_grip * MomentArm(axis, wheel);
   // Traction and side force may be zero at rest and still be stiff. The others may be absent.
-  const bool is_friction = axis == kTraction || axis == kSide;
+  const bool is_friction =
+      axis == kTraction || axis == (axes.of_body ? int{kBodySide} : int{kSide});
   const double prior =
       (is_friction ? typical : std::abs(new_grip)) / std::max(std::abs(new_velocity), creep);
   if (!continues) {
@@ -45,12 +49,12 @@ void ShearModel::Update(int axis, const WheelState& wheel, const ContactAxes& ax
 void ShearModel::SetLaw(int axis, const WheelState& wheel, double repayment, const Substep& substep,
                         ContactLaw& law) const {
   const double dt = substep.dt;
-  const double load = std::max(0.0, law.axes.force[kNormal]);
+  const double load = law.axes.Load();
   const double answer = law.axes.force[axis];
   const double u = law.axes.velocity[axis];
   // Friction counts as resisting whatever its sign, since a soil may measure slip elsewhere than at
   // the rim. Rolling resistance counts only if it opposes the hub's travel.
-  const bool resists = axis != kResistance || answer * u < 0;
+  const bool resists = law.axes.of_body || axis != kResistance || answer * u < 0;
   // The repayment may cancel at most half of a resisting force, and is included in the secant. So
   // it never reverses a wheel, which would pump energy into a rocking rover.
   double f = answer + repayment;

@@ -129,6 +129,12 @@ struct CouplingTuning {
   double max_shear = 3;
   // How far, in radii, a soil's surface may lie above the terrain, as a berm does.
   double max_bed_height = 0.5;
+  // How far inside a heap, in radii of a body, its reported sinkage is believed. That only sets how
+  // fast it may be pushed out, which is 0.4 m/s for a belly.
+  double max_heap_depth = 0.05;
+  // The maximum force on a body, in weights of its island. Stopping it from 100 m/s in a step of
+  // 1/60 s takes 600.
+  double max_body_force = 1000;
   // How high, in radii, a falsely reported ground velocity could throw a wheel.
   double rising_margin = 0.05;
   // The share of a loss of energy that the soil may give back, if a guard caused it or the solve

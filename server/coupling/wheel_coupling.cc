@@ -17,13 +17,6 @@ const AxisResponse& ResponseOf(const ContactResult& contact, int axis) {
                      &all.side,   &all.twist,    &kUndeclared}[axis];
 }
 
-// Limits the slope to `max_slope`, and keeps the steady-state impulse `steady`.
-void LimitSlope(double max_slope, double steady, ImpulseLaw& line) {
-  if (line.slope <= max_slope) return;
-  line.impulse_at_target = std::lerp(steady, line.impulse_at_target, max_slope / line.slope);
-  line.slope = max_slope;
-}
-
 }  // namespace
 
 GuardSet WheelCoupling::Linearize(const WheelState& wheel, WheelContacts contacts,
@@ -78,26 +71,37 @@ GuardSet WheelCoupling::Linearize(const WheelState& wheel, WheelContacts contact
   return guards;
 }
 
+void WheelCoupling::LinearizeWrench(const WheelState& wheel, const ContactResult& contact,
+                                    const Substep& substep, ContactLaw& law) {
+  Forces total = law.axes.force;
+  total[kNormal] = std::max(0.0, total[kNormal]);
+  Update(wheel, contact, law.axes, total, substep);
+  SetLaws(wheel, contact, 1, substep, law);
+}
+
 void WheelCoupling::Update(const WheelState& wheel, const ContactResult& deepest,
                            const ContactAxes& axes, const Forces& total, const Substep& substep) {
   const double load = total[kNormal];
   if (load == 0 && -*deepest.sinkage >= kTuning.max_hop * wheel.radius) LeaveSoil();
-  const bool continues = dt > 0 && normal.force > 0;
+  const double shear_load = axes.of_body ? axes.Load() : load;
+  const bool continues = dt > 0 && (normal.force > 0 || (axes.of_body && applied != Forces{}));
   normal.Update(wheel, deepest, axes, load, applied[kNormal], substep);
 
   // No normal residual is carried during a landing, whose law is deliberately explicit, or after a
   // guard acted. Friction is then scaled to the applied normal force; otherwise a slide would be
   // delayed by the friction of a load that the wheel never bore.
   const bool carries_normal = !normal.landing && !guarded;
-  const bool as_returned = carries_normal || load == 0 || deepest.response.normal.HasSlopes();
+  const bool as_returned =
+      carries_normal || load == 0 || axes.of_body || deepest.response.normal.HasSlopes();
   const double load_ratio = as_returned ? 1 : applied[kNormal] / load;
   const double weight = wheel.carried_mass * substep.gravity;
   const double bound = kTuning.max_residual * weight * substep.dt / substep.share;
   for (int axis = 0; axis < kAxes; ++axis) {
-    const bool estimated = load > 0 && axis < axes.count && !ResponseOf(deepest, axis).HasSlopes();
+    const bool estimated = (axis == kNormal ? load : shear_load) > 0 && axis < axes.count &&
+                           !ResponseOf(deepest, axis).HasSlopes();
     if (axis != kNormal) {
       ShearModel& model = shear[axis - 1];
-      const double grip = load > 0 ? total[axis] / load : 0;
+      const double grip = shear_load > 0 ? total[axis] / shear_load : 0;
       if (estimated) model.Update(axis, wheel, axes, grip, continues);
       model.velocity = axes.velocity[axis];
       model.grip = grip;
@@ -143,7 +147,7 @@ void WheelCoupling::SetLaws(const WheelState& wheel, const ContactResult& contac
         shear[axis - 1].SetLaw(axis, wheel, repayment, substep, law);
       }
     }
-    LimitSlope(substep.max_slope, dt * force, line);
+    line.LimitSlope(substep.max_slope, dt * force);
   }
 }
 

@@ -1,4 +1,5 @@
-// Couples one wheel to a soil, by turning its answers into impulse laws. In each substep:
+// Couples one wheel to a soil, by turning its answers into impulse laws. A body is coupled through
+// an equivalent wheel (body_coupling.h). In each substep:
 //   1. Linearize the soil's answer.
 //   2. Solve for the velocities; repeat if ContactLaw::SwitchBranch or a guard changes a law.
 //   3. Record the impulses.
@@ -28,6 +29,10 @@ struct WheelCoupling {
   // have acted so far.
   GuardSet Linearize(const WheelState& wheel, WheelContacts contacts, const Substep& substep,
                      std::vector<ContactLaw>& laws);
+
+  // Makes a law of the one contact that holds the whole wrench on a body. `wheel` stands for it.
+  void LinearizeWrench(const WheelState& wheel, const ContactResult& contact,
+                       const Substep& substep, ContactLaw& law);
 
   // Records the impulses that the solver wrote to the laws, in a substep of `length` (s).
   void Record(std::span<const ContactLaw> laws, double length, bool any_guard);

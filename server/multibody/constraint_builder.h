@@ -4,34 +4,30 @@
 #include <span>
 #include <vector>
 
+#include "multibody/collision/placement.h"
 #include "multibody/workspace.h"
 #include "solver/constraint.h"
 
 namespace rodasolo {
 
-// What a collider has touched: another multibody, or a surface of the terrain.
-struct Obstacle {
-  bool is_multibody = false;
-  uint32_t id = 0;
-};
-
 // What all the rows of one contact have in common.
 struct ContactSite {
   const Collider* collider = nullptr;
   Vec3 surface_velocity = Vec3::Zero();  // m/s; used only if there is no `other`.
-  std::optional<BodyId> other;
+  std::optional<ColliderRef> other;
   bool from_soil = false;
-  Obstacle obstacle;
+  const Contact* rigid = nullptr;  // The contact, unless it is a soil's force.
+  std::optional<BeltPoint> on_belt;
 };
 
 // Ties a row to its contact, so that the solution can be reported as wrenches on colliders.
 struct ContactRow {
   Vec6 wrench;  // For a unit impulse, about the origin of the collider's link.
+  const Contact* rigid = nullptr;
   int row = 0;
   int collider_id = 0;
   bool is_normal = false;
   bool from_soil = false;
-  Obstacle obstacle;
 };
 
 struct ConstraintBuilder {

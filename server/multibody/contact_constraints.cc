@@ -11,7 +11,7 @@ namespace {
 constexpr double kSameManifoldCosine = 0.985;  // The normals are within 10°.
 
 bool InSameManifold(const Contact& a, const Contact& b) {
-  return !a.collider->box && a.other == b.other && a.from_soil == b.from_soil &&
+  return a.collider->is_wheel() && a.other == b.other && a.from_soil == b.from_soil &&
          a.surface.surface_id == b.surface.surface_id && a.surface.friction == b.surface.friction &&
          a.surface.normal.dot(b.surface.normal) > kSameManifoldCosine;
 }
@@ -24,11 +24,13 @@ void SortByCollider(std::vector<Contact>& contacts) {
   }
 }
 
-ContactSite SiteOf(const Contact& contact) {
-  const uint32_t id =
-      contact.other ? static_cast<uint32_t>(contact.other->multibody) : contact.surface.surface_id;
-  return {contact.collider, contact.surface.velocity, contact.other, contact.from_soil,
-          Obstacle{contact.other.has_value(), id}};
+ContactSite SiteOf(const MultibodyView& body, const Contact& contact) {
+  const Ground& surface = contact.surface;
+  ContactSite site{contact.collider, surface.velocity, contact.other, contact.from_soil, &contact};
+  if (contact.collider->span) {
+    site.on_belt = BeltPointOf(body, *contact.collider, surface.point, surface.normal);
+  }
+  return site;
 }
 
 void BlendFrictionPoint(const MultibodyView& body, ContactManifold& manifold) {
@@ -57,10 +59,11 @@ void AddNormalRows(ConstraintBuilder& builder, ContactManifold& manifold) {
   std::array<int, 2> ranks = {};
   for (const Contact& contact : manifold.points) {
     manifold.site.surface_velocity = contact.surface.velocity;
+    manifold.site.rigid = &contact;
     const Vec3& arm = manifold.arm = ArmOf(builder.body, contact);
     const Vec3& normal = manifold.normal = contact.surface.normal;
     const bool on_left_rim =
-        !collider.box && arm.dot(builder.body.link(collider.link).axis) > collider.width / 4;
+        collider.is_wheel() && arm.dot(builder.body.link(collider.link).axis) > collider.width / 4;
     const int rim = on_left_rim ? 1 : 0;
     const ConstraintKey key{ConstraintKind::kNormal, collider.id,
                             kNormalSlotsPerManifold * manifold.index + 2 * ranks[rim]++ + rim};
@@ -74,9 +77,9 @@ void AddNormalRows(ConstraintBuilder& builder, ContactManifold& manifold) {
 void AddFrictionRows(ConstraintBuilder& builder, const ContactManifold& manifold, double friction) {
   const Collider& collider = *manifold.site.collider;
   const Kinematics::Link& link = builder.body.link(collider.link);
-  const bool has_axle = !collider.box && collider.link != kBase;
+
   const ContactFrame frame =
-      FrameOf(has_axle ? link.axis : Vec3(link.axes.col(1)), manifold.normal);
+      FrameOf(collider.is_wheel() ? link.axis : Vec3(link.axes.col(1)), manifold.normal);
   const std::array<Wrench, 2> wrenches = {{{frame.heading, manifold.arm.cross(frame.heading)},
                                            {frame.side, manifold.arm.cross(frame.side)}}};
   ConstraintRow* pair = builder.AddContactRows(
@@ -96,7 +99,7 @@ void AddManifold(ConstraintBuilder& builder, std::span<Contact> points, int inde
   const auto gap = [](const Contact& contact) { return contact.surface.gap; };
   if (several && !std::ranges::is_sorted(points, {}, gap)) std::ranges::sort(points, {}, gap);
   const int begin = builder.rows.size();
-  ContactManifold manifold{points, index, SiteOf(points.front())};
+  ContactManifold manifold{points, index, SiteOf(builder.body, points.front())};
   AddNormalRows(builder, manifold);
   const double friction = *points.front().surface.friction;
   if (friction <= 1e-9) return;

@@ -2,7 +2,7 @@
 //
 //   λn ≥ 0,  u'·n ≥ -gap / h,  and one of the two is an equality;   |λt| ≤ μ·λn.
 //
-// A round collider's contact points on one surface form a manifold. Each point has its own normal
+// A wheel's contact points on one surface form a manifold. Each point has its own normal
 // row, but they share one pair of friction rows. With separate friction, the two rims of a turning
 // wheel could not both roll, and would always slide.
 #pragma once

@@ -81,8 +81,15 @@ void Island::JoinSparsities() {
 void Island::BuildMassMatrix() {
   const ConstraintSet& set = problem_.rows;
   const size_t dofs = set.start_velocity.size();
-  if (members_.size() > 1) JoinSparsities();
-  problem_.inertia.Reset(members_.size() > 1 ? joined_sparsity_ : members_[0].body->model.sparsity);
+  // A single member's contact with another collider is with one of its own.
+  const MultibodyView& first = *members_[0].body;
+  const bool is_joined =
+      members_.size() > 1 || (!first.model.self_pairs.empty() &&
+                              std::ranges::any_of(first.workspace.contacts, [](const Contact& at) {
+                                return at.other.has_value();
+                              }));
+  if (is_joined) JoinSparsities();
+  problem_.inertia.Reset(is_joined ? joined_sparsity_ : first.model.sparsity);
 
   for (auto* list : {&applied_impulse_, &problem_.impulse, &problem_.tolerance, &problem_.change}) {
     if (list->size() != dofs) list->resize(dofs);

@@ -1,4 +1,5 @@
 #include "multibody/model.h"
+#include "multibody/collision/self_collision.h"
 
 #include <algorithm>
 
@@ -28,10 +29,39 @@ void FindSparsity(MultibodyModel& model, std::span<const std::vector<int>> linke
   for (const CouplingModel& coupling : model.couplings) join({coupling.joint, coupling.follows});
   for (const AntiRollModel& bar : model.anti_roll_bars) join({bar.first, bar.second});
   for (const std::vector<int>& joints : linked_joints) join(joints);
+  for (const Collider& collider : model.bodies()) {
+    if (!collider.span) continue;
+    std::vector<int> joints = model.joints[model.colliders[collider.span->front].link].chain;
+    const std::vector<int>& rear = model.joints[model.colliders[collider.span->rear].link].chain;
+    joints.insert(joints.end(), rear.begin(), rear.end());
+    join(joints);
+  }
   model.sparsity.AddFillIn();
 }
 
 }  // namespace
+
+MultibodyState StartOf(const MultibodyModel& model) {
+  MultibodyState state;
+  for (const JointModel& joint : model.joints) {
+    state.positions.push_back(std::clamp(0.0, joint.lower, joint.upper));
+  }
+  for (const CouplingModel& coupling : model.couplings) {
+    state.positions[coupling.joint] =
+        coupling.ratio * state.positions[coupling.follows] + coupling.offset;
+  }
+  state.rates.resize(model.joints.size());
+  state.servo_targets = state.positions;
+  return state;
+}
+
+double ReachOf(const MultibodyModel& model, const Collider& collider) {
+  double reach = collider.position.norm() + collider.solid->radius();
+  for (int j = collider.link; j != kBase; j = model.joints[j].parent) {
+    reach += model.joints[j].origin.norm();
+  }
+  return reach;
+}
 
 void CompleteModel(MultibodyModel& model, std::span<const std::vector<int>> linked_joints) {
   model.mass = model.base_mass;
@@ -52,17 +82,15 @@ void CompleteModel(MultibodyModel& model, std::span<const std::vector<int>> link
     joint.is_offset = joint.prismatic || !joint.origin.isZero(0);
     for (const int ancestor : joint.chain) model.joints[ancestor].carries_mass |= joint.mass > 0;
   }
+  model.wheel_count = static_cast<int>(std::ranges::count_if(model.colliders, &Collider::is_wheel));
   model.radius = model.length;
-  for (const Collider& collider : model.colliders) {
-    if (!collider.box) continue;
-    double radius = collider.box->center.norm() + collider.box->half_size.norm();
-    if (collider.link != kBase) {
-      model.joints[collider.link].needs_axes = true;
-      for (const int j : model.joints[collider.link].chain) radius += model.joints[j].origin.norm();
-    }
-    model.radius = std::max(model.radius, radius);
+  for (const Collider& collider : model.bodies()) {
+    if (collider.link != kBase) model.joints[collider.link].needs_axes = true;
+    // A belt lies within its wheels' reach.
+    if (!collider.span) model.radius = std::max(model.radius, ReachOf(model, collider));
   }
   FindSparsity(model, linked_joints);
+  model.self_pairs = FindSelfPairs(model);
 }
 
 }  // namespace rodasolo

@@ -87,21 +87,34 @@ struct MultibodyModel {
   // ten of its sixteen digits.
   double HardSlope(double lever = 1) const { return 1e5 * mass * lever * lever; }
 
+  // The colliders that are not wheels. The one at index i has the id -1 - i.
+  std::span<const Collider> bodies() const { return std::span(colliders).subspan(wheel_count); }
+  const Collider& ColliderWithId(int id) const {
+    return colliders[id >= 0 ? id : wheel_count - 1 - id];
+  }
+  bool is_loose() const { return surface_id != 0; }
+
   double base_mass = 0;              // kg.
   Mat3 base_inertia = Mat3::Zero();  // kg·m².
   std::vector<JointModel> joints;
-  int link_count = 0;  // The joints after this many belong to wheels.
-  std::vector<Collider> colliders;
+  int link_count = 0;               // The joints after this many belong to wheels.
+  std::vector<Collider> colliders;  // The wheels come first.
   std::vector<CouplingModel> couplings;
   std::vector<AntiRollModel> anti_roll_bars;
   std::optional<double> max_tilt;  // rad from upright.
-  double length = 0;               // m; its characteristic size, which covers any round colliders.
+  double length = 0;               // m; its characteristic size, which covers any wheels.
+  uint32_t surface_id = 0;         // Of the terrain body that it is, if it is a loose one.
 
   // CompleteModel sets the rest.
   double mass = 0;    // kg, in all.
   double radius = 0;  // m; of its bounding sphere about the base, with every joint at 0.
   Sparsity sparsity;  // Of the mass matrix, and of its own constraints.
+  int wheel_count = 0;
+  std::vector<std::pair<int, int>> self_pairs;  // Indices of its colliders that may meet.
 };
+
+// m; no point of a collider is further from the base, however the revolute joints turn.
+double ReachOf(const MultibodyModel& model, const Collider& collider);
 
 // `linked_joints` lists the further sets of joints that a single constraint may act on.
 void CompleteModel(MultibodyModel& model, std::span<const std::vector<int>> linked_joints = {});

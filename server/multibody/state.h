@@ -15,6 +15,15 @@ struct MultibodyState {
   std::vector<double> servo_targets;  // Of the joints.
   ConstraintCache cache;
   bool frozen = false;  // It neither moves nor collides, as after it has fallen off the terrain.
+
+  // A loose body that is at rest is not stepped until something disturbs it.
+  bool asleep = false;
+  double rest_time = 0;  // s for which it has been at rest.
 };
+
+struct MultibodyModel;
+
+// At rest at the origin, with every joint as near to 0 as its limits and couplings allow.
+MultibodyState StartOf(const MultibodyModel& model);
 
 }  // namespace rodasolo

@@ -17,27 +17,35 @@ struct DynamicsSettings {
   double tolerance = 0;            // The residual force, as a share of the multibody's weight.
 };
 
-// A rigid body: one link of one of the world's multibodies.
-struct BodyId {
+// One collider of one of the world's multibodies.
+struct ColliderRef {
   int multibody = 0;
-  int link = kBase;
+  const Collider* collider = nullptr;
 
-  bool operator==(const BodyId&) const = default;
+  bool operator==(const ColliderRef&) const = default;
 };
 
 // A contact point between a collider of this multibody and another body.
 struct Contact {
   const Collider* collider = nullptr;
-  Ground surface;               // The other body's surface there, with the contact's friction.
-  std::optional<BodyId> other;  // Absent for the terrain and its bodies, which no force moves.
-  bool from_soil = false;       // The soil gave this surface, and not collision detection.
+  Ground surface;                    // The other body's surface there, with the contact's friction.
+  std::optional<ColliderRef> other;  // Absent for the terrain and its fixed bodies.
+  bool from_soil = false;            // The soil gave this surface, and not collision detection.
+};
+
+// A collider in the world frame.
+struct PlacedCollider {
+  PosedSolid pose;
+  double joint_speed = 0;  // m/s; the joints move no point of it faster, a wheel's spin aside.
 };
 
 struct MultibodyWorkspace {
+  int index = 0;  // Among the world's multibodies.
   Kinematics kinematics;
-  std::vector<Contact> contacts;  // Sorted by collider id before the constraints are built.
-  Wrench external_wrench;         // On the base, about its centre of mass.
-  GroundList narrow_phase;        // Scratch.
+  std::vector<Contact> contacts;       // Sorted by collider id before the constraints are built.
+  Wrench external_wrench;              // On the base, about its centre of mass.
+  GroundList narrow_phase;             // Scratch.
+  std::vector<PlacedCollider> placed;  // Scratch, by collider.
 };
 
 // A multibody whose state is read-only.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "absl/functional/function_ref.h"
+#include "collision/convex/solid.h"
 #include "collision/terrain.h"
 
 namespace rodasolo {
@@ -15,8 +16,14 @@ struct ScanModel {
   double spacing = 0;  // m.
 };
 
-// Calls `add` for each point of RoverState.height_scan (state.proto), at `time` (s).
-void ScanHeights(const ScanModel& scan, const Motion& chassis, const Terrain& terrain, double time,
+struct ScannedWorld {
+  const Terrain& terrain;
+  std::span<const PosedSolid> loose_bodies;
+  double time = 0;  // s.
+};
+
+// Calls `add` for each point of RoverState.height_scan (state.proto).
+void ScanHeights(const ScanModel& scan, const Motion& chassis, const ScannedWorld& world,
                  absl::FunctionRef<void(float)> add);
 
 // rad from +x toward +y, of a body's X axis seen from above.

@@ -31,7 +31,7 @@ constexpr double kClearance = 1;
 constexpr double kMinFallHeight = 200;
 
 bool IsAirborne(const RoverState& state) {
-  return !state.stats.chassis_contact &&
+  return state.stats.contacts.empty() &&
          std::ranges::none_of(state.wheels,
                               [](const WheelData& wheel) { return wheel.impulses.normal > 0; });
 }
@@ -125,8 +125,8 @@ void Events::Report(const World& world, v1::SimulationState* out) const {
     event->set_kind(entry.kind);
     event->set_step(entry.step);
     if (!entry.other) return;
-    event->set_other(entry.other->is_multibody ? world.rovers()[entry.other->id].name
-                                               : world.terrain().NameOf(entry.other->id));
+    event->set_other(entry.other->is_rover ? world.rovers()[entry.other->id].name
+                                           : world.terrain().NameOf(entry.other->id));
   };
   out->set_event_count(count_);
   for (uint64_t i = count_ - std::min<uint64_t>(count_, kLogSize); i < count_; ++i) {
@@ -228,7 +228,8 @@ absl::StatusOr<Events> Events::Load(const v1::SavedState& in, const WorldSize& s
 }
 
 void StopFallenRovers(World& world, double time) {
-  for (Rover& rover : world.rovers()) {
+  for (const int i : world.awake()) {
+    Rover& rover = world.members()[i];
     if (!HasFallenOff(world, rover, time)) continue;
     RoverState& state = rover.state;
     state.body.frozen = true;

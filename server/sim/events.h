@@ -77,7 +77,8 @@ class Events {
   uint64_t count_ = 0;
 };
 
-// Freezes rovers that have fallen off the terrain, after a step that ended at `time` (s).
+// Freezes rovers and loose bodies that have fallen off the terrain, after a step that ended at
+// `time` (s).
 void StopFallenRovers(World& world, double time);
 
 }  // namespace rodasolo

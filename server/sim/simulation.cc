@@ -16,6 +16,7 @@
 #include "sim/events.h"
 #include "sim/fallback_soil.h"
 #include "sim/recording/recorder.h"
+#include "sim/reports/contacts.h"
 #include "sim/reports/report.h"
 #include "sim/world_snapshot.h"
 
@@ -63,6 +64,7 @@ absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Create(LoadedScenario sc
   self->soil_files_ = GatherSoilFiles(self->scenario().soil(), limits);
   RODASOLO_RETURN_IF_ERROR(self->ChangeSoil(*std::move(soil), 0, limits));
   self->Rewind();
+  WarnOfRigidGround(self->world(), self->SoilName(), self->loaded_.warnings);
   return self;
 }
 
@@ -87,7 +89,9 @@ absl::Status Simulation::Build(const Terrain* terrain, const ResourceLimits& lim
   RODASOLO_ASSIGN_OR_RETURN(*commands_,
                             CommandSchedule::Build(scenario(), world_->rovers(), loaded_.warnings));
   RODASOLO_RETURN_IF_ERROR(PlaceRovers(loaded_, limits, *world_));
-  for (const Rover& rover : world_->rovers()) starts_.push_back(rover.state);
+  // A snapshot is past its start, and must open whatever that was.
+  RODASOLO_RETURN_IF_ERROR(CheckStarts(loaded_, /*refuses=*/terrain == nullptr, *world_));
+  for (const Rover& rover : world_->members()) starts_.push_back(rover.state);
   return absl::OkStatus();
 }
 
@@ -108,7 +112,7 @@ void Simulation::Rewind() {
   step_ = 0;
   soil_awaits_jump_ = false;
   *events_ = Events(rovers.size());
-  for (size_t i = 0; i < rovers.size(); ++i) rovers[i].state = starts_[i];
+  for (size_t i = 0; i < starts_.size(); ++i) world_->members()[i].state = starts_[i];
   commands_->Rewind();
   commands_->ApplyTimelines(0, rovers);
   world_->Restart(0, 1 / rate());
@@ -145,7 +149,7 @@ absl::Status Simulation::SetSoil(const v1::Soil& soil, const ResourceLimits& lim
   RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> fresh, soils_(filled, limits));
   std::shared_ptr<const SoilFiles> files = GatherSoilFiles(filled, limits);
   RODASOLO_RETURN_IF_ERROR(ChangeSoil(std::move(fresh), epoch_ + 1, limits));
-  for (Rover& rover : world_->rovers()) rover.ClearContactHistory();
+  for (Rover& rover : world_->members()) rover.ClearContactHistory();
   world_->Restart(time(), 1 / rate());
   *loaded_.scenario.mutable_soil() = std::move(filled);
   soil_files_ = std::move(files);
@@ -191,8 +195,8 @@ absl::Status Simulation::RestoreInEpoch(uint64_t epoch, const Snapshot& snapshot
   step_ = saved.step();
   *events_ = std::move(restored->events);
   commands_->Load(saved);
-  for (int i = 0; i < saved.rovers_size(); ++i)
-    world_->rovers()[i].state = std::move(restored->rovers[i]);
+  for (size_t i = 0; i < restored->rovers.size(); ++i)
+    world_->members()[i].state = std::move(restored->rovers[i]);
   if (restored->interruption) {
     restored->interruption->id.epoch = epoch_;
     restored->interruption->id.step = step_;
@@ -286,12 +290,14 @@ bool Simulation::StopRecording(const std::string& name) { return recorder_->Stop
 
 void Simulation::StopRecordings() { recorder_->StopAll(); }
 
-uint64_t Simulation::StateHash() const { return HashRovers(world_->rovers()); }
+uint64_t Simulation::StateHash() const { return HashRovers(world_->members()); }
 
 void Simulation::ReadState(v1::SimulationState* out) const {
   ReadSummary(out);
+  std::vector<PosedSolid> loose;
+  FindScannedBodies(world(), loose);
   for (int i = 0; i < out->rovers_size(); ++i) {
-    ReportRover(world_->rovers()[i], world_->settings().gravity, world_->terrain(), time(),
+    ReportRover(world_->rovers()[i], world_->settings().gravity, {world_->terrain(), loose, time()},
                 out->mutable_rovers(i));
   }
 }
@@ -302,6 +308,8 @@ void Simulation::ReadSummary(v1::SimulationState* out) const {
   out->set_step(step_);
   out->set_time(time());
   events_->Report(world(), out);
+  ReportContacts(world(), out);
+  if (!world_->settings().takes_bodies) WarnOfRigidBellies(SoilName(), out);
   ReportFallback(*soil_.get(), out);
 }
 

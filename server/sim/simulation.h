@@ -92,7 +92,7 @@ class Simulation {
 
   // Replaces all of `out`.
   void ReadState(v1::SimulationState* out) const;
-  // The same, but each rover has only its events, and is left for ReportRover to fill.
+  // The same, but each rover has only its events and contacts, and is left for ReportRover to fill.
   void ReadSummary(v1::SimulationState* out) const;
 
   // The ruts and berms that have changed since that version, in this epoch.

@@ -1,4 +1,4 @@
-// The one call across the boundary: asks the soil about some wheels, and checks its answer.
+// The one call across the boundary: asks the soil about wheels and bodies, and checks its answer.
 #pragma once
 
 #include <span>
@@ -9,7 +9,34 @@
 
 namespace rodasolo {
 
-// Replaces `contacts` with the answer, sorted by wheel. An error names the soil and the wheel.
+// Holds the states of all the wheels and bodies of a world. The id of each is its index.
+class SoilQuery {
+ public:
+  // Gives each member's workspace its part.
+  explicit SoilQuery(std::span<Rover> members);
+
+  // Points the query at the wheels of the `chosen` members, and at their bodies that are near soil.
+  void Gather(std::span<const Rover> members, std::span<const int> chosen, ContactQuery& query);
+
+  size_t wheel_count() const { return wheels_.size(); }
+
+ private:
+  std::vector<WheelState> wheels_;
+  std::vector<BodyState> bodies_;
+
+  // Copies, for a query that leaves some out. They never shrink, so that each keeps its memory.
+  std::vector<WheelState> some_wheels_;
+  std::vector<BodyState> some_bodies_;
+};
+
+// Adds the shapes of the members' wheels and bodies.
+void DescribeShapes(std::span<const Rover> members, SoilSetup& setup);
+
+// "rover/collider", or a loose body's name.
+std::string FullName(const Rover& member, const Collider& collider);
+
+// Replaces `contacts` with the answer, sorted by OrderOf. An error names the soil, and the wheel or
+// body.
 absl::Status QuerySoil(Soil& soil, const ContactQuery& query, std::span<const Rover> rovers,
                        std::vector<ContactResult>& contacts);
 

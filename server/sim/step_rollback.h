@@ -27,10 +27,13 @@ class StepRollback {
   void SaveStart(int index, const RoverState& state) { start_[index] = state; }
 
   // Returns the rovers to the start of the step, and keeps how far they came.
-  void RollBack(const QueryId& failed, int64_t ticks, std::span<Rover> rovers) {
+  void RollBack(const QueryId& failed, int64_t ticks, std::span<const int> awake,
+                std::span<Rover> rovers) {
     interruption_ = {failed, ticks};
-    for (size_t i = 0; i < rovers.size(); ++i) {
-      if (ticks > 0) interruption_->rovers.push_back(std::move(rovers[i].state));
+    for (size_t i = 0; ticks > 0 && i < rovers.size(); ++i) {
+      interruption_->rovers.push_back(rovers[i].state);
+    }
+    for (const int i : awake) {
       rovers[i].state = start_[i];
       rovers[i].UpdateKinematics();
     }

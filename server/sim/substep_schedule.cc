@@ -3,17 +3,15 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
 
 namespace rodasolo {
 
-void SubstepSchedule::Start(double dt, int64_t parts) {
+void SubstepSchedule::Start(double dt, int64_t parts, std::span<const int> awake) {
   dt_ = dt;
   total_ = kTicks * parts;
   now_ = furthest_ = 0;
-  std::ranges::fill(ticks_, 0);
-  unfinished_.resize(ticks_.size());
-  std::iota(unfinished_.begin(), unfinished_.end(), 0);
+  for (const int rover : awake) ticks_[rover] = 0;
+  unfinished_.assign(awake.begin(), awake.end());
   due_ = unfinished_;
 }
 

@@ -17,8 +17,8 @@ class SubstepSchedule {
  public:
   explicit SubstepSchedule(int rovers) : ticks_(rovers), limits_(rovers) {}
 
-  // `dt` is in s.
-  void Start(double dt, int64_t parts);
+  // `dt` is in s. Only the `awake` rovers take the step; they are in ascending order.
+  void Start(double dt, int64_t parts, std::span<const int> awake);
   // Resumes that step, of which each rover has done `elapsed(rover)` seconds.
   void Resume(absl::FunctionRef<double(int)> elapsed);
 

@@ -28,6 +28,7 @@ void BeginStatistics(RoverState& state) {
   state.stats.step_time = 0;
   state.stats.missed = false;
   state.stats.chassis_contact.reset();
+  state.stats.contacts.clear();
   for (WheelData& wheel : state.wheels) wheel.impulses = {};
 }
 
@@ -87,7 +88,8 @@ absl::Status World::Step(QueryId id, double time, double dt, const std::stop_tok
     substeps_ = next.substep - id.substep;
     status = CheckForDivergence();
   }
-  if (!status.ok()) rollback_.RollBack(next, schedule_.furthest(), rovers_);
+  if (!status.ok()) rollback_.RollBack(next, schedule_.furthest(), sleep_.awake(), members_);
+  if (status.ok()) sleep_.Update({members_, terrain_, settings_, time + dt, dt});
   return status;
 }
 
@@ -98,8 +100,9 @@ absl::Status World::Substep(QueryId& id, double time, double dt, const std::stop
   ChooseRovers();
   if (stop.stop_requested()) return absl::CancelledError("the step was cancelled");
   for (int retries = settings_.retries ? settings_.attempts - 1 : 0;; --retries, ++id.attempt) {
-    const ContactQuery query{id, schedule_.Length(), ChosenWheels(), stop};
-    RODASOLO_RETURN_IF_ERROR(QuerySoil(*soil_, query, rovers_, answer_));
+    ContactQuery query{.id = id, .dt = schedule_.Length(), .stop = stop};
+    query_.Gather(members_, schedule_.chosen(), query);
+    RODASOLO_RETURN_IF_ERROR(QuerySoil(*soil_, query, members_, answer_));
     AdvanceIslands(retries > 0);  // Builds the constraints, solves, integrates and senses.
     if (retries == 0 || !PrepareRetry(context)) break;
   }
@@ -111,12 +114,13 @@ absl::Status World::Substep(QueryId& id, double time, double dt, const std::stop
 
 // Returns the id of the first query: `id`, or the one at which this step failed before.
 QueryId World::BeginStep(const QueryId& id, double dt, int64_t parts) {
-  schedule_.Start(dt, parts);
+  schedule_.Start(dt, parts, sleep_.awake());
+  if (has_tools_) FindDeepestCut();
   may_have_diverged_.store(false, std::memory_order_relaxed);
-  const std::optional<Interruption> failure = rollback_.RollForward(id, rovers_);
+  const std::optional<Interruption> failure = rollback_.RollForward(id, members_);
   if (!failure) return id;
   if (failure->ticks > 0) {
-    schedule_.Resume([this](int i) { return rovers_[i].state.stats.step_time; });
+    schedule_.Resume([this](int i) { return members_[i].state.stats.step_time; });
     may_have_diverged_ = true;
   }
   return failure->id;
@@ -127,14 +131,15 @@ void World::CollideAndLimitSubsteps(const CollisionContext& context) {
   const std::span<const int> due = schedule_.due();
   const double longest = schedule_.MaxLength();
   ParallelFor(static_cast<int>(due.size()), [&](int k) {
-    Rover& rover = rovers_[due[k]];
+    Rover& rover = members_[due[k]];
     if (schedule_.furthest() == 0) {
       rollback_.SaveStart(due[k], rover.state);
       BeginStatistics(rover.state);
     }
     stepper_->Prepare(rover);
     stepper_->Collide(context, rover);
-    const bool adapts = adapts_substeps_ && !rover.state.body.frozen;
+    if (rover.state.body.frozen) rover.workspace.queried.clear();
+    const bool adapts = !follows_client_ && !rover.state.body.frozen;
     schedule_.Limit(
         due[k],
         adapts ? stepper_->MaxSubstep(rover, context.dt, settings_.gravity, longest) : longest);
@@ -142,11 +147,13 @@ void World::CollideAndLimitSubsteps(const CollisionContext& context) {
 }
 
 void World::CollidePairs(std::span<const int> chosen, double dt) {
-  if (!settings_.rovers_collide || chosen.size() < 2) return islands_.Group(chosen, {});
+  const bool only_rovers = chosen.empty() || std::cmp_less(chosen.back(), rover_count_);
+  if (chosen.size() < 2 || (only_rovers && !settings_.rovers_collide))
+    return islands_.Group(chosen, {});
   const BodyPairs& touching = pair_collider_.Collide(bodies_, chosen, settings_, dt);
   islands_.Group(chosen, touching);
   if (touching.empty()) return;
-  for (const int i : chosen) SupportWheelsOnOtherBodies(rovers_[i]);
+  for (const int i : chosen) SupportWheelsOnOtherBodies(members_[i]);
 }
 
 void World::ChooseRovers() {
@@ -158,16 +165,6 @@ void World::ChooseRovers() {
   schedule_.Choose();
 }
 
-std::span<const WheelState> World::ChosenWheels() {
-  if (schedule_.chosen().size() == rovers_.size()) return wheels_;
-  chosen_wheels_.clear();
-  for (const int i : schedule_.chosen()) {
-    const std::span<const WheelState> own = rovers_[i].workspace.wheels;
-    chosen_wheels_.insert(chosen_wheels_.end(), own.begin(), own.end());
-  }
-  return chosen_wheels_;
-}
-
 void World::AdvanceIslands(bool may_retry) {
   const double dt = schedule_.Length();
   const double share = schedule_.ShareOfPart();
@@ -177,20 +174,20 @@ void World::AdvanceIslands(bool may_retry) {
     if (!schedule_.IsChosen(members.front())) return;
     int dofs = 0;
     for (const int member : members) {
-      if (may_retry) before_attempt_[member] = rovers_[member].state;
-      dofs += rovers_[member].model->dofs();
+      if (may_retry) before_attempt_[member] = members_[member].state;
+      dofs += members_[member].model->dofs();
     }
-    if (RoverState& first = rovers_[members.front()].state; first.body.frozen) {
+    if (RoverState& first = members_[members.front()].state; first.body.frozen) {
       first.stats.step_time += dt;  // It collides with nothing, so it is an island by itself.
       return;
     }
     WithIslandWorkspace(dofs, [&](IslandWorkspace& workspace) {
-      stepper_->Advance({rovers_, bodies_, members, answer_, settings_, dt, share, workspace});
+      stepper_->Advance({members_, bodies_, members, answer_, settings_, dt, share, workspace});
     });
     if (!ends_step) return;
     for (const int member : members) {
-      EndStatistics(rovers_[member].state);
-      if (HasDiverged(rovers_[member].state.body)) may_have_diverged_ = true;
+      EndStatistics(members_[member].state);
+      if (HasDiverged(members_[member].state.body)) may_have_diverged_ = true;
     }
   });
 }
@@ -199,17 +196,17 @@ void World::AdvanceIslands(bool may_retry) {
 // puts the final velocities into the query, and returns true.
 bool World::PrepareRetry(const CollisionContext& context) {
   const std::span<const int> chosen = schedule_.chosen();
-  next_guess_.resize(wheels_.size());
+  next_guess_.resize(query_.wheel_count());
   bool converged = true;
-  for (const int i : chosen) converged &= UpdateGuess(rovers_[i], next_guess_);
+  for (const int i : chosen) converged &= UpdateGuess(members_[i], next_guess_);
   if (converged) return false;
   for (const int i : chosen) {
-    rovers_[i].state = before_attempt_[i];
-    rovers_[i].UpdateKinematics();
+    members_[i].state = before_attempt_[i];
+    members_[i].UpdateKinematics();
   }
   Collide(chosen, context);
   for (const int i : chosen) {
-    for (WheelState& wheel : rovers_[i].workspace.wheels) {
+    for (WheelState& wheel : members_[i].workspace.wheels) {
       wheel.linear_velocity = next_guess_[wheel.id].linear_velocity;
       wheel.angular_velocity = next_guess_[wheel.id].angular_velocity;
     }
@@ -219,7 +216,7 @@ bool World::PrepareRetry(const CollisionContext& context) {
 
 void World::Collide(std::span<const int> chosen, const CollisionContext& context) {
   ParallelFor(static_cast<int>(chosen.size()),
-              [&](int k) { stepper_->Collide(context, rovers_[chosen[k]]); });
+              [&](int k) { stepper_->Collide(context, members_[chosen[k]]); });
   CollidePairs(chosen, context.dt);
 }
 
@@ -229,49 +226,49 @@ CollisionContext World::ContextAt(double time, double dt) const {
 
 absl::Status World::CheckForDivergence() const {
   if (!may_have_diverged_) return absl::OkStatus();
-  for (const Rover& rover : rovers_) {
+  for (const Rover& rover : members_) {
     if (!HasDiverged(rover.state.body)) continue;
     return absl::OutOfRangeError(absl::StrCat(
-        "rover \"", rover.name, "\" ran away, past ", kDivergedSpeed, " m/s or rad/s; ",
+        rover.model->is_loose() ? "body \"" : "rover \"", rover.name, "\" ran away, past ",
+        kDivergedSpeed, " m/s or rad/s; ",
         settings_.explicit_coupling ? "use `coupling: implicit`"
                                     : "give its wheels a max_speed or more spin_inertia"));
   }
   return absl::OkStatus();
 }
 
-World::World(Terrain terrain, std::vector<Rover> rovers, const WorldSettings& settings)
+// Any rover may drive into what another has dug.
+void World::FindDeepestCut() {
+  settings_.deepest_cut = 0;
+  for (const Rover& rover : rovers()) {
+    settings_.deepest_cut = std::max(settings_.deepest_cut, rover.state.coupling.deepest_cut);
+  }
+}
+
+World::World(Terrain terrain, std::vector<Rover> members, const WorldSettings& settings)
     : terrain_(std::move(terrain)),
       settings_(settings),
-      rovers_(std::move(rovers)),
-      rollback_(rovers_.size()),
-      islands_(static_cast<int>(rovers_.size())),
-      schedule_(static_cast<int>(rovers_.size())),
-      before_attempt_(rovers_.size()) {
-  for (const Rover& rover : rovers_) {
-    for (const WheelModel& model : rover.model->wheels) {
-      WheelState& wheel = wheels_.emplace_back();
-      wheel.id = static_cast<uint32_t>(wheels_.size() - 1);
-      wheel.radius = model.radius;
-      wheel.width = model.width;
-      wheel.carried_mass = model.carried_mass;
-    }
+      members_(std::move(members)),
+      rover_count_(
+          std::ranges::count_if(members_, [](auto& each) { return !each.model->is_loose(); })),
+      rollback_(members_.size()),
+      query_(members_),
+      islands_(static_cast<int>(members_.size())),
+      schedule_(static_cast<int>(members_.size())),
+      before_attempt_(members_.size()) {
+  for (Rover& member : members_) {
+    member.workspace.index = static_cast<int>(bodies_.size());
+    bodies_.push_back(member.Body());
   }
-  size_t first = 0;
-  for (Rover& rover : rovers_) {
-    rover.workspace.wheels = std::span(wheels_).subspan(first, rover.model->wheels.size());
-    bodies_.push_back(rover.Body());
-    first += rover.workspace.wheels.size();
-  }
+  has_tools_ =
+      std::ranges::any_of(rovers(), [](const Rover& rover) { return HasTools(*rover.model); });
+  if (!settings_.rovers_collide) pair_collider_.ExcludeAllRovers();
+  sleep_.Reindex(members_);
 }
 
 SoilSetup World::Setup(const std::string& simulation, uint64_t epoch, double dt) const {
   SoilSetup setup{simulation, epoch, settings_.gravity, dt, terrain_.surface()};
-  uint32_t next_id = 0;
-  for (const Rover& rover : rovers_) {
-    for (const WheelModel& wheel : rover.model->wheels) {
-      setup.wheels.push_back(ShapeOf(rover.name, wheel, next_id++));
-    }
-  }
+  DescribeShapes(members_, setup);
   return setup;
 }
 
@@ -286,7 +283,9 @@ void World::UseSoil(Soil& soil, const SoilTraits& traits) {
   settings_.retries = settings_.attempts > 1 && traits.memory != SoilMemory::kForwardOnly &&
                       stepper_->UsesRetries();
   settings_.ignores_grousers = traits.ignores_grousers;
-  for (Rover& rover : rovers_) {
+  settings_.takes_bodies = traits.takes_bodies && !traits.holds_suspension && !follows_client_;
+  settings_.queries_all_bodies = has_tools_ || traits.owns_geometry;
+  for (Rover& rover : members_) {
     for (size_t w = 0; w < rover.workspace.wheels.size(); ++w) {
       rover.workspace.wheels[w].grousers =
           traits.ignores_grousers ? Grousers{} : rover.model->wheels[w].grousers;
@@ -296,17 +295,22 @@ void World::UseSoil(Soil& soil, const SoilTraits& traits) {
 
 void World::FollowClient(bool probe_terrain) {
   probes_terrain_ = probe_terrain;
-  adapts_substeps_ = false;
+  follows_client_ = true;
+  for (Rover& body : members().subspan(rover_count_))
+    body.state.body.frozen = body.state.body.asleep = true;
+  sleep_.Reindex(members_);
 }
 
 void World::Restart(double time, double dt) {
   Resume(std::nullopt);
-  schedule_.Start(dt, 1);
+  sleep_.WakeDisturbed({members_, terrain_, settings_, time, dt});
+  schedule_.Start(dt, 1, sleep_.awake());
   Collide(schedule_.due(), ContextAt(time, dt));
 }
 
 void World::Resume(std::optional<Interruption> interruption) {
-  for (Rover& rover : rovers_) rover.UpdateKinematics();
+  for (Rover& rover : members_) rover.UpdateKinematics();
+  sleep_.Reindex(members_);
   rollback_.set_interruption(std::move(interruption));
 }
 

@@ -1,4 +1,5 @@
-// Rovers, terrain and soil, and the step that joins them. docs/architecture.md walks through it.
+// Rovers, loose bodies, terrain and soil, and the step that joins them. docs/architecture.md walks
+// through it.
 #pragma once
 
 #include <atomic>
@@ -8,6 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "multibody/collision/pair_contacts.h"
+#include "sim/sleep.h"
+#include "sim/soil_query.h"
 #include "sim/step_rollback.h"
 #include "sim/substep_schedule.h"
 #include "vehicle/steppers/stepper.h"
@@ -23,7 +27,8 @@ struct WorldSettings : StepSettings {
 
 class World {
  public:
-  World(Terrain terrain, std::vector<Rover> rovers, const WorldSettings& settings);
+  // `members` has the rovers, and then the terrain's loose bodies.
+  World(Terrain terrain, std::vector<Rover> members, const WorldSettings& settings);
 
   SoilSetup Setup(const std::string& simulation, uint64_t epoch, double dt) const;
 
@@ -31,7 +36,8 @@ class World {
   void UseSoil(Soil& soil, const SoilTraits& traits);
 
   // For a body that a client owns and moves in whole steps. Unless `probe_terrain`, each wheel has
-  // only the ground that the client puts in its ground cache.
+  // only the ground that the client puts in its ground cache. Only its wheels meet the soil, and
+  // loose bodies are left out. Call it before UseSoil.
   void FollowClient(bool probe_terrain);
 
   // Call it after teleporting rovers. It detects collisions, and discards any interrupted step.
@@ -46,8 +52,12 @@ class World {
   // After a failure the rovers are as they were, and the next call resumes at the failed query.
   absl::Status Step(QueryId id, double time, double dt, const std::stop_token& stop);
 
-  std::span<Rover> rovers() { return rovers_; }
-  std::span<const Rover> rovers() const { return rovers_; }
+  std::span<Rover> members() { return members_; }
+  std::span<const Rover> members() const { return members_; }
+  std::span<Rover> rovers() { return members().first(rover_count_); }
+  std::span<const Rover> rovers() const { return members().first(rover_count_); }
+  std::span<const Rover> loose_bodies() const { return members().subspan(rover_count_); }
+  std::span<const int> awake() const { return sleep_.awake(); }  // Indices of members.
   std::span<const MultibodyView> bodies() const { return bodies_; }
   const Terrain& terrain() const { return terrain_; }
   const WorldSettings& settings() const { return settings_; }
@@ -64,11 +74,11 @@ class World {
   void CollideAndLimitSubsteps(const CollisionContext& context);
   void CollidePairs(std::span<const int> chosen, double dt);
   void ChooseRovers();
-  std::span<const WheelState> ChosenWheels();
   void AdvanceIslands(bool may_retry);
   bool PrepareRetry(const CollisionContext& context);
   void Collide(std::span<const int> chosen, const CollisionContext& context);
   CollisionContext ContextAt(double time, double dt) const;
+  void FindDeepestCut();
   absl::Status CheckForDivergence() const;
 
   // The model.
@@ -78,16 +88,18 @@ class World {
   SoilTraits traits_;
   const Stepper* stepper_ = &ImplicitStepper();
   bool probes_terrain_ = true;
-  bool adapts_substeps_ = true;
+  bool follows_client_ = false;
+  bool has_tools_ = false;  // A rover has a collider of its own, with which it may move the soil.
 
   // The state. Each rover also holds its own model and workspace.
-  std::vector<Rover> rovers_;
+  std::vector<Rover> members_;
+  size_t rover_count_;
   StepRollback rollback_;
 
   // The workspace.
   std::vector<MultibodyView> bodies_;
-  std::vector<WheelState> wheels_;         // Of all the rovers; a wheel's id is its index.
-  std::vector<WheelState> chosen_wheels_;  // Those of a partial query.
+  SoilQuery query_;
+  Sleep sleep_;
   std::vector<ContactResult> answer_;
   PairCollider pair_collider_;
   Islands islands_;

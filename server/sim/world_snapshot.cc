@@ -23,12 +23,12 @@ WorldSize SizeOf(const World& world) {
 
 absl::StatusOr<Interruption> LoadInterruption(const v1::SavedInterruption& in, const World& world) {
   Interruption out{{.substep = in.substep(), .attempt = in.attempt()}, in.ticks()};
-  if (in.rovers_size() != (in.ticks() > 0 ? std::ssize(world.rovers()) : 0)) {
+  if (in.rovers_size() != (in.ticks() > 0 ? std::ssize(world.members()) : 0)) {
     return InvalidField("interruption", " has ", in.rovers_size(), " rovers");
   }
   for (int i = 0; i < in.rovers_size(); ++i) {
     RODASOLO_ASSIGN_OR_RETURN(out.rovers.emplace_back(),
-                              LoadRover(*world.rovers()[i].model, in.rovers(i), SizeOf(world),
+                              LoadRover(*world.members()[i].model, in.rovers(i), SizeOf(world),
                                         ItemPath("interruption", "rovers", i)));
   }
   return out;
@@ -37,8 +37,9 @@ absl::StatusOr<Interruption> LoadInterruption(const v1::SavedInterruption& in, c
 }  // namespace
 
 void SaveWorld(const World& world, v1::SavedState* out) {
-  const std::span<const Rover> rovers = world.rovers();
-  for (const Rover& rover : rovers)
+  for (const Rover& body : world.loose_bodies())
+    SaveRover(*body.model, body.state, out->add_loose_bodies());
+  for (const Rover& rover : world.rovers())
     SaveRover(*rover.model, rover.state, out->add_rovers()->mutable_motion());
   const std::optional<Interruption>& interruption = world.interruption();
   if (!interruption) return;
@@ -47,7 +48,7 @@ void SaveWorld(const World& world, v1::SavedState* out) {
   saved->set_attempt(interruption->id.attempt);
   saved->set_ticks(static_cast<uint32_t>(interruption->ticks));
   for (size_t i = 0; i < interruption->rovers.size(); ++i) {
-    SaveRover(*rovers[i].model, interruption->rovers[i], saved->add_rovers());
+    SaveRover(*world.members()[i].model, interruption->rovers[i], saved->add_rovers());
   }
   // A rover that diverged in that step may have non-finite values, and the file must still open.
   if (!LoadInterruption(*saved, world).ok()) out->clear_interruption();
@@ -66,6 +67,15 @@ absl::StatusOr<RestoredWorld> LoadWorld(const v1::SavedState& in, const World& w
     RODASOLO_ASSIGN_OR_RETURN(out.rovers.emplace_back(),
                               LoadRover(*world.rovers()[i].model, in.rovers(i).motion(),
                                         SizeOf(world), IndexPath("rovers", i) + ".motion"));
+  }
+  if (in.loose_bodies_size() != std::ssize(world.loose_bodies())) {
+    return InvalidField("loose_bodies", " has ", in.loose_bodies_size(),
+                        " bodies, and the terrain ", world.loose_bodies().size());
+  }
+  for (int i = 0; i < in.loose_bodies_size(); ++i) {
+    RODASOLO_ASSIGN_OR_RETURN(out.rovers.emplace_back(),
+                              LoadRover(*world.loose_bodies()[i].model, in.loose_bodies(i),
+                                        SizeOf(world), IndexPath("loose_bodies", i)));
   }
   RODASOLO_ASSIGN_OR_RETURN(out.events, Events::Load(in, SizeOf(world)));
   if (in.has_interruption()) {
@@ -127,7 +137,10 @@ absl::StatusOr<v1::Soil> WithSolver(v1::Soil soil, const v1::RemoteSoil* solver)
 bool HasSameTraits(const SoilTraits& traits, const v1::SoilTraits& saved) {
   v1::SoilTraits now;
   ToProto(traits, saved.name(), &now);
-  now.set_partial_queries(saved.partial_queries());  // It says nothing of the soil's answers.
+  // These say nothing of the soil's state, and a soil may gain them in a later release.
+  now.set_partial_queries(saved.partial_queries());
+  now.set_takes_bodies(saved.takes_bodies());
+  now.set_flattens_tyres(saved.flattens_tyres());
   return MessageDifferencer::Equals(now, saved);
 }
 

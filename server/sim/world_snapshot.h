@@ -12,7 +12,7 @@ namespace rodasolo {
 
 // A SavedState that has been checked against a world.
 struct RestoredWorld {
-  std::vector<RoverState> rovers;
+  std::vector<RoverState> rovers;  // And then the loose bodies.
   Events events{0};
   std::optional<Interruption> interruption;
 };

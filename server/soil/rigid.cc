@@ -13,12 +13,14 @@ class RigidSoil final : public Soil {
   SoilLatency Latency() const override { return SoilLatency::kFast; }
 
   absl::StatusOr<SoilTraits> SetUp(const SoilSetup& /*setup*/) override {
-    return SoilTraits{.memory = SoilMemory::kStateless};
+    return SoilTraits{
+        .memory = SoilMemory::kStateless, .takes_bodies = true, .flattens_tyres = true};
   }
 
   absl::Status QueryWheelContact(const ContactQuery& query,
                                  std::vector<ContactResult>& contacts) override {
     for (const WheelState& wheel : query.wheels) AppendRigidContacts(wheel, friction_, contacts);
+    for (const BodyState& body : query.bodies) AppendRigidContacts(body, friction_, contacts);
     return absl::OkStatus();
   }
 
@@ -33,17 +35,30 @@ class RigidSoil final : public Soil {
   double friction_;
 };
 
+// `blank` has the id of the wheel or the body.
+template <typename Part>
+void AppendGround(const Part& part, const ContactResult& blank, double friction,
+                  std::vector<ContactResult>& contacts) {
+  const auto answer = [&](const Ground& ground) {
+    ContactResult& contact = contacts.emplace_back(blank.wheel_id);
+    contact.body_id = blank.body_id;
+    contact.rigid = ground;
+    contact.rigid->friction = ground.friction.value_or(friction);
+  };
+  if (part.ground) answer(*part.ground);
+  for (const Ground& ground : part.more_ground) answer(ground);
+}
+
 }  // namespace
 
 void AppendRigidContacts(const WheelState& wheel, double friction,
                          std::vector<ContactResult>& contacts) {
-  const auto answer = [&](const Ground& ground) {
-    ContactResult& contact = contacts.emplace_back(wheel.id);
-    contact.rigid = ground;
-    contact.rigid->friction = ground.friction.value_or(friction);
-  };
-  if (wheel.ground) answer(*wheel.ground);
-  for (const Ground& ground : wheel.more_ground) answer(ground);
+  AppendGround(wheel, {.wheel_id = wheel.id}, friction, contacts);
+}
+
+void AppendRigidContacts(const BodyState& body, double friction,
+                         std::vector<ContactResult>& contacts) {
+  AppendGround(body, {.body_id = body.id}, friction, contacts);
 }
 
 std::unique_ptr<Soil> MakeRigidSoil(double friction) {

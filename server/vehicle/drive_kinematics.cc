@@ -183,6 +183,7 @@ void ApplyDrive(const RoverModel& model, const DriveCommand& command, RoverState
 
 PlanarTwist TwistOfWheels(const Rover& rover) {
   const RoverModel& model = *rover.model;
+  if (model.wheels.empty()) return {};
   RollingFit fit(rover);
   if (model.drive.Skids() && !model.motors.empty()) {
     // A caster's spin says nothing of the speed of its side.

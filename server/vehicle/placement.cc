@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "multibody/collision_detection.h"
+#include "multibody/collision/placement.h"
 
 namespace rodasolo {
 namespace {
@@ -18,7 +18,29 @@ Quat Attitude(const Vec2& slope, double heading) {
   return Quat(axes).normalized();
 }
 
-// Fits the chassis's height and slope by least squares on the wheels' vertical gaps.
+// The points that the rover stands on: under its wheels, or else under its lowest colliders.
+std::vector<Vec3> FeetOf(Rover& rover, const Vec3& up) {
+  std::vector<Vec3> feet;
+  for (int w = 0; w < std::ssize(rover.model->wheels); ++w) {
+    feet.emplace_back(rover.Hub(w).position - rover.model->wheels[w].radius * up);
+  }
+  if (!feet.empty()) return feet;
+  double lowest = kInfinity;
+  for (const Collider& collider : rover.model->colliders) {
+    const PosedSolid pose = PoseOf(rover.Body(), collider);
+    // Leaning each way finds the corners of a flat face.
+    for (const Vec3& lean : {Vec3(1, 1, 0), Vec3(1, -1, 0), Vec3(-1, 1, 0), Vec3(-1, -1, 0)}) {
+      const Vec3 down = pose.axes.transpose() * (1e-3 * (rover.link(kBase).axes * lean) - up);
+      feet.emplace_back(pose.center + pose.axes * SupportPoint(pose.solid->geometry(), down));
+      lowest = std::min(lowest, up.dot(feet.back()));
+    }
+  }
+  std::erase_if(
+      feet, [&](const Vec3& foot) { return up.dot(foot) > lowest + 0.02 * rover.model->length; });
+  return feet;
+}
+
+// Fits the chassis's height and slope by least squares on the feet's vertical gaps.
 Placement FitToGround(const Terrain& terrain, double heading, Rover& rover) {
   Motion& chassis = rover.state.body.base;
   Vec2 slope = Vec2::Zero();
@@ -29,9 +51,7 @@ Placement FitToGround(const Terrain& terrain, double heading, Rover& rover) {
     // Regularised, since the wheels of a single axle do not determine both slopes.
     Mat3 normal_matrix = Vec3(0, 1, 1).asDiagonal() * (1e-9 * Square(rover.model->length));
     Vec3 moments = Vec3::Zero();
-    for (int w = 0; w < std::ssize(rover.model->wheels); ++w) {
-      const Vec3 foot = rover.Hub(w).position - rover.model->wheels[w].radius *
-                                                    Vec3(-slope.x(), -slope.y(), 1).normalized();
+    for (const Vec3& foot : FeetOf(rover, Vec3(-slope.x(), -slope.y(), 1).normalized())) {
       const std::optional<double> ground = terrain.TopAt(foot.head<2>(), 0);
       if (!ground) continue;
       const Vec3 basis(1, foot.x() - chassis.position.x(), foot.y() - chassis.position.y());
@@ -54,10 +74,11 @@ double RiseToTouch(const Terrain& terrain, Rover& rover) {
   const double limit = rover.model->length;
   GroundList near;
   for (const Collider& collider : rover.model->colliders) {
-    if (collider.box) {
-      terrain.ProbeBox(BoxOf(rover.Body(), collider), 0, 0, near);
-    } else {
+    if (collider.is_wheel()) {
       terrain.ProbeWheel(ProbeOf(rover.Body(), collider, collider.radius), 0, near);
+    } else {
+      const double margin = rover.model->wheels.empty() ? limit / 10 : 0;
+      terrain.ProbeSolid(PoseOf(rover.Body(), collider), margin, 0, near);
     }
   }
   double rise = -kInfinity;
@@ -84,6 +105,17 @@ Placement PlaceOnGround(const Terrain& terrain, const Vec2& at, double heading, 
   rover.UpdateKinematics();
   const bool climbed = rover.state.body.base.position.z() - fitted > 2 * rover.model->length;
   return climbed ? Placement::kAcrossAWall : Placement::kDone;
+}
+
+std::optional<uint32_t> ObstacleAround(const Terrain& terrain, Rover& rover) {
+  for (const Collider& collider : rover.model->colliders) {
+    // A ray or a sphere does not stop the rest of its wheel from entering a kerb.
+    if (collider.is_wheel() && collider.probe != ProbeKind::kCylinder) continue;
+    const double depth = 0.05 * std::min(collider.solid->radius(), rover.model->length);
+    if (const auto body = terrain.BodyOverlapping(PoseOf(rover.Body(), collider), depth, 0))
+      return body;
+  }
+  return std::nullopt;
 }
 
 }  // namespace rodasolo

@@ -11,4 +11,7 @@ enum class Placement : uint8_t { kDone, kNoGround, kAcrossAWall };
 // +x toward +y, and its lowest part just touching.
 Placement PlaceOnGround(const Terrain& terrain, const Vec2& at, double heading, Rover& rover);
 
+// The surface id of a fixed or moving body that the rover is inside at time 0, if any.
+std::optional<uint32_t> ObstacleAround(const Terrain& terrain, Rover& rover);
+
 }  // namespace rodasolo

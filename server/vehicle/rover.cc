@@ -7,15 +7,7 @@ namespace rodasolo {
 
 Rover::Rover(std::string rover_name, std::shared_ptr<const RoverModel> rover_model)
     : name(std::move(rover_name)), model(std::move(rover_model)) {
-  for (const JointModel& joint : model->joints) {
-    state.body.positions.push_back(std::clamp(0.0, joint.lower, joint.upper));
-  }
-  for (const CouplingModel& coupling : model->couplings) {
-    state.body.positions[coupling.joint] =
-        coupling.ratio * state.body.positions[coupling.follows] + coupling.offset;
-  }
-  state.body.rates.resize(model->joints.size());
-  state.body.servo_targets = state.body.positions;
+  state.body = StartOf(*model);
   state.wheels.resize(model->wheels.size());
   UpdateKinematics();
 }
@@ -24,6 +16,9 @@ void Rover::ClearContactHistory() {
   state.body.cache.rows.clear();
   state.body.cache.velocity_change.clear();
   state.coupling.energy_credit.reset();
+  state.bodies.clear();
+  state.body.asleep = false;
+  state.body.rest_time = 0;
   for (WheelData& wheel : state.wheels) {
     wheel.ground_cache.grounds.clear();
     wheel.ground_cache.uses_left = 0;

@@ -1,4 +1,5 @@
-// The constant description of a rover: a multibody with wheels and a drivetrain.
+// The constant description of a rover: a multibody with wheels and a drivetrain. A lander has no
+// wheels, and a loose body has no joints either.
 #pragma once
 
 #include <optional>
@@ -49,6 +50,9 @@ struct WheelModel {
   ProbeKind probe = ProbeKind::kCylinder;
   double min_cos_slope = -1;
   int probe_every = 1;  // Substeps between collision detections.
+
+  std::optional<int> span;                  // Among the bodies, a span of the belt that it runs in.
+  std::shared_ptr<const IndexedMesh> mesh;  // Its real surface, if that is known.
 };
 
 // Drives the mean speed of its wheels with equal torque on each, as an open differential does.
@@ -74,6 +78,19 @@ struct DriveModel {
   bool Skids() const { return kind == DriveKind::kSkid || kind == DriveKind::kTracks; }
 };
 
+// The wheels that one belt runs around, from front to rear.
+struct BeltModel {
+  std::vector<int> wheels;
+  double width = 0;  // m.
+};
+
+// What a soil is told of a collider that is not a wheel, beyond its shape.
+struct BodyModel {
+  double carried_mass = 0;  // kg.
+  int group = 0;            // Equal for the colliders of one link, or of one belt.
+  Grousers grousers;
+};
+
 struct RoverModel : MultibodyModel {
   OrientedBox box;  // The chassis's shape, in its own frame.
   bool box_collides = true;
@@ -81,11 +98,25 @@ struct RoverModel : MultibodyModel {
   std::vector<WheelModel> wheels;
   std::vector<MotorModel> motors;
   std::vector<std::pair<int, int>> tracks;  // Wheels whose rims move together.
+  std::vector<BeltModel> belts;
+  std::vector<BodyModel> body_models;  // In the order of bodies().
   DriveModel drive;
   ScanModel scan;
+
+  Vec3 shape_origin = Vec3::Zero();  // m from a loose body's centre of mass, in its own frame.
 };
 
-// Adds the colliders, so that wheel i has collider i, and completes the multibody.
-void CompleteRoverModel(RoverModel& model);
+// Whether it has colliders beyond its wheels, its belts and its chassis's box.
+bool HasTools(const RoverModel& model);
+
+// A belt's cleats.
+struct BeltCleats {
+  double height = 0;  // m.
+  double pitch = 1;   // m between them.
+};
+
+// Lists the colliders, and completes the multibody. Wheel i has collider i. Then come the chassis's
+// box, the colliders that the model already has, and the spans of any belts.
+void CompleteRoverModel(RoverModel& model, const BeltCleats& cleats = {});
 
 }  // namespace rodasolo

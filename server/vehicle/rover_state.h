@@ -79,12 +79,38 @@ struct WheelData {
   Vec3 applied_impulse = Vec3::Zero();   // N·s of that which were applied.
 };
 
+// A collider that is not a wheel.
+struct BodyData {
+  SoilHistory soil;
+  bool touched = false;  // The soil's last answer had a contact for it.
+};
+
 // The part of the coupling to the soil that all of a rover's wheels share.
 struct RoverCoupling {
   // J that the soil may still give back. The first step sets it from the sinkage.
   std::optional<double> energy_credit;
   ResidualMonitor monitor;
   SubstepBudget budget;
+  double deepest_cut = 0;  // m; the deepest that the soil has pushed on one of its bodies.
+};
+
+// What a collider has touched: a rover, or a surface of the terrain, which may be a loose body.
+struct Obstacle {
+  bool is_rover = false;
+  uint32_t id = 0;
+  int collider_id = 0;  // Of the rover.
+
+  bool operator==(const Obstacle&) const = default;
+};
+
+// The sum of the contacts between one collider and one obstacle, over the last step.
+struct ContactTally {
+  int collider_id = 0;
+  Obstacle other;
+  Vec3 impulse = Vec3::Zero();  // N·s, on the collider.
+  Vec3 point = Vec3::Zero();    // m; the mean of the points, weighted by their normal impulses.
+  double weight = 0;            // N·s; the sum of those.
+  GuardSet guards;
 };
 
 // These are reported, and do not affect the motion.
@@ -95,6 +121,8 @@ struct RoverStatistics {
   uint64_t solver_misses = 0;
   double distance = 0;      // m, seen from above.
   double motor_energy = 0;  // J that the motors and servos have supplied.
+  std::vector<ContactTally>
+      contacts;  // All but those of wheels and belts with the terrain surface.
 };
 
 struct RoverState {
@@ -103,6 +131,7 @@ struct RoverState {
   RoverCoupling coupling;
   SensorState sensors;
   RoverStatistics stats;
+  std::vector<BodyData> bodies;  // Empty until the soil is first asked about one of them.
 };
 
 }  // namespace rodasolo

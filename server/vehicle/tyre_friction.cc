@@ -85,9 +85,11 @@ ContactLine FindContactLine(const ConstraintBuilder& builder, const ContactManif
   }
   if (left - right < kMinLineShare * wheel.width) return {};
   const Vec3 axis = heading.cross(axle);
-  const std::optional<BodyId>& other = manifold.site.other;
+  const std::optional<ColliderRef>& other = manifold.site.other;
   return {(left - right) / 2, axis,
-          other ? builder.all_bodies[other->multibody].link(other->link).angular_velocity.dot(axis)
+          other ? builder.all_bodies[other->multibody]
+                      .link(other->collider->link)
+                      .angular_velocity.dot(axis)
                 : -slip_moment / second_moment};
 }
 

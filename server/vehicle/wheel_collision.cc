@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "boundary/speculative_margin.h"
+#include "multibody/collision/terrain_contacts.h"
+#include "vehicle/body_collision.h"
 
 namespace rodasolo {
 namespace {
@@ -82,11 +84,17 @@ void CollideWheel(const CollisionContext& context, const WheelCollisionRules& ru
 
   wheel.ClearGround();
   data.support.reset();
+  // A belt keeps its wheels off soft soil. On hard ground they bear the load themselves.
+  const bool is_on_belt =
+      model.span && context.settings.takes_bodies &&
+      (rover.state.bodies.empty() || !rover.state.bodies[*model.span].soil.rigid);
   const auto use = [&](const Ground& ground) {
     if (!data.support) {
-      const bool on_rim = ground.friction || data.soil.rigid || context.settings.ignores_grousers;
+      const bool on_rim =
+          ground.friction || data.soil.rigid || is_on_belt || context.settings.ignores_grousers;
       data.support = {ground.normal, ground.velocity, on_rim};
     }
+    if (is_on_belt && !ground.friction) return;
     rules.use_ground(rover, w, ground);
   };
   for (const Ground& cached : data.ground_cache.grounds) {
@@ -115,9 +123,7 @@ void CollideRover(const CollisionContext& context, const WheelCollisionRules& ru
   for (int w = 0; w < std::ssize(rover.model->wheels); ++w) {
     CollideWheel(context, rules, w, speed, rover);
   }
-  if (context.terrain == nullptr) return;
-  CollideWithTerrain(rover.Body(), speed, *context.terrain, context.settings, context.time,
-                     context.dt);
+  CollideBodies(context, speed, rover);
 }
 
 // It is flattened so that the rules are inlined.
@@ -141,11 +147,11 @@ void ResolvePenetration(Rover& rover) {
     const Collider& wheel = *contact.collider;
     // Pushing a wheel out of ground that was detected late would add energy. That happens when a
     // cylinder takes over from a ray, and inside a cliff that a ray or a sphere has skipped.
-    const bool is_ray = wheel.round == ProbeKind::kRay;
+    const bool is_ray = wheel.probe == ProbeKind::kRay;
     if (IsTiltedRay(rover.Body(), wheel) ||
         (is_ray && ground.gap < -2 * wheel.radius * ground.normal.z())) {
       LimitPenetration(0, ground);
-    } else if (wheel.round == ProbeKind::kSphere) {
+    } else if (wheel.probe == ProbeKind::kSphere) {
       LimitPenetration(0.002 * wheel.radius, ground);
     } else if (is_ray && wheel.strut && ground.gap < -0.02 * wheel.radius) {
       const double cosine = rover.link(*wheel.strut).axis.dot(ground.normal);

@@ -1,7 +1,7 @@
 // Collision detection for a rover against the terrain.
 #pragma once
 
-#include "multibody/collision_detection.h"
+#include "multibody/collision/placement.h"
 #include "vehicle/rover.h"
 
 namespace rodasolo {

@@ -6,7 +6,10 @@
 #include <numeric>
 #include <vector>
 
-#include "multibody/collision_detection.h"
+#include "multibody/collision/pair_contacts.h"
+#include "multibody/collision/placement.h"
+#include "multibody/collision/self_collision.h"
+#include "multibody/collision/terrain_contacts.h"
 #include "multibody/contact_constraints.h"
 #include "multibody/island.h"
 
@@ -20,10 +23,11 @@ Collider BoxCollider(int id, int link, const Vec3& center, const Vec3& half_size
           .link = link,
           .friction = friction,
           .margin = 0.01,
-          .box = OrientedBox{.center = center, .half_size = half_size}};
+          .solid = std::make_shared<ConvexSolid>(BoxGeometry{half_size}),
+          .position = center};
 }
 
-// A uniform cube, or a ball if it is given a round collider instead.
+// A uniform cube.
 MultibodyModel Cube(double mass, double side, double friction) {
   MultibodyModel model{
       .base_mass = mass, .base_inertia = Mat3::Identity() * mass * side * side / 6, .length = side};
@@ -42,6 +46,7 @@ class Bodies {
     entry.state.base = base;
     entry.state.positions = entry.state.rates = entry.state.servo_targets =
         std::vector<double>(entry.model.joints.size());
+    entry.workspace.index = static_cast<int>(views_.size());
     views_.push_back({entry.model, entry.state, entry.workspace});
     return entry.state;
   }
@@ -54,7 +59,12 @@ class Bodies {
     for (int step = 0; step < std::lround(seconds / kDt); ++step) {
       for (const MultibodyView& body : views_) {
         body.workspace.contacts.clear();
-        CollideWithTerrain(body, SpeedBound(body), terrain_, settings_, 0, kDt);
+        const TerrainProbe probe{terrain_, settings_, SpeedBound(body), 0, kDt};
+        for (const Collider& collider : body.model.colliders) {
+          for (const Ground& ground : probe(body, collider, Place(body, collider)))
+            AddRigidContact(body, {&collider, ground});
+        }
+        CollideWithSelf(body, settings_, kDt);
       }
       islands.Group(all, pairs_.Collide(views_, all, settings_, kDt));
       for (int i = 0; i < islands.size(); ++i) Advance(islands.Members(i));
@@ -112,8 +122,9 @@ TEST(Multibody, ASlidingBallEndsUpRollingAtFiveSeventhsOfItsSpeed) {
   MultibodyModel model{.base_mass = 2,
                        .base_inertia = Mat3::Identity() * 0.4 * 2 * kRadius * kRadius,
                        .length = kRadius};
-  model.colliders = {
-      {.friction = 0.5, .margin = 0.01, .round = ProbeKind::kSphere, .radius = kRadius}};
+  model.colliders = {{.friction = 0.5,
+                      .margin = 0.01,
+                      .solid = std::make_shared<ConvexSolid>(SphereGeometry{kRadius})}};
   Bodies bodies;
   const MultibodyState& ball =
       bodies.Add(model, {.position = {0, 0, kRadius}, .linear_velocity = {1.4, 0, 0}});

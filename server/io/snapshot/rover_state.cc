@@ -233,6 +233,26 @@ absl::Status LoadJoints(const RoverModel& model, const v1::SavedMotion& in, cons
   return absl::OkStatus();
 }
 
+void SaveTally(const ContactTally& in, v1::SavedContact* out) {
+  const auto& [collider_id, other, impulse, point, weight, guards] = in;
+  out->set_collider(collider_id);
+  SaveObstacle(other, out->mutable_other());
+  ToProto(impulse, out->mutable_impulse());
+  ToProto(point, out->mutable_point());
+  out->set_weight(weight);
+  ToProto(guards, out->mutable_guards());
+}
+
+absl::StatusOr<ContactTally> LoadTally(const RoverModel& model, const v1::SavedContact& in,
+                                       const WorldSize& size, const std::string& path) {
+  if (in.collider() >= model.wheel_count || in.collider() < -std::ssize(model.bodies())) {
+    return InvalidField(path + ".collider", " does not exist");
+  }
+  RODASOLO_ASSIGN_OR_RETURN(const Obstacle other, LoadObstacle(in.other(), size, path + ".other"));
+  return ContactTally{in.collider(),         other,       FromProto(in.impulse()),
+                      FromProto(in.point()), in.weight(), LoadGuards(in.guards())};
+}
+
 }  // namespace
 
 void SaveOdometry(const Odometry& odometry, v1::Odometry* out) {
@@ -244,13 +264,14 @@ void SaveOdometry(const Odometry& odometry, v1::Odometry* out) {
 }
 
 void SaveObstacle(const Obstacle& in, v1::SavedObstacle* out) {
-  const auto& [is_multibody, id] = in;
-  is_multibody ? out->set_rover(id) : out->set_surface_id(id);
+  const auto& [is_rover, id, collider_id] = in;
+  out->set_collider(collider_id);
+  is_rover ? out->set_rover(id) : out->set_surface_id(id);
 }
 
 absl::StatusOr<Obstacle> LoadObstacle(const v1::SavedObstacle& in, const WorldSize& size,
                                       const std::string& path) {
-  if (in.has_rover() && in.rover() < size.rovers) return Obstacle{true, in.rover()};
+  if (in.has_rover() && in.rover() < size.rovers) return Obstacle{true, in.rover(), in.collider()};
   if (in.has_surface_id() && in.surface_id() <= size.bodies) {
     return Obstacle{false, in.surface_id()};
   }
@@ -258,11 +279,12 @@ absl::StatusOr<Obstacle> LoadObstacle(const v1::SavedObstacle& in, const WorldSi
 }
 
 void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion* out) {
-  const auto& [body, wheels, coupling, sensors, stats] = state;
-  const auto& [chassis, positions, rates, servo_targets, cache, frozen] = body;
-  const auto& [energy_credit, monitor, budget] = coupling;
+  const auto& [body, wheels, coupling, sensors, stats, bodies] = state;
+  const auto& [chassis, positions, rates, servo_targets, cache, frozen, asleep, rest_time] = body;
+  const auto& [energy_credit, monitor, budget, deepest_cut] = coupling;
   const auto& [imu, odometry] = sensors;
-  const auto& [step_time, chassis_contact, missed, solver_misses, distance, motor_energy] = stats;
+  const auto& [step_time, chassis_contact, missed, solver_misses, distance, motor_energy,
+               contacts] = stats;
   MotionToProto(chassis, out->mutable_chassis());
   for (int j = 0; j < model.link_count; ++j) SaveJoint(state, j, out->add_links());
   for (size_t w = 0; w < wheels.size(); ++w) {
@@ -282,6 +304,15 @@ void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion
   SaveOdometry(odometry, out->mutable_odometry());
   out->set_motor_energy(motor_energy);
   out->set_out_of_bounds(frozen);
+  out->set_asleep(asleep);
+  out->set_rest_time(rest_time);
+  out->set_deepest_cut(deepest_cut);
+  for (const auto& [soil, touched] : bodies) {
+    v1::SavedCollider* saved = out->add_colliders();
+    SaveSoilHistory(soil, saved->mutable_exchange(), saved->mutable_hints());
+    saved->set_touched(touched);
+  }
+  for (const ContactTally& tally : contacts) SaveTally(tally, out->add_contacts());
 
   v1::RoverHints* hints = out->mutable_hints();
   for (const auto& [key, mode, impulse] : cache.rows) {
@@ -316,11 +347,12 @@ absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMot
   RODASOLO_RETURN_IF_ERROR(CheckRules(in.chassis(), path + ".chassis"));
 
   RoverState state;
-  auto& [body, wheels, coupling, sensors, stats] = state;
-  auto& [chassis, positions, rates, servo_targets, cache, frozen] = body;
-  auto& [energy_credit, monitor, budget] = coupling;
+  auto& [body, wheels, coupling, sensors, stats, bodies] = state;
+  auto& [chassis, positions, rates, servo_targets, cache, frozen, asleep, rest_time] = body;
+  auto& [energy_credit, monitor, budget, deepest_cut] = coupling;
   auto& [imu, odometry] = sensors;
-  auto& [step_time, chassis_contact, missed, solver_misses, distance, motor_energy] = stats;
+  auto& [step_time, chassis_contact, missed, solver_misses, distance, motor_energy, contacts] =
+      stats;
   Merge(in.chassis(), chassis);
   RODASOLO_RETURN_IF_ERROR(LoadJoints(model, in, path, state));
   for (int w = 0; w < in.wheels_size(); ++w) {
@@ -340,6 +372,20 @@ absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMot
   odometry = {{saved.x(), saved.y()}, saved.heading(), saved.distance()};
   motor_energy = in.motor_energy();
   frozen = in.out_of_bounds();
+  asleep = in.asleep() && model.is_loose();
+  rest_time = in.rest_time();
+  deepest_cut = std::max(0.0, in.deepest_cut());
+  if (in.colliders_size() != 0 && in.colliders_size() != std::ssize(model.bodies())) {
+    return InvalidField(path + ".colliders", " has ", in.colliders_size(), ", but its rover has ",
+                        model.bodies().size());
+  }
+  for (const v1::SavedCollider& collider : in.colliders()) {
+    bodies.push_back({LoadSoilHistory(collider.exchange(), collider.hints()), collider.touched()});
+  }
+  for (int i = 0; i < in.contacts_size(); ++i) {
+    RODASOLO_ASSIGN_OR_RETURN(contacts.emplace_back(), LoadTally(model, in.contacts(i), size,
+                                                                 ItemPath(path, "contacts", i)));
+  }
 
   const v1::RoverHints& hints = in.hints();
   for (const v1::RowHint& row : hints.rows()) {

@@ -176,6 +176,7 @@ double InertialForce(const RoverModel& model, const JointModel& joint, const Sub
 
 absl::Status BuildDrivetrain(const v1::Rover& rover, double gravity, const std::string& path,
                              RoverModel& model) {
+  if (model.wheels.empty()) return absl::OkStatus();
   const double rim_speed = DefaultRimSpeed(model, gravity);
   for (int w = 0; w < rover.wheels_size(); ++w) {
     const v1::Wheel& wheel = rover.wheels(w);

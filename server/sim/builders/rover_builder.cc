@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "io/wire/geometry.h"
+#include "io/wire/shapes.h"
+#include "sim/builders/collider_builder.h"
 #include "sim/builders/drivetrain_builder.h"
 #include "sim/names.h"
 
@@ -31,6 +33,7 @@ absl::StatusOr<Mat3> BuildInertia(const v1::Inertia& in, double margin, const st
 //   m_i = M/n + a_i·(Σ a_j·a_jᵀ)⁻¹·M·c
 // where a_i is wheel i's horizontal offset from the wheels' centroid, and c the centre of mass's.
 std::vector<double> CarriedMasses(const v1::Rover& rover) {
+  if (rover.wheels().empty()) return {};
   double mass = rover.chassis().mass();
   Vec3 moment = mass * FromProto(rover.chassis().center_of_mass());
   for (const v1::Link& link : rover.links()) {
@@ -68,6 +71,10 @@ class RoverBuilder {
     const std::vector<double> carried = CarriedMasses(rover_);
     for (const double mass : carried) servo_force_ += 10 * kEarthGravity * mass;
     for (const v1::Wheel& wheel : rover_.wheels()) radius_ = std::max(radius_, wheel.radius());
+    if (rover_.wheels().empty()) {
+      servo_force_ = 10 * kEarthGravity * rover_.chassis().mass();
+      radius_ = FromProto(rover_.chassis().size()).norm() / 2;
+    }
 
     RODASOLO_RETURN_IF_ERROR(AddChassis());
     for (int i = 0; i < rover_.links_size(); ++i) {
@@ -88,7 +95,14 @@ class RoverBuilder {
     if (rover_.has_max_tilt_deg()) model_.max_tilt = Radians(rover_.max_tilt_deg());
     const v1::HeightScan& scan = rover_.height_scan();
     model_.scan = {static_cast<int>(scan.columns()), static_cast<int>(scan.rows()), scan.spacing()};
-    CompleteRoverModel(model_);
+    RODASOLO_RETURN_IF_ERROR(BuildColliders(rover_, path_, model_));
+    const v1::Belt& belt = rover_.belt();
+    if (rover_.has_belt() && model_.drive.kind != DriveKind::kTracks) {
+      return InvalidField(path_ + ".belt", " needs `drive: tracks`");
+    }
+    CompleteRoverModel(
+        model_, {belt.grouser_height(),
+                 belt.has_grouser_pitch() ? belt.grouser_pitch() : 3 * belt.grouser_height()});
     LimitServoAccelerations(gravity);
     return std::move(model_);
   }
@@ -203,6 +217,11 @@ class RoverBuilder {
                      .min_cos_slope = std::cos(Radians(in.max_slope_deg())),
                      .probe_every = static_cast<int>(in.probe_every())};
     if (wheel.grousers.count == 0) wheel.grousers.height = 0;
+    if (in.mesh().has_surface()) {
+      RODASOLO_ASSIGN_OR_RETURN(IndexedMesh mesh,
+                                MeshFromProto(in.mesh().surface(), path + ".mesh.surface"));
+      wheel.mesh = std::make_shared<const IndexedMesh>(std::move(mesh));
+    }
     RODASOLO_ASSIGN_OR_RETURN(wheel.carrier, FindParent(in.parent(), path));
 
     int parent = wheel.carrier;

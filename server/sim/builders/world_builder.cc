@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/wire/geometry.h"
+#include "sim/builders/collider_builder.h"
 #include "sim/builders/rover_builder.h"
 #include "sim/terrain_builder.h"
 #include "vehicle/placement.h"
@@ -37,6 +38,19 @@ absl::Status PlaceAtStart(const v1::Start& start, const Terrain& terrain, const 
                           Rover& rover) {
   const Placement placement =
       PlaceOnGround(terrain, {start.x(), start.y()}, Radians(start.heading_deg()), rover);
+  if (placement == Placement::kAcrossAWall) {
+    // The search has tilted and lifted the rover, so it is put back level to find what it was in.
+    const Vec2 at(start.x(), start.y());
+    const double height = terrain.HeightAt(at).value_or(0) + rover.model->length / 2;
+    rover.state.body.base = {{at.x(), at.y(), height},
+                             Quat(Eigen::AngleAxisd(Radians(start.heading_deg()), Vec3::UnitZ()))};
+    rover.UpdateKinematics();
+    if (const std::optional<uint32_t> obstacle = ObstacleAround(terrain, rover)) {
+      return InvalidField(path + ".start", " is at (", start.x(), ", ", start.y(),
+                          "), where the rover is partly in a wall, \"", terrain.NameOf(*obstacle),
+                          "\"; move it clear");
+    }
+  }
   if (placement != Placement::kDone) {
     return InvalidField(path + ".start", " is at (", start.x(), ", ", start.y(), "), where ",
                         placement == Placement::kNoGround
@@ -49,6 +63,17 @@ absl::Status PlaceAtStart(const v1::Start& start, const Terrain& terrain, const 
   chassis.angular_velocity = chassis.orientation * FromProto(start.angular_velocity());
   rover.UpdateKinematics();
   return absl::OkStatus();
+}
+
+absl::Status StartsInside(const v1::Scenario& scenario, const Rover& member,
+                          const std::string& other) {
+  const int body = static_cast<int>(member.model->surface_id) - 1;
+  const std::string path = body < 0 ? IndexPath("rovers", member.workspace.index) + ".start"
+                           : body < scenario.terrain().bodies_size()
+                               ? IndexPath("terrain.bodies", body) + ".position"
+                               : "terrain";
+  return InvalidField(path, " puts \"", member.name, "\" inside \"", other,
+                      "\"; move one of them clear");
 }
 
 }  // namespace
@@ -76,17 +101,28 @@ absl::StatusOr<std::unique_ptr<World>> BuildWorld(LoadedScenario& loaded,
   RODASOLO_ASSIGN_OR_RETURN(
       Terrain ground,
       terrain != nullptr ? *terrain : BuildTerrain(scenario.terrain(), loaded.warnings, limits));
+  RODASOLO_RETURN_IF_ERROR(BuildLooseBodies(ground, rovers));
   return std::make_unique<World>(std::move(ground), std::move(rovers), SettingsOf(scenario));
 }
 
-absl::Status PlaceRovers(LoadedScenario& loaded, const ResourceLimits& limits, World& world) {
+absl::Status PlaceRovers(const LoadedScenario& loaded, const ResourceLimits& limits, World& world) {
   for (int i = 0; i < loaded.scenario.rovers_size(); ++i) {
     const std::string path = IndexPath("rovers", i);
     RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckCancelled(), path, " "));
     RODASOLO_RETURN_IF_ERROR(
         PlaceAtStart(loaded.scenario.rovers(i).start(), world.terrain(), path, world.rovers()[i]));
   }
-  if (!world.settings().rovers_collide) return absl::OkStatus();
+  return absl::OkStatus();
+}
+
+absl::Status CheckStarts(LoadedScenario& loaded, bool refuses, World& world) {
+  const Terrain& terrain = world.terrain();
+  for (Rover& member : world.members()) {
+    const std::optional<uint32_t> obstacle =
+        refuses ? ObstacleAround(terrain, member) : std::nullopt;
+    if (obstacle) return StartsInside(loaded.scenario, member, terrain.NameOf(*obstacle));
+  }
+  if (!world.settings().rovers_collide && world.loose_bodies().empty()) return absl::OkStatus();
   constexpr size_t kMaxNearPairs = 500'000;  // Each pair costs time in every step.
   if (world.pair_collider().HasMorePairsThan(kMaxNearPairs, world.bodies())) {
     return InvalidField(
@@ -94,7 +130,16 @@ absl::Status PlaceRovers(LoadedScenario& loaded, const ResourceLimits& limits, W
         " pairs that start within reach of each other; give each its own start, or set "
         "solver.rovers_collide to false");
   }
-  const BodyPairs& pairs = world.pair_collider().ExcludeOverlappingPairs(world.bodies());
+  BodyPairs pairs = world.pair_collider().ExcludeOverlappingRovers(world.bodies());
+  const auto has_loose_body = [&](const auto& pair) {
+    return world.members()[pair.second].model->is_loose();
+  };
+  if (const auto pair = std::ranges::find_if(pairs, has_loose_body);
+      refuses && pair != pairs.end()) {
+    return StartsInside(loaded.scenario, world.members()[pair->first],
+                        world.members()[pair->second].name);
+  }
+  std::erase_if(pairs, has_loose_body);
   if (pairs.empty()) return absl::OkStatus();
   const auto name = [&](int rover) { return world.rovers()[rover].name; };
   loaded.warnings.push_back(absl::StrCat(

@@ -12,7 +12,10 @@ absl::StatusOr<std::unique_ptr<World>> BuildWorld(LoadedScenario& loaded,
                                                   const ResourceLimits& limits,
                                                   const Terrain* terrain = nullptr);
 
-// Puts each rover at its start, and disables collisions between rovers that overlap there.
-absl::Status PlaceRovers(LoadedScenario& loaded, const ResourceLimits& limits, World& world);
+absl::Status PlaceRovers(const LoadedScenario& loaded, const ResourceLimits& limits, World& world);
+
+// Disables collisions between rovers that start inside each other, with a warning. If it `refuses`,
+// any other overlap is an error.
+absl::Status CheckStarts(LoadedScenario& loaded, bool refuses, World& world);
 
 }  // namespace rodasolo

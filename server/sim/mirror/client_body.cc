@@ -78,6 +78,16 @@ absl::StatusOr<std::unique_ptr<ClientBody>> ClientBody::Open(const v1::OpenBodyR
   }
   absl::StatusOr<std::unique_ptr<World>> world = BuildWorld(loaded, limits);
   RODASOLO_RETURN_IF_ERROR(loaded.source.Locate(world.status()));
+  if ((*world)->rovers().front().model->wheels.empty()) {
+    return loaded.source.Locate(
+        InvalidField("rovers[0].wheels",
+                     " is empty; a body that the client owns meets the soil through its wheels"));
+  }
+  if (!(*world)->loose_bodies().empty()) {
+    loaded.warnings.emplace_back(
+        "terrain: loose bodies are ignored, since the client owns the motion; add them to its own "
+        "scene");
+  }
   absl::StatusOr<std::unique_ptr<Soil>> made = soils(loaded.scenario.soil(), limits);
   RODASOLO_RETURN_IF_ERROR(loaded.source.Locate(made.status()));
 

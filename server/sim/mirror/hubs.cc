@@ -7,7 +7,7 @@
 #include "boundary/answer.h"
 #include "boundary/speculative_margin.h"
 #include "io/wire/contact.h"
-#include "multibody/collision_detection.h"
+#include "multibody/collision/placement.h"
 #include "sim/fallback_soil.h"
 #include "sim/reports/report.h"
 #include "sim/soil_query.h"

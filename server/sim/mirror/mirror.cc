@@ -17,8 +17,8 @@ Mirror::Mirror(std::unique_ptr<World> world, Soil& soil, const SoilTraits& trait
       linear_damping_(request.linear_damping()),
       angular_damping_(request.angular_damping()),
       probe_terrain_(request.probe_terrain()) {
-  world_->UseSoil(soil, traits);
   world_->FollowClient(probe_terrain_);
+  world_->UseSoil(soil, traits);
 }
 
 absl::Status Mirror::CheckWheelId(uint32_t id, const std::string& path) const {

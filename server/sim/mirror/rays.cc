@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "io/wire/contact.h"
 #include "io/wire/geometry.h"
-#include "multibody/collision_detection.h"
+#include "multibody/collision/placement.h"
 #include "sim/fallback_soil.h"
 #include "sim/reports/report.h"
 

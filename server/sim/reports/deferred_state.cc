@@ -1,5 +1,6 @@
 #include "sim/reports/deferred_state.h"
 
+#include "sim/reports/contacts.h"
 #include "sim/reports/report.h"
 #include "sim/world.h"
 
@@ -9,6 +10,7 @@ void DeferredState::Take(const Simulation& simulation) {
   simulation.ReadSummary(&summary_);
   const World& world = simulation.world();
   gravity_ = world.settings().gravity;
+  FindScannedBodies(world, loose_bodies_);
   rovers_.resize(world.rovers().size());
   for (size_t i = 0; i < rovers_.size(); ++i) rovers_[i] = world.rovers()[i].state;
 }
@@ -19,7 +21,7 @@ void DeferredState::Finish(const Scene& scene, v1::SimulationState* out) const {
     Rover rover(scene.names()[i], scene.rovers()[i]);
     rover.state = rovers_[i];
     rover.UpdateKinematics();
-    ReportRover(rover, gravity_, scene.terrain(), out->time(),
+    ReportRover(rover, gravity_, {scene.terrain(), loose_bodies_, out->time()},
                 out->mutable_rovers(static_cast<int>(i)));
   }
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "collision/convex/solid.h"
 #include "rodasolo/v1/state.pb.h"
 #include "sim/simulation.h"
 #include "vehicle/rover_state.h"
@@ -19,7 +20,8 @@ class DeferredState {
  private:
   v1::SimulationState summary_;
   std::vector<RoverState> rovers_;
-  double gravity_ = 0;  // m/s².
+  std::vector<PosedSolid> loose_bodies_;  // The scene keeps their shapes.
+  double gravity_ = 0;                    // m/s².
 };
 
 }  // namespace rodasolo

@@ -10,6 +10,7 @@
 #include "sensors/height_scan.h"
 #include "sim/events.h"
 #include "sim/names.h"
+#include "sim/reports/contacts.h"
 #include "sim/reports/report.h"
 
 namespace rodasolo {
@@ -120,8 +121,11 @@ constexpr auto kQuantities = std::to_array<Quantity>({
      }},
     {"height_scan", LastAxis::kPoints,
      [](auto& in, auto out) {
-       ScanHeights(in.rover.model->scan, in.chassis, in.simulation.world().terrain(),
-                   in.simulation.time(), [&](float height) { out.Add(height); });
+       std::vector<PosedSolid> loose;
+       FindScannedBodies(in.simulation.world(), loose);
+       ScanHeights(in.rover.model->scan, in.chassis,
+                   {in.simulation.world().terrain(), loose, in.simulation.time()},
+                   [&](float height) { out.Add(height); });
      }},
     {"wheels.load", LastAxis::kWheels, WriteWheels<&WheelReading::load>},
     {"wheels.sinkage", LastAxis::kWheels, WriteWheels<&WheelReading::sinkage>},

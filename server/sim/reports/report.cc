@@ -68,7 +68,7 @@ void ReportCoupling(const ResidualMonitor& monitor, v1::CouplingReport* out) {
   if (monitor.inaccurate_steps > 0) out->set_warning(monitor.Warning());
 }
 
-void ReportRover(const Rover& rover, double gravity, const Terrain& terrain, double time,
+void ReportRover(const Rover& rover, double gravity, const ScannedWorld& scanned,
                  v1::RoverState* out) {
   const RoverModel& model = *rover.model;
   const RoverState& state = rover.state;
@@ -94,7 +94,7 @@ void ReportRover(const Rover& rover, double gravity, const Terrain& terrain, dou
   SaveOdometry(state.sensors.odometry, out->mutable_odometry());
   out->set_motor_energy(state.stats.motor_energy);
   ReportCoupling(state.coupling.monitor, out->mutable_coupling());
-  ScanHeights(model.scan, state.body.base, terrain, time,
+  ScanHeights(model.scan, state.body.base, scanned,
               [&](float height) { out->add_height_scan(height); });
 }
 

@@ -24,8 +24,7 @@ WheelReading ReadWheel(const Rover& rover, int wheel);
 
 void ReportWheel(const Rover& rover, int wheel, v1::WheelReport* out);
 void ReportCoupling(const ResidualMonitor& monitor, v1::CouplingReport* out);
-// The terrain is scanned as it is at `time` (s).
-void ReportRover(const Rover& rover, double gravity, const Terrain& terrain, double time,
+void ReportRover(const Rover& rover, double gravity, const ScannedWorld& scanned,
                  v1::RoverState* out);
 
 }  // namespace rodasolo

@@ -3,12 +3,21 @@
 #include "collision/mesh/mesh.h"
 #include "io/wire/geometry.h"
 #include "io/wire/setup.h"
+#include "io/wire/shapes.h"
 #include "rodasolo/v1/simulation_service.pb.h"
 #include "sim/soil_query.h"
 #include "sim/world.h"
 
 namespace rodasolo {
 namespace {
+
+// m, with every joint at 0.
+Vec3 OriginOf(const RoverModel& model, int link) {
+  Vec3 origin = Vec3::Zero();
+  if (link == kBase) return origin;
+  for (const int above : model.joints[link].chain) origin += model.joints[above].origin;
+  return origin;
+}
 
 void DescribeRover(const std::string& name, const RoverModel& model, uint32_t& next_wheel,
                    v1::RoverShape* out) {
@@ -22,16 +31,29 @@ void DescribeRover(const std::string& name, const RoverModel& model, uint32_t& n
     link->set_name(joint.name);
     if (joint.parent != kBase) link->set_parent(joint.parent);
     link->set_joint(joint.prismatic ? v1::JOINT_KIND_PRISMATIC : v1::JOINT_KIND_REVOLUTE);
-    Vec3 position = Vec3::Zero();
-    for (const int above : joint.chain) position += model.joints[above].origin;
-    ToProto(position, link->mutable_position());
+    ToProto(OriginOf(model, j), link->mutable_position());
     ToProto(joint.axis, link->mutable_axis());
   }
   for (const WheelModel& wheel : model.wheels) {
     v1::MountedWheel* mounted = out->add_wheels();
     ToProto(ShapeOf(name, wheel, next_wheel++), mounted->mutable_shape());
     if (wheel.carrier != kBase) mounted->set_parent(wheel.carrier);
+    mounted->mutable_shape()->clear_mesh();  // It is for soils, and may be large.
     ToProto(wheel.position, mounted->mutable_position());
+  }
+  for (const Collider& collider : model.bodies()) {
+    if (collider.is_envelope || collider.span) continue;
+    v1::MountedCollider* mounted = out->add_colliders();
+    mounted->set_name(collider.name);
+    ToProto(collider.solid->geometry(), mounted->mutable_geometry());
+    if (collider.link != kBase) mounted->set_parent(collider.link);
+    ToProto(Vec3(OriginOf(model, collider.link) + collider.position), mounted->mutable_position());
+    ToProto(Quat(collider.rotation.value_or(Mat3::Identity())), mounted->mutable_orientation());
+  }
+  for (const BeltModel& belt : model.belts) {
+    v1::BeltShape* shape = out->add_belts();
+    shape->mutable_wheels()->Assign(belt.wheels.begin(), belt.wheels.end());
+    shape->set_width(belt.width);
   }
 }
 
@@ -54,6 +76,7 @@ bool SendBody(const TerrainBody& body, const std::string& name, const SceneSink&
   v1::BodyShape* out = part.mutable_body();
   out->set_name(name);
   out->set_sensor(body.sensor);
+  out->set_loose(body.mass.has_value());
   MotionToProto(body.motion, out->mutable_motion());
   if (const auto* mesh = std::get_if<std::shared_ptr<const TriangleMesh>>(&body.shape)) {
     out->set_triangles(static_cast<uint32_t>((*mesh)->size()));
@@ -61,6 +84,9 @@ bool SendBody(const TerrainBody& body, const std::string& name, const SceneSink&
   }
   if (const auto* box = std::get_if<BoxGeometry>(&body.shape)) {
     ToProto(Vec3(2 * box->half_size), out->mutable_box());
+  } else if (const auto* cylinder = std::get_if<CylinderGeometry>(&body.shape)) {
+    out->mutable_cylinder()->set_radius(cylinder->radius);
+    out->mutable_cylinder()->set_length(2 * cylinder->half_length);
   } else {
     out->set_sphere(std::get<SphereGeometry>(body.shape).radius);
   }
@@ -74,6 +100,7 @@ Scene::Scene(const World& world) : terrain_(std::make_shared<Terrain>(world.terr
     rovers_.push_back(rover.model);
     names_.push_back(rover.name);
   }
+  for (const Rover& body : world.loose_bodies()) loose_bodies_.push_back(body.model);
 }
 
 bool Scene::Send(const SceneSink& send) const {

@@ -33,6 +33,7 @@ class Scene {
  private:
   std::vector<std::shared_ptr<const RoverModel>> rovers_;
   std::vector<std::string> names_;  // By rover.
+  std::vector<std::shared_ptr<const RoverModel>> loose_bodies_;
   std::shared_ptr<const Terrain> terrain_;
 };
 

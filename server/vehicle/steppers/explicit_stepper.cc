@@ -12,19 +12,16 @@ class Explicit final : public Stepper {
   void Advance(const IslandStep& step) const override {
     Island& island = step.workspace.island;
     BeginIsland(step, SurfaceVelocity::kTrust);
-    for (int i = 0; i < step.size(); ++i) {
-      Substep substep = CouplingSubstep(step, step.rover(i));
-      substep.is_explicit = true;
-      step.soil(i).Linearize(substep, step.rover(i));
-    }
+    LinearizeSoil(step, /*is_explicit=*/true);
     island.BuildConstraints([&](int i, ConstraintBuilder& builder) {
-      const Rover& rover = step.rover(i);
+      Rover& rover = step.rover(i);
       AddDrivetrainConstraints(rover, builder);
       AddRoverContacts(rover, builder);
       step.soil(i).AddUnguarded(rover, builder);
     });
     island.BuildMassMatrix();
     SolveUnguarded(island);
+    ClearLoads(step);
     for (int i = 0; i < step.size(); ++i) step.soil(i).Record(island.problem().rows, step.rover(i));
     RecordSolution(step);
     for (int i = 0; i < step.size(); ++i)

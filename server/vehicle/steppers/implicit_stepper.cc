@@ -116,16 +116,16 @@ class Implicit final : public Stepper {
   void Advance(const IslandStep& step) const override {
     Island& island = step.workspace.island;
     BeginIsland(step, SurfaceVelocity::kClamp);
-    for (int i = 0; i < step.size(); ++i)
-      step.soil(i).Linearize(CouplingSubstep(step, step.rover(i)), step.rover(i));
+    LinearizeSoil(step, /*is_explicit=*/false);
     island.BuildConstraints([&](int i, ConstraintBuilder& builder) {
-      const Rover& rover = step.rover(i);
+      Rover& rover = step.rover(i);
       AddDrivetrainConstraints(rover, builder);
       AddRoverContacts(rover, builder);
-      step.soil(i).AddGuarded(rover, step.settings.floor_depth, builder);
+      step.soil(i).AddGuarded(rover, step.settings, builder);
     });
     island.BuildMassMatrix();
     SolveGuarded(step);
+    ClearLoads(step);
     RecordSoil(step);
     RecordSolution(step);
     for (int i = 0; i < step.size(); ++i)

@@ -153,6 +153,7 @@ class Raycast final : public Stepper {
         [&](int i, ConstraintBuilder& builder) { AddRoverContacts(step.rover(i), builder); });
     island.BuildMassMatrix();
     SolveUnguarded(island);
+    ClearLoads(step);
     RecordSolution(step);
     for (int i = 0; i < step.size(); ++i) {
       UpdateResidualMonitor(step.dt, step.settings.ScaleGravity(), step.rover(i));

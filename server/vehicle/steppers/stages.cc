@@ -3,17 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "coupling/body_coupling.h"
 #include "coupling/step_control.h"
+#include "vehicle/contact_tallies.h"
 #include "vehicle/drive_kinematics.h"
 #include "vehicle/wheel_collision.h"
 
 namespace rodasolo {
 namespace {
-
-void AddTo(Wrench& sum, const Vec6& more) {
-  sum.force += more.linear();
-  sum.torque += more.angular();
-}
 
 // An impulse λ does the work λ·(u + u') / 2. Each motor and servo counts separately, and none
 // regenerates.
@@ -41,35 +38,6 @@ void RecordDrivetrain(const ConstraintSet& set, std::span<const ConstraintRow> r
   }
 }
 
-// Sums each run of rows that act on one collider and come from one source.
-void RecordContacts(const ConstraintSet& set, std::span<const ContactRow> contacts, double dt,
-                    RoverState& state) {
-  const double rate = 1 / dt;
-  for (auto it = contacts.begin(); it != contacts.end();) {
-    const ContactRow& first = *it;
-    const bool on_wheel = first.collider_id >= 0;
-    Vec6 sum{};
-    double normal = 0;
-    for (; it != contacts.end() && it->collider_id == first.collider_id &&
-           it->from_soil == first.from_soil;
-         ++it) {
-      const double impulse = set.rows[it->row].impulse;
-      sum += impulse * it->wrench;
-      if (!it->is_normal || impulse == 0) continue;
-      normal += impulse;
-      if (!on_wheel) state.stats.chassis_contact = it->obstacle;
-    }
-    if (!on_wheel) continue;
-    WheelData& wheel = state.wheels[first.collider_id];
-    AddTo(wheel.impulses.applied, sum);
-    wheel.impulses.normal += normal;
-    wheel.load += normal * rate;
-    if (!first.from_soil) continue;
-    wheel.applied_impulse += sum.linear();
-    AddTo(wheel.soil.applied, rate * sum);
-  }
-}
-
 // Calls visit(wheel, torque) for each driven wheel, with the N·m that its command asks for. That is
 // 0 unless it is a torque or a throttle.
 template <typename Visit>
@@ -83,6 +51,10 @@ void ForEachAskedTorque(const Rover& rover, Visit visit) {
       visit(w, (1 - target.brake) * target.value * unit);
     }
   }
+}
+
+bool IsOnHardGround(const Rover& rover) {
+  return std::ranges::any_of(rover.state.wheels, [](auto& wheel) { return wheel.soil.rigid; });
 }
 
 bool IsOnSoil(const Rover& rover, size_t wheel) {
@@ -104,12 +76,19 @@ void BeginIsland(const IslandStep& step, SurfaceVelocity surface_velocity) {
   workspace.island.Begin(step.all_bodies, step.members, step.settings, step.dt);
 }
 
-Substep CouplingSubstep(const IslandStep& step, const Rover& rover) {
-  return {.dt = step.dt,
-          .share = rover.state.coupling.budget.share,
-          .gravity = step.settings.ScaleGravity(),
-          .max_slope = rover.model->HardSlope(),
-          .repays = !step.settings.retries};
+void LinearizeSoil(const IslandStep& step, bool is_explicit) {
+  double mass = 0;
+  for (int i = 0; i < step.size(); ++i) mass += step.rover(i).model->mass;
+  for (int i = 0; i < step.size(); ++i) {
+    Rover& rover = step.rover(i);
+    step.soil(i).Linearize({.dt = step.dt,
+                            .share = rover.state.coupling.budget.share,
+                            .gravity = step.settings.ScaleGravity(),
+                            .max_slope = rover.model->HardSlope(),
+                            .is_explicit = is_explicit,
+                            .repays = !step.settings.retries},
+                           mass, rover);
+  }
 }
 
 void SolveUnguarded(Island& island) {
@@ -130,13 +109,21 @@ void RecordSolution(const IslandStep& step) {
     stats.distance += step.dt * (rover.state.body.base.linear_velocity.head<2>() + change).norm();
     for (WheelData& wheel : rover.state.wheels) {
       wheel.impulses.guards.Add(wheel.soil.guards);
-      wheel.soil.applied = {};
-      wheel.soil.drive_torque = 0;
-      wheel.load = 0;
       wheel.ground_cache.uses_left = std::max(0, wheel.ground_cache.uses_left - 1);
     }
     RecordDrivetrain(island.problem().rows, island.RowsOf(member), step.dt, rover);
-    RecordContacts(island.problem().rows, island.ContactRowsOf(member), step.dt, rover.state);
+    RecordContacts(island.problem().rows, island.ContactRowsOf(member), step.dt, rover,
+                   step.all_rovers);
+  }
+}
+
+void ClearLoads(const IslandStep& step) {
+  for (int i = 0; i < step.size(); ++i) {
+    for (WheelData& wheel : step.rover(i).state.wheels) {
+      wheel.soil.applied = {};
+      wheel.soil.drive_torque = 0;
+      wheel.load = 0;
+    }
   }
 }
 
@@ -148,6 +135,7 @@ void IntegrateMember(const IslandStep& step, int member, bool may_fly) {
 
 void Sense(const IslandStep& step) {
   for (int i = 0; i < step.size(); ++i) {
+    if (step.rover(i).model->is_loose()) continue;
     RoverState& state = step.rover(i).state;
     UpdateSensors({.before = step.workspace.rovers[i].chassis_before,
                    .after = state.body.base,
@@ -161,7 +149,10 @@ void Sense(const IslandStep& step) {
 
 double LongestSubstep(const Rover& rover, double step, double gravity, double longest) {
   const RoverState& state = rover.state;
-  const bool falling = std::ranges::all_of(state.wheels, [](auto& w) { return w.load == 0; });
+  const bool falling = std::ranges::all_of(state.wheels, [](auto& w) { return w.load == 0; }) &&
+                       std::ranges::all_of(state.bodies, [](auto& body) {
+                         return body.soil.applied.force.isZero(0);
+                       });
   const StepContext context{step, gravity, falling, state.coupling.budget};
   ForEachAskedTorque(rover, [&](int w, double torque) {
     if (torque == 0 || !IsOnSoil(rover, w)) return;
@@ -174,6 +165,14 @@ double LongestSubstep(const Rover& rover, double step, double gravity, double lo
     longest = ResolveRipple(coupling, step, longest);
     if (IsOnSoil(rover, w))
       longest = LimitDepthError(rover.workspace.wheels[w], coupling, context, longest);
+  }
+  for (const int index : rover.workspace.queried) {
+    const BodyState& body = rover.workspace.bodies[index];
+    const SoilHistory& history = state.bodies[index].soil;
+    longest = ResolveRipple(history.coupling, step, longest);
+    if (!body.ground || history.rigid || IsOnHardGround(rover)) continue;
+    longest = LimitDepthError(EquivalentWheel(body, rover.BodyCollider(index).solid->radius()),
+                              history.coupling, context, longest);
   }
   return longest;
 }

@@ -6,7 +6,8 @@
 
 #include "multibody/island.h"
 #include "vehicle/rover.h"
-#include "vehicle/soil_constraints.h"
+#include "vehicle/soil/soil_answer.h"
+#include "vehicle/soil/soil_constraints.h"
 
 namespace rodasolo {
 
@@ -41,9 +42,13 @@ struct IslandStep {
 // Accepts the soil's answer, corrects deep penetration, and starts the island.
 void BeginIsland(const IslandStep& step, SurfaceVelocity surface_velocity);
 
-Substep CouplingSubstep(const IslandStep& step, const Rover& rover);
+// Turns the soil's forces on each member into impulse laws.
+void LinearizeSoil(const IslandStep& step, bool is_explicit);
 
 void SolveUnguarded(Island& island);
+
+// Call it after the solve, and before anything records the solution.
+void ClearLoads(const IslandStep& step);
 
 // Copies the solution into each rover's wheel loads, torques and statistics.
 void RecordSolution(const IslandStep& step);
@@ -53,8 +58,8 @@ void IntegrateMember(const IslandStep& step, int member, bool may_fly);
 
 void Sense(const IslandStep& step);
 
-// s; the longest substep, at most `longest`, that all its wheels on soft soil allow. `step` (s) is
-// a whole step, and `gravity` is in m/s².
+// s; the longest substep, at most `longest`, that its wheels and bodies on soft soil allow. `step`
+// (s) is a whole step, and `gravity` is in m/s².
 double LongestSubstep(const Rover& rover, double step, double gravity, double longest);
 
 // Call it before each substep that the rover takes, with that substep's share of a step.

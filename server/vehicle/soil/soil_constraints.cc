@@ -1,38 +1,16 @@
-#include "vehicle/soil_constraints.h"
+#include "vehicle/soil/soil_constraints.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "boundary/answer.h"
+#include "coupling/body_coupling.h"
 #include "coupling/guards.h"
+#include "vehicle/soil/body_constraints.h"
+#include "vehicle/soil/law_rows.h"
 
 namespace rodasolo {
 namespace {
-
-void CopyLaws(const ContactLaw& law, ConstraintRow* rows) {
-  for (int axis = 0; axis < law.axes.count; ++axis) {
-    const auto& [target, impulse_at_target, slope, lower, upper] = law.laws[axis];
-    ConstraintRow& row = rows[axis];
-    row.target = target;
-    row.impulse_at_target = impulse_at_target;
-    row.slope = slope;
-    row.lower = lower;
-    row.upper = upper;
-  }
-}
-
-// Copies the impulses of a contact's rows into its law. Returns their linear sum (N·s).
-Vec3 ReadImpulses(const ConstraintRow* rows, ContactLaw& law) {
-  Vec3 sum = Vec3::Zero();
-  for (int axis = 0; axis < law.axes.count; ++axis) {
-    law.impulse[axis] = rows[axis].impulse;
-    sum += rows[axis].impulse * law.axes.wrench[axis].force;
-    if (rows[axis].mode == ConstraintMode::kFrictionBound && rows[kNormal].impulse > 0) {
-      law.guards.Add(Guard::kShear);
-    }
-  }
-  return sum;
-}
 
 // The surface under a wheel that has no terrain, as its deepest contact describes it.
 Ground SurfaceFromAnswer(const Rover& rover, int wheel) {
@@ -45,7 +23,7 @@ Ground SurfaceFromAnswer(const Rover& rover, int wheel) {
 
 }  // namespace
 
-void SoilConstraints::Linearize(const Substep& substep, Rover& rover) {
+void SoilConstraints::Linearize(const Substep& substep, double island_mass, Rover& rover) {
   substep_ = substep;
   laws_.clear();
   first_rows_.clear();
@@ -71,6 +49,7 @@ void SoilConstraints::Linearize(const Substep& substep, Rover& rover) {
     law_counts_[w] = static_cast<int>(laws_.size() - before);
     rest = rest.subspan(count);
   }
+  bodies_.Linearize(substep_, island_mass, rover, laws_);
 }
 
 ConstraintRow* SoilConstraints::AddLaw(const Collider& wheel, int index,
@@ -86,15 +65,18 @@ ConstraintRow* SoilConstraints::AddLaw(const Collider& wheel, int index,
   return rows;
 }
 
-void SoilConstraints::AddUnguarded(const Rover& rover, ConstraintBuilder& builder) {
+void SoilConstraints::AddUnguarded(Rover& rover, ConstraintBuilder& builder) {
   for (size_t w = 0; w < law_counts_.size(); ++w) {
     for (int i = 0; i < law_counts_[w]; ++i) AddLaw(rover.model->colliders[w], i, builder);
   }
+  bodies_.AddLaws(rover, laws_, first_rows_, builder);
 }
 
-void SoilConstraints::AddGuarded(const Rover& rover, double floor_depth,
+void SoilConstraints::AddGuarded(Rover& rover, const StepSettings& settings,
                                  ConstraintBuilder& builder) {
   std::vector<FrictionGroup>& groups = builder.rows.groups;
+  // Wheels follow a belly down, and drive into what a tool has dug.
+  const double cut = std::max(settings.deepest_cut, rover.state.coupling.deepest_cut);
   for (int w = 0; w < std::ssize(law_counts_); ++w) {
     for (int i = 0; i < law_counts_[w]; ++i) {
       const ContactLaw& law = laws_[first_rows_.size()];
@@ -110,16 +92,26 @@ void SoilConstraints::AddGuarded(const Rover& rover, double floor_depth,
     }
     // Where there is terrain, the guards trust it over the soil.
     const SoilHistory& history = rover.state.wheels[w].soil;
+    const double floor = settings.floor_depth * rover.workspace.wheels[w].radius + cut;
     if (const std::optional<Ground>& terrain = rover.workspace.wheels[w].ground) {
-      if (!history.rigid) AddFloor(rover, w, *terrain, floor_depth, builder);
+      if (!history.rigid) AddFloor(rover, w, *terrain, floor, builder);
     } else if (history.coupling.normal.sinkage > 0) {
-      AddFloor(rover, w, SurfaceFromAnswer(rover, w), floor_depth, builder);
+      AddFloor(rover, w, SurfaceFromAnswer(rover, w), floor, builder);
     }
+  }
+  if (rover.workspace.queried.empty()) return;
+  const size_t first = first_rows_.size();
+  bodies_.AddLaws(rover, laws_, first_rows_, builder);
+  terrain_sinkage_ =
+      std::max(terrain_sinkage_, bodies_.AddFloors(rover, settings.floor_depth, cut, builder));
+  deepest_sinkage_ = std::max(deepest_sinkage_, terrain_sinkage_);
+  for (const ContactLaw& law : std::span(laws_).subspan(first)) {
+    deepest_sinkage_ = std::max(deepest_sinkage_, law.depth);
   }
 }
 
-void SoilConstraints::AddFloor(const Rover& rover, int wheel, const Ground& surface,
-                               double floor_depth, ConstraintBuilder& builder) {
+void SoilConstraints::AddFloor(const Rover& rover, int wheel, const Ground& surface, double floor,
+                               ConstraintBuilder& builder) {
   const Vec3& normal = surface.normal;
   const double depth = -surface.gap;
   const WheelState& state = rover.workspace.wheels[wheel];
@@ -130,7 +122,7 @@ void SoilConstraints::AddFloor(const Rover& rover, int wheel, const Ground& surf
   const ContactSite site{.collider = &rover.model->colliders[wheel],
                          .surface_velocity = surface.velocity,
                          .from_soil = true};
-  const double gap = floor_depth * state.radius - depth;
+  const double gap = floor - depth;
   builder
       .AddContactRows({ConstraintKind::kFloor, wheel}, site,
                       std::array{Wrench{normal, rim.cross(normal)}})
@@ -153,11 +145,17 @@ bool SoilConstraints::SwitchBranches(ConstraintSet& rows) {
 bool SoilConstraints::LimitLift(ConstraintSet& rows) {
   bool changed = false;
   for (size_t i = 0; i < laws_.size(); ++i) {
-    ConstraintRow& normal = rows.rows[first_rows_[i]];
-    if (!rodasolo::LimitLift(normal.impulse, normal.next_velocity, substep_.max_slope, laws_[i])) {
+    ConstraintRow* own = &rows.rows[first_rows_[i]];
+    const bool sheared =
+        laws_[i].axes.of_body &&
+        LimitShearLift(std::array{own[0].impulse, own[1].impulse, own[2].impulse},
+                       std::array{own[0].next_velocity, own[1].next_velocity, own[2].next_velocity},
+                       substep_.gravity, laws_[i]);
+    if (!rodasolo::LimitLift(own->impulse, own->next_velocity, substep_.max_slope, laws_[i]) &&
+        !sheared) {
       continue;
     }
-    CopyLaws(laws_[i], &normal);
+    CopyLaws(laws_[i], own);
     changed = true;
   }
   return changed;
@@ -176,9 +174,8 @@ bool SoilConstraints::MakePassive(ConstraintSet& rows) {
 
 void SoilConstraints::Record(const ConstraintSet& rows, Rover& rover) {
   std::vector<WheelData>& wheels = rover.state.wheels;
-  const uint32_t first_id = rover.workspace.wheels.front().id;
   for (const ContactResult* contact : rover.workspace.soil_contacts) {
-    WheelData& wheel = wheels[contact->wheel_id - first_id];
+    WheelData& wheel = wheels[contact->wheel_id - rover.workspace.wheels.front().id];
     const Vec3 returned = substep_.dt * contact->force;
     wheel.soil.window_residual += returned;
     wheel.impulses.returned.force += returned;
@@ -204,6 +201,7 @@ void SoilConstraints::Record(const ConstraintSet& rows, Rover& rover) {
     history.coupling.Record(std::span(laws_).subspan(first, end - first), substep_.dt,
                             history.guards.Any());
   }
+  bodies_.Record(rows, std::span(laws_).subspan(end), std::span(first_rows_).subspan(end), rover);
   UpdateResidualMonitor(substep_.dt, substep_.gravity, rover);
 }
 
@@ -215,39 +213,12 @@ void UpdateResidualMonitor(double dt, double gravity, Rover& rover) {
     const Vec3 sum = std::exchange(wheels[w].soil.window_residual, Vec3::Zero());
     worst = std::max(worst, ResidualShare(rover.workspace.wheels[w], sum, dt, gravity));
   }
-  rover.state.coupling.monitor.EndWindow(worst);
-}
-
-void AcceptSoilAnswer(std::span<ContactResult> answer, SurfaceVelocity surface_velocity,
-                      const StepSettings& settings, double dt, Rover& rover) {
-  RoverWorkspace& workspace = rover.workspace;
-  auto contact =
-      std::ranges::lower_bound(answer, workspace.wheels.front().id, {}, &ContactResult::wheel_id);
-  workspace.soil_contacts.clear();
-  for (int w = 0; w < std::ssize(workspace.wheels); ++w) {
-    const WheelState& wheel = workspace.wheels[w];
-    WheelData& data = rover.state.wheels[w];
-    data.soil.rigid = false;
-    auto end = contact;
-    for (; end != answer.end() && end->wheel_id == wheel.id; ++end) CompleteContact(wheel, *end);
-    if (surface_velocity == SurfaceVelocity::kClamp &&
-        ClampSurfaceVelocity(wheel, settings.ScaleGravity(), dt, {contact, end},
-                             data.soil.rising)) {
-      data.impulses.guards.Add(Guard::kLift);
-    }
-    for (; contact != end; ++contact) {
-      if (const std::optional<Ground>& rigid = contact->rigid) {
-        data.soil.rigid = true;
-        workspace.contacts.emplace_back(&rover.model->colliders[w], *rigid, std::nullopt, true);
-        if (!data.support) data.support = {rigid->normal, rigid->velocity};
-      } else {
-        workspace.soil_contacts.push_back(&*contact);
-        if (!data.support && *contact->in_contact) {
-          data.support = {*contact->normal, contact->ground_velocity, settings.ignores_grousers};
-        }
-      }
-    }
+  for (size_t b = 0; b < rover.state.bodies.size(); ++b) {
+    const Vec3 sum = std::exchange(rover.state.bodies[b].soil.window_residual, Vec3::Zero());
+    worst = std::max(
+        worst, ResidualShare(EquivalentWheel(rover.workspace.bodies[b], 1), sum, dt, gravity));
   }
+  rover.state.coupling.monitor.EndWindow(worst);
 }
 
 }  // namespace rodasolo
