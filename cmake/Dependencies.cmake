@@ -21,6 +21,7 @@ find_package(PkgConfig REQUIRED)
 # urdfdom logs through console_bridge, but its later releases do not pass that library on.
 pkg_check_modules(urdfdom REQUIRED IMPORTED_TARGET urdfdom console_bridge)
 pkg_check_modules(libmagic REQUIRED IMPORTED_TARGET libmagic>=5.40)
+pkg_check_modules(qhull REQUIRED IMPORTED_TARGET qhull_r>=8.0)
 
 if(NOT RODASOLO_ENGINE_ONLY)
   find_package(CLI11 CONFIG REQUIRED)

@@ -29,6 +29,7 @@ LIBRARIES = {
     "urdf_|console_bridge/": "PkgConfig::urdfdom",
     "yaml-cpp/": "yaml-cpp::yaml-cpp",
     r"csv\.h": "libcsv::libcsv",
+    "libqhull_r/": "PkgConfig::qhull",
     "CLI/": "CLI11::CLI11",
     "spdlog/": "spdlog::spdlog",
     "hwy/": "hwy::hwy",

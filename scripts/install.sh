@@ -10,7 +10,7 @@ readonly CPP_LIBRARIES=(
   libgrpc++-dev libprotobuf-dev protobuf-compiler-grpc libabsl-dev libeigen3-dev libgdal-dev
   libassimp-dev liburdfdom-dev libyaml-cpp-dev libcli11-dev libspdlog-dev libboost-dev
   libconsole-bridge-dev zlib1g-dev libssl-dev libhwy-dev libvulkan-dev libmagic-dev libcsv-dev
-  grpc-proto libgtest-dev libgmock-dev libbenchmark-dev
+  libqhull-dev grpc-proto libgtest-dev libgmock-dev libbenchmark-dev
 )
 
 say() { echo "dev: $*" >&2; }

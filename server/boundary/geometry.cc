@@ -7,6 +7,9 @@
 namespace rodasolo {
 namespace {
 
+// Of a hull's radius. Mesh files round their vertices, and a flat face must stay one face.
+constexpr double kCoplanar = 1e-5;
+
 // Each of these two shortens a chord to the inside of one surface, and returns whether any is left.
 bool ClipToPlane(const Vec3& normal, double offset, const Vec3& origin, const Vec3& direction,
                  Chord& chord) {
@@ -62,14 +65,30 @@ Vec3 SignsOf(const Vec3& vector) {
 }  // namespace
 
 HullGeometry::HullGeometry(IndexedMesh mesh) {
-  std::vector<Plane> planes;
+  // The largest triangles have the most accurate normals, so they go first.
+  std::vector<std::pair<Vec3, std::array<uint32_t, 3>>> triangles;
   for (const auto& [a, b, c] : mesh.triangles) {
     const Vec3& corner = mesh.vertices[a];
-    const Vec3 normal =
-        UnitOr((mesh.vertices[b] - corner).cross(mesh.vertices[c] - corner) * 1e6, Vec3::Zero());
-    const auto is_same = [&](const Plane& plane) { return plane.normal.dot(normal) > 1 - 1e-12; };
-    if (normal.isZero(0) || std::ranges::any_of(planes, is_same)) continue;
-    planes.push_back({normal, normal.dot(corner)});
+    triangles.emplace_back((mesh.vertices[b] - corner).cross(mesh.vertices[c] - corner),
+                           std::array{a, b, c});
+  }
+  std::ranges::stable_sort(triangles, {}, [](const auto& one) { return -one.first.squaredNorm(); });
+  double radius = 0;
+  for (const Vec3& vertex : mesh.vertices) radius = std::max(radius, vertex.norm());
+
+  std::vector<Plane> planes;
+  for (const auto& triangle : triangles) {
+    const auto holds_triangle = [&](const Plane& plane) {
+      return std::ranges::all_of(triangle.second, [&](uint32_t index) {
+        return plane.offset - plane.normal.dot(mesh.vertices[index]) <= kCoplanar * radius;
+      });
+    };
+    const double twice_area = triangle.first.norm();
+    if (!(twice_area > 0) || std::ranges::any_of(planes, holds_triangle)) continue;
+    Plane& plane = planes.emplace_back(Plane{triangle.first / twice_area, -kInfinity});
+    for (const Vec3& vertex : mesh.vertices) {
+      plane.offset = std::max(plane.offset, plane.normal.dot(vertex));
+    }
   }
   data_ = std::make_shared<const Data>(Data{std::move(mesh), std::move(planes)});
 }

@@ -1,2 +1,2 @@
-rodasolo_library(collision PUBLIC rodasolo::boundary)
+rodasolo_library(collision PUBLIC rodasolo::boundary PRIVATE PkgConfig::qhull)
 rodasolo_tune(collision INNER)

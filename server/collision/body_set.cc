@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "collision/convex/convex_pair.h"
 #include "collision/mesh/mesh.h"
 #include "collision/shapes/solids.h"
 
@@ -27,12 +28,19 @@ Bounds LocalBounds(const TerrainBody& body) {
   if (const auto* mesh = std::get_if<MeshPointer>(&body.shape)) return (*mesh)->bounds();
   if (const auto* box = std::get_if<BoxGeometry>(&body.shape))
     return {-box->half_size, box->half_size};
+  if (const auto* cylinder = std::get_if<CylinderGeometry>(&body.shape)) {
+    const Vec3 half(cylinder->radius, cylinder->radius, cylinder->half_length);
+    return {-half, half};
+  }
   const Vec3 half = Vec3::Constant(std::get<SphereGeometry>(body.shape).radius);
   return {-half, half};
 }
 
 double RadiusOf(const TerrainBody& body) {
   if (const auto* sphere = std::get_if<SphereGeometry>(&body.shape)) return sphere->radius;
+  if (const auto* cylinder = std::get_if<CylinderGeometry>(&body.shape)) {
+    return BoundingRadius(*cylinder);
+  }
   const Bounds local = LocalBounds(body);
   return local.low.cwiseAbs().cwiseMax(local.high.cwiseAbs()).norm();
 }
@@ -53,6 +61,9 @@ bool CastOnBody(const TerrainBody& body, double time, Ray& ray) {
   if (const auto* box = std::get_if<BoxGeometry>(&body.shape)) {
     return CastOnBox({origin, AxesAt(body, time), box->half_size}, ray);
   }
+  if (const auto* cylinder = std::get_if<CylinderGeometry>(&body.shape)) {
+    return CastOnGeometry(*cylinder, origin, AxesAt(body, time), ray);
+  }
   return std::get<MeshPointer>(body.shape)->Cast(origin, AxesAt(body, time), ray);
 }
 
@@ -61,6 +72,9 @@ bool BodyContains(const TerrainBody& body, double time, const Vec3& point) {
   if (LocalBounds(body).OffsetFrom(local) != Vec3::Zero()) return false;
   if (const auto* sphere = std::get_if<SphereGeometry>(&body.shape))
     return local.norm() <= sphere->radius;
+  if (const auto* cylinder = std::get_if<CylinderGeometry>(&body.shape)) {
+    return local.head<2>().norm() <= cylinder->radius;
+  }
   const auto* mesh = std::get_if<MeshPointer>(&body.shape);
   return mesh == nullptr || (*mesh)->Contains(local);
 }
@@ -96,7 +110,8 @@ double BodySet::BottomAt(double time) const {
   return bottom;
 }
 
-void BodySet::Collide(double time, NarrowPhase& narrow) const {
+template <typename Visit>
+void BodySet::ForEachNear(double time, const NarrowPhase& narrow, const Visit& visit) const {
   if (bodies_.empty()) return;
   const Vec3 extent = narrow.shape().HalfExtents() + Vec3::Constant(narrow.margin() + 1e-9);
   const Bounds region{narrow.center() - extent, narrow.center() + extent};
@@ -105,11 +120,33 @@ void BodySet::Collide(double time, NarrowPhase& narrow) const {
       [&](const Bounds& bounds) {
         return bounds.Intersects(region) && !narrow.Culls(bounds.OffsetFrom(narrow.center()));
       },
-      [&](uint32_t index) { CollideBody(index, time, narrow); });
+      visit);
   for (const uint32_t index : moving_) {
     const Vec3 apart = region.OffsetFrom(OriginAt(bodies_[index], time));
-    if (apart.squaredNorm() <= Square(radii_[index])) CollideBody(index, time, narrow);
+    if (apart.squaredNorm() <= Square(radii_[index])) visit(index);
   }
+}
+
+void BodySet::Collide(double time, NarrowPhase& narrow) const {
+  ForEachNear(time, narrow, [&](uint32_t index) { CollideBody(index, time, narrow); });
+}
+
+std::optional<uint32_t> BodySet::Overlapping(double time, double depth, NarrowPhase& narrow) const {
+  std::optional<uint32_t> surface_id;
+  ForEachNear(time, narrow, [&](uint32_t index) {
+    if (surface_id && *surface_id <= index) return;
+    const TerrainBody& body = bodies_[index];
+    narrow.contacts().clear();
+    if (const auto* mesh = std::get_if<MeshPointer>(&body.shape)) {
+      if (!(*mesh)->Overlaps(OriginAt(body, time), AxesAt(body, time), depth, narrow)) return;
+    } else {
+      CollideBody(index, time, narrow);
+      const auto is_deep = [&](const Ground& at) { return at.gap < -depth; };
+      if (std::ranges::none_of(narrow.contacts(), is_deep)) return;
+    }
+    surface_id = index + 1;
+  });
+  return surface_id;
 }
 
 void BodySet::CollideBody(uint32_t index, double time, NarrowPhase& narrow) const {
@@ -119,7 +156,11 @@ void BodySet::CollideBody(uint32_t index, double time, NarrowPhase& narrow) cons
   if (const auto* sphere = std::get_if<SphereGeometry>(&body.shape)) {
     CollideSphere(origin, sphere->radius, narrow);
   } else if (const auto* box = std::get_if<BoxGeometry>(&body.shape)) {
-    CollideSolidBox({origin, AxesAt(body, time), box->half_size}, narrow);
+    CollideConvex(Convex::Box(origin, AxesAt(body, time), box->half_size), narrow);
+  } else if (const auto* cylinder = std::get_if<CylinderGeometry>(&body.shape)) {
+    CollideConvex(
+        Convex::Cylinder(origin, AxesAt(body, time), cylinder->radius, cylinder->half_length),
+        narrow);
   } else {
     std::get<MeshPointer>(body.shape)->Collide(origin, AxesAt(body, time), narrow);
   }

@@ -23,6 +23,9 @@ class BodySet {
 
   void Collide(double time, NarrowPhase& narrow) const;
 
+  // The lowest surface id of the bodies that the shape is more than `depth` (m) inside.
+  std::optional<uint32_t> Overlapping(double time, double depth, NarrowPhase& narrow) const;
+
   // Shortens the ray to the first body that it hits, and returns that body's surface id.
   std::optional<uint32_t> Cast(double time, Ray& ray) const;
 
@@ -33,6 +36,10 @@ class BodySet {
   std::optional<uint32_t> SensorAt(const Vec3& point, double time) const;
 
  private:
+  // Calls visit(index) for each solid body that may be within the shape's margin.
+  template <typename Visit>
+  void ForEachNear(double time, const NarrowPhase& narrow, const Visit& visit) const;
+
   void CollideBody(uint32_t index, double time, NarrowPhase& narrow) const;
 
   std::vector<TerrainBody> bodies_;

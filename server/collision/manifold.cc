@@ -26,7 +26,7 @@ bool IsOccludedBy(const Ground& contact, const Ground& nearer, const Shape& shap
   // back out, but soil does not, and a sunken wheel must still hit a buried rock.
   const bool is_soft = nearer.surface_id == 0 && contact.surface_id != 0;
   const double plane = nearer.normal.dot(nearer.point);
-  const double front = -shape.Support(nearer.normal) - (is_soft ? 0 : std::min(0.0, nearer.gap));
+  const double front = -shape.Support(-nearer.normal) - (is_soft ? 0 : std::min(0.0, nearer.gap));
   const double tolerance =
       (KindOf(contact) == FeatureKind::kFace ? -kFlush : kFlush) * shape.radius();
   return nearer.normal.dot(contact.point) < std::min(plane, front) + tolerance;

@@ -100,24 +100,27 @@ void Terrain::ProbeBox(const OrientedBox& box, double margin, double time, Groun
 
 void Terrain::ProbeSolid(const PosedSolid& solid, double margin, double time,
                          GroundList& out) const {
-  if (const auto* box = std::get_if<BoxGeometry>(&solid.solid->geometry())) {
-    return ProbeBox({solid.center, solid.axes, box->half_size}, margin, time, out);
-  }
+  const Eigen::AlignedBox3d& bounds = solid.solid->bounds();
+  const OrientedBox box{solid.center + solid.axes * bounds.center(), solid.axes,
+                        bounds.sizes() / 2};
+  const bool clear = heightfield_ != nullptr && heightfield_->IsClearOf(box, margin);
+  if (clear && bodies().empty()) return;
   SolidManifold(solid, margin, out, [&](NarrowPhase& narrow) {
     if (const auto* plane = std::get_if<GroundPlane>(&surface_)) CollidePlane(*plane, narrow);
-    if (heightfield_ != nullptr) heightfield_->Collide(narrow);
+    if (heightfield_ != nullptr && !clear) heightfield_->Collide(narrow);
     bodies_->Collide(time, narrow);
   });
 }
 
 std::optional<uint32_t> Terrain::BodyOverlapping(const PosedSolid& solid, double depth,
                                                  double time) const {
+  std::optional<uint32_t> surface_id;
   GroundList found;
-  ProbeSolid(solid, 0, time, found);
-  for (const Ground& ground : found) {
-    if (ground.surface_id != 0 && ground.gap < -depth) return ground.surface_id;
-  }
-  return std::nullopt;
+  VisitShapeOf(solid, [&](const Shape& shape) {
+    NarrowPhase narrow(shape, solid.center, 0, found);
+    surface_id = bodies_->Overlapping(time, depth, narrow);
+  });
+  return surface_id;
 }
 
 bool Terrain::HasMovingBodyNear(const Vec3& point, double radius, double time) const {

@@ -15,8 +15,9 @@ struct PlacedHull {
   Vec3 centroid;          // m, in the frame of the points.
 };
 
-// A hull of more than kMaxHullVertices is simplified. The same points give the same bits. The
-// error, for points that enclose no volume, continues a sentence such as "colliders[0].mesh ...".
+// A hull of more than kMaxHullVertices keeps those that stand out most. The same points give the
+// same bits. The error, for points that enclose no volume, continues a sentence such as
+// "colliders[0].mesh ...".
 absl::StatusOr<PlacedHull> ConvexHullOf(std::span<const Vec3> points);
 
 // Of a uniform solid whose origin is its centroid.

@@ -2,11 +2,15 @@
 
 #pragma once
 
+#include <memory>
+
 #include "base/math.h"
 #include "boundary/geometry.h"
 #include "collision/probe.h"
 
 namespace rodasolo {
+
+class Polyhedron;
 
 // A constant shape, with whatever speeds up its collisions.
 class ConvexSolid {
@@ -15,10 +19,14 @@ class ConvexSolid {
 
   const Geometry& geometry() const { return geometry_; }
   double radius() const { return radius_; }  // m, of its bounding sphere about its origin.
+  const Eigen::AlignedBox3d& bounds() const { return bounds_; }       // m, in its own frame.
+  const Polyhedron* polyhedron() const { return polyhedron_.get(); }  // Null unless it is a hull.
 
  private:
   Geometry geometry_;
   double radius_;
+  Eigen::AlignedBox3d bounds_;
+  std::shared_ptr<const Polyhedron> polyhedron_;
 };
 
 // In the world frame.

@@ -56,7 +56,7 @@ double DistanceTo(const Triangle& corners, const Vec3& origin, const Vec3& direc
 // A shape that dips into the top of a step is also far behind the plane of the step's riser. That
 // is a ghost contact: resolving the shallower one resolves it too.
 bool IsResolvedBy(const Ground& deep, const Ground& other, const Shape& shape) {
-  const double other_gap = -shape.Support(other.normal) - other.normal.dot(other.point);
+  const double other_gap = -shape.Support(-other.normal) - other.normal.dot(other.point);
   const double deeper_by = other_gap - deep.gap;
   if (deeper_by < 1e-9) return false;
   const double tolerance = deep.normal.dot(other.normal) < 0.9 ? deeper_by / 4 : 1e-12;
@@ -83,6 +83,19 @@ void DropGhostContacts(size_t first, NarrowPhase& narrow) {
     if (is_real) found[kept++] = contact;
   }
   narrow.contacts().resize(first + kept);
+}
+
+// What the shape and its margin cover, in the mesh's frame.
+Bounds RegionAround(const Vec3& center, const Mat3& axes, const NarrowPhase& narrow) {
+  const Shape& shape = narrow.shape();
+  Bounds region;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double ahead = shape.Support(axes.col(axis));
+    const double behind = shape.is_symmetric() ? ahead : shape.Support(-axes.col(axis));
+    region.low[axis] = center[axis] - (behind + narrow.margin() + 1e-9);
+    region.high[axis] = center[axis] + (ahead + narrow.margin() + 1e-9);
+  }
+  return region;
 }
 
 }  // namespace
@@ -127,6 +140,7 @@ void TriangleMesh::LinkEdges() {
 
   for (size_t first = 0, end = 0; first < uses.size(); first = end) {
     while (end < uses.size() && uses[end].ends == uses[first].ends) ++end;
+    is_closed_ = is_closed_ && (end - first) % 2 == 0;
     // At a non-manifold edge, the two faces at the widest angle enclose the rest.
     const auto widest_from = [&](size_t from) {
       std::pair<double, size_t> best(kInfinity, from);
@@ -173,11 +187,7 @@ Triangle TriangleMesh::CornersOf(uint32_t face) const {
 
 void TriangleMesh::Collide(const Vec3& origin, const Mat3& axes, NarrowPhase& narrow) const {
   const Vec3 center = axes.transpose() * (narrow.center() - origin);
-  Vec3 extent;
-  for (int axis = 0; axis < 3; ++axis) {
-    extent[axis] = narrow.shape().Support(axes.col(axis)) + narrow.margin() + 1e-9;
-  }
-  const Bounds region{center - extent, center + extent};
+  const Bounds region = RegionAround(center, axes, narrow);
   const size_t first = narrow.contacts().size();
   tree_.Query(
       center,
@@ -242,6 +252,38 @@ void TriangleMesh::CollideFace(uint32_t index, const Vec3& center, const Mat3& a
                        std::span(vertex_edges_).subspan(first, first_edge_[vertex + 1] - first));
     }
   }
+}
+
+bool TriangleMesh::Overlaps(const Vec3& origin, const Mat3& axes, double depth,
+                            NarrowPhase& narrow) const {
+  const Shape& shape = narrow.shape();
+  const size_t first = narrow.contacts().size();
+  Collide(origin, axes, narrow);
+  const std::span<const Ground> found = std::span(narrow.contacts()).subspan(first);
+  if (std::ranges::any_of(found, [&](const Ground& at) { return at.gap < -depth; })) return true;
+
+  // From a centre that is inside, contacts push inwards, and the way out is the other way.
+  const Vec3 center = axes.transpose() * (narrow.center() - origin);
+  const auto is_way_out = [&](const Ground& at) {
+    return shape.Support(at.normal) + shape.Support(-at.normal) + at.gap <= depth;
+  };
+  if (is_closed_ && Contains(center) && std::ranges::none_of(found, is_way_out)) return true;
+
+  // A part that is buried in the shape may be in none of its features' Voronoi regions.
+  const Bounds region = RegionAround(center, axes, narrow);
+  bool is_buried = false;
+  tree_.Query(
+      center, [&](const Bounds& bounds) { return !is_buried && bounds.Intersects(region); },
+      [&](uint32_t face) {
+        const Triangle corners = CornersOf(face);
+        for (size_t side = 0; side < 3 && !is_buried; ++side) {
+          const Vec3 start = corners[side] - center;
+          const Vec3 along = corners[(side + 1) % 3] - corners[side];
+          const double t = std::clamp(-start.dot(along) / along.squaredNorm(), 0.0, 1.0);
+          is_buried = shape.ClosestPoint(axes * (start + t * along)).gap < -depth;
+        }
+      });
+  return is_buried;
 }
 
 bool TriangleMesh::Cast(const Vec3& origin, const Mat3& axes, Ray& ray) const {

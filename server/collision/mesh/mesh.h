@@ -28,6 +28,9 @@ class TriangleMesh {
   void Collide(const Vec3& origin, const Mat3& axes, NarrowPhase& narrow) const;
   bool Cast(const Vec3& origin, const Mat3& axes, Ray& ray) const;
 
+  // Whether the shape is more than `depth` (m) through its surface, or inside it if it is closed.
+  bool Overlaps(const Vec3& origin, const Mat3& axes, double depth, NarrowPhase& narrow) const;
+
   // Whether a point in the mesh's own frame is inside it. It must be closed.
   bool Contains(const Vec3& point) const;
 
@@ -50,6 +53,7 @@ class TriangleMesh {
   std::vector<Vec3> vertex_edges_;    // From each vertex in turn to its neighbours.
   std::vector<uint32_t> first_edge_;  // Each vertex's offset into them, then the end.
   Bvh tree_;
+  bool is_closed_ = true;  // Each edge has an even number of faces.
 };
 
 }  // namespace rodasolo

@@ -1,10 +1,11 @@
-// Convex shapes for the narrow phase. Each is centred on the origin, in world axes.
+// Convex shapes for the narrow phase. Each has its centre at the origin, in world axes.
 #pragma once
 
 #include <array>
 #include <optional>
 
 #include "base/math.h"
+#include "collision/convex/convex.h"
 
 namespace rodasolo {
 
@@ -21,8 +22,8 @@ struct ShapeContact {
 
 // The points on which the shape would rest on a plane, deepest first.
 struct SupportPoints {
-  std::array<Vec3, 4> points;
-  std::array<int, 4> parts;
+  std::array<Vec3, 8> points;
+  std::array<int, 8> parts;
   int count = 0;
 };
 
@@ -39,10 +40,12 @@ class Shape {
  public:
   virtual ~Shape() = default;
 
+  virtual Convex AsConvex() const = 0;
+
   // The support function, h(d) = max over its points x of d · x, for a unit d; m.
   virtual double Support(const Vec3& direction) const = 0;
 
-  // m; of its axis-aligned bounding box.
+  // m; of an axis-aligned bounding box about its centre.
   virtual Vec3 HalfExtents() const = 0;
 
   virtual SupportPoints SupportPointsOn(const Vec3& normal) const = 0;
@@ -64,9 +67,11 @@ class Shape {
 
   double radius() const { return radius_; }  // m, of its bounding sphere.
   ConeTolerance tolerance() const { return tolerance_; }
+  bool is_symmetric() const { return is_symmetric_; }  // Whether h(-d) = h(d).
 
  protected:
-  Shape(double radius, ConeTolerance tolerance) : radius_(radius), tolerance_(tolerance) {}
+  Shape(double radius, ConeTolerance tolerance, bool is_symmetric = true)
+      : radius_(radius), tolerance_(tolerance), is_symmetric_(is_symmetric) {}
 
   // rad; a normal error of this size lifts a wheel at that fraction of its speed.
   static constexpr double kSameDirection = 2e-3;
@@ -74,12 +79,14 @@ class Shape {
  private:
   double radius_;
   ConeTolerance tolerance_;
+  bool is_symmetric_;
 };
 
 class SphereShape final : public Shape {
  public:
   explicit SphereShape(double radius) : Shape(radius, ConeTolerance::kNone) {}
 
+  Convex AsConvex() const override { return {.radius = radius()}; }
   double Support(const Vec3& /*direction*/) const override { return radius(); }
   Vec3 HalfExtents() const override { return Vec3::Constant(radius()); }
   SupportPoints SupportPointsOn(const Vec3& normal) const override;
@@ -95,6 +102,7 @@ class CylinderShape final : public Shape {
  public:
   CylinderShape(const Vec3& axle, const Vec3& down, double rim_radius, double width);
 
+  Convex AsConvex() const override;
   double Support(const Vec3& direction) const override;
   Vec3 HalfExtents() const override;
   SupportPoints SupportPointsOn(const Vec3& normal) const override;
@@ -118,6 +126,7 @@ class BoxShape final : public Shape {
   BoxShape(const Mat3& axes, const Vec3& half_size)
       : Shape(half_size.norm(), ConeTolerance::kFlat), axes_(axes), half_size_(half_size) {}
 
+  Convex AsConvex() const override { return Convex::Box(Vec3::Zero(), axes_, half_size_); }
   double Support(const Vec3& direction) const override;
   Vec3 HalfExtents() const override { return axes_.cwiseAbs() * half_size_; }
   SupportPoints SupportPointsOn(const Vec3& normal) const override;
@@ -137,6 +146,28 @@ class BoxShape final : public Shape {
 
   Mat3 axes_;
   Vec3 half_size_;
+};
+
+// Its centre is the hull's origin.
+class HullShape final : public Shape {
+ public:
+  HullShape(const Mat3& axes, const Polyhedron& hull);
+
+  Convex AsConvex() const override;
+  double Support(const Vec3& direction) const override;
+  Vec3 HalfExtents() const override;
+  SupportPoints SupportPointsOn(const Vec3& normal) const override;
+  MapRectangle FootprintNear(const Vec3& normal, double spread) const override;
+  void CollideEdge(const Edge& edge, NarrowPhase& narrow) const override;
+  ShapeContact ClosestPoint(const Vec3& point) const override;
+  std::optional<ShapeContact> LowerSurface(const Vec3& point) const override;
+  bool IsCurvedBetween(const Vec3& /*first*/, const Vec3& /*second*/) const override {
+    return false;
+  }
+
+ private:
+  Mat3 axes_;
+  const Polyhedron& hull_;
 };
 
 }  // namespace rodasolo

@@ -129,7 +129,7 @@ class BoxNarrowPhase {
 void CollidePlane(const GroundPlane& plane, NarrowPhase& narrow) {
   const double height = plane.normal.dot(narrow.center() - plane.point);
   narrow.TrackNearest(height * plane.normal);
-  if (height - narrow.shape().Support(plane.normal) > narrow.margin()) return;
+  if (height - narrow.shape().Support(-plane.normal) > narrow.margin()) return;
   const SupportPoints support = narrow.shape().SupportPointsOn(plane.normal);
   narrow.SetFeature(FeatureKind::kFace, 0);
   for (int i = 0; i < support.count; ++i) {
@@ -173,6 +173,12 @@ bool CastOnSphere(const Vec3& center, double radius, Ray& ray) {
   if (half_chord2 <= 0) return false;
   const double half_chord = std::sqrt(half_chord2);
   return ray.TryHit(middle - half_chord, (nearest - half_chord * ray.direction) / radius, 0);
+}
+
+bool CastOnGeometry(const Geometry& geometry, const Vec3& origin, const Mat3& axes, Ray& ray) {
+  const std::optional<Chord> chord = ChordThrough(
+      geometry, axes.transpose() * (ray.origin - origin), axes.transpose() * ray.direction);
+  return chord && ray.TryHit(chord->entry, axes * chord->entry_normal, 0);
 }
 
 }  // namespace rodasolo
