@@ -8,8 +8,11 @@
 #include "base/error.h"
 #include "collision/heightfield/generator.h"
 #include "collision/heightfield/grid.h"
+#include "io/meshes/mesh_keys.h"
 #include "io/terrain_files/mesh_file.h"
 #include "io/wire/geometry.h"
+#include "sim/terrain/loose_bodies.h"
+#include "sim/terrain/rock_scatter.h"
 
 namespace rodasolo {
 namespace {
@@ -105,17 +108,18 @@ absl::StatusOr<Surface> BuildGenerated(const v1::GeneratedTerrain& in,
                         " nodes on a size of ", in.size(),
                         "; give a larger cell or a smaller size");
   }
-  GeneratedGround ground = GenerateTerrain({.seed = in.seed(),
-                                            .size = in.size(),
-                                            .cell = in.cell(),
-                                            .slope = Radians(in.slope_deg()),
-                                            .relief = in.relief(),
-                                            .craters = static_cast<int>(in.craters()),
-                                            .crater_diameter = in.crater_diameter(),
-                                            .rocks = static_cast<int>(in.rocks()),
-                                            .rock_diameter = in.rock_diameter(),
-                                            .clear_radius = in.clear_radius()},
-                                           limits.stop);
+  GeneratedGround ground =
+      GenerateTerrain({.seed = in.seed(),
+                       .size = in.size(),
+                       .cell = in.cell(),
+                       .slope = Radians(in.slope_deg()),
+                       .relief = in.relief(),
+                       .craters = static_cast<int>(in.craters()),
+                       .crater_diameter = in.crater_diameter(),
+                       .rocks = in.loose_rocks() ? 0 : static_cast<int>(in.rocks()),
+                       .rock_diameter = in.rock_diameter(),
+                       .clear_radius = in.clear_radius()},
+                      limits.stop);
   RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckCancelled(), "craters", " "));
   if (ground.left_out > 0) {
     warnings.push_back(absl::StrCat("terrain.generated: ", ground.left_out,
@@ -125,7 +129,7 @@ absl::StatusOr<Surface> BuildGenerated(const v1::GeneratedTerrain& in,
   return Surface(std::make_shared<const HeightGrid>(std::move(ground.grid)));
 }
 
-// Appends any generated rocks to `bodies`.
+// Appends any fixed generated rocks to `bodies`.
 absl::StatusOr<Surface> BuildSurface(const v1::Terrain& in, std::vector<TerrainBody>& bodies,
                                      std::vector<std::string>& warnings,
                                      const ResourceLimits& limits) {
@@ -141,15 +145,13 @@ absl::StatusOr<Surface> BuildSurface(const v1::Terrain& in, std::vector<TerrainB
                     in.has_heightfield() ? "terrain.heightfield" : "terrain.generated");
 }
 
-MeshOptions MeshOptionsOf(const v1::Body& in) {
-  MeshOptions options{.scale = in.mesh_scale()};
-  if (in.mesh_up() != v1::UP_AXIS_UNSPECIFIED) options.y_is_up = in.mesh_up() == v1::UP_AXIS_Y;
-  return options;
-}
-
 absl::StatusOr<TerrainBody> BuildBody(const v1::Body& in, const std::string& path,
                                       MeshReader& meshes, const ResourceLimits& limits) {
   TerrainBody body{.friction = in.friction(), .sensor = in.sensor(), .name = in.name()};
+  if (in.has_mass() && in.sensor()) {
+    return InvalidField(path + ".mass", " cannot be given to a sensor, which touches nothing and ",
+                        "would fall for ever; remove mass or sensor");
+  }
   if (in.has_mass()) body.mass = in.mass();
   if (in.has_box()) {
     body.shape = BoxGeometry{FromProto(in.box()) / 2};
@@ -164,14 +166,92 @@ absl::StatusOr<TerrainBody> BuildBody(const v1::Body& in, const std::string& pat
   } else {
     return InvalidField(path, " has no shape; give it a box, a sphere, a cylinder or a mesh");
   }
-  const Vec3 angles = FromProto(in.rotation_deg()) * Radians(1);
   body.motion = {.position = FromProto(in.position()),
-                 .orientation = Eigen::AngleAxisd(angles.z(), Vec3::UnitZ()) *
-                                Eigen::AngleAxisd(angles.y(), Vec3::UnitY()) *
-                                Eigen::AngleAxisd(angles.x(), Vec3::UnitX()),
+                 .orientation = OrientationOfAngles(in.rotation_deg()),
                  .linear_velocity = FromProto(in.velocity()),
                  .angular_velocity = FromProto(in.angular_velocity())};
   return body;
+}
+
+// Empty for a plane, which has no edge.
+Eigen::AlignedBox2d ExtentOfSurface(const Surface& surface) {
+  const auto* grid = std::get_if<std::shared_ptr<const HeightGrid>>(&surface);
+  if (grid == nullptr) return {};
+  const Vec3 last = NodeAt(**grid, (*grid)->columns - 1, (*grid)->rows - 1);
+  return {(*grid)->corner, Vec2(last.head<2>())};
+}
+
+absl::StatusOr<Eigen::AlignedBox2d> AreaOfRocks(const v1::ScatteredRocks& in,
+                                                const Surface& surface) {
+  constexpr double kSideOnPlane = 40;  // m.
+  const Eigen::AlignedBox2d grid = ExtentOfSurface(surface);
+  if (!grid.isEmpty() && !in.has_size() && !in.has_center()) return grid;
+  Vec2 center = FromProto(in.center());
+  Vec2 size = in.has_size() ? FromProto(in.size()) : Vec2(kSideOnPlane, kSideOnPlane);
+  if (!grid.isEmpty() && !in.has_center()) center = grid.center();
+  if (!grid.isEmpty() && !in.has_size()) size = grid.sizes();
+  const Eigen::AlignedBox2d area(Vec2(center - size / 2), Vec2(center + size / 2));
+  if (grid.isEmpty()) return area;
+  if (area.intersects(grid)) return area.intersection(grid);
+  return InvalidField("terrain.rocks.center", " puts the rocks off the terrain, which covers x ",
+                      grid.min().x(), " to ", grid.max().x(), " and y ", grid.min().y(), " to ",
+                      grid.max().y(), " (metres)");
+}
+
+// `path` is the message that asks for them, and `diameter_key` its key for their size.
+absl::Status AddRocks(const RockRecipe& recipe, const std::string& path, const char* diameter_key,
+                      const Terrain& surface, std::vector<TerrainBody>& bodies,
+                      std::vector<std::string>& warnings, const ResourceLimits& limits) {
+  constexpr double kMinLooseDiameter = 0.001;  // m; anything finer is soil.
+  if (recipe.density && recipe.diameter < kMinLooseDiameter) {
+    return InvalidField(JoinPath(path, diameter_key), " is ", recipe.diameter,
+                        "; for loose rocks it must be at least ", kMinLooseDiameter, " (metres)");
+  }
+  const size_t wanted = bodies.size() + recipe.count;
+  ScatterRocks(recipe, surface, bodies, limits.stop);
+  RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckCancelled(), path, " "));
+  if (bodies.size() == wanted) return absl::OkStatus();
+  warnings.push_back(
+      absl::StrCat(path, ": ", wanted - bodies.size(), " of ", recipe.count,
+                   " rocks found no room outside clear_radius and clear of other bodies",
+                   recipe.density ? ", on a slope of under 25°" : ""));
+  return absl::OkStatus();
+}
+
+// All but the fixed rocks of a generated terrain, which come with its surface.
+absl::Status AddScatteredRocks(const v1::Scenario& scenario, const Terrain& surface,
+                               std::vector<TerrainBody>& bodies, std::vector<std::string>& warnings,
+                               const ResourceLimits& limits) {
+  std::vector<Vec2> starts;
+  for (const v1::Rover& rover : scenario.rovers()) {
+    starts.emplace_back(rover.start().x(), rover.start().y());
+  }
+  const v1::GeneratedTerrain& generated = scenario.terrain().generated();
+  if (generated.loose_rocks()) {
+    constexpr double kRockDensity = 2700;  // kg/m³, as terrain.proto states.
+    RockRecipe recipe{.seed = generated.seed(),
+                      .count = static_cast<int>(generated.rocks()),
+                      .diameter = generated.rock_diameter(),
+                      .area = ExtentOfSurface(surface.surface()),
+                      .clear_points = starts,
+                      .clear_radius = generated.clear_radius(),
+                      .density = kRockDensity};
+    recipe.clear_points.emplace_back(0, 0);
+    RODASOLO_RETURN_IF_ERROR(
+        AddRocks(recipe, "terrain.generated", "rock_diameter", surface, bodies, warnings, limits));
+  }
+  if (!scenario.terrain().has_rocks()) return absl::OkStatus();
+  const v1::ScatteredRocks& in = scenario.terrain().rocks();
+  // With the same seed, these would try the places of the generated rocks.
+  RockRecipe recipe{.seed = in.seed() + (uint64_t{1} << 63),
+                    .count = static_cast<int>(in.count()),
+                    .first_number = static_cast<int>(generated.rocks()),
+                    .diameter = in.diameter(),
+                    .clear_points = std::move(starts),
+                    .clear_radius = in.clear_radius()};
+  RODASOLO_ASSIGN_OR_RETURN(recipe.area, AreaOfRocks(in, surface.surface()));
+  if (in.loose()) recipe.density = in.density();
+  return AddRocks(recipe, "terrain.rocks", "diameter", surface, bodies, warnings, limits);
 }
 
 }  // namespace
@@ -191,8 +271,10 @@ absl::StatusOr<Elevation> LoadHeightfield(const v1::Heightfield& message,
   return elevation;
 }
 
-absl::StatusOr<Terrain> BuildTerrain(const v1::Terrain& message, std::vector<std::string>& warnings,
+absl::StatusOr<Terrain> BuildTerrain(const v1::Scenario& scenario,
+                                     std::vector<std::string>& warnings,
                                      const ResourceLimits& limits) {
+  const v1::Terrain& message = scenario.terrain();
   std::vector<TerrainBody> bodies;
   MeshReader meshes;
   for (const v1::Body& in : message.bodies()) {
@@ -201,6 +283,12 @@ absl::StatusOr<Terrain> BuildTerrain(const v1::Terrain& message, std::vector<std
     RODASOLO_ASSIGN_OR_RETURN(bodies.emplace_back(), BuildBody(in, path, meshes, limits));
   }
   RODASOLO_ASSIGN_OR_RETURN(Surface surface, BuildSurface(message, bodies, warnings, limits));
+  if (message.has_rocks() || message.generated().loose_rocks() ||
+      std::ranges::any_of(message.bodies(), &v1::Body::has_mass)) {
+    const Terrain bare(surface);
+    RODASOLO_RETURN_IF_ERROR(LiftOntoSurface(bare, bodies, warnings, limits));
+    RODASOLO_RETURN_IF_ERROR(AddScatteredRocks(scenario, bare, bodies, warnings, limits));
+  }
   return Terrain(std::move(surface), std::move(bodies));
 }
 

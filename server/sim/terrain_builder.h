@@ -6,12 +6,13 @@
 #include "absl/status/statusor.h"
 #include "collision/terrain.h"
 #include "io/terrain_files/elevation.h"
-#include "rodasolo/v1/terrain.pb.h"
+#include "rodasolo/v1/scenario.pb.h"
 
 namespace rodasolo {
 
-// `message` is from a LoadedScenario. Errors have a field path, and warnings start with one.
-absl::StatusOr<Terrain> BuildTerrain(const v1::Terrain& message, std::vector<std::string>& warnings,
+// `scenario` is from a LoadedScenario. Errors have a field path, and warnings start with one.
+absl::StatusOr<Terrain> BuildTerrain(const v1::Scenario& scenario,
+                                     std::vector<std::string>& warnings,
                                      const ResourceLimits& limits);
 
 // The scaled and positioned grid, with its holes unfilled. Field paths are relative to `message`.

@@ -115,8 +115,7 @@ TEST(Property, NoRandomRoverGoesNaNTunnelsOrGainsEnergyWithoutMotors) {
     SCOPED_TRACE(scene.yaml);
     TestRun run(scene.yaml);
     std::vector<std::string> warnings;
-    const Terrain terrain =
-        Must(BuildTerrain(run.simulation().scenario().terrain(), warnings, kNoLimits));
+    const Terrain terrain = Must(BuildTerrain(run.simulation().scenario(), warnings, kNoLimits));
     const double start = run.rover().energy();
     double gain = 0;
     double lowest_hub = kInfinity;

@@ -17,32 +17,6 @@ constexpr double kCraterDepth = 0.1;   // From rim to floor, over the diameter; 
 constexpr double kCraterRim = 0.025;   // Above the plain, over the diameter.
 constexpr double kCraterApron = 1.75;  // Where the rim's outer slope ends, over the radius.
 
-// The finaliser of SplitMix64.
-uint64_t Mix64(uint64_t bits) {
-  bits += 0x9e3779b97f4a7c15;
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31);
-}
-
-double ToUnitInterval(uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
-
-// Each kind of feature has a stream of its own, so that adding rocks does not move the craters.
-class RandomStream {
- public:
-  RandomStream(uint64_t seed, uint64_t stream) : key_(Mix64(Mix64(seed) + stream)) {}
-
-  uint64_t Next() { return Mix64(key_ + ++count_); }
-  double Uniform(double low, double high) { return low + (high - low) * ToUnitInterval(Next()); }
-
-  // A power law, N(>d) ∝ d⁻², from a fifth of `largest` up to it.
-  double Diameter(double largest) { return largest / std::sqrt(Uniform(1, 25)); }
-
- private:
-  uint64_t key_;
-  uint64_t count_ = 0;
-};
-
 // The tangent, by Lambert's continued fraction.
 double PortableTan(double angle) {
   double tail = 41;
@@ -128,7 +102,16 @@ void AddCrater(const Vec2& center, double diameter, HeightGrid& grid) {
   }
 }
 
-// A round boulder or an angular block, about half buried.
+}  // namespace
+
+Vec3 BlockHalfSize(double diameter, RandomStream& rng) {
+  Vec3 half_size;
+  half_size.x() = diameter * rng.Uniform(0.28, 0.36);
+  half_size.y() = diameter * rng.Uniform(0.18, 0.26);
+  half_size.z() = diameter * rng.Uniform(0.14, 0.22);
+  return half_size;
+}
+
 TerrainBody MakeRock(const Vec3& on_ground, double diameter, RandomStream& rng) {
   TerrainBody rock;
   rock.motion.position = on_ground;
@@ -137,11 +120,7 @@ TerrainBody MakeRock(const Vec3& on_ground, double diameter, RandomStream& rng) 
     rock.motion.position.z() -= diameter * rng.Uniform(0, 0.2);
     return rock;
   }
-  Vec3 half_size;
-  half_size.x() = diameter * rng.Uniform(0.28, 0.36);
-  half_size.y() = diameter * rng.Uniform(0.18, 0.26);
-  half_size.z() = diameter * rng.Uniform(0.14, 0.22);
-  rock.shape = BoxGeometry{half_size};
+  rock.shape = BoxGeometry{BlockHalfSize(diameter, rng)};
   const double x = rng.Uniform(-0.25, 0.25);
   const double y = rng.Uniform(-0.25, 0.25);
   const double z = rng.Uniform(-1, 1);
@@ -149,8 +128,6 @@ TerrainBody MakeRock(const Vec3& on_ground, double diameter, RandomStream& rng) 
   rock.motion.orientation = Quat(1 / length, x / length, y / length, z / length);
   return rock;
 }
-
-}  // namespace
 
 GeneratedGround GenerateTerrain(const TerrainRecipe& recipe, const std::stop_token& stop) {
   GeneratedGround ground;

@@ -7,6 +7,7 @@
 
 #include "boundary/surface.h"
 #include "collision/body.h"
+#include "collision/heightfield/random_stream.h"
 
 namespace rodasolo {
 
@@ -28,6 +29,12 @@ struct GeneratedGround {
   std::vector<TerrainBody> rocks;
   int left_out = 0;  // Craters and rocks that found no room outside the clear area.
 };
+
+// m; of an angular rock, which fits in a sphere of that diameter (m).
+Vec3 BlockHalfSize(double diameter, RandomStream& rng);
+
+// A round boulder or an angular block, about half buried.
+TerrainBody MakeRock(const Vec3& on_ground, double diameter, RandomStream& rng);
 
 // The same recipe gives the same bits on every platform.
 GeneratedGround GenerateTerrain(const TerrainRecipe& recipe, const std::stop_token& stop = {});

@@ -1,4 +1,4 @@
-rodasolo_library(scenario PUBLIC rodasolo::yaml PRIVATE rodasolo::urdf)
+rodasolo_library(scenario PUBLIC rodasolo::yaml PRIVATE rodasolo::meshes rodasolo::urdf)
 
 # Each file of presets/ becomes a {name, text} row that presets.cc includes.
 file(GLOB presets CONFIGURE_DEPENDS presets/*.yaml)

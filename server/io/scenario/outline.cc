@@ -152,6 +152,7 @@ class OutlineScanner {
 
   void EnterKey(std::string_view key, size_t column) {
     Role inner = Role::kOther;
+    if (key == "colliders") rover_.may_change_colliders = true;
     if (role() == Role::kTop && key == "rovers") inner = Role::kRovers;
     if (role() == Role::kWheel && key == "name") inner = Role::kName;
     if (role() == Role::kWheel && key == "<<") rover_.has_unknown_base = true;
@@ -177,6 +178,7 @@ class OutlineScanner {
   }
 
   void UseAnchor(std::string_view name) {
+    rover_.may_change_colliders = true;
     if (role() == Role::kOther || role() == Role::kTop || role() == Role::kRovers) return;
     const auto anchor = anchors_.find(name);
     if (anchor == anchors_.end() || role() == Role::kPreset || role() == Role::kName) {

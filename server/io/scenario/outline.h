@@ -15,6 +15,7 @@ struct RoverOutline {
   std::string_view preset;               // Empty if it names none.
   std::vector<std::string_view> wheels;  // The listed wheels' names, which may be empty.
   bool has_unknown_base = false;         // A URDF file, or keys that the outline cannot follow.
+  bool may_change_colliders = false;     // Those of its preset.
 };
 
 // Calls `take` on each rover, until it fails. Each list of wheels is truncated at `max_listed`. The

@@ -48,6 +48,9 @@ class OverrideMerger {
                  (IsWholeValue(reflection.GetMessage(changes, field)) &&
                   !SetsZeroInside(*field, from_field))) {
         reflection.SwapFields(&changes, &base, {field});
+        // The swap moves a whole oneof, so the base's choice would otherwise be merged back.
+        if (const auto* oneof = field->real_containing_oneof())
+          reflection.ClearOneof(&changes, oneof);
       } else {
         Merge(*reflection.MutableMessage(&changes, field), from_field,
               *reflection.MutableMessage(&base, field), to_field);

@@ -10,6 +10,9 @@
 
 namespace rodasolo {
 
+// The `preset` of a rover that has only its own parts. It is not among RoverPresetNames.
+inline constexpr const char* kNoPreset = "none";
+
 std::vector<std::string> RoverPresetNames();
 
 // Returns null if no preset has that name. Its `every_wheel` is not yet applied.

@@ -4,12 +4,13 @@
 #include <map>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "io/scenario/overrides.h"
 #include "io/scenario/presets.h"
+#include "io/scenario/rover_shapes.h"
 #include "io/scenario/size_limits.h"
 #include "io/text/text.h"
 #include "io/urdf/import.h"
-#include "io/wire/geometry.h"
 #include "io/wire/rules.h"
 #include "io/yaml/yaml.h"
 
@@ -59,15 +60,31 @@ absl::Status NameParts(v1::Rover& rover, const std::string& path) {
   return absl::OkStatus();
 }
 
+// A scenario that describes the chassis's shapes replaces the file's with a box.
+UrdfShapes UrdfShapesFor(const v1::Chassis& chassis, const std::string& path,
+                         const SourceMap& source) {
+  const bool is_described = chassis.has_size() || chassis.has_collides() ||
+                            !chassis.colliders().empty() ||
+                            source.removed.contains(path + ".chassis.colliders");
+  return is_described ? UrdfShapes::kOfLinks : UrdfShapes::kAll;
+}
+
 absl::StatusOr<v1::Rover> LoadBase(const v1::Rover& rover, const std::string& path,
-                                   LoadedScenario& loaded, const ResourceLimits& limits) {
+                                   LoadedScenario& loaded, HullReader& hulls,
+                                   const ResourceLimits& limits) {
   if (rover.has_urdf()) {
     if (rover.urdf().empty()) return InvalidField(path + ".urdf", " is empty; it must name a file");
-    absl::StatusOr<v1::Rover> base = ImportUrdf(rover.urdf(), rover, loaded.warnings, limits);
+    absl::StatusOr<v1::Rover> base =
+        ImportUrdf(rover.urdf(), rover, UrdfShapesFor(rover.chassis(), path, loaded.source), hulls,
+                   loaded.warnings, limits);
     if (!base.ok()) return AtField(base.status(), path + ".urdf", ": ", rover.urdf(), ": ");
     return base;
   }
-  if (!rover.has_preset() && !rover.wheels().empty()) return v1::Rover();
+  const bool has_no_base =
+      rover.has_preset()
+          ? absl::EqualsIgnoreCase(rover.preset(), kNoPreset)
+          : !rover.wheels().empty() || loaded.source.set_to_none.contains(path + ".preset");
+  if (has_no_base) return v1::Rover();
   const v1::Rover* preset = FindRoverPreset(rover.has_preset() ? rover.preset() : "cart");
   if (preset == nullptr) {
     return InvalidField(path + ".preset", " is ", Quoted(rover.preset()),
@@ -91,12 +108,26 @@ void ResolveChassisAsParent(v1::Rover& rover) {
   }
 }
 
+// The preset keeps it from becoming the cart when the loaded scenario is loaded again.
+absl::Status MarkAsHavingNoWheels(v1::Rover& rover, const std::string& path) {
+  const v1::Chassis& chassis = rover.chassis();
+  const bool box_collides = chassis.has_size() && (!chassis.has_collides() || chassis.collides());
+  if (!box_collides && CountColliders(rover) == 0) {
+    return InvalidField(path,
+                        " has no wheel and no collider, so nothing would hold it up; give it ",
+                        "wheels, a chassis.size, or colliders on its chassis or links");
+  }
+  rover.set_preset(kNoPreset);
+  return absl::OkStatus();
+}
+
 // An unnamed rover gets its base's name, which the caller must make unique.
 absl::Status CompleteRover(v1::Rover& rover, const std::string& path, LoadedScenario& loaded,
-                           const ResourceLimits& limits) {
+                           HullReader& hulls, const ResourceLimits& limits) {
   RODASOLO_RETURN_IF_ERROR(CheckRoverSize(rover, path));
   RODASOLO_RETURN_IF_ERROR(NameParts(rover, path));
-  RODASOLO_ASSIGN_OR_RETURN(v1::Rover base, LoadBase(rover, path, loaded, limits));
+  RODASOLO_ASSIGN_OR_RETURN(v1::Rover base, LoadBase(rover, path, loaded, hulls, limits));
+  RODASOLO_RETURN_IF_ERROR(CheckEveryWheelSurface(rover, base, path, limits));
   RODASOLO_ASSIGN_OR_RETURN(rover, ApplyOverrides(std::move(base), rover, path, loaded.source));
   RODASOLO_RETURN_IF_ERROR(CheckRoverSize(rover, path));
   for (int i = 0; i < rover.wheels_size(); ++i) {
@@ -108,21 +139,7 @@ absl::Status CompleteRover(v1::Rover& rover, const std::string& path, LoadedScen
   ResolveChassisAsParent(rover);
   rover.mutable_chassis();
   rover.mutable_start();
-  return absl::OkStatus();
-}
-
-// Stores the default size, so that viewers need not derive it. The wheels' radii must be set.
-void FillChassisSize(v1::Rover& rover) {
-  if (rover.chassis().has_size()) return;
-  constexpr double kMaxSide = 1000;  // m; the bound in Chassis.size's rule.
-  Eigen::AlignedBox3d hubs;
-  double radius = 0;
-  for (const v1::Wheel& wheel : rover.wheels()) {
-    hubs.extend(FromProto(wheel.position()));
-    radius = std::max(radius, wheel.radius());
-  }
-  const Vec3 size(hubs.sizes().x(), 0.8 * hubs.sizes().y(), 0);
-  ToProto(Vec3(size.cwiseMax(radius).cwiseMin(kMaxSide)), rover.mutable_chassis()->mutable_size());
+  return rover.wheels().empty() ? MarkAsHavingNoWheels(rover, path) : absl::OkStatus();
 }
 
 absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limits) {
@@ -135,16 +152,22 @@ absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limi
   scenario.mutable_solver();
   if (scenario.rovers().empty()) scenario.add_rovers();
 
+  RODASOLO_RETURN_IF_ERROR(CheckLooseBodies(scenario.terrain()));
   RODASOLO_RETURN_IF_ERROR(PrecheckFleet(scenario, limits));
   RODASOLO_RETURN_IF_ERROR(CheckUniqueNames(scenario.rovers(), "rovers"));
   std::map<std::string, int> taken;
   for (const v1::Rover& rover : scenario.rovers()) taken.emplace(rover.name(), 1);
+  HullReader hulls;
   uint64_t wheels = 0;
+  uint64_t triangles = 0;
   for (int i = 0; i < scenario.rovers_size(); ++i) {
     v1::Rover& rover = *scenario.mutable_rovers(i);
     const bool is_named = !rover.name().empty();
-    RODASOLO_RETURN_IF_ERROR(CompleteRover(rover, IndexPath("rovers", i), loaded, limits));
-    wheels += rover.wheels_size();
+    const std::string path = IndexPath("rovers", i);
+    RODASOLO_RETURN_IF_ERROR(CompleteRover(rover, path, loaded, hulls, limits));
+    for (const v1::Wheel& wheel : rover.wheels()) triangles += SizeOfSurface(wheel);
+    RODASOLO_RETURN_IF_ERROR(CheckWheelTriangleTotal(triangles, path, limits));
+    wheels += CountWheelsAndColliders(rover);
     RODASOLO_RETURN_IF_ERROR(CheckWheelTotal(wheels, i, limits));
     RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckCancelled(), "rovers", " "));
     if (is_named) continue;
@@ -152,8 +175,8 @@ absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limi
   }
   FillDefaults(scenario);
   RODASOLO_RETURN_IF_ERROR(CheckRules(scenario));  // A URDF's values have not yet been checked.
-  for (v1::Rover& rover : *scenario.mutable_rovers()) FillChassisSize(rover);
-  return CheckScenarioSize(scenario, limits);
+  RODASOLO_RETURN_IF_ERROR(CheckScenarioSize(scenario, limits));
+  return CompleteRoverShapes(scenario, hulls, loaded.warnings, limits);
 }
 
 // An empty file with any other extension is most likely a snapshot that a full disk truncated.

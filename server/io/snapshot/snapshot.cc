@@ -5,6 +5,7 @@
 
 #include "base/disk.h"
 #include "base/error.h"
+#include "io/scenario/presets.h"
 #include "io/scenario/scenario.h"
 #include "io/snapshot/terrain_parts.h"
 #include "io/text/text.h"
@@ -56,9 +57,10 @@ class SnapshotReader {
       return Invalid("it has ", snapshot_.soil_state.size(), " bytes of the soil's state, not ",
                      snapshot_.soil.state_bytes());
     }
-    for (const v1::Rover& rover : scenario_.scenario().rovers()) {
-      if (rover.has_urdf() || rover.has_preset())
-        return Invalid("a rover still names a preset or a URDF file");
+    for (v1::Rover& rover : *scenario_.mutable_scenario()->mutable_rovers()) {
+      bool needs_more = rover.has_preset() && rover.preset() != kNoPreset;
+      ForEachFilePath(rover, [&](std::string& /*path*/) { needs_more = true; });
+      if (needs_more) return Invalid("a rover still names a preset or a file");
     }
     // This checks the scenario, and fills in defaults for settings that are newer than the file.
     RODASOLO_ASSIGN_OR_RETURN(LoadedScenario loaded, LoadScenario(scenario_, limits_));

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "collision/heightfield/grid.h"
+#include "io/scenario/size_limits.h"
 #include "io/wire/geometry.h"
 #include "io/wire/rules.h"
 
@@ -144,7 +145,16 @@ absl::Status TerrainReader::AddBody(const v1::SavedBody& in) {
   RODASOLO_RETURN_IF_ERROR(CheckRules(in, path));
   TerrainBody body{.friction = in.friction(), .sensor = in.sensor(), .name = in.name()};
   Merge(in.motion(), body.motion);
-  if (in.has_mass()) body.mass = in.mass();
+  if (in.has_mass()) {
+    if (in.sensor()) return InvalidField(path, " is a sensor with a mass");
+    if (++loose_ > kMaxLooseBodies) {
+      return absl::ResourceExhaustedError(
+          absl::StrCat("it has over ", kMaxLooseBodies, " loose bodies"));
+    }
+    RODASOLO_RETURN_IF_ERROR(
+        Prefixed(limits_.CheckWheels(loose_), "counting loose bodies as wheels, it "));
+    body.mass = in.mass();
+  }
   if (in.has_half_box()) {
     body.shape = BoxGeometry{FromProto(in.half_box())};
   } else if (in.has_sphere()) {

@@ -39,6 +39,7 @@ class TerrainReader {
   std::vector<std::vector<Triangle>> triangles_;  // By mesh.
   std::vector<std::shared_ptr<const TriangleMesh>> meshes_;
   std::vector<TerrainBody> bodies_;
+  uint64_t loose_ = 0;  // How many of them have a mass.
 };
 
 }  // namespace rodasolo

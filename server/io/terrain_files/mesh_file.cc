@@ -8,9 +8,9 @@ namespace rodasolo {
 namespace {
 
 // The caller prepends the file's path to errors.
-absl::StatusOr<std::shared_ptr<const TriangleMesh>> MeshOf(const std::vector<Triangle>& in_file,
-                                                           double scale, bool y_is_up,
-                                                           const ResourceLimits& limits) {
+absl::StatusOr<std::vector<Triangle>> InMetresWithZUp(const std::vector<Triangle>& in_file,
+                                                      double scale, bool y_is_up,
+                                                      const ResourceLimits& limits) {
   RODASOLO_RETURN_IF_ERROR(limits.CheckMemory(in_file.size() * kBytesPerTriangle));
   Mat3 transform = Mat3::Identity();
   if (y_is_up) transform << 1, 0, 0, 0, 0, -1, 0, 1, 0;
@@ -22,9 +22,7 @@ absl::StatusOr<std::shared_ptr<const TriangleMesh>> MeshOf(const std::vector<Tri
       if (!(corner.squaredNorm() < 1e30)) return Invalid("has a vertex that is not finite");
     }
   }
-  auto mesh = std::make_shared<const TriangleMesh>(triangles);
-  if (mesh->size() == 0) return Invalid("has no faces; points and lines cannot be driven on");
-  return mesh;
+  return triangles;
 }
 
 }  // namespace
@@ -39,6 +37,16 @@ absl::StatusOr<std::shared_ptr<const TriangleMesh>> MeshReader::Read(const std::
   const bool y_is_up = options.y_is_up.value_or(IsGltf(path));
   std::shared_ptr<const TriangleMesh>& mesh = meshes_[{path, options.scale, y_is_up}];
   if (mesh != nullptr) return mesh;
+  RODASOLO_ASSIGN_OR_RETURN(const auto triangles, ReadTriangles(path, options, limits));
+  auto made = std::make_shared<const TriangleMesh>(triangles);
+  if (made->size() == 0)
+    return Invalid(path, " has no faces; points and lines cannot be driven on");
+  return mesh = std::move(made);
+}
+
+absl::StatusOr<std::vector<Triangle>> MeshReader::ReadTriangles(const std::string& path,
+                                                                const MeshOptions& options,
+                                                                const ResourceLimits& limits) {
   if (!files_.contains(path)) {
     RODASOLO_ASSIGN_OR_RETURN(const std::string local, LocalFile(path, limits));
     if (!IsMeshFile(path)) {
@@ -48,9 +56,10 @@ absl::StatusOr<std::shared_ptr<const TriangleMesh>> MeshReader::Read(const std::
     RODASOLO_RETURN_IF_ERROR(Prefixed(triangles.status(), path, " "));
     files_[path] = *std::move(triangles);
   }
-  const auto made = MeshOf(files_[path], options.scale, y_is_up, limits);
-  RODASOLO_RETURN_IF_ERROR(Prefixed(made.status(), path, " "));
-  return mesh = *made;
+  absl::StatusOr<std::vector<Triangle>> triangles =
+      InMetresWithZUp(files_[path], options.scale, options.y_is_up.value_or(IsGltf(path)), limits);
+  RODASOLO_RETURN_IF_ERROR(Prefixed(triangles.status(), path, " "));
+  return triangles;
 }
 
 }  // namespace rodasolo

@@ -29,6 +29,11 @@ class MeshReader {
                                                            const MeshOptions& options,
                                                            const ResourceLimits& limits);
 
+  // The same triangles as the file lists them, with none welded or dropped.
+  absl::StatusOr<std::vector<Triangle>> ReadTriangles(const std::string& path,
+                                                      const MeshOptions& options,
+                                                      const ResourceLimits& limits);
+
  private:
   std::map<std::string, std::vector<Triangle>> files_;
   std::map<std::tuple<std::string, double, bool>, std::shared_ptr<const TriangleMesh>> meshes_;

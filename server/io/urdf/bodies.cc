@@ -127,8 +127,8 @@ struct UrdfFrame {
   }
 };
 
-UrdfShape ShapeOf(const urdf::Geometry& geometry, const UrdfFrame& frame) {
-  UrdfShape shape{.center = frame.origin, .axes = frame.axes};
+UrdfShape ShapeOf(const urdf::Geometry& geometry, const UrdfFrame& frame, const std::string& link) {
+  UrdfShape shape{.center = frame.origin, .axes = frame.axes, .link = link};
   if (const auto* box = dynamic_cast<const urdf::Box*>(&geometry)) {
     shape.kind = UrdfShape::Kind::kBox;
     shape.half = FromUrdf(box->dim) / 2;
@@ -138,17 +138,22 @@ UrdfShape ShapeOf(const urdf::Geometry& geometry, const UrdfFrame& frame) {
   } else if (const auto* sphere = dynamic_cast<const urdf::Sphere*>(&geometry)) {
     shape.kind = UrdfShape::Kind::kSphere;
     shape.half.setConstant(sphere->radius);
+  } else if (const auto* mesh = dynamic_cast<const urdf::Mesh*>(&geometry)) {
+    shape.mesh = Utf8Name(mesh->filename);
+    shape.mesh_scale = FromUrdf(mesh->scale);
   }
   return shape;
 }
 
 absl::Status AddUrdfLink(const urdf::Link& link, const UrdfFrame& frame, UrdfBody& body) {
+  const std::string name = link.collision_array.empty() ? "" : Utf8Name(link.name);
   for (const auto& part : link.collision_array) {
-    if (part->geometry)
-      body.collisions.push_back(ShapeOf(*part->geometry, frame.Then(part->origin)));
+    if (!part->geometry) continue;
+    body.collisions.push_back(ShapeOf(*part->geometry, frame.Then(part->origin), name));
   }
   for (const auto& part : link.visual_array) {
-    if (part->geometry) body.visuals.push_back(ShapeOf(*part->geometry, frame.Then(part->origin)));
+    if (!part->geometry) continue;
+    body.visuals.push_back(ShapeOf(*part->geometry, frame.Then(part->origin), ""));
   }
   if (link.inertial == nullptr) return absl::OkStatus();
   const urdf::Inertial& in = *link.inertial;

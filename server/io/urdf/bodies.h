@@ -59,6 +59,9 @@ struct UrdfShape {
   Vec3 center = Vec3::Zero();    // m.
   Mat3 axes = Mat3::Identity();  // A cylinder lies along the third column.
   Vec3 half = Vec3::Zero();      // m along those axes: a cylinder's radius, radius, half length.
+  std::string link;              // The link that has a collision shape.
+  std::string mesh;              // A mesh's file, as the URDF names it.
+  Vec3 mesh_scale = Vec3::Ones();
 };
 
 struct UrdfMimic {

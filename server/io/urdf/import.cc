@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "io/meshes/collider_bounds.h"
 #include "io/text/text.h"
+#include "io/urdf/colliders.h"
 #include "io/urdf/links.h"
 #include "io/urdf/wheels.h"
 #include "io/wire/geometry.h"
@@ -12,6 +14,9 @@ namespace rodasolo {
 namespace {
 
 using Bounds3 = Eigen::AlignedBox3d;
+
+constexpr const char* kGuessedBoxNote =
+    "the chassis's box is a guess (see chassis.size and chassis.box_center)";
 
 Bounds3 BoundsOf(const UrdfShape& shape) {
   Vec3 half_extent = shape.half;
@@ -35,15 +40,8 @@ Bounds3 GuessChassisBounds(const Bounds3& hubs, double radius, const Vec3& cente
   return {Vec3(center - half), Vec3(center + half)};
 }
 
-Bounds3 ChassisBounds(const UrdfBody& chassis, const UrdfWheels& wheels, ImportNotes& notes) {
-  Bounds3 hubs;
-  double radius = 0;
-  double ground = kInfinity;
-  for (const UrdfWheel& wheel : wheels) {
-    hubs.extend(wheel.hub);
-    radius = std::max(radius, wheel.radius);
-    ground = std::min(ground, wheel.hub.z() - wheel.radius);
-  }
+// The box that stands for the chassis's shapes, if they do not become colliders.
+Bounds3 ChassisBounds(const UrdfBody& chassis, const WheelBase& base, ImportNotes& notes) {
   Bounds3 box;
   bool has_mesh = false;
   for (const UrdfShape& shape : chassis.collisions) {
@@ -51,30 +49,85 @@ Bounds3 ChassisBounds(const UrdfBody& chassis, const UrdfWheels& wheels, ImportN
     if (shape.kind != UrdfShape::Kind::kMesh) box.extend(BoundsOf(shape));
   }
   if (has_mesh || box.isEmpty() || box.volume() == 0) {
-    notes.Add(absl::StrCat(
-        has_mesh ? "meshes are not read" : "it has no collision shape",
-        ", so the chassis's box is a guess (see chassis.size and chassis.box_center)"));
-    box.extend(GuessChassisBounds(hubs, radius, chassis.mass.center));
+    notes.Add(kGuessedBoxNote);
+    box.extend(GuessChassisBounds(base.hubs, base.radius, chassis.mass.center));
   }
-  if (const double lowest = ground + radius / 10; box.min().z() < lowest) {
-    notes.Add("raised the chassis's box off the ground; a skid or a ball caster bears no load");
+  if (const double lowest = base.clear_height(); box.min().z() < lowest) {
+    notes.Add("raised the chassis's box off the ground");
     box.min().z() = lowest;
-    box.max().z() = std::max(box.max().z(), lowest + radius);
+    box.max().z() = std::max(box.max().z(), lowest + base.radius);
   }
   return box;
 }
 
-absl::Status SetChassis(const UrdfBody& body, const UrdfWheels& wheels, const v1::Chassis& changes,
+// Such a chassis needs no collider, since the chassis's own box is the same and is faster.
+bool IsOneUprightBox(const UrdfBody& chassis) {
+  if (chassis.collisions.size() != 1) return false;
+  const UrdfShape& shape = chassis.collisions[0];
+  // Files round π/2.
+  return shape.kind == UrdfShape::Kind::kBox && shape.axes.cwiseAbs().sum() < 3.01;
+}
+
+// Gives the chassis its colliders, and returns its box. That collides only if they are incomplete.
+absl::StatusOr<Bounds3> AddChassisShapes(const UrdfBody& body, const WheelBase& base,
+                                         UrdfColliderReader& reader, v1::Chassis& chassis,
+                                         ImportNotes& notes) {
+  RODASOLO_ASSIGN_OR_RETURN(const UrdfColliders found, reader.Read(body));
+  chassis.mutable_colliders()->Add(found.colliders.begin(), found.colliders.end());
+  if (base.hubs.isEmpty() || !(found.colliders.empty() || found.lacks_a_mesh)) {
+    chassis.set_collides(false);
+    return BoundsOfColliders(found.colliders, Vec3::Zero());
+  }
+  notes.Add(kGuessedBoxNote);
+  return GuessChassisBounds(base.hubs, base.radius, body.mass.center);
+}
+
+// Returns the chassis's box. The rover must have its links.
+absl::StatusOr<Bounds3> AddShapes(const UrdfBodies& bodies, const UrdfWheels& wheels,
+                                  const v1::Rover& changes, UrdfShapes shapes,
+                                  UrdfColliderReader& reader, v1::Rover& rover,
+                                  ImportNotes& notes) {
+  const WheelBase base = MeasureWheelBase(wheels);
+  const std::set<int> links = LinkBodies(bodies, wheels);
+  if (shapes == UrdfShapes::kAll && IsOneUprightBox(bodies[0])) shapes = UrdfShapes::kOfLinks;
+  size_t count = shapes == UrdfShapes::kAll ? bodies[0].collisions.size() : 0;
+  for (const int i : links) count += bodies[i].collisions.size();
+  if (count > kMaxRoverColliders) {
+    notes.Add(absl::StrCat("it has ", count, " collision shapes, and a rover may have ",
+                           kMaxRoverColliders, ", so only the wheels and a box collide"));
+    shapes = UrdfShapes::kNone;
+  }
+
+  Bounds3 box;
+  if (shapes == UrdfShapes::kAll) {
+    RODASOLO_ASSIGN_OR_RETURN(
+        box, AddChassisShapes(bodies[0], base, reader, *rover.mutable_chassis(), notes));
+  } else if (!wheels.empty() || IsOneUprightBox(bodies[0])) {
+    ImportNotes unused;
+    box = ChassisBounds(bodies[0], base, changes.chassis().has_size() ? unused : notes);
+  }
+  if (shapes == UrdfShapes::kNone) return box;
+  int index = 0;
+  for (const int i : links) {
+    RODASOLO_ASSIGN_OR_RETURN(const UrdfColliders found, reader.Read(bodies[i]));
+    rover.mutable_links(index++)->mutable_colliders()->Add(found.colliders.begin(),
+                                                           found.colliders.end());
+  }
+  return box;
+}
+
+// An empty `box` leaves the size to the loader.
+absl::Status SetChassis(const UrdfBody& body, const Bounds3& box, const v1::Chassis& changes,
                         v1::Chassis& chassis, ImportNotes& notes) {
   if (body.mass.mass == 0 && !changes.has_mass()) {
     return Invalid("link ", Quoted(body.name), " and those fixed to it have no mass; give them ",
                    "an <inertial>, or beside urdf set chassis: {mass: M} (kilograms)");
   }
-  ImportNotes unused;
-  const Bounds3 box = ChassisBounds(body, wheels, changes.has_size() ? unused : notes);
-  ToProto(Vec3(box.sizes()), chassis.mutable_size());
-  ToProto(Vec3(box.center()), chassis.mutable_box_center());
-  ToProto(body.mass.mass > 0 ? body.mass.center : Vec3(box.center()),
+  if (!box.isEmpty()) {
+    ToProto(Vec3(box.sizes()), chassis.mutable_size());
+    ToProto(Vec3(box.center()), chassis.mutable_box_center());
+  }
+  ToProto(body.mass.mass > 0 ? body.mass.center : FromProto(chassis.box_center()),
           chassis.mutable_center_of_mass());
   if (body.mass.mass > 0) chassis.set_mass(body.mass.mass);
 
@@ -121,6 +174,7 @@ void ApplyWheelMimics(const UrdfBodies& bodies, const UrdfWheels& wheels, v1::Ro
 }  // namespace
 
 absl::StatusOr<v1::Rover> ImportUrdf(const std::filesystem::path& file, const v1::Rover& changes,
+                                     UrdfShapes shapes, HullReader& hulls,
                                      std::vector<std::string>& warnings,
                                      const ResourceLimits& limits) {
   // A client can name the file, and a read from a pipe would hold the server's thread.
@@ -133,9 +187,12 @@ absl::StatusOr<v1::Rover> ImportUrdf(const std::filesystem::path& file, const v1
   RODASOLO_ASSIGN_OR_RETURN(const auto wheels, FindUrdfWheels(bodies, changes, notes));
 
   v1::Rover rover;
-  RODASOLO_RETURN_IF_ERROR(
-      SetChassis(bodies[0], wheels, changes.chassis(), *rover.mutable_chassis(), notes));
   AddUrdfLinks(bodies, wheels, changes, rover, notes);
+  UrdfColliderReader reader(file, wheels, hulls, notes, limits);
+  RODASOLO_ASSIGN_OR_RETURN(const Bounds3 box,
+                            AddShapes(bodies, wheels, changes, shapes, reader, rover, notes));
+  RODASOLO_RETURN_IF_ERROR(
+      SetChassis(bodies[0], box, changes.chassis(), *rover.mutable_chassis(), notes));
   for (const UrdfWheel& found : wheels) {
     v1::Wheel& wheel = *rover.add_wheels() = found.wheel;
     if (found.carrier > 0) wheel.set_parent(bodies[found.carrier].name);

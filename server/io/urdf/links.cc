@@ -133,11 +133,7 @@ void ToProto(const Mat3& inertia, v1::Inertia* out) {
 
 void AddUrdfLinks(const UrdfBodies& bodies, const UrdfWheels& wheels, const v1::Rover& changes,
                   v1::Rover& rover, ImportNotes& notes) {
-  std::set<int> links;
-  for (int i = 1; i < std::ssize(bodies); ++i) links.insert(i);
-  for (const UrdfWheel& wheel : wheels) {
-    for (int i = wheel.body; i != wheel.carrier; i = bodies[i].parent) links.erase(i);
-  }
+  const std::set<int> links = LinkBodies(bodies, wheels);
   const LeaderMap mimics = FindMimics(bodies, links, notes);
   const LeaderMap couplings = FindCouplings(bodies, links, changes, mimics);
   const std::set<int> free = FindFreeLinks(bodies, links, wheels, couplings);
@@ -147,7 +143,6 @@ void AddUrdfLinks(const UrdfBodies& bodies, const UrdfWheels& wheels, const v1::
     const UrdfBody& body = bodies[i];
     v1::Link& link = *rover.add_links() = LinkOf(body);
     if (body.parent > 0) link.set_parent(bodies[body.parent].name);
-    if (!body.collisions.empty()) notes.Add("only the chassis and wheels collide, not", body.name);
     if (const auto& mimic = body.joint.mimic; mimic && mimics.contains(i)) {
       v1::JointCoupling& coupling = *rover.add_couplings();
       coupling.set_link(body.name);

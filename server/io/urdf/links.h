@@ -6,8 +6,8 @@
 
 namespace rodasolo {
 
-// Adds the links, and a coupling for each mimic. A joint is free if it balances between wheels, is
-// a caster, or is coupled to such a joint; a servo holds any other.
+// Adds the LinkBodies in order, and a coupling for each mimic. A joint is free if it balances
+// between wheels, is a caster, or is coupled to such a joint; a servo holds any other.
 void AddUrdfLinks(const UrdfBodies& bodies, const UrdfWheels& wheels, const v1::Rover& changes,
                   v1::Rover& rover, ImportNotes& notes);
 

@@ -80,6 +80,15 @@ void DropWheelsInTheAir(const UrdfBodies& bodies, const v1::Rover& changes, Urdf
   });
 }
 
+// A lander has shapes to stand on, and nothing that may have been meant as a wheel.
+bool IsMeantToHaveNoWheels(const UrdfBodies& bodies) {
+  const auto is_like_a_wheel = [](const UrdfBody& body) {
+    return body.parent >= 0 && (body.joint.is_continuous() || body.NameContains("wheel"));
+  };
+  const auto has_shapes = [](const UrdfBody& body) { return !body.collisions.empty(); };
+  return std::ranges::none_of(bodies, is_like_a_wheel) && std::ranges::any_of(bodies, has_shapes);
+}
+
 absl::Status NoWheelsError(const UrdfBodies& bodies) {
   std::vector<std::string> continuous;
   for (size_t i = 1; i < bodies.size() && continuous.size() < 8; ++i) {
@@ -197,6 +206,26 @@ void AbsorbParentJoints(UrdfBodies& bodies, const v1::Rover& changes, UrdfWheel&
 
 }  // namespace
 
+WheelBase MeasureWheelBase(const UrdfWheels& wheels) {
+  WheelBase base;
+  if (!wheels.empty()) base.ground = kInfinity;
+  for (const UrdfWheel& wheel : wheels) {
+    base.hubs.extend(wheel.hub);
+    base.radius = std::max(base.radius, wheel.radius);
+    base.ground = std::min(base.ground, wheel.hub.z() - wheel.radius);
+  }
+  return base;
+}
+
+std::set<int> LinkBodies(const UrdfBodies& bodies, const UrdfWheels& wheels) {
+  std::set<int> links;
+  for (int i = 1; i < std::ssize(bodies); ++i) links.insert(i);
+  for (const UrdfWheel& wheel : wheels) {
+    for (int i = wheel.body; i != wheel.carrier; i = bodies[i].parent) links.erase(i);
+  }
+  return links;
+}
+
 bool IsCaster(const UrdfBody& body) {
   return body.joint.is_continuous() && body.joint.IsAlong(Vec3::UnitZ()) &&
          (body.NameContains("caster") || body.NameContains("castor") ||
@@ -216,7 +245,8 @@ absl::StatusOr<UrdfWheels> FindUrdfWheels(UrdfBodies& bodies, const v1::Rover& c
     }
   }
   DropWheelsInTheAir(bodies, changes, wheels);
-  if (wheels.empty()) return NoWheelsError(bodies);
+  if (wheels.empty() && !IsMeantToHaveNoWheels(bodies)) return NoWheelsError(bodies);
+  if (wheels.empty()) notes.Add("it has no wheel, so it stands on its collision shapes");
 
   // Compare to the millimetre, so that rounding does not put a right wheel before its left.
   std::ranges::sort(wheels, [](const UrdfWheel& a, const UrdfWheel& b) {

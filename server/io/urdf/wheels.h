@@ -1,6 +1,7 @@
 // Finds a URDF's wheels, with their steering and struts.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -19,11 +20,26 @@ struct UrdfWheel {
 
 using UrdfWheels = std::vector<UrdfWheel>;
 
+// Where the wheels stand. With no wheels, there is no ground.
+struct WheelBase {
+  // m; a shape that reaches lower than this counts as touching the ground.
+  double clear_height() const { return ground + radius / 10; }
+
+  Eigen::AlignedBox3d hubs;    // m.
+  double radius = 0;           // m; the largest.
+  double ground = -kInfinity;  // m; the lowest point of any wheel.
+};
+
+WheelBase MeasureWheelBase(const UrdfWheels& wheels);
+
 // Sorted front to rear, left first. A steering knuckle's mass moves to the carrier in `bodies`,
 // and all that hangs below a strut joins the wheel's mass. `changes` is what the scenario will
 // apply: it can supply sizes, and decide whether a body is a wheel or a link.
 absl::StatusOr<UrdfWheels> FindUrdfWheels(UrdfBodies& bodies, const v1::Rover& changes,
                                           ImportNotes& notes);
+
+// The bodies that are neither the chassis nor part of a wheel, its steering or its strut.
+std::set<int> LinkBodies(const UrdfBodies& bodies, const UrdfWheels& wheels);
 
 // A vertical swivel that nothing steers.
 bool IsCaster(const UrdfBody& body);

@@ -122,6 +122,7 @@ class MessageReader {
     if (IsNone(node, field) || (is_empty && (is_message || field.is_repeated())) ||
         (field.is_repeated() && node.kind == NodeKind::kList && node.entries.empty())) {
       source_.removed.insert(path);
+      if (node.kind == NodeKind::kScalar) source_.set_to_none.insert(path);
       return absl::OkStatus();
     }
     if (!field.is_repeated()) return ReadValue(node, path, line, field, message);

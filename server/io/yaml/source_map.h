@@ -10,9 +10,10 @@
 namespace rodasolo {
 
 struct SourceMap {
-  std::string file;                  // As the user named it; empty for a message.
-  std::map<std::string, int> lines;  // From a path, such as "rovers[0].wheels[2]", to its line.
-  std::set<std::string> removed;     // The paths that the file sets to none, null or [].
+  std::string file;                   // As the user named it; empty for a message.
+  std::map<std::string, int> lines;   // From a path, such as "rovers[0].wheels[2]", to its line.
+  std::set<std::string> removed;      // The paths that the file sets to none, null or [].
+  std::set<std::string> set_to_none;  // Those of them that it sets to the word none.
   // From a path in the loaded message to its path in the file, where a rover's base changed it.
   std::map<std::string, std::string> written_as;
 

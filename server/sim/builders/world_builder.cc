@@ -73,9 +73,9 @@ absl::StatusOr<std::unique_ptr<World>> BuildWorld(LoadedScenario& loaded,
     }
     rovers.emplace_back(rover.name(), shared);
   }
-  RODASOLO_ASSIGN_OR_RETURN(
-      Terrain ground,
-      terrain != nullptr ? *terrain : BuildTerrain(scenario.terrain(), loaded.warnings, limits));
+  RODASOLO_ASSIGN_OR_RETURN(Terrain ground, terrain != nullptr
+                                                ? *terrain
+                                                : BuildTerrain(scenario, loaded.warnings, limits));
   return std::make_unique<World>(std::move(ground), std::move(rovers), SettingsOf(scenario));
 }
 

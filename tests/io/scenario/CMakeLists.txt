@@ -1,1 +1,1 @@
-rodasolo_test(scenario rodasolo::scenario)
+rodasolo_test(scenario rodasolo::scenario rodasolo::meshes)

@@ -16,14 +16,19 @@
 
 namespace rodasolo::test {
 
-inline absl::StatusOr<Terrain> Build(const std::string& text, std::string* warnings = nullptr) {
-  v1::Terrain message;
+inline absl::StatusOr<Terrain> Build(const std::string& text, std::string* warnings = nullptr,
+                                     const Vec2& start = Vec2::Zero()) {
+  v1::Scenario scenario;
+  v1::Start& rover = *scenario.add_rovers()->mutable_start();
+  rover.set_x(start.x());
+  rover.set_y(start.y());
+  v1::Terrain& message = *scenario.mutable_terrain();
   if (!google::protobuf::TextFormat::ParseFromString(text, &message))
     throw std::runtime_error(text);
   RODASOLO_RETURN_IF_ERROR(CheckRules(message, "terrain"));
   FillDefaults(message);
   std::vector<std::string> list;
-  absl::StatusOr<Terrain> terrain = BuildTerrain(message, list, kNoLimits);
+  absl::StatusOr<Terrain> terrain = BuildTerrain(scenario, list, kNoLimits);
   for (const std::string& warning : list) {
     if (warnings != nullptr) *warnings += warning + "\n";
   }

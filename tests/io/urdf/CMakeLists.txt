@@ -1,1 +1,1 @@
-rodasolo_test(urdf rodasolo::scenario)
+rodasolo_test(urdf rodasolo::scenario rodasolo::meshes)

@@ -5,7 +5,9 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
+#include "io/meshes/collider_bounds.h"
 #include "io/scenario/load.h"
+#include "io/scenario/mesh_files.h"
 
 namespace rodasolo::test {
 namespace {
@@ -111,7 +113,8 @@ TEST(Urdf, LeoHasItsListedMassAndGeometry) {
   }
   EXPECT_GT(leo.chassis().box_center().z() - leo.chassis().size().z() / 2, 0.0625);
   EXPECT_THAT(warnings, HasSubstr("to free them): rocker_L_joint, rocker_R_joint"));
-  EXPECT_THAT(warnings, HasSubstr("meshes are not read"));
+  EXPECT_THAT(warnings, HasSubstr("Chassis_outline.stl"));
+  EXPECT_FALSE(leo.chassis().has_collides());
 }
 
 TEST(Urdf, LeosRockersTurnOppositeWaysOnceTheyAreRevolute) {
@@ -288,19 +291,124 @@ TEST(Urdf, WheelsThatMimicOneASideAreTracks) {
   EXPECT_EQ(Import(Urdf(parts)).rover.drive(), v1::DRIVE_TRACKS);
 }
 
-TEST(Urdf, TheChassisBoxBoundsItsShapesAndClearsTheGround) {
+TEST(Urdf, OneUprightBoxIsTheChassisBoxAndSoAreAllShapesIfTheScenarioAsks) {
   const std::string hull =
       Inertial(10) + R"(<collision><origin xyz="0 0 0.2" rpy="0 0 1.5707963267948966"/>
     <geometry><box size="0.4 1 0.2"/></geometry></collision>)";
   const auto [rover, warnings] = Import(Urdf(WithRearAxle({}), hull));
   EXPECT_THAT(rover.chassis().size(), IsAt(1, 0.4, 0.2));
   EXPECT_THAT(rover.chassis().box_center(), IsAt(0, 0, 0.2));
+  EXPECT_EQ(rover.chassis().colliders_size(), 0);
   EXPECT_EQ(warnings, "");
 
   const auto [skid, note] = Import(Urdf(WithRearAxle({}), hull + R"(
-    <collision><geometry><sphere radius="0.1"/></geometry></collision>)"));
+    <collision><geometry><sphere radius="0.1"/></geometry></collision>)"),
+                                   "chassis: {colliders: none}");
+  EXPECT_FALSE(skid.chassis().has_collides());
   EXPECT_NEAR(skid.chassis().box_center().z() - skid.chassis().size().z() / 2, -0.09, 1e-12);
   EXPECT_THAT(note, HasSubstr("r.urdf: raised the chassis's box"));
+}
+
+std::string Collision(const std::string& geometry, const std::string& origin = "") {
+  return "<collision><origin " + origin + "/><geometry>" + geometry + "</geometry></collision>";
+}
+
+TEST(Urdf, ShapesBecomeCollidersInTheirLinksFramesThroughFixedJoints) {
+  const std::string ball = R"(<sphere radius="0.03"/>)";
+  const auto [rover, warnings] = Import(
+      Urdf(WithRearAxle(
+               {{.name = "arm",
+                 .type = "revolute",
+                 .xyz = "1 0 1",
+                 .joint = Limit(-1, 1),
+                 .link = Inertial(1) + Collision(R"(<cylinder radius="0.1" length="0.6"/>)",
+                                                 R"(xyz="0.3 0 0" rpy="0 1.5707963267948966 0")"),
+                 .rpy = "0 0 1.5707963267948966"},
+                {.name = "blade",
+                 .parent = "arm",
+                 .type = "fixed",
+                 .xyz = "0.6 0 0",
+                 .link = Collision(R"(<box size="0.02 0.4 0.2"/>)", R"(xyz="0 0 0.1")"),
+                 .rpy = "1.5707963267948966 0 0"},
+                {.name = "ball", .type = "fixed", .xyz = "0.5 0 -0.07", .link = Collision(ball)},
+                {.name = "footprint",
+                 .type = "fixed",
+                 .link = Collision(R"(<sphere radius="1e-3"/>)")}}),
+           Inertial(10) + Collision(R"(<box size="1 0.4 0.1"/>)")));
+  ASSERT_EQ(rover.links(0).colliders_size(), 2);
+  const Eigen::AlignedBox3d arm = BoundsOfCollider(rover.links(0).colliders(0));
+  EXPECT_THAT(arm.min(), IsAt(-0.1, 0, -0.1));
+  EXPECT_THAT(arm.max(), IsAt(0.1, 0.6, 0.1));
+  const Eigen::AlignedBox3d blade = BoundsOfCollider(rover.links(0).colliders(1));
+  EXPECT_EQ(rover.links(0).colliders(1).name(), "blade");
+  EXPECT_THAT(blade.center(), IsAt(0.1, 0.6, 0));
+  EXPECT_THAT(blade.sizes(), IsAt(0.2, 0.02, 0.4));
+
+  ASSERT_EQ(rover.chassis().colliders_size(), 2);
+  EXPECT_TRUE(rover.chassis().has_collides() && !rover.chassis().collides());
+  EXPECT_FALSE(rover.chassis().colliders(0).has_friction());
+  EXPECT_LT(rover.chassis().colliders(1).friction(), 0.05);
+  EXPECT_THAT(warnings, ::testing::ContainsRegex("casters.*: ball"));
+}
+
+TEST(Urdf, MeshesAreFoundBesideTheFileOrInItsPackageAndTheRestAreOneWarning) {
+  const std::string file = WriteTempFile("bot/meshes/body.obj", BoxObj({100, 200, 300})).string();
+  WriteTempFile("bot/meshes/junk.stl", "junk");
+  const auto load = [](const std::vector<std::string>& names, const ResourceLimits& limits) {
+    std::string base = Inertial(10);
+    for (const std::string& name : names) {
+      base += Collision("<mesh scale='0.001 -0.001 0.002' filename='" + name + "'/>");
+    }
+    v1::ScenarioSource source;
+    source.mutable_scenario()->add_rovers()->set_urdf(
+        WriteTempFile("bot/urdf/r.urdf", Urdf(WithRearAxle({}), base)));
+    return Must(LoadScenario(source, limits));
+  };
+  const LoadedScenario found = load({"../meshes/body.obj", "package://bot/meshes/body.obj",
+                                     "package://renamed/meshes/body.obj", "file://" + file},
+                                    kNoLimits);
+  const v1::Chassis& chassis = found.scenario.rovers(0).chassis();
+  ASSERT_EQ(chassis.colliders_size(), 4);
+  EXPECT_EQ(chassis.colliders(3).name(), "base_4");
+  EXPECT_THAT(chassis.size(), IsAt(0.1, 0.2, 0.6));
+  EXPECT_THAT(chassis.box_center(), IsAt(0.05, -0.1, 0.3));
+  EXPECT_THAT(found.warnings, ::testing::IsEmpty());
+
+  const LoadedScenario partly = load({"absent.stl", "../meshes/junk.stl", file}, kNoLimits);
+  EXPECT_EQ(partly.scenario.rovers(0).chassis().colliders_size(), 1);
+  EXPECT_FALSE(partly.scenario.rovers(0).chassis().has_collides());
+  EXPECT_THAT(partly.warnings[0], ::testing::ContainsRegex("absent.stl.*junk.stl"));
+
+  ResourceLimits only_urdf = kNoLimits;
+  only_urdf.file_policy = [](const std::filesystem::path& path) {
+    return path.extension() == ".urdf" ? absl::OkStatus() : absl::PermissionDeniedError("no");
+  };
+  const LoadedScenario refused = load({file}, only_urdf);
+  std::filesystem::remove(file);
+  EXPECT_EQ(refused.scenario.rovers(0).chassis().colliders_size(), 0);
+  EXPECT_EQ(refused.warnings, load({file}, kNoLimits).warnings);
+}
+
+TEST(Urdf, AFileWithTooManyShapesStillLoadsWithABox) {
+  std::string base = Inertial(10);
+  for (int i = 0; i < 257; ++i) base += Collision(R"(<sphere radius="0.05"/>)");
+  const auto [rover, warnings] = Import(Urdf(WithRearAxle({}), base));
+  EXPECT_EQ(rover.chassis().colliders_size(), 0);
+  EXPECT_THAT(rover.chassis().size(), IsAt(0.1, 0.1, 0.1));
+  EXPECT_THAT(warnings, HasSubstr("257"));
+}
+
+TEST(Urdf, ALanderNeedsNoWheel) {
+  const Part leg = {.name = "leg",
+                    .type = "prismatic",
+                    .xyz = "0 0 -1",
+                    .axis = "0 0 1",
+                    .joint = Limit(0, 0.2),
+                    .link = Inertial(1) + Collision(R"(<cylinder radius="0.3" length="0.1"/>)")};
+  const v1::Rover rover = Import(Urdf({leg})).rover;
+  EXPECT_EQ(rover.wheels_size(), 0);
+  EXPECT_EQ(rover.links(0).colliders_size(), 1);
+  EXPECT_THAT(rover.chassis().size(), IsAt(0.6, 0.6, 0.1));
 }
 
 TEST(Urdf, CommentsAndAByteOrderMarkChangeNothingAndPluginsAreNamed) {

@@ -12,6 +12,7 @@ namespace {
 
 std::vector<std::string> PresetsAndAUrdf() {
   std::vector<std::string> names = RoverPresetNames();
+  std::erase(names, "lander");  // It has no wheels.
   names.emplace_back("leo_urdf");
   return names;
 }

@@ -1,5 +1,5 @@
-# A 120 kg tracked rover. Each track is five sprung road wheels whose rims move at one speed; there
-# is no belt between them. All is assumed; it models no real rover.
+# A 120 kg tracked rover. Each track is a smooth belt, 0.15 m wide, around five sprung road wheels,
+# and has 0.84 m on the ground. All is assumed; it models no real rover.
 # The origin is on the ground with the struts extended; they sag 28 mm on Earth.
 chassis:
   mass: 100

@@ -23,4 +23,10 @@ absl::StatusOr<std::shared_ptr<const TriangleMesh>> MeshReader::Read(
   return ReaderUnavailable(path);
 }
 
+absl::StatusOr<std::vector<Triangle>> MeshReader::ReadTriangles(const std::string& path,
+                                                                const MeshOptions& /*options*/,
+                                                                const ResourceLimits& /*limits*/) {
+  return ReaderUnavailable(path);
+}
+
 }  // namespace rodasolo

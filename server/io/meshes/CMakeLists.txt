@@ -1,0 +1,1 @@
+rodasolo_library(meshes PUBLIC rodasolo::terrain_files rodasolo::wire)
