@@ -60,6 +60,29 @@ absl::Status NameParts(v1::Rover& rover, const std::string& path) {
   return absl::OkStatus();
 }
 
+// An unnamed collider takes its link's name, with a number if it is not the link's only shape. The
+// builder checks that the user's own names are unique.
+void NameColliders(v1::Rover& rover) {
+  if (CountColliders(rover) == 0) return;
+  std::map<std::string, int> taken = {{"chassis", 1}};
+  for (const v1::Wheel& wheel : rover.wheels()) taken.emplace(wheel.name(), 1);
+  const auto for_each_part = [&rover](const auto& visit) {
+    visit("chassis", *rover.mutable_chassis()->mutable_colliders());
+    for (v1::Link& link : *rover.mutable_links()) visit(link.name(), *link.mutable_colliders());
+  };
+  for_each_part([&](const std::string& /*part*/, const auto& colliders) {
+    for (const v1::Collider& collider : colliders) taken.emplace(collider.name(), 1);
+  });
+  for_each_part([&](const std::string& part, auto& colliders) {
+    for (int i = 0; i < colliders.size(); ++i) {
+      if (!colliders[i].name().empty()) continue;
+      const bool is_alone = colliders.size() == 1 && !taken.contains(part);
+      colliders[i].set_name(
+          TakeFreeName(is_alone ? part : absl::StrCat(part, "_", i + 1), "_", taken));
+    }
+  });
+}
+
 // A scenario that describes the chassis's shapes replaces the file's with a box.
 UrdfShapes UrdfShapesFor(const v1::Chassis& chassis, const std::string& path,
                          const SourceMap& source) {
@@ -139,6 +162,7 @@ absl::Status CompleteRover(v1::Rover& rover, const std::string& path, LoadedScen
   ResolveChassisAsParent(rover);
   rover.mutable_chassis();
   rover.mutable_start();
+  NameColliders(rover);
   return rover.wheels().empty() ? MarkAsHavingNoWheels(rover, path) : absl::OkStatus();
 }
 

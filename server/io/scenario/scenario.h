@@ -18,7 +18,8 @@ namespace rodasolo {
 // - each rover has its `chassis` with a size, its `start` and its wheels, and no `every_wheel`;
 // - a rover has no `base`, except that one with no wheels has the preset "none";
 // - rovers name no file: a collider's mesh is a `hull`, and a wheel's mesh is a `surface`;
-// - rovers, links and wheels have unique names, and every wheel has a position;
+// - rovers, links and wheels have unique names, every collider has a name, and every wheel has a
+//   position;
 // - each number with a declared default is present, and paths are absolute.
 // Defaults that depend on other fields, and references by name, are resolved by the builders.
 struct LoadedScenario {

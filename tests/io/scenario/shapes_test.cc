@@ -66,6 +66,10 @@ TEST(Colliders, AListReplacesTheBasesAndNoneClearsIt) {
   ASSERT_EQ(rover.links(1).colliders_size(), 2);
   EXPECT_EQ(rover.links(1).colliders(1).cylinder().length(), 0.5);
   EXPECT_EQ(rover.links(3).colliders_size(), 0);
+  EXPECT_EQ(rover.links(0).colliders(0).name(), "leg_fl");
+  EXPECT_EQ(rover.links(1).colliders(1).name(), "leg_fr_2");
+  EXPECT_EQ(LoadRover("chassis: {colliders: [{sphere: 1}]}").chassis().colliders(0).name(),
+            "chassis_1");
 }
 
 TEST(Colliders, AnErrorNamesTheEntryThatTheUserWrote) {

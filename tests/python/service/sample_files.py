@@ -74,6 +74,9 @@ def pds4_label(image):
 
 TRIANGLE = struct.pack("<9f", 5, 0, 0, 6, 0, 0, 5, 1, 0)
 OBJ = b"v 5 0 0\nv 6 0 0\nv 5 1 0\nf 1 2 3\n"
+# Two pyramids, base to base. It is closed, and as large as the cart's wheel.
+SOLID = b"""v 0.1 0 0\nv 0 0 0.1\nv -0.1 0 0\nv 0 0 -0.1\nv 0 0.04 0\nv 0 -0.04 0
+f 2 1 5\nf 3 2 5\nf 4 3 5\nf 1 4 5\nf 1 2 6\nf 2 3 6\nf 3 4 6\nf 4 1 6\n"""
 
 
 def gltf(uri=None):
@@ -93,7 +96,7 @@ def gltf(uri=None):
     return json.dumps(document).encode()
 
 
-def urdf(mass):
+def urdf(mass, mesh=None):
     """A four-wheeled robot whose chassis has this mass, and whose wheels have 0.25 kg each."""
 
     def inertial(kg):
@@ -107,7 +110,9 @@ def urdf(mass):
 <origin xyz="{x} {y} -0.1"/><axis xyz="0 1 0"/></joint>"""
         for i, (x, y) in enumerate([(0.3, 0.25), (0.3, -0.25), (-0.3, 0.25), (-0.3, -0.25)])
     )
-    return f'<robot name="r"><link name="base">{inertial(mass)}</link>{wheels}</robot>'.encode()
+    shape = f'<collision><geometry><mesh filename="{mesh}"/></geometry></collision>' if mesh else ""
+    base = f'<link name="base">{inertial(mass)}{shape}</link>'
+    return f'<robot name="r">{base}{wheels}</robot>'.encode()
 
 
 def write(folder, files):

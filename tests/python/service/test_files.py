@@ -7,6 +7,7 @@ import pytest
 from deployment import ANY_PORT, Code, code_of, refused, run, serving, start, stubs
 from sample_files import (
     OBJ,
+    SOLID,
     TRIANGLE,
     gltf,
     ground,
@@ -27,6 +28,7 @@ from rodasolo import v1
 FILES = {
     "level.asc": level_grid(2),
     "rock.obj": OBJ,
+    "solid.obj": SOLID,
     "robot.urdf": urdf(5),
     "pixels.img": level_pixels(3),
     "triangle.bin": TRIANGLE,
@@ -36,6 +38,14 @@ FIELDS = {
     "Heightfield.file": ("level.asc", ground),
     "Body.mesh": ("rock.obj", lambda file: {"terrain": {"bodies": [{"mesh": str(file)}]}}),
     "Rover.urdf": ("robot.urdf", lambda file: {"rovers": [{"urdf": str(file)}]}),
+    "Collider.mesh": (
+        "solid.obj",
+        lambda file: {"rovers": [{"chassis": {"colliders": [{"mesh": str(file)}]}}]},
+    ),
+    "WheelMesh.file": (
+        "solid.obj",
+        lambda file: {"rovers": [{"every_wheel": {"mesh": {"file": str(file)}}}]},
+    ),
     "SoilMap.file": ("level.asc", lambda file: {"soil": mapped(file)}),
 }
 

@@ -8,6 +8,7 @@ import pytest
 from deployment import ANY_PORT, Code, code_of, metrics, refused, serving, stubs
 from sample_files import (
     OBJ,
+    SOLID,
     TRIANGLE,
     gltf,
     ground,
@@ -120,6 +121,22 @@ def test_sidecar_files_are_uploaded_and_nothing_else_is(lab, tmp_path):
         *(tmp_path / name for name in ("level.asc", "in/up.gltf", "in/out.lbl"))
     ) as sent:
         assert sent.names == ["level.asc", "level.asc.aux.xml", "up.gltf", "out.lbl"]
+
+
+def test_a_rovers_meshes_are_uploaded_and_a_urdfs_only_from_its_package(lab, tmp_path):
+    meshes = {"a": "package://bot/meshes/m.obj", "b": "../meshes/m.obj", "c": "../../private.obj"}
+    files = {f"bot/urdf/{name}.urdf": urdf(5, mesh) for name, mesh in meshes.items()}
+    files |= {"bot/package.xml": b"<package/>", "bot/meshes/m.obj": SOLID, "private.obj": SOLID}
+    files["bot/urdf/run.yaml"] = b"""rovers:
+      - {urdf: a.urdf, every_wheel: {mesh: {file: ../meshes/m.obj}}}
+      - {urdf: b.urdf, start: {y: 2}}
+      - {urdf: c.urdf, start: {y: 4}}
+      - {chassis: {colliders: [{mesh: ../meshes/m.obj}]}, start: {y: 6}}"""
+    rovers = lab.create(write(tmp_path, files) / "bot/urdf/run.yaml").scenario.rovers
+    assert [len(rover.chassis.colliders) for rover in rovers] == [1, 1, 0, 1]
+    assert len(rovers[0].wheels[3].mesh.surface.triangles) == 3 * 8
+    with lab.upload(tmp_path / "bot/urdf/a.urdf") as sent:
+        assert lab.create("rovers: [{urdf: a.urdf}]", upload=sent).scenario.rovers[0].chassis.colliders
 
 
 def test_the_data_folder_stays_nameable_beside_the_clients_own_files(lab, tmp_path):

@@ -51,7 +51,7 @@ absl::StatusOr<int> ReplayFile(const ReplayOptions& options) {
   Replay& replay = **opened;
 
   const StopSignals signals;
-  RunReport report([&](auto* state) { replay.ReadState(state); }, replay.scenario().rate());
+  RunReport report([&](auto* state) { replay.ReadState(state); }, replay.scenario());
   RODASOLO_RETURN_IF_ERROR(report.Begin(options.csv));
   const absl::StatusOr<Replay::Event> end =
       PlayToTheEnd(replay, options.recording, report, signals);

@@ -220,7 +220,7 @@ absl::StatusOr<int> RunScenario(const RunOptions& options) {
   const HangUpSignal hang_up;
   RunRecording recording(simulation);
   RODASOLO_RETURN_IF_ERROR(recording.Begin(options.record, kept.recording.kept_bytes));
-  RunReport report([&](auto* state) { simulation.ReadState(state); }, simulation.scenario().rate());
+  RunReport report([&](auto* state) { simulation.ReadState(state); }, simulation.scenario());
   RODASOLO_RETURN_IF_ERROR(report.Begin(options.csv, kept.csv.kept_bytes));
 
   absl::Status status = RunToTheEnd(simulation, report, recording, checkpoint, signals, hang_up);

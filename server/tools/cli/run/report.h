@@ -14,8 +14,8 @@ namespace rodasolo::cli {
 // The CSV and the summary, of a run or of its replay.
 class RunReport {
  public:
-  RunReport(std::function<void(v1::SimulationState*)> read, double rate)
-      : read_(std::move(read)), rate_(rate) {}
+  RunReport(std::function<void(v1::SimulationState*)> read, const v1::Scenario& scenario)
+      : read_(std::move(read)), scenario_(scenario), rate_(scenario.rate()) {}
 
   // `csv` is a path, "-" or empty, and its kept bytes hold the steps before this one. The clock
   // starts here.
@@ -37,8 +37,10 @@ class RunReport {
 
  private:
   std::function<void(v1::SimulationState*)> read_;
+  const v1::Scenario& scenario_;
   double rate_;
-  uint64_t sample_every_ = 0;  // Steps.
+  uint64_t sample_every_ = 0;   // Steps.
+  bool has_colliders_ = false;  // Contacts are then sampled at every step, to catch impacts.
   std::optional<RunCsv> csv_;
   bool csv_on_stdout_ = false;
   RunSummary summary_;

@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "io/wire/geometry.h"
+#include "tools/cli/run/wording.h"
 
 namespace rodasolo::cli {
 namespace {
@@ -18,11 +19,6 @@ namespace {
 std::string DescribeEnum(const std::string& name) {
   return absl::AsciiStrToLower(
       absl::StrReplaceAll(name, {{"EVENT_KIND_", ""}, {"GUARD_", ""}, {"_", " "}}));
-}
-
-// Never "-0.000".
-std::string Fixed(double value, int digits) {
-  return absl::StrFormat("%.*f", digits, std::abs(value) < 0.5 * std::pow(10, -digits) ? 0 : value);
 }
 
 std::string DescribePose(const v1::Motion& chassis) {
@@ -34,14 +30,21 @@ std::string DescribePose(const v1::Motion& chassis) {
                       "°; ", Fixed(FromProto(chassis.linear_velocity()).norm(), 3), " m/s");
 }
 
-std::string DescribeGuards(const v1::RoverState& rover, const std::set<int>& seen) {
-  uint64_t steps = 0;
-  for (const v1::WheelReport& wheel : rover.wheels()) steps += wheel.guarded_steps();
-  if (steps == 0) return "none acted";
-  const std::string names = absl::StrJoin(seen, ", ", [](std::string* out, int guard) {
+std::string ListGuards(const std::set<int>& guards) {
+  const std::string names = absl::StrJoin(guards, ", ", [](std::string* out, int guard) {
     out->append(DescribeEnum(v1::Guard_Name(guard)));
   });
-  return absl::StrCat("acted in ", steps, " wheel-steps", seen.empty() ? "" : " (" + names + ")");
+  return guards.empty() ? "" : " (" + names + ")";
+}
+
+std::string DescribeGuards(const v1::RoverState& rover, const std::set<int>& on_wheels,
+                           const std::set<int>& on_colliders) {
+  uint64_t steps = 0;
+  for (const v1::WheelReport& wheel : rover.wheels()) steps += wheel.guarded_steps();
+  std::vector<std::string> parts;
+  if (steps > 0) parts.push_back(absl::StrCat("in ", steps, " wheel-steps", ListGuards(on_wheels)));
+  if (!on_colliders.empty()) parts.push_back("on colliders" + ListGuards(on_colliders));
+  return parts.empty() ? "none acted" : "acted " + absl::StrJoin(parts, ", and ");
 }
 
 uint64_t StepsSimulated(const v1::RoverState& rover, uint64_t steps) {
@@ -115,6 +118,9 @@ void RunSummary::Sample(const v1::SimulationState& state) {
     Totals& totals = totals_[i];
     for (const v1::WheelReport& wheel : state.rovers(i).wheels()) {
       totals.guards.insert(wheel.guards().begin(), wheel.guards().end());
+      totals.deflection += wheel.deflection();
+      totals.flattened += wheel.deflection() > 0 ? 1 : 0;
+      totals.flattest = std::max(totals.flattest, wheel.deflection());
       if (!wheel.in_contact()) continue;
       ++totals.contacts;
       totals.slip += std::abs(wheel.slip());
@@ -124,9 +130,20 @@ void RunSummary::Sample(const v1::SimulationState& state) {
   }
 }
 
+void RunSummary::SampleContacts(const v1::SimulationState& state) {
+  totals_.resize(state.rovers_size());
+  for (int i = 0; i < state.rovers_size(); ++i) {
+    totals_[i].colliders.Sample(state.rovers(i));
+    for (const v1::ContactReport& contact : state.rovers(i).contacts()) {
+      totals_[i].collider_guards.insert(contact.guards().begin(), contact.guards().end());
+    }
+  }
+}
+
 std::string RunSummary::Text(const v1::SimulationState& end, const std::string& soil,
                              const Work& work) {
   Sample(end);
+  SampleContacts(end);
   const double seconds = static_cast<double>(work.steps) / work.rate;
   const double factor = seconds / std::max(work.wall_seconds, 1e-9);
   const std::string upto = work.steps == end.step() ? "" : absl::StrCat(", to step ", end.step());
@@ -146,10 +163,17 @@ std::string RunSummary::Text(const v1::SimulationState& end, const std::string& 
     absl::StrAppend(&text, rover.name(), "\n");
     line("distance", Fixed(rover.distance(), 3) + " m");
     line("end pose", DescribePose(rover.chassis()));
-    line("slip", "mean " + Fixed(totals.slip / contacts, 3) + since);
-    line("sinkage", absl::StrCat("mean ", Fixed(1000 * totals.sinkage / contacts, 1),
-                                 " mm, deepest ", Fixed(1000 * totals.deepest, 1), " mm", since));
-    line("guards", DescribeGuards(rover, totals.guards));
+    if (!rover.wheels().empty()) {
+      line("slip", "mean " + Fixed(totals.slip / contacts, 3) + since);
+      line("sinkage", absl::StrCat("mean ", Fixed(1000 * totals.sinkage / contacts, 1),
+                                   " mm, deepest ", Fixed(1000 * totals.deepest, 1), " mm", since));
+    }
+    if (totals.flattened > 0) {
+      const double mean = totals.deflection / static_cast<double>(totals.flattened);
+      line("deflection", absl::StrCat("mean ", Fixed(1000 * mean, 1), " mm, greatest ",
+                                      Fixed(1000 * totals.flattest, 1), " mm", since));
+    }
+    line("guards", DescribeGuards(rover, totals.guards, totals.collider_guards));
     line("solver misses", absl::StrCat(rover.solver_misses()));
     line("events", DescribeEvents(rover, work.rate));
     if (rover.out_of_bounds())
@@ -158,9 +182,9 @@ std::string RunSummary::Text(const v1::SimulationState& end, const std::string& 
     if (!impulses.empty() || !rover.coupling().warning().empty()) {
       line("coupling", DescribeCoupling(rover.coupling(), StepsSimulated(rover, end.step())));
     }
-    text += impulses;
+    text += impulses + totals.colliders.Table(rover);
   }
-  return text;
+  return text + DescribeLooseBodies(body_starts_, end, since);
 }
 
 }  // namespace rodasolo::cli

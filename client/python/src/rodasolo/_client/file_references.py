@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
+import html
 import json
+import os
 import re
 import struct
 from collections.abc import Callable, Iterator
@@ -31,6 +33,11 @@ _LABEL_BYTES = 1 << 20  # A label comes first in its file.
 _POINTER = re.compile(
     r"""\^\w+\s*=\s*\(?\s*(?:"([^"\n]+)"|([^\s",()]+))|<(?:\w+:)?file_name>\s*([^<]+?)\s*<"""
 )
+_MESH_SUFFIXES = (".obj", ".stl", ".gltf", ".glb")
+_XML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_COLLISION = re.compile(r"<collision\b.*?(?:</collision|\Z)", re.DOTALL)
+_FILENAME = re.compile(r"""\bfilename\s*=\s*(?:"([^"<]*)"|'([^'<]*)')""")
+_PACKAGE_LEVELS = 5  # How many folders the server tries for package://, from the URDF's upward.
 
 
 def rewrite_paths(source: v1.ScenarioSource, rewrite: Rewrite) -> None:
@@ -44,11 +51,14 @@ def rewrite_paths(source: v1.ScenarioSource, rewrite: Rewrite) -> None:
 def sidecar_files(path: Path) -> list[Path]:
     """Returns the files that the server reads along with this one.
 
-    Only files in or under its folder count, so that an untrusted file cannot upload any other.
+    Only files in or under its folder count, or for a URDF file those in its ROS package, so that an
+    untrusted file cannot upload any other.
     """
     suffix = path.suffix.lower()
-    if suffix in (".obj", ".stl", ".urdf"):  # Materials and a robot's meshes are not used.
+    if suffix in (".obj", ".stl"):  # Materials are not used.
         return []
+    if suffix == ".urdf":
+        return _collision_meshes(path)
     try:
         names = _gltf_buffers(path) if suffix in (".gltf", ".glb") else _raster_sidecars(path)
     except (OSError, ValueError, LookupError, TypeError, AttributeError, struct.error):
@@ -110,6 +120,27 @@ def _file_nodes(node: Any, message: Any, seen: set[int]) -> Iterator[Any]:
             field = find_field(message, str(key.value))
             if field and (field.message_type or is_file_field(field)):
                 yield from _file_nodes(value, field.message_type, seen)
+
+
+def _collision_meshes(urdf: Path) -> list[Path]:
+    """Finds them by the rule of server/io/urdf/colliders.cc, with their own sidecar files."""
+    try:
+        text = _XML_COMMENT.sub("", urdf.read_bytes().decode(errors="replace"))
+    except OSError:
+        return []
+    folders = Path(os.path.normpath(urdf.absolute())).parents[:_PACKAGE_LEVELS]
+    package = next((each for each in folders if is_file(each / "package.xml")), folders[0])
+    files: set[Path] = set()
+    for quoted in set(_FILENAME.findall("".join(_COLLISION.findall(text)))):
+        name = html.unescape("".join(quoted))
+        places = [folders[0] / name.removeprefix("file://")]
+        if name.startswith("package://"):
+            rest = name.removeprefix("package://")
+            places = [each / tail for each in folders for tail in (rest, rest.partition("/")[2])]
+        mesh = Path(os.path.normpath(next(filter(is_file, places), urdf)))
+        if mesh.is_relative_to(package) and mesh.suffix.lower() in _MESH_SUFFIXES:
+            files |= {mesh, *sidecar_files(mesh)}
+    return sorted(files)
 
 
 def _gltf_buffers(path: Path) -> list[str]:

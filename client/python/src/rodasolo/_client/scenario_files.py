@@ -54,8 +54,10 @@ def _uploaded(connection: Connection, source: v1.ScenarioSource) -> Iterator[Non
             return name
         if ".." in path.parts:
             path = path.parent.resolve() / path.name
-        root = folder if path.is_relative_to(folder) else Path(path.anchor)
-        for file in (path, *sidecar_files(path)):
+        together = [path, *sidecar_files(path)]
+        inside = all(file.is_relative_to(folder) for file in together)
+        root = folder if inside else Path(path.anchor)
+        for file in together:
             files[file.relative_to(root).as_posix()] = file
         return path.relative_to(root).as_posix()
 

@@ -71,7 +71,9 @@ def _contents(source: Uploadable) -> Iterator[tuple[str, Path | bytes]]:
                 yield inside.as_posix(), file
     else:
         for file in (path, *sidecar_files(path)):
-            yield file.relative_to(path.parent).as_posix(), file
+            # A URDF's mesh may be above its folder. Below it, the server still finds a package://.
+            parts = Path(os.path.relpath(file, path.parent)).parts
+            yield "/".join(part for part in parts if part != ".."), file
 
 
 def _parts(files: Mapping[str, Path | bytes]) -> Iterator[v1.UploadFilesRequest]:
