@@ -239,7 +239,8 @@ bool LimitShearLift(std::span<const double, kBodyForces> impulse,
 }
 
 bool LimitRigidDepth(const BodyState& body, double size, Ground& surface) {
-  const double excess = -surface.gap - TerrainDepth(body) - kTuning.max_heap_depth * size;
+  const double terrain_gap = body.ground ? body.ground->gap : 0;
+  const double excess = terrain_gap - surface.gap - kTuning.max_heap_depth * size;
   if (excess <= 0) return false;
   surface.point -= excess * surface.normal;
   surface.gap += excess;

@@ -1,7 +1,10 @@
 #include "sensors/height_scan.h"
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
+#include <vector>
 
 namespace rodasolo {
 

@@ -1,6 +1,8 @@
 // The ground's height on a grid that follows the chassis. It is evaluated only when it is read.
 #pragma once
 
+#include <span>
+
 #include "absl/functional/function_ref.h"
 #include "collision/convex/solid.h"
 #include "collision/terrain.h"

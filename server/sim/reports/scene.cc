@@ -38,7 +38,6 @@ void DescribeRover(const std::string& name, const RoverModel& model, uint32_t& n
     v1::MountedWheel* mounted = out->add_wheels();
     ToProto(ShapeOf(name, wheel, next_wheel++), mounted->mutable_shape());
     if (wheel.carrier != kBase) mounted->set_parent(wheel.carrier);
-    mounted->mutable_shape()->clear_mesh();  // It is for soils, and may be large.
     ToProto(wheel.position, mounted->mutable_position());
   }
   for (const Collider& collider : model.bodies()) {

@@ -1,0 +1,1 @@
+rodasolo_test(shapes rodasolo_test_run)
