@@ -156,7 +156,11 @@ void BodySet::CollideBody(uint32_t index, double time, NarrowPhase& narrow) cons
   if (const auto* sphere = std::get_if<SphereGeometry>(&body.shape)) {
     CollideSphere(origin, sphere->radius, narrow);
   } else if (const auto* box = std::get_if<BoxGeometry>(&body.shape)) {
-    CollideConvex(Convex::Box(origin, AxesAt(body, time), box->half_size), narrow);
+    if (narrow.shape().is_symmetric()) {
+      CollideSolidBox({origin, AxesAt(body, time), box->half_size}, narrow);
+    } else {
+      CollideConvex(Convex::Box(origin, AxesAt(body, time), box->half_size), narrow);
+    }
   } else if (const auto* cylinder = std::get_if<CylinderGeometry>(&body.shape)) {
     CollideConvex(
         Convex::Cylinder(origin, AxesAt(body, time), cylinder->radius, cylinder->half_length),

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <random>
 
 #include "collision/scenes.h"
@@ -148,12 +147,6 @@ class RandomGround : public testing::TestWithParam<std::tuple<ShapeKind, GroundK
   std::vector<Triangle> triangles_;
   Terrain terrain_{Surface()};
 };
-
-// A change to the geometry deserves a longer run: RODASOLO_TEST_ROUNDS=1000.
-int Rounds() {
-  const char* rounds = std::getenv("RODASOLO_TEST_ROUNDS");
-  return rounds != nullptr ? std::stoi(rounds) : 40;
-}
 
 TEST_P(RandomGround, TheNearestGapIsTheDistanceAndEachContactJoinsShapeAndGround) {
   for (int round = 0; round < Rounds(); ++round) {

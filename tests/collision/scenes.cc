@@ -2,11 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "absl/strings/str_format.h"
 #include "collision/heightfield/grid.h"
 
 namespace rodasolo::test {
+
+int Rounds() {
+  const char* rounds = std::getenv("RODASOLO_TEST_ROUNDS");
+  return rounds != nullptr ? std::stoi(rounds) : 40;
+}
 
 HeightGrid GridOf(int nodes, double cell, const std::function<double(double, double)>& height) {
   HeightGrid grid{.columns = nodes, .rows = nodes, .cell = Vec2(cell, cell)};

@@ -13,6 +13,9 @@ namespace rodasolo::test {
 inline constexpr double kRadius = 0.25;
 inline constexpr double kWidth = 0.2;
 
+// A change to the geometry deserves a longer run: RODASOLO_TEST_ROUNDS=1000.
+int Rounds();
+
 // Centred on the origin.
 HeightGrid GridOf(int nodes, double cell, const std::function<double(double, double)>& height);
 Surface SurfaceOf(HeightGrid grid);

@@ -3,18 +3,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "collision/solids.h"
 
 namespace rodasolo::test {
 namespace {
-
-// A change to the geometry deserves a longer run: RODASOLO_TEST_ROUNDS=1000.
-int PairRounds() {
-  const char* rounds = std::getenv("RODASOLO_TEST_ROUNDS");
-  return 4 * (rounds != nullptr ? std::stoi(rounds) : 40);
-}
 
 class RandomPair : public testing::TestWithParam<std::tuple<size_t, size_t>> {
  protected:
@@ -43,7 +36,7 @@ class RandomPair : public testing::TestWithParam<std::tuple<size_t, size_t>> {
 
 // Two surface points bound the distance from above, and a separating plane bounds it from below.
 TEST_P(RandomPair, TheNearestGapIsTheDistanceAndEachContactJoinsTheSurfaces) {
-  for (int round = 0; round < PairRounds(); ++round) {
+  for (int round = 0; round < 4 * Rounds(); ++round) {
     const double gap = std::array{0.0, 1e-6, 1e-4, 0.01, 0.08}[round % 5];
     Place(gap);
     const GroundList contacts = Probe(solid_, obstacle_, 0.1);
@@ -63,7 +56,7 @@ TEST_P(RandomPair, TheNearestGapIsTheDistanceAndEachContactJoinsTheSurfaces) {
 }
 
 TEST_P(RandomPair, AShallowOverlapHasItsDepth) {
-  for (int round = 0; round < PairRounds(); ++round) {
+  for (int round = 0; round < 4 * Rounds(); ++round) {
     Place(1e-3);
     const Ground before = Probe(solid_, obstacle_)[0];
     const double depth = std::array{1e-8, 1e-6, 1e-4, 1e-3}[round % 4];
@@ -74,12 +67,12 @@ TEST_P(RandomPair, AShallowOverlapHasItsDepth) {
     // Going back is one way out. A corner may have a shorter one, and then this normal shows it.
     EXPECT_GT(contacts[0].gap, -depth - 1e-7);
     EXPECT_LT(contacts[0].gap, 1e-8);
-    EXPECT_NEAR(GapBetween(solid_, obstacle_, contacts[0].normal), contacts[0].gap, 1e-6 + depth);
+    EXPECT_NEAR(GapBetween(solid_, obstacle_, contacts[0].normal), contacts[0].gap, 1e-6);
   }
 }
 
 TEST_P(RandomPair, ADeepOverlapHasANegativeGap) {
-  for (int round = 0; round < PairRounds(); ++round) {
+  for (int round = 0; round < 4 * Rounds(); ++round) {
     Place(0);
     solid_.center = obstacle_.center + (round % 4) * 0.25 * (solid_.center - obstacle_.center);
     const GroundList contacts = Probe(solid_, obstacle_);

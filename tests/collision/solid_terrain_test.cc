@@ -46,7 +46,7 @@ HeightGrid RoughGrid(SolidRandom& random, double cell, double roughness) {
 
 TEST(HullOnGround, TheNearestGapIsTheDistanceAndEachContactJoinsTheSurfaces) {
   SolidRandom random;
-  for (int round = 0; round < 120; ++round) {
+  for (int round = 0; round < 3 * Rounds(); ++round) {
     const HeightGrid grid = RoughGrid(random, round % 4 < 2 ? 0.2 : 0.4, random.Between(0, 0.6));
     const std::vector<Triangle> ground = TrianglesOf(grid);
     const Terrain terrain =
@@ -75,7 +75,7 @@ TEST(HullOnGround, OfABoxsCornersSinksAsTheBoxDoes) {
   const Vec3 half(0.3, 0.2, 0.08);
   const ConvexSolid box(BoxGeometry{half});
   const ConvexSolid hull(HullOfBox(half));
-  for (int round = 0; round < 200; ++round) {
+  for (int round = 0; round < 5 * Rounds(); ++round) {
     const Terrain terrain(SurfaceOf(RoughGrid(random, 0.1, 0.2)));
     const Vec3 center(random.Between(-0.3, 0.3), 0.013, random.Between(-1, 0.1));
     const Mat3 axes = random.Axes();
@@ -91,7 +91,7 @@ TEST(SolidOnGround, HasTheDepthOfItsLowestPointHoweverDeepItIsSunk) {
   SolidRandom random;
   const Terrain plane(GroundPlane{});
   const Terrain grid(SurfaceOf(GridOf(41, 0.1, [](double, double) { return 0; })));
-  for (int round = 0; round < 400; ++round) {
+  for (int round = 0; round < 10 * Rounds(); ++round) {
     const ConvexSolid shape(random.Shape(round % 4));
     PosedSolid solid{&shape, 0.3 * random.Direction(), random.Axes()};
     const double gap = std::array{0.01, 0.0, -0.03, -0.5, -5.0}[round % 5];
@@ -136,7 +136,7 @@ TEST(TrackSpan, MeetsARockOrAnEdgeInTheMiddleOfItsUnderside) {
       SCOPED_TRACE(testing::Message() << &terrain - terrains.data() << Text(contacts));
       ASSERT_FALSE(contacts.empty());
       for (const Ground& at : contacts) {
-        EXPECT_NEAR(at.gap, gap, 1e-8);
+        EXPECT_NEAR(at.gap, gap, 1e-8 + 0.002 * std::abs(gap));  // A grid smooths deep gaps.
         EXPECT_NEAR(at.point.x(), 0, 1e-5);
         EXPECT_VECTOR_NEAR(at.normal, Vec3::UnitZ(), 1e-5);
       }
@@ -205,7 +205,7 @@ TEST(BodyOverlapping, FindsASolidThatIsPartlyOrWhollyInsideABodyOrAroundIt) {
         {CylinderGeometry{half, half}},
         MeshOf(TrianglesOf(OrientedBox{.half_size = Vec3::Constant(half)}))};
   };
-  for (int round = 0; round < 80; ++round) {
+  for (int round = 0; round < 2 * Rounds(); ++round) {
     const ConvexSolid shape(random.Shape(round % 4));
     const Mat3 axes = random.Axes();
     const Vec3 lowest = axes * SupportPoint(shape.geometry(), -axes.row(2));

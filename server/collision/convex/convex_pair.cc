@@ -62,8 +62,14 @@ class PatchClipper {
     const double other_radius = other_.shape().rim_radius();
     const Vec3 toward = *own_.Project(other_.center()) - own_.center();
     const double distance = toward.norm();
+    if (distance + std::abs(radius - other_radius) < 0.01 * radius) {
+      // Discs that nearly coincide are held at the ends of two diameters.
+      ClipLine({own_.points()[0], own_.points()[2]}, other_);
+      ClipLine({own_.points()[1], own_.points()[3]}, other_);
+      return;
+    }
     const double along = (distance + (Square(radius) - Square(other_radius)) / distance) / 2;
-    if (!(std::abs(along) < radius) || distance < 1e-3 * radius) return;
+    if (!(std::abs(along) < radius)) return;
     const Vec3 x = toward / distance;
     const Vec3 middle = own_.center() + along * x;
     const Vec3 aside = own_.shape().axis().cross(x) * std::sqrt(Square(radius) - Square(along));
@@ -139,24 +145,34 @@ std::optional<Separation> SeparateFromFace(const Convex& shape, const Convex& bo
 }
 
 Separation Separate(const Convex& shape, const Convex& obstacle, double margin) {
+  const bool is_cylinder = shape.kind == Convex::Kind::kCylinder;
   if (obstacle.kind == Convex::Kind::kBox) {
+    if (is_cylinder) return SeparateCylinderFromBox(shape, obstacle, margin);
     if (const std::optional<Separation> found = SeparateFromFace(shape, obstacle, margin)) {
       return *found;
     }
+  } else if (is_cylinder && obstacle.kind == Convex::Kind::kCylinder) {
+    return SeparateCylinders(shape, obstacle, margin);
   }
-  const bool are_cylinders =
-      shape.kind == Convex::Kind::kCylinder && obstacle.kind == Convex::Kind::kCylinder;
-  return (are_cylinders ? SeparateCylinders : SeparateByGjk)(shape, obstacle, margin);
+  return SeparateByGjk(shape, obstacle, margin);
 }
 
-// The obstacle is a cylinder or a hull, relative to the sphere's centre.
+// The normal points into the obstacle, which is not a sphere.
+ShapeContact ClosestPointOn(const Convex& obstacle, const Vec3& from_center) {
+  if (obstacle.kind == Convex::Kind::kBox) {
+    return BoxShape(obstacle.axes, obstacle.half_size).ClosestPoint(from_center);
+  }
+  if (obstacle.kind == Convex::Kind::kHull) {
+    return HullShape(obstacle.axes, *obstacle.hull).ClosestPoint(from_center);
+  }
+  return CylinderShape(obstacle.axis(), obstacle.axes.col(0), obstacle.rim_radius(),
+                       2 * obstacle.half_length())
+      .ClosestPoint(from_center);
+}
+
+// The obstacle is relative to the sphere's centre.
 void CollideSphereWith(const Convex& obstacle, NarrowPhase& narrow) {
-  const ShapeContact nearest =
-      obstacle.kind == Convex::Kind::kHull
-          ? HullShape(obstacle.axes, *obstacle.hull).ClosestPoint(-obstacle.center)
-          : CylinderShape(obstacle.axis(), obstacle.axes.col(0), obstacle.rim_radius(),
-                          2 * obstacle.half_length())
-                .ClosestPoint(-obstacle.center);
+  const ShapeContact nearest = ClosestPointOn(obstacle, -obstacle.center);
   const double radius = narrow.shape().radius();
   if (nearest.gap - radius > narrow.margin()) return;
   narrow.SetFeature(FeatureKind::kEdge, 0);
@@ -168,9 +184,6 @@ void CollideSphereWith(const Convex& obstacle, NarrowPhase& narrow) {
 void CollideConvex(const Convex& obstacle, NarrowPhase& narrow) {
   if (obstacle.kind == Convex::Kind::kSphere) {
     return CollideSphere(obstacle.center, obstacle.radius, narrow);
-  }
-  if (obstacle.kind == Convex::Kind::kBox && narrow.shape().is_symmetric()) {
-    return CollideSolidBox({obstacle.center, obstacle.axes, obstacle.half_size}, narrow);
   }
   const Convex shape = narrow.shape().AsConvex();
   Convex relative = obstacle;

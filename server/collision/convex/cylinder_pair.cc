@@ -11,6 +11,7 @@
 
 #include "collision/convex/gjk.h"
 #include "collision/shapes/ellipse.h"
+#include "collision/shapes/shape.h"
 
 namespace rodasolo {
 namespace {
@@ -201,6 +202,44 @@ double NearerSide(const Convex& cylinder, const SurfaceAxis& tread, const Vec3& 
   return std::copysign(1.0, by_lean ? lean : cylinder.axis().dot(tread.on_other - cylinder.center));
 }
 
+// A box's edge is a cylinder of no radius. Absent if an overlap may have a shorter way out.
+std::optional<Separation> SeparateFromEdge(const Convex& cylinder, const Convex& edge) {
+  const Separation found = Reversed(TreadAxis(edge, cylinder)).separation;
+  if (found.gap >= 0) return found;
+  if (-found.gap > 0.1 * cylinder.half_size.minCoeff()) return std::nullopt;
+  const double cosine = cylinder.axis().dot(edge.axis());
+  const double room =
+      cylinder.half_length() - std::abs(cylinder.axis().dot(found.on_shape - cylinder.center));
+  if (room < kGapRounding ||
+      -found.gap < cylinder.rim_radius() * Square(cosine) + room * (1 - Square(cosine))) {
+    return found;
+  }
+  return std::nullopt;
+}
+
+// `sides` picks a face, an edge or a corner of the box, by +1 or -1 along one, two or three axes.
+// This is the separation from that face's plane, that edge's line or that corner.
+std::optional<Separation> SeparateFromFeature(const Convex& cylinder, const Convex& box,
+                                              const Vec3& sides) {
+  const Vec3 middle = box.center + box.axes * sides.cwiseProduct(box.half_size);
+  if (sides.squaredNorm() == 1) {
+    const Vec3 normal = box.axes * sides;
+    const Vec3 lowest = cylinder.Furthest(-normal);
+    return Separation{normal, normal.dot(lowest - middle), lowest};
+  }
+  if (sides.squaredNorm() == 2) {
+    int along = 0;
+    sides.cwiseAbs().minCoeff(&along);
+    Convex edge{.kind = Convex::Kind::kCylinder, .center = middle};
+    edge.axes << box.axes.col((along + 1) % 3), box.axes.col((along + 2) % 3), box.axes.col(along);
+    return SeparateFromEdge(cylinder, edge);
+  }
+  const ShapeContact contact = CylinderShape(cylinder.axis(), cylinder.axes.col(0),
+                                             cylinder.rim_radius(), 2 * cylinder.half_length())
+                                   .ClosestPoint(middle - cylinder.center);
+  return Separation{contact.normal, contact.gap, cylinder.center + contact.on_shape};
+}
+
 }  // namespace
 
 Separation SeparateCylinders(const Convex& shape, const Convex& obstacle, double margin) {
@@ -237,6 +276,30 @@ Separation SeparateCylinders(const Convex& shape, const Convex& obstacle, double
   }
   const Separation general = SeparateByGjk(shape, obstacle, margin);
   return over_surface != nullptr && best.gap >= general.gap ? over_surface->separation : general;
+}
+
+// An active set method: it walks over the box until the point lies on a feature, and the normal is
+// in that feature's normal cone.
+Separation SeparateCylinderFromBox(const Convex& cylinder, const Convex& box, double margin) {
+  Vec3 sides = Vec3::Zero();
+  Vec3 point = box.axes.transpose() * (cylinder.center - box.center);
+  int axis = 0;
+  (point.cwiseAbs() - box.half_size).maxCoeff(&axis);
+  sides[axis] = std::copysign(1.0, point[axis]);
+  for (int step = 0; step < 6; ++step) {
+    const std::optional<Separation> found = SeparateFromFeature(cylinder, box, sides);
+    if (!found) break;
+    if ((box.axes.transpose() * found->normal).cwiseProduct(sides).minCoeff(&axis) < -1e-10) {
+      sides[axis] = 0;
+      continue;
+    }
+    if (found->gap > margin) return *found;
+    point = box.axes.transpose() * (found->on_shape - box.center);
+    const Vec3 past = (sides.array() == 0).select(point.cwiseAbs() - box.half_size, -kInfinity);
+    if (past.maxCoeff(&axis) <= std::min(0.0, found->gap)) return *found;
+    sides[axis] = std::copysign(1.0, point[axis]);
+  }
+  return SeparateByGjk(cylinder, box, margin);
 }
 
 }  // namespace rodasolo

@@ -109,15 +109,15 @@ void Patch::SetSides() {
 }
 
 std::optional<Vec3> Patch::Project(const Vec3& point) const {
-  const double rate = normal_.dot(direction_);
-  double height = normal_.dot(origin_ - point);
-  if (kind_ == Kind::kTread) {
-    const double radius = shape_.rim_radius();
-    const double offset = shape_.axis().cross(normal_).dot(point - origin_);
-    if (std::abs(offset) > kMaxTreadOffset * radius) return std::nullopt;
-    height -= radius - std::sqrt(Square(radius) - Square(offset));
-  }
-  return point + direction_ * (height / rate);
+  const Vec3 rise = direction_ / normal_.dot(direction_);
+  const Vec3 on_plane = point + rise * normal_.dot(origin_ - point);
+  if (kind_ != Kind::kTread) return on_plane;
+  const double radius = shape_.rim_radius();
+  const double offset = shape_.axis().cross(normal_).dot(point - origin_);
+  if (std::abs(offset) > kMaxTreadOffset * radius) return std::nullopt;
+  const Vec3 on_tread = on_plane - rise * (radius - std::sqrt(Square(radius) - Square(offset)));
+  const double past_rim = std::abs(shape_.axis().dot(on_tread - origin_)) - shape_.half_length();
+  return past_rim < 1e-5 * radius ? std::optional(on_tread) : std::nullopt;
 }
 
 std::optional<Vec2> Patch::Clip(const Vec3& start, const Vec3& along, double slack) const {

@@ -64,7 +64,9 @@ bool IsResolvedBy(const Ground& deep, const Ground& other, const Shape& shape) {
   return other.normal.dot(apart) < tolerance && -deep.normal.dot(apart) < tolerance;
 }
 
-void DropGhostContacts(size_t first, NarrowPhase& narrow) {
+// touches(contact) says whether the shape itself reaches a penetrating contact's surface.
+template <typename Touches>
+void DropGhostContacts(size_t first, NarrowPhase& narrow, const Touches& touches) {
   const Shape& shape = narrow.shape();
   const std::span<Ground> found = std::span(narrow.contacts()).subspan(first);
   std::sort(found.begin(), found.end(), IsNearer);
@@ -77,9 +79,9 @@ void DropGhostContacts(size_t first, NarrowPhase& narrow) {
       return deeper.normal.dot(contact.normal) > 0.9;
     };
     const bool is_real =
-        contact.gap >= 0 || (std::ranges::none_of(found.subspan(i + 1), resolves) &&
-                             (shape.ClosestPoint(contact.point).gap < 1e-9 ||
-                              std::ranges::any_of(found.first(kept), is_parallel)));
+        contact.gap >= 0 ||
+        (std::ranges::none_of(found.subspan(i + 1), resolves) &&
+         (touches(contact) || std::ranges::any_of(found.first(kept), is_parallel)));
     if (is_real) found[kept++] = contact;
   }
   narrow.contacts().resize(first + kept);
@@ -195,7 +197,16 @@ void TriangleMesh::Collide(const Vec3& origin, const Mat3& axes, NarrowPhase& na
         return bounds.Intersects(region) && !narrow.Culls(axes * bounds.OffsetFrom(center));
       },
       [&](uint32_t face) { CollideFace(face, center, axes, narrow); });
-  DropGhostContacts(first, narrow);
+  DropGhostContacts(first, narrow, [&](const Ground& contact) {
+    const Shape& shape = narrow.shape();
+    const double outside = shape.ClosestPoint(contact.point).gap;
+    if (shape.is_symmetric()) return outside < 1e-9;
+    // A hull's sharp corner may enter at a slant, beside the contact's point.
+    if (outside < 0.01 * shape.radius()) return true;
+    const Vec3 tip = contact.point + contact.gap * contact.normal;
+    Ray ray{.origin = narrow.center(), .direction = tip.normalized(), .end = tip.norm()};
+    return Cast(origin, axes, ray);
+  });
 }
 
 void TriangleMesh::CollideFace(uint32_t index, const Vec3& center, const Mat3& axes,

@@ -15,6 +15,9 @@ int EdgePart(int edge) { return 16 + edge % 16; }
 // The cosine of the tilt up to which a face counts as lying along an edge of the ground.
 constexpr double kLyingAlong = 0.98;
 
+// rad between normals, beyond which they belong to different facets of a rounded part.
+constexpr double kMinFacetAngle = 0.05;
+
 }  // namespace
 
 HullShape::HullShape(const Mat3& axes, const Polyhedron& hull)
@@ -129,6 +132,10 @@ std::optional<ShapeContact> HullShape::LowerSurface(const Vec3& point) const {
   }
   const Vec3 normal = axes_ * -outward;
   return ShapeContact{point + Vec3(0, 0, entry), normal, entry * normal.z()};
+}
+
+bool HullShape::IsCurvedBetween(const Vec3& first, const Vec3& second) const {
+  return (first - second).squaredNorm() > Square(kMinFacetAngle);
 }
 
 }  // namespace rodasolo

@@ -161,9 +161,7 @@ class HullShape final : public Shape {
   void CollideEdge(const Edge& edge, NarrowPhase& narrow) const override;
   ShapeContact ClosestPoint(const Vec3& point) const override;
   std::optional<ShapeContact> LowerSurface(const Vec3& point) const override;
-  bool IsCurvedBetween(const Vec3& /*first*/, const Vec3& /*second*/) const override {
-    return false;
-  }
+  bool IsCurvedBetween(const Vec3& first, const Vec3& second) const override;
 
  private:
   Mat3 axes_;
