@@ -69,6 +69,39 @@ TEST(ConvexHull, OfAPrismAtTheLimitKeepsEveryVertexAndHasNearlyACylindersMass) {
   EXPECT_LT((MassPropertiesOf(prism).inertia - cylinder.inertia).norm(), 1e-4);
 }
 
+// A mesh file's floats leave each flat face slightly uneven.
+TEST(ConvexHull, OfARoundedConeOrCylinderStandsOnItsBase) {
+  SolidRandom random;
+  const Terrain floor({}, {BoxAt({0, 0, -0.5}, {2000, 2000, 1})});
+  const Terrain plane(GroundPlane{});
+  const ConvexSolid slab(HullOfBox({1, 1, 0.5}));
+  for (int round = 0; round < Rounds(); ++round) {
+    const int sides = std::array{5, 24, 100, 3000}[round % 4];
+    const double height = std::exp(random.Between(-6, 0));
+    const Mat3 axes = random.Axes();
+    std::vector<Vec3> points;
+    for (int i = 0; i < sides; ++i) {
+      const Vec3 spoke = Rotation(2 * kPi * i / sides) * Vec3(0.3, 0, 0);
+      const Vec3 top = Vec3(0, 0, height) + (round % 3) / 2.0 * spoke;
+      for (const Vec3& point : {spoke, Vec3(spoke / 2), top, Vec3((spoke + top) / 2)}) {
+        points.emplace_back(((axes * point) * 0x1p24).array().round() / 0x1p24);
+      }
+    }
+    const absl::StatusOr<PlacedHull> hull = ConvexHullOf(points);
+    ASSERT_TRUE(hull.ok()) << round << hull.status();
+    EXPECT_LE(hull->geometry.mesh().vertices.size(), kMaxHullVertices);
+    const ConvexSolid solid(hull->geometry);
+    const PosedSolid posed{&solid, axes.transpose() * hull->centroid, axes.transpose()};
+    for (GroundList contacts :
+         {Probe(floor, posed), Probe(plane, posed), Probe(posed, {&slab, {0, 0, -0.5}})}) {
+      SCOPED_TRACE(testing::Message() << "round " << round << Text(contacts));
+      EXPECT_NEAR(MinGap(contacts), 0, 1e-5);
+      std::erase_if(contacts, [](const Ground& at) { return at.gap > 1e-5; });
+      EXPECT_GT(SupportMargin(contacts, posed.center), 0.1);
+    }
+  }
+}
+
 TEST(ConvexHull, RefusesPointsThatEncloseNoVolumeAndPrintsNothing) {
   std::vector<Vec3> tilted = CornersOfBox({1, 1, 1e-9});
   for (Vec3& point : tilted) point = Rotation(1, 2, 3) * point;

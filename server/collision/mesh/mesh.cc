@@ -280,13 +280,24 @@ bool TriangleMesh::Overlaps(const Vec3& origin, const Mat3& axes, double depth,
   };
   if (is_closed_ && Contains(center) && std::ranges::none_of(found, is_way_out)) return true;
 
-  // A part that is buried in the shape may be in none of its features' Voronoi regions.
+  // A deep overlap may give no contact: the mesh is buried in the shape, or the shape pierces it.
   const Bounds region = RegionAround(center, axes, narrow);
+  const auto is_pierced = [&](const Triangle& corners) {
+    const Vec3 winding_normal = NormalOf(corners);
+    const double height = winding_normal.dot(center - corners[0]);
+    const Vec3 normal = axes * winding_normal * std::copysign(1.0, height);
+    const Vec3 tip = shape.SupportPointsOn(normal).points[0];
+    Ray ray{.origin = narrow.center(), .direction = tip.normalized(), .end = tip.norm()};
+    return std::abs(height) + normal.dot(tip) < -depth &&
+           IsWithin(corners, winding_normal, center + axes.transpose() * tip, 1e-9) &&
+           Cast(origin, axes, ray) && ray.normal.dot(normal) > 0.9;
+  };
   bool is_buried = false;
   tree_.Query(
       center, [&](const Bounds& bounds) { return !is_buried && bounds.Intersects(region); },
       [&](uint32_t face) {
         const Triangle corners = CornersOf(face);
+        is_buried = is_pierced(corners);
         for (size_t side = 0; side < 3 && !is_buried; ++side) {
           const Vec3 start = corners[side] - center;
           const Vec3 along = corners[(side + 1) % 3] - corners[side];
