@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "base/error.h"
+#include "boundary/geometry.h"
 #include "io/meshes/collider_bounds.h"
 #include "io/meshes/mesh_keys.h"
 #include "io/meshes/wheel_surface.h"

@@ -36,7 +36,8 @@ TEST(Scenario, LoadingALoadedOneChangesNothing) {
   for (const std::string& preset : RoverPresetNames()) {
     v1::ScenarioSource source;
     *source.mutable_scenario() = Must(LoadText("rovers: [{preset: " + preset + "}]")).scenario;
-    EXPECT_EQ(source.scenario().rovers(0).base_case(), v1::Rover::BASE_NOT_SET);
+    const v1::Rover& rover = source.scenario().rovers(0);
+    EXPECT_EQ(rover.preset(), rover.wheels().empty() ? kNoPreset : "");
     EXPECT_EQ(Must(LoadScenario(source, kNoLimits)).scenario.DebugString(),
               source.scenario().DebugString());
   }
