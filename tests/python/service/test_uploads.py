@@ -136,7 +136,9 @@ def test_a_rovers_meshes_are_uploaded_and_a_urdfs_only_from_its_package(lab, tmp
     assert [len(rover.chassis.colliders) for rover in rovers] == [1, 1, 0, 1]
     assert len(rovers[0].wheels[3].mesh.surface.triangles) == 3 * 8
     with lab.upload(tmp_path / "bot/urdf/a.urdf") as sent:
-        assert lab.create("rovers: [{urdf: a.urdf}]", upload=sent).scenario.rovers[0].chassis.colliders
+        assert (
+            lab.create("rovers: [{urdf: a.urdf}]", upload=sent).scenario.rovers[0].chassis.colliders
+        )
 
 
 def test_the_data_folder_stays_nameable_beside_the_clients_own_files(lab, tmp_path):
