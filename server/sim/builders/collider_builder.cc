@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "collision/convex/hull.h"
 #include "collision/mesh/mesh.h"
+#include "io/meshes/mesh_keys.h"
 #include "io/wire/geometry.h"
 #include "io/wire/shapes.h"
 
@@ -50,24 +51,17 @@ class ColliderBuilder {
 
   // `origin` (m) is where the colliders' positions start from, in the link's frame.
   absl::Status Add(const google::protobuf::RepeatedPtrField<v1::Collider>& colliders, int link,
-                   const std::string& link_name, const Vec3& origin, const std::string& path) {
+                   const Vec3& origin, const std::string& path) {
     for (int i = 0; i < colliders.size(); ++i) {
       const v1::Collider& in = colliders[i];
       const std::string item = ItemPath(path, "colliders", i);
       RODASOLO_ASSIGN_OR_RETURN(const PlacedSolid shape, SolidOf(in, item));
-      const bool is_numbered = colliders.size() > 1 || names_.contains(link_name);
-      const std::string name = !in.name().empty() ? in.name()
-                               : is_numbered      ? IndexPath(link_name, i)
-                                                  : link_name;
+      const std::string& name = in.name();
       if (!names_.insert(name).second) {
         return InvalidField(item + ".name", " is \"", name,
                             "\", as another collider or a wheel is named; give it its own name");
       }
-      const Vec3 angles = FromProto(in.rotation_deg()) * Radians(1);
-      const Mat3 rotation = (Eigen::AngleAxisd(angles.z(), Vec3::UnitZ()) *
-                             Eigen::AngleAxisd(angles.y(), Vec3::UnitY()) *
-                             Eigen::AngleAxisd(angles.x(), Vec3::UnitX()))
-                                .toRotationMatrix();
+      const Mat3 rotation = OrientationOfAngles(in.rotation_deg()).toRotationMatrix();
       model_.colliders.push_back(
           {.link = link,
            .friction = in.has_friction() ? in.friction() : chassis_.friction(),
@@ -105,12 +99,12 @@ absl::StatusOr<PlacedSolid> SolidOf(const TerrainBody& body, const std::string& 
 absl::Status BuildColliders(const v1::Rover& rover, const std::string& path, RoverModel& model) {
   const v1::Chassis& chassis = rover.chassis();
   ColliderBuilder builder(chassis, model);
-  RODASOLO_RETURN_IF_ERROR(builder.Add(chassis.colliders(), kBase, "chassis",
+  RODASOLO_RETURN_IF_ERROR(builder.Add(chassis.colliders(), kBase,
                                        -FromProto(chassis.center_of_mass()), path + ".chassis"));
   for (int j = 0; j < rover.links_size(); ++j) {
     const v1::Link& link = rover.links(j);
     RODASOLO_RETURN_IF_ERROR(
-        builder.Add(link.colliders(), j, link.name(), Vec3::Zero(), ItemPath(path, "links", j)));
+        builder.Add(link.colliders(), j, Vec3::Zero(), ItemPath(path, "links", j)));
   }
   if (model.wheels.empty() && model.colliders.empty() && !model.box_collides) {
     return InvalidField(path, " has nothing to stand on; give it wheels or colliders");
