@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <charconv>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -14,7 +15,9 @@ namespace {
 
 constexpr const char* kFallbackPath = "soil.remote.fallback";
 
-// Traits are fixed at set-up, so they must suit both soils.
+// Traits are fixed at set-up, so they must suit both soils. `takes_bodies` and `flattens_tyres`
+// stay the solver's, so that naming a fallback does not change a run in which the solver never
+// fails.
 absl::StatusOr<SoilTraits> CombineTraits(SoilTraits solver, const SoilTraits& fallback) {
   if (solver.owns_geometry) {
     return Invalid(
@@ -27,8 +30,6 @@ absl::StatusOr<SoilTraits> CombineTraits(SoilTraits solver, const SoilTraits& fa
                    solver.holds_suspension ? "`prototype`" : "another soil, such as `bekker`");
   }
   solver.partial_queries = solver.AcceptsPartialQueries() && fallback.AcceptsPartialQueries();
-  solver.takes_bodies = solver.takes_bodies && fallback.takes_bodies;
-  solver.flattens_tyres = solver.flattens_tyres && fallback.flattens_tyres;
   solver.memory = std::max(solver.memory, fallback.memory);
   if (fallback.max_dt && !(solver.max_dt && solver.max_dt < fallback.max_dt)) {
     solver.max_dt = fallback.max_dt;
@@ -66,6 +67,9 @@ class FallbackSoil final : public Soil {
     const absl::StatusOr<SoilTraits> fallback = fallback_->SetUp(setup);
     RODASOLO_RETURN_IF_ERROR(BlameFallback(fallback.status()));
     setup_ = setup;
+    fallback_takes_bodies_ = fallback->takes_bodies;
+    friction_of_body_.clear();
+    for (const ColliderShape& body : setup.bodies) friction_of_body_[body.id] = body.friction;
     Switch(std::nullopt);
     return CombineTraits(traits, *fallback);
   }
@@ -87,7 +91,12 @@ class FallbackSoil final : public Soil {
       contacts.resize(before);
       FailOver(query.id.step, status);
     }
-    return BlameFallback(fallback_->QueryWheelContact(query, contacts));
+    ContactQuery for_fallback = query;
+    if (!fallback_takes_bodies_) {
+      for (const BodyState& body : query.bodies) AnswerAsRigidGround(body, contacts);
+      for_fallback.bodies = {};
+    }
+    return BlameFallback(fallback_->QueryWheelContact(for_fallback, contacts));
   }
 
   // The format is the Fallback message's length, a colon, that message, and the soil's state.
@@ -141,6 +150,15 @@ class FallbackSoil final : public Soil {
     return Prefixed(status, "has the fallback ", fallback_->Name(), ", which failed: ");
   }
 
+  void AnswerAsRigidGround(const BodyState& body, std::vector<ContactResult>& contacts) {
+    const auto answer = [&](Ground ground) {
+      if (!ground.friction) ground.friction = friction_of_body_[body.id];
+      contacts.push_back({.rigid = ground, .body_id = body.id});
+    };
+    if (body.ground) answer(*body.ground);
+    for (const Ground& ground : body.more_ground) answer(ground);
+  }
+
   void FailOver(uint64_t step, const absl::Status& failure) {
     v1::Fallback failover;
     failover.set_since_step(step);
@@ -161,6 +179,8 @@ class FallbackSoil final : public Soil {
   const FallbackLog log_;
   std::atomic<bool> cancelled_ = false;
   std::optional<SoilSetup> setup_;
+  bool fallback_takes_bodies_ = false;
+  std::map<uint32_t, double> friction_of_body_;  // By id.
   std::optional<v1::Fallback> failover_;
   // Offsets the deformation's version, so that a version from one soil never matches the other's.
   uint64_t version_offset_ = 0;

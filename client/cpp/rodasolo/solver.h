@@ -3,6 +3,8 @@
 #pragma once
 
 #include "base/error.h"               // IWYU pragma: export
+#include "boundary/body_state.h"      // IWYU pragma: export
+#include "boundary/geometry.h"        // IWYU pragma: export
 #include "boundary/soil.h"            // IWYU pragma: export
 #include "boundary/wheel_geometry.h"  // IWYU pragma: export
 #include "net/remote_soil/solver.h"   // IWYU pragma: export

@@ -50,47 +50,62 @@ void GroundToProto(const Ground& in, v1::Ground* out) {
   if (in.friction) out->set_friction(*in.friction);
 }
 
-void WheelToProto(const WheelState& in, v1::WheelState* out) {
+// The fields that wheels and bodies have in common.
+template <typename State, typename Message>
+void SharedStateToProto(const State& in, Message* out) {
   out->set_id(in.id);
   MotionToProto(in, out);
-  out->set_radius(in.radius);
-  out->set_width(in.width);
   if (in.ground) GroundToProto(*in.ground, out->mutable_ground());
   for (const Ground& ground : in.more_ground) GroundToProto(ground, out->add_more_ground());
-  if (in.grousers.count > 0 || in.grousers.height > 0) {
-    out->mutable_grousers()->set_count(in.grousers.count);
-    out->mutable_grousers()->set_height(in.grousers.height);
-  }
   out->set_carried_mass(in.carried_mass);
-  out->set_drive_torque(in.drive_torque);
-  out->set_throttle(in.throttle);
   ToProto(in.applied, out->mutable_applied());
   ToProto(in.guards, out->mutable_guards());
 }
 
-void WheelFromProto(const v1::WheelState& in, WheelState& out) {
+template <typename Message, typename State, typename ReadGround>
+void SharedStateFromProto(const Message& in, State& out, const ReadGround& read_ground) {
   out.id = in.id();
   out.position = FromProto(in.position());
   out.orientation = in.has_orientation() ? FromProto(in.orientation()) : Quat::Identity();
   out.linear_velocity = FromProto(in.linear_velocity());
   out.angular_velocity = FromProto(in.angular_velocity());
-  out.radius = in.radius();
-  out.width = in.width();
-  out.grousers = {static_cast<int>(in.grousers().count()), in.grousers().height()};
   out.ground.reset();
-  if (in.has_ground()) out.ground = GroundUnderWheel(out, in.ground());
+  if (in.has_ground()) out.ground = read_ground(in.ground());
   out.more_ground.clear();
-  for (const v1::Ground& ground : in.more_ground()) {
-    out.more_ground.push_back(GroundUnderWheel(out, ground));
-  }
+  for (const v1::Ground& ground : in.more_ground()) out.more_ground.push_back(read_ground(ground));
   out.carried_mass = in.carried_mass();
-  out.drive_torque = in.drive_torque();
-  out.throttle = in.throttle();
   out.applied = FromProto(in.applied());
   out.guards = {};
   for (const int guard : in.guards()) {
     if (v1::Guard_IsValid(guard)) out.guards.Add(static_cast<Guard>(guard));
   }
+}
+
+void WheelToProto(const WheelState& in, v1::WheelState* out) {
+  SharedStateToProto(in, out);
+  out->set_radius(in.radius);
+  out->set_width(in.width);
+  GrousersToProto(in.grousers, out);
+  out->set_drive_torque(in.drive_torque);
+  out->set_throttle(in.throttle);
+  if (in.radial_stiffness) out->set_radial_stiffness(*in.radial_stiffness);
+}
+
+void WheelFromProto(const v1::WheelState& in, WheelState& out) {
+  out.radius = in.radius();
+  out.width = in.width();
+  out.grousers = FromProto(in.grousers());
+  out.drive_torque = in.drive_torque();
+  out.throttle = in.throttle();
+  out.radial_stiffness.reset();
+  if (in.has_radial_stiffness()) out.radial_stiffness = in.radial_stiffness();
+  SharedStateFromProto(in, out,
+                       [&](const v1::Ground& ground) { return GroundUnderWheel(out, ground); });
+}
+
+void BodyStateToProto(const BodyState& in, v1::BodyState* out) {
+  SharedStateToProto(in, out);
+  out->set_belt_speed(in.belt_speed);
 }
 
 // These fast checks run on every query. If one fails, the slower CheckRules builds the error.
@@ -101,31 +116,56 @@ bool PassesFastCheck(const Ground& ground) {
          ground.friction.value_or(0) >= 0;
 }
 
-bool PassesFastCheck(const v1::WheelState& in, const WheelState& wheel) {
+template <typename Message, typename State>
+bool SharedStatePassesFastCheck(const Message& in, const State& state) {
   const v1::Quaternion& q = in.orientation();
   const double length = in.has_orientation() ? Quat(q.w(), q.x(), q.y(), q.z()).norm() : 1;
-  const double sum = wheel.position.cwiseAbs().sum() + wheel.linear_velocity.cwiseAbs().sum() +
-                     wheel.angular_velocity.cwiseAbs().sum() + wheel.radius + wheel.width +
-                     wheel.grousers.height + wheel.carried_mass + std::abs(wheel.drive_torque) +
-                     wheel.applied.force.cwiseAbs().sum() + wheel.applied.torque.cwiseAbs().sum();
-  return sum < kMaxMagnitude && std::abs(length - 1) <= kUnitTolerance && wheel.radius > 0 &&
-         wheel.width > 0 && wheel.grousers.height >= 0 && in.grousers().count() <= 1000 &&
-         wheel.carried_mass >= 0 && std::abs(wheel.throttle) <= 1 &&
-         (!wheel.ground || PassesFastCheck(*wheel.ground)) &&
-         std::ranges::all_of(wheel.more_ground, [](const Ground& g) { return PassesFastCheck(g); });
+  const double sum = state.position.cwiseAbs().sum() + state.linear_velocity.cwiseAbs().sum() +
+                     state.angular_velocity.cwiseAbs().sum() + state.carried_mass +
+                     state.applied.force.cwiseAbs().sum() + state.applied.torque.cwiseAbs().sum();
+  return sum < kMaxMagnitude && std::abs(length - 1) <= kUnitTolerance && state.carried_mass >= 0 &&
+         (!state.ground || PassesFastCheck(*state.ground)) &&
+         std::ranges::all_of(state.more_ground, [](const Ground& g) { return PassesFastCheck(g); });
 }
 
-absl::Status CheckUniqueIds(std::span<const WheelState> wheels) {
-  if (std::ranges::adjacent_find(wheels, std::greater_equal(), &WheelState::id) == wheels.end()) {
+bool PassesFastCheck(const v1::WheelState& in, const WheelState& wheel) {
+  const double stiffness = wheel.radial_stiffness.value_or(1);
+  const double sum =
+      wheel.radius + wheel.width + wheel.grousers.height + std::abs(wheel.drive_torque) + stiffness;
+  return sum < kMaxMagnitude && wheel.radius > 0 && wheel.width > 0 && stiffness > 0 &&
+         wheel.grousers.height >= 0 && in.grousers().count() <= 1000 &&
+         std::abs(wheel.throttle) <= 1 && SharedStatePassesFastCheck(in, wheel);
+}
+
+absl::Status BodyStateFromProto(const v1::BodyState& in, int index, BodyState& out) {
+  // A wheel's gap follows from its radius, but a query does not have a body's shape.
+  const auto missing_gap = [index](const std::string& ground) {
+    return InvalidField(absl::StrCat("bodies[", index, "].", ground, ".gap"),
+                        " is missing; give the height of the body's point above it (metres)");
+  };
+  if (in.has_ground() && !in.ground().has_gap()) return missing_gap("ground");
+  for (int i = 0; i < in.more_ground_size(); ++i) {
+    if (!in.more_ground(i).has_gap()) return missing_gap(IndexPath("more_ground", i));
+  }
+  SharedStateFromProto(in, out, UncheckedGround);
+  out.belt_speed = in.belt_speed();
+  const bool valid =
+      std::abs(out.belt_speed) < kMaxMagnitude && SharedStatePassesFastCheck(in, out);
+  return valid ? absl::OkStatus() : CheckRules(in, IndexPath("bodies", index));
+}
+
+template <typename State>
+absl::Status CheckUniqueIds(const std::vector<State>& states, const char* what) {
+  if (std::ranges::adjacent_find(states, std::greater_equal(), &State::id) == states.end()) {
     return absl::OkStatus();
   }
   std::vector<uint32_t> ids;
-  ids.reserve(wheels.size());
-  for (const WheelState& wheel : wheels) ids.push_back(wheel.id);
+  ids.reserve(states.size());
+  for (const State& state : states) ids.push_back(state.id);
   std::ranges::sort(ids);
   const auto duplicate = std::ranges::adjacent_find(ids);
   if (duplicate == ids.end()) return absl::OkStatus();
-  return Invalid("two wheels have the id ", *duplicate, "; give each its own");
+  return Invalid("two ", what, " have the id ", *duplicate, "; give each its own");
 }
 
 bool HasAnyValue(const AxisResponse& axis) {
@@ -150,7 +190,11 @@ AxisResponse AxisFromProto(const v1::AxisResponse& in) {
 }
 
 void ContactToProto(const ContactResult& in, v1::ContactResult* out) {
-  out->set_wheel_id(in.wheel_id);
+  if (in.body_id) {
+    out->set_body_id(*in.body_id);
+  } else {
+    out->set_wheel_id(in.wheel_id);
+  }
   if (in.rigid) {
     GroundToProto(*in.rigid, out->mutable_rigid());
   } else {
@@ -195,10 +239,12 @@ void QueryToProto(const ContactQuery& query, const std::string& simulation,
   out->set_attempt(query.id.attempt);
   out->set_dt(query.dt);
   for (const WheelState& wheel : query.wheels) WheelToProto(wheel, out->add_wheels());
+  for (const BodyState& body : query.bodies) BodyStateToProto(body, out->add_bodies());
 }
 
 absl::StatusOr<ContactQuery> QueryFromProto(const v1::QueryWheelContactRequest& in,
-                                            std::vector<WheelState>& wheels) {
+                                            std::vector<WheelState>& wheels,
+                                            std::vector<BodyState>* bodies) {
   const bool named = !in.simulation().empty();
   if (!(named ? in.dt() > 0 : in.dt() >= 0) || in.dt() >= kMaxMagnitude) {
     return InvalidField("dt", " is ", in.dt(), "; it must be finite and above 0 (seconds)");
@@ -210,8 +256,21 @@ absl::StatusOr<ContactQuery> QueryFromProto(const v1::QueryWheelContactRequest& 
       RODASOLO_RETURN_IF_ERROR(CheckRules(in.wheels(i), IndexPath("wheels", i)));
     }
   }
-  RODASOLO_RETURN_IF_ERROR(CheckUniqueIds(wheels));
-  return ContactQuery{{in.epoch(), in.step(), in.substep(), in.attempt()}, in.dt(), wheels};
+  RODASOLO_RETURN_IF_ERROR(CheckUniqueIds(wheels, "wheels"));
+  ContactQuery query{{in.epoch(), in.step(), in.substep(), in.attempt()}, in.dt(), wheels};
+  if (bodies == nullptr) {
+    if (in.bodies().empty()) return query;
+    return InvalidField("bodies",
+                        " is not empty; send bodies only after a SetUp whose traits have "
+                        "`takes_bodies`");
+  }
+  bodies->resize(in.bodies_size());
+  for (int i = 0; i < in.bodies_size(); ++i) {
+    RODASOLO_RETURN_IF_ERROR(BodyStateFromProto(in.bodies(i), i, (*bodies)[i]));
+  }
+  RODASOLO_RETURN_IF_ERROR(CheckUniqueIds(*bodies, "bodies"));
+  query.bodies = *bodies;
+  return query;
 }
 
 void AnswerToProto(std::span<const ContactResult> contacts, v1::QueryWheelContactResponse* out) {
@@ -223,9 +282,16 @@ absl::Status AnswerFromProto(const v1::QueryWheelContactResponse& in,
                              std::span<const WheelState> wheels,
                              std::vector<ContactResult>& contacts) {
   for (const v1::ContactResult& contact : in.contacts()) {
-    if (!contact.has_wheel_id()) return Invalid("a contact with no wheel_id");
+    if (contact.has_wheel_id() == contact.has_body_id()) {
+      return Invalid(contact.has_body_id() ? "a contact with both a wheel_id and a body_id"
+                                           : "a contact with no wheel_id or body_id");
+    }
+    if (contact.has_body_id() && contact.has_rigid() && !contact.rigid().has_gap()) {
+      return Invalid("a rigid contact with no gap for body_id ", contact.body_id());
+    }
     ContactResult& out = contacts.emplace_back();
     out.wheel_id = contact.wheel_id();
+    if (contact.has_body_id()) out.body_id = contact.body_id();
     out.force = FromProto(contact.force());
     if (contact.has_torque()) out.torque = FromProto(contact.torque());
     if (contact.has_point()) out.point = FromProto(contact.point());

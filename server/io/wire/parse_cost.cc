@@ -35,6 +35,7 @@ struct TagCost {
   const TagCosts* submessage = nullptr;
   bool is_wheel = false;
   bool is_rover = false;
+  bool is_body = false;
 };
 
 const TagCosts& BuildTagCosts(const google::protobuf::Descriptor& type,
@@ -55,10 +56,13 @@ const TagCosts& BuildTagCosts(const google::protobuf::Descriptor& type,
       const bool is_wheel = inner == v1::Wheel::descriptor() ||
                             inner == v1::WheelShape::descriptor() ||
                             inner == v1::WheelState::descriptor();
+      const bool is_body =
+          inner == v1::ColliderShape::descriptor() || inner == v1::BodyState::descriptor();
       cost_of(wire_type) = {.fixed = empty->SpaceUsedLong() + kBytesPerObject,
                             .submessage = &BuildTagCosts(*inner, known),
                             .is_wheel = is_wheel && field.is_repeated(),
-                            .is_rover = inner == v1::Rover::descriptor() && field.is_repeated()};
+                            .is_rover = inner == v1::Rover::descriptor() && field.is_repeated(),
+                            .is_body = is_body && field.is_repeated()};
     } else if (wire_type == WireFormatLite::WIRETYPE_LENGTH_DELIMITED) {
       cost_of(wire_type) = {.fixed = kBytesPerString};
     } else if (field.is_repeated()) {
@@ -86,6 +90,7 @@ struct CostTotals {
   uint64_t bytes = 0;
   uint64_t wheels = 0;
   uint64_t rovers = 0;
+  uint64_t bodies = 0;
 };
 
 // Reads to the input's current limit. Returns false if the bytes are malformed.
@@ -97,6 +102,7 @@ bool AddFieldCosts(const TagCosts& costs, google::protobuf::io::CodedInputStream
     totals.bytes += cost.fixed;
     totals.wheels += cost.is_wheel;
     totals.rovers += cost.is_rover;
+    totals.bodies += cost.is_body;
     const WireFormatLite::WireType wire_type = WireFormatLite::GetTagWireType(tag);
     int length = 0;
     if (wire_type != WireFormatLite::WIRETYPE_LENGTH_DELIMITED) {
@@ -123,7 +129,9 @@ std::optional<ParseCost> EstimateParseCost(const google::protobuf::Message& type
                                            google::protobuf::io::CodedInputStream& input) {
   CostTotals totals;
   if (!AddFieldCosts(TagCostsOf(*type.GetDescriptor()), input, totals)) return std::nullopt;
-  return ParseCost{.bytes = totals.bytes, .wheels = std::max(totals.wheels, totals.rovers)};
+  return ParseCost{.bytes = totals.bytes,
+                   .wheels = std::max(totals.wheels, totals.rovers),
+                   .bodies = totals.bodies};
 }
 
 std::optional<ParseCost> EstimateParseCost(const google::protobuf::Message& type,

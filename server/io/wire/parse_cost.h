@@ -14,6 +14,7 @@ namespace rodasolo {
 struct ParseCost {
   uint64_t bytes = 0;   // An upper estimate of the parsed message's memory.
   uint64_t wheels = 0;  // A lower bound on its wheels; each rover has at least one.
+  uint64_t bodies = 0;  // Those of a soil's set-up or query.
 };
 
 // `type` is any instance of the message's class. Returns nothing if the bytes are malformed. It

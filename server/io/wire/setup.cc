@@ -2,11 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
+#include <string_view>
+#include <utility>
 
 #include "base/error.h"
+#include "io/wire/contact.h"
 #include "io/wire/geometry.h"
 #include "io/wire/rules.h"
+#include "io/wire/shapes.h"
 
 namespace rodasolo {
 namespace {
@@ -30,6 +35,123 @@ absl::Status CheckGridLayout(const v1::Grid& grid, const std::string& path,
   return absl::OkStatus();
 }
 
+template <typename Element>
+std::string_view ArrayBytes(const std::vector<Element>& array) {
+  return {reinterpret_cast<const char*>(array.data()), array.size() * sizeof(Element)};
+}
+
+// Returns the distinct meshes, which the wheels' `mesh_index` refers to.
+std::vector<const IndexedMesh*> ToProtoWithoutShapes(const SoilSetup& in, v1::SoilSetup* out) {
+  out->Clear();
+  out->set_simulation(in.simulation);
+  out->set_epoch(in.epoch);
+  out->set_gravity(in.gravity);
+  out->set_dt(in.dt);
+  ToProto(in.surface, out->mutable_surface());
+  std::vector<const IndexedMesh*> meshes;
+  std::map<const IndexedMesh*, uint32_t> by_address;
+  std::map<std::pair<std::string_view, std::string_view>, uint32_t> by_content;
+  for (const WheelShape& wheel : in.wheels) {
+    v1::WheelShape* shape = out->add_wheels();
+    ToProto(wheel, shape);
+    const IndexedMesh* mesh = wheel.mesh.get();
+    if (mesh == nullptr) continue;
+    if (!by_address.contains(mesh)) {
+      const auto [entry, is_new] = by_content.try_emplace(
+          {ArrayBytes(mesh->vertices), ArrayBytes(mesh->triangles)}, meshes.size());
+      if (is_new) meshes.push_back(mesh);
+      by_address[mesh] = entry->second;
+    }
+    shape->set_mesh_index(by_address[mesh]);
+  }
+  return meshes;
+}
+
+// A v1::SoilSetup with only these. It stops early once it has over `max_bytes`. Serialized messages
+// merge when they are joined, so only one shape at a time is held as a message.
+std::string SerializeShapes(const std::vector<ColliderShape>& bodies,
+                            const std::vector<const IndexedMesh*>& meshes, size_t max_bytes) {
+  std::string bytes;
+  v1::SoilSetup one;
+  const auto append = [&] {
+    one.AppendToString(&bytes);
+    one.Clear();
+    return bytes.size() <= max_bytes;
+  };
+  for (const ColliderShape& body : bodies) {
+    v1::ColliderShape* out = one.add_bodies();
+    out->set_id(body.id);
+    out->set_name(body.name);
+    ToProto(body.geometry, out->mutable_geometry());
+    out->set_friction(body.friction);
+    out->set_link(body.link);
+    out->set_is_belt(body.is_belt);
+    GrousersToProto(body.grousers, out);
+    if (!append()) return bytes;
+  }
+  for (const IndexedMesh* mesh : meshes) {
+    ToProto(*mesh, one.add_meshes());
+    if (!append()) return bytes;
+  }
+  return bytes;
+}
+
+absl::StatusOr<std::vector<WheelShape>> WheelShapesFromProto(const v1::SoilSetup& in) {
+  std::vector<std::shared_ptr<const IndexedMesh>> meshes;
+  for (int i = 0; i < in.meshes_size(); ++i) {
+    const std::string path = IndexPath("setup.meshes", i);
+    RODASOLO_ASSIGN_OR_RETURN(IndexedMesh mesh, MeshFromProto(in.meshes(i), path));
+    if (mesh.triangles.empty()) {
+      return InvalidField(path, " has no triangles; give the wheel's surface, or leave it out");
+    }
+    meshes.push_back(std::make_shared<const IndexedMesh>(std::move(mesh)));
+  }
+  std::vector<WheelShape> wheels;
+  std::set<uint32_t> ids;
+  for (int i = 0; i < in.wheels_size(); ++i) {
+    const v1::WheelShape& wheel = in.wheels(i);
+    if (wheel.radius() <= 0 || wheel.width() <= 0) {
+      return InvalidField(IndexPath("setup.wheels", i), " has a radius of ", wheel.radius(),
+                          " and a width of ", wheel.width(), "; both must be above 0 (metres)");
+    }
+    if (wheel.has_mesh_index() && wheel.mesh_index() >= meshes.size()) {
+      return InvalidField(IndexPath("setup.wheels", i) + ".mesh_index", " is ", wheel.mesh_index(),
+                          "; it must be below ", meshes.size(), ", the number of setup.meshes");
+    }
+    if (!ids.insert(wheel.id()).second) {
+      return Invalid("two of setup.wheels have the id ", wheel.id(), "; give each its own");
+    }
+    wheels.push_back({wheel.id(), wheel.name(), wheel.radius(), wheel.width(),
+                      FromProto(wheel.grousers()),
+                      wheel.has_mesh_index() ? meshes[wheel.mesh_index()] : nullptr});
+  }
+  return wheels;
+}
+
+absl::StatusOr<std::vector<ColliderShape>> ColliderShapesFromProto(const v1::SoilSetup& in) {
+  std::vector<ColliderShape> bodies;
+  std::set<uint32_t> ids;
+  std::map<std::string, Geometry> known;  // By their serialized messages.
+  for (int i = 0; i < in.bodies_size(); ++i) {
+    const v1::ColliderShape& body = in.bodies(i);
+    const std::string path = IndexPath("setup.bodies", i);
+    if (body.friction() < 0) {
+      return InvalidField(path + ".friction", " is ", body.friction(), "; it must be at least 0");
+    }
+    if (!ids.insert(body.id()).second) {
+      return Invalid("two of setup.bodies have the id ", body.id(), "; give each its own");
+    }
+    const auto [entry, is_new] = known.try_emplace(body.geometry().SerializeAsString());
+    if (is_new) {
+      RODASOLO_ASSIGN_OR_RETURN(entry->second,
+                                GeometryFromProto(body.geometry(), path + ".geometry"));
+    }
+    bodies.push_back({body.id(), body.name(), entry->second, body.friction(), body.link(),
+                      body.is_belt(), FromProto(body.grousers())});
+  }
+  return bodies;
+}
+
 }  // namespace
 
 void ToProto(const WheelShape& in, v1::WheelShape* out) {
@@ -38,10 +160,7 @@ void ToProto(const WheelShape& in, v1::WheelShape* out) {
   out->set_name(in.name);
   out->set_radius(in.radius);
   out->set_width(in.width);
-  if (in.grousers.count > 0 || in.grousers.height > 0) {
-    out->mutable_grousers()->set_count(in.grousers.count);
-    out->mutable_grousers()->set_height(in.grousers.height);
-  }
+  GrousersToProto(in.grousers, out);
 }
 
 void ToProto(const SoilTraits& in, const std::string& name, v1::SoilTraits* out) {
@@ -55,13 +174,17 @@ void ToProto(const SoilTraits& in, const std::string& name, v1::SoilTraits* out)
   out->set_holds_suspension(in.holds_suspension);
   out->set_ignores_grousers(in.ignores_grousers);
   out->set_partial_queries(in.partial_queries);
+  out->set_takes_bodies(in.takes_bodies);
+  out->set_flattens_tyres(in.flattens_tyres);
 }
 
 absl::StatusOr<SoilTraits> TraitsFromProto(const v1::SoilTraits& in) {
   SoilTraits out{.owns_geometry = in.owns_geometry(),
                  .holds_suspension = in.holds_suspension(),
                  .ignores_grousers = in.ignores_grousers(),
-                 .partial_queries = in.partial_queries()};
+                 .partial_queries = in.partial_queries(),
+                 .takes_bodies = in.takes_bodies(),
+                 .flattens_tyres = in.flattens_tyres()};
   // An unknown kind from a later release is treated as forward-only, the weakest guarantee.
   if (in.memory() == v1::SOIL_MEMORY_STATELESS) out.memory = SoilMemory::kStateless;
   if (in.memory() == v1::SOIL_MEMORY_ROLLBACK) out.memory = SoilMemory::kRollback;
@@ -88,13 +211,17 @@ void ToProto(const Surface& in, v1::Surface* out) {
 }
 
 void ToProto(const SoilSetup& in, v1::SoilSetup* out) {
-  out->Clear();
-  out->set_simulation(in.simulation);
-  out->set_epoch(in.epoch);
-  out->set_gravity(in.gravity);
-  out->set_dt(in.dt);
-  ToProto(in.surface, out->mutable_surface());
-  for (const WheelShape& wheel : in.wheels) ToProto(wheel, out->add_wheels());
+  const std::vector<const IndexedMesh*> meshes = ToProtoWithoutShapes(in, out);
+  if (meshes.empty() && in.bodies.empty()) return;
+  const size_t room = kChunkBytes - std::min(kChunkBytes, out->ByteSizeLong());
+  const std::string shapes = SerializeShapes(in.bodies, meshes, room);
+  out->set_shapes_withheld(shapes.size() > room || !out->MergeFromString(shapes));
+}
+
+std::string ToProtoWithShapesApart(const SoilSetup& in, v1::SoilSetup* out) {
+  std::string shapes = SerializeShapes(in.bodies, ToProtoWithoutShapes(in, out), SIZE_MAX);
+  out->set_shape_bytes(shapes.size());
+  return shapes;
 }
 
 bool SendHeights(const Surface& surface, v1::HeightChunk* chunk,
@@ -174,22 +301,8 @@ absl::StatusOr<SoilSetup> SetupFromProto(const v1::SoilSetup& in) {
     return InvalidField("setup.dt", " is ", in.dt(), "; it must be above 0 (seconds)");
   SoilSetup out{
       .simulation = in.simulation(), .epoch = in.epoch(), .gravity = in.gravity(), .dt = in.dt()};
-  std::set<uint32_t> ids;
-  for (const v1::WheelShape& wheel : in.wheels()) {
-    if (wheel.radius() <= 0 || wheel.width() <= 0) {
-      return InvalidField(IndexPath("setup.wheels", static_cast<int>(out.wheels.size())),
-                          " has a radius of ", wheel.radius(), " and a width of ", wheel.width(),
-                          "; both must be above 0 (metres)");
-    }
-    if (!ids.insert(wheel.id()).second) {
-      return Invalid("two of setup.wheels have the id ", wheel.id(), "; give each its own");
-    }
-    out.wheels.push_back({wheel.id(),
-                          wheel.name(),
-                          wheel.radius(),
-                          wheel.width(),
-                          {static_cast<int>(wheel.grousers().count()), wheel.grousers().height()}});
-  }
+  RODASOLO_ASSIGN_OR_RETURN(out.wheels, WheelShapesFromProto(in));
+  RODASOLO_ASSIGN_OR_RETURN(out.bodies, ColliderShapesFromProto(in));
   return out;
 }
 

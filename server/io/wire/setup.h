@@ -14,6 +14,7 @@
 
 namespace rodasolo {
 
+// Omits the mesh, which only a set-up carries.
 void ToProto(const WheelShape& in, v1::WheelShape* out);
 
 void ToProto(const SoilTraits& in, const std::string& name, v1::SoilTraits* out);
@@ -21,9 +22,14 @@ void ToProto(const SoilTraits& in, const std::string& name, v1::SoilTraits* out)
 // The error continues a sentence such as "soil X declared ...".
 absl::StatusOr<SoilTraits> TraitsFromProto(const v1::SoilTraits& in);
 
-// Both omit a grid's heights, which SendHeights sends.
+// Omits a grid's heights, which SendHeights sends.
 void ToProto(const Surface& in, v1::Surface* out);
+
+// Omits the heights too. Bodies and meshes are withheld if they would make the message over 1 MiB.
 void ToProto(const SoilSetup& in, v1::SoilSetup* out);
+
+// The form for a solver that has asked for withheld shapes. Returns the `shape_bytes` to send.
+std::string ToProtoWithShapesApart(const SoilSetup& in, v1::SoilSetup* out);
 
 // Fills `chunk` and calls `send`, until a grid's heights are all sent or `send` returns false.
 bool SendHeights(const Surface& surface, v1::HeightChunk* chunk, const std::function<bool()>& send);
@@ -48,7 +54,8 @@ class SurfaceReader {
   std::shared_ptr<HeightGrid> grid_;  // What `surface_` holds, if it is a grid.
 };
 
-// Validates and converts everything except the surface, which SurfaceReader reads.
+// Validates and converts everything except the surface, which SurfaceReader reads. Wheels share
+// their meshes, and bodies share equal hulls.
 absl::StatusOr<SoilSetup> SetupFromProto(const v1::SoilSetup& in);
 
 }  // namespace rodasolo

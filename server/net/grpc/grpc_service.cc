@@ -47,6 +47,7 @@ absl::Status ServerStream::Parse(grpc::ByteBuffer& bytes, Message* message) {
     const std::optional<ParseCost> cost = EstimateParseCost(*message, input);
     if (!cost) return Malformed(*message);
     RODASOLO_RETURN_IF_ERROR(Prefixed(port_.limits->CheckWheels(cost->wheels), "the request "));
+    RODASOLO_RETURN_IF_ERROR(Prefixed(port_.limits->CheckBodies(cost->bodies), "the request "));
     const uint64_t needed = BytesToClaim(bytes.Length(), cost->bytes);
     RODASOLO_RETURN_IF_ERROR(Prefixed(claim_.emplace(*port_.limits).RaiseTo(needed),
                                       "the request needs about ", needed / kMebibyte,

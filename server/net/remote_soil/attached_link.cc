@@ -3,7 +3,6 @@
 #include "absl/strings/str_join.h"
 #include "base/error.h"
 #include "io/wire/contact.h"
-#include "io/wire/setup.h"
 #include "net/remote_soil/solver_link.h"
 #include "service/call/spin_wait.h"
 #include "service/soil/attached_solvers.h"
@@ -54,21 +53,20 @@ class AttachedLink final : public SolverLink {
         " (start the solver, or correct soil.remote.name, or raise connect_timeout)");
   }
 
-  absl::StatusOr<v1::SoilTraits> SetUp(const SoilSetup& setup, double timeout) override {
+  absl::StatusOr<v1::SetUpResponse> SetUp(const SoilSetup& setup, bool shapes_requested,
+                                          double timeout) override {
     PendingCall pending(*connection_, timeout, stop_);
     // Each message is held back until it is known whether another follows.
     ArenaMessage<ToSolver> held;
-    ToProto(setup, held->mutable_set_up()->mutable_setup());
-    v1::HeightChunk chunk;
-    const bool all = SendHeights(setup.surface, &chunk, [&] {
-      held->set_more(true);
-      const bool wanted = pending.Send(std::exchange(held, {}));
-      *held->mutable_set_up()->mutable_heights() = chunk;
+    const bool all = SendSetupParts(setup, shapes_requested, [&](const v1::SetUpRequest& part) {
+      held->set_more(held->has_set_up());
+      const bool wanted = !held->more() || pending.Send(std::exchange(held, {}));
+      *held->mutable_set_up() = part;
       return wanted;
     });
     if (all) pending.Send(std::move(held));
     RODASOLO_ASSIGN_OR_RETURN(const auto reply, ReplyOfKind(pending, FromSolver::kSetUp));
-    return reply->set_up().traits();
+    return reply->set_up();
   }
 
   absl::Status Query(const ContactQuery& query, const std::string& simulation,

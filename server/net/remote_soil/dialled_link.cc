@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "io/wire/arena.h"
 #include "io/wire/contact.h"
-#include "io/wire/setup.h"
 #include "net/grpc/grpc.h"
 #include "net/remote_soil/query_stream.h"
 #include "net/remote_soil/solver_link.h"
@@ -50,18 +49,17 @@ class DialledLink final : public SolverLink {
     return status;
   }
 
-  absl::StatusOr<v1::SoilTraits> SetUp(const SoilSetup& setup, double timeout) override {
+  absl::StatusOr<v1::SetUpResponse> SetUp(const SoilSetup& setup, bool shapes_requested,
+                                          double timeout) override {
     stream_.reset();
     offers_stream_ = true;  // The solver may have been replaced.
     StoppableCall call(stop_, timeout);
     v1::SetUpResponse response;
     const auto writer = stub_.SetUp(call.context(), &response);
-    v1::SetUpRequest part;
-    ToProto(setup, part.mutable_setup());
-    const auto send = [&] { return writer->Write(part); };
-    if (send() && SendHeights(setup.surface, part.mutable_heights(), send)) writer->WritesDone();
+    const auto send = [&](const v1::SetUpRequest& part) { return writer->Write(part); };
+    if (SendSetupParts(setup, shapes_requested, send)) writer->WritesDone();
     RODASOLO_RETURN_IF_ERROR(FromGrpc(writer->Finish()));
-    return response.traits();
+    return response;
   }
 
   // On the stream if the solver offers it, else by the unary call.

@@ -220,10 +220,14 @@ class RemoteSoilProxy final : public Soil {
     setup_.epoch = epoch;
     const SolverCall solver_call{"finish its set-up", "setup_timeout", settings_.setup_timeout(),
                                  settings_.connect_timeout(), false};
-    v1::SoilTraits declared;
+    v1::SetUpResponse response;
     const absl::Status status = CallWithReconnect(solver_call, [&] {
-      RODASOLO_ASSIGN_OR_RETURN(declared, link_->SetUp(setup_, solver_call.timeout));
-      return absl::OkStatus();
+      for (const bool shapes_requested : {false, true}) {
+        RODASOLO_ASSIGN_OR_RETURN(response,
+                                  link_->SetUp(setup_, shapes_requested, solver_call.timeout));
+        if (!response.send_shapes()) return absl::OkStatus();
+      }
+      return absl::InternalError("it set `send_shapes` in a set-up that had the shapes");
     });
     surface_.AfterSetUp(connected_);
     if (absl::IsUnimplemented(status)) {
@@ -234,7 +238,7 @@ class RemoteSoilProxy final : public Soil {
     // After any other failure it may still hold the simulation, so it needs a tear-down.
     if (!absl::IsUnavailable(status)) offers_setup_ = true;
     RODASOLO_RETURN_IF_ERROR(AsSoilError(status));
-    const absl::StatusOr<SoilTraits> traits = TraitsFromProto(declared);
+    const absl::StatusOr<SoilTraits> traits = TraitsFromProto(response.traits());
     if (traits.ok()) traits_ = *traits;
     return AsSoilError(Prefixed(traits.status(), "declared "));
   }

@@ -1,6 +1,7 @@
 #include "net/remote_soil/solver.h"
 
 #include <cstdio>
+#include <map>
 #include <utility>
 
 #include "base/error.h"
@@ -12,18 +13,27 @@ namespace {
 
 class LawSoil final : public Soil {
  public:
-  LawSoil(std::string name, WheelLaw law) : name_(std::move(name)), law_(std::move(law)) {}
+  LawSoil(std::string name, WheelLaw law, BodyLaw body_law)
+      : name_(std::move(name)), law_(std::move(law)), body_law_(std::move(body_law)) {}
 
   std::string Name() const override { return name_; }
 
-  absl::StatusOr<SoilTraits> SetUp(const SoilSetup& /*setup*/) override {
-    return SoilTraits{.memory = SoilMemory::kStateless};
+  absl::StatusOr<SoilTraits> SetUp(const SoilSetup& setup) override {
+    shapes_.clear();
+    for (const ColliderShape& shape : setup.bodies) shapes_.emplace(shape.id, shape);
+    return SoilTraits{.memory = SoilMemory::kStateless, .takes_bodies = body_law_ != nullptr};
   }
 
   absl::Status QueryWheelContact(const ContactQuery& query,
                                  std::vector<ContactResult>& contacts) override {
     for (const WheelState& wheel : query.wheels) {
       if (wheel.ground) contacts.emplace_back(law_(wheel, query.dt)).wheel_id = wheel.id;
+    }
+    for (const BodyState& body : query.bodies) {
+      if (!body.ground) continue;
+      for (const ContactResult& contact : body_law_(body, shapes_.at(body.id), query.dt)) {
+        contacts.emplace_back(contact).body_id = body.id;
+      }
     }
     return absl::OkStatus();
   }
@@ -37,6 +47,8 @@ class LawSoil final : public Soil {
  private:
   const std::string name_;
   const WheelLaw law_;
+  const BodyLaw body_law_;
+  std::map<uint32_t, ColliderShape> shapes_;  // By id.
 };
 
 int ExitCodeOf(const absl::Status& status) {
@@ -47,9 +59,9 @@ int ExitCodeOf(const absl::Status& status) {
 
 }  // namespace
 
-SoilMaker SoilFromLaw(std::string name, WheelLaw law) {
-  return [name = std::move(name), law = std::move(law)] {
-    return std::make_unique<LawSoil>(name, law);
+SoilMaker SoilFromLaw(std::string name, WheelLaw law, BodyLaw body_law) {
+  return [name = std::move(name), law = std::move(law), body_law = std::move(body_law)] {
+    return std::make_unique<LawSoil>(name, law, body_law);
   };
 }
 

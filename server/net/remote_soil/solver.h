@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "net/grpc/listener.h"
 #include "net/remote_soil/dial_in.h"
@@ -15,8 +16,13 @@ namespace rodasolo {
 // and `wheel_id` is filled in. It is called concurrently, and only for wheels that have `ground`.
 using WheelLaw = std::function<ContactResult(const WheelState& wheel, double dt)>;
 
-// A plain function as a stateless soil.
-SoilMaker SoilFromLaw(std::string name, WheelLaw law);
+// The same for a body that has `ground`, such as a belly, a blade or a rock. It returns any number
+// of contacts, and their `body_id` is filled in.
+using BodyLaw = std::function<std::vector<ContactResult>(const BodyState& body,
+                                                         const ColliderShape& shape, double dt)>;
+
+// Plain functions as a stateless soil. With no `body_law`, bodies meet rigid ground.
+SoilMaker SoilFromLaw(std::string name, WheelLaw law, BodyLaw body_law = nullptr);
 
 // WheelContactService, answered by `host`, which must outlive it.
 NamedService SoilService(SoilHost& host);

@@ -9,6 +9,7 @@
 #include "absl/functional/function_ref.h"
 #include "boundary/soil.h"
 #include "io/wire/chunks.h"
+#include "io/wire/setup.h"
 #include "net/grpc/security.h"
 #include "rodasolo/v1/wheel_contact_service.pb.h"
 #include "service/call/call.h"
@@ -39,7 +40,9 @@ class SolverLink {
   // Adds the fix to a call's error, if a setting of this link may have caused it.
   virtual absl::Status Explain(const absl::Status& status) const { return status; }
 
-  virtual absl::StatusOr<v1::SoilTraits> SetUp(const SoilSetup& setup, double timeout) = 0;
+  // `shapes_requested` if the solver answered the last one with `send_shapes`.
+  virtual absl::StatusOr<v1::SetUpResponse> SetUp(const SoilSetup& setup, bool shapes_requested,
+                                                  double timeout) = 0;
 
   // Uses the link's query timeout, and calls `take` only on success.
   virtual absl::Status Query(const ContactQuery& query, const std::string& simulation,
@@ -69,6 +72,24 @@ std::unique_ptr<SolverLink> DialSolver(const Address& address, const Security& s
 // A link to whichever solver has dialled in under that name.
 std::unique_ptr<SolverLink> AwaitSolver(std::shared_ptr<AttachedSolvers> solvers, std::string name,
                                         double query_timeout, std::stop_token stop);
+
+// Sends a set-up as one message or more. Returns false as soon as `send` does.
+inline bool SendSetupParts(const SoilSetup& setup, bool shapes_requested,
+                           const std::function<bool(const v1::SetUpRequest&)>& send) {
+  v1::SetUpRequest part;
+  std::string shapes;
+  if (shapes_requested) {
+    shapes = ToProtoWithShapesApart(setup, part.mutable_setup());
+  } else {
+    ToProto(setup, part.mutable_setup());
+  }
+  const auto send_piece = [&](std::string_view piece, bool /*more*/) {
+    part.mutable_shapes()->assign(piece);
+    return Sent(send(part));
+  };
+  return send(part) && ForEachChunk(shapes, send_piece).ok() &&
+         SendHeights(setup.surface, part.mutable_heights(), [&] { return send(part); });
+}
 
 // Sends a saved state as one message or more, until `send` returns false.
 inline void SendSavedState(

@@ -103,6 +103,10 @@ absl::Status Limits::CheckWheels(uint64_t count) const {
   return TooMany(count, settings_.wheels, "wheels", "--max-wheels");
 }
 
+absl::Status Limits::CheckBodies(uint64_t count) const {
+  return TooMany(count, settings_.wheels, "bodies", "--max-wheels");
+}
+
 absl::Status Limits::CheckTerrainNodes(uint64_t count) const {
   return TooMany(count, settings_.terrain_nodes, "nodes", "--max-terrain-nodes");
 }

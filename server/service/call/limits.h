@@ -49,8 +49,9 @@ class Limits {
 
   absl::Status CheckSteps(uint64_t steps) const;
   absl::Status CheckMemory(uint64_t more_bytes = 0, uint64_t own_claim = 0) const;
-  // These two continue a sentence that names what has them.
+  // These three continue a sentence that names what has them.
   absl::Status CheckWheels(uint64_t count) const;
+  absl::Status CheckBodies(uint64_t count) const;  // For a soil; as many as there may be wheels.
   absl::Status CheckTerrainNodes(uint64_t count) const;
 
   // Ruts grow as rovers drive, so stepping stops well past the budget, before the process is

@@ -7,6 +7,7 @@
 #include "boundary/answer.h"
 #include "io/wire/arena.h"
 #include "io/wire/deformation.h"
+#include "io/wire/parse_cost.h"
 #include "io/wire/setup.h"
 #include "service/call/cancellation.h"
 #include "service/call/peers.h"
@@ -27,14 +28,51 @@ void EndSession(SoilSession& session, const absl::Status& why) {
   session.soil().Cancel();
 }
 
-absl::StatusOr<SoilSetup> ReceiveSetup(const Receiver<v1::SetUpRequest>& next,
-                                       const ResourceLimits& limits) {
-  v1::SetUpRequest part;
-  if (!next(&part) || !part.has_setup()) return Invalid("SetUp's first message must be `setup`");
-  RODASOLO_ASSIGN_OR_RETURN(SoilSetup setup, SetupFromProto(part.setup()));
+absl::Status CheckCounts(const Limits& limits, uint64_t wheels, uint64_t bodies) {
+  RODASOLO_RETURN_IF_ERROR(Prefixed(limits.CheckWheels(wheels), "the request "));
+  return Prefixed(limits.CheckBodies(bodies), "the request ");
+}
+
+// Adds the bodies and meshes that follow a set-up's first message.
+absl::Status ReceiveShapes(const Receiver<v1::SetUpRequest>& next, const Limits& counts,
+                           const ResourceLimits& limits, v1::SoilSetup& setup) {
+  constexpr const char* kPath = "setup.shape_bytes";
+  constexpr uint64_t kCopies = 4;  // As bytes, as messages, as keys for sharing, and converted.
+  const uint64_t size = setup.shape_bytes();
+  if (size > kMaxMessageBytes) {
+    return InvalidField(kPath, " is ", size, "; it must be at most ", kMaxMessageBytes);
+  }
+  RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckMemory(kCopies * size), kPath, " "));
+  std::string bytes;
+  for (v1::SetUpRequest part; bytes.size() < size && next(&part) && part.has_shapes();) {
+    bytes += part.shapes();
+  }
+  if (bytes.size() != size) {
+    return InvalidField(kPath, " is ", size, ", but ", bytes.size(), " bytes of `shapes` came");
+  }
+  v1::SoilSetup shapes;
+  const std::optional<ParseCost> cost = EstimateParseCost(shapes, bytes);
+  if (cost) {
+    RODASOLO_RETURN_IF_ERROR(CheckCounts(counts, cost->wheels, cost->bodies));
+    RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckMemory(2 * cost->bytes), kPath, " "));
+  }
+  if (!cost || !shapes.ParseFromString(bytes)) {
+    return Invalid("SetUp's `shapes`, once joined, must be a serialized SoilSetup");
+  }
+  for (v1::ColliderShape& body : *shapes.mutable_bodies()) *setup.add_bodies() = std::move(body);
+  for (v1::Mesh& mesh : *shapes.mutable_meshes()) *setup.add_meshes() = std::move(mesh);
+  return absl::OkStatus();
+}
+
+// Reads the rest of a set-up that starts with `first`.
+absl::StatusOr<SoilSetup> ReceiveSetup(v1::SoilSetup first, const Receiver<v1::SetUpRequest>& next,
+                                       const Limits& counts, const ResourceLimits& limits) {
+  RODASOLO_RETURN_IF_ERROR(ReceiveShapes(next, counts, limits, first));
+  RODASOLO_RETURN_IF_ERROR(CheckCounts(counts, first.wheels_size(), first.bodies_size()));
+  RODASOLO_ASSIGN_OR_RETURN(SoilSetup setup, SetupFromProto(first));
   RODASOLO_ASSIGN_OR_RETURN(SurfaceReader surface,
-                            SurfaceReader::Begin(part.setup().surface(), "setup.surface", limits));
-  while (next(&part)) {
+                            SurfaceReader::Begin(first.surface(), "setup.surface", limits));
+  for (v1::SetUpRequest part; next(&part);) {
     if (!part.has_heights()) return Invalid("SetUp's later messages must be `heights`");
     RODASOLO_RETURN_IF_ERROR(surface.Add(part.heights()));
   }
@@ -67,7 +105,8 @@ absl::Status SoilHost::WithSession(Call& call, const std::string& simulation, co
 
 absl::Status SoilHost::QueryWheelContact(Call& call, const v1::QueryWheelContactRequest& request,
                                          v1::QueryWheelContactResponse* response) {
-  RODASOLO_RETURN_IF_ERROR(CheckWheels(request.wheels_size()));
+  RODASOLO_RETURN_IF_ERROR(
+      CheckCounts(hooks_.limits, request.wheels_size(), request.bodies_size()));
   if (request.simulation().empty())
     return call.non_blocking ? WouldBlock() : QueryAnonymously(call, request, response);
   RODASOLO_RETURN_IF_ERROR(hooks_.limits.CheckRoomForRuts());
@@ -111,12 +150,18 @@ absl::Status SoilHost::StreamWheelContact(Call& call,
 
 absl::Status SoilHost::SetUp(Call& call, const Receiver<v1::SetUpRequest>& next,
                              v1::SetUpResponse* response) {
+  v1::SetUpRequest first;
+  if (!next(&first) || !first.has_setup()) return Invalid("SetUp's first message must be `setup`");
+  if (first.setup().shapes_withheld()) {
+    response->set_send_shapes(true);
+    return absl::OkStatus();
+  }
   MemoryClaim claim(hooks_.limits);
   const ResourceLimits limits{
       .terrain_node_policy = std::bind_front(&Limits::CheckTerrainNodes, &hooks_.limits),
       .memory_policy = std::bind_front(&MemoryClaim::RaiseTo, &claim)};
-  RODASOLO_ASSIGN_OR_RETURN(const SoilSetup setup, ReceiveSetup(next, limits));
-  RODASOLO_RETURN_IF_ERROR(CheckWheels(static_cast<int>(setup.wheels.size())));
+  RODASOLO_ASSIGN_OR_RETURN(const SoilSetup setup, ReceiveSetup(std::move(*first.mutable_setup()),
+                                                                next, hooks_.limits, limits));
   Quota::Permit permit;
   if (!sessions_.Use(setup.simulation).ok()) {
     RODASOLO_ASSIGN_OR_RETURN(
@@ -222,10 +267,6 @@ std::vector<Expired> SoilHost::ExpireAbandoned(double seconds) {
   return sessions_.ExpireAbandoned(seconds, [&](SoilSession& session) {
     return !connected || session.owner() == 0 || connected->contains(session.owner());
   });
-}
-
-absl::Status SoilHost::CheckWheels(int count) const {
-  return Prefixed(hooks_.limits.CheckWheels(count), "the request ");
 }
 
 absl::Status SoilHost::Add(const std::string& simulation, const Session& session,

@@ -71,7 +71,6 @@ class SoilHost {
   absl::StatusOr<std::unique_ptr<Soil>> MakeSoil(const Call& call) const {
     return hooks_.make_soil ? hooks_.make_soil(call) : make_soil_();
   }
-  absl::Status CheckWheels(int count) const;
   absl::Status Add(const std::string& simulation, const Session& session, Quota::Permit permit);
   // If `only` is given, a different session with that name is not removed.
   absl::Status Remove(const std::string& simulation, const SoilSession* only = nullptr);

@@ -23,12 +23,32 @@ std::string BytesOf(const ContactQuery& query) {
 
 // The body side completes the contact again, and normalizing twice can change the last bit. In that
 // case the normal is sent as the soil gave it.
-void CompleteKeepingBits(const WheelState& wheel, ContactResult& contact) {
+template <typename State>
+void CompleteKeepingBits(const State& state, ContactResult& contact) {
   const std::optional<Vec3> normal = contact.normal;
   const std::optional<Ground> rigid = contact.rigid;
-  CompleteContact(wheel, contact);
+  CompleteContact(state, contact);
   if (contact.normal && contact.normal->normalized() != *contact.normal) contact.normal = normal;
   contact.rigid = rigid;
+}
+
+template <typename Shape>
+std::vector<uint32_t> SortedIds(const std::vector<Shape>& shapes) {
+  std::vector<uint32_t> ids(shapes.size());
+  std::ranges::transform(shapes, ids.begin(), &Shape::id);
+  std::ranges::sort(ids);
+  return ids;
+}
+
+template <typename State>
+absl::Status CheckWereSetUp(const std::vector<State>& states, const std::vector<uint32_t>& ids,
+                            const char* field) {
+  for (size_t i = 0; i < states.size(); ++i) {
+    if (std::ranges::binary_search(ids, states[i].id)) continue;
+    return InvalidField(absl::StrCat(field, "[", i, "].id"), " is ", states[i].id,
+                        ", which the set-up did not list");
+  }
+  return absl::OkStatus();
 }
 
 absl::Status NeedsOpenBody(const char* what) {
@@ -54,8 +74,9 @@ absl::Status ServedSoil::SetUp(const SoilSetup& setup, v1::SoilTraits* traits) {
   named_ = true;
   memory_ = declared->memory;
   epoch_ = setup.epoch;
-  shapes_ = setup.wheels;
-  std::ranges::sort(shapes_, {}, &WheelShape::id);
+  takes_bodies_ = declared->takes_bodies;
+  wheel_ids_ = SortedIds(setup.wheels);
+  body_ids_ = SortedIds(setup.bodies);
   ToProto(*declared, soil_->Name(), traits);
   return absl::OkStatus();
 }
@@ -64,7 +85,8 @@ absl::Status ServedSoil::QueryWheelContact(const v1::QueryWheelContactRequest& r
                                            v1::QueryWheelContactResponse* response,
                                            const std::stop_token& stop) {
   if (request.has_resolve()) return NeedsOpenBody("resolve");
-  RODASOLO_ASSIGN_OR_RETURN(ContactQuery query, QueryFromProto(request, wheels_));
+  RODASOLO_ASSIGN_OR_RETURN(ContactQuery query,
+                            QueryFromProto(request, wheels_, takes_bodies_ ? &bodies_ : nullptr));
   query.stop = stop;
   if (!named_) {
     RODASOLO_RETURN_IF_ERROR(QuerySoil(query));
@@ -72,19 +94,25 @@ absl::Status ServedSoil::QueryWheelContact(const v1::QueryWheelContactRequest& r
     return absl::OkStatus();
   }
 
-  const bool repeated = query.id == sequencer_.last() &&
-                        BytesOf(query) == BytesOf({query.id, last_dt_, last_wheels_});
+  const bool repeated =
+      query.id == sequencer_.last() &&
+      BytesOf(query) == BytesOf({query.id, last_dt_, last_wheels_, {}, last_bodies_});
   if (repeated && !last_status_.ok() && memory_ == SoilMemory::kForwardOnly) {
     return absl::DataLossError(absl::StrCat(
         "lost its state: it is forward-only, so it cannot undo this query, which failed (",
         last_status_.message(), "); set it up again"));
   }
   if (!repeated) {
-    RODASOLO_RETURN_IF_ERROR(CheckWheelsWereSetUp());
+    if (!wheel_ids_.empty()) {
+      RODASOLO_RETURN_IF_ERROR(CheckWereSetUp(wheels_, wheel_ids_, "wheels"));
+    }
+    RODASOLO_RETURN_IF_ERROR(CheckWereSetUp(bodies_, body_ids_, "bodies"));
     RODASOLO_RETURN_IF_ERROR(CheckOrder(query.id));
     sequencer_.Accept(query.id);
     last_dt_ = query.dt;
-    last_wheels_.swap(wheels_);  // The query's span stays valid.
+    // The query's spans stay valid.
+    last_wheels_.swap(wheels_);
+    last_bodies_.swap(bodies_);
   }
   if (!repeated || !last_status_.ok()) last_status_ = QuerySoil(query);
   RODASOLO_RETURN_IF_ERROR(last_status_);
@@ -96,17 +124,6 @@ absl::Status ServedSoil::Restore(const std::string& saved, uint64_t epoch) {
   RODASOLO_RETURN_IF_ERROR(SoilSession::Restore(saved, epoch));
   epoch_ = epoch;
   sequencer_ = {};
-  return absl::OkStatus();
-}
-
-absl::Status ServedSoil::CheckWheelsWereSetUp() const {
-  if (shapes_.empty()) return absl::OkStatus();
-  for (size_t i = 0; i < wheels_.size(); ++i) {
-    if (!std::ranges::binary_search(shapes_, wheels_[i].id, {}, &WheelShape::id)) {
-      return InvalidField(absl::StrCat("wheels[", i, "].id"), " is ", wheels_[i].id,
-                          ", which the set-up did not list");
-    }
-  }
   return absl::OkStatus();
 }
 
@@ -138,6 +155,10 @@ absl::Status ServedSoil::QuerySoil(const ContactQuery& query) {
     return Prefixed(error, "soil ", soil_->Name(), " ");
   }
   for (ContactResult& contact : contacts_) {
+    if (contact.body_id) {
+      CompleteKeepingBits(*BodyWithId(query.bodies, *contact.body_id), contact);
+      continue;
+    }
     const WheelState& wheel = *WheelWithId(query.wheels, contact.wheel_id);
     named_ ? CompleteKeepingBits(wheel, contact) : CompleteContact(wheel, contact);
   }

@@ -54,23 +54,28 @@ class ServedSoil final : public SoilSession {
   Soil& soil() override { return *soil_; }
 
  private:
-  absl::Status CheckWheelsWereSetUp() const;
   absl::Status CheckOrder(const QueryId& id) const;
   absl::Status QuerySoil(const ContactQuery& query);
 
   const std::unique_ptr<Soil> soil_;
   bool named_ = false;
   SoilMemory memory_ = SoilMemory::kStateless;
-  uint64_t epoch_ = 0;              // Of the set-up or the restore.
-  std::vector<WheelShape> shapes_;  // In order of id.
+  bool takes_bodies_ = false;
+  uint64_t epoch_ = 0;  // Of the set-up or the restore.
+  // Those of the set-up, in order.
+  std::vector<uint32_t> wheel_ids_;
+  std::vector<uint32_t> body_ids_;
 
   QuerySequencer sequencer_;
   double last_dt_ = 0;
   std::vector<WheelState> last_wheels_;
+  std::vector<BodyState> last_bodies_;
   absl::Status last_status_;
   std::vector<ContactResult> contacts_;  // The last query's answer.
 
-  std::vector<WheelState> wheels_;  // Reused to avoid allocations.
+  // Reused to avoid allocations.
+  std::vector<WheelState> wheels_;
+  std::vector<BodyState> bodies_;
 };
 
 }  // namespace rodasolo

@@ -58,7 +58,8 @@ TEST(RemoteSoil, TheUnaryCallAloneIsEnough) {
   EXPECT_EQ(Must(LoadFrom(*soil, {0, 3})), 7);
 
   solver.service->nameless = true;
-  EXPECT_EQ(LoadFrom(*soil, {0, 4}).status().message(), "returned a contact with no wheel_id");
+  EXPECT_EQ(LoadFrom(*soil, {0, 4}).status().message(),
+            "returned a contact with no wheel_id or body_id");
 }
 
 TEST(RemoteSoil, AUnaryOnlySolverThatHangsTimesOutAndCanBeAskedAgain) {
