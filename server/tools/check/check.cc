@@ -21,6 +21,8 @@ std::string DescribeTraits(const Prober& prober) {
   if (traits.holds_suspension) text += ", holds_suspension";
   if (traits.ignores_grousers) text += ", ignores_grousers";
   if (traits.partial_queries) text += ", partial_queries";
+  if (traits.takes_bodies) text += ", takes_bodies";
+  if (traits.flattens_tyres) text += ", flattens_tyres";
   return text;
 }
 
@@ -57,9 +59,9 @@ absl::StatusOr<Report> CheckSoil(Soil& soil, const Options& options) {
   absl::Status status = prober.Begin();
   if (absl::IsUnavailable(status)) return Prefixed(status, "soil ", soil.Name(), " ");
   if (status.ok()) report.declares = DescribeTraits(prober);
-  for (const auto check :
-       {FindOwnGround, CheckSupport, CheckWheelIds, MeasureVariation, CheckRepeats, ReportVariation,
-        CheckPartialQueries, CheckFrames, CheckSigns, CheckSlopes, CheckSaving, CheckDrive}) {
+  for (const auto check : {FindOwnGround, CheckSupport, CheckWheelIds, MeasureVariation,
+                           CheckRepeats, ReportVariation, CheckPartialQueries, CheckFrames,
+                           CheckSigns, CheckSlopes, CheckSaving, CheckDrive, CheckBodies}) {
     if (status.ok() && !context.halted) status = check(context);
   }
   if (options.stop.stop_requested()) return absl::CancelledError("interrupted");

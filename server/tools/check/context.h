@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "tools/check/probe/body_prober.h"
 #include "tools/check/probe/deviation.h"
 #include "tools/check/probe/slip_probe.h"
 
@@ -87,6 +88,9 @@ absl::Status CheckEnergy(CheckContext& context, const SlipRun& backward);
 absl::Status CheckSlopes(CheckContext& context);
 absl::Status CheckSaving(CheckContext& context);
 absl::Status CheckDrive(CheckContext& context);
+absl::Status CheckBodies(CheckContext& context);  // Also runs the next.
+// Replays the probe that `bodies` has just run. A plate bears the load at `depth` (m).
+absl::Status CheckBodyMemory(CheckContext& context, BodyProber& bodies, double depth);
 void CheckLatency(CheckContext& context);
 
 }  // namespace rodasolo::check

@@ -16,7 +16,7 @@ namespace {
 constexpr std::array kTopicNames = {
     "answers",       "normal force", "in the air",    "wheel ids", "repeats",    "ripple, noise",
     "partial query", "frames",       "traction",      "torque",    "resistance", "side force",
-    "energy",        "slopes",       "save, restore", "drive",     "latency"};
+    "energy",        "slopes",       "save, restore", "drive",     "bodies",     "latency"};
 static_assert(kTopicNames.size() == static_cast<size_t>(Topic::kLatency) + 1);
 constexpr std::array kVerdictNames = {"ok", "note", "FAULT"};
 constexpr size_t kColumns = 100;

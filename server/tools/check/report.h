@@ -26,6 +26,7 @@ enum class Topic : uint8_t {
   kSlopes,
   kSaving,
   kDrive,
+  kBodies,
   kLatency,
 };
 

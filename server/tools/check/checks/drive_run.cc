@@ -67,6 +67,7 @@ class PlacedSoil final : public Soil {
     if (!prober_.resets()) return prober_.traits();
     absl::StatusOr<SoilTraits> traits = prober_.SetUpDrive(setup);
     failure_ = traits.status();
+    if (traits.ok()) traits->takes_bodies = false;  // The drive compares only the wheels.
     return traits;
   }
 

@@ -15,7 +15,6 @@ namespace {
 constexpr double kMaxStride = 8;
 // m. Most grids' cells divide it, so that each patch of ground meets a grid in the same way.
 constexpr double kPitch = 0.6;
-constexpr double kRigidSinkage = 0.01;  // Radii at which a rigid contact is taken to bear the load.
 
 // m. It keeps the wheels off round numbers, where a grid's cells meet.
 Vec3 OffGrid() { return {0.0037, 0.0023, 0}; }
@@ -249,7 +248,7 @@ absl::Status Prober::Collect(std::vector<ContactResult>& contacts, Sample& sampl
     if (const absl::Status fault = CheckContact(result->wheel, contact); !fault.ok()) {
       return Invalid("returned ", fault.message(), " for a wheel that ", DescribeMotion(*result));
     }
-    result->Add(std::move(contact), options_.load / (kRigidSinkage * options_.radius));
+    result->Add(std::move(contact), RigidStiffness(options_));
   }
   return absl::OkStatus();
 }

@@ -17,6 +17,11 @@ namespace rodasolo::check {
 inline constexpr int kWheels = 4;    // On the corners of a square, clear of each other's tracks.
 inline constexpr double kRate = 60;  // Steps per second.
 
+// N/m of the spring that stands in for a rigid contact: it bears the load at 0.01 radii.
+inline double RigidStiffness(const Options& options) {
+  return options.load / (0.01 * options.radius);
+}
+
 // The setting of a probe. A correct soil gives the same contact-frame forces in any scene.
 struct ProbeScene {
   double spin = 0;                      // rad that each wheel has already rolled.
@@ -69,7 +74,7 @@ class Prober {
   absl::StatusOr<Sample> Replay(Sample sample, size_t index, uint32_t attempt = 0,
                                 const QueryPart& part = {});
 
-  // Starts a simulated drive instead of a probe. A soil that cannot be reset gets new ground, or
+  // Starts a simulated drive, or a probe of bodies. A soil that cannot be reset gets new ground, or
   // with `same_ground`, that of the last drive.
   DriveFrame BeginDrive(bool same_ground);
   // These forward the simulation's calls, with the epoch and steps that the soil expects next.
@@ -96,6 +101,7 @@ class Prober {
   double dt() const { return 1 / (kRate * parts_); }  // s; of a query.
   double parts() const { return parts_; }             // Queries in a step of a simulation.
   int stride() const;                                 // Queries in a Step.
+  double Pitch() const;                               // m between the wheels.
   int set_ups() const { return set_ups_; }
   int queries() const { return queries_; }
   const std::vector<double>& latencies() const { return latencies_; }  // s, with every wheel.
@@ -114,7 +120,6 @@ class Prober {
     double sinkage = 0;  // m.
   };
 
-  double Pitch() const;  // m between the wheels.
   uint32_t FirstWheelId() const;
   void StartEpoch(int patches);
   absl::Status SetUp(const GroundPlane& plane);

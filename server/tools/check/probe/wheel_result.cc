@@ -16,16 +16,19 @@ static const AxisResponse& ResponseAlong(const ContactResult& contact, int axis)
   return *std::array{&all.normal, &all.traction, &all.resistance, &all.side}[axis];
 }
 
+Vec3 ForceOfRigid(const Ground& rigid, const Vec3& velocity, double stiffness) {
+  constexpr double kCreep = 1e-3;  // m/s; friction builds over this.
+  Vec3 sliding = velocity - rigid.velocity;
+  sliding -= rigid.normal * sliding.dot(rigid.normal);
+  return stiffness * std::max(0.0, -rigid.gap) *
+         (rigid.normal - rigid.friction.value_or(0) * sliding / std::hypot(sliding.norm(), kCreep));
+}
+
 void WheelResult::Add(ContactResult contact, double rigid_stiffness) {
   CompleteContact(wheel, contact);
   if (const std::optional<Ground>& rigid = contact.rigid) {
-    constexpr double kCreep = 1e-3;  // m/s; friction builds over this.
     const Vec3 arm = -wheel.radius * axes.col(2);
-    Vec3 sliding = wheel.VelocityAt(wheel.position + arm) - rigid->velocity;
-    sliding -= rigid->normal * sliding.dot(rigid->normal);
-    contact.force =
-        rigid_stiffness * std::max(0.0, -rigid->gap) *
-        (rigid->normal - *rigid->friction * sliding / std::hypot(sliding.norm(), kCreep));
+    contact.force = ForceOfRigid(*rigid, wheel.VelocityAt(wheel.position + arm), rigid_stiffness);
     contact.torque = arm.cross(contact.force);
     contact.response = {};
   }

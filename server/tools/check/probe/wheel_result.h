@@ -43,6 +43,10 @@ struct WheelResult {
   PerAxis ForcesOf(const Vec3& world_force, const Vec3& world_torque) const;
 };
 
+// N; the force of a spring of `stiffness` (N/m) with Coulomb friction, on a surface that moves at
+// `velocity` (m/s) where it meets rigid ground.
+Vec3 ForceOfRigid(const Ground& rigid, const Vec3& velocity, double stiffness);
+
 // A query's wheels, in order.
 using Sample = std::vector<WheelResult>;
 using Trace = std::vector<Sample>;

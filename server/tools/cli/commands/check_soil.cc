@@ -157,8 +157,9 @@ Command CheckSoilCommand() {
       .details =
           R"(It checks signs, frames, torque points, force in the air, energy, repeats, ripple, noise, partial
 queries, declared slopes, saving and latency, in about 400 queries. Then it drives a rover on the
-soil at 60 Hz, and compares that with explicit coupling at 1 kHz, in about 3,500 more. It exits with
-1 on a fault, and with 0 if there are only notes.
+soil at 60 Hz, and compares that with explicit coupling at 1 kHz, in about 3,500 more. A soil that
+takes bodies is also tried with a plate, a blade and a belt. It exits with 1 on a fault, and with 0
+if there are only notes.
 
 Examples:
   rodasolo check-soil 127.0.0.1:50061
