@@ -20,6 +20,7 @@ struct BodySoil : FakeSoil {
   BodySoil() { traits.takes_bodies = true; }
 
   bool remembers = false;
+  double hardening = 0.4;  // s.
   bool clears_bodies = true;
   bool rolls_bodies_back = true;
   bool saves_bodies = true;
@@ -85,7 +86,7 @@ struct BodySoil : FakeSoil {
       memory.slid += sliding.norm() * dt;
       memory.rested += dt;
       grip *= 1 - std::exp(-memory.slid / 0.02);
-      load *= std::min(1.0, memory.rested / 0.1);
+      load *= std::min(1.0, Square(memory.rested / hardening));
     }
     return {.force = load * (ground.normal - grip * sliding / std::hypot(sliding.norm(), 0.05)),
             .point = point,
@@ -162,6 +163,10 @@ TEST(CheckBodies, PassesCorrectSoilsOfEveryKind) {
 TEST(CheckBodies, NotesWhatASoilCannotDo) {
   for (const auto& [words, change] : std::initializer_list<std::pair<const char*, Change>>{
            {"no shear", [](BodySoil& s) { s.friction = 0; }},
+           {"settles again",
+            [](BodySoil& s) {
+              s.Remember(SoilMemory::kRollback), s.forgets_missing = true, s.hardening = 0.08;
+            }},
            {"tracks cannot drive", Reads([](BodyState& body) { body.belt_speed = 0; })}}) {
     const check::Report report = Checked(change);
     ExpectPasses(report);

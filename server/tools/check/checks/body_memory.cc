@@ -116,39 +116,53 @@ class BodyReplayer {
   double change_ = 0;  // N; the largest in this probe that is neither noise nor within tolerance.
 };
 
-// Two plates are pressed in, and rest. One is then left out for a while, as if it were asleep. Each
-// must keep about the same share of its force as the other does.
+// Two loose slabs are pressed in, and rest. One is then left out for a while, as if it were asleep.
+// Each should keep about the same share of its force as the other does. A plastic soil may give any
+// force up to its bearing load to a body at rest, so the fault is judged once both are pressed
+// further.
 absl::Status CheckMissingBody(CheckContext& context, BodyProber& bodies, double depth) {
-  const double twin_depth = 1.2 * depth;
   RODASOLO_RETURN_IF_ERROR(bodies.Begin(kBodyClearance * context.options.radius));
-  const auto press = [&](std::initializer_list<double> shares) -> absl::StatusOr<Vec2> {
-    Vec2 forces = Vec2::Zero();  // N upward on each, summed over the steps at rest.
-    double last = 1;
-    for (const double share : shares) {
-      RODASOLO_RETURN_IF_ERROR(
-          bodies.Step({{kPlate, share * depth}, {kTwinPlate, share * twin_depth}}));
+  // Returns the upward force (N) on each, summed over the last three steps.
+  const auto press = [&](const std::vector<double>& shares) -> absl::StatusOr<Vec2> {
+    Vec2 forces = Vec2::Zero();
+    for (size_t i = 0; i < shares.size(); ++i) {
+      const double sinkage = shares[i] * depth;
+      RODASOLO_RETURN_IF_ERROR(bodies.Step({{kSlab, sinkage}, {kTwinSlab, sinkage}}));
       const BodySample& sample = bodies.trace().back();
-      if (std::exchange(last, share) == share) {
-        forces += Vec2(sample[0].LocalForce().z(), sample[1].LocalForce().z());
-      }
+      if (i + 3 < shares.size()) continue;
+      forces += Vec2(sample[0].LocalForce().z(), sample[1].LocalForce().z());
     }
     return forces;
   };
-  RODASOLO_RETURN_IF_ERROR(press({0, 0.25, 0.5, 0.75, 1, 1}).status());
-  RODASOLO_ASSIGN_OR_RETURN(const Vec2 before, press({1, 1, 1}));
-  for (int i = 0; i < 3; ++i) RODASOLO_RETURN_IF_ERROR(bodies.Step({{kTwinPlate, twin_depth}}));
-  RODASOLO_ASSIGN_OR_RETURN(const Vec2 after, press({1, 1, 1}));
+  RODASOLO_ASSIGN_OR_RETURN(const Vec2 before, press({0, 0.25, 0.5, 0.75, 1, 1, 1, 1, 1}));
+  for (int i = 0; i < 3; ++i) RODASOLO_RETURN_IF_ERROR(bodies.Step({{kTwinSlab, depth}}));
+  RODASOLO_ASSIGN_OR_RETURN(const Vec2 resting, press({1, 1, 1}));
+  RODASOLO_ASSIGN_OR_RETURN(const Vec2 pressed, press({1.1, 1.2, 1.3, 1.4, 1.5}));
 
   if (before.minCoeff() <= context.Negligible() * context.load) return absl::OkStatus();
-  const Vec2 kept = after.cwiseQuotient(before);
-  if (std::abs(kept[0] - kept[1]) <= 0.5 + context.margin + 3 * context.noise)
-    return absl::OkStatus();
-  context.Halt(Topic::kBodies,
-               absl::StrCat("A resting plate that is left out of three steps comes back to ",
-                            Percent(kept[0]), " of its force, while one that stayed has ",
-                            Percent(kept[1]), "."),
-               "A body that is missing from a query is at rest where it was last seen. Keep its "
-               "memory, under its `id`.");
+  // The first slab's share of its earlier force, over the second's.
+  const auto kept = [&](const Vec2& after) {
+    const Vec2 shares = after.cwiseQuotient(before).cwiseMax(context.Negligible());
+    return shares[0] / shares[1];
+  };
+  const auto differs = [&](const Vec2& after) {
+    return std::max(kept(after), 1 / kept(after)) > 2 * (1 + context.margin + context.noise);
+  };
+  const auto describe = [&](const Vec2& after, const char* when) {
+    return absl::StrCat("A loose body that was left out of three steps gets ", Percent(kept(after)),
+                        " of the force of one that stayed, ", when, ".");
+  };
+  const char* fix =
+      "A body that is missing from a query is at rest where it was last seen. Keep its memory, "
+      "under its `id`.";
+  if (differs(pressed)) {
+    context.Halt(Topic::kBodies, describe(pressed, "when both are pressed further in"), fix);
+  } else if (differs(resting)) {
+    context.report.Note(Topic::kBodies,
+                        describe(resting, "at rest; so a body settles again when it wakes"), fix);
+  } else {
+    context.report.Pass(Topic::kBodies, "A body that is left out of some queries is left alone.");
+  }
   return absl::OkStatus();
 }
 
@@ -168,13 +182,10 @@ absl::Status CheckBodyMemory(CheckContext& context, BodyProber& bodies, double d
     RODASOLO_RETURN_IF_ERROR(replayer.CheckIdenticalQuery());
   }
   if (!context.halted && saves) RODASOLO_RETURN_IF_ERROR(replayer.CheckRestore());
-  if (!context.halted) RODASOLO_RETURN_IF_ERROR(CheckMissingBody(context, bodies, depth));
-  if (!context.halted) {
-    context.report.Pass(Topic::kBodies,
-                        absl::StrCat("Their answers repeat", saves ? ", also after a restore" : "",
-                                     ". A missing body is left alone."));
-  }
-  return absl::OkStatus();
+  if (context.halted) return absl::OkStatus();
+  context.report.Pass(Topic::kBodies, saves ? "Their answers repeat, also after a restore."
+                                            : "Their answers repeat.");
+  return CheckMissingBody(context, bodies, depth);
 }
 
 }  // namespace rodasolo::check

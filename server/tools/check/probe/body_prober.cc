@@ -13,7 +13,7 @@ namespace {
 // rad about the normal. Past a right angle, a force given in the body's own axes assists sliding.
 constexpr double kBodyHeading = 2;
 // They are neither the bodies' indices, nor in order.
-constexpr std::array<uint32_t, kProbeBodies> kBodyIds = {9, 4, 12, 7, 15, 10};
+constexpr std::array<uint32_t, kProbeBodies> kBodyIds = {9, 4, 12, 7, 15, 10, 6};
 
 HullGeometry HullOfBox(const Vec3& half_size) {
   IndexedMesh mesh;
@@ -44,19 +44,25 @@ std::vector<Vec3> LowPointsOf(const Geometry& geometry) {
 }  // namespace
 
 const char* NameOfBody(ProbeBody body) {
-  return std::array{"plate", "second plate", "blade", "belt", "sphere", "cylinder"}[body];
+  return std::array{"plate", "blade", "belt", "sphere", "cylinder", "slab1", "slab2"}[body];
 }
 
 BodyProber::BodyProber(Prober& prober) : prober_(prober) {
   const Options& options = prober.options();
   const double r = options.radius;
   const Vec3 plate(r / 2, options.width / 2, r / 4);
-  const std::array<Geometry, kProbeBodies> geometries = {
-      BoxGeometry{plate}, BoxGeometry{plate},    BoxGeometry{{r / 10, options.width / 2, r / 2}},
-      HullOfBox(plate),   SphereGeometry{r / 2}, CylinderGeometry{r / 2, r / 4}};
+  const BoxGeometry blade{{r / 10, options.width / 2, r / 2}};
+  const std::array<Geometry, kProbeBodies> geometries = {BoxGeometry{plate},
+                                                         blade,
+                                                         HullOfBox(plate),
+                                                         SphereGeometry{r / 2},
+                                                         CylinderGeometry{r / 2, r / 4},
+                                                         BoxGeometry{plate},
+                                                         BoxGeometry{plate}};
   for (uint32_t i = 0; i < kProbeBodies; ++i) {
+    const char* rover = i < kSlab ? "check/" : "";
     shapes_.push_back({.id = kBodyIds[i],
-                       .name = absl::StrCat("check/", NameOfBody(static_cast<ProbeBody>(i))),
+                       .name = absl::StrCat(rover, NameOfBody(static_cast<ProbeBody>(i))),
                        .geometry = geometries[i],
                        .friction = 0.6,
                        .link = i,
@@ -71,7 +77,7 @@ absl::Status BodyProber::Begin(double height) {
   const Eigen::Isometry3d ground = prober_.BeginDrive(/*same_ground=*/false).pose;
   orientation_ = Quat(ground.linear()) * Quat(Eigen::AngleAxisd(kBodyHeading, Vec3::UnitZ()));
   // They stand where the wheels did. No probe has two bodies that share a place.
-  constexpr std::array<int, kProbeBodies> kPlaces = {0, 1, 2, 1, 3, 2};
+  constexpr std::array<int, kProbeBodies> kPlaces = {0, 2, 1, 3, 2, 0, 1};
   for (int i = 0; i < kProbeBodies; ++i) {
     const Vec3 offset(kPlaces[i] % 2 - 0.5, kPlaces[i] < 2 ? -0.5 : 0.5, 0);
     carriages_[i] = {.base = ground * Vec3(prober_.Pitch() * offset), .sinkage = -height};

@@ -9,9 +9,9 @@
 
 namespace rodasolo::check {
 
-// Each stands level. The plates are boxes, the blade is a thin box across X, and the belt is a
-// hull.
-enum ProbeBody : uint8_t { kPlate, kTwinPlate, kBlade, kBelt, kBall, kFootpad, kProbeBodies };
+// Each stands level. The plate is a box, the blade is a thin box across X, and the belt is a hull.
+// The slabs are loose bodies of the plate's shape, and the others are colliders of a rover.
+enum ProbeBody : uint8_t { kPlate, kBlade, kBelt, kBall, kFootpad, kSlab, kTwinSlab, kProbeBodies };
 
 inline constexpr double kBodyClearance = 0.2;  // Radii above the ground, where a probe starts.
 
