@@ -37,9 +37,11 @@ inline BodyState SunkPlate(uint32_t id, double sinkage, double x = 1) {
   plate.position = {x, 0, 0.05 - sinkage};
   plate.carried_mass = 5;
   for (const Vec2& corner : {Vec2(1, 1), Vec2(-1, -1), Vec2(1, -1), Vec2(-1, 1)}) {
-    (plate.ground ? plate.more_ground.emplace_back() : plate.ground.emplace()) = {
-        .point = {x + 0.1 * corner.x(), 0.1 * corner.y(), 0}, .gap = -sinkage};
+    const Vec3 point(x + 0.1 * corner.x(), 0.1 * corner.y(), 0);
+    plate.more_ground.push_back({.point = point, .gap = -sinkage});
   }
+  plate.ground = plate.more_ground.back();
+  plate.more_ground.pop_back();
   return plate;
 }
 
