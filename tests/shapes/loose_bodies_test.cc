@@ -5,6 +5,7 @@
 #include <cmath>
 #include <random>
 
+#include "io/snapshot/snapshot.h"
 #include "shapes/readings.h"
 
 namespace rodasolo::test {
