@@ -75,55 +75,84 @@ ContactResult SumEstimated(const BodyState& body, WheelContacts contacts) {
   return sum;
 }
 
-// The middle of the body's lowest face, and the mean of r·rᵀ over its corners r from there.
+// The part of a body that bears on the soil, as its low corners describe it. A corner counts fully
+// once it is half as deep as the deepest, so the patch changes smoothly as the body rocks.
 struct SupportPatch {
-  SupportPatch(const BodyState& body, double size) {
-    // A corner further than this above the deepest one cannot touch in the next step.
-    const double highest = std::max(body.ground->gap, 0.0) + 0.02 * size;
+  explicit SupportPatch(const BodyState& body) {
+    const Ground& deepest = *body.ground;
     const auto for_each_corner = [&](const auto& visit) {
-      visit(body.ground->point + body.ground->gap * body.ground->normal);
-      for (const Ground& ground : body.more_ground) {
-        if (ground.gap <= highest) visit(ground.point + ground.gap * ground.normal);
+      visit(deepest, deepest.point + deepest.gap * deepest.normal, 1.0);
+      for (const Ground& corner : body.more_ground) {
+        const double weight = deepest.gap < 0
+                                  ? std::min(1.0, 2 * corner.gap / deepest.gap)
+                                  : 1 - (corner.gap - deepest.gap) / (deepest.gap + 1e-9);
+        if (weight > 0) visit(corner, corner.point + corner.gap * corner.normal, weight);
       }
     };
-    double count = 0;
-    for_each_corner([&](const Vec3& corner) { middle += (corner - middle) / ++count; });
-    for_each_corner([&](const Vec3& corner) {
-      spread += (corner - middle) * (corner - middle).transpose() / count;
+    double weights = 0;
+    for_each_corner([&](const Ground& corner, const Vec3& point, double weight) {
+      weights += weight;
+      middle += weight / weights * (point - middle);
+      rise += weight / weights * (corner.gap - deepest.gap - rise);
+    });
+    for_each_corner([&](const Ground& /*corner*/, const Vec3& point, double weight) {
+      spread += weight / weights * (point - middle) * (point - middle).transpose();
     });
   }
 
   Vec3 middle = Vec3::Zero();  // m, world frame.
-  Mat3 spread = Mat3::Zero();  // m².
+  double rise = 0;             // m from the deepest corner up to the middle.
+  Mat3 spread = Mat3::Zero();  // m²; the mean of r·rᵀ over the corners r, from the middle.
 };
 
-// A bed of springs of total stiffness k resists tilting about an axis with k·<r²>, where r is the
-// distance from that axis. Without this implicit term, a plate would rock.
-void AddTiltStiffness(const Mat3& spread, double max_slope, ContactLaw& law) {
-  const Branch& other = law.branches[kNormal];
-  const double slope = std::max(law.laws[kNormal].slope, other.slope);
-  for (const int axis : {int{kBodyPitch}, int{kTilt}}) {
-    const Vec3 lever = law.axes.wrench[axis].torque.cross(law.axes.wrench[kNormal].force);
+// Soil that does work on a body along the ground is springing back, which the estimated dampers
+// would let ring for ever. A true damper takes their place, so that the body creeps back and stops.
+void DampSpringBack(double size, const Substep& substep, WheelCoupling& coupling, ContactLaw& law) {
+  // The speed at which that damper's force equals a typical grip, as a share of √(g r).
+  constexpr double kReturnSpeed = 0.005;
+  constexpr std::array<int, 3> kAlongGround = {kBodyHeading, kBodySide, kTwist};
+  const auto power = [&](int axis) { return law.axes.force[axis] * law.axes.velocity[axis]; };
+  double shear = 0;
+  for (const int axis : kAlongGround) shear += power(axis);
+  // A ball's traction may do work, but less than its rolling resistance takes.
+  if (shear + std::min(0.0, power(kBodyPitch) + power(kTilt)) <= 0) return;
+  const double damping =
+      kTuning.prior_grip * law.axes.Load() / (kReturnSpeed * std::sqrt(substep.gravity * size));
+  for (const int axis : kAlongGround) {
     ImpulseLaw& line = law.laws[axis];
-    line.slope = std::min(max_slope, line.slope + slope * lever.dot(spread * lever));
+    line.impulse_at_target = substep.dt * law.axes.force[axis];
+    line.slope =
+        std::min(substep.max_slope, substep.dt * damping * (axis == kTwist ? Square(size) / 4 : 1));
     law.branches[axis] = {};
+    coupling.residual[axis] = 0;
   }
 }
 
 void LinearizeEstimated(const BodyState& body, double size, ContactResult sum,
-                        const Substep& substep, WheelCoupling& coupling,
+                        const Substep& substep, WheelCoupling& coupling, TiltModel& tilt,
                         std::vector<ContactLaw>& laws) {
   // The centre of force wanders from one answer to the next, and the estimates need a steady point.
   Mat3 spread = Mat3::Identity() * Square(size) / 4;
   if (body.ground) {
-    const SupportPatch patch(body, size);
+    const SupportPatch patch(body);
+    *sum.sinkage -= patch.rise;
     sum.point = patch.middle;
     spread = patch.spread;
   }
   ContactLaw& law = laws.emplace_back(ContactAxes(body, size, sum));
   law.axes.count = kAxes;
   law.point = *sum.point;
+  const double last_dt = coupling.dt;
   coupling.LinearizeWrench(EquivalentWheel(body, size), sum, substep, law);
+  const NormalModel& normal = coupling.normal;
+  const double secant =
+      std::max(normal.force, tilt.last[0]) / std::max(normal.sinkage, 1e-6 * size);
+  tilt.Update(law.axes, spread, secant, last_dt);
+  if (normal.landing)
+    tilt.stiffness = std::max(
+        tilt.stiffness, normal.estimator.slopes[NormalModel::kUnloading] / kTuning.tilt_margin);
+  tilt.SetLaws(spread, secant, substep, law);
+  DampSpringBack(size, substep, coupling, law);
   if (const double pull = law.axes.force[kNormal]; pull < 0) {
     // A downward force is usually the weight of soil on the body, whose inertia is made implicit.
     ImpulseLaw& line = law.laws[kNormal] = {.upper = 0};
@@ -131,8 +160,6 @@ void LinearizeEstimated(const BodyState& body, double size, ContactResult sum,
                  -pull / (substep.gravity * substep.dt));
     line.LimitSlope(substep.max_slope, substep.dt * pull);
     law.branches[kNormal] = {};
-  } else {
-    AddTiltStiffness(spread, substep.max_slope, law);
   }
 }
 
@@ -180,7 +207,7 @@ WheelState EquivalentWheel(const BodyState& body, double size) {
 
 GuardSet LinearizeBody(const BodyState& body, double size, WheelContacts contacts,
                        const Substep& substep, double max_force, WheelCoupling& coupling,
-                       std::vector<ContactLaw>& laws) {
+                       TiltModel& tilt, std::vector<ContactLaw>& laws) {
   const size_t first = laws.size();
   double sinkage = 0;
   bool estimates = false;
@@ -202,9 +229,10 @@ GuardSet LinearizeBody(const BodyState& body, double size, WheelContacts contact
                     coupling.normal.estimator.slopes[NormalModel::kUnloading] > 0 && body.ground &&
                     body.ground->gap < kTuning.max_hop * size;
   if (estimates || hops) {
-    LinearizeEstimated(body, size, SumEstimated(body, contacts), substep, coupling, laws);
+    LinearizeEstimated(body, size, SumEstimated(body, contacts), substep, coupling, tilt, laws);
   } else if (contacts.empty()) {
     coupling.LeaveSoil();
+    tilt = {};
   } else {
     TrackDeclared(std::span(laws).subspan(first), sinkage, substep, coupling);
   }
@@ -216,7 +244,11 @@ GuardSet LinearizeBody(const BodyState& body, double size, WheelContacts contact
     law.depth = std::max(TerrainDepth(body), std::min(sinkage, kTuning.max_heap_depth * size));
     // Soil that lies on a body follows it down at any speed.
     const bool pushes_down = law.axes.wrench[kNormal].force.z() < -0.5;
-    law.max_lift_speed = pushes_down ? kInfinity : std::sqrt(substep.gravity * law.depth);
+    // Rising out of stiff soil in one substep would take more energy than the passivity guard
+    // allows.
+    const double speed =
+        std::min(std::sqrt(substep.gravity * law.depth), law.depth / (3 * substep.dt));
+    law.max_lift_speed = pushes_down ? kInfinity : speed;
   }
   return guards;
 }

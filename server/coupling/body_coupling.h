@@ -12,6 +12,7 @@
 #include "boundary/body_state.h"
 #include "coupling/contact_law.h"
 #include "coupling/guards.h"
+#include "coupling/tilt_model.h"
 #include "coupling/wheel_coupling.h"
 
 namespace rodasolo {
@@ -23,7 +24,7 @@ WheelState EquivalentWheel(const BodyState& body, double size);
 // exceeds `max_force` (N). Returns the guards that have acted so far.
 GuardSet LinearizeBody(const BodyState& body, double size, WheelContacts contacts,
                        const Substep& substep, double max_force, WheelCoupling& coupling,
-                       std::vector<ContactLaw>& laws);
+                       TiltModel& tilt, std::vector<ContactLaw>& laws);
 
 // The lift guard for a body's tangential forces, which may point upward. If they lift it faster
 // than the normal force could, the law becomes passive. Returns whether it changed.

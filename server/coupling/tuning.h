@@ -75,6 +75,14 @@ struct CouplingTuning {
   // rest is steep, and would grip a suddenly spun or locked wheel far harder than any soil.
   double trust_region = 0.5;
 
+  // --- A body's tilt.
+
+  // The stiffness that is made implicit, over the estimate. Half of the true one is stable.
+  double tilt_margin = 2;
+  // The share of the stiffness that each answer keeps. A rocking body loads the soil and unloads it
+  // in turn, and the stiffer of the two must be remembered.
+  double tilt_memory = 0.9;
+
   // --- The impulse residual.
 
   // The share of it that is repaid in a step. Repaying a share b keeps a line stable while the true
@@ -103,6 +111,9 @@ struct CouplingTuning {
   double impact_share = 0.125;
   double impact_depth = 0.005;
   double impact_error = 0.002;
+  // A flat body may sink by less than it falls in a step, so its landing is resolved as that of a
+  // wheel of this share of its size.
+  double landing_scale = 0.05;
   // The sinkage, in radii, beyond which an unloaded wheel counts as inside a rut.
   double rut_depth = 0.05;
   // The error in speed that a substep may add under torque control: a share of the speed, and m/s.

@@ -284,6 +284,7 @@ void World::UseSoil(Soil& soil, const SoilTraits& traits) {
                       stepper_->UsesRetries();
   settings_.ignores_grousers = traits.ignores_grousers;
   settings_.takes_bodies = traits.takes_bodies && !traits.holds_suspension && !follows_client_;
+  settings_.owns_geometry = traits.owns_geometry;
   settings_.queries_all_bodies = has_tools_ || traits.owns_geometry;
   for (Rover& rover : members_) {
     for (size_t w = 0; w < rover.workspace.wheels.size(); ++w) {

@@ -77,7 +77,7 @@ double RiseToTouch(const Terrain& terrain, Rover& rover) {
     if (collider.is_wheel()) {
       terrain.ProbeWheel(ProbeOf(rover.Body(), collider, collider.radius), 0, near);
     } else {
-      const double margin = rover.model->wheels.empty() ? limit / 10 : 0;
+      const double margin = limit / (rover.model->wheels.empty() ? 10 : 100);
       terrain.ProbeSolid(PoseOf(rover.Body(), collider), margin, 0, near);
     }
   }

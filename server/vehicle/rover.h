@@ -20,8 +20,9 @@ struct StepSettings : DynamicsSettings {
   bool takes_bodies = false;      // The soil answers for colliders that are not wheels.
   // The soil may lie far from the terrain, in a heap or a bucket, so it is asked about every body.
   bool queries_all_bodies = false;
-  double deepest_cut = 0;  // m; the deepest that any rover has dug, if they have tools.
-  bool retries = false;    // The soil is asked again until the velocities agree.
+  bool owns_geometry = false;  // The soil finds the ground itself.
+  double deepest_cut = 0;      // m; the deepest that any rover has dug, if they have tools.
+  bool retries = false;        // The soil is asked again until the velocities agree.
 };
 
 struct RoverWorkspace : MultibodyWorkspace {

@@ -8,6 +8,7 @@
 #include "coupling/guards.h"
 #include "coupling/residual_monitor.h"
 #include "coupling/step_control.h"
+#include "coupling/tilt_model.h"
 #include "multibody/constraint_builder.h"
 #include "multibody/state.h"
 #include "sensors/sensors.h"
@@ -83,6 +84,7 @@ struct WheelData {
 struct BodyData {
   SoilHistory soil;
   bool touched = false;  // The soil's last answer had a contact for it.
+  TiltModel tilt;
 };
 
 // The part of the coupling to the soil that all of a rover's wheels share.

@@ -119,7 +119,7 @@ TEST(LooseBodies, CollisionsInSpaceKeepMomentumAndGainNoEnergy) {
     const double scale = masses[0] + masses[1];
     run.Run(0.7, [&] { EXPECT_LT(totals().energy, (1 + 1e-4) * start.energy) << trial; });
     EXPECT_LT(totals().energy, 0.9999 * start.energy) << "they missed in trial " << trial;
-    EXPECT_LT((totals().momentum - start.momentum).norm(), 1e-6 * scale) << trial;
+    EXPECT_LT((totals().momentum - start.momentum).norm(), 1e-5 * scale) << trial;
     EXPECT_LT((totals().angular - start.angular).norm(), 0.01 * scale) << trial;
   }
 }

@@ -59,4 +59,20 @@ WheelCoupling LoadCoupling(const v1::SavedExchange& in, const v1::WheelHints& hi
   return out;
 }
 
+void SaveTilt(const TiltModel& in, v1::SavedCollider* out) {
+  const auto& [stiffness, estimator, last] = in;
+  const std::array numbers = {
+      stiffness, estimator.slopes[0], estimator.noise_variance, last[0], last[1], last[2]};
+  out->mutable_tilt()->Assign(numbers.begin(), numbers.end());
+}
+
+TiltModel LoadTilt(const v1::SavedCollider& in) {
+  if (in.tilt_size() != 6) return {};
+  TiltModel out{std::max(0.0, in.tilt(0)),
+                {SlopeEstimator<1>::Vector(in.tilt(1)), in.tilt(2)},
+                Vec3(&in.tilt()[3])};
+  DropNegatives(out.estimator);
+  return out;
+}
+
 }  // namespace rodasolo

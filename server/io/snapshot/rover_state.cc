@@ -307,10 +307,11 @@ void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion
   out->set_asleep(asleep);
   out->set_rest_time(rest_time);
   out->set_deepest_cut(deepest_cut);
-  for (const auto& [soil, touched] : bodies) {
+  for (const auto& [soil, touched, tilt] : bodies) {
     v1::SavedCollider* saved = out->add_colliders();
     SaveSoilHistory(soil, saved->mutable_exchange(), saved->mutable_hints());
     saved->set_touched(touched);
+    SaveTilt(tilt, saved);
   }
   for (const ContactTally& tally : contacts) SaveTally(tally, out->add_contacts());
 
@@ -380,7 +381,8 @@ absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMot
                         model.bodies().size());
   }
   for (const v1::SavedCollider& collider : in.colliders()) {
-    bodies.push_back({LoadSoilHistory(collider.exchange(), collider.hints()), collider.touched()});
+    bodies.push_back({LoadSoilHistory(collider.exchange(), collider.hints()), collider.touched(),
+                      LoadTilt(collider)});
   }
   for (int i = 0; i < in.contacts_size(); ++i) {
     RODASOLO_ASSIGN_OR_RETURN(contacts.emplace_back(), LoadTally(model, in.contacts(i), size,

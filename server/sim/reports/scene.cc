@@ -25,6 +25,10 @@ void DescribeRover(const std::string& name, const RoverModel& model, uint32_t& n
   ToProto(Vec3(2 * model.box.half_size), out->mutable_size());
   ToProto(model.box.center, out->mutable_box_center());
   out->set_mass(model.mass);
+  out->set_box_is_bounds(!model.box_collides &&
+                         std::ranges::any_of(model.bodies(), [](const Collider& body) {
+                           return body.link == kBase && !body.span;
+                         }));
   for (int j = 0; j < model.link_count; ++j) {
     const JointModel& joint = model.joints[j];
     v1::LinkShape* link = out->add_links();

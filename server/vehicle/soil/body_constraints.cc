@@ -77,7 +77,7 @@ void BodyConstraints::Linearize(const Substep& substep, double island_mass, Rove
     const size_t before = laws.size();
     history.guards.Add(LinearizeBody(body, rover.BodyCollider(index).solid->radius(),
                                      rest.first(count), substep, max_force, history.coupling,
-                                     laws));
+                                     rover.state.bodies[index].tilt, laws));
     law_counts_.push_back(static_cast<int>(laws.size() - before));
     rest = rest.subspan(count);
   }

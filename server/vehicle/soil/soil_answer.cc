@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "boundary/answer.h"
+#include "boundary/wheel_geometry.h"
 #include "coupling/body_coupling.h"
 #include "coupling/guards.h"
 #include "multibody/collision/placement.h"
@@ -25,12 +26,15 @@ void AcceptWheelContacts(std::span<ContactResult> answer, SurfaceVelocity surfac
                              data.soil.rising)) {
       data.impulses.guards.Add(Guard::kLift);
     }
+    // A soil that owns the geometry cannot tell which wheels a belt keeps off it.
+    const bool is_inside_belt =
+        settings.owns_geometry && settings.takes_bodies && rover.model->wheels[w].span;
     for (; contact != end; ++contact) {
       if (const std::optional<Ground>& rigid = contact->rigid) {
         data.soil.rigid = true;
         workspace.contacts.emplace_back(&rover.model->colliders[w], *rigid, std::nullopt, true);
         if (!data.support) data.support = {rigid->normal, rigid->velocity};
-      } else {
+      } else if (!is_inside_belt) {
         workspace.soil_contacts.push_back(&*contact);
         if (!data.support && *contact->in_contact) {
           data.support = {*contact->normal, contact->ground_velocity, settings.ignores_grousers};
@@ -49,9 +53,36 @@ bool IsLeftToAWheel(Rover& rover, const Collider& collider, const Ground& surfac
   return at.IsAtAnEnd() && rover.state.wheels[wheel].soil.rigid;
 }
 
+// Where there is no terrain, the ground under a body is the plane that its deepest contact
+// describes.
+void SetGroundFromAnswer(std::span<const ContactResult> contacts, const Geometry& geometry,
+                         BodyState& body) {
+  const auto bearing_depth = [](const ContactResult& contact) {
+    return contact.rigid || contact.normal->z() < 0.5 ? -kInfinity : *contact.sinkage;
+  };
+  const ContactResult& deepest = *std::ranges::max_element(contacts, {}, bearing_depth);
+  if (!(bearing_depth(deepest) > 0)) return;
+  const auto [heading, side, normal] = FrameOf(body.Axle(), *deepest.normal);
+  const auto corner = [&](const Vec3& direction) -> Vec3 {
+    return body.position +
+           body.orientation * SupportPoint(geometry, body.orientation.conjugate() * direction);
+  };
+  const Vec3 lowest = corner(-normal);
+  const auto ground_under = [&](const Vec3& point) {
+    const double gap = (point - lowest).dot(normal) - *deepest.sinkage;
+    return Ground{point - gap * normal, normal, gap, deepest.ground_velocity};
+  };
+  body.ground = ground_under(lowest);
+  // Leaning each way finds the corners of a flat face, and hardly moves on a round one.
+  for (const auto& [ahead, left] : {std::pair(1, 1), {1, -1}, {-1, 1}, {-1, -1}}) {
+    const Vec3 point = corner(0.1 * (ahead * heading + left * side) - normal);
+    if (point != lowest) body.more_ground.push_back(ground_under(point));
+  }
+}
+
 void AcceptBodyContacts(std::span<ContactResult> answer, SurfaceVelocity surface_velocity,
                         const StepSettings& settings, double dt, int index, Rover& rover) {
-  const BodyState& body = rover.workspace.bodies[index];
+  BodyState& body = rover.workspace.bodies[index];
   const Collider& collider = rover.BodyCollider(index);
   const double size = collider.solid->radius();
   BodyData& data = rover.state.bodies[index];
@@ -63,7 +94,8 @@ void AcceptBodyContacts(std::span<ContactResult> answer, SurfaceVelocity surface
 
   const bool guards = surface_velocity == SurfaceVelocity::kClamp;
   for (ContactResult& contact : own) {
-    if (guards && contact.rigid && LimitRigidDepth(body, size, *contact.rigid)) {
+    if (guards && contact.rigid && !settings.owns_geometry &&
+        LimitRigidDepth(body, size, *contact.rigid)) {
       data.soil.guards.Add(Guard::kLift);
     }
     CompleteContact(body, contact);
@@ -72,6 +104,7 @@ void AcceptBodyContacts(std::span<ContactResult> answer, SurfaceVelocity surface
                                      data.soil.rising)) {
     data.soil.guards.Add(Guard::kLift);
   }
+  if (settings.owns_geometry) SetGroundFromAnswer(own, collider.solid->geometry(), body);
   for (ContactResult& contact : own) {
     if (std::optional<Ground>& rigid = contact.rigid) {
       data.soil.rigid = true;

@@ -171,8 +171,11 @@ double LongestSubstep(const Rover& rover, double step, double gravity, double lo
     const SoilHistory& history = state.bodies[index].soil;
     longest = ResolveRipple(history.coupling, step, longest);
     if (!body.ground || history.rigid || IsOnHardGround(rover)) continue;
-    longest = LimitDepthError(EquivalentWheel(body, rover.BodyCollider(index).solid->radius()),
-                              history.coupling, context, longest);
+    const Collider& collider = rover.BodyCollider(index);
+    const bool lands = !collider.span && (falling || state.coupling.budget.share < 0.5);
+    const double size = collider.solid->radius() * (lands ? kTuning.landing_scale : 1);
+    longest = LimitDepthError(EquivalentWheel(body, size), history.coupling,
+                              {lands ? 0 : step, gravity, falling, context.budget}, longest);
   }
   return longest;
 }
