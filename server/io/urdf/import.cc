@@ -73,6 +73,14 @@ absl::StatusOr<Bounds3> AddChassisShapes(const UrdfBody& body, const WheelBase& 
                                          UrdfColliderReader& reader, v1::Chassis& chassis,
                                          ImportNotes& notes) {
   RODASOLO_ASSIGN_OR_RETURN(const UrdfColliders found, reader.Read(body));
+  // Beside a guess at the body, an antenna adds nothing but cost. A caster or a mesh does.
+  const auto matters = [&base](const v1::Collider& collider) {
+    return collider.has_hull() || BoundsOfCollider(collider).min().z() < base.clear_height();
+  };
+  if (found.lacks_a_mesh && !base.hubs.isEmpty() &&
+      std::ranges::none_of(found.colliders, matters)) {
+    return ChassisBounds(body, base, notes);
+  }
   chassis.mutable_colliders()->Add(found.colliders.begin(), found.colliders.end());
   if (base.hubs.isEmpty() || !(found.colliders.empty() || found.lacks_a_mesh)) {
     chassis.set_collides(false);

@@ -115,6 +115,7 @@ TEST(Urdf, LeoHasItsListedMassAndGeometry) {
   EXPECT_THAT(warnings, HasSubstr("to free them): rocker_L_joint, rocker_R_joint"));
   EXPECT_THAT(warnings, HasSubstr("Chassis_outline.stl"));
   EXPECT_FALSE(leo.chassis().has_collides());
+  EXPECT_EQ(leo.chassis().colliders_size(), 0);
 }
 
 TEST(Urdf, LeosRockersTurnOppositeWaysOnceTheyAreRevolute) {

@@ -46,6 +46,13 @@ def test_a_landers_pads_share_its_weight_and_the_summary_has_their_peak(gravity)
     assert Path("again.csv").read_text() == Path("run.csv").read_text()
 
 
+def test_a_lander_is_refused_by_the_slope_test():
+    Path("lander.yaml").write_text("rovers: [{preset: lander}]")
+    done = cli("slope", "lander.yaml")
+    assert done.returncode == 1
+    assert "rovers[0]" in done.stderr
+
+
 def test_a_rover_on_its_belly_is_in_the_summary_and_adds_no_column():
     summary, rows = run("duration: 2\nrovers: [{chassis: {size: [0.3, 0.3, 0.6]}}]")
     assert len(rows[0]) == 16 + 4 * 6

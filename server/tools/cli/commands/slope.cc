@@ -52,6 +52,9 @@ absl::StatusOr<int> RunSlopes(const SlopeOptions& options) {
   RODASOLO_RETURN_IF_ERROR(Prefixed(CheckSlopeSpeed(options.speed), "--speed "));
   RODASOLO_ASSIGN_OR_RETURN(const LoadedScenario scenario,
                             LoadScenarioFile(options.scenario, ResourceLimits::Unlimited()));
+  if (scenario.scenario.rovers(0).wheels().empty()) {
+    return scenario.source.Locate(InvalidField("rovers[0]", " has no wheels, so it cannot climb"));
+  }
   PrintWarnings(scenario.warnings);
   const StopSignals signals;
   ResultTable table(

@@ -59,6 +59,9 @@ std::string DescribeCoupling(const v1::CouplingReport& coupling, uint64_t steps)
       static_cast<double>(coupling.substeps()) / static_cast<double>(std::max<uint64_t>(steps, 1));
   const std::string cost = absl::StrCat(Fixed(per_step, 2), " queries a step");
   if (coupling.warning().empty()) return absl::StrCat("followed the soil; ", cost);
+  if (coupling.inaccurate_steps() == 0) {
+    return absl::StrCat("INACCURATE, at ", cost, ": ", coupling.warning());
+  }
   return absl::StrCat("INACCURATE in ", coupling.inaccurate_steps(), " steps, at ", cost, ": ",
                       coupling.warning());
 }
