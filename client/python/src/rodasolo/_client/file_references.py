@@ -137,7 +137,8 @@ def _collision_meshes(urdf: Path) -> list[Path]:
         if name.startswith("package://"):
             rest = name.removeprefix("package://")
             places = [each / tail for each in folders for tail in (rest, rest.partition("/")[2])]
-        mesh = Path(os.path.normpath(next(filter(is_file, places), urdf)))
+        found = next((place for place in places if is_file(place)), urdf)
+        mesh = Path(os.path.normpath(found))
         if mesh.is_relative_to(package) and mesh.suffix.lower() in _MESH_SUFFIXES:
             files |= {mesh, *sidecar_files(mesh)}
     return sorted(files)
