@@ -8,8 +8,10 @@
 #include "io/wire/setup.h"
 #include "net/grpc/grpc.h"
 #include "net/queries.h"
+#include "net/served.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
 #include "sim/fallback_soil.h"
+#include "support/files.h"
 #include "support/shapes.h"
 
 namespace rodasolo::test::bodies {
@@ -247,6 +249,24 @@ TEST(FallbackForBodies, TakesThemOverOrElseTheyMeetRigidGround) {
       EXPECT_EQ(answer[3].rigid.value().friction, 0.4);
     }
   }
+}
+
+using BodiesOnTheExampleSoil = Served;
+
+TEST_F(BodiesOnTheExampleSoil, ACrateSinksByItsWeightOverFourSpringsAndItsRecordingReplays) {
+  Process solver("example_soil", {kAnyPort});
+  RemoteSimulation simulation = Create(
+      "terrain: {plane: {}, bodies: [{box: [0.2, 0.2, 0.1], position: [2, 0, 0.08], mass: 8}]}\n"
+      "soil: {remote: {address: '" +
+      solver.Address() + "'}}");
+  const std::string path = WriteTempFile(RandomId("") + ".rec", "");
+  Recording recording = Must(simulation.Record(path));
+  Must(simulation.Step(120));
+  Must(recording.Stop());
+  EXPECT_NEAR(simulation.state().bodies(0).motion().position().z(), 0.05 - 8 * 9.81 / (4 * 5000),
+              1e-4);
+  Process replay("rodasolo", {"replay", path, "--strict"});
+  EXPECT_EQ(replay.Wait(), 0) << replay.err();
 }
 
 }  // namespace
