@@ -1,4 +1,4 @@
-rodasolo_library(soil PUBLIC rodasolo::boundary absl::flat_hash_map
+rodasolo_library(soil PUBLIC rodasolo::boundary absl::flat_hash_map absl::inlined_vector
   PRIVATE rodasolo::soil_state hwy::hwy Threads::Threads)
 add_subdirectory(sph/vulkan)
 # Highway includes this file again for each SIMD target.

@@ -54,6 +54,37 @@ Rut RutMap::At(const Index& index) const {
   return {cell[0] * kUnit, cell[1] * kUnit};
 }
 
+std::pair<RutMap::Index, Vec2> RutMap::CellsAround(const Vec2& point) const {
+  const Index first = IndexOf(point - Vec2::Constant(cell_ / 2));
+  const Vec2 place = (point - CenterOf(first)) / cell_;
+  return {first, {std::abs(ClampMagnitude(place.x(), 1)), std::abs(ClampMagnitude(place.y(), 1))}};
+}
+
+RutMap::Index RutMap::TileOf(const Index& cell) { return TileOfKey(KeyOfCell(cell)); }
+
+bool RutMap::HasTile(const Index& index) const {
+  return tiles_.contains(TileKey(index[0], index[1]));
+}
+
+Rut RutMap::Interpolate(const Vec2& point) const {
+  if (tiles_.empty()) return {};
+  const auto [first, place] = CellsAround(point);
+  Rut mean;
+  uint64_t key = KeyOfCell(first);
+  auto found = tiles_.find(key);
+  for (int corner = 0; corner < 4; ++corner) {
+    const Index index = {first[0] + corner % 2, first[1] + corner / 2};
+    if (std::exchange(key, KeyOfCell(index)) != KeyOfCell(index)) found = tiles_.find(key);
+    if (found == tiles_.end()) continue;
+    const int16_t* cell = found->second.tile->data() + OffsetInTile(index);
+    const double weight = kUnit * (corner % 2 == 1 ? place.x() : 1 - place.x()) *
+                          (corner / 2 == 1 ? place.y() : 1 - place.y());
+    mean.depth += weight * cell[0];
+    mean.compaction += weight * cell[1];
+  }
+  return mean;
+}
+
 void RutMap::Set(const Index& index, const Rut& rut) {
   auto& [tile, version] = tiles_[KeyOfCell(index)];
   version = ++version_;

@@ -35,12 +35,21 @@ class RutMap {
   Index IndexOf(const Vec2& point) const;
   Vec2 CenterOf(const Index& index) const { return Vec2(index[0] + 0.5, index[1] + 0.5) * cell_; }
 
+  // The first of the four cells whose centres surround a point, and its place among them, from 0
+  // to 1.
+  std::pair<Index, Vec2> CellsAround(const Vec2& point) const;
+  // The tile that contains a cell.
+  static Index TileOf(const Index& cell);
+
   Rut At(const Index& index) const;
+  // Bilinear, between the cells' centres.
+  Rut Interpolate(const Vec2& point) const;
   // Rounds toward the undisturbed soil.
   void Set(const Index& index, const Rut& rut);
 
   // The tiles written after that version, sorted by tile index.
   std::vector<std::pair<Index, const Tile*>> Tiles(uint64_t since = 0) const;
+  bool HasTile(const Index& index) const;
   // All zero where nothing has been written.
   Tile TileAt(const Index& index) const;
   // Returns false if the index is out of range.

@@ -21,7 +21,38 @@ void Bind(Archive& io, SavedTile& tile) {
   bytes.copy(cells, sizeof tile.cells);
 }
 
+// Loading keeps the map's cell size.
+void BindTiles(Archive& io, RutMap& map) {
+  std::vector<SavedTile> tiles;
+  for (const auto& [index, tile] : map.Tiles()) tiles.push_back({index, *tile});
+  io("tiles", tiles);
+  if (!io.loading()) return;
+  for (const SavedTile& tile : tiles) io.Require(map.SetTile(tile.index, tile.cells));
+}
+
 }  // namespace
+
+namespace bekker {
+
+void Bind(Archive& io, Earthworks& earthworks) {
+  double cell = earthworks.map.cell();
+  std::vector<int32_t> unstable;
+  for (const auto& [x, y] : earthworks.unstable) unstable.insert(unstable.end(), {x, y});
+  io("cell", cell, "highest", earthworks.highest, "dt", earthworks.dt, "unstable", unstable);
+  io("ground_point", earthworks.plane.point, "ground_normal", earthworks.plane.normal);
+  if (io.loading()) earthworks.map = RutMap(cell);
+  BindTiles(io, earthworks.map);
+  if (!io.loading()) return;
+  io.Require(unstable.size() % 2 == 0);
+  for (size_t i = 1; i < unstable.size(); i += 2) {
+    const RutMap::Index& tile =
+        earthworks.unstable.emplace_back(RutMap::Index{unstable[i - 1], unstable[i]});
+    constexpr int32_t kMaxTile = INT32_MAX / RutMap::kTileSide - 2;
+    for (const int32_t index : tile) io.Require(index > -kMaxTile && index < kMaxTile);
+  }
+}
+
+}  // namespace bekker
 
 void Bind(Archive& io, Rut& rut) { io("depth", rut.depth, "compaction", rut.compaction); }
 void Bind(Archive& io, Axle& axle) { io("center", axle.center, "heading", axle.heading); }
@@ -54,16 +85,16 @@ void Bind(Archive& io, WheelMemory& wheel) {
 
 void Bind(Archive& io, BekkerMemory& memory) {
   double cell = memory.map.cell();
-  std::vector<SavedTile> tiles;
-  for (const auto& [index, tile] : memory.map.Tiles()) tiles.push_back({index, *tile});
   io("cell", cell, "last_query", memory.queries, "new_epoch", memory.new_epoch);
-  io("wheels", memory.wheels, "tiles", tiles);
+  if (io.loading()) memory.map = RutMap(cell);
+  BindTiles(io, memory.map);
+  io("wheels", memory.wheels, "bodies", memory.bodies.bodies, "links", memory.bodies.links);
+  io("queried_bodies", memory.bodies.queried, "earthworks", memory.earthworks);
   if (!io.loading()) return;
   const auto unsorted =
       std::ranges::adjacent_find(memory.wheels, std::greater_equal(), &WheelMemory::id);
   io.Require(cell > 0 && unsorted == memory.wheels.end());
-  memory.map = RutMap(cell);
-  for (const SavedTile& tile : tiles) io.Require(memory.map.SetTile(tile.index, tile.cells));
+  io.Require(!memory.earthworks || memory.earthworks->map.cell() == cell);
 }
 
 absl::StatusOr<bool> BekkerMemory::Begin(const QueryId& id) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "soil/bekker/bodies/solver.h"
 #include "soil/bekker/memory.h"
 #include "soil/rigid.h"
 #include "soil/saved/archive.h"
@@ -12,7 +13,7 @@
 namespace rodasolo {
 namespace {
 
-// The surface for display: the rut map, plus the depression under each wheel.
+// The surface for display: the earthworks and the ruts, plus the imprint of each wheel and body.
 class SurfaceView {
  public:
   explicit SurfaceView(double cell) : shown_(cell) {}
@@ -22,17 +23,35 @@ class SurfaceView {
     RutMap imprints(shown_.cell());
     for (const WheelMemory& wheel : memory.wheels) ApplyStamp(ImprintOf(wheel.committed), imprints);
 
+    RutMap pressed(shown_.cell());
+    for (const auto& [id, link] : memory.bodies.links) {
+      for (const auto& [cell, depth] : link.imprint) {
+        pressed.Set(cell, {std::max(pressed.At(cell).depth, depth)});
+      }
+    }
+
     std::set<RutMap::Index> stale = std::exchange(imprinted_, {});
     for (const auto& [index, tile] : imprints.Tiles()) imprinted_.insert(index);
+    for (const auto& [index, tile] : pressed.Tiles()) imprinted_.insert(index);
     stale.insert(imprinted_.begin(), imprinted_.end());
     for (const auto& [index, tile] : memory.map.Tiles(map_version_)) stale.insert(index);
     map_version_ = memory.map.version();
+    if (memory.earthworks) {
+      const RutMap& earth = memory.earthworks->map;
+      for (const auto& [index, tile] : earth.Tiles(earth_version_)) stale.insert(index);
+      earth_version_ = earth.version();
+    }
 
     for (const RutMap::Index& index : stale) {
       RutMap::Tile tile = memory.map.TileAt(index);
       const RutMap::Tile imprint = imprints.TileAt(index);
+      const RutMap::Tile under_bodies = pressed.TileAt(index);
+      const RutMap::Tile earth =
+          memory.earthworks ? memory.earthworks->map.TileAt(index) : RutMap::Tile{};
       for (size_t i = 0; i < tile.size(); i += 2) {
         if (imprint[i] > 0) tile[i] = std::max(tile[i], imprint[i]);
+        tile[i] = static_cast<int16_t>(
+            std::clamp(tile[i] + under_bodies[i] + earth[i], -INT16_MAX, INT16_MAX));
       }
       if (tile != shown_.TileAt(index)) shown_.SetTile(index, tile);
     }
@@ -43,7 +62,8 @@ class SurfaceView {
  private:
   RutMap shown_;
   uint64_t map_version_ = 0;           // The memory's map version at the last update.
-  std::set<RutMap::Index> imprinted_;  // The tiles that had a wheel on them.
+  uint64_t earth_version_ = 0;         // The same, of its earthworks.
+  std::set<RutMap::Index> imprinted_;  // The tiles that had a wheel or a body on them.
 };
 
 double CellFor(const SoilSetup& setup) {
@@ -71,9 +91,12 @@ class BekkerSoil final : public Soil {
       memory.Wheel(wheel.id);
     }
     materials_ = std::move(materials);
+    bodies_.reset();
+    if (!setup.bodies.empty()) bodies_.emplace(setup, materials_, settings_.map);
     Replace(std::move(memory));
     step_dt_ = setup.dt;
-    return SoilTraits{.memory = SoilMemory::kRollback, .partial_queries = true};
+    return SoilTraits{
+        .memory = SoilMemory::kRollback, .partial_queries = true, .takes_bodies = true};
   }
 
   absl::Status QueryWheelContact(const ContactQuery& query,
@@ -83,18 +106,27 @@ class BekkerSoil final : public Soil {
       if (!status.ok()) return Prefixed(status, "cannot carry wheel ", wheel.id, ": ");
     }
     const double dt = query.dt > 0 ? query.dt : step_dt_;
+    if (!bodies_ && !query.bodies.empty()) {
+      return Invalid("got body ", query.bodies[0].id, ", but no set-up has given its shape");
+    }
     if (memory_) {
       if (!(dt > 0)) return Invalid("needs the query's dt; it must be above 0 (seconds)");
-      RODASOLO_RETURN_IF_ERROR(memory_->Begin(query.id).status());
+      RODASOLO_ASSIGN_OR_RETURN(const bool commits, memory_->Begin(query.id));
+      if (bodies_) bodies_->Begin(commits, dt, *memory_);
     }
     for (const WheelState& wheel : query.wheels) {
       if (memory_) {
-        AppendContact(wheel, dt, contacts);
+        const bool is_reshaped = bodies_ && memory_->earthworks;
+        AppendContact(is_reshaped ? bodies_->OnEarthworks(wheel, query.bodies, *memory_) : wheel,
+                      dt, contacts);
       } else if (wheel.ground) {
         SteadyContact(MaterialAt(wheel), wheel, contacts.emplace_back(wheel.id));
       } else {
         contacts.push_back({.wheel_id = wheel.id, .sinkage = -wheel.radius, .in_contact = false});
       }
+    }
+    for (const BodyState& body : query.bodies) {
+      RODASOLO_RETURN_IF_ERROR(bodies_->Answer(body, dt, *memory_, contacts));
     }
     return absl::OkStatus();
   }
@@ -161,10 +193,11 @@ class BekkerSoil final : public Soil {
 
   BekkerSettings settings_;
   std::vector<Material> materials_;
-  std::optional<BekkerMemory> memory_;  // Once it is set up.
-  SurfaceView view_{1};                 // Of that memory.
-  double step_dt_ = 0;                  // s.
-  uint64_t first_version_ = 1;          // The surface's version when this map was created.
+  std::optional<BekkerMemory> memory_;        // Once it is set up.
+  std::optional<bekker::BodySolver> bodies_;  // If the set-up has any.
+  SurfaceView view_{1};                       // Of that memory.
+  double step_dt_ = 0;                        // s.
+  uint64_t first_version_ = 1;                // The surface's version when this map was created.
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include <cmath>
 #include <map>
+#include <optional>
 #include <ranges>
 #include <string>
 #include <vector>
@@ -85,6 +86,13 @@ class Archive {
         Bind(nested, loading_ ? items.emplace_back() : items[i]);
       }
     }
+  }
+
+  // A message that may be absent.
+  template <typename Item>
+  void Copy(Field field, std::optional<Item>& item) {
+    if (loading_ && fields().HasField(*message_, field)) item.emplace();
+    if (item) Copy(field, *item);
   }
 
   // Each message has its key in the field `id`.
