@@ -96,7 +96,9 @@ TEST(SubstepSchedule, AnyNumberOfRoversShareAtMost63QueriesAndEachFillsTheStep) 
   SubstepSchedule schedule(kRovers);
   std::vector<double> times(kRovers);
   int queries = 0;
-  for (schedule.Start(1, 1); !schedule.due().empty(); schedule.Advance(), ++queries) {
+  std::vector<int> all(kRovers);
+  std::iota(all.begin(), all.end(), 0);
+  for (schedule.Start(1, 1, all); !schedule.due().empty(); schedule.Advance(), ++queries) {
     for (const int rover : schedule.due()) schedule.Limit(rover, 1.0 / (1 + rover % 40));
     schedule.Choose();
     for (const int rover : schedule.chosen()) {
