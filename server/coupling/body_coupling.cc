@@ -18,6 +18,21 @@ bool DeclaresSlopes(const ContactResult& contact) {
          response.side.HasSlopes() || response.twist.HasSlopes();
 }
 
+// Appends a law with the contact's axes. An absurd force is cut down before it enters any estimate.
+ContactLaw& AppendLaw(const BodyState& body, double size, const ContactResult& contact,
+                      double max_force, std::vector<ContactLaw>& laws) {
+  ContactLaw& law = laws.emplace_back(ContactAxes(body, size, contact));
+  law.point = *contact.point;
+  for (int axis = 0; axis < kAxes; ++axis) {
+    const double limit = max_force * (axis >= kTwist ? size : 1);
+    double& force = law.axes.force[axis];
+    if (std::abs(force) <= limit) continue;
+    force = std::copysign(limit, force);
+    law.guards.Add(Guard::kShear);
+  }
+  return law;
+}
+
 void SetDeclaredLaws(const ContactResult& contact, double size, const Substep& substep,
                      ContactLaw& law) {
   static constexpr AxisResponse kUndeclared;
@@ -128,7 +143,7 @@ void DampSpringBack(double size, const Substep& substep, WheelCoupling& coupling
   }
 }
 
-void LinearizeEstimated(const BodyState& body, double size, ContactResult sum,
+void LinearizeEstimated(const BodyState& body, double size, ContactResult sum, double max_force,
                         const Substep& substep, WheelCoupling& coupling, TiltModel& tilt,
                         std::vector<ContactLaw>& laws) {
   // The centre of force wanders from one answer to the next, and the estimates need a steady point.
@@ -139,9 +154,8 @@ void LinearizeEstimated(const BodyState& body, double size, ContactResult sum,
     sum.point = patch.middle;
     spread = patch.spread;
   }
-  ContactLaw& law = laws.emplace_back(ContactAxes(body, size, sum));
+  ContactLaw& law = AppendLaw(body, size, sum, max_force, laws);
   law.axes.count = kAxes;
-  law.point = *sum.point;
   const double last_dt = coupling.dt;
   coupling.LinearizeWrench(EquivalentWheel(body, size), sum, substep, law);
   const NormalModel& normal = coupling.normal;
@@ -178,19 +192,6 @@ void TrackDeclared(std::span<const ContactLaw> laws, double sinkage, const Subst
       .force = load, .sinkage = sinkage, .landing = coupling.normal.landing && !has_landed};
 }
 
-// Returns whether it changed the law.
-bool LimitForces(double max_force, double size, double dt, ContactLaw& law) {
-  bool limited = false;
-  for (int axis = 0; axis < law.axes.count; ++axis) {
-    const double limit = dt * max_force * (axis >= kTwist ? size : 1);
-    ImpulseLaw& line = law.laws[axis];
-    line.lower = std::clamp(line.lower, -limit, limit);
-    line.upper = std::clamp(line.upper, -limit, limit);
-    limited |= dt * std::abs(law.axes.force[axis]) > limit;
-  }
-  return limited;
-}
-
 }  // namespace
 
 WheelState EquivalentWheel(const BodyState& body, double size) {
@@ -205,20 +206,21 @@ WheelState EquivalentWheel(const BodyState& body, double size) {
   return wheel;
 }
 
-GuardSet LinearizeBody(const BodyState& body, double size, WheelContacts contacts,
-                       const Substep& substep, double max_force, WheelCoupling& coupling,
-                       TiltModel& tilt, std::vector<ContactLaw>& laws) {
+void LinearizeBody(const BodyState& body, double size, WheelContacts contacts,
+                   const Substep& substep, double max_force, WheelCoupling& coupling,
+                   TiltModel& tilt, std::vector<ContactLaw>& laws) {
   const size_t first = laws.size();
   double sinkage = 0;
   bool estimates = false;
+  const bool was_landing = coupling.normal.landing;
   for (const ContactResult* contact : contacts) {
     sinkage = std::max(sinkage, *contact->sinkage);
     if (!substep.is_explicit && !DeclaresSlopes(*contact)) {
       estimates = true;
       continue;
     }
-    ContactLaw& law = laws.emplace_back(ContactAxes(body, size, *contact));
-    law.point = *contact->point;
+    ContactLaw& law =
+        AppendLaw(body, size, *contact, substep.is_explicit ? kInfinity : max_force, laws);
     if (!substep.is_explicit) SetDeclaredLaws(*contact, size, substep, law);
     for (int axis = 0; substep.is_explicit && axis < kAxes; ++axis) {
       law.laws[axis].SetLine(substep.dt, law.axes.force[axis], 0, 0, 0);
@@ -229,7 +231,8 @@ GuardSet LinearizeBody(const BodyState& body, double size, WheelContacts contact
                     coupling.normal.estimator.slopes[NormalModel::kUnloading] > 0 && body.ground &&
                     body.ground->gap < kTuning.max_hop * size;
   if (estimates || hops) {
-    LinearizeEstimated(body, size, SumEstimated(body, contacts), substep, coupling, tilt, laws);
+    LinearizeEstimated(body, size, SumEstimated(body, contacts), max_force, substep, coupling, tilt,
+                       laws);
   } else if (contacts.empty()) {
     coupling.LeaveSoil();
     tilt = {};
@@ -237,10 +240,17 @@ GuardSet LinearizeBody(const BodyState& body, double size, WheelContacts contact
     TrackDeclared(std::span(laws).subspan(first), sinkage, substep, coupling);
   }
 
-  GuardSet guards;
-  if (substep.is_explicit) return guards;
+  // The rounding error of a body that starts on the surface is not yet a landing.
+  if (was_landing && coupling.normal.force < 1e-6 * body.carried_mass * substep.gravity)
+    coupling.normal.landing = true;
+
+  if (substep.is_explicit) return;
   for (ContactLaw& law : std::span(laws).subspan(first)) {
-    if (LimitForces(max_force, size, substep.dt, law)) guards.Add(Guard::kShear);
+    // Declared limits must not force it either.
+    for (ImpulseLaw& line : law.laws) {
+      line.lower = std::min(line.lower, substep.dt * max_force);
+      line.upper = std::max(line.upper, -substep.dt * max_force);
+    }
     law.depth = std::max(TerrainDepth(body), std::min(sinkage, kTuning.max_heap_depth * size));
     // Soil that lies on a body follows it down at any speed.
     const bool pushes_down = law.axes.wrench[kNormal].force.z() < -0.5;
@@ -250,7 +260,6 @@ GuardSet LinearizeBody(const BodyState& body, double size, WheelContacts contact
         std::min(std::sqrt(substep.gravity * law.depth), law.depth / (3 * substep.dt));
     law.max_lift_speed = pushes_down ? kInfinity : speed;
   }
-  return guards;
 }
 
 bool LimitShearLift(std::span<const double, kBodyForces> impulse,

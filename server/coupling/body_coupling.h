@@ -21,10 +21,10 @@ namespace rodasolo {
 WheelState EquivalentWheel(const BodyState& body, double size);
 
 // Appends the laws of the body's completed, soft contacts, with their guards' limits. No force
-// exceeds `max_force` (N). Returns the guards that have acted so far.
-GuardSet LinearizeBody(const BodyState& body, double size, WheelContacts contacts,
-                       const Substep& substep, double max_force, WheelCoupling& coupling,
-                       TiltModel& tilt, std::vector<ContactLaw>& laws);
+// exceeds `max_force` (N).
+void LinearizeBody(const BodyState& body, double size, WheelContacts contacts,
+                   const Substep& substep, double max_force, WheelCoupling& coupling,
+                   TiltModel& tilt, std::vector<ContactLaw>& laws);
 
 // The lift guard for a body's tangential forces, which may point upward. If they lift it faster
 // than the normal force could, the law becomes passive. Returns whether it changed.

@@ -13,6 +13,11 @@ Vec3 LeverOf(const ContactAxes& axes, int axis) {
   return axes.wrench[axis].torque.cross(axes.wrench[kNormal].force);
 }
 
+// <(lever · r)²>. Rounding could make it negative, and a negative stiffness would add energy.
+double SquaredArm(const Vec3& lever, const Mat3& spread) {
+  return std::max(0.0, lever.dot(spread * lever));
+}
+
 }  // namespace
 
 // The work of the change of the wrench, over the springs' root mean square travel x, is k·x.
@@ -22,7 +27,7 @@ void TiltModel::Update(const ContactAxes& axes, const Mat3& spread, double secan
   const Vec3 motion =
       -dt * Vec3(axes.velocity[kNormal], axes.velocity[kBodyPitch], axes.velocity[kTilt]);
   const Vec3 slope = motion[1] * LeverOf(axes, kBodyPitch) + motion[2] * LeverOf(axes, kTilt);
-  const double travel = std::sqrt(Square(motion[0]) + slope.dot(spread * slope));
+  const double travel = std::sqrt(Square(motion[0]) + SquaredArm(slope, spread));
   const double size = std::max(now[0], last[0]);
   if (travel > 0 && size > 0) {
     const double change = (now - last).dot(motion) / travel;
@@ -41,7 +46,7 @@ void TiltModel::SetLaws(const Mat3& spread, double min_stiffness, const Substep&
     const Vec3 lever = LeverOf(law.axes, axis);
     const double moment = law.axes.force[axis];
     const double velocity = law.axes.velocity[axis];
-    const double squared_arm = lever.dot(spread * lever);
+    const double squared_arm = SquaredArm(lever, spread);
     // A body that touches at a point or along the axis rolls. Its resistance then stops it at rest.
     const bool rolls = squared_arm < 1e-8 * lever.squaredNorm() && moment * velocity < 0;
     const double creep = kTuning.min_turning_speed * lever.norm();

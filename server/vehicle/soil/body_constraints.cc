@@ -75,9 +75,8 @@ void BodyConstraints::Linearize(const Substep& substep, double island_mass, Rove
     size_t count = 0;
     while (count < rest.size() && rest[count]->body_id == body.id) ++count;
     const size_t before = laws.size();
-    history.guards.Add(LinearizeBody(body, rover.BodyCollider(index).solid->radius(),
-                                     rest.first(count), substep, max_force, history.coupling,
-                                     rover.state.bodies[index].tilt, laws));
+    LinearizeBody(body, rover.BodyCollider(index).solid->radius(), rest.first(count), substep,
+                  max_force, history.coupling, rover.state.bodies[index].tilt, laws);
     law_counts_.push_back(static_cast<int>(laws.size() - before));
     rest = rest.subspan(count);
   }
