@@ -233,8 +233,9 @@ TEST(FallbackForBodies, TakesThemOverOrElseTheyMeetRigidGround) {
                             [](const BodyState& body, const ColliderShape&, double) {
                               return Answer{{.force = {0, 0, body.ground->gap < -0.015 ? NAN : 7}}};
                             }));
-    const SoilMaker rigid = [] { return MakeBuiltinSoil(Proto<v1::Soil>("rigid {}"), kNoLimits); };
-    const auto soil = WithFallback(solver, fallback_takes_bodies ? PlateLaw() : rigid);
+    const SoilMaker wheels_only =
+        SoilFromLaw("wheels", [](const WheelState&, double) { return ContactResult{}; });
+    const auto soil = WithFallback(solver, fallback_takes_bodies ? PlateLaw() : wheels_only);
     EXPECT_TRUE(Must(soil->SetUp(SetupWithPlate())).takes_bodies);
     EXPECT_EQ(Must(AnswerFor(*soil, {0, 0}, SunkPlate(3, 0.01))).back().force.z(), 7);
 
