@@ -116,12 +116,18 @@ class BodyReplayer {
   double change_ = 0;  // N; the largest in this probe that is neither noise nor within tolerance.
 };
 
-// Two loose slabs are pressed in, and rest. One is then left out for a while, as if it were asleep.
-// Each should keep about the same share of its force as the other does. A plastic soil may give any
-// force up to its bearing load to a body at rest, so the fault is judged once both are pressed
-// further.
-absl::Status CheckMissingBody(CheckContext& context, BodyProber& bodies, double depth) {
-  RODASOLO_RETURN_IF_ERROR(bodies.Begin(kBodyClearance * context.options.radius));
+// The force of a body that was left out of some queries, over that of one that stayed. Each is
+// taken as a share of its own earlier force.
+struct KeptSupport {
+  double resting = 1;
+  double pressed = 1;  // Once both are pressed further in.
+};
+
+// Two loose slabs come down from `height` (m) in one step, are pressed in, and rest. One is then
+// left out for a while, as if it were asleep.
+absl::StatusOr<KeptSupport> LeaveOneBodyOut(CheckContext& context, BodyProber& bodies,
+                                            double height, double depth) {
+  RODASOLO_RETURN_IF_ERROR(bodies.Begin(height));
   // Returns the upward force (N) on each, summed over the last three steps.
   const auto press = [&](const std::vector<double>& shares) -> absl::StatusOr<Vec2> {
     Vec2 forces = Vec2::Zero();
@@ -138,28 +144,45 @@ absl::Status CheckMissingBody(CheckContext& context, BodyProber& bodies, double 
   for (int i = 0; i < 3; ++i) RODASOLO_RETURN_IF_ERROR(bodies.Step({{kTwinSlab, depth}}));
   RODASOLO_ASSIGN_OR_RETURN(const Vec2 resting, press({1, 1, 1}));
   RODASOLO_ASSIGN_OR_RETURN(const Vec2 pressed, press({1.1, 1.2, 1.3, 1.4, 1.5}));
-
-  if (before.minCoeff() <= context.Negligible() * context.load) return absl::OkStatus();
-  // The first slab's share of its earlier force, over the second's.
+  if (before.minCoeff() <= context.Negligible() * context.load) return KeptSupport{};
   const auto kept = [&](const Vec2& after) {
     const Vec2 shares = after.cwiseQuotient(before).cwiseMax(context.Negligible());
     return shares[0] / shares[1];
   };
-  const auto differs = [&](const Vec2& after) {
-    return std::max(kept(after), 1 / kept(after)) > 2 * (1 + context.margin + context.noise);
+  return KeptSupport{kept(resting), kept(pressed)};
+}
+
+// Two differences get only a note. A plastic soil may give a body at rest any force up to its
+// bearing load. And a soil may resolve an impact with a finer model, which it drops once the body
+// sleeps.
+absl::Status CheckMissingBody(CheckContext& context, BodyProber& bodies, double depth) {
+  const auto differs = [&](double kept) {
+    return std::max(kept, 1 / kept) > 2 * (1 + context.margin + context.noise);
   };
-  const auto describe = [&](const Vec2& after, const char* when) {
-    return absl::StrCat("A loose body that was left out of three steps gets ", Percent(kept(after)),
+  const auto describe = [](double kept, const char* when) {
+    return absl::StrCat("A loose body that was left out of three steps gets ", Percent(kept),
                         " of the force of one that stayed, ", when, ".");
   };
   const char* fix =
       "A body that is missing from a query is at rest where it was last seen. Keep its memory, "
       "under its `id`.";
-  if (differs(pressed)) {
-    context.Halt(Topic::kBodies, describe(pressed, "when both are pressed further in"), fix);
-  } else if (differs(resting)) {
+  RODASOLO_ASSIGN_OR_RETURN(const KeptSupport set_down, LeaveOneBodyOut(context, bodies, 0, depth));
+  if (differs(set_down.pressed)) {
+    context.Halt(Topic::kBodies, describe(set_down.pressed, "when both are pressed further in"),
+                 fix);
+    return absl::OkStatus();
+  }
+  RODASOLO_ASSIGN_OR_RETURN(
+      const KeptSupport landed,
+      LeaveOneBodyOut(context, bodies, kBodyClearance * context.options.radius, depth));
+  if (differs(set_down.resting)) {
     context.report.Note(Topic::kBodies,
-                        describe(resting, "at rest; so a body settles again when it wakes"), fix);
+                        describe(set_down.resting, "at rest; so it settles again when it wakes"),
+                        fix);
+  } else if (differs(landed.pressed)) {
+    context.report.Note(
+        Topic::kBodies,
+        describe(landed.pressed, "if both landed fast; so it sinks further when it wakes"), fix);
   } else {
     context.report.Pass(Topic::kBodies, "A body that is left out of some queries is left alone.");
   }
