@@ -45,7 +45,7 @@ TEST(BekkerPlate, AFootpadThatLandsAtTwoMetresASecondStopsAndLeavesItsPrint) {
     rig.mass = 100;
     rig.motion.position.z() = 0.03 + 0.1 * speed;
     rig.motion.linear_velocity.z() = -speed;
-    for (int i = 0; i < 60; ++i) {
+    for (int i = 0; i < 90; ++i) {
       rig.Step();
       EXPECT_LT(rig.motion.linear_velocity.z(), 0.1);
     }
@@ -98,7 +98,7 @@ TEST(BekkerPlate, HoldsWithoutCreepBelowItsFrictionAndSlidesAboveIt) {
         EXPECT_LT((rig.motion.position - settled).norm(), 1e-6) << size;
         EXPECT_LT(settled.head<2>().norm(), 0.3 * size + 0.005);
       } else if (size > 0.1) {
-        EXPECT_GT(rig.motion.linear_velocity.norm(), 1);
+        EXPECT_GT((rig.motion.position - settled).norm(), 0.5);
       }
     }
   }

@@ -85,7 +85,7 @@ struct BodyRig {
                                       {frame.heading, &laws.traction},
                                       {frame.side, &laws.side}}) {
         Row& row =
-            rows.emplace_back(Row{.slope = *law->damping + dt * *law->stiffness, .law = law});
+            rows.emplace_back(Row{Vec6::Zero(), 0, *law->damping + dt * *law->stiffness, law});
         row.jacobian << axis, (*contact.point - motion.position).cross(axis);
         const double belt = surface.dot(axis) - row.jacobian.dot(velocity);
         row.at_rest =

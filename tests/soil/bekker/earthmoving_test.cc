@@ -59,10 +59,11 @@ TEST(BekkerBlade, CutsSmoothlyKeepsTheVolumeAndSpillsRoundItsEnds) {
     BodyRig rig = BladeAt(PresetParameters("dry_sand"), 0.04, 0.5, heading, thickness);
     const Vec3 ahead(std::cos(heading), std::sin(heading), 0);
     const Vec2 left(-ahead.y(), ahead.x());
-    double last = -rig.Drive(0.3 * ahead, 0.5).dot(ahead);
+    rig.Drive(0.3 * ahead, 0.5);
+    double last = -rig.applied.force.dot(ahead);
     for (int i = 0; i < 300; ++i) {
       const double draft = -rig.Drive(0.3 * ahead, 0).dot(ahead);
-      if (i > 0) ASSERT_NEAR(draft / last, 1, 0.05) << i;
+      ASSERT_NEAR(draft / last, 1, 0.05) << i;
       last = draft;
     }
     // The soil springs back by under a millimetre, and then does not push.
@@ -144,7 +145,7 @@ TEST(BekkerBucket, AHeapOnASlopeCountsTheSlopeAndTheTerrainStays) {
       (ground.At(ground.peak + Vec2(0.06, 0)) - ground.At(ground.peak + Vec2(0.2, 0))) / 0.14;
   EXPECT_NEAR(Degrees(std::atan(downhill + std::tan(tilt))), soil.friction_angle_deg, 3);
   for (const auto& [cell, offset] : ground.offsets) {
-    if (cell.second * ShownGround::kCell > 1) ASSERT_GT(offset, 0);
+    ASSERT_TRUE(offset > 0 || cell.second * ShownGround::kCell < 1);
   }
 }
 
@@ -183,7 +184,7 @@ TEST(BekkerEarthworks, ARestoredSoilContinuesBitForBitAndAnAttemptLeavesNoTrace)
   BodyRig straight = FilledBucket(soil);
   BodyRig other = FilledBucket(soil);
   // It ploughs back into the ground, spilling its load.
-  for (BodyRig* rig : {&straight, &other}) rig->Drive({0.3, 0, -0.6}, 0.8, {0, 1, 0});
+  for (BodyRig* rig : {&straight, &other}) rig->Drive({0.3, 0, -0.5}, 0.9, {0, 1.2, 0});
   for (int i = 0; i < 40; ++i) {
     if (i % 8 == 0) {
       const std::string saved = Must(other.soil->Save());

@@ -16,7 +16,7 @@ constexpr double kPourTime = 0.25;   // s; the time constant of the excess.
 
 // The space over the lowest collider at a point, in world z.
 struct BucketColumn {
-  double underside = -kInfinity;
+  double underside = kInfinity;
   double floor = -kInfinity;  // Minus infinity if the link is not over or under the point.
   double ceiling = kInfinity;
   bool is_inner = false;  // The floor faces the middle of the link.
@@ -70,7 +70,11 @@ class BucketPile {
       corner_ += (box.min()[axis] - spacing / 2) * frame[axis].head<2>();
     }
     rung_ = box.sizes().z() / kRungs;
-    for (int i = 0; i < kColumns; ++i) columns_[i] = ColumnAt(colliders_, PointOf(i));
+    for (int i = 0; i < kColumns; ++i) {
+      const Vec2 point = PointOf(i);
+      columns_[i] = ColumnAt(colliders_, point);
+      grounds_[i] = bucket.surface.Height(point) + bucket.surface.At(point).offset;
+    }
     FindLevels(bucket.soil.tan_friction);
   }
 
@@ -99,8 +103,8 @@ class BucketPile {
     double lowest = kInfinity;
     for (const bool collects : {false, true}) {
       ForEachPair([&](int from, int to, int direction) {
-        if (!columns_[from].is_inner || columns_[to].floor > -kInfinity) return;
         const double rim = walls_[from][direction];
+        if (!columns_[from].is_inner || !FallsAt(to, rim)) return;
         if (collects && rim < lowest + rung_) points.push_back(PointOf(to));
         lowest = std::min(lowest, rim);
       });
@@ -117,6 +121,9 @@ class BucketPile {
     const int row = i / kSide;
     return corner_ + (i % kSide) * steps_[0] + row * steps_[1];
   }
+
+  // Whether soil that enters a column at the world height `z` falls to the ground.
+  bool FallsAt(int column, double z) const { return z < columns_[column].underside; }
 
   // Visits each column that has a floor, with each of its four neighbours.
   template <typename Visit>
@@ -145,15 +152,15 @@ class BucketPile {
   }
 
   void FindLevels(double tan_friction) {
-    for (int i = 0; i < kColumns; ++i) {
-      levels_[i] = columns_[i].floor > -kInfinity ? kInfinity : -kInfinity;
-    }
+    levels_.fill(kInfinity);
     ForEachPair([&](int from, int to, int way) { walls_[from][way] = WallBetween(from, to); });
     const Vec2 rises = tan_friction * Vec2(steps_[0].norm(), steps_[1].norm());
     for (bool changed = true; changed;) {
       changed = false;
       ForEachPair([&](int from, int to, int way) {
-        const double level = std::max(walls_[from][way], levels_[to] + rises[way / 2]);
+        const double wall = walls_[from][way];
+        const double beyond = FallsAt(to, wall) ? grounds_[to] : levels_[to];
+        const double level = std::max(wall, beyond + rises[way / 2]);
         changed |= level < levels_[from];
         levels_[from] = std::min(levels_[from], level);
       });
@@ -170,13 +177,15 @@ class BucketPile {
   double rung_;                // m.
   std::array<BucketColumn, kColumns> columns_;
   std::array<std::array<double, 4>, kColumns> walls_;
-  std::array<double, kColumns> levels_;  // World z.
+  std::array<double, kColumns> grounds_;  // World z of the soil under the link.
+  std::array<double, kColumns> levels_;   // World z of the pile.
 };
 
 // Visits the cells whose soil lies over an inner face, with its depth (m) down to the underside,
 // until `visit` returns false.
 template <typename Visit>
-void ForEachBuriedCell(const Bucket& bucket, const SoilSurface& surface, const Visit& visit) {
+void ForEachBuriedCell(const Bucket& bucket, const Visit& visit) {
+  const SoilSurface& surface = bucket.surface;
   const RutMap& map = *surface.ruts;
   for (const PosedShape& collider : bucket.colliders) {
     const Eigen::AlignedBox3d box = collider.Bounds();
@@ -203,21 +212,20 @@ bool HasTurned(const Bucket& bucket) {
 
 }  // namespace
 
-bool IsInSoil(const Bucket& bucket, const SoilSurface& surface) {
+bool IsInSoil(const Bucket& bucket) {
   bool found = false;
-  ForEachBuriedCell(bucket, surface, [&](const RutMap::Index& /*cell*/, double /*depth*/) {
+  ForEachBuriedCell(bucket, [&](const RutMap::Index& /*cell*/, double /*depth*/) {
     found = true;
     return false;
   });
   return found;
 }
 
-void FillBucket(const Bucket& bucket, const SoilSurface& surface, Earthworks& earthworks,
-                RutMap& ruts) {
+void FillBucket(const Bucket& bucket, Earthworks& earthworks, RutMap& ruts) {
   LinkMemory& link = bucket.link;
-  if (link.volume == 0 || HasTurned(bucket)) BucketPile(bucket).Measure(bucket);
+  if (link.volume == 0) BucketPile(bucket).Measure(bucket);
   const double area = Square(ruts.cell());
-  ForEachBuriedCell(bucket, surface, [&](const RutMap::Index& cell, double depth) {
+  ForEachBuriedCell(bucket, [&](const RutMap::Index& cell, double depth) {
     const int room = ToMapUnits((kFullShare * link.capacity - link.volume) / area);
     if (room <= 0) return false;
     const int taken = -earthworks.Add(cell, -std::min(room, ToMapUnits(depth)), ruts);
@@ -230,7 +238,7 @@ void FillBucket(const Bucket& bucket, const SoilSurface& surface, Earthworks& ea
 void PourBucket(const Bucket& bucket, double dt, Earthworks& earthworks, RutMap& ruts) {
   LinkMemory& link = bucket.link;
   const double unit = RutMap::kUnit * Square(ruts.cell());  // m³.
-  if (link.volume < link.capacity + unit / 2 && !HasTurned(bucket)) return;
+  if (link.volume < link.capacity + unit / 2 && !bucket.is_digging && !HasTurned(bucket)) return;
   const BucketPile pile(bucket);
   pile.Measure(bucket);
   const double excess = link.volume - link.capacity;

@@ -16,15 +16,16 @@ struct Bucket {
   std::span<const PosedShape> colliders;
   const Motion& motion;  // Of the first collider.
   const Material& soil;
+  const SoilSurface& surface;
+  bool is_digging;  // It is moving in or near the soil, which may hold its load in.
   LinkMemory& link;
 };
 
 // Whether soil lies over any of its inner faces.
-bool IsInSoil(const Bucket& bucket, const SoilSurface& surface);
+bool IsInSoil(const Bucket& bucket);
 
 // Takes that soil, as far as there is room.
-void FillBucket(const Bucket& bucket, const SoilSurface& surface, Earthworks& earthworks,
-                RutMap& ruts);
+void FillBucket(const Bucket& bucket, Earthworks& earthworks, RutMap& ruts);
 
 // Pours for `dt` (s), if the load is more than it can hold.
 void PourBucket(const Bucket& bucket, double dt, Earthworks& earthworks, RutMap& ruts);

@@ -10,8 +10,8 @@
 namespace rodasolo::bekker {
 namespace {
 
-constexpr double kMinBodyDepth = 1e-5;  // m; stiffnesses are evaluated no shallower.
-constexpr double kMinPressed = 0.02;
+constexpr double kMinBodyDepth = 1e-5;    // m; stiffnesses are evaluated no shallower.
+constexpr double kMinPressed = 1e-3;      // Keeps the stiffness above 0.
 constexpr double kMinPathSpeed = 1e-2;    // m/s; a slower sphere keeps its heading.
 constexpr double kReversalTravel = 0.02;  // m over which a belt's trailing arc starts to bear.
 // Soil shears within itself rather than slide on a rough face at more than this share of its
@@ -89,7 +89,8 @@ class BodyUpdate {
     for (BodyContact& contact : state_.quadrants) {
       if (contact.normal.isZero(0)) continue;
       const double speed = Approach(contact);
-      const double share = (speed - contact.feed_speed) * dt / std::max(contact.depth, 1e-3);
+      const double descent = -placed_.OutlineVelocity(contact.arm).dot(state_.up) * dt;
+const double share = descent / std::max(contact.depth, 1e-3);
       sunk = std::max(sunk, share);
       moved = std::max(moved, std::abs(share));
       const Vec3 velocity = Travel(contact);

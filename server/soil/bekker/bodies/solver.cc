@@ -261,18 +261,24 @@ void BodySolver::UpdateLink(uint32_t link, bool has_moved, BekkerMemory& memory)
                          !colliders_.at(ids.front()).shape.is_belt;
   if (!is_bucket) return;
   const BodyFootprint& first = *footprints_.front();
-  const Bucket bucket{shapes_, first.motion, soils_[SoilAt(first.motion.position)], shared};
-  const auto digging = std::ranges::find_if(footprints_, [](const BodyFootprint* state) {
+  const bool is_digging = std::ranges::any_of(footprints_, [](const BodyFootprint* state) {
     constexpr double kMinSpeed = 1e-3;  // m/s.
-    const auto is_loaded = [](const BodyContact& wall) { return wall.force > 0; };
-    return state->is_near && state->motion.linear_velocity.norm() > kMinSpeed &&
-           (!state->half_size.isZero(0) || std::ranges::any_of(state->walls, is_loaded));
+    return state->is_near && state->motion.linear_velocity.norm() > kMinSpeed;
   });
-  if (digging != footprints_.end() && IsInSoil(bucket, SurfaceUnder(**digging, memory))) {
-    Earthworks& earthworks = EarthworksUnder(**digging, memory);
-    FillBucket(bucket, SurfaceUnder(**digging, memory), earthworks, memory.map);
-  }
-  if (shared.volume > 0) PourBucket(bucket, first.dt, EarthworksUnder(first, memory), memory.map);
+  const auto touching = std::ranges::find_if(footprints_, [](const BodyFootprint* state) {
+    const auto is_loaded = [](const BodyContact& wall) { return wall.force > 0; };
+    return !state->half_size.isZero(0) || std::ranges::any_of(state->walls, is_loaded);
+  });
+  const BodyFootprint& lowest = touching != footprints_.end() ? **touching : first;
+  SoilSurface surface = SurfaceUnder(lowest, memory);
+  const Bucket bucket{shapes_, first.motion, soils_[SoilAt(first.motion.position)],
+                      surface, is_digging,   shared};
+  const bool fills = is_digging && touching != footprints_.end() && IsInSoil(bucket);
+  if (!fills && shared.volume == 0) return;
+  Earthworks& earthworks = EarthworksUnder(lowest, memory);
+  surface.earthworks = &earthworks;
+  if (fills) FillBucket(bucket, earthworks, memory.map);
+  if (shared.volume > 0) PourBucket(bucket, first.dt, earthworks, memory.map);
 }
 
 void BodySolver::SlumpEarthworks(BekkerMemory& memory) {
