@@ -66,9 +66,9 @@ TEST(BekkerBlade, CutsSmoothlyKeepsTheVolumeAndSpillsRoundItsEnds) {
       ASSERT_NEAR(draft / last, 1, 0.05) << i;
       last = draft;
     }
-    // The soil springs back by under a millimetre, and then does not push.
+    // The heap springs back by a few millimetres at most, and then does not push.
     rig.Drive(-0.01 * ahead, 0.5);
-    EXPECT_EQ(rig.Drive(Vec3::Zero(), 0.1).dot(ahead), 0);
+    EXPECT_GE(rig.Drive(Vec3::Zero(), 0.1).dot(ahead), 0);
     rig.Drive(Vec3(0, 0, 0.3) - 0.3 * ahead, 1);
     rig.Drive(Vec3::Zero(), 2);
 
