@@ -1,6 +1,8 @@
 // Plates, balls and belts on the Bekker soil.
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "soil/bekker/body_rig.h"
 
 namespace rodasolo::test {
@@ -212,6 +214,61 @@ TEST(BekkerBelt, ResistsYawWithAQuarterOfItsLengthAsTheArm) {
   const double strength = kBeltLength * kBeltWidth * soil.cohesion +
                           kBeltLoad * std::tan(Radians(soil.friction_angle_deg));
   EXPECT_NEAR(-rig.applied.torque.z() / (strength * kBeltLength / 4), 1, 0.1);
+}
+
+TEST(BekkerBodies, AnyShapeThatIsThrownComesToRestAndGainsNoEnergy) {
+  const HullGeometry octahedron(
+      {{{0.12, 0, 0}, {-0.1, 0, 0}, {0, 0.08, 0}, {0, -0.09, 0}, {0, 0, 0.06}, {0, 0, -0.07}},
+       {{0, 2, 4}, {2, 1, 4}, {1, 3, 4}, {3, 0, 4}, {2, 0, 5}, {1, 2, 5}, {3, 1, 5}, {0, 3, 5}}});
+  const std::vector<Geometry> shapes = {BoxGeometry{{0.1, 0.07, 0.05}}, SphereGeometry{0.1},
+                                        CylinderGeometry{0.08, 0.06}, octahedron};
+  std::mt19937 random(1);
+  const auto draw = [&] {
+    Vec3 vector;
+    for (double& value : vector) value = static_cast<double>(random() % 2001) / 1000 - 1;
+    return vector;
+  };
+  for (int trial = 0; trial < 24; ++trial) {
+    const char* name = std::array{"dry_sand", "snow", "sandy_loam"}[trial % 3];
+    BodyRig rig(PresetParameters(name), {{{.geometry = shapes[trial % 4], .friction = 0.8}}});
+    rig.mass = 6;
+    rig.motion = {
+        {0, 0, 0.3}, Quat::FromTwoVectors(Vec3::UnitZ(), draw()), 1.5 * draw(), 5 * draw()};
+    const auto energy = [&] {  // J/kg.
+      const Motion& motion = rig.motion;
+      return kEarthGravity * motion.position.z() + motion.linear_velocity.squaredNorm() / 2 +
+             0.2 * Square(rig.radius) * motion.angular_velocity.squaredNorm();
+    };
+    double least = energy();
+    for (int i = 0; i < 240; ++i) {
+      rig.Step();
+      // The soil's spring returns a fiftieth of the sinkage.
+      ASSERT_LT(energy(), least + kEarthGravity * 0.003) << trial << " " << i;
+      least = std::min(least, energy());
+    }
+    EXPECT_LT(rig.motion.linear_velocity.norm(), 5e-4) << trial;
+    EXPECT_GT(rig.motion.position.z(), -2 * rig.radius) << trial;
+  }
+}
+
+TEST(BekkerBodies, APlateKeepsItsLoadWhileItIsMissingAndLeavesItsPrintWhenItIsMoved) {
+  BodyRig rig(PresetParameters("snow"), {BoxPart({0.6, 0.4, 0.3})});
+  rig.mass = 60;
+  rig.motion.position.z() = 0.15;
+  rig.Run(4);
+  const double depth = 0.15 - rig.motion.position.z();
+  for (int i = 0; i < 5; ++i, ++rig.id.step) {
+    rig.contacts.clear();
+    Must(rig.soil->QueryWheelContact({.id = rig.id, .dt = rig.dt}, rig.contacts));
+    EXPECT_TRUE(rig.contacts.empty());
+  }
+  EXPECT_NEAR(rig.Run(0).z(), 60 * kEarthGravity, 0.1);
+
+  rig.id = {.epoch = 1};
+  rig.motion = {.position = {2, 0, 0.15}};
+  rig.Run(4);
+  EXPECT_NEAR(0.15 - rig.motion.position.z(), depth, 1e-4);
+  EXPECT_NEAR(ShownGround(*rig.soil).dug / (2 * 0.6 * 0.4 * depth), 1, 0.05);
 }
 
 TEST(BekkerBodies, HardGroundIsRigid) {

@@ -10,10 +10,16 @@
 namespace rodasolo::bekker {
 namespace {
 
-constexpr double kMinBodyDepth = 1e-5;    // m; stiffnesses are evaluated no shallower.
+constexpr double kMinBodyDepth = 1e-5;  // m; stiffnesses are evaluated no shallower.
+// m by which soil that would yield less than that deflects under a body's weight. With less, the
+// slightest tilt would lift most of a face clear, and it would chatter.
+constexpr double kHardDeflection = 3e-4;
 constexpr double kMinPressed = 1e-3;      // Keeps the stiffness above 0.
 constexpr double kMinPathSpeed = 1e-2;    // m/s; a slower sphere keeps its heading.
 constexpr double kReversalTravel = 0.02;  // m over which a belt's trailing arc starts to bear.
+// 1/s at which soil fills a gap under the raised side of a loaded body. Otherwise a body that has
+// landed askew would rock in its imprint, on two quadrants, with almost no loss.
+constexpr double kCrumblingRate = 10;
 // Soil shears within itself rather than slide on a rough face at more than this share of its
 // friction angle, which is the usual design value for steel on sand.
 constexpr double kMaxWallFriction = 2.0 / 3;
@@ -32,15 +38,17 @@ class BodyUpdate {
 
   void Run(PatchIntegrator& integrator) {
     if (state_.elapsed > 0) FinishLastStep(state_.elapsed);
-    const bool is_loaded =
-        std::ranges::any_of(state_.quadrants, [](const BodyContact& c) { return c.load > 0; });
-    const double fall = is_loaded ? 0 : soil_.gravity * Square(dt_);
+    const double fall = IsLoaded() ? 0 : soil_.gravity * Square(dt_);
     const StepSinkage sinkage{placed_, dt_, std::max(0.0, fall - std::max(0.0, placed_.deepest()))};
     Bear(integrator.Integrate(soil_, placed_, sinkage), sinkage, fall / dt_);
     PushWedges();
   }
 
  private:
+  bool IsLoaded() const {
+    return std::ranges::any_of(state_.quadrants, [](const BodyContact& c) { return c.load > 0; });
+  }
+
   // m/s of the surface into the soil, and along it.
   double Approach(const BodyContact& contact) const {
     return -body_.VelocityAt(body_.position + contact.arm).dot(contact.normal);
@@ -83,6 +91,7 @@ class BodyUpdate {
       const double travel = body_.linear_velocity.dot(state_.heading) * dt;
       state_.travel_sign = std::clamp(state_.travel_sign + travel / kReversalTravel, -1.0, 1.0);
     }
+    const double crumbling = IsLoaded() ? kCrumblingRate : 0;
     double sunk = 0;    // The greatest of the quadrants', over its depth.
     double moved = 0;   // The same, up or down.
     double travel = 0;  // m.
@@ -90,13 +99,13 @@ class BodyUpdate {
       if (contact.normal.isZero(0)) continue;
       const double speed = Approach(contact);
       const double descent = -placed_.OutlineVelocity(contact.arm).dot(state_.up) * dt;
-const double share = descent / std::max(contact.depth, 1e-3);
+      const double share = descent / std::max(contact.depth, 1e-3);
       sunk = std::max(sunk, share);
       moved = std::max(moved, std::abs(share));
       const Vec3 velocity = Travel(contact);
       travel = std::max(travel, velocity.norm() * dt);
       AdvanceNormal(speed, dt, contact);
-      contact.gap /= 1 + 2 * velocity.norm() * dt / LengthAlong(velocity);
+      contact.gap /= 1 + dt * (2 * velocity.norm() / LengthAlong(velocity) + crumbling);
       AdvanceShear(Sliding(contact), dt, contact);
       contact.slip = NextSlip(contact, dt);
     }
@@ -174,8 +183,10 @@ const double share = descent / std::max(contact.depth, 1e-3);
         std::max(total.stiffness, soil_.n * weight / std::max(rest_depth, kMinBodyDepth));
     const double pressed = std::pow(state_.pressed, soil_.n);
     const double viscosity = 2 * soil_.damping_ratio * std::sqrt(pressed * rest_stiffness * mass);
+    const double hardness = 1 / (1 + Square(Square(rest_depth / kMinBodyDepth)));
     const double elastic =
-        std::max(soil_.unloading_ratio / soil_.n, 1.0) * pressed * rest_stiffness;
+        pressed / (std::min(soil_.n / soil_.unloading_ratio, 1.0) / rest_stiffness +
+                   hardness * kHardDeflection / weight);
     const Vec3 surface_normal = SurfaceNormal();
 
     for (int q = 0; q < kQuadrants; ++q) {
