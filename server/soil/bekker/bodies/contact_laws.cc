@@ -60,8 +60,14 @@ void SetPlasticLine(double dt, BodyContact& contact) {
 
 double DeclareNormal(const BodyContact& contact, double speed, double dt, ContactResult& result) {
   AxisResponse& axis = result.response.normal;
+  // The line is the same however its slope is split between damping and stiffness. The split is
+  // chosen so that the reported force is near the last step's, which best predicts the coming one.
+  const double at_speed = contact.line_force + contact.per_speed * speed;
+  const auto [low, high] = std::minmax(contact.line_force, at_speed);
+  const double expected = std::clamp(
+      contact.force > 0 ? std::clamp(contact.force, low, high) : at_speed, 0.0, contact.max_force);
   const double force =
-      SetLine(contact.line_force, contact.per_speed, -speed, 0, contact.max_force, dt, axis);
+      SetLine(contact.line_force, contact.per_speed, -speed, expected, expected, dt, axis);
   axis.min_force = 0;
   if (contact.max_force < kNoForceLimit) axis.max_force = contact.max_force;
   result.sinkage = std::max(0.0, contact.depth);

@@ -32,7 +32,7 @@ void SetYieldingLine(const YieldLaw& law, double speed, double dt, BodyContact& 
 // For a soil that flows at Y, whatever the speed.
 void SetPlasticLine(double dt, BodyContact& contact);
 
-// Declares that line, and returns its force (N) at the present `speed`.
+// Declares that line, and returns the force (N) to report at the present `speed`.
 double DeclareNormal(const BodyContact& contact, double speed, double dt, ContactResult& result);
 
 // `sliding` (m/s) is the velocity of the body's surface along the soil.
