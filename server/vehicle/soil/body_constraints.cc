@@ -143,6 +143,7 @@ void BodyConstraints::Record(const ConstraintSet& rows, std::span<ContactLaw> la
     rover.state.bodies[index].soil.guards.Add(Guard::kFloor);
     RecordBodyImpulse(index, point, normal, {impulse * normal}, dt, rover);
   }
+  WheelContacts rest = rover.workspace.body_contacts;
   for (size_t k = 0, next = 0; k < law_counts_.size(); next += law_counts_[k++]) {
     const int index = rover.workspace.queried[k];
     SoilHistory& history = rover.state.bodies[index].soil;
@@ -157,6 +158,19 @@ void BodyConstraints::Record(const ConstraintSet& rows, std::span<ContactLaw> la
       RecordBodyImpulse(index, law.point, law.axes.wrench[kNormal].force, impulse, dt, rover);
     }
     history.coupling.Record(own, dt, history.guards.Any());
+    // A declared law is the soil's own force at the new velocity, so unless a guard has changed it,
+    // its difference from `force` is no error. In a steady turn, that difference does not average
+    // out.
+    bool is_exact = !substep_.is_explicit && !history.guards.Any();
+    Vec3 returned = Vec3::Zero();
+    for (; !rest.empty() && rest[0]->body_id == rover.workspace.bodies[index].id;
+         rest = rest.subspan(1)) {
+      const ContactResponse& response = rest[0]->response;
+      is_exact &=
+          response.normal.HasSlopes() && response.traction.HasSlopes() && response.side.HasSlopes();
+      returned += rest[0]->force;
+    }
+    if (is_exact) history.window_residual -= dt * (returned - history.applied.force);
     const std::optional<Ground>& ground = rover.workspace.bodies[index].ground;
     if (ground && rover.state.bodies[index].touched && !rover.BodyCollider(index).span) {
       rover.state.coupling.deepest_cut = std::max(rover.state.coupling.deepest_cut, -ground->gap);
