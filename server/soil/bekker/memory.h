@@ -6,8 +6,8 @@
 
 #include "absl/status/statusor.h"
 #include "boundary/query_sequencer.h"
-#include "soil/bekker/bodies/earthworks.h"
 #include "soil/bekker/bodies/state.h"
+#include "soil/bekker/earthworks/earthworks.h"
 #include "soil/bekker/footprint.h"
 #include "soil/rut_map.h"
 

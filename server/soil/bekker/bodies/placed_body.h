@@ -6,7 +6,7 @@
 #include "boundary/body_state.h"
 #include "soil/bekker/bodies/facets.h"
 #include "soil/bekker/bodies/state.h"
-#include "soil/bekker/bodies/surface.h"
+#include "soil/bekker/earthworks/surface.h"
 
 namespace rodasolo::bekker {
 

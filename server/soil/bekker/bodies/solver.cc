@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 #include "boundary/speculative_margin.h"
-#include "soil/bekker/bodies/bucket.h"
-#include "soil/bekker/bodies/marks.h"
-#include "soil/bekker/bodies/wheel_ground.h"
+#include "soil/bekker/earthworks/bucket.h"
+#include "soil/bekker/earthworks/marks.h"
+#include "soil/bekker/earthworks/wheel_ground.h"
 #include "soil/bekker/steady.h"
 
 namespace rodasolo::bekker {

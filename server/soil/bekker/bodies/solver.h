@@ -10,7 +10,7 @@
 
 #include "boundary/soil.h"
 #include "soil/bekker/bodies/footprint.h"
-#include "soil/bekker/bodies/slump.h"
+#include "soil/bekker/earthworks/slump.h"
 #include "soil/bekker/memory.h"
 #include "soil/bekker/soil.h"
 

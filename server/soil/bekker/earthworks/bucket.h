@@ -5,9 +5,9 @@
 
 #include <span>
 
-#include "soil/bekker/bodies/posed_shape.h"
 #include "soil/bekker/bodies/state.h"
-#include "soil/bekker/bodies/surface.h"
+#include "soil/bekker/earthworks/posed_shape.h"
+#include "soil/bekker/earthworks/surface.h"
 #include "soil/bekker/material.h"
 
 namespace rodasolo::bekker {

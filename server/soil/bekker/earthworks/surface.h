@@ -2,7 +2,7 @@
 #pragma once
 
 #include "boundary/surface.h"
-#include "soil/bekker/bodies/earthworks.h"
+#include "soil/bekker/earthworks/earthworks.h"
 
 namespace rodasolo::bekker {
 

@@ -1,10 +1,10 @@
-#include "soil/bekker/bodies/wheel_ground.h"
+#include "soil/bekker/earthworks/wheel_ground.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "soil/bekker/bodies/surface.h"
+#include "soil/bekker/earthworks/surface.h"
 #include "soil/bekker/steady.h"
 
 namespace rodasolo::bekker {

@@ -1,4 +1,4 @@
-#include "soil/bekker/bodies/slump.h"
+#include "soil/bekker/earthworks/slump.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "soil/bekker/bodies/earthworks.h"
+#include "soil/bekker/earthworks/earthworks.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,11 +1,11 @@
-#include "soil/bekker/bodies/bucket.h"
+#include "soil/bekker/earthworks/bucket.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "absl/container/inlined_vector.h"
-#include "soil/bekker/bodies/marks.h"
+#include "soil/bekker/earthworks/marks.h"
 
 namespace rodasolo::bekker {
 namespace {

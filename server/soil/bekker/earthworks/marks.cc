@@ -1,10 +1,10 @@
-#include "soil/bekker/bodies/marks.h"
+#include "soil/bekker/earthworks/marks.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "soil/bekker/bodies/posed_shape.h"
 #include "soil/bekker/bodies/wedge.h"
+#include "soil/bekker/earthworks/posed_shape.h"
 
 namespace rodasolo::bekker {
 namespace {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "soil/bekker/bodies/posed_shape.h"
-#include "soil/bekker/bodies/surface.h"
+#include "soil/bekker/earthworks/posed_shape.h"
+#include "soil/bekker/earthworks/surface.h"
 
 namespace rodasolo::bekker {
 

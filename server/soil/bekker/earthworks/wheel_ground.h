@@ -1,7 +1,7 @@
 #pragma once
 
 #include "boundary/wheel_state.h"
-#include "soil/bekker/bodies/earthworks.h"
+#include "soil/bekker/earthworks/earthworks.h"
 
 namespace rodasolo::bekker {
 

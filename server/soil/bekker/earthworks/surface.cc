@@ -1,4 +1,4 @@
-#include "soil/bekker/bodies/surface.h"
+#include "soil/bekker/earthworks/surface.h"
 
 #include <algorithm>
 #include <cmath>
