@@ -8,8 +8,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "soil/sph/boundary/boundary.h"
 #include "soil/sph/domain.h"
-#include "soil/sph/wheel_boundary.h"
 
 namespace rodasolo::sph {
 
@@ -29,7 +29,7 @@ struct Relocation {
 struct DomainStep {
   Domain* domain;
   Continuum continuum;
-  std::vector<WheelBoundary> boundaries;  // Each accumulates its reaction.
+  std::vector<Boundary> boundaries;  // Each accumulates its reaction.
 };
 
 struct SoilStep {
@@ -56,6 +56,9 @@ class Backend {
   // Advances the particles in place, and may reorder them.
   virtual absl::Status Advance(const SoilStep& step) = 0;
 
+  // The box around a domain's particles, in m from its origin.
+  virtual Eigen::AlignedBox3f BoundsOf(const Domain& domain) const = 0;
+
   // Moves every particle into Domain::particles, in order. Copies of the domains are unaffected.
   virtual absl::Status Download(std::span<Domain> domains) = 0;
 
@@ -70,8 +73,8 @@ class Backend {
 
   static absl::Status Diverged() {
     return absl::InvalidArgumentError(
-        "diverged under these wheels (a particle's position is out of range); its state was "
-        "rolled back");
+        "diverged under these wheels and bodies (a particle's position is out of range); its "
+        "state was rolled back");
   }
 };
 

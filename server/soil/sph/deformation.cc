@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <numeric>
 
 #include "soil/sph/state.h"
 
@@ -5,6 +7,8 @@ namespace rodasolo::sph {
 namespace {
 
 constexpr double kVisibleDepth = 1.25;  // Spacings below the surface; deeper particles are hidden.
+// Spacings. A column of stirred soil has smaller gaps, where its particles lie in the next columns.
+constexpr double kAloftGap = 5;
 
 // Patches are created on first access.
 class Patches {
@@ -44,6 +48,26 @@ class Patches {
   std::pair<const Cell, SurfacePatch>* last_ = nullptr;  // The next cell is usually in it too.
 };
 
+// For each particle, whether a body holds it above the ground, or it is falling from one. In each
+// column, those are the particles above a gap of several spacings.
+std::vector<bool> ParticlesAloft(const Domain& domain, double spacing) {
+  const Particles& particles = domain.particles;
+  std::vector<bool> aloft(particles.size());
+  if (domain.bodies.empty()) return aloft;
+  std::vector<int> order(particles.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](int i) { return particles[kZ][i]; });
+  std::vector<double> tops(domain.columns.size(), kInfinity);
+  for (const int i : order) {
+    const Column* column = domain.Find(domain.CellAt(particles[kX][i], particles[kY][i], spacing));
+    if (column == nullptr) continue;
+    double& top = tops[column - domain.columns.data()];
+    aloft[i] = particles[kZ][i] > top + kAloftGap * spacing;
+    if (!aloft[i]) top = particles[kZ][i];
+  }
+  return aloft;
+}
+
 }  // namespace
 
 Deformation DeformationOf(const State& state, const RutMap& map, uint64_t since, double gravity) {
@@ -55,7 +79,9 @@ Deformation DeformationOf(const State& state, const RutMap& map, uint64_t since,
       const Column& column = domain.columns[index];
       if (column.layers > 0) patches.Raise(domain.CellOfColumn(index), -column.withdrawn);
     }
+    const std::vector<bool> aloft = ParticlesAloft(domain, spacing);
     for (int i = 0; i < domain.particles.size(); ++i) {
+      if (aloft[i]) continue;
       const Particle particle = domain.particles.At(i);
       const bool outside =
           domain.Find(domain.CellAt(particle[kX], particle[kY], spacing)) == nullptr;

@@ -44,6 +44,15 @@ double Underside(const WheelState& wheel, const Vec2& point) {
   return within ? wheel.position.z() + z : kInfinity;
 }
 
+double Underside(const Obstacle& body, const Vec2& point) {
+  const Vec2 offset = point - body.pose.position.head<2>();
+  if (offset.squaredNorm() > Square(body.radius)) return kInfinity;
+  const Quat to_body = body.pose.orientation.conjugate();
+  const std::optional<Chord> chord = ChordThrough(
+      *body.geometry, to_body * Vec3(offset.x(), offset.y(), 0), to_body * Vec3::UnitZ());
+  return chord ? body.pose.position.z() + chord->entry : kInfinity;
+}
+
 // The stress in an infinite slope, per unit of overburden. It has the minimum shear that carries
 // the weight, so it is within the soil's strength up to the friction angle.
 Mat3 StressPerWeight(const Vec3& normal) {
@@ -64,16 +73,31 @@ double HeightMap::Height(const Vec2& point, const GroundPlane& plane) const {
   return HeightOfPlane(plane, point);
 }
 
+std::optional<GroundPlane> HeightMap::PlaneAt(const Vec2& point) const {
+  if (const auto* whole = std::get_if<GroundPlane>(&surface)) return *whole;
+  const auto* grid = std::get_if<std::shared_ptr<const HeightGrid>>(&surface);
+  if (grid == nullptr) return std::nullopt;
+  const auto height = [&](double x, double y) { return HeightOfGrid(**grid, point + Vec2(x, y)); };
+  const double step = map.cell();
+  const double z = height(0, 0);
+  const Vec3 normal(z - height(step, 0), z - height(0, step), step);
+  if (!normal.allFinite()) return std::nullopt;
+  return GroundPlane{{point.x(), point.y(), z}, normal.normalized()};
+}
+
 double HeightMap::Offset(const Cell& cell) const {
   const auto deposit = deposits.find(cell);
   return (deposit == deposits.end() ? 0 : deposit->second) - map.At(cell).depth;
 }
 
-void AddToMap(const Deposits& deposits, RutMap& map) {
-  for (const auto& [cell, height] : deposits) {
+void MoveToMap(Deposits& deposits, RutMap& map) {
+  for (const auto& [cell, height] : std::exchange(deposits, {})) {
     Rut rut = map.At(cell);
+    const double depth = rut.depth - height;
+    const double held = std::clamp(depth, -kMaxMapOffset, kMaxMapOffset);
+    if (held != depth) deposits[cell] = held - depth;
     // To the nearest unit: the map's own rounding, toward zero, would shrink every rut and berm.
-    rut.depth = std::round((rut.depth - height) / RutMap::kUnit) * RutMap::kUnit;
+    rut.depth = std::round(held / RutMap::kUnit) * RutMap::kUnit;
     map.Set(cell, rut);
   }
 }
@@ -145,6 +169,10 @@ void Seeder::Seed(Domain& domain, size_t index, double layers) const {
     }
     // A wheel that is already in the soil has displaced this much.
     if (top < uncut) height_map.deposits[cell] += top - uncut;
+    // What a body overlaps stays in the map, so a rock that wakes again and again removes no soil.
+    for (const Obstacle& body : bodies) {
+      top = std::min(top, std::max(Underside(body, center) - column.ground, -layers * spacing));
+    }
     // Whole layers share the lattice of the neighbouring columns. Those above are stretched to
     // meet the surface, so that it has no steps and the volume is exact.
     column.layers = std::ceil(kMinCover - top / spacing - 1e-6);

@@ -3,9 +3,11 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "boundary/geometry.h"
 #include "boundary/surface.h"
 #include "boundary/wheel_state.h"
 #include "soil/rut_map.h"
@@ -27,11 +29,17 @@ struct HeightMap {
 
   // World z of the undisturbed terrain, in m. The plane is used where there is no terrain.
   double Height(const Vec2& point, const GroundPlane& plane) const;
+  // The tangent plane of that terrain, if it has one there.
+  std::optional<GroundPlane> PlaneAt(const Vec2& point) const;
   // The present surface's height above that, in m.
   double Offset(const Cell& cell) const;
 };
 
-void AddToMap(const Deposits& deposits, RutMap& map);
+// m; the highest berm and the deepest rut that the map holds.
+inline constexpr double kMaxMapOffset = 0.8;
+
+// Leaves in `deposits` only what is beyond that.
+void MoveToMap(Deposits& deposits, RutMap& map);
 
 // The soil of one cell of the map.
 struct Column {
@@ -46,7 +54,8 @@ struct Column {
 struct ResidentParticles;  // In a GPU's memory.
 
 struct Domain {
-  std::vector<uint32_t> wheels;  // Sorted ids.
+  std::vector<uint32_t> wheels;  // The sorted ids of those that have a window in it.
+  std::vector<uint32_t> bodies;  // The same.
   Vec3 origin = Vec3::Zero();    // m; it is at the outer corner of the first cell.
   GroundPlane plane;             // Its first window's.
   Cell first = {};
@@ -82,12 +91,20 @@ double SquaredFlyingSpeed(double spacing, double gravity);
 // Whether the particle has separated from the soil, and is moving.
 bool IsFlying(const Particle& particle, double spacing, double gravity);
 
+// A body, as the seeder sees it.
+struct Obstacle {
+  const Geometry* geometry;
+  double radius;  // m, of its bounding sphere.
+  Motion pose;
+};
+
 // Creates a column's particles, in equilibrium under their own weight.
 struct Seeder {
   const HeightMap& height_map;
   const Continuum& continuum;
   double gravity;                      // m/s².
   std::span<const WheelState> wheels;  // No particle is seeded inside these.
+  std::span<const Obstacle> bodies;    // Or above the undersides of these.
 
   // Creates the column, or lowers its floor, so that it has at least `layers`.
   void Seed(Domain& domain, size_t index, double layers) const;

@@ -3,6 +3,8 @@
 #ifdef __cplusplus
 #pragma once
 
+#include <cstdint>
+
 namespace rodasolo::sph {
 #endif
 
@@ -45,6 +47,17 @@ constexpr float kMaxPushOutSpeed = 0.01F;  // Over the speed of sound.
 // Caps the shear over pressure with which grousers drag a particle. It is well above any soil's
 // friction, so the soil's own strength sets the force.
 constexpr float kMaxEntrainingFriction = 2.0F;
+
+// The kinds of boundary. A wheel is a cylinder with grousers, unless it has a mesh.
+constexpr uint32_t kWheelShape = 0U;
+constexpr uint32_t kPolyhedronShape = 1U;
+constexpr uint32_t kSphereShape = 2U;
+constexpr uint32_t kCylinderShape = 3U;
+constexpr uint32_t kGridShape = 4U;
+// Around an edge of under 30°, the distance to the nearer face is within 4% of the true one.
+constexpr float kMinEdgeSquaredSine = 0.25F;
+// A body's reaction is summed over each octant of its own axes, so that its contacts are spread.
+constexpr uint32_t kPatches = 8U;
 
 // The constants of one domain during one step.
 struct SolverConstants {

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <utility>
+
+#include "soil/sph/slump.h"
 
 namespace rodasolo::sph {
 namespace {
@@ -31,6 +34,14 @@ std::vector<Requests> GroupsOf(std::span<const WindowRequest> requests, double s
   return groups;
 }
 
+std::vector<uint32_t> IdsOf(const Requests& group, bool of_bodies) {
+  std::vector<uint32_t> ids;
+  for (const WindowRequest* request : group) {
+    if (request->is_body == of_bodies) ids.push_back(request->id);
+  }
+  return ids;
+}
+
 class Layout {
  public:
   Layout(const Seeder& seeder, std::vector<Domain>& domains)
@@ -44,8 +55,10 @@ class Layout {
     std::vector<size_t> fresh;
     const std::vector<Requests> groups = GroupsOf(requests, spacing_);
     for (const Requests& group : groups) {
+      const std::vector<uint32_t> wheels = IdsOf(group, false);
+      const std::vector<uint32_t> bodies = IdsOf(group, true);
       const auto same = std::ranges::find_if(old, [&](const Domain& domain) {
-        return std::ranges::equal(domain.wheels, group, {}, {}, &WindowRequest::wheel);
+        return domain.wheels == wheels && domain.bodies == bodies;
       });
       if (same != old.end() && std::ranges::none_of(group, &WindowRequest::moved)) {
         domains_.push_back(std::move(*same));
@@ -67,26 +80,28 @@ class Layout {
     return backend.Relocate({successions, domains_, spacing_, seeder_.gravity}, [&] {
       for (const Domain& domain : old) Release(domain);
       for (Domain& domain : domains_) MoveMigrants(domain);
+      SlumpHeaps(std::move(worked_), height_map_, worked_plane_, seeder_.continuum, seeder_.gravity,
+                 [&](const Cell& cell) { return DomainOver(cell) != nullptr; });
       for (const size_t p : fresh) FixBoundary(domains_[p], spacing_, seeder_.gravity);
     });
   }
 
  private:
-  // The domain that now has the old one's first wheel, or null.
+  // The domain that now has the old one's first wheel, or else its first body; or null.
   Domain* SuccessorOf(const Domain& old) {
     const auto successor = std::ranges::find_if(domains_, [&](const Domain& domain) {
-      return std::ranges::binary_search(domain.wheels, old.wheels[0]);
+      return old.wheels.empty() ? std::ranges::binary_search(domain.bodies, old.bodies[0])
+                                : std::ranges::binary_search(domain.wheels, old.wheels[0]);
     });
     return successor == domains_.end() ? nullptr : &*successor;
   }
 
   Domain EmptyDomain(const Requests& group) const {
-    Domain domain{.plane = group[0]->window.plane};
+    Domain domain{.wheels = IdsOf(group, false),
+                  .bodies = IdsOf(group, true),
+                  .plane = group[0]->window.plane};
     Eigen::AlignedBox2d bounds;
-    for (const WindowRequest* request : group) {
-      domain.wheels.push_back(request->wheel);
-      bounds.extend(request->window.Bounds());
-    }
+    for (const WindowRequest* request : group) bounds.extend(request->window.Bounds());
     domain.first = height_map_.map.IndexOf(bounds.min());
     const Cell last = height_map_.map.IndexOf(bounds.max());
     domain.size = {last[0] - domain.first[0] + 1, last[1] - domain.first[1] + 1};
@@ -201,6 +216,9 @@ class Layout {
         domain->Find(cell)->withdrawn -= height;
       } else {
         height_map_.deposits[cell] += height;
+        if (from.bodies.empty()) return;
+        worked_.insert(cell);
+        worked_plane_ = from.plane;
       }
     });
   }
@@ -215,6 +233,9 @@ class Layout {
   const HeightMap& height_map_;
   double spacing_;  // m.
   std::vector<Domain>& domains_;
+  // The cells that took soil from a domain with a body. Its walls may have held up a heap.
+  std::set<Cell> worked_;
+  GroundPlane worked_plane_;
 };
 
 }  // namespace

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "absl/strings/str_format.h"
 #include "base/error.h"
+#include "soil/sph/coupling/bodies.h"
 #include "soil/sph/stepping.h"
 #include "soil/sph/window.h"
 
@@ -13,6 +15,9 @@ namespace {
 
 constexpr double kSpacingsPerRadius = 6;
 constexpr double kMinSpacingsPerWidth = 4;
+constexpr double kSpacingsPerBody = 6;
+constexpr double kMaxSpacingsPerBody = 48;
+constexpr double kMinBodySpacing = 0.001;  // m.
 
 // Young's modulus over the stress scale. It keeps the elastic sinkage to a few percent of the
 // radius. Real sand is stiffer, but the number of substeps grows with the square root.
@@ -29,6 +34,26 @@ constexpr double kMaxParticles = 2e6;
 constexpr double kBytesPerParticle = 1000;
 constexpr double kMaxWork = 5e8;  // Particle-steps in a query; about a minute of one core.
 
+double CountParticles(const Window& window, double spacing) {
+  return 4 * window.half.prod() / Square(spacing) * window.layers;
+}
+
+// Every collider of every rover, and the largest loose bodies, each a third of its height deep.
+double CountParticles(const Colliders& colliders, double dt, const Settings& settings) {
+  double particles = 0;
+  std::vector<double> loose;
+  for (const auto& [id, collider] : colliders) {
+    const double sunk = collider.shape.bounds.sizes().z() / 3;
+    const Window window = WindowFor(collider, {}, {.sunk = sunk}, sunk, dt, settings);
+    (collider.is_loose ? loose.emplace_back() : particles) +=
+        CountParticles(window, settings.continuum.spacing);
+  }
+  std::ranges::sort(loose, std::greater());
+  loose.resize(kMaxLooseWindows);
+  for (const double count : loose) particles += count;
+  return particles;
+}
+
 double CountParticles(std::span<const WheelState> wheels, double dt, const Settings& settings) {
   double particles = 0;
   for (const WheelState& wheel : wheels) {
@@ -37,13 +62,29 @@ double CountParticles(std::span<const WheelState> wheels, double dt, const Setti
     level.width = wheel.width;
     level.grousers = wheel.grousers;
     level.ground.emplace();
-    const Window window = WindowFor(level, dt, settings);
-    particles += 4 * window.half.prod() / Square(settings.continuum.spacing) * window.layers;
+    particles += CountParticles(WindowFor(level, dt, settings), settings.continuum.spacing);
   }
   return particles;
 }
 
 }  // namespace
+
+double ScaleGravity(double gravity) { return std::max(gravity, kMinScaleGravity); }
+
+// It resolves the rovers' narrowest collider, or with no rover the narrowest loose body, unless the
+// longest would then be too costly.
+double DefaultSpacing(const Colliders& colliders) {
+  const bool has_rover =
+      std::ranges::any_of(colliders, [](const auto& entry) { return !entry.second.is_loose; });
+  double narrowest = kInfinity;
+  double longest = 0;
+  for (const auto& [id, collider] : colliders) {
+    if (has_rover && collider.is_loose) continue;
+    narrowest = std::min(narrowest, collider.extents[1]);
+    longest = std::max(longest, collider.extents[0]);
+  }
+  return std::max({narrowest / kSpacingsPerBody, longest / kMaxSpacingsPerBody, kMinBodySpacing});
+}
 
 double DefaultSpacing(double radius, double width) {
   const double across = std::ceil(kSpacingsPerRadius * width / radius - 1e-9);
@@ -56,16 +97,42 @@ double StiffnessUnder(const WheelState& wheel, const Settings& settings, double 
   const double overburden = settings.continuum.density * wheel.radius;  // kg/m².
   const double pressure = wheel.carried_mass > 0 ? wheel.carried_mass / (wheel.radius * wheel.width)
                                                  : kTypicalLoadRatio * overburden;
-  return kStiffnessRatio * (pressure + overburden) * std::max(gravity, kMinScaleGravity);
+  return kStiffnessRatio * (pressure + overburden) * ScaleGravity(gravity);
+}
+
+// The same law, with the link's largest faces for r b, and half the body's width for r.
+double StiffnessUnder(const Collider& collider, double mass, const Settings& settings,
+                      double gravity) {
+  if (!settings.scales_stiffness) return settings.continuum.stiffness;
+  const double least = kMinSpacingsPerWidth * settings.continuum.spacing;
+  const double overburden = settings.continuum.density * std::max(collider.extents[1] / 2, least);
+  const double pressure = mass > 0 ? mass / std::max(collider.link_area, Square(least))
+                                   : kTypicalLoadRatio * overburden;
+  return kStiffnessRatio * (pressure + overburden) * ScaleGravity(gravity);
 }
 
 double MaxCouplingStep(double radius, double gravity) {
-  return kCouplingStepRatio * std::sqrt(radius / std::max(gravity, kMinScaleGravity));
+  return kCouplingStepRatio * std::sqrt(radius / ScaleGravity(gravity));
 }
 
-uint64_t BytesNeeded(std::span<const WheelState> wheels, double dt, const Settings& settings) {
+uint64_t BytesNeeded(std::span<const WheelState> wheels, const Colliders& colliders, double dt,
+                     const Settings& settings) {
   const double particles = CountParticles(wheels, dt, settings);
-  return particles <= kMaxParticles ? static_cast<uint64_t>(particles * kBytesPerParticle) : 0;
+  if (particles > kMaxParticles) return 0;
+  const double all = particles + CountParticles(colliders, dt, settings);
+  return static_cast<uint64_t>(std::min(kMaxParticles, all) * kBytesPerParticle);
+}
+
+absl::Status CheckCost(std::span<const WindowRequest> requests, double spacing) {
+  if (std::ranges::none_of(requests, &WindowRequest::is_body)) return absl::OkStatus();
+  double particles = 0;
+  for (const WindowRequest& request : requests)
+    particles += CountParticles(request.window, spacing);
+  if (particles <= kMaxParticles) return absl::OkStatus();
+  return Invalid(absl::StrFormat(
+      "would need %.3g particles for the wheels and bodies that touch it, and takes at most %.3g; "
+      "raise soil.hybrid.spacing from %g m",
+      particles, kMaxParticles, spacing));
 }
 
 absl::Status CheckCost(std::span<const WheelState> wheels, double dt, double gravity,

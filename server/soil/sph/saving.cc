@@ -26,8 +26,8 @@ bool IsValid(const Domain& domain, double spacing) {
   const auto is_volume = [](float volume) { return volume >= 0.1F && volume <= 10; };
   const auto is_cell = [](double cell) { return std::abs(cell) < 2e9; };
   return std::ranges::all_of(domain.particles.fields[kVolume], is_volume) &&
-         std::ranges::all_of(domain.first, is_cell) && !domain.wheels.empty() &&
-         domain.size[0] > 0 &&
+         std::ranges::all_of(domain.first, is_cell) &&
+         !(domain.wheels.empty() && domain.bodies.empty()) && domain.size[0] > 0 &&
          int64_t{domain.size[0]} * domain.size[1] == std::ssize(domain.columns);
 }
 
@@ -55,6 +55,15 @@ void Bind(Archive& io, ParticleCoupling& wheel) {
   io("area", wheel.area, "adaptive", wheel.adaptive);
 }
 
+void Bind(Archive& io, BodyCoupling& body) {
+  io("dt", body.dt, "path_end", body.hub, "spin", body.spin, "turn_lag", body.turn_lag);
+  io("sinking_speed", body.sinking_speed, "position", body.position);
+  io("orientation", body.orientation.coeffs(), "window", body.window, "hold", body.hold);
+  io("engaged", body.engaged, "unrest", body.unrest, "has_opened", body.has_opened);
+  io("areas", body.areas);
+  io.Require(std::abs(body.orientation.norm() - 1) < 0.01 && std::ranges::min(body.areas) >= 0);
+}
+
 void Bind(Archive& io, Particles& particles) {
   for (int field = 0; field < kFields; ++field) {
     io(kFieldNames[field], particles.fields[field]);
@@ -63,7 +72,8 @@ void Bind(Archive& io, Particles& particles) {
 }
 
 void Bind(Archive& io, Domain& domain) {
-  io("wheels", domain.wheels, "origin", domain.origin, "particles", domain.particles);
+  io("wheels", domain.wheels, "bodies", domain.bodies);
+  io("origin", domain.origin, "particles", domain.particles);
   io("first_cell", domain.first, "size", domain.size);
   io("point", domain.plane.point, "normal", domain.plane.normal);
   if (io.loading()) domain.columns.resize(io.SizeOf("ground"));
@@ -76,7 +86,7 @@ void Bind(Archive& io, State& state) {
   io.LimitMagnitude(kMaxMagnitude);
   std::vector<std::pair<Cell, double>> list(state.deposits.begin(), state.deposits.end());
   if (io.loading()) list.resize(io.SizeOf("deposit_heights"));
-  io("wheels", state.couplings, "domains", state.domains);
+  io("wheels", state.couplings, "bodies", state.bodies, "domains", state.domains);
   io("deposit_heights", list | std::views::values);
   io("deposit_x", list | std::views::keys | std::views::elements<0>);
   io("deposit_y", list | std::views::keys | std::views::elements<1>);
@@ -90,6 +100,7 @@ void Bind(Archive& io, Memory& memory) {
   io.Require(spacing < kMaxMagnitude);
   for (const State* state : {&memory.committed, &memory.pending}) {
     for (const auto& [id, wheel] : state->couplings) io.Require(IsValid(wheel.window, spacing));
+    for (const auto& [id, body] : state->bodies) io.Require(IsValid(body.window, spacing));
     for (const Domain& domain : state->domains) io.Require(IsValid(domain, spacing));
   }
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "boundary/wheel_geometry.h"
 #include "soil/bekker/soil.h"
 #include "soil/saved/archive.h"
 #include "soil/sph/layout.h"
@@ -15,13 +16,14 @@
 namespace rodasolo::sph {
 namespace {
 
-constexpr double kMaxCell = 5e8;        // From the origin; the map has a billion each way.
-constexpr double kMaxWheelSpeed = 1e5;  // m/s; faster motion would exceed the precision of floats.
+// In adaptive mode, a wheel on a heap of over this many radii runs on particles.
+constexpr double kMaxBekkerHeap = 0.1;
 
 struct WheelQuery {
   const WheelState* queried;
   ParticleCoupling* coupling;
   WheelState wheel;  // In the ground's frame.
+  const Shape* mesh = nullptr;
   Motion path;
   Reaction reaction;
   Continuum continuum;   // With the stiffness of the wheel's domain.
@@ -37,11 +39,11 @@ absl::Status CheckWheels(std::span<const WheelState> wheels, double dt, double g
     }
     const double speed =
         wheel.linear_velocity.norm() + wheel.angular_velocity.norm() * wheel.radius;
-    if (!(speed < kMaxWheelSpeed)) {
-      return Invalid("cannot carry wheel ", wheel.id, ", whose rim moves at over ", kMaxWheelSpeed,
+    if (!(speed < kMaxPartSpeed)) {
+      return Invalid("cannot carry wheel ", wheel.id, ", whose rim moves at over ", kMaxPartSpeed,
                      " m/s");
     }
-    const double max_distance = kMaxCell * settings.continuum.spacing;
+    const double max_distance = kMaxPartCell * settings.continuum.spacing;
     if (wheel.ground &&
         !(wheel.position.norm() < max_distance && wheel.ground->point.norm() < max_distance)) {
       return Invalid("cannot carry wheel ", wheel.id, ", which is over ", max_distance,
@@ -54,6 +56,7 @@ absl::Status CheckWheels(std::span<const WheelState> wheels, double dt, double g
 struct Discretization {
   Settings settings;
   std::vector<WheelState> wheels;  // Only their shapes are set.
+  Colliders colliders;
   SoilTraits traits;
   double dt = 0;  // s.
 };
@@ -71,10 +74,16 @@ Discretization Discretize(Settings settings, const SoilSetup& setup) {
     wheel.grousers = shape.grousers;
   }
   if (settings.scales_spacing && !wheels.empty()) settings.continuum.spacing = spacing;
-  SoilTraits traits{.memory = SoilMemory::kRollback};
+  Colliders colliders = CollidersOf(setup.bodies);
+  if (wheels.empty() && !colliders.empty()) {
+    if (settings.scales_spacing) settings.continuum.spacing = DefaultSpacing(colliders);
+    // That of the smallest wheel that this spacing would suit.
+    max_dt = MaxCouplingStep(6 * settings.continuum.spacing, setup.gravity);
+  }
+  SoilTraits traits{.memory = SoilMemory::kRollback, .takes_bodies = true};
   if (max_dt < setup.dt) traits.max_dt = max_dt;
   const double dt = setup.dt / MinSubsteps(traits, setup.dt);
-  return {settings, std::move(wheels), traits, dt};
+  return {settings, std::move(wheels), std::move(colliders), traits, dt};
 }
 
 class HybridSoil final : public Soil {
@@ -91,13 +100,17 @@ class HybridSoil final : public Soil {
 
   uint64_t EstimateMemory(const SoilSetup& setup) const override {
     const Discretization chosen = Discretize(given_, setup);
-    return BytesNeeded(chosen.wheels, chosen.dt, chosen.settings);
+    return BytesNeeded(chosen.wheels, chosen.colliders, chosen.dt, chosen.settings) +
+           WheelMeshBytes(setup.wheels, chosen.settings.continuum.spacing);
   }
 
   absl::StatusOr<SoilTraits> SetUp(const SoilSetup& setup) override {
-    const auto [settings, wheels, traits, dt] = Discretize(given_, setup);
+    auto [settings, wheels, colliders, traits, dt] = Discretize(given_, setup);
     const Material material(settings_.bekker, setup.gravity);
     RODASOLO_RETURN_IF_ERROR(CheckWheels(wheels, dt, setup.gravity, settings, material));
+    RODASOLO_ASSIGN_OR_RETURN(meshes_, WheelMeshesOf(setup.wheels, settings.continuum.spacing));
+    wheel_shapes_ = setup.wheels;
+    colliders_ = std::move(colliders);
     settings_ = settings;
     material_ = material;
     gravity_ = setup.gravity;
@@ -114,20 +127,24 @@ class HybridSoil final : public Soil {
     // The particles' floats are divided by it.
     if (!(dt >= 1e-15)) return Invalid("needs the query's dt; it must be at least 1e-15 (seconds)");
     RODASOLO_RETURN_IF_ERROR(CheckWheels(query.wheels, dt, gravity_, settings_, material_));
+    RODASOLO_RETURN_IF_ERROR(CheckBodies(query.bodies, colliders_, settings_.continuum.spacing));
     RODASOLO_RETURN_IF_ERROR(Begin(query.id));
     // An interrupted query changes only the pending state, so it can be repeated.
     interrupted_ = false;
     if (cancelled_) interrupted_ = true;
     const std::stop_callback on_stop(query.stop, [this] { interrupted_ = true; });
     std::vector<WheelQuery> items;
-    absl::Status status = MoveWindows(query.wheels, dt, items);
-    if (status.ok()) status = AdvanceSoil(items, dt);
+    Bodies bodies({colliders_, settings_, gravity_, dt, step_dt_, memory_->bekker.new_epoch},
+                  query.bodies, memory_->pending.bodies);
+    absl::Status status = MoveWindows(query.wheels, bodies, dt, items);
+    if (status.ok()) status = AdvanceSoil(items, bodies, dt);
     if (!status.ok()) {
       memory_->pending = memory_->committed;
       return status;
     }
     if (interrupted_) return absl::CancelledError("was cancelled");
     for (const WheelQuery& item : items) contacts.push_back(ContactOf(item, dt));
+    bodies.AppendContacts(contacts);
     return absl::OkStatus();
   }
 
@@ -151,6 +168,9 @@ class HybridSoil final : public Soil {
     }
     RODASOLO_RETURN_IF_ERROR(backend_->Upload(memory.committed.domains));
     RODASOLO_RETURN_IF_ERROR(backend_->Upload(memory.pending.domains));
+    if (spacing != settings_.continuum.spacing) {
+      RODASOLO_ASSIGN_OR_RETURN(meshes_, WheelMeshesOf(wheel_shapes_, spacing));
+    }
     settings_.continuum.spacing = spacing;
     Replace(std::move(memory));
     return absl::OkStatus();
@@ -186,7 +206,7 @@ class HybridSoil final : public Soil {
     RODASOLO_ASSIGN_OR_RETURN(const bool commits, memory_->bekker.Begin(id));
     State& pending = memory_->pending;
     if (commits) {
-      AddToMap(std::exchange(pending.deposits, {}), memory_->bekker.map);
+      MoveToMap(pending.deposits, memory_->bekker.map);
       memory_->committed = pending;
     } else {
       pending = memory_->committed;
@@ -195,43 +215,87 @@ class HybridSoil final : public Soil {
     return absl::OkStatus();
   }
 
-  absl::Status MoveWindows(std::span<const WheelState> wheels, double dt,
+  // m by which the soil around a wheel may stand above its ground, which it first gets from the
+  // terrain if it has none. It is infinite among a body's particles, which the map does not show.
+  double HeapUnder(WheelQuery& item, const HeightMap& height_map, const Bodies& bodies) const {
+    WheelState& wheel = item.wheel;
+    const Vec2 hub = wheel.position.head<2>();
+    if (!wheel.ground) {
+      const Window& window = item.coupling->window;
+      std::optional<GroundPlane> plane = height_map.PlaneAt(hub);
+      if (!plane && window.IsOpen()) plane = window.plane;
+      const bool is_near = wheel.position.norm() < kMaxPartCell * height_map.map.cell();
+      if (!plane || !is_near || bodies.IsInsideBelt(wheel)) return 0;
+      wheel.ground = GroundOfPlane(wheel, plane->point, plane->normal);
+    }
+    const double tip = wheel.TipRadius();
+    const Vec2 heading = FrameOf(wheel.Axle(), Vec3::UnitZ()).heading.head<2>();
+    double heap = 0;
+    for (const double along : {-1.0, -0.5, 0.0, 0.5, 1.0}) {
+      const Cell cell = height_map.map.IndexOf(hub + along * tip * heading);
+      heap = std::max(heap, height_map.Offset(cell));
+      for (const Domain& domain : memory_->pending.domains) {
+        if (domain.bodies.empty() || domain.Find(cell) == nullptr) continue;
+        const double top = domain.origin.z() + backend_->BoundsOf(domain).max().z();
+        if (wheel.position.z() - 2 * tip < top) return kInfinity;
+      }
+    }
+    // It may have left the body's window, and still stand on those particles.
+    const bool touches = item.coupling->area > Square(height_map.map.cell()) / 10;
+    return touches && wheel.ground->gap > tip ? std::max(heap, wheel.ground->gap) : heap;
+  }
+
+  absl::Status MoveWindows(std::span<const WheelState> wheels, Bodies& bodies, double dt,
                            std::vector<WheelQuery>& items) {
     State& state = memory_->pending;
     std::map<uint32_t, ParticleCoupling> before = std::exchange(state.couplings, {});
     std::vector<WindowRequest> requests;
     std::vector<WheelState> in_soil;
+    const HeightMap height_map{surface_, memory_->bekker.map, state.deposits};
+    const bool has_heaps = std::ranges::any_of(
+        state.bodies, [](const auto& entry) { return entry.second.has_opened; });
     for (const WheelState& queried : wheels) {
       const auto [entry, is_first] = state.couplings.try_emplace(queried.id, before[queried.id]);
       if (!is_first) continue;
       ParticleCoupling& coupling = entry->second;
       WheelQuery& item =
           items.emplace_back(WheelQuery{&queried, &coupling, coupling.InGroundFrame(queried)});
+      if (const auto mesh = meshes_.find(queried.id); mesh != meshes_.end()) {
+        item.mesh = &mesh->second->shape;
+        item.wheel.grousers = {1, std::max(0.0, mesh->second->tip - queried.radius)};
+      }
+      const double heap = has_heaps ? HeapUnder(item, height_map, bodies) : 0;
       item.continuum = settings_.continuum;
       item.continuum.stiffness = StiffnessUnder(queried, settings_, gravity_);
       AdaptiveSwitch& adaptive = coupling.adaptive;
       if (settings_.adaptive) {
         const double share = adaptive.share;
         adaptive.Update(item.wheel, *settings_.adaptive, dt);
+        if (heap > kMaxBekkerHeap * queried.radius) adaptive.Force();
         item.returns = share == 1 && adaptive.share < 1;
       } else {
         adaptive.share = 1;
       }
-      const bool moved = coupling.MoveWindow(item.wheel, dt, settings_);
+      const bool moved = coupling.MoveWindow(item.wheel, heap, dt, settings_);
       item.path = coupling.Path(item.wheel, dt, step_dt_, memory_->bekker.new_epoch);
       if (!coupling.window.IsOpen()) continue;
       requests.push_back({queried.id, coupling.window, moved});
       in_soil.push_back(item.wheel);
+      if (item.mesh != nullptr) in_soil.back().radius = item.wheel.TipRadius();
     }
-    std::ranges::sort(requests, {}, &WindowRequest::wheel);
-    const HeightMap height_map{surface_, memory_->bekker.map, state.deposits};
-    return LayOut(requests, {height_map, settings_.continuum, gravity_, in_soil}, *backend_,
-                  state.domains);
+    bodies.MoveWindows(height_map, requests);
+    RODASOLO_RETURN_IF_ERROR(CheckCost(requests, settings_.continuum.spacing));
+    std::ranges::sort(requests, {}, [](const WindowRequest& request) {
+      return std::pair(request.is_body, request.id);
+    });
+    const std::vector<Obstacle> obstacles = bodies.Obstacles();
+    return LayOut(requests, {height_map, settings_.continuum, gravity_, in_soil, obstacles},
+                  *backend_, state.domains);
   }
 
-  absl::Status AdvanceSoil(std::vector<WheelQuery>& items, double dt) {
+  absl::Status AdvanceSoil(std::vector<WheelQuery>& items, Bodies& bodies, double dt) {
     std::vector<DomainStep> steps;
-    std::vector<WheelQuery*> in_order;  // Parallel to the steps' boundaries.
+    std::vector<WheelQuery*> in_order;  // Parallel to the wheels' boundaries.
     for (Domain& domain : memory_->pending.domains) {
       DomainStep& step = steps.emplace_back(DomainStep{&domain, settings_.continuum});
       step.continuum.stiffness = 0;
@@ -240,18 +304,20 @@ class HybridSoil final : public Soil {
         Motion path = item.path;
         path.position -= domain.origin;
         in_order.push_back(&item);
-        step.boundaries.emplace_back(item.wheel, path, settings_);
+        step.boundaries.emplace_back(item.wheel, item.mesh, path, settings_);
         step.continuum.stiffness = std::max(step.continuum.stiffness, item.continuum.stiffness);
       }
+      bodies.AddBoundaries(*backend_, step);
     }
     RODASOLO_RETURN_IF_ERROR(backend_->Advance({steps, {0, 0, -gravity_}, dt, &interrupted_}));
     auto item = in_order.begin();
     for (DomainStep& step : steps) {
-      for (WheelBoundary& boundary : step.boundaries) {
-        (*item)->reaction = boundary.reaction;
+      for (size_t w = 0; w < step.domain->wheels.size(); ++w) {
+        (*item)->reaction = step.boundaries[w].patches[0];
         (*item++)->continuum = step.continuum;
       }
     }
+    bodies.CollectReactions(steps);
     return absl::OkStatus();
   }
 
@@ -284,6 +350,9 @@ class HybridSoil final : public Soil {
   double gravity_ = kEarthGravity;  // m/s².
   double step_dt_ = 0;              // s; a step, after any split that the traits ask for.
   Surface surface_;
+  std::vector<WheelShape> wheel_shapes_;
+  WheelMeshes meshes_;
+  Colliders colliders_;
   std::optional<Memory> memory_;  // Once it is set up.
   uint64_t first_version_ = 1;    // The surface's version when this map was created.
 

@@ -1,4 +1,4 @@
-// The hybrid soil: SPH particles under the wheels, and a height map everywhere else.
+// The hybrid soil: SPH particles under wheels and bodies, and a height map everywhere else.
 #pragma once
 
 #include <memory>

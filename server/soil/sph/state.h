@@ -6,14 +6,16 @@
 #include <vector>
 
 #include "soil/bekker/memory.h"
+#include "soil/sph/coupling/bodies.h"
+#include "soil/sph/coupling/wheel_coupling.h"
 #include "soil/sph/domain.h"
-#include "soil/sph/wheel_coupling.h"
 
 namespace rodasolo::sph {
 
 // What a query changes.
 struct State {
   std::map<uint32_t, ParticleCoupling> couplings;  // By wheel.
+  BodyCouplings bodies;                            // Each that has been in a query.
   std::vector<Domain> domains;
   Deposits deposits;
 };

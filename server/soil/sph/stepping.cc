@@ -10,10 +10,9 @@ constexpr double kCourant = 0.8;  // The CFL number: spacings that sound travels
 
 }  // namespace
 
-double SubstepsFor(const Continuum& continuum, double dt,
-                   std::span<const WheelBoundary> boundaries) {
+double SubstepsFor(const Continuum& continuum, double dt, std::span<const Boundary> boundaries) {
   double speed = 0;
-  for (const WheelBoundary& boundary : boundaries) speed = std::max(speed, boundary.Speed());
+  for (const Boundary& boundary : boundaries) speed = std::max(speed, boundary.Speed());
   const double sound = continuum.SoundSpeed();
   const double max_speed = std::max(sound, 4 * std::min(speed, sound));
   return std::max(1.0, std::ceil(dt * max_speed / (kCourant * continuum.spacing)));

@@ -3,14 +3,14 @@
 
 #include <span>
 
+#include "soil/sph/boundary/boundary.h"
 #include "soil/sph/law.h"
-#include "soil/sph/wheel_boundary.h"
 
 namespace rodasolo::sph {
 
-// The number of substeps for `dt` (s), by the CFL condition on sound and on the wheels' speeds.
+// The number of substeps for `dt` (s), by the CFL condition on sound and the boundaries' speeds.
 double SubstepsFor(const Continuum& continuum, double dt,
-                   std::span<const WheelBoundary> boundaries = {});
+                   std::span<const Boundary> boundaries = {});
 
 SolverConstants ConstantsOf(const Continuum& continuum, const Vec3& gravity, double substep);
 

@@ -13,14 +13,12 @@ constexpr double kDefaultDepth = 0.5;
 constexpr double kDefaultMargin = 0.6;
 constexpr double kDefaultSinkage = 0.2;  // A window grows once the wheel is deeper than this.
 
-constexpr double kMinSpacings = 3;  // Of depth, and of margin.
-
 }  // namespace
 
-bool Window::Contains(const Vec2& point) const {
+bool Window::Contains(const Vec2& point, double margin) const {
   const Vec2 offset = point - hub.head<2>();
-  return std::abs(offset.dot(heading)) <= half.x() &&
-         std::abs(offset.y() * heading.x() - offset.x() * heading.y()) <= half.y();
+  return std::abs(offset.dot(heading)) <= half.x() + margin &&
+         std::abs(offset.y() * heading.x() - offset.x() * heading.y()) <= half.y() + margin;
 }
 
 Eigen::AlignedBox2d Window::Bounds() const {
@@ -31,7 +29,7 @@ Eigen::AlignedBox2d Window::Bounds() const {
 Window WindowFor(const WheelState& wheel, double dt, const Settings& settings) {
   const double spacing = settings.continuum.spacing;
   const double tip = wheel.TipRadius();
-  const double minimum = kMinSpacings * spacing;
+  const double minimum = kMinWindowSpacings * spacing;
   const double depth = std::max(minimum, settings.depth.value_or(kDefaultDepth * tip));
   const double margin = std::max(minimum, settings.margin.value_or(kDefaultMargin * tip));
   const Ground& ground = *wheel.ground;

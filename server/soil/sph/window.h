@@ -1,4 +1,4 @@
-// The region around a wheel that is simulated with particles.
+// The region around a wheel or a body that is simulated with particles.
 #pragma once
 
 #include "boundary/surface.h"
@@ -7,16 +7,19 @@
 
 namespace rodasolo::sph {
 
+inline constexpr double kMinWindowSpacings = 3;  // Of depth, and of margin.
+
 // A rectangle in the XY plane, including its walls.
 struct Window {
-  Vec3 hub = Vec3::Zero();       // m; where the wheel was when the window was last moved.
+  Vec3 hub = Vec3::Zero();       // m; its centre, at the height of the wheel or body.
   Vec2 heading = Vec2::UnitX();  // Unit.
   Vec2 half = Vec2::Zero();      // m along the heading and across it, from the hub.
   double layers = 0;  // Spacings below the undisturbed surface, with its floor; 0 if closed.
   GroundPlane plane;  // Used where the set-up has no terrain.
 
   bool IsOpen() const { return layers > 0; }
-  bool Contains(const Vec2& point) const;
+  // With its sides moved out by `margin` (m).
+  bool Contains(const Vec2& point, double margin = 0) const;
   Eigen::AlignedBox2d Bounds() const;
 };
 

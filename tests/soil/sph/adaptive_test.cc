@@ -1,5 +1,5 @@
 // The switch of adaptive mode, between two made-up soils chosen to make it cycle.
-#include "soil/sph/adaptive.h"
+#include "soil/sph/coupling/adaptive.h"
 
 #include <gtest/gtest.h>
 

@@ -31,7 +31,7 @@ class CpuSolver {
   std::vector<float> sums_;
   std::vector<Quad> quads_;
   std::vector<Chunk> chunks_;
-  std::vector<std::vector<int>> candidates_;  // For each wheel, the particles that it may touch.
+  std::vector<std::vector<int>> candidates_;  // For each boundary, the particles it may touch.
 };
 
 // A stable counting sort. It first refreshes the reference positions.
@@ -164,6 +164,15 @@ class CpuBackend final : public Backend {
       }
     }
     return absl::OkStatus();
+  }
+
+  Eigen::AlignedBox3f BoundsOf(const Domain& domain) const override {
+    const Particles& particles = domain.particles;
+    Eigen::AlignedBox3f box;
+    for (int i = 0; i < particles.size(); ++i) {
+      box.extend(Eigen::Vector3f(particles[kX][i], particles[kY][i], particles[kZ][i]));
+    }
+    return box;
   }
 
   absl::Status Download(std::span<Domain> /*domains*/) override { return absl::OkStatus(); }

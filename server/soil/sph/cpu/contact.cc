@@ -1,6 +1,7 @@
 #include "soil/sph/cpu/contact.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace rodasolo::sph {
@@ -8,15 +9,15 @@ namespace {
 
 using Vec3f = Eigen::Vector3f;
 
-// In the wheel's axes.
+// In the boundary's axes.
 struct ContactPoint {
   float gap;         // m.
-  Vec3f normal;      // Unit, out of the wheel.
-  Vec3f arm;         // m from the hub to where the force acts.
-  float on_rim = 0;  // 1 on the rim, and 0 on a side face or a plate.
+  Vec3f normal;      // Unit, out of the boundary.
+  Vec3f arm;         // m from its origin to where the force acts.
+  float on_rim = 0;  // 1 on the rim, and 0 on a side face, a plate or a shape.
 };
 
-ContactPoint RimPoint(const WheelBoundary& wheel, const Vec3f& at, float contact_radius) {
+ContactPoint RimPoint(const Boundary& wheel, const Vec3f& at, float contact_radius) {
   const float out = std::sqrt(at.x() * at.x() + at.z() * at.z());
   const Vec3f radial = out > 0 ? Vec3f(at.x() / out, 0, at.z() / out) : Vec3f::UnitX();
   const Vec3f axial(0, std::copysign(1.0F, at.y()), 0);
@@ -35,7 +36,7 @@ ContactPoint RimPoint(const WheelBoundary& wheel, const Vec3f& at, float contact
   return {distance - rounding, normal, arm, normal.dot(radial)};
 }
 
-ContactPoint PlatePoint(const WheelBoundary& wheel, const Vec3f& at, float contact_radius) {
+ContactPoint PlatePoint(const Boundary& wheel, const Vec3f& at, float contact_radius) {
   const auto pitch = static_cast<float>(2 * kPi / wheel.surface.plates);
   const float angle = pitch * std::round(std::atan2(at.z(), at.x()) / pitch);
   const Vec3f radial(std::cos(angle), 0, std::sin(angle));
@@ -47,10 +48,46 @@ ContactPoint PlatePoint(const WheelBoundary& wheel, const Vec3f& at, float conta
   return {distance - kPlateThickness * contact_radius, normal, nearest};
 }
 
-}  // namespace
+// The particle is a sphere, so it cannot cross even a shape that has no thickness.
+ContactPoint ShapePoint(const Shape& shape, const Vec3f& at, float contact_radius) {
+  const auto [distance, normal] = shape.NearestTo(at);
+  return {distance - contact_radius, normal, at - distance * normal};
+}
 
-void FindCandidates(const WheelBoundary& wheel, const KernelData& data, double from, double to,
-                    double drift, std::vector<int>& candidates) {
+// A patch's reaction in one substep, in the boundary's axes. The last three count particles.
+struct PatchSums {
+  Vec3f force = Vec3f::Zero();
+  Vec3f torque = Vec3f::Zero();
+  Eigen::Matrix3f fabric = Eigen::Matrix3f::Zero();
+  Vec3f normals = Vec3f::Zero();
+  Vec3f arms = Vec3f::Zero();
+};
+
+int OctantOf(const Vec3f& at) {
+  return (at.x() > 0 ? 1 : 0) + (at.y() > 0 ? 2 : 0) + (at.z() > 0 ? 4 : 0);
+}
+
+void FindNearShape(const Boundary& boundary, const KernelData& data, double from, double to,
+                   double drift, std::vector<int>& candidates) {
+  const Shape& shape = *boundary.shape;
+  const Boundary::Pose pose = boundary.PoseAt((from + to) / 2);
+  const auto margin = static_cast<float>(boundary.Speed() * (to - from) / 2 + drift +
+                                         (0.75 + kMaxStepLength) * boundary.spacing);
+  const float outer = shape.radius + margin;
+  for (int i = 0; i < data.count; ++i) {
+    const Vec3f offset =
+        Vec3f(data.fields[kX][i], data.fields[kY][i], data.fields[kZ][i]) - pose.hub;
+    if (offset.squaredNorm() > outer * outer || data.fields[kFree][i] == 0) continue;
+    const Vec3f at = pose.axes.transpose() * offset;
+    if (shape.bounds.squaredExteriorDistance(at) < margin * margin &&
+        shape.NearestTo(at).distance < margin) {
+      candidates.push_back(i);
+    }
+  }
+}
+
+void FindNearWheel(const Boundary& wheel, const KernelData& data, double from, double to,
+                   double drift, std::vector<int>& candidates) {
   const Vec3 axle = wheel.path.orientation * Vec3::UnitY();
   const double sweep =
       wheel.path.linear_velocity.norm() * (to - from) / 2 +
@@ -60,7 +97,6 @@ void FindCandidates(const WheelBoundary& wheel, const KernelData& data, double f
       (wheel.path.position + wheel.path.linear_velocity * (from + to) / 2).cast<float>();
   const Vec3f along = axle.cast<float>();
   const float outer = (wheel.surface.plates > 0 ? wheel.tip : wheel.radius) + margin;
-  candidates.clear();
   for (int i = 0; i < data.count; ++i) {
     const Vec3f at = Vec3f(data.fields[kX][i], data.fields[kY][i], data.fields[kZ][i]) - hub;
     const float side = at.dot(along);
@@ -71,30 +107,41 @@ void FindCandidates(const WheelBoundary& wheel, const KernelData& data, double f
   }
 }
 
+}  // namespace
+
+void FindCandidates(const Boundary& boundary, const KernelData& data, double from, double to,
+                    double drift, std::vector<int>& candidates) {
+  candidates.clear();
+  (boundary.shape == nullptr ? FindNearWheel : FindNearShape)(boundary, data, from, to, drift,
+                                                              candidates);
+}
+
 // Contact is solved by impulses, so it is rigid, sticks exactly, and needs no shorter substep. Per
-// unit mass, with un and ut a particle's normal and sliding speeds relative to the wheel:
+// unit mass, with un and ut a particle's normal and sliding speeds relative to the boundary:
 //   Δvn = max(0, −gap / dt − un),   Δvt = min(ut, μ Δvn + adhesion)
-void SolveContacts(WheelBoundary& wheel, std::span<const int> candidates, const KernelData& data,
+void SolveContacts(Boundary& boundary, std::span<const int> candidates, const KernelData& data,
                    double time) {
-  const WheelBoundary::Pose pose = wheel.PoseAt(time);
+  const Boundary::Pose pose = boundary.PoseAt(time);
   const Eigen::Matrix3f& axes = pose.axes;
   const float dt = data.dt;
   const float face = data.spacing * data.spacing;
   const auto& f = data.fields;
-  const WheelSurface& surface = wheel.surface;
+  const BoundarySurface& surface = boundary.surface;
 
-  Vec3f force = Vec3f::Zero();
-  Vec3f torque = Vec3f::Zero();
-  Eigen::Matrix3f fabric = Eigen::Matrix3f::Zero();
+  std::array<PatchSums, kPatches> patches;
   for (const int i : candidates) {
     const Vec3f before(f[kVx][i], f[kVy][i], f[kVz][i]);
     const Vec3f at =
         axes.transpose() * (Vec3f(f[kX][i], f[kY][i], f[kZ][i]) - dt * before - pose.hub);
     const Vec3f velocity = axes.transpose() * before - pose.velocity;
     const float mass = data.density * face * data.spacing * f[kVolume][i];
+    PatchSums& sums = patches[boundary.patch_count > 1 ? OctantOf(at) : 0];
     Vec3f change = Vec3f::Zero();
     const auto solve = [&](const ContactPoint& point) {
-      const Vec3f turning = pose.spin.cross(point.arm);
+      Vec3f turning = pose.spin.cross(point.arm);
+      if (boundary.belt_speed != 0) {
+        turning += boundary.belt_speed * Vec3f::UnitY().cross(point.normal);
+      }
       const Vec3f relative = velocity + change - turning;
       const float leaving = relative.dot(point.normal);
       const float min_leaving = point.gap > 0 ? -point.gap / dt
@@ -102,7 +149,9 @@ void SolveContacts(WheelBoundary& wheel, std::span<const int> candidates, const 
                                                          kMaxPushOutSpeed * data.sound_speed);
       const float push = min_leaving - leaving;
       if (push > 0 || point.gap < kContactGap * data.spacing) {
-        fabric += point.normal * point.normal.transpose();
+        sums.fabric += point.normal * point.normal.transpose();
+        sums.normals += point.normal;
+        sums.arms += point.arm;
       }
       if (push <= 0) return;
       const Vec3f sliding = relative - leaving * point.normal;
@@ -129,11 +178,12 @@ void SolveContacts(WheelBoundary& wheel, std::span<const int> candidates, const 
       }
       const Vec3f delta_v = push * point.normal + drag * along;
       change += delta_v;
-      force -= mass * delta_v;
-      torque -= mass * point.arm.cross(delta_v);
+      sums.force -= mass * delta_v;
+      sums.torque -= mass * point.arm.cross(delta_v);
     };
-    if (wheel.surface.plates > 0) solve(PlatePoint(wheel, at, f[kContactRadius][i]));
-    solve(RimPoint(wheel, at, f[kContactRadius][i]));
+    if (boundary.surface.plates > 0) solve(PlatePoint(boundary, at, f[kContactRadius][i]));
+    solve(boundary.shape == nullptr ? RimPoint(boundary, at, f[kContactRadius][i])
+                                    : ShapePoint(*boundary.shape, at, f[kContactRadius][i]));
     if (change.isZero(0)) continue;
     change = axes * change;
     for (int axis = 0; axis < 3; ++axis) {
@@ -142,11 +192,16 @@ void SolveContacts(WheelBoundary& wheel, std::span<const int> candidates, const 
     }
   }
   const Mat3& exact_axes = pose.exact_axes;
-  wheel.reaction.impulse.force += exact_axes * force.cast<double>();
-  wheel.reaction.impulse.torque += exact_axes * torque.cast<double>();
-  wheel.reaction.area += fabric.trace() * face * dt;
-  wheel.reaction.fabric +=
-      exact_axes * (fabric * face * dt).cast<double>() * exact_axes.transpose();
+  for (size_t p = 0; p < boundary.patch_count; ++p) {
+    const PatchSums& sums = patches[p];
+    if (sums.fabric.trace() == 0) continue;
+    boundary.patches[p] +=
+        {{exact_axes * sums.force.cast<double>(), exact_axes * sums.torque.cast<double>()},
+         sums.fabric.trace() * face * dt,
+         exact_axes * (sums.fabric * face * dt).cast<double>() * exact_axes.transpose(),
+         exact_axes * (sums.normals * face * dt).cast<double>(),
+         exact_axes * (sums.arms * face * dt).cast<double>()};
+  }
 }
 
 }  // namespace rodasolo::sph

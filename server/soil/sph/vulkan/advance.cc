@@ -1,6 +1,7 @@
 // Advances resident particles through a step. All domains share each dispatch.
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <vector>
 
 #include "soil/sph/stepping.h"
@@ -20,7 +21,7 @@ Float4 ToFloat4(const InterfaceStrength& grip) {
   return ToFloat4(Vec3(grip.friction, grip.residual_friction, grip.adhesion).cast<float>());
 }
 
-WheelPose ToWheelPose(const WheelBoundary::Pose& pose) {
+BoundaryPose ToBoundaryPose(const Boundary::Pose& pose) {
   return {{ToFloat4(pose.axes.col(0)), ToFloat4(pose.axes.col(1)), ToFloat4(pose.axes.col(2))},
           ToFloat4(pose.hub),
           ToFloat4(pose.velocity),
@@ -30,20 +31,23 @@ WheelPose ToWheelPose(const WheelBoundary::Pose& pose) {
 void AddReaction(const float* sums, const SolverConstants& constants, Reaction& reaction) {
   const double face = Square(constants.spacing);
   const double mass = constants.density * face * constants.spacing;
-  const Eigen::Map<const Eigen::Matrix<float, 3, 4>> parts(sums);
+  const Eigen::Map<const Eigen::Matrix<float, 3, 6>> parts(sums);
   reaction.impulse.force += mass * parts.col(0).cast<double>();
   reaction.impulse.torque += mass * parts.col(1).cast<double>();
   Mat3 fabric;
   fabric << sums[6], sums[9], sums[10], sums[9], sums[7], sums[11], sums[10], sums[11], sums[8];
   reaction.area += fabric.trace() * face * constants.dt;
   reaction.fabric += fabric * face * constants.dt;
+  reaction.normals += parts.col(4).cast<double>() * face * constants.dt;
+  reaction.arms += parts.col(5).cast<double>() * face * constants.dt;
 }
 
 class DeviceStep {
  public:
   DeviceStep(Stream& stream, const SoilStep& step) : stream_(stream), step_(step) {
-    for (const DomainStep& own : step.domains)
-      partials_ += static_cast<uint32_t>(own.boundaries.size());
+    for (const DomainStep& own : step.domains) {
+      for (const Boundary& boundary : own.boundaries) partials_ += boundary.patch_count;
+    }
     for (const DomainStep& own : step.domains) AddDomain(own);
   }
 
@@ -78,22 +82,40 @@ class DeviceStep {
                         .first = resident.first,
                         .count = resident.count,
                         .substeps = substeps,
-                        .first_wheel = static_cast<uint32_t>(wheels_.size()),
-                        .wheels = static_cast<uint32_t>(own.boundaries.size())});
-    for (const WheelBoundary& boundary : own.boundaries) {
-      const WheelSurface& surface = boundary.surface;
-      wheels_.push_back({.smooth_grip = ToFloat4(surface.smooth),
-                         .rim_grip = ToFloat4(surface.rim),
-                         .sideways_grip = ToFloat4(surface.sideways),
-                         .entrainment = static_cast<float>(surface.entrainment),
-                         .radius = boundary.radius,
-                         .half_width = boundary.half_width,
-                         .tip = boundary.tip,
-                         .plates = static_cast<uint32_t>(surface.plates),
-                         .first_partial = partials_,
-                         .partials = groups});
-      partials_ += groups;
-    }
+                        .first_boundary = static_cast<uint32_t>(boundaries_.size()),
+                        .boundaries = static_cast<uint32_t>(own.boundaries.size())});
+    for (const Boundary& boundary : own.boundaries) AddBoundary(boundary, groups);
+  }
+
+  void AddBoundary(const Boundary& boundary, uint32_t groups) {
+    const BoundarySurface& surface = boundary.surface;
+    BoundaryParams& params = boundaries_.emplace_back(
+        BoundaryParams{.smooth_grip = ToFloat4(surface.smooth),
+                       .rim_grip = ToFloat4(surface.rim),
+                       .sideways_grip = ToFloat4(surface.sideways),
+                       .kind = kWheelShape,
+                       .belt_speed = boundary.belt_speed,
+                       .entrainment = static_cast<float>(surface.entrainment),
+                       .radius = boundary.radius,
+                       .half_width = boundary.half_width,
+                       .tip = boundary.tip,
+                       .plates = static_cast<uint32_t>(surface.plates),
+                       .patches = boundary.patch_count,
+                       .first_total = totals_,
+                       .first_partial = partials_,
+                       .groups = groups});
+    totals_ += boundary.patch_count;
+    partials_ += groups * boundary.patch_count;
+    if (boundary.shape == nullptr) return;
+    const Shape& shape = *boundary.shape;
+    const auto [first, is_new] = first_data_.emplace(&shape, shape_data_.size());
+    if (is_new) shape_data_.insert(shape_data_.end(), shape.data.begin(), shape.data.end());
+    params.low = ToFloat4(shape.bounds.min(), shape.cell);
+    params.high = ToFloat4(shape.bounds.max());
+    params.nodes = {shape.nodes.x(), shape.nodes.y(), shape.nodes.z(), 0};
+    params.kind = shape.kind;
+    params.first_datum = first->second;
+    params.data = static_cast<uint32_t>(shape.data.size());
   }
 
   // Fits each domain's grid to its particles. Returns the number of tiles.
@@ -113,14 +135,14 @@ class DeviceStep {
     return cells / kTileCells + 1;  // The start of the cell after the last is read too.
   }
 
-  std::vector<WheelPose> Poses(uint32_t first, uint32_t count) const {
-    std::vector<WheelPose> poses;
-    poses.reserve(count * wheels_.size());
+  std::vector<BoundaryPose> Poses(uint32_t first, uint32_t count) const {
+    std::vector<BoundaryPose> poses;
+    poses.reserve(count * boundaries_.size());
     for (uint32_t index = first; index < first + count; ++index) {
       for (size_t p = 0; p < domains_.size(); ++p) {
         const double time = index * (step_.dt / domains_[p].substeps);
-        for (const WheelBoundary& boundary : step_.domains[p].boundaries) {
-          poses.push_back(ToWheelPose(boundary.PoseAt(time)));
+        for (const Boundary& boundary : step_.domains[p].boundaries) {
+          poses.push_back(ToBoundaryPose(boundary.PoseAt(time)));
         }
       }
     }
@@ -137,14 +159,15 @@ class DeviceStep {
     stream_.Reserve(kNeighboursBinding, particles * kNeighbourRows * sizeof(uint32_t));
     stream_.Reserve(kDerivedBinding, particles * kDerivedRows * sizeof(Float4));
     stream_.Upload(kGroupDomainsBinding, group_domains_);
-    stream_.Upload(kWheelsBinding, wheels_);
+    stream_.Upload(kBoundariesBinding, boundaries_);
+    stream_.Upload(kShapeDataBinding, shape_data_);
     stream_.Clear(kNextSortsBinding, domains_.size() * sizeof(uint32_t));
   }
 
   void RunBatch(uint32_t first, uint32_t count) {
     SubstepParams substep{.groups = static_cast<uint32_t>(group_domains_.size()),
                           .tiles = PlaceGrids(),
-                          .wheels = static_cast<uint32_t>(wheels_.size())};
+                          .boundaries = static_cast<uint32_t>(boundaries_.size())};
     stream_.Begin();
     if (first == 0) PrepareStep();
     stream_.Upload(kDomainsBinding, domains_);
@@ -164,15 +187,16 @@ class DeviceStep {
       substep.index = first + substep.in_batch;
       RecordSubstep(substep);
     }
-    stream_.Dispatch("reactions", substep, substep.wheels);
+    stream_.Dispatch("reactions", substep, substep.boundaries);
     const auto* sums = reinterpret_cast<const float*>(
-        stream_.Read(kReactionsBinding, 0, wheels_.size() * kReactionBytes));
+        stream_.Read(kReactionsBinding, 0, totals_ * kReactionBytes));
     boxes.SubmitAndCollect();
 
     for (size_t p = 0; p < domains_.size(); ++p) {
-      for (WheelBoundary& boundary : step_.domains[p].boundaries) {
-        AddReaction(sums, domains_[p].constants, boundary.reaction);
-        sums += kReactionSums;
+      for (Boundary& boundary : step_.domains[p].boundaries) {
+        for (size_t patch = 0; patch < boundary.patch_count; ++patch, sums += kReactionSums) {
+          AddReaction(sums, domains_[p].constants, boundary.patches[patch]);
+        }
       }
     }
   }
@@ -196,8 +220,11 @@ class DeviceStep {
   std::vector<ResidentParticles> residents_;  // These two have one for each domain.
   std::vector<DomainParams> domains_;
   std::vector<uint32_t> group_domains_;
-  std::vector<Wheel> wheels_;
-  uint32_t partials_ = 0;  // Reaction slots so far, including the wheels' totals.
+  std::vector<BoundaryParams> boundaries_;
+  std::vector<float> shape_data_;
+  std::map<const Shape*, uint32_t> first_data_;
+  uint32_t totals_ = 0;    // Patches so far.
+  uint32_t partials_ = 0;  // Reaction slots so far, including all the totals.
   uint32_t substeps_ = 0;  // The maximum over the domains.
 };
 

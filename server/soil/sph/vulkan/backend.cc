@@ -33,6 +33,8 @@ class VulkanBackend final : public Backend {
     return in_range ? absl::OkStatus() : Diverged();
   }
 
+  Eigen::AlignedBox3f BoundsOf(const Domain& domain) const override { return domain.resident->box; }
+
   absl::Status Download(std::span<Domain> domains) override {
     return OnDevice([&] {
       for (Domain& domain : domains) {

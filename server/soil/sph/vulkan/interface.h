@@ -50,10 +50,11 @@ constexpr uint32_t kCellStartsBinding = 11U;
 constexpr uint32_t kSortKeysBinding = 12U;
 constexpr uint32_t kNeighboursBinding = 13U;
 constexpr uint32_t kDerivedBinding = 14U;
-constexpr uint32_t kWheelsBinding = 15U;
+constexpr uint32_t kBoundariesBinding = 15U;
 constexpr uint32_t kPosesBinding = 16U;
 constexpr uint32_t kReactionsBinding = 17U;
-constexpr uint32_t kBindings = 18U;
+constexpr uint32_t kShapeDataBinding = 18U;
+constexpr uint32_t kBindings = 19U;
 
 // A column of a domain. Heights are in m from the domain's origin.
 struct ColumnHeights {
@@ -114,35 +115,46 @@ struct DomainParams {
   uint32_t first;  // Particle.
   uint32_t count;
   uint32_t substeps;
-  uint32_t first_wheel;
-  uint32_t wheels;
+  uint32_t first_boundary;
+  uint32_t boundaries;
 };
 
-struct Wheel {
-  // The friction, residual friction and adhesion (Pa) of each part of its WheelSurface.
+struct BoundaryParams {
+  // The friction, residual friction and adhesion (Pa) of each part of its BoundarySurface.
   Float4 smooth_grip;
   Float4 rim_grip;
   Float4 sideways_grip;
+  // As in Shape. The w of `low` is the cell (m).
+  Float4 low;
+  Float4 high;
+  Int4 nodes;
+  uint32_t kind;
+  uint32_t first_datum;
+  uint32_t data;
+  float belt_speed;  // m/s.
   float entrainment;
   float radius;      // m.
   float half_width;  // m.
   float tip;         // m.
   uint32_t plates;
-  uint32_t first_partial;  // It has a partial reaction for each workgroup of its domain.
-  uint32_t partials;
+  uint32_t patches;
+  uint32_t first_total;    // It has a reaction for each patch,
+  uint32_t first_partial;  // and as many partial ones for each workgroup of its domain.
+  uint32_t groups;
 };
 
-// As WheelBoundary::Pose.
-struct WheelPose {
+// As Boundary::Pose.
+struct BoundaryPose {
   Float4 axes[3];
   Float4 hub;
   Float4 velocity;
   Float4 spin;
 };
 
-// A reaction has this many sums, in world axes: the impulse and its moment about the hub, in units
-// of a whole particle's mass, then xx, yy, zz, xy, xz and yz of the fabric tensor.
-constexpr uint32_t kReactionSums = 12U;
+// A reaction has this many sums, in world axes: the impulse and its moment about the origin, in
+// units of a whole particle's mass; xx, yy, zz, xy, xz and yz of the fabric tensor; the contact
+// normals; and their arms.
+constexpr uint32_t kReactionSums = 18U;
 
 // The workgroups of a substep's sort, as two indirect dispatches. Their x is 0 if none is due.
 struct Launch {
@@ -156,7 +168,7 @@ struct SubstepParams {
   uint32_t in_batch;  // In this submission.
   uint32_t groups;
   uint32_t tiles;
-  uint32_t wheels;
+  uint32_t boundaries;
 };
 
 #ifdef __cplusplus

@@ -30,10 +30,12 @@ BUFFER(kCellStartsBinding) CellStarts { uint cell_starts[]; };
 BUFFER(kSortKeysBinding) SortKeys { SortKey sort_keys[]; };
 BUFFER(kNeighboursBinding) Neighbours { uint neighbours[]; };
 BUFFER(kDerivedBinding) Derived { vec4 derived[]; };
-readonly BUFFER(kWheelsBinding) Wheels { Wheel wheels[]; };
-// Every wheel's, for one substep after another.
-readonly BUFFER(kPosesBinding) Poses { WheelPose poses[]; };
-// Each wheel's whole reaction, and then the partial ones.
+readonly BUFFER(kBoundariesBinding) Boundaries { BoundaryParams boundaries[]; };
+// The `data` of one Shape after another.
+readonly BUFFER(kShapeDataBinding) ShapeData { float shape_data[]; };
+// Every boundary's, for one substep after another.
+readonly BUFFER(kPosesBinding) Poses { BoundaryPose poses[]; };
+// Each patch's whole reaction, and then the partial ones.
 BUFFER(kReactionsBinding) Reactions { float reactions[]; };
 
 const uint kGradientSumRow = 0U;   // 1/m; Σ volume × gradient. w is the expansion rate, in 1/s.

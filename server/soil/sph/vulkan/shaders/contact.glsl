@@ -1,15 +1,16 @@
-// One particle's contact with one wheel, solved by impulses as in cpu/contact.cc.
+// One particle's contact with one boundary, solved by impulses as in cpu/contact.cc.
+#include "shape.glsl"
 
-// Spacings from the wheel's surface beyond which no particle can meet it in a substep.
+// Spacings from a surface beyond which no particle can meet it in a substep.
 const float kContactMargin = 2;
 const float kPi = 3.14159265;
 
-// In the wheel's axes.
+// In the boundary's axes.
 struct ContactPoint {
   float gap;     // m.
-  vec3 normal;   // Unit, out of the wheel.
-  vec3 arm;      // m from the hub to where the force acts.
-  float on_rim;  // 1 on the rim, and 0 on a side face or a plate.
+  vec3 normal;   // Unit, out of the boundary.
+  vec3 arm;      // m from its origin to where the force acts.
+  float on_rim;  // 1 on the rim, and 0 on a side face, a plate or a shape.
 };
 
 struct ParticleState {
@@ -20,17 +21,20 @@ struct ParticleState {
   float damage;
 };
 
-// A wheel's effect on a particle, in world axes.
+// A boundary's effect on a particle, in world axes.
 struct Contact {
   vec3 delta_v;          // m/s.
-  vec3 moment;           // m²/s; that of delta_v, about the hub.
+  vec3 moment;           // m²/s; that of delta_v, about the origin.
   vec3 fabric_diagonal;  // xx, yy and zz of n nᵀ, if the two are in contact.
   vec3 fabric_shear;     // xy, xz and yz.
+  vec3 normal;           // n, if they are in contact.
+  vec3 arm;              // m; the same.
+  uint patch_index;
 };
 
-const Contact kNoContact = Contact(vec3(0), vec3(0), vec3(0), vec3(0));
+const Contact kNoContact = Contact(vec3(0), vec3(0), vec3(0), vec3(0), vec3(0), vec3(0), 0U);
 
-ContactPoint RimPoint(Wheel wheel, vec3 at, float contact_radius) {
+ContactPoint RimPoint(BoundaryParams wheel, vec3 at, float contact_radius) {
   const float from_axle = length(at.xz);
   const vec3 radial = from_axle > 0 ? vec3(at.x, 0, at.z) / from_axle : vec3(1, 0, 0);
   const vec3 axial = vec3(0, at.y < 0 ? -1 : 1, 0);
@@ -50,7 +54,7 @@ ContactPoint RimPoint(Wheel wheel, vec3 at, float contact_radius) {
   return ContactPoint(distance - rounding, normal, arm, on_rim);
 }
 
-ContactPoint PlatePoint(Wheel wheel, vec3 at, float contact_radius) {
+ContactPoint PlatePoint(BoundaryParams wheel, vec3 at, float contact_radius) {
   const float pitch = 2 * kPi / wheel.plates;
   const float angle = at.xz == vec2(0) ? 0 : pitch * round(atan(at.z, at.x) / pitch);
   const vec3 radial = vec3(cos(angle), 0, sin(angle));
@@ -61,14 +65,22 @@ ContactPoint PlatePoint(Wheel wheel, vec3 at, float contact_radius) {
   return ContactPoint(distance - kPlateThickness * contact_radius, normal, nearest, 0);
 }
 
-mat3 AxesOf(WheelPose pose) { return mat3(pose.axes[0].xyz, pose.axes[1].xyz, pose.axes[2].xyz); }
+ContactPoint ShapePoint(BoundaryParams shape, vec3 at, float contact_radius) {
+  const vec4 nearest = NearestOnShape(shape, at);
+  return ContactPoint(nearest.w - contact_radius, nearest.xyz, at - nearest.w * nearest.xyz, 0);
+}
+
+mat3 AxesOf(BoundaryPose pose) {
+  return mat3(pose.axes[0].xyz, pose.axes[1].xyz, pose.axes[2].xyz);
+}
 
 // Adds to `contact`, whose velocity change so far is applied to the particle first:
 //   Δvn = max(0, −gap / dt − un),   Δvt = min(ut, μ Δvn + adhesion)
-void Solve(SolverConstants c, Wheel wheel, WheelPose pose, ParticleState particle,
+void Solve(SolverConstants c, BoundaryParams boundary, BoundaryPose pose, ParticleState particle,
            ContactPoint point, inout Contact contact) {
   const mat3 axes = AxesOf(pose);
-  const vec3 surface = pose.velocity.xyz + cross(pose.spin.xyz, point.arm);
+  const vec3 surface = pose.velocity.xyz + cross(pose.spin.xyz, point.arm) +
+                       boundary.belt_speed * cross(vec3(0, 1, 0), point.normal);
   const vec3 relative = (particle.velocity + contact.delta_v) * axes - surface;
   const float leaving = dot(relative, point.normal);
   const float min_leaving =
@@ -79,19 +91,21 @@ void Solve(SolverConstants c, Wheel wheel, WheelPose pose, ParticleState particl
     const vec3 normal = axes * point.normal;
     contact.fabric_diagonal += normal * normal;
     contact.fabric_shear += normal.xxy * normal.yzz;
+    contact.normal += normal;
+    contact.arm += axes * point.arm;
   }
   if (push <= 0) return;
 
   const vec3 sliding = relative - leaving * point.normal;
   const float speed = length(sliding);
   const vec3 along = -sliding / (speed + 1e-20);
-  const vec3 rim = mix(wheel.rim_grip.xyz, wheel.sideways_grip.xyz, along.y * along.y);
-  const vec3 grip = mix(wheel.smooth_grip.xyz, rim, point.on_rim);
+  const vec3 rim = mix(boundary.rim_grip.xyz, boundary.sideways_grip.xyz, along.y * along.y);
+  const vec3 grip = mix(boundary.smooth_grip.xyz, rim, point.on_rim);
   const float friction = mix(grip.x, grip.y, particle.damage);
   // Adhesion is capped by the normal impulse, or the lightest contact would grip in full.
   const float adhesion = min(push, grip.z * c.dt / (c.density * c.spacing * particle.volume));
   float drag = min(speed, friction * push + adhesion);
-  const float entrainment = point.on_rim * wheel.entrainment;
+  const float entrainment = point.on_rim * boundary.entrainment;
   if (entrainment > 0) {
     // Grousers bring the particle up to that fraction of the surface's speed over the ground.
     const float deficit = speed - (1 - entrainment) * max(0, dot(surface, along));
@@ -103,15 +117,23 @@ void Solve(SolverConstants c, Wheel wheel, WheelPose pose, ParticleState particl
 }
 
 // `particle` is the state after the substep, before any contact.
-Contact ContactWith(SolverConstants c, Wheel wheel, WheelPose pose, ParticleState particle) {
+Contact ContactWith(SolverConstants c, BoundaryParams boundary, BoundaryPose pose,
+                    ParticleState particle) {
   const vec3 at = (particle.position - c.dt * particle.velocity - pose.hub.xyz) * AxesOf(pose);
   const float margin = kContactMargin * c.spacing;
   Contact contact = kNoContact;
-  if (abs(at.y) < wheel.half_width + margin && length(at.xz) < wheel.tip + margin) {
-    if (wheel.plates > 0U) {
-      Solve(c, wheel, pose, particle, PlatePoint(wheel, at, particle.contact_radius), contact);
+  if (boundary.kind != kWheelShape) {
+    if (distance(at, clamp(at, boundary.low.xyz, boundary.high.xyz)) > margin) return contact;
+    if (boundary.patches > 1U) {
+      contact.patch_index = (at.x > 0 ? 1U : 0U) + (at.y > 0 ? 2U : 0U) + (at.z > 0 ? 4U : 0U);
     }
-    Solve(c, wheel, pose, particle, RimPoint(wheel, at, particle.contact_radius), contact);
+    Solve(c, boundary, pose, particle, ShapePoint(boundary, at, particle.contact_radius), contact);
+  } else if (abs(at.y) < boundary.half_width + margin && length(at.xz) < boundary.tip + margin) {
+    if (boundary.plates > 0U) {
+      const ContactPoint plate = PlatePoint(boundary, at, particle.contact_radius);
+      Solve(c, boundary, pose, particle, plate, contact);
+    }
+    Solve(c, boundary, pose, particle, RimPoint(boundary, at, particle.contact_radius), contact);
   }
   return contact;
 }

@@ -1,12 +1,14 @@
 // As UpdateMotion in kernels.cc, from stresses to velocities and positions, and then the contact
-// with each wheel.
+// with each boundary.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "substep.glsl"
 #include "contact.glsl"
-#include "reaction.glsl"
 
-shared uint last_touched;  // The last wheel that a particle of this workgroup has touched.
+shared uint last_touched;  // The last boundary that a particle of this workgroup has touched.
+// The extra column puts the rows in different banks of shared memory.
+shared float terms[kReactionSums][kGroupSize + 1U];
+shared uint patch_of[kGroupSize];
 
 // Particle j's damped stress, applied to a vector.
 vec3 Traction(uint j, vec3 v) {
@@ -34,19 +36,29 @@ void RequestSort(uint d) {
   atomicMax(launches[substep.in_batch + 1U].over_tiles.x, int(substep.tiles));
 }
 
-// Adds the workgroup's contacts with a wheel to one of that wheel's partial reactions.
-void AddReaction(uint wheel, uint partial, Contact contact, float volume) {
+// Adds the workgroup's contacts with a boundary to its partial reactions, which start at `partial`.
+void AddReaction(uint boundary, uint partial, Contact contact, float volume) {
   const uint lane = gl_LocalInvocationID.x;
   for (uint axis = 0U; axis < 3U; ++axis) {
     terms[axis][lane] = -volume * contact.delta_v[axis];
     terms[3U + axis][lane] = -volume * contact.moment[axis];
     terms[6U + axis][lane] = contact.fabric_diagonal[axis];
     terms[9U + axis][lane] = contact.fabric_shear[axis];
+    terms[12U + axis][lane] = contact.normal[axis];
+    terms[15U + axis][lane] = contact.arm[axis];
   }
-  if (contact.fabric_diagonal != vec3(0)) atomicExchange(last_touched, wheel);
+  patch_of[lane] = contact.patch_index;
+  if (contact.fabric_diagonal != vec3(0)) atomicExchange(last_touched, boundary);
   barrier();
-  if (last_touched == wheel && lane < kReactionSums) {
-    reactions[partial * kReactionSums + lane] += SumOfTerm(lane);
+  const uint sums = last_touched == boundary ? boundaries[boundary].patches * kReactionSums : 0U;
+  for (uint k = lane; k < sums; k += kGroupSize) {
+    const uint term = k % kReactionSums;
+    const uint own = k / kReactionSums;
+    float sum = 0;
+    for (uint other = 0U; other < kGroupSize; ++other) {
+      sum += patch_of[other] == own ? terms[term][other] : 0;
+    }
+    reactions[partial * kReactionSums + k] += sum;
   }
   barrier();
 }
@@ -80,16 +92,18 @@ void main() {
   }
 
   const uint group_in_domain = gl_WorkGroupID.x - domains[d].first / kGroupSize;
-  const uint end = domains[d].first_wheel + domains[d].wheels;
-  for (uint w = domains[d].first_wheel; w < end; ++w) {
-    const Wheel wheel = wheels[w];
+  const uint end = domains[d].first_boundary + domains[d].boundaries;
+  for (uint w = domains[d].first_boundary; w < end; ++w) {
+    const BoundaryParams boundary = boundaries[w];
     Contact contact = kNoContact;
     if (is_free) {
-      contact = ContactWith(c, wheel, poses[substep.in_batch * substep.wheels + w], particle);
+      const BoundaryPose pose = poses[substep.in_batch * substep.boundaries + w];
+      contact = ContactWith(c, boundary, pose, particle);
     }
     particle.velocity += contact.delta_v;
     particle.position += contact.delta_v * c.dt;
-    AddReaction(w, wheel.first_partial + group_in_domain, contact, particle.volume);
+    AddReaction(w, boundary.first_partial + group_in_domain * boundary.patches, contact,
+                particle.volume);
   }
 
   if (HasParticle(d)) {

@@ -1,20 +1,17 @@
-// Sums the partial reactions of a wheel, always in the same order. A workgroup takes one wheel.
+// Sums the partial reactions of a boundary, always in the same order. A workgroup takes one
+// boundary, and an invocation one of its sums.
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "buffers.glsl"
-#include "reaction.glsl"
 
 void main() {
-  const uint w = gl_WorkGroupID.x;
-  const uint lane = gl_LocalInvocationID.x;
-  const uint end = wheels[w].first_partial + wheels[w].partials;
-  for (uint term = 0U; term < kReactionSums; ++term) {
+  const BoundaryParams boundary = boundaries[gl_WorkGroupID.x];
+  const uint sums = boundary.patches * kReactionSums;
+  for (uint k = gl_LocalInvocationID.x; k < sums; k += kGroupSize) {
     float sum = 0;
-    for (uint partial = wheels[w].first_partial + lane; partial < end; partial += kGroupSize) {
-      sum += reactions[partial * kReactionSums + term];
+    for (uint group = 0U; group < boundary.groups; ++group) {
+      sum += reactions[boundary.first_partial * kReactionSums + group * sums + k];
     }
-    terms[term][lane] = sum;
+    reactions[boundary.first_total * kReactionSums + k] = sum;
   }
-  barrier();
-  if (lane < kReactionSums) reactions[w * kReactionSums + lane] = SumOfTerm(lane);
 }

@@ -1,4 +1,4 @@
-#include "soil/sph/wheel_boundary.h"
+#include "soil/sph/boundary/boundary.h"
 
 #include <algorithm>
 #include <cmath>
@@ -31,15 +31,20 @@ InterfaceStrength Covered(const InterfaceStrength& bare, const Continuum& contin
 }
 
 // A grouser of height h traps a passive Rankine wedge of length h tan(45° + φ/2) ahead of it. So
-// grousers at a pitch p cover this fraction of the rim with soil, which shears against soil:
+// grousers at a pitch p cover this fraction of the surface with soil, which shears against soil:
 //   coverage = min(1, h tan(45° + φ/2) / p)
+double CoverageOf(double height, double pitch, const Continuum& continuum) {
+  const double wedge = height * (continuum.friction + std::sqrt(1 + Square(continuum.friction)));
+  return std::min(1.0, wedge / pitch);
+}
+
 // The trapped soil is a layer of mean thickness coverage × h that moves with the rim. A layer of
 // particles, one spacing s thick, has the same volume flux at coverage × h / s of the rim's speed.
 // That flux is what digs a slipping wheel in.
-WheelSurface SurfaceOf(const WheelState& wheel, const Settings& settings) {
+BoundarySurface SurfaceOf(const WheelState& wheel, const Settings& settings) {
   const Continuum& continuum = settings.continuum;
   const InterfaceStrength smooth = SmoothStrength(settings);
-  WheelSurface surface{.smooth = smooth, .rim = smooth};
+  BoundarySurface surface{.smooth = smooth, .rim = smooth};
   if (wheel.grousers.count > 0) {
     const double height = wheel.grousers.height;
     const double pitch = 2 * kPi * wheel.radius / wheel.grousers.count;
@@ -47,9 +52,7 @@ WheelSurface SurfaceOf(const WheelState& wheel, const Settings& settings) {
         pitch >= kMinPlatePitch * continuum.spacing) {
       surface.plates = wheel.grousers.count;
     } else {
-      const double wedge =
-          height * (continuum.friction + std::sqrt(1 + Square(continuum.friction)));
-      const double coverage = std::min(1.0, wedge / pitch);
+      const double coverage = CoverageOf(height, pitch, continuum);
       surface.rim = Covered(smooth, continuum, coverage);
       surface.entrainment = std::min(1.0, coverage * height / continuum.spacing);
     }
@@ -61,21 +64,54 @@ WheelSurface SurfaceOf(const WheelState& wheel, const Settings& settings) {
 
 }  // namespace
 
-WheelBoundary::WheelBoundary(const WheelState& wheel, const Motion& motion,
-                             const Settings& settings)
+Reaction& Reaction::operator+=(const Reaction& other) {
+  impulse.force += other.impulse.force;
+  impulse.torque += other.impulse.torque;
+  area += other.area;
+  fabric += other.fabric;
+  normals += other.normals;
+  arms += other.arms;
+  return *this;
+}
+
+double Reaction::FabricAlong(const Vec3& axis) const {
+  return std::max(0.0, axis.dot(fabric * axis)) / std::max(area, 1e-300);
+}
+
+Boundary::Boundary(const WheelState& wheel, const Shape* mesh, const Motion& motion,
+                   const Settings& settings)
     : path(motion),
       spacing(settings.continuum.spacing),
+      shape(mesh),
       radius(static_cast<float>(wheel.radius)),
       half_width(static_cast<float>(wheel.width / 2)),
       tip(static_cast<float>(wheel.TipRadius())),
-      surface(SurfaceOf(wheel, settings)) {}
+      surface(mesh == nullptr ? SurfaceOf(wheel, settings)
+                              : BoundarySurface{.smooth = SmoothStrength(settings)}) {}
 
-double WheelBoundary::Speed() const {
+Boundary::Boundary(const ColliderShape& body, const Shape& outline, const Motion& motion,
+                   double belt, const Settings& settings)
+    : path(motion),
+      spacing(settings.continuum.spacing),
+      shape(&outline),
+      belt_speed(static_cast<float>(belt)),
+      patch_count(kPatches),
+      surface{.smooth = {body.friction, body.friction}} {
+  if (body.grousers.count <= 0) return;
+  const double pitch = outline.bounds.sizes().x() / static_cast<double>(body.grousers.count);
+  surface.smooth = Covered(surface.smooth, settings.continuum,
+                           CoverageOf(body.grousers.height, pitch, settings.continuum));
+}
+
+double Boundary::Speed() const {
+  if (shape != nullptr) {
+    return path.linear_velocity.norm() + path.angular_velocity.norm() * shape->radius;
+  }
   return path.linear_velocity.norm() +
          (surface.plates > 0 ? path.angular_velocity.norm() * tip : 0);
 }
 
-WheelBoundary::Pose WheelBoundary::PoseAt(double time) const {
+Boundary::Pose Boundary::PoseAt(double time) const {
   const Vec3 turned = path.angular_velocity * time;
   const Mat3 exact_axes =
       (Eigen::AngleAxisd(turned.norm(), turned.normalized()) * path.orientation).matrix();

@@ -1,4 +1,4 @@
-#include "soil/sph/adaptive.h"
+#include "soil/sph/coupling/adaptive.h"
 
 #include <algorithm>
 #include <cmath>
@@ -37,6 +37,11 @@ double PullOverLoad(const Vec3& force, const Vec3& normal) {
 }
 
 }  // namespace
+
+void AdaptiveSwitch::Force() {
+  share = 1;
+  hold = kHoldTime;
+}
 
 void AdaptiveSwitch::Update(const WheelState& wheel, const Thresholds& thresholds, double dt) {
   const double weight = dt / (dt + kSmoothingTime);

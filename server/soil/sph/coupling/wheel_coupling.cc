@@ -1,21 +1,17 @@
-#include "soil/sph/wheel_coupling.h"
+#include "soil/sph/coupling/wheel_coupling.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "boundary/wheel_geometry.h"
+#include "soil/sph/coupling/impedance.h"
 
 namespace rodasolo::sph {
 namespace {
 
-constexpr double kMaxLagTime = 1.0 / 60;  // s; the longest time over which a lag is removed.
-constexpr double kAreaDecayTime = 0.2;    // s.
 // A floor on the resistance slope, over the normal slope, since contacts flicker as a wheel rolls.
 constexpr double kMinResistance = 0.05;
-// The share of the normal spring that is also reported as a stiffness. The body side integrates it
-// implicitly, which damps the wheel's bounce.
-constexpr double kImplicitSpringShare = 0.15;
 
 void BlendAxis(const AxisResponse& other, double share, AxisResponse& axis) {
   const auto blend = [share](std::optional<double> from, std::optional<double> to) {
@@ -42,13 +38,13 @@ WheelState ParticleCoupling::InGroundFrame(const WheelState& wheel) {
   return seen;
 }
 
-bool ParticleCoupling::MoveWindow(const WheelState& wheel, double next_dt,
+bool ParticleCoupling::MoveWindow(const WheelState& wheel, double heap, double next_dt,
                                   const Settings& settings) {
   const double tip = wheel.TipRadius();
   if (adaptive.share > 0 && wheel.ground) {
     // With hysteresis: it opens before touchdown, and closes once the wheel is well clear.
     const double fall = wheel.linear_velocity.norm() * next_dt;
-    if (wheel.ground->gap < (window.IsOpen() ? 2 : 1) * tip + fall) {
+    if (wheel.ground->gap - heap < (window.IsOpen() ? 2 : 1) * tip + fall) {
       const Window needed = WindowFor(wheel, next_dt, settings);
       if (IsCloseEnough(window, needed, settings.continuum.spacing)) return false;
       window = needed;
@@ -62,29 +58,13 @@ bool ParticleCoupling::MoveWindow(const WheelState& wheel, double next_dt,
 
 Motion ParticleCoupling::Path(const WheelState& wheel, double next_dt, double step_dt,
                               bool new_epoch) {
-  Vec3 lag = wheel.position - hub;
-  turn_lag += (wheel.angular_velocity - spin) * dt;
-  if (dt == 0 || new_epoch || lag.norm() > wheel.radius) lag = turn_lag = Vec3::Zero();
-  const double rate = 1 / std::max(next_dt, std::min(step_dt, kMaxLagTime));
-  Motion path{wheel.position - lag,
-              Eigen::AngleAxisd(-turn_lag.norm(), turn_lag.normalized()) * wheel.orientation,
-              wheel.linear_velocity + lag * rate, wheel.angular_velocity + turn_lag * rate};
+  Vec3 correction = Vec3::Zero();
   if (wheel.ground) {
-    // Plastic deformation cannot be undone. So a wheel that is in the air, or has only just begun
-    // to sink, is not extrapolated further into the soil than it has been observed to go.
     const Vec3& normal = wheel.ground->normal;
-    const double sinking = -wheel.linear_velocity.dot(normal);
     const double clearance = wheel.ground->gap + wheel.radius - wheel.TipRadius();
-    const double max_sinking =
-        clearance > 0 ? clearance / next_dt : 2 * std::max(0.0, sinking_speed);
-    path.linear_velocity += normal * std::max(0.0, sinking - max_sinking);
-    sinking_speed = sinking;
+    correction = normal * ExcessSinking(-wheel.linear_velocity.dot(normal), clearance, next_dt);
   }
-  dt = next_dt;
-  hub = path.position + path.linear_velocity * dt;
-  spin = wheel.angular_velocity;
-  turn_lag *= 1 - rate * dt;
-  return path;
+  return Follow(wheel, next_dt, step_dt, new_epoch ? 0 : wheel.radius, correction);
 }
 
 ContactResult ParticleCoupling::ContactOf(const WheelState& wheel, const Reaction& reaction,
@@ -97,7 +77,7 @@ ContactResult ParticleCoupling::ContactOf(const WheelState& wheel, const Reactio
                         .normal = normal,
                         .sinkage = wheel.ground ? -wheel.ground->gap : -wheel.radius,
                         .in_contact = load > 0};
-  area = std::max(reaction.area / dt, area * kAreaDecayTime / (kAreaDecayTime + dt));
+  area = HeldArea(area, reaction.area / dt, dt);
   ContactResponse& response = contact.response;
   if (load <= 0) {
     response.traction = response.resistance = response.side = {0, 0, 0, 0};
@@ -109,44 +89,18 @@ ContactResult ParticleCoupling::ContactOf(const WheelState& wheel, const Reactio
   const double grousers = wheel.TipRadius() - wheel.radius;
   if (*contact.sinkage < -grousers) contact.sinkage = continuum.spacing / 4 - grousers;
 
-  // The springs of a rigid disc of radius a on an elastic layer of thickness H:
-  //   normal: 4 G a / (1 - ν) × (1 + 1.28 a / H)      shear: 8 G a / (2 - ν) × (1 + 0.5 a / H)
-  // The window's floor is near enough to double them, and a slope that is too low makes a light
-  // rover shake.
-  const double disc = std::sqrt(area / kPi);
-  const double layer = std::max(2 * continuum.spacing, (window.layers - 1) * continuum.spacing -
-                                                           std::max(0.0, *contact.sinkage));
-  const double half_space = 4 * continuum.ShearModulus() * disc;
-  const double normal_spring =
-      half_space / (1 - Continuum::kPoissonRatio) * (1 + 1.28 * disc / layer);
-  const double shear_spring =
-      2 * half_space / (2 - Continuum::kPoissonRatio) * (1 + 0.5 * disc / layer);
-
-  // A change of speed meets the particles' mass, the wave impedance, and that spring:
-  //   slope = ρ A (2 spacing / dt + wave speed) + spring × dt
-  // The force already includes all three at the query's speed, so they are reported as damping,
-  // which leaves every steady state unchanged.
-  const auto slope = [&](double wave_speed, double spring) {
-    return continuum.density * area * (2 * continuum.spacing / dt + wave_speed) + spring * dt;
-  };
-  const double pressing = slope(continuum.SoundSpeed(), normal_spring);
-  const double shearing = slope(continuum.ShearSpeed(), shear_spring);
-  const auto fabric = [&](const Vec3& axis) {
-    return std::max(0.0, axis.dot(reaction.fabric * axis)) / std::max(reaction.area, 1e-300);
-  };
-  // The tangential force is bounded by the Mohr-Coulomb strength, μ N + c A.
+  const double layer = (window.layers - 1) * continuum.spacing - std::max(0.0, *contact.sinkage);
+  const Impedance impedance(continuum, area, layer, dt);
   const double strength = continuum.friction * load + continuum.cohesion * area;
-  const auto along = [&](double force, double damping) {
-    return AxisResponse{0, damping, std::min(force, 0.0) - strength,
-                        std::max(force, 0.0) + strength};
-  };
   const double traction = -contact.torque->dot(wheel.Axle()) / wheel.radius;
-  response.normal = {
-      .stiffness = kImplicitSpringShare * normal_spring, .damping = pressing, .min_force = 0};
-  response.traction = along(traction, shearing);
-  response.resistance = along(contact.force.dot(frame.heading) - traction,
-                              pressing * std::max(kMinResistance, fabric(frame.heading)));
-  response.side = along(contact.force.dot(frame.side), shearing + pressing * fabric(frame.side));
+  response.normal = impedance.Normal();
+  response.traction = TangentialResponse(traction, impedance.shearing, strength);
+  response.resistance = TangentialResponse(
+      contact.force.dot(frame.heading) - traction,
+      impedance.pressing * std::max(kMinResistance, reaction.FabricAlong(frame.heading)), strength);
+  response.side = TangentialResponse(
+      contact.force.dot(frame.side),
+      impedance.shearing + impedance.pressing * reaction.FabricAlong(frame.side), strength);
   return contact;
 }
 

@@ -20,6 +20,9 @@ struct AdaptiveSwitch {
   double failed_pull = 0;  // The lowest pull over load at which it did so on that ground.
   double travel = 0;       // Wheel radii covered on the Bekker soil since then.
 
+  // Puts the wheel on particles at once, where the Bekker soil cannot know the surface.
+  void Force();
+
   // Moves `share` toward 0 or 1 over `dt` (s). The wheel is in the ground's frame.
   void Update(const WheelState& wheel, const Thresholds& thresholds, double dt);
 };

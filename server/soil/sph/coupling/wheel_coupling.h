@@ -2,32 +2,26 @@
 #pragma once
 
 #include "boundary/contact_result.h"
-#include "soil/sph/adaptive.h"
-#include "soil/sph/wheel_boundary.h"
+#include "soil/sph/boundary/boundary.h"
+#include "soil/sph/coupling/adaptive.h"
+#include "soil/sph/coupling/path.h"
 #include "soil/sph/window.h"
 
 namespace rodasolo::sph {
 
 // A new field also goes in soil_state.proto, and in Bind in saving.cc.
-struct ParticleCoupling {
-  double dt = 0;                     // s, of the last query; 0 before the first.
+struct ParticleCoupling : PathTracker {
   Vec3 ground_shift = Vec3::Zero();  // m; the displacement of moving ground, and of the soil.
   Window window;
-
-  // The soil advances the wheel at the query's velocity, and the body side at the next one. The
-  // difference is removed over the following steps, so that the wheel never jumps.
-  Vec3 hub = Vec3::Zero();       // m; where the soil's step ended.
-  Vec3 spin = Vec3::Zero();      // rad/s, in the query.
-  Vec3 turn_lag = Vec3::Zero();  // rad still to be removed.
-  double sinking_speed = 0;      // m/s into the ground, in the query.
-  double area = 0;               // m² of contact, held through brief dips.
+  double area = 0;  // m² of contact, held through brief dips.
 
   AdaptiveSwitch adaptive;  // Its share is always 1 outside adaptive mode.
 
   WheelState InGroundFrame(const WheelState& wheel);
 
-  // Returns whether the window has changed.
-  bool MoveWindow(const WheelState& wheel, double next_dt, const Settings& settings);
+  // Returns whether the window has changed. `heap` (m) is how far the soil under the wheel may
+  // stand above its `ground`.
+  bool MoveWindow(const WheelState& wheel, double heap, double next_dt, const Settings& settings);
 
   // Its pose now and its velocities through the soil, for the coming step. `step_dt` is that of a
   // step that is not split.
