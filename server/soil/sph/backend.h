@@ -30,6 +30,7 @@ struct DomainStep {
   Domain* domain;
   Continuum continuum;
   std::vector<Boundary> boundaries;  // Each accumulates its reaction.
+  Eigen::AlignedBox3f lifted;  // m from the domain's origin. The particles in it become kPoured.
 };
 
 struct SoilStep {

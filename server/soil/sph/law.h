@@ -34,8 +34,11 @@ constexpr float kViscosity = 3.0F;
 constexpr float kDampingTime = 0.4F;
 constexpr float kMaxOpening = 0.2F;
 constexpr float kSofteningStrain = 0.1F;  // The plastic shear that gives the residual strength.
-constexpr float kCrackOpening = 0.02F;    // The opening strain at which cohesion is lost.
-constexpr float kMaxStepLength = 0.5F;    // Spacings per substep.
+// The damage of soil that a tool has lifted. It has the residual cohesion, but keeps the soil's
+// whole friction, so that it is poured into a heap at the friction angle.
+constexpr float kPoured = -1.0F;
+constexpr float kCrackOpening = 0.02F;  // The opening strain at which cohesion is lost.
+constexpr float kMaxStepLength = 0.5F;  // Spacings per substep.
 
 // A wheel touches the particles whose centres are within its width. Its edges are rounded by only
 // this share of their contact radius, or the lattice would push it sideways.

@@ -32,7 +32,7 @@ enum Field : uint8_t {
   kVolume,         // In cubed spacings; constant.
   kContactRadius,  // m; its radius against a wheel.
   kFree,           // 1, or 0 if it is fixed as part of a floor or a wall.
-  kDamage,         // From 0 when seeded, to 1 at the residual strength.
+  kDamage,         // From 0 when seeded, to 1 at the residual strength; or kPoured.
   kFields,
 };
 

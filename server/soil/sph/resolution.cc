@@ -44,7 +44,8 @@ double CountParticles(const Colliders& colliders, double dt, const Settings& set
   std::vector<double> loose;
   for (const auto& [id, collider] : colliders) {
     const double sunk = collider.shape.bounds.sizes().z() / 3;
-    const Window window = WindowFor(collider, {}, {.sunk = sunk}, sunk, dt, settings);
+    const Window window =
+        WindowFor(collider, {}, {.distance = -sunk, .sunk = sunk}, sunk, dt, settings);
     (collider.is_loose ? loose.emplace_back() : particles) +=
         CountParticles(window, settings.continuum.spacing);
   }

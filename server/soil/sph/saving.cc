@@ -60,7 +60,7 @@ void Bind(Archive& io, BodyCoupling& body) {
   io("sinking_speed", body.sinking_speed, "position", body.position);
   io("orientation", body.orientation.coeffs(), "window", body.window, "hold", body.hold);
   io("engaged", body.engaged, "unrest", body.unrest, "has_opened", body.has_opened);
-  io("areas", body.areas);
+  io("carried", body.carried, "areas", body.areas);
   io.Require(std::abs(body.orientation.norm() - 1) < 0.01 && std::ranges::min(body.areas) >= 0);
 }
 

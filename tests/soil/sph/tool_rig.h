@@ -1,12 +1,15 @@
 // Bodies on the hybrid soil with no rover, for the tests of both its backends.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <stdexcept>
 
 #include "boundary/answer.h"
 #include "boundary/wheel_geometry.h"
+#include "soil/saved/archive.h"
 #include "soil/sph/soil.h"
+#include "soil/sph/state.h"
 
 namespace rodasolo::sph {
 
@@ -198,20 +201,40 @@ struct Heap {
   double angle_deg = 0;
 };
 
-// A bucket with no front wall starts in the ground, drives on until it is full, and rises to a
-// height (m), tilted back.
-inline ToolRig FilledScoop(const Settings& settings, double side, double height) {
-  std::vector<ToolPart> parts = Bucket(side, 0.75 * side);
+// A bucket with no front wall, just above the ground. Its soil is put into the saved state, which
+// is quicker than digging: a block of these many particles along x, y and z, against the back wall.
+inline ToolRig LoadedScoop(const Settings& settings, double side, const Eigen::Array3i& block) {
+  const double spacing = settings.continuum.spacing;
+  std::vector<ToolPart> parts = Bucket(side, block.z() * spacing);
   parts.pop_back();
   ToolRig rig(settings, parts, 0.4);
-  rig.tool.position.z() = 0.01;
-  rig.tool.orientation = Eigen::AngleAxisd(0.5, Vec3::UnitY());
-  rig.tool.position.z() += side / 4;
-  rig.Run(1, side * Vec3(std::cos(0.5), 0, -0.6), {0, -0.5, 0});
-  rig.Run(1, {side, 0, 0});
-  rig.Run(0.5, {side / 2, 0, side / 2}, {0, -1, 0});
-  rig.Run(1, {0, 0, height - rig.tool.position.z()});
+  rig.tool.position.z() = spacing / 4;
+  rig.Run(ToolRig::kDt, Vec3::Zero());
+  Memory memory = *LoadSoilState<Memory>("hybrid", *rig.soil->Save(), 0);
+  Domain& domain = memory.pending.domains.at(0);
+  for (int k = 0; k < block.prod(); ++k) {
+    const Eigen::Array3i index(k % block.x(), k / block.x() % block.y(), k / block.x() / block.y());
+    const Vec3 corner(-side / 2, -block.y() * spacing / 2, rig.tool.position.z());
+    const Vec3 at = (corner - domain.origin).array() + (index.cast<double>() + 0.5) * spacing;
+    Particle particle = {};
+    for (int axis = 0; axis < 3; ++axis) {
+      particle[kX + axis] = particle[kRefX + axis] = static_cast<float>(at[axis]);
+    }
+    particle[kVolume] = particle[kFree] = particle[kDamage] = 1;
+    particle[kContactRadius] = static_cast<float>(spacing / 2);
+    domain.particles.Add(particle);
+  }
+  ToolRig::Check(rig.soil->Restore(*SaveSoilState("hybrid", memory), 0));
   return rig;
+}
+
+// Tips the scoop forward by an angle (rad) about its lip, which rises by `lift` (m).
+inline void Pour(ToolRig& rig, double side, double seconds, double angle, double lift) {
+  const Vec3 spin(0, angle / seconds, 0);
+  for (int i = 0; i < std::lround(seconds / ToolRig::kDt); ++i) {
+    const Vec3 to_lip = rig.tool.orientation * Vec3(side / 2, 0, 0);
+    rig.Run(ToolRig::kDt, Vec3(0, 0, lift / seconds) - spin.cross(to_lip), spin);
+  }
 }
 
 }  // namespace rodasolo::sph

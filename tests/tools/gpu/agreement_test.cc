@@ -5,6 +5,8 @@
 #include "soil/saved/archive.h"
 #include "soil/sph/scenes.h"
 #include "soil/sph/state.h"
+#include "soil/sph/tool_rig.h"
+#include "soil/sph/vulkan/backend.h"
 #include "tools/rig/soil_bin.h"
 
 namespace rodasolo::test {
@@ -126,6 +128,75 @@ INSTANTIATE_TEST_SUITE_P(
         Manoeuvre{"PassingFromBekkerToParticles", "adaptive: {}", {}, {0.3, 0, 0}, 6},
         Manoeuvre{"TwoThatPass", kLoose, {}, {1.2, 0, 0}, 6, 2}),
     testing::PrintToStringParamName());
+
+// Every kind of shape, as one tool that ploughs, turns and runs a belt, and then lifts soil in its
+// tray. A wheel with a mesh runs beside it.
+TEST(GpuBodies, EachStepEndsWithTheCpusContactsAndParticles) {
+  const std::vector<sph::ToolPart> parts = {{BoxGeometry{{0.1, 0.1, 0.001}}},
+                                            {BoxGeometry{{0.001, 0.1, 0.06}}, {-0.1, 0, 0.06}},
+                                            {SphereGeometry{0.06}, {0, 0.17, 0.05}},
+                                            {CylinderGeometry{0.05, 0.06}, {0, -0.16, 0.05}},
+                                            {sph::Octahedron({0.1, 0.07, 0.07}), {-0.2, 0, 0.04}}};
+  const sph::Settings sand = sph::DrySand(36, 0.04);
+  sph::ToolRig cpu(sand, parts, 0.4);
+  sph::ToolRig gpu(sand, parts, 0.4, Must(sph::MakeVulkanBackend()));
+  for (sph::ToolRig* rig : {&cpu, &gpu}) {
+    rig->setup.wheels = {{.radius = 0.15, .width = 0.12, .mesh = sph::DrumMesh(0.15, 0.12)}};
+    rig->SetUp();
+  }
+  cpu.tool.position = {0.003, 0.007, 0.01};
+  WheelState& wheel = cpu.wheels.emplace_back();
+  wheel.radius = 0.15;
+  wheel.width = 0.12;
+  wheel.position = {0.005, 0.37, 0.15};
+  wheel.linear_velocity = {0.5, 0, -0.03};
+  wheel.angular_velocity.y() = 4;
+
+  double wrench_error = 0;
+  double particle_error = 0;
+  std::array<double, 6> peak_forces = {};
+  for (int step = 0; step < 60; ++step) {
+    cpu.tool.linear_velocity = {0.6, 0, step < 15 ? -0.3 : step < 35 ? 0 : 0.5};
+    cpu.tool.angular_velocity = {0, step < 35 ? 0 : -0.8, 0.1};
+    gpu.belt_speed = cpu.belt_speed = step < 15 ? 0.3 : 0;
+    wheel.ground = GroundOfPlane(wheel, Vec3::Zero(), Vec3::UnitZ());
+    const bool compares = step % 3 == 2;
+    if (compares) Must(gpu.soil->Restore(Must(cpu.soil->Save()), 0));
+    cpu.Query();
+    if (compares) {
+      gpu.tool = cpu.tool;
+      gpu.wheels = cpu.wheels;
+      gpu.step = cpu.step;
+      gpu.Query();
+      ASSERT_EQ(gpu.contacts.size(), cpu.contacts.size()) << step;
+      for (size_t c = 0; c < cpu.contacts.size(); ++c) {
+        const ContactResult& expected = cpu.contacts[c];
+        const ContactResult& actual = gpu.contacts[c];
+        double& peak = peak_forces.at(expected.body_id.value_or(5));
+        peak = std::max(peak, expected.force.norm());
+        const double scale = expected.force.norm() + 1;
+        wrench_error = std::max(
+            {wrench_error, (actual.force - expected.force).norm() / scale,
+             (*actual.torque - *expected.torque).norm() / (0.1 * scale),
+             (*actual.normal - *expected.normal).norm(),
+             (actual.point.value_or(Vec3::Zero()) - expected.point.value_or(Vec3::Zero())).norm()});
+      }
+    }
+    if (compares && step % 4 == 3) {
+      particle_error = std::max(
+          particle_error, ParticleError(PendingStateOf(*gpu.soil).domains.at(0).particles,
+                                        PendingStateOf(*cpu.soil).domains.at(0).particles, 0.04));
+    }
+    cpu.Move();
+  }
+  std::printf("errors: %.2g in a contact, %.2g in the particles\n", wrench_error, particle_error);
+  EXPECT_GT(std::ranges::min(peak_forces), 5);
+  EXPECT_EQ(
+      std::ranges::min(PendingStateOf(*gpu.soil).domains.at(0).particles.fields[sph::kDamage]),
+      sph::kPoured);
+  EXPECT_LT(wrench_error, 1e-3);
+  EXPECT_LT(particle_error, 1e-3);
+}
 
 // A wheel of the benchmark's rover, with grousers, travels 20 radii at `speed` (m/s). The runs
 // differ by a millionth of the load, which is enough to send the particles different ways.

@@ -198,6 +198,11 @@ void Bodies::AddBoundaries(const Backend& backend, DomainStep& step) {
     }
     if (add(collider, body.path, body.Travel(context_.dt), body.state->belt_speed)) {
       sources_.push_back({&body, index, step.boundaries.size() - 1});
+      if (body.coupling->carried > 0 && body.clearance.distance > 0) {
+        Eigen::AlignedBox3d load = BoundsAt(collider.geometry, body.path);
+        load.max().z() += collider.extents[0];
+        step.lifted.extend(load.translate(-domain.origin).cast<float>());
+      }
     }
   }
   for (const Sleeper& sleeper : sleepers_) add(*sleeper.collider, sleeper.pose, 0, 0);

@@ -30,6 +30,9 @@ constexpr double kWedgeRatio = 1.75;
 
 }  // namespace
 
+// A cone of sand is about 0.7 of the cube root of its volume high.
+double BodyCoupling::HeapHeight() const { return std::max(engaged, 0.7 * std::cbrt(carried)); }
+
 Window WindowFor(const Collider& collider, const Motion& motion, const Clearance& clearance,
                  double engaged, double dt, const Settings& settings) {
   Window window{.plane = clearance.plane};
@@ -47,7 +50,8 @@ Window WindowFor(const Collider& collider, const Motion& motion, const Clearance
   const double spacing = settings.continuum.spacing;
   const double minimum = kMinWindowSpacings * spacing;
   const double width = box.sizes().head<2>().minCoeff();
-  const double bearing = std::min(width, kMaxBearingSpacings * spacing);
+  const bool is_aloft = clearance.distance > 2 * kClosingClearance * spacing;
+  const double bearing = is_aloft ? 0 : std::min(width, kMaxBearingSpacings * spacing);
   const double depth = std::max(minimum, settings.depth.value_or(kBearingDepthRatio * bearing));
   const double margin =
       std::max({minimum, settings.margin.value_or(bearing), kWedgeRatio * engaged + spacing});
@@ -110,15 +114,16 @@ bool BodyQuery::MoveWindow(bool is_open, double dt, const Settings& settings) co
   Window& window = coupling->window;
   coupling->hold = std::max(0.0, coupling->hold - dt);
   if (!is_open) {
-    coupling->engaged = 0;
+    coupling->engaged = coupling->carried = 0;
     return std::exchange(window, {}).IsOpen();
   }
   coupling->has_opened = true;
-  // In the air it keeps room for the heap that it may have dumped.
-  if (clearance.distance < 0) coupling->engaged *= kEngagedDecayTime / (kEngagedDecayTime + dt);
+  const double decay = kEngagedDecayTime / (kEngagedDecayTime + dt);
   coupling->engaged =
-      std::min(std::max(coupling->engaged, -clearance.distance), collider->extents[0]);
-  const Window needed = WindowFor(*collider, *state, clearance, coupling->engaged, dt, settings);
+      std::min(std::max(coupling->engaged * decay, -clearance.distance), collider->extents[0]);
+  if (clearance.distance < -settings.continuum.spacing) coupling->carried = 0;
+  const Window needed =
+      WindowFor(*collider, *state, clearance, coupling->HeapHeight(), dt, settings);
   if (IsCloseEnough(window, needed, settings.continuum.spacing)) return false;
   window = needed;
   return true;
@@ -139,16 +144,19 @@ void BodyQuery::AppendContacts(bool carries, double gravity,
   const double touching = whole.area / dt / Square(spacing);
   if (touching >= kOpeningContact) {
     // Contacts that are spread evenly up a face have their centroid at half its height.
-    double height = 2 * (state->position.z() + whole.arms.z() / whole.area - clearance.lowest);
-    // A heap is about 0.7 of the cube root of its volume high.
-    const double carried = -whole.impulse.force.z() / (dt * continuum.density * gravity);
-    if (carries && carried > 0) height = std::max(height, 0.7 * std::cbrt(carried));
-    coupling->engaged = std::min(std::max(coupling->engaged, height), collider->extents[0]);
+    const double height =
+        2 * (state->position.z() + whole.arms.z() / whole.area - clearance.lowest);
+    if (!carries) coupling->engaged = std::max(coupling->engaged, height);
+    // It is bounded, since a jolt multiplies the weight.
+    const double volume = std::min(-whole.impulse.force.z() / (dt * continuum.density * gravity),
+                                   std::pow(collider->extents[0] * collider->extents[1], 1.5));
+    if (carries) coupling->carried = std::max(coupling->carried, volume);
   }
   if (touching >= (coupling->window.IsOpen() ? kKeepingContact : kOpeningContact)) {
     const double fall = clearance.distance < kInfinity ? std::max(0.0, clearance.distance) : 0;
-    coupling->hold = std::sqrt(2 * fall / gravity) +
-                     kSettlingRatio * std::sqrt(std::max(coupling->engaged, spacing) / gravity);
+    coupling->hold =
+        std::sqrt(2 * fall / gravity) +
+        kSettlingRatio * std::sqrt(std::max(coupling->HeapHeight(), spacing) / gravity);
   }
 
   std::optional<double> layer;

@@ -17,15 +17,19 @@ namespace rodasolo::sph {
 
 // A new field also goes in soil_state.proto, and in Bind in saving.cc.
 struct BodyCoupling : PathTracker {
+  // m; of the soil that it pushes, or may dump.
+  double HeapHeight() const;
+
   // Where it was last seen. A loose body that is missing from a query is asleep there.
   Vec3 position = Vec3::Zero();  // m.
   Quat orientation = Quat::Identity();
 
   Window window;
-  double hold = 0;     // s for which the window stays open, after the last contact.
-  double engaged = 0;  // m; the height of the soil that it pushes, or of the heap that it carries.
-  double unrest = 0;   // s for which a loose body stays on particles, once it is still.
-  bool has_opened = false;                  // It has had a window, so the soil may have heaps.
+  double hold = 0;          // s for which the window stays open, after the last contact.
+  double engaged = 0;       // m; the height of the soil that it pushes.
+  double carried = 0;       // m³; the most soil that it has held since it left the ground.
+  double unrest = 0;        // s for which a loose body stays on particles, once it is still.
+  bool has_opened = false;  // It has had a window, so the soil may have heaps.
   std::array<double, kPatches> areas = {};  // m² of contact, held through brief dips.
 };
 

@@ -121,6 +121,10 @@ void CpuSolver::Advance(const SoilStep& step, DomainStep& own, ThreadPool& pool)
   const double dt = step.dt / substeps;
   data_ = {ConstantsOf(own.continuum, step.gravity, dt), particles.size()};
   candidates_.resize(own.boundaries.size());
+  for (int i = 0; i < particles.size() && !own.lifted.isEmpty(); ++i) {
+    const Eigen::Vector3f at(particles[kX][i], particles[kY][i], particles[kZ][i]);
+    if (own.lifted.contains(at)) particles[kDamage][i] = kPoured;
+  }
 
   const float max_drift = kMaxDrift * data_.spacing;
   const auto has_drifted = [&](const Chunk& chunk) { return chunk.drift > max_drift * max_drift; };

@@ -161,7 +161,7 @@ void SolveContacts(Boundary& boundary, std::span<const int> candidates, const Ke
         rim += along.y() * along.y() * (sideways - rim);
         return static_cast<float>(smooth + point.on_rim * (rim - smooth));
       };
-      const float damage = f[kDamage][i];
+      const float damage = std::abs(f[kDamage][i]);
       const float friction =
           local(surface.smooth.FrictionAt(damage), surface.rim.FrictionAt(damage),
                 surface.sideways.FrictionAt(damage));

@@ -249,16 +249,18 @@ HWY_INLINE Stress ReturnMap(const KernelData& data, const Stress& s, V& opening,
   const V pressure = hn::Max(hn::Neg(tension), All(0));
   opening = hn::Min(hn::Max(tension, All(0)) * All(1 / data.bulk), All(kMaxOpening));
   const V intact = hn::Max(All(1) - opening * All(1 / kCrackOpening), All(0));
-  const V friction = All(data.friction) + damage * All(data.residual_friction - data.friction);
-  const V cohesion = All(data.cohesion) + damage * All(data.residual_cohesion - data.cohesion);
+  const V friction =
+      All(data.friction) + hn::Max(damage, All(0)) * All(data.residual_friction - data.friction);
+  const V cohesion =
+      All(data.cohesion) + hn::Abs(damage) * All(data.residual_cohesion - data.cohesion);
   const V3 across = {s.xy, s.xz, s.yz};
   const V load = hn::Sqrt(All(0.5F) * Dot(deviator, deviator) + Dot(across, across) + All(1e-12F));
   const V per_load = All(1) / load;
   const V lode = LodeParameter(Times(deviator, per_load), Times(across, per_load));
   const V strength =
       friction * pressure / (All(1) - All(data.lode_weight) * lode) + cohesion * intact;
-  damage = hn::Min(
-      damage + hn::Max(load - strength, All(0)) * All(1 / (kSofteningStrain * data.shear)), All(1));
+  const V slip = hn::Max(load - strength, All(0)) * All(1 / (kSofteningStrain * data.shear));
+  damage = hn::IfThenElse(damage < All(0), damage, hn::Min(damage + slip, All(1)));
   const V kept = hn::Min(strength * per_load, All(1));
   return {
       {kept * deviator.x - pressure, kept * deviator.y - pressure, kept * deviator.z - pressure},

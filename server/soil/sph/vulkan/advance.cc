@@ -78,7 +78,9 @@ class DeviceStep {
     substeps_ = std::max(substeps_, substeps);
     const uint32_t groups = GroupsFor(resident.count);
     group_domains_.insert(group_domains_.end(), groups, static_cast<uint32_t>(domains_.size()));
-    domains_.push_back({.constants = ConstantsOf(own.continuum, step_.gravity, step_.dt / substeps),
+    domains_.push_back({.lifted_low = ToFloat4(own.lifted.min()),
+                        .lifted_high = ToFloat4(own.lifted.max()),
+                        .constants = ConstantsOf(own.continuum, step_.gravity, step_.dt / substeps),
                         .first = resident.first,
                         .count = resident.count,
                         .substeps = substeps,

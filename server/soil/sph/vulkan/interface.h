@@ -108,6 +108,8 @@ struct SortKey {
 struct DomainParams {
   Float4 grid_corner;  // m; w is the cells in a metre.
   Int4 last_place;     // As in CellGrid.
+  Float4 lifted_low;   // As in DomainStep.
+  Float4 lifted_high;
   SolverConstants constants;
   uint32_t first_cell;
   uint32_t z_stride;

@@ -101,7 +101,7 @@ void Solve(SolverConstants c, BoundaryParams boundary, BoundaryPose pose, Partic
   const vec3 along = -sliding / (speed + 1e-20);
   const vec3 rim = mix(boundary.rim_grip.xyz, boundary.sideways_grip.xyz, along.y * along.y);
   const vec3 grip = mix(boundary.smooth_grip.xyz, rim, point.on_rim);
-  const float friction = mix(grip.x, grip.y, particle.damage);
+  const float friction = mix(grip.x, grip.y, abs(particle.damage));
   // Adhesion is capped by the normal impulse, or the lightest contact would grip in full.
   const float adhesion = min(push, grip.z * c.dt / (c.density * c.spacing * particle.volume));
   float drag = min(speed, friction * push + adhesion);

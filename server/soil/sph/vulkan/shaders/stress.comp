@@ -41,12 +41,13 @@ Stress ReturnMap(SolverConstants c, Stress s, inout float opening, inout float d
   const float pressure = max(-tension, 0);
   opening = min(max(tension, 0) / c.bulk, kMaxOpening);
   const float intact = max(1 - opening / kCrackOpening, 0);
-  const float friction = c.friction + damage * (c.residual_friction - c.friction);
-  const float cohesion = c.cohesion + damage * (c.residual_cohesion - c.cohesion);
+  const float friction = c.friction + max(damage, 0) * (c.residual_friction - c.friction);
+  const float cohesion = c.cohesion + abs(damage) * (c.residual_cohesion - c.cohesion);
   const float load = sqrt(0.5 * dot(deviator, deviator) + dot(s.across, s.across) + 1e-12);
   const float lode = LodeParameter(deviator / load, s.across / load);
   const float strength = friction * pressure / (1 - c.lode_weight * lode) + cohesion * intact;
-  damage = min(damage + max(load - strength, 0) / (kSofteningStrain * c.shear), 1);
+  const float slip = max(load - strength, 0) / (kSofteningStrain * c.shear);
+  if (damage >= 0) damage = min(damage + slip, 1);
   const float kept = min(strength / load, 1);
   return Stress(kept * deviator - pressure, kept * s.across);
 }
@@ -83,7 +84,10 @@ void main() {
   const vec4 history = PARTICLE(i, kHistoryRow);
   const Stress old = Stress(stress.xyz, vec3(stress.w, history.xy));
   float opening = history.z - c.dt * DERIVED(i, kGradientSumRow).w;
-  float damage = history.w;
+  const vec3 at = PARTICLE(i, kPositionRow).xyz;
+  const bool is_lifted = substep.index == 0U && all(greaterThan(at, domains[d].lifted_low.xyz)) &&
+                         all(lessThan(at, domains[d].lifted_high.xyz));
+  float damage = is_lifted ? kPoured : history.w;
   const Stress now =
       ReturnMap(c, TrialStress(c, old, u * c.dt, v * c.dt, w * c.dt), opening, damage);
   PARTICLE(i, kStressRow) = vec4(now.normal, now.across.x);
