@@ -55,6 +55,8 @@ void Bind(Archive& io, ParticleCoupling& wheel) {
   io("area", wheel.area, "adaptive", wheel.adaptive);
 }
 
+void Bind(Archive& io, Tyre& tyre) { io("deflection", tyre.deflection, "rate", tyre.rate); }
+
 void Bind(Archive& io, BodyCoupling& body) {
   io("dt", body.dt, "path_end", body.hub, "spin", body.spin, "turn_lag", body.turn_lag);
   io("sinking_speed", body.sinking_speed, "position", body.position);
@@ -86,7 +88,8 @@ void Bind(Archive& io, State& state) {
   io.LimitMagnitude(kMaxMagnitude);
   std::vector<std::pair<Cell, double>> list(state.deposits.begin(), state.deposits.end());
   if (io.loading()) list.resize(io.SizeOf("deposit_heights"));
-  io("wheels", state.couplings, "bodies", state.bodies, "domains", state.domains);
+  io("wheels", state.couplings, "tyres", state.tyres);
+  io("bodies", state.bodies, "domains", state.domains);
   io("deposit_heights", list | std::views::values);
   io("deposit_x", list | std::views::keys | std::views::elements<0>);
   io("deposit_y", list | std::views::keys | std::views::elements<1>);

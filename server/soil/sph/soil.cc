@@ -24,6 +24,7 @@ struct WheelQuery {
   ParticleCoupling* coupling;
   WheelState wheel;  // In the ground's frame.
   const Shape* mesh = nullptr;
+  Tyre* tyre = nullptr;
   Motion path;
   Reaction reaction;
   Continuum continuum;   // With the stiffness of the wheel's domain.
@@ -42,6 +43,11 @@ absl::Status CheckWheels(std::span<const WheelState> wheels, double dt, double g
     if (!(speed < kMaxPartSpeed)) {
       return Invalid("cannot carry wheel ", wheel.id, ", whose rim moves at over ", kMaxPartSpeed,
                      " m/s");
+    }
+    if (!(wheel.radial_stiffness.value_or(1) > 0 &&
+          wheel.radial_stiffness.value_or(1) < kInfinity)) {
+      return Invalid("cannot carry wheel ", wheel.id,
+                     "; its radial_stiffness must be above 0 (N/m)");
     }
     const double max_distance = kMaxPartCell * settings.continuum.spacing;
     if (wheel.ground &&
@@ -80,7 +86,7 @@ Discretization Discretize(Settings settings, const SoilSetup& setup) {
     // That of the smallest wheel that this spacing would suit.
     max_dt = MaxCouplingStep(6 * settings.continuum.spacing, setup.gravity);
   }
-  SoilTraits traits{.memory = SoilMemory::kRollback, .takes_bodies = true};
+  SoilTraits traits{.memory = SoilMemory::kRollback, .takes_bodies = true, .flattens_tyres = true};
   if (max_dt < setup.dt) traits.max_dt = max_dt;
   const double dt = setup.dt / MinSubsteps(traits, setup.dt);
   return {settings, std::move(wheels), std::move(colliders), traits, dt};
@@ -249,6 +255,7 @@ class HybridSoil final : public Soil {
                            std::vector<WheelQuery>& items) {
     State& state = memory_->pending;
     std::map<uint32_t, ParticleCoupling> before = std::exchange(state.couplings, {});
+    std::map<uint32_t, Tyre> tyres = std::exchange(state.tyres, {});
     std::vector<WindowRequest> requests;
     std::vector<WheelState> in_soil;
     const HeightMap height_map{surface_, memory_->bekker.map, state.deposits};
@@ -277,6 +284,12 @@ class HybridSoil final : public Soil {
         adaptive.share = 1;
       }
       const bool moved = coupling.MoveWindow(item.wheel, heap, dt, settings_);
+      if (queried.radial_stiffness && coupling.window.IsOpen()) {
+        item.tyre = &(state.tyres[queried.id] = tyres[queried.id]);
+        item.tyre->Limit(queried.radius, dt);
+        // From here on, the gap is that of the flat patch.
+        if (item.wheel.ground) item.wheel.ground->gap += item.tyre->deflection;
+      }
       item.path = coupling.Path(item.wheel, dt, step_dt_, memory_->bekker.new_epoch);
       if (!coupling.window.IsOpen()) continue;
       requests.push_back({queried.id, coupling.window, moved});
@@ -305,6 +318,9 @@ class HybridSoil final : public Soil {
         path.position -= domain.origin;
         in_order.push_back(&item);
         step.boundaries.emplace_back(item.wheel, item.mesh, path, settings_);
+        if (item.tyre != nullptr) {
+          step.boundaries.back().Flatten(*item.tyre, item.coupling->window.plane.normal);
+        }
         step.continuum.stiffness = std::max(step.continuum.stiffness, item.continuum.stiffness);
       }
       bodies.AddBoundaries(*backend_, step);
@@ -321,10 +337,20 @@ class HybridSoil final : public Soil {
     return absl::OkStatus();
   }
 
+  static ContactResult ParticleContactOf(const WheelQuery& item, double dt) {
+    const ContactResult contact =
+        item.coupling->ContactOf(item.wheel, item.reaction, item.continuum);
+    if (item.tyre != nullptr) {
+      item.tyre->Relax(contact.force.dot(*contact.normal), *item.wheel.radial_stiffness,
+                       contact.response.normal.damping.value_or(0), dt);
+    }
+    return contact;
+  }
+
   ContactResult ContactOf(const WheelQuery& item, double dt) {
     ParticleCoupling& coupling = *item.coupling;
     const double share = coupling.adaptive.share;
-    if (share == 1) return coupling.ContactOf(item.wheel, item.reaction, item.continuum);
+    if (share == 1) return ParticleContactOf(item, dt);
 
     BekkerMemory& bekker = memory_->bekker;
     WheelMemory& memory = bekker.Wheel(item.wheel.id);
@@ -338,7 +364,7 @@ class HybridSoil final : public Soil {
       memory.pending.stamp.added_depth = 0;  // The particles make the rut.
       // Smoothstep.
       const double weight = Square(share) * (3 - 2 * share);
-      Blend(coupling.ContactOf(item.wheel, item.reaction, item.continuum), weight, contact);
+      Blend(ParticleContactOf(item, dt), weight, contact);
     }
     return contact;
   }

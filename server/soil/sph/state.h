@@ -15,7 +15,8 @@ namespace rodasolo::sph {
 // What a query changes.
 struct State {
   std::map<uint32_t, ParticleCoupling> couplings;  // By wheel.
-  BodyCouplings bodies;                            // Each that has been in a query.
+  std::map<uint32_t, Tyre> tyres;  // By wheel, for those with a radial stiffness and a window.
+  BodyCouplings bodies;            // Each that has been in a query.
   std::vector<Domain> domains;
   Deposits deposits;
 };

@@ -258,6 +258,44 @@ TEST(HybridWheelMesh, ReplacesTheCylinder) {
   EXPECT_EQ(load(DrumMesh(0.2, 0.2), 0.25), 0);
 }
 
+TEST(HybridTyre, DeflectsByItsLoadOverItsStiffnessAndSinksLess) {
+  constexpr double kMass = 60;
+  struct Depths {
+    double hub, sinkage;  // m.
+  };
+  const auto roll = [](std::optional<double> stiffness) {
+    ToolRig rig(DrySand(30, 0.04), {}, 0);
+    WheelState& wheel = rig.wheels.emplace_back(WheelAt({0, 0.02, 0.25}));
+    wheel.radial_stiffness = stiffness;
+    wheel.carried_mass = kMass;
+    wheel.linear_velocity.x() = 0.3;
+    wheel.angular_velocity.y() = 1.5;
+    Depths mean = {};
+    for (int step = 0; step < 270; ++step) {
+      wheel.ground = GroundOfPlane(wheel, Vec3::Zero(), Vec3::UnitZ());
+      rig.Query();
+      const ContactResult& contact = rig.contacts.at(0);
+      const double slope = contact.response.normal.damping.value_or(0) + kMass / ToolRig::kDt;
+      double& rising = wheel.linear_velocity.z();
+      rising = (contact.force.z() - kMass * kEarthGravity + slope * rising) /
+               (slope + contact.response.normal.stiffness.value_or(0) * ToolRig::kDt);
+      if (step >= 180)
+        mean = {mean.hub - wheel.ground->gap / 90, mean.sinkage + *contact.sinkage / 90};
+      rig.Move();
+    }
+    return mean;
+  };
+  const Depths rigid = roll(std::nullopt);
+  for (const double stiffness : {1.2e4, 3e4, 1e8}) {
+    const Depths tyre = roll(stiffness);
+    std::printf("%g N/m: sinks %.1f mm, against %.1f\n", stiffness, 1e3 * tyre.sinkage,
+                1e3 * rigid.sinkage);
+    const double deflection = kMass * kEarthGravity / stiffness;
+    EXPECT_NEAR(tyre.hub - tyre.sinkage, deflection, 0.05 * deflection + 1e-4);
+    EXPECT_LT(tyre.sinkage, (stiffness < 1e5 ? 0.85 : 1.1) * rigid.sinkage);
+  }
+}
+
 TEST(HybridBody, CountsInTheMemoryAndIsRefusedWhereItCouldNotRun) {
   ToolRig rig(DrySand(32, 0.002), {{BoxGeometry{{1, 1, 0.1}}}}, 0.5);
   EXPECT_GT(rig.soil->EstimateMemory(rig.setup), 1e9);

@@ -130,7 +130,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::PrintToStringParamName());
 
 // Every kind of shape, as one tool that ploughs, turns and runs a belt, and then lifts soil in its
-// tray. A wheel with a mesh runs beside it.
+// tray. A tyre with a mesh runs beside it.
 TEST(GpuBodies, EachStepEndsWithTheCpusContactsAndParticles) {
   const std::vector<sph::ToolPart> parts = {{BoxGeometry{{0.1, 0.1, 0.001}}},
                                             {BoxGeometry{{0.001, 0.1, 0.06}}, {-0.1, 0, 0.06}},
@@ -148,6 +148,7 @@ TEST(GpuBodies, EachStepEndsWithTheCpusContactsAndParticles) {
   WheelState& wheel = cpu.wheels.emplace_back();
   wheel.radius = 0.15;
   wheel.width = 0.12;
+  wheel.radial_stiffness = 1e4;
   wheel.position = {0.005, 0.37, 0.15};
   wheel.linear_velocity = {0.5, 0, -0.03};
   wheel.angular_velocity.y() = 4;

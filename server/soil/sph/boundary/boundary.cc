@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "boundary/wheel_geometry.h"
+
 namespace rodasolo::sph {
 namespace {
 
@@ -103,6 +105,13 @@ Boundary::Boundary(const ColliderShape& body, const Shape& outline, const Motion
                            CoverageOf(body.grousers.height, pitch, settings.continuum));
 }
 
+void Boundary::Flatten(const Tyre& tyre, const Vec3& normal) {
+  const Vec3 to_rim = HubToRim(path.orientation * Vec3::UnitY(), normal, 1);
+  down = to_rim.normalized();
+  flat_distance = (shape != nullptr || surface.plates > 0 ? tip : radius) - tyre.deflection;
+  flat_rate = static_cast<float>(tyre.rate);
+}
+
 double Boundary::Speed() const {
   if (shape != nullptr) {
     return path.linear_velocity.norm() + path.angular_velocity.norm() * shape->radius;
@@ -116,9 +125,13 @@ Boundary::Pose Boundary::PoseAt(double time) const {
   const Mat3 exact_axes =
       (Eigen::AngleAxisd(turned.norm(), turned.normalized()) * path.orientation).matrix();
   const Eigen::Matrix3f axes = exact_axes.cast<float>();
-  return {exact_axes, axes, (path.position + path.linear_velocity * time).cast<float>(),
+  return {exact_axes,
+          axes,
+          (path.position + path.linear_velocity * time).cast<float>(),
           axes.transpose() * path.linear_velocity.cast<float>(),
-          axes.transpose() * path.angular_velocity.cast<float>()};
+          axes.transpose() * path.angular_velocity.cast<float>(),
+          axes.transpose() * down.cast<float>(),
+          static_cast<float>(flat_distance - flat_rate * time)};
 }
 
 }  // namespace rodasolo::sph

@@ -6,6 +6,7 @@
 
 #include "boundary/body_state.h"
 #include "soil/sph/boundary/shape.h"
+#include "soil/sph/coupling/tyre.h"
 #include "soil/sph/settings.h"
 
 namespace rodasolo::sph {
@@ -56,7 +57,12 @@ struct Boundary {
     Eigen::Vector3f hub;       // m from the domain's origin.
     Eigen::Vector3f velocity;  // m/s, in its own axes.
     Eigen::Vector3f spin;      // rad/s, in its own axes.
+    Eigen::Vector3f down;      // Unit, in its own axes; toward a tyre's flat patch.
+    float flat_distance;       // m from the hub to that patch.
   };
+
+  // Flattens a wheel against ground with this unit normal.
+  void Flatten(const Tyre& tyre, const Vec3& normal);
 
   // `mesh` may be null. Shapes must outlive the boundary.
   Boundary(const WheelState& wheel, const Shape* mesh, const Motion& motion,
@@ -76,6 +82,9 @@ struct Boundary {
   float half_width = 0;          // m.
   float tip = 0;                 // m; the radius of the grousers' tips.
   float belt_speed = 0;          // m/s, as in BodyState.
+  Vec3 down = Vec3::Zero();      // Unit, toward a tyre's flat patch; zero if there is none.
+  double flat_distance = 0;      // m from the hub, at time 0.
+  float flat_rate = 0;           // m/s at which that shrinks.
   uint32_t patch_count = 1;
   BoundarySurface surface;
   PatchReactions patches;

@@ -128,6 +128,8 @@ void SolveContacts(Boundary& boundary, std::span<const int> candidates, const Ke
   const auto& f = data.fields;
   const BoundarySurface& surface = boundary.surface;
 
+  const bool is_tyre = !boundary.down.isZero(0);
+
   std::array<PatchSums, kPatches> patches;
   for (const int i : candidates) {
     const Vec3f before(f[kVx][i], f[kVy][i], f[kVz][i]);
@@ -137,8 +139,16 @@ void SolveContacts(Boundary& boundary, std::span<const int> candidates, const Ke
     const float mass = data.density * face * data.spacing * f[kVolume][i];
     PatchSums& sums = patches[boundary.patch_count > 1 ? OctantOf(at) : 0];
     Vec3f change = Vec3f::Zero();
-    const auto solve = [&](const ContactPoint& point) {
+    const auto solve = [&](ContactPoint point) {
+      const float past_flat = at.dot(pose.down) - pose.flat_distance;
+      const bool on_flat = is_tyre && past_flat - f[kContactRadius][i] > point.gap;
+      if (on_flat) {
+        point = {past_flat - f[kContactRadius][i], pose.down, at - past_flat * pose.down,
+                 boundary.shape == nullptr ? 1.0F : 0.0F};
+      }
       Vec3f turning = pose.spin.cross(point.arm);
+      // The tread runs along the flat patch, which does not turn with it.
+      if (on_flat) turning -= (turning.dot(pose.down) + boundary.flat_rate) * pose.down;
       if (boundary.belt_speed != 0) {
         turning += boundary.belt_speed * Vec3f::UnitY().cross(point.normal);
       }

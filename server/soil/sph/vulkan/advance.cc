@@ -25,7 +25,8 @@ BoundaryPose ToBoundaryPose(const Boundary::Pose& pose) {
   return {{ToFloat4(pose.axes.col(0)), ToFloat4(pose.axes.col(1)), ToFloat4(pose.axes.col(2))},
           ToFloat4(pose.hub),
           ToFloat4(pose.velocity),
-          ToFloat4(pose.spin)};
+          ToFloat4(pose.spin),
+          ToFloat4(pose.down, pose.flat_distance)};
 }
 
 void AddReaction(const float* sums, const SolverConstants& constants, Reaction& reaction) {
@@ -97,6 +98,7 @@ class DeviceStep {
                        .sideways_grip = ToFloat4(surface.sideways),
                        .kind = kWheelShape,
                        .belt_speed = boundary.belt_speed,
+                       .flat_rate = boundary.flat_rate,
                        .entrainment = static_cast<float>(surface.entrainment),
                        .radius = boundary.radius,
                        .half_width = boundary.half_width,

@@ -134,6 +134,7 @@ struct BoundaryParams {
   uint32_t first_datum;
   uint32_t data;
   float belt_speed;  // m/s.
+  float flat_rate;   // m/s.
   float entrainment;
   float radius;      // m.
   float half_width;  // m.
@@ -151,6 +152,7 @@ struct BoundaryPose {
   Float4 hub;
   Float4 velocity;
   Float4 spin;
+  Float4 patch_plane;  // `down`, and the flat distance.
 };
 
 // A reaction has this many sums, in world axes: the impulse and its moment about the origin, in

@@ -77,10 +77,20 @@ mat3 AxesOf(BoundaryPose pose) {
 // Adds to `contact`, whose velocity change so far is applied to the particle first:
 //   Δvn = max(0, −gap / dt − un),   Δvt = min(ut, μ Δvn + adhesion)
 void Solve(SolverConstants c, BoundaryParams boundary, BoundaryPose pose, ParticleState particle,
-           ContactPoint point, inout Contact contact) {
+           vec3 at, ContactPoint point, inout Contact contact) {
   const mat3 axes = AxesOf(pose);
-  const vec3 surface = pose.velocity.xyz + cross(pose.spin.xyz, point.arm) +
-                       boundary.belt_speed * cross(vec3(0, 1, 0), point.normal);
+  const vec3 down = pose.patch_plane.xyz;
+  const float past_flat = dot(at, down) - pose.patch_plane.w;
+  const bool on_flat = down != vec3(0) && past_flat - particle.contact_radius > point.gap;
+  if (on_flat) {
+    point = ContactPoint(past_flat - particle.contact_radius, down, at - past_flat * down,
+                         boundary.kind == kWheelShape ? 1 : 0);
+  }
+  vec3 turning = cross(pose.spin.xyz, point.arm);
+  // The tread runs along a tyre's flat patch, which does not turn with it.
+  if (on_flat) turning -= (dot(turning, down) + boundary.flat_rate) * down;
+  const vec3 surface =
+      pose.velocity.xyz + turning + boundary.belt_speed * cross(vec3(0, 1, 0), point.normal);
   const vec3 relative = (particle.velocity + contact.delta_v) * axes - surface;
   const float leaving = dot(relative, point.normal);
   const float min_leaving =
@@ -127,13 +137,15 @@ Contact ContactWith(SolverConstants c, BoundaryParams boundary, BoundaryPose pos
     if (boundary.patches > 1U) {
       contact.patch_index = (at.x > 0 ? 1U : 0U) + (at.y > 0 ? 2U : 0U) + (at.z > 0 ? 4U : 0U);
     }
-    Solve(c, boundary, pose, particle, ShapePoint(boundary, at, particle.contact_radius), contact);
+    const ContactPoint nearest = ShapePoint(boundary, at, particle.contact_radius);
+    Solve(c, boundary, pose, particle, at, nearest, contact);
   } else if (abs(at.y) < boundary.half_width + margin && length(at.xz) < boundary.tip + margin) {
     if (boundary.plates > 0U) {
       const ContactPoint plate = PlatePoint(boundary, at, particle.contact_radius);
-      Solve(c, boundary, pose, particle, plate, contact);
+      Solve(c, boundary, pose, particle, at, plate, contact);
     }
-    Solve(c, boundary, pose, particle, RimPoint(boundary, at, particle.contact_radius), contact);
+    const ContactPoint rim = RimPoint(boundary, at, particle.contact_radius);
+    Solve(c, boundary, pose, particle, at, rim, contact);
   }
   return contact;
 }
