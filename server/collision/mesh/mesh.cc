@@ -56,7 +56,7 @@ double DistanceTo(const Triangle& corners, const Vec3& origin, const Vec3& direc
 // A shape that dips into the top of a step is also far behind the plane of the step's riser. That
 // is a ghost contact: resolving the shallower one resolves it too.
 bool IsResolvedBy(const Ground& deep, const Ground& other, const Shape& shape) {
-  const double other_gap = -shape.Support(other.normal) - other.normal.dot(other.point);
+  const double other_gap = -shape.Support(-other.normal) - other.normal.dot(other.point);
   const double deeper_by = other_gap - deep.gap;
   if (deeper_by < 1e-9) return false;
   const double tolerance = deep.normal.dot(other.normal) < 0.9 ? deeper_by / 4 : 1e-12;
@@ -64,7 +64,9 @@ bool IsResolvedBy(const Ground& deep, const Ground& other, const Shape& shape) {
   return other.normal.dot(apart) < tolerance && -deep.normal.dot(apart) < tolerance;
 }
 
-void DropGhostContacts(size_t first, NarrowPhase& narrow) {
+// touches(contact) says whether the shape itself reaches a penetrating contact's surface.
+template <typename Touches>
+void DropGhostContacts(size_t first, NarrowPhase& narrow, const Touches& touches) {
   const Shape& shape = narrow.shape();
   const std::span<Ground> found = std::span(narrow.contacts()).subspan(first);
   std::sort(found.begin(), found.end(), IsNearer);
@@ -77,12 +79,25 @@ void DropGhostContacts(size_t first, NarrowPhase& narrow) {
       return deeper.normal.dot(contact.normal) > 0.9;
     };
     const bool is_real =
-        contact.gap >= 0 || (std::ranges::none_of(found.subspan(i + 1), resolves) &&
-                             (shape.ClosestPoint(contact.point).gap < 1e-9 ||
-                              std::ranges::any_of(found.first(kept), is_parallel)));
+        contact.gap >= 0 ||
+        (std::ranges::none_of(found.subspan(i + 1), resolves) &&
+         (touches(contact) || std::ranges::any_of(found.first(kept), is_parallel)));
     if (is_real) found[kept++] = contact;
   }
   narrow.contacts().resize(first + kept);
+}
+
+// What the shape and its margin cover, in the mesh's frame.
+Bounds RegionAround(const Vec3& center, const Mat3& axes, const NarrowPhase& narrow) {
+  const Shape& shape = narrow.shape();
+  Bounds region;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double ahead = shape.Support(axes.col(axis));
+    const double behind = shape.is_symmetric() ? ahead : shape.Support(-axes.col(axis));
+    region.low[axis] = center[axis] - (behind + narrow.margin() + 1e-9);
+    region.high[axis] = center[axis] + (ahead + narrow.margin() + 1e-9);
+  }
+  return region;
 }
 
 }  // namespace
@@ -127,6 +142,7 @@ void TriangleMesh::LinkEdges() {
 
   for (size_t first = 0, end = 0; first < uses.size(); first = end) {
     while (end < uses.size() && uses[end].ends == uses[first].ends) ++end;
+    is_closed_ = is_closed_ && (end - first) % 2 == 0;
     // At a non-manifold edge, the two faces at the widest angle enclose the rest.
     const auto widest_from = [&](size_t from) {
       std::pair<double, size_t> best(kInfinity, from);
@@ -173,11 +189,7 @@ Triangle TriangleMesh::CornersOf(uint32_t face) const {
 
 void TriangleMesh::Collide(const Vec3& origin, const Mat3& axes, NarrowPhase& narrow) const {
   const Vec3 center = axes.transpose() * (narrow.center() - origin);
-  Vec3 extent;
-  for (int axis = 0; axis < 3; ++axis) {
-    extent[axis] = narrow.shape().Support(axes.col(axis)) + narrow.margin() + 1e-9;
-  }
-  const Bounds region{center - extent, center + extent};
+  const Bounds region = RegionAround(center, axes, narrow);
   const size_t first = narrow.contacts().size();
   tree_.Query(
       center,
@@ -185,7 +197,16 @@ void TriangleMesh::Collide(const Vec3& origin, const Mat3& axes, NarrowPhase& na
         return bounds.Intersects(region) && !narrow.Culls(axes * bounds.OffsetFrom(center));
       },
       [&](uint32_t face) { CollideFace(face, center, axes, narrow); });
-  DropGhostContacts(first, narrow);
+  DropGhostContacts(first, narrow, [&](const Ground& contact) {
+    const Shape& shape = narrow.shape();
+    const double outside = shape.ClosestPoint(contact.point).gap;
+    if (shape.is_symmetric()) return outside < 1e-9;
+    // A hull's sharp corner may enter at a slant, beside the contact's point.
+    if (outside < 0.01 * shape.radius()) return true;
+    const Vec3 tip = contact.point + contact.gap * contact.normal;
+    Ray ray{.origin = narrow.center(), .direction = tip.normalized(), .end = tip.norm()};
+    return Cast(origin, axes, ray);
+  });
 }
 
 void TriangleMesh::CollideFace(uint32_t index, const Vec3& center, const Mat3& axes,
@@ -242,6 +263,49 @@ void TriangleMesh::CollideFace(uint32_t index, const Vec3& center, const Mat3& a
                        std::span(vertex_edges_).subspan(first, first_edge_[vertex + 1] - first));
     }
   }
+}
+
+bool TriangleMesh::Overlaps(const Vec3& origin, const Mat3& axes, double depth,
+                            NarrowPhase& narrow) const {
+  const Shape& shape = narrow.shape();
+  const size_t first = narrow.contacts().size();
+  Collide(origin, axes, narrow);
+  const std::span<const Ground> found = std::span(narrow.contacts()).subspan(first);
+  if (std::ranges::any_of(found, [&](const Ground& at) { return at.gap < -depth; })) return true;
+
+  // From a centre that is inside, contacts push inwards, and the way out is the other way.
+  const Vec3 center = axes.transpose() * (narrow.center() - origin);
+  const auto is_way_out = [&](const Ground& at) {
+    return shape.Support(at.normal) + shape.Support(-at.normal) + at.gap <= depth;
+  };
+  if (is_closed_ && Contains(center) && std::ranges::none_of(found, is_way_out)) return true;
+
+  // A deep overlap may give no contact: the mesh is buried in the shape, or the shape pierces it.
+  const Bounds region = RegionAround(center, axes, narrow);
+  const auto is_pierced = [&](const Triangle& corners) {
+    const Vec3 winding_normal = NormalOf(corners);
+    const double height = winding_normal.dot(center - corners[0]);
+    const Vec3 normal = axes * winding_normal * std::copysign(1.0, height);
+    const Vec3 tip = shape.SupportPointsOn(normal).points[0];
+    Ray ray{.origin = narrow.center(), .direction = tip.normalized(), .end = tip.norm()};
+    return std::abs(height) + normal.dot(tip) < -depth &&
+           IsWithin(corners, winding_normal, center + axes.transpose() * tip, 1e-9) &&
+           Cast(origin, axes, ray) && ray.normal.dot(normal) > 0.9;
+  };
+  bool is_buried = false;
+  tree_.Query(
+      center, [&](const Bounds& bounds) { return !is_buried && bounds.Intersects(region); },
+      [&](uint32_t face) {
+        const Triangle corners = CornersOf(face);
+        is_buried = is_pierced(corners);
+        for (size_t side = 0; side < 3 && !is_buried; ++side) {
+          const Vec3 start = corners[side] - center;
+          const Vec3 along = corners[(side + 1) % 3] - corners[side];
+          const double t = std::clamp(-start.dot(along) / along.squaredNorm(), 0.0, 1.0);
+          is_buried = shape.ClosestPoint(axes * (start + t * along)).gap < -depth;
+        }
+      });
+  return is_buried;
 }
 
 bool TriangleMesh::Cast(const Vec3& origin, const Mat3& axes, Ray& ray) const {
