@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "boundary/wheel_geometry.h"
+#include "soil/bekker/bodies/solver.h"
 #include "soil/bekker/soil.h"
 #include "soil/saved/archive.h"
 #include "soil/sph/layout.h"
@@ -16,6 +17,8 @@
 namespace rodasolo::sph {
 namespace {
 
+// Radii. A wheel has its own `ground` before it can reach a lower heap.
+constexpr double kMinHeap = 0.05;
 // In adaptive mode, a wheel on a heap of over this many radii runs on particles.
 constexpr double kMaxBekkerHeap = 0.1;
 
@@ -119,6 +122,7 @@ class HybridSoil final : public Soil {
     colliders_ = std::move(colliders);
     settings_ = settings;
     material_ = material;
+    resting_.emplace(setup, std::vector{material}, SoilMap{}, /*moves_soil=*/false);
     gravity_ = setup.gravity;
     step_dt_ = dt;
     surface_ = setup.surface;
@@ -134,7 +138,7 @@ class HybridSoil final : public Soil {
     if (!(dt >= 1e-15)) return Invalid("needs the query's dt; it must be at least 1e-15 (seconds)");
     RODASOLO_RETURN_IF_ERROR(CheckWheels(query.wheels, dt, gravity_, settings_, material_));
     RODASOLO_RETURN_IF_ERROR(CheckBodies(query.bodies, colliders_, settings_.continuum.spacing));
-    RODASOLO_RETURN_IF_ERROR(Begin(query.id));
+    RODASOLO_RETURN_IF_ERROR(Begin(query.id, dt));
     // An interrupted query changes only the pending state, so it can be repeated.
     interrupted_ = false;
     if (cancelled_) interrupted_ = true;
@@ -151,6 +155,10 @@ class HybridSoil final : public Soil {
     if (interrupted_) return absl::CancelledError("was cancelled");
     for (const WheelQuery& item : items) contacts.push_back(ContactOf(item, dt));
     bodies.AppendContacts(contacts);
+    for (const BodyQuery& body : bodies.queries()) {
+      if (body.on_particles) continue;
+      RODASOLO_RETURN_IF_ERROR(resting_->Answer(*body.state, dt, memory_->bekker, contacts));
+    }
     return absl::OkStatus();
   }
 
@@ -208,7 +216,7 @@ class HybridSoil final : public Soil {
   }
 
   // Commits the pending query or drops it, and starts another from what is committed.
-  absl::Status Begin(const QueryId& id) {
+  absl::Status Begin(const QueryId& id, double dt) {
     RODASOLO_ASSIGN_OR_RETURN(const bool commits, memory_->bekker.Begin(id));
     State& pending = memory_->pending;
     if (commits) {
@@ -217,6 +225,7 @@ class HybridSoil final : public Soil {
     } else {
       pending = memory_->committed;
     }
+    resting_->Begin(commits, dt, memory_->bekker);
     memory_->bekker.map.MarkChanged();
     return absl::OkStatus();
   }
@@ -248,7 +257,9 @@ class HybridSoil final : public Soil {
     }
     // It may have left the body's window, and still stand on those particles.
     const bool touches = item.coupling->area > Square(height_map.map.cell()) / 10;
-    return touches && wheel.ground->gap > tip ? std::max(heap, wheel.ground->gap) : heap;
+    if (touches && wheel.ground->gap > tip) return std::max(heap, wheel.ground->gap);
+    if (!touches && !item.queried->ground && heap < kMinHeap * wheel.radius) wheel.ground.reset();
+    return heap;
   }
 
   absl::Status MoveWindows(std::span<const WheelState> wheels, Bodies& bodies, double dt,
@@ -379,6 +390,8 @@ class HybridSoil final : public Soil {
   std::vector<WheelShape> wheel_shapes_;
   WheelMeshes meshes_;
   Colliders colliders_;
+  std::optional<bekker::BodySolver>
+      resting_;                   // It answers for loose bodies that have no particles.
   std::optional<Memory> memory_;  // Once it is set up.
   uint64_t first_version_ = 1;    // The surface's version when this map was created.
 

@@ -213,6 +213,43 @@ TEST(HybridBody, InTheAirItGetsNoParticlesAndChangesNoWheel) {
   EXPECT_EQ(wheel_force({{BoxGeometry{{0.6, 0.4, 0.15}}}}, 1), alone);
 }
 
+// Each slab is 20 mm deep, so Bekker's law gives it kphi z^n over its area.
+TEST(HybridRocks, RestOnTheBekkerSoilAndOnlyAFewThatAreFastOrByAWheelGetParticles) {
+  const Settings sand = DrySand(32, 0.04);
+  std::vector<ToolPart> rocks;
+  for (int k = 0; k < 100; ++k) {
+    const int row = k / 10;
+    rocks.push_back({BoxGeometry{{0.1, 0.1, 0.05}}, Vec3(2 * (k % 10), 2 * row, 0)});
+  }
+  const auto field = [&] {
+    ToolRig rig(sand, rocks, 0.5);
+    for (ColliderShape& rock : rig.setup.bodies) {
+      rock.name = "rock";
+      rock.link = rock.id;
+    }
+    rig.SetUp();
+    rig.mass = 80;
+    rig.tool.position.z() = 0.05;
+    return rig;
+  };
+  ToolRig resting = field();
+  resting.Run(2, {0, 0, -0.01});
+  const double bekker = 100 * 0.04 * sand.bekker.kphi * std::pow(0.02, sand.bekker.n);
+  EXPECT_NEAR(resting.Query().z() / bekker, 1, 0.1);
+  EXPECT_TRUE(resting.Surface().particles.empty());
+
+  WheelState& wheel = resting.wheels.emplace_back(WheelAt({0.3, 0, 0.25}));
+  wheel.ground = GroundOfPlane(wheel, Vec3::Zero(), Vec3::UnitZ());
+  resting.Run(0.05, {0, 0, -0.01});
+  const State state = Must(LoadSoilState<Memory>("hybrid", Must(resting.soil->Save()), 0)).pending;
+  ASSERT_EQ(state.domains.size(), 1);
+  EXPECT_EQ(state.domains[0].bodies, std::vector<uint32_t>{0});
+
+  ToolRig thrown = field();
+  thrown.Run(0.05, {2, 0, -0.2});
+  EXPECT_EQ(thrown.Surface().particles.size(), kMaxLooseWindows);
+}
+
 TEST(HybridBody, ARejectedAttemptAndARestoreLeaveTheSameBits) {
   const auto make = [] {
     ToolRig rig(DrySand(32, 0.04), Bucket(0.2, 0.12), 0.4);

@@ -159,6 +159,8 @@ void BodyQuery::AppendContacts(bool carries, double gravity,
         kSettlingRatio * std::sqrt(std::max(coupling->HeapHeight(), spacing) / gravity);
   }
 
+  // On a heap of particles, or under a load of them, the depth is nominal.
+  const double sinkage = clearance.distance < 0 ? -clearance.distance : spacing / 4;
   std::optional<double> layer;
   if (!carries) layer = (coupling->window.layers - 1) * spacing - std::max(0.0, clearance.sunk);
   const Impedance impedance(continuum, held_area, layer, dt);
@@ -183,8 +185,7 @@ void BodyQuery::AppendContacts(bool carries, double gravity,
                         .torque = patch.impulse.torque / dt,
                         .point = state->position + patch.arms / patch.area,
                         .normal = frame.normal,
-                        // On a heap of particles, it is measured from the heap's top.
-                        .sinkage = std::max(-clearance.distance, spacing / 4),
+                        .sinkage = sinkage,
                         .in_contact = true,
                         .response = {.normal = impedance.Normal(share),
                                      .traction = along(frame.heading),
