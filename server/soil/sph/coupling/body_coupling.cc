@@ -19,6 +19,8 @@ constexpr double kOpeningContact = 4;
 constexpr double kKeepingContact = 0.1;
 constexpr double kSettlingRatio = 6;     // The time for a heap to settle, over √(height / gravity).
 constexpr double kEngagedDecayTime = 3;  // s.
+// The share of a force by which its declared stiffness may change it, in steady travel.
+constexpr double kMaxSpringBias = 0.005;
 
 // A plate of width B stresses the soil to this × B below it, and B beside it. Under a wide plate,
 // the soil fails only along the edges, so both are capped, in spacings.
@@ -181,13 +183,22 @@ void BodyQuery::AppendContacts(bool carries, double gravity,
       const double damping = impedance.shearing + impedance.pressing * patch.FabricAlong(axis);
       return TangentialResponse(force.dot(axis), share * damping, strength);
     };
+    // A stiffness k adds k dt u to the force of a face that advances steadily at u.
+    AxisResponse pressing = impedance.Normal(share);
+    const Vec3 point = state->position + patch.arms / patch.area;
+    const Vec3& up = clearance.plane.normal;
+    const Vec3 velocity = state->VelocityAt(point);
+    const double advance = std::abs(frame.normal.dot(velocity - velocity.dot(up) * up)) * dt;
+    if (*pressing.stiffness * advance > kMaxSpringBias * force.norm()) {
+      pressing.stiffness = kMaxSpringBias * force.norm() / advance;
+    }
     contacts.push_back({.force = force,
                         .torque = patch.impulse.torque / dt,
-                        .point = state->position + patch.arms / patch.area,
+                        .point = point,
                         .normal = frame.normal,
                         .sinkage = sinkage,
                         .in_contact = true,
-                        .response = {.normal = impedance.Normal(share),
+                        .response = {.normal = pressing,
                                      .traction = along(frame.heading),
                                      .side = along(frame.side)},
                         .body_id = state->id});
