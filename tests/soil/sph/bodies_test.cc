@@ -234,6 +234,7 @@ TEST(HybridRocks, RestOnTheBekkerSoilAndOnlyAFewThatAreFastOrByAWheelGetParticle
   };
   ToolRig resting = field();
   resting.Run(2, {0, 0, -0.01});
+  resting.Run(1, Vec3::Zero());
   const double bekker = 100 * 0.04 * sand.bekker.kphi * std::pow(0.02, sand.bekker.n);
   EXPECT_NEAR(resting.Query().z() / bekker, 1, 0.1);
   EXPECT_TRUE(resting.Surface().particles.empty());

@@ -61,14 +61,22 @@ Bodies::Bodies(const Context& context, std::span<const BodyState> bodies, BodyCo
   }
   for (auto& [id, coupling] : couplings) {
     if (queried.contains(id)) continue;
-    coupling = {.position = coupling.position,
-                .orientation = coupling.orientation,
-                .has_opened = coupling.has_opened};
     // A rover's collider is missing only when it is clear of the soil.
     const auto collider = context.colliders.find(id);
-    if (collider == context.colliders.end() || !collider->second.is_loose) continue;
-    if (!IsResolved(collider->second, context.settings.continuum.spacing)) continue;
-    sleepers_.push_back({&collider->second, {coupling.position, coupling.orientation}});
+    const bool sleeps = collider != context.colliders.end() && collider->second.is_loose &&
+                        IsResolved(collider->second, context.settings.continuum.spacing);
+    // A sleeper keeps its window while its soil settles, so a brief sleep loses no stress.
+    const double hold = sleeps ? std::max(0.0, coupling.hold - context.dt) : 0;
+    coupling = {.position = coupling.position,
+                .orientation = coupling.orientation,
+                .window = hold > 0 ? coupling.window : Window{},
+                .hold = hold,
+                .engaged = hold > 0 ? coupling.engaged : 0,
+                .unrest = coupling.unrest,
+                .has_opened = coupling.has_opened};
+    if (!sleeps) continue;
+    sleepers_.push_back(
+        {&collider->second, {coupling.position, coupling.orientation}, &coupling.window});
   }
 }
 
@@ -104,6 +112,11 @@ void Bodies::MoveLooseWindows(const HeightMap& height_map, std::vector<WindowReq
   auto room = kMaxLooseWindows - std::ranges::count_if(queries_, [](const BodyQuery& body) {
                 return body.collider->is_loose && body.coupling->window.IsOpen();
               });
+  for (const Sleeper& sleeper : sleepers_) {
+    if (!sleeper.window->IsOpen()) continue;
+    requests.push_back({.id = sleeper.collider->id, .window = *sleeper.window, .is_body = true});
+    --room;
+  }
   for (BodyQuery& body : queries_) {
     if (!body.collider->is_loose) continue;
     const double radius = body.collider->shape.radius;
@@ -114,8 +127,10 @@ void Bodies::MoveLooseWindows(const HeightMap& height_map, std::vector<WindowReq
           return request.window.Contains(body.state->position.head<2>(), radius);
         });
     double& unrest = body.coupling->unrest;
+    // One that fell asleep on particles wakes on them, or it would sink again in its own crater.
+    const bool starts = froude > kFastFroude || (body.coupling->dt == 0 && unrest > 0);
     unrest = std::max(0.0, unrest - context_.dt);
-    if (by_rover || (was_open ? froude > kStillFroude : froude > kFastFroude && room > 0)) {
+    if (by_rover || (was_open ? froude > kStillFroude : starts && room > 0)) {
       unrest = kUnrestTime;
     } else if (!was_open) {
       unrest = 0;
@@ -123,9 +138,9 @@ void Bodies::MoveLooseWindows(const HeightMap& height_map, std::vector<WindowReq
     bool is_open = unrest > 0 && IsResolved(*body.collider, spacing);
     if (is_open) {
       body.Measure(height_map);
-      // It may lie on a heap of particles, which the height map does not show.
       is_open = body.NeedsWindow(spacing, context_.dt);
     }
+    // In a rover's window it may lie on a heap of particles, which the height map does not show.
     body.on_particles = is_open || (by_rover && IsResolved(*body.collider, spacing));
     if (is_open && !was_open) --room;
     MoveWindow(body, is_open, requests);
@@ -178,6 +193,11 @@ void Bodies::AddBoundaries(const Backend& backend, DomainStep& step) {
   const Settings& settings = context_.settings;
   const double spacing = settings.continuum.spacing;
   const Eigen::AlignedBox3d soil = backend.BoundsOf(domain).cast<double>().translate(domain.origin);
+  const auto stiffen = [&](const Collider& collider, double mass) {
+    if (!std::ranges::binary_search(domain.bodies, collider.id)) return;
+    step.continuum.stiffness = std::max(step.continuum.stiffness,
+                                        StiffnessUnder(collider, mass, settings, context_.gravity));
+  };
   const auto add = [&](const Collider& collider, Motion path, double travel, double belt_speed) {
     const double reach = travel + 2 * spacing;
     if (soil.exteriorDistance(path.position) > collider.shape.radius + reach ||
@@ -191,11 +211,7 @@ void Bodies::AddBoundaries(const Backend& backend, DomainStep& step) {
   for (BodyQuery& body : queries_) {
     const Collider& collider = *body.collider;
     if (collider.is_loose && !IsResolved(collider, spacing)) continue;
-    if (std::ranges::binary_search(domain.bodies, collider.id)) {
-      step.continuum.stiffness =
-          std::max(step.continuum.stiffness,
-                   StiffnessUnder(collider, body.state->carried_mass, settings, context_.gravity));
-    }
+    stiffen(collider, body.state->carried_mass);
     if (add(collider, body.path, body.Travel(context_.dt), body.state->belt_speed)) {
       sources_.push_back({&body, index, step.boundaries.size() - 1});
       if (body.coupling->carried > 0 && body.clearance.distance > 0) {
@@ -205,7 +221,10 @@ void Bodies::AddBoundaries(const Backend& backend, DomainStep& step) {
       }
     }
   }
-  for (const Sleeper& sleeper : sleepers_) add(*sleeper.collider, sleeper.pose, 0, 0);
+  for (const Sleeper& sleeper : sleepers_) {
+    stiffen(*sleeper.collider, 0);
+    add(*sleeper.collider, sleeper.pose, 0, 0);
+  }
 }
 
 void Bodies::CollectReactions(std::span<const DomainStep> steps) {

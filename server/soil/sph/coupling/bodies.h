@@ -58,6 +58,7 @@ class Bodies {
   struct Sleeper {
     const Collider* collider;
     Motion pose;
+    const Window* window;
   };
   struct Source {
     BodyQuery* body;
