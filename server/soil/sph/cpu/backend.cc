@@ -31,7 +31,7 @@ class CpuSolver {
   std::vector<float> sums_;
   std::vector<Quad> quads_;
   std::vector<Chunk> chunks_;
-  std::vector<std::vector<int>> candidates_;  // For each wheel, the particles that it may touch.
+  std::vector<std::vector<int>> candidates_;  // For each boundary, the particles it may touch.
 };
 
 // A stable counting sort. It first refreshes the reference positions.
@@ -121,6 +121,10 @@ void CpuSolver::Advance(const SoilStep& step, DomainStep& own, ThreadPool& pool)
   const double dt = step.dt / substeps;
   data_ = {ConstantsOf(own.continuum, step.gravity, dt), particles.size()};
   candidates_.resize(own.boundaries.size());
+  for (int i = 0; i < particles.size() && !own.lifted.isEmpty(); ++i) {
+    const Eigen::Vector3f at(particles[kX][i], particles[kY][i], particles[kZ][i]);
+    if (own.lifted.contains(at)) particles[kDamage][i] = kPoured;
+  }
 
   const float max_drift = kMaxDrift * data_.spacing;
   const auto has_drifted = [&](const Chunk& chunk) { return chunk.drift > max_drift * max_drift; };
@@ -164,6 +168,15 @@ class CpuBackend final : public Backend {
       }
     }
     return absl::OkStatus();
+  }
+
+  Eigen::AlignedBox3f BoundsOf(const Domain& domain) const override {
+    const Particles& particles = domain.particles;
+    Eigen::AlignedBox3f box;
+    for (int i = 0; i < particles.size(); ++i) {
+      box.extend(Eigen::Vector3f(particles[kX][i], particles[kY][i], particles[kZ][i]));
+    }
+    return box;
   }
 
   absl::Status Download(std::span<Domain> /*domains*/) override { return absl::OkStatus(); }
