@@ -88,7 +88,7 @@ def lines(files: list[pb.FileDescriptorProto]) -> Iterator[str]:
     yield "# The field numbers of each message."
     for name in sorted(messages.keys() & reached):
         numbers = ", ".join(f"{f.name.upper()} = {f.number}" for f in messages[name].field)
-        if numbers and name not in ("Plane", "Quaternion"):  # Those names are Godot's.
+        if numbers and name not in ("Mesh", "Plane", "Quaternion"):  # Those names are Godot's.
             yield f"enum {name} {{ {numbers} }}"
 
     yield "\nconst ENUMS: Dictionary = {"

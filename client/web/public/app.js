@@ -206,8 +206,9 @@ export class App {
     this.#showInfo();
     showEvents(state, info.rate, (kind) => connection.enumLabel("EventKind", kind));
     if (index >= 0) {
-      showState(state, state.rovers[index], world.rovers[index].newtonsPerMetre);
-      this.#telemetry.add(state.time, state.rovers[index]);
+      const { newtonsPerMetre, parts } = world.rovers[index].forces;
+      showState(state, state.rovers[index], newtonsPerMetre);
+      this.#telemetry.add(state.time, state.rovers[index], parts);
     }
     this.#notices.set("failure", info.error && `The simulation has stopped: ${info.error}`);
     const { fallback } = state;

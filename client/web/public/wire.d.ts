@@ -10,6 +10,7 @@ export type * from "../generated/rodasolo/v1/gateway_pb.js";
 export type * from "../generated/rodasolo/v1/geometry_pb.js";
 export type * from "../generated/rodasolo/v1/rover_pb.js";
 export type * from "../generated/rodasolo/v1/scene_pb.js";
+export type * from "../generated/rodasolo/v1/shape_pb.js";
 export type * from "../generated/rodasolo/v1/simulation_service_pb.js";
 export type * from "../generated/rodasolo/v1/soil_setup_pb.js";
 export type * from "../generated/rodasolo/v1/state_pb.js";

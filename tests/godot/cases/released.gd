@@ -2,7 +2,8 @@ extends "test_case.gd"
 ## Compatibility with the first release: the addon's public names, and a scene saved with it.
 
 const _SCENE: String = "res://trials/released/scene.tscn"  # See RELEASED_IN_PROJECT in harness.py.
-const _OVERRIDDEN: Array[String] = ["_wheel_contact"]  # Public, despite the underscore.
+# These are public, despite the underscore.
+const _OVERRIDDEN: Array[String] = ["_wheel_contact", "_body_contact"]
 
 
 ## For each global class: its base, and a line for each public member, including inherited ones.

@@ -5,7 +5,7 @@ extends RodasoloSession
 ##
 ## The rover starts on the ground at this node, facing its -Z. From then on the node follows the
 ## chassis's centre of mass, so a child camera rides along, and child meshes replace the chassis's
-## box. The rover drives on the [member RodasoloSession.terrain], or on a level plane if there is
+## shapes. The rover drives on the [member RodasoloSession.terrain], or on a level plane if there is
 ## none. With a [member ground], it drives on the scene's own colliders.
 ##
 ## Without a ground, a physics tick does not wait for its own step: the next tick reads the result.
@@ -26,7 +26,7 @@ var rover: String = "curiosity"
 ## Other fields of the Rover message, in the server's axes, such as [code]{"every_wheel":
 ## {"max_speed": 4}}[/code].
 @export var rover_parameters: Dictionary = {}
-## Makes Godot the ground: the server asks this node what each wheel touches. Each simulation
+## Makes Godot the ground: the server asks this node what the rover touches. Each simulation
 ## needs one of its own.
 @export var ground: RodasoloGround
 ## A scenario's YAML or JSON file. It replaces the rover, its start, gravity and the terrain, and is
@@ -172,6 +172,8 @@ func _create_or_resume() -> void:
 		return
 	if _viewed_simulation != simulation and not await _fetch_scene():
 		return
+	if ground != null:
+		ground._road_wheels = _view.road_wheels()
 	var id: Dictionary = {"simulation": simulation}
 	if _soil_is_stale:
 		if not await _await_success(client.start(&"SetSoil", id.merged({"soil": _soil_message()}))):
@@ -244,7 +246,7 @@ func _fetch_scene() -> bool:
 	var has_meshes: bool = not find_children("*", "MeshInstance3D", true, false).all(_is_terrain)
 	_view = _SceneView.new(parts)
 	_last_drawn_transform = transform
-	_view.rovers[0].box.visible = not has_meshes
+	_view.rovers[0].chassis.visible = not has_meshes
 	add_child(_view, false, INTERNAL_MODE_BACK)
 	_read_state(first, true)
 	return true
@@ -311,7 +313,7 @@ func _fetch_terrain() -> bool:
 
 # The server cannot see Godot's colliders, so the rover's starting pose is computed here.
 func _placement() -> Dictionary:
-	var pose: Transform3D = ground._place_on_ground(_start, _view.rovers[0].wheel_bottoms())
+	var pose: Transform3D = ground._place_on_ground(_start, _view.rovers[0].low_points())
 	return {
 		"rover": _first_rover,
 		"chassis":
@@ -357,6 +359,8 @@ func _end_tick(reply: RodasoloClient.ServerCall) -> void:
 	if ground != null:
 		for view: _SceneView._RoverView in _view.rovers:
 			ground._apply_reactions(view.wheels)
+		if ground._body_solver.pushes_colliders():
+			ground._body_solver.apply_reactions(state)
 	if new_events <= 0:
 		return
 	var events: Array = state.events.slice(-new_events)
@@ -388,7 +392,7 @@ func _read_state(reply: RodasoloClient.ServerCall, snap: bool) -> int:
 	var epoch: int = _reader.read_varint(fields[_State.EPOCH])
 	time = _reader.bytes.decode_double(fields[_State.TIME])
 	_report_coupling_warning(_first_coupling_warning(_reader.repeated_offsets))
-	_view.push_state(_reader, _reader.repeated_offsets, time, snap or epoch != _epoch)
+	_view.push_state(_reader, offset, _reader.repeated_offsets, time, snap or epoch != _epoch)
 	_epoch = epoch
 	linear_velocity = _view.rovers[0].linear_velocity
 	angular_velocity = _view.rovers[0].angular_velocity

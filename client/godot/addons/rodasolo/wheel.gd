@@ -109,6 +109,12 @@ var steer_angle: float = 0.0:
 	get:
 		_read_report()
 		return steer_angle
+## How far a compliant wheel is flattened, in m. It is still drawn round, and the ground hides the
+## flattened part.
+var deflection: float = 0.0:
+	get:
+		_read_report()
+		return deflection
 
 var _default_mesh: MeshInstance3D
 var _reader: _Reader
@@ -166,7 +172,7 @@ func _to_message() -> Dictionary:
 func _read_report() -> void:
 	if _report_offset == 0:
 		return
-	var report: PackedInt32Array = _reader.scan(_report_offset, _Pb.WheelReport.APPLIED)
+	var report: PackedInt32Array = _reader.scan(_report_offset, _Pb.WheelReport.DEFLECTION)
 	var applied: PackedInt32Array = _reader.scan(report[_Pb.WheelReport.APPLIED], _Pb.Wrench.FORCE)
 	var bytes: PackedByteArray = _reader.bytes
 	_report_offset = 0
@@ -179,6 +185,7 @@ func _read_report() -> void:
 	torque = bytes.decode_double(report[_Pb.WheelReport.TORQUE])
 	compression = bytes.decode_double(report[_Pb.WheelReport.COMPRESSION])
 	steer_angle = bytes.decode_double(report[_Pb.WheelReport.STEER_ANGLE])
+	deflection = bytes.decode_double(report[_Pb.WheelReport.DEFLECTION])
 
 
 func _redraw() -> void:

@@ -1,11 +1,7 @@
-// Rocks, boxes, platforms and sensor volumes.
+// Rocks, boxes, platforms, loose bodies and sensor volumes.
 import {
-  BoxGeometry,
-  BufferAttribute,
-  BufferGeometry,
   DoubleSide,
   Group,
-  IcosahedronGeometry,
   InstancedMesh,
   Matrix4,
   Mesh,
@@ -14,12 +10,16 @@ import {
   Vector3,
 } from "../vendor/three.js";
 import { setPose, rotation, vector } from "./frames.js";
+import { scaleOf, triangleGeometry, unitGeometry } from "./shapes.js";
 
+/** @import { Material } from "three" */
 /** @import * as v1 from "../wire.js" */
 /** @typedef {v1.BodyShape & {chunks: Float32Array[]}} Body With a mesh's triangle vertices. */
+/** @typedef {{mesh: InstancedMesh, index: number, scale: Vector3}} Instance */
 
 const SHARED_STYLE = { flatShading: true, side: DoubleSide };
 const ROCK = new MeshLambertMaterial({ ...SHARED_STYLE, color: 0x86705f });
+const LOOSE = new MeshLambertMaterial({ ...SHARED_STYLE, color: 0x9c9c98 });
 const PLATFORM = new MeshLambertMaterial({ ...SHARED_STYLE, color: 0x7890a8 });
 const SENSOR = new MeshLambertMaterial({
   ...SHARED_STYLE,
@@ -28,53 +28,45 @@ const SENSOR = new MeshLambertMaterial({
   opacity: 0.22,
   depthWrite: false,
 });
+const HIDDEN = new Vector3(0, 0, 0); // A scale.
 
 export class Bodies {
   object = new Group();
+  #coarse;
   /** @type {{mesh: Mesh, motion: v1.Motion | undefined}[]} */
   #moving = [];
+  /** @type {Instance[]} In the order of the state's bodies. */
+  #loose;
 
   /** @param {Body[]} bodies */
   constructor(bodies) {
-    // A generated terrain may have 100,000 rocks, so each shape is instanced in one draw call.
-    const unitShapes = {
-      box: new BoxGeometry(),
-      sphere: new IcosahedronGeometry(1, bodies.length > 2000 ? 1 : 4),
-    };
-    /** @type {{box: Matrix4[], sphere: Matrix4[]}} */
-    const rocks = { box: [], sphere: [] };
-    for (const { name, shape, motion, sensor, chunks } of bodies) {
+    this.#coarse = bodies.length > 2000;
+    /** @type {Body[]} */
+    const rocks = [];
+    for (const body of bodies.filter(({ loose }) => !loose)) {
+      const { name, shape, motion, sensor } = body;
       const moves =
         vector(motion?.linearVelocity).length() + vector(motion?.angularVelocity).length() > 0;
-      const unit = shape.case === "box" || shape.case === "sphere" ? shape.case : undefined;
-      const scale = new Vector3().setScalar(shape.case === "sphere" ? shape.value : 1);
-      if (shape.case === "box") scale.copy(shape.value);
-      if (unit && !moves && !sensor) {
-        rocks[unit].push(
-          new Matrix4().compose(vector(motion?.position), rotation(motion?.orientation), scale),
-        );
+      if (!moves && !sensor) {
+        rocks.push(body);
         continue;
       }
-      const mesh = new Mesh(
-        unit ? unitShapes[unit] : triangles(chunks),
-        sensor ? SENSOR : moves ? PLATFORM : ROCK,
-      );
+      const mesh = new Mesh(this.#geometryOf(body), sensor ? SENSOR : PLATFORM);
       mesh.name = name;
-      mesh.scale.copy(scale);
+      mesh.scale.copy(scaleOf(shape));
       setPose(mesh, motion);
       this.#add(mesh, !sensor);
       if (moves) this.#moving.push({ mesh, motion });
     }
-    for (const unit of /** @type {const} */ (["box", "sphere"])) {
-      if (rocks[unit].length === 0) continue;
-      const mesh = new InstancedMesh(unitShapes[unit], ROCK, rocks[unit].length);
-      rocks[unit].forEach((matrix, i) => mesh.setMatrixAt(i, matrix));
-      this.#add(mesh, true);
-    }
+    this.#addInstances(rocks, ROCK);
+    this.#loose = this.#addInstances(
+      bodies.filter(({ loose }) => loose),
+      LOOSE,
+    );
   }
 
-  /** @param {number} time s. */
-  update(time) {
+  /** @param {v1.SimulationState} state */
+  update({ time, bodies }) {
     for (const { mesh, motion } of this.#moving) {
       setPose(mesh, motion);
       mesh.position.addScaledVector(vector(motion?.linearVelocity), time);
@@ -82,6 +74,45 @@ export class Bodies {
       const angle = spin.length() * time;
       mesh.quaternion.premultiply(new Quaternion().setFromAxisAngle(spin.normalize(), angle));
     }
+    bodies.forEach(({ motion, outOfBounds }, i) => {
+      const instance = this.#loose[i];
+      place(outOfBounds ? { ...instance, scale: HIDDEN } : instance, motion);
+    });
+  }
+
+  /**
+   * A terrain may have 100,000 rocks, so all those of one primitive are drawn in one call.
+   * @param {Body[]} bodies
+   * @param {Material} material
+   * @returns {Instance[]} One for each body.
+   */
+  #addInstances(bodies, material) {
+    /** @type {Map<unknown, number[]>} The indices of the bodies that share each geometry. */
+    const batches = new Map();
+    bodies.forEach(({ shape }, i) => {
+      const key = shape.case === "triangles" ? i : shape.case;
+      if (!batches.has(key)) batches.set(key, []);
+      batches.get(key)?.push(i);
+    });
+    /** @type {Instance[]} */
+    const instances = new Array(bodies.length);
+    for (const batch of batches.values()) {
+      const mesh = new InstancedMesh(this.#geometryOf(bodies[batch[0]]), material, batch.length);
+      // Instances are relative to the first, so that single precision is enough far from the origin.
+      mesh.position.copy(vector(bodies[batch[0]].motion?.position));
+      this.#add(mesh, true);
+      batch.forEach((i, index) => {
+        instances[i] = { mesh, index, scale: scaleOf(bodies[i].shape) };
+        place(instances[i], bodies[i].motion);
+      });
+    }
+    return instances;
+  }
+
+  /** @param {Body} body */
+  #geometryOf({ shape, chunks }) {
+    if (shape.case === undefined || shape.case === "triangles") return triangleGeometry(chunks);
+    return unitGeometry(shape.case, this.#coarse);
   }
 
   /**
@@ -94,15 +125,13 @@ export class Bodies {
   }
 }
 
-/** @param {Float32Array[]} chunks */
-function triangles(chunks) {
-  const corners = new Float32Array(chunks.reduce((count, chunk) => count + chunk.length, 0));
-  let filled = 0;
-  for (const chunk of chunks) {
-    corners.set(chunk, filled);
-    filled += chunk.length;
-  }
-  const geometry = new BufferGeometry().setAttribute("position", new BufferAttribute(corners, 3));
-  geometry.computeVertexNormals();
-  return geometry;
+/**
+ * @param {Instance} instance
+ * @param {v1.Motion | undefined} motion
+ */
+function place({ mesh, index, scale }, motion) {
+  const position = vector(motion?.position).sub(mesh.position);
+  mesh.setMatrixAt(index, new Matrix4().compose(position, rotation(motion?.orientation), scale));
+  mesh.instanceMatrix.needsUpdate = true;
+  mesh.boundingSphere = null; // It is computed again when it is needed.
 }

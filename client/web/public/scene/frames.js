@@ -17,7 +17,7 @@ export function rotation(q) {
 
 /**
  * @param {import("three").Object3D} object
- * @param {v1.Motion | undefined} motion
+ * @param {Pick<v1.Motion, "position" | "orientation"> | undefined} motion
  */
 export function setPose(object, motion) {
   object.position.copy(vector(motion?.position));

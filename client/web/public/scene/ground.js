@@ -11,6 +11,7 @@ import { SEGMENTS, tileGeometry } from "./tile.js";
 
 // A tile splits when the camera is within this many of its segments.
 const SPLIT_DISTANCE = { plane: 16, grid: 64, ruts: 320 };
+const MIN_SHADOW_RELIEF = 0.1; // m; heaps and trenches cast shadows, and ruts are too shallow to.
 
 /**
  * @typedef {object} Tile
@@ -118,10 +119,11 @@ export class Ground {
     } else if (!tile.mesh || tile.stale) {
       this.#prune(tile);
       tile.stale = false;
-      const { geometry, origin } = tileGeometry(this.surface, tile);
+      const { geometry, origin, relief } = tileGeometry(this.surface, tile);
       tile.mesh = new Mesh(geometry, this.#material);
       tile.mesh.position.copy(origin);
       tile.mesh.receiveShadow = true;
+      tile.mesh.castShadow = relief > MIN_SHADOW_RELIEF;
       tile.mesh.updateMatrixWorld();
       tile.mesh.matrixAutoUpdate = false;
       this.object.add(tile.mesh);

@@ -1,8 +1,7 @@
-// A rover: its chassis's box, its wheels, and a tube for each link, from joint to joint.
+// A rover: its chassis's box, its colliders, wheels and belts, and tubes between its joints.
 import {
   Box3,
   BoxGeometry,
-  ConeGeometry,
   CylinderGeometry,
   Group,
   Matrix4,
@@ -12,9 +11,11 @@ import {
   SphereGeometry,
   Vector3,
 } from "../vendor/three.js";
-import { wheelColor } from "../ui/colors.js";
+import { BELT_THICKNESS, Belt } from "./belt.js";
+import { Forces } from "./forces.js";
 import { setPose, vector } from "./frames.js";
-import { wheelObject } from "./wheel.js";
+import { convexGeometry } from "./shapes.js";
+import { Wheel } from "./wheel.js";
 
 /** @import { Object3D } from "three" */
 /** @import * as v1 from "../wire.js" */
@@ -23,6 +24,14 @@ const SHELL = new MeshPhongMaterial({ color: 0xe4e2dc, emissive: 0x56565a, shini
 const DECK = new MeshPhongMaterial({ color: 0x24405f, shininess: 70, specular: 0x334455 });
 const LAMP = new MeshBasicMaterial({ color: 0xffc15e });
 const TUBE = new MeshPhongMaterial({ color: 0x858a93, emissive: 0x202024, shininess: 60 });
+// The offset puts a collider in front of the chassis's box where their faces coincide.
+const COLLIDER = new MeshPhongMaterial({
+  color: 0xe8b730,
+  emissive: 0x30240a,
+  shininess: 40,
+  polygonOffset: true,
+  polygonOffsetUnits: -4,
+});
 const Y = new Vector3(0, 1, 0);
 
 /** @type {v1.JointKind.PRISMATIC} */
@@ -31,60 +40,68 @@ const PRISMATIC = 2;
 export class Rover {
   object = new Group();
   chassis = new Group();
-  arrows = new Group();
-  /** The force that an arrow of one metre represents, in N. */
-  newtonsPerMetre = 1;
   #shape;
   #box;
   #tubeRadius; // m; the radius of a tube.
+  #rod; // The geometry of a tube.
   #links;
   #wheels;
-  #meanLoad = 0; // N per wheel.
-  #samples = 0;
 
   /** @param {v1.RoverShape} shape */
   constructor(shape) {
     this.#shape = shape;
     this.#box = new Box3().setFromCenterAndSize(vector(shape.boxCenter), vector(shape.size));
+    this.colliders = shape.colliders.map((collider) => {
+      const mesh = new Mesh(convexGeometry(collider.geometry), COLLIDER);
+      setPose(mesh, collider);
+      return mesh;
+    });
     const bounds = this.#box.clone();
+    for (const collider of this.colliders) bounds.expandByObject(collider);
     for (const wheel of shape.wheels) bounds.expandByPoint(vector(wheel.position));
     const radius = Math.max(0, ...shape.wheels.map((wheel) => wheel.shape?.radius ?? 0));
     /** The rover's approximate size, in m. */
     this.size = bounds.getSize(new Vector3()).length() + radius;
-    this.#tubeRadius = this.size * 0.011;
+    const tubeRadius = (this.#tubeRadius = this.size * 0.011);
+    this.#rod = new CylinderGeometry(tubeRadius, tubeRadius, 1, 10).translate(0, 0.5, 0);
 
     this.#buildChassis();
-    const rod = new CylinderGeometry(this.#tubeRadius, this.#tubeRadius, 1, 10).translate(
-      0,
-      0.5,
-      0,
-    );
-    const ball = new SphereGeometry(1.7 * this.#tubeRadius, 12, 8);
-    const strut = () => ({ tube: new Mesh(rod, TUBE), joint: new Mesh(ball, TUBE) });
-    this.#links = shape.links.map(strut);
-    this.#wheels = shape.wheels.map((wheel, i) => ({
+    const ball = new SphereGeometry(1.7 * tubeRadius, 12, 8);
+    const strut = () => ({ tube: new Mesh(this.#rod, TUBE), joint: new Mesh(ball, TUBE) });
+    // A link's frame maps rest positions to the world.
+    this.#links = shape.links.map(() => ({ ...strut(), frame: new Group() }));
+    this.#wheels = shape.wheels.map((_, i) => ({
       ...strut(),
-      axle: new Mesh(rod, TUBE),
-      drum: wheel.shape ? wheelObject(wheel.shape) : new Group(),
-      arrow: new Arrow(wheelColor(i), 0.8 * this.#tubeRadius),
+      axle: new Mesh(this.#rod, TUBE),
+      wheel: this.#buildWheel(i),
     }));
+    this.belts = shape.belts.map(({ wheels, width }) => {
+      const atRest = this.#circles(wheels, (i) => vector(shape.wheels[i].position));
+      return new Belt(atRest, width);
+    });
+    this.#mountColliders();
+    for (const belt of this.belts) this.chassis.add(belt.object);
     this.object.add(this.chassis);
-    for (const { tube, joint } of [...this.#links, ...this.#wheels]) this.object.add(tube, joint);
-    for (const { axle, drum } of this.#wheels) this.object.add(axle, drum);
+    for (const { tube, joint, frame } of this.#links) this.object.add(tube, joint, frame);
+    for (const { tube, joint, axle, wheel } of this.#wheels)
+      this.object.add(tube, joint, axle, wheel.object);
     this.object.traverse((part) => (part.castShadow = part.receiveShadow = true));
-    for (const { arrow } of this.#wheels) this.arrows.add(arrow.object);
-    this.object.add(this.arrows);
+    this.forces = new Forces(this.size);
+    this.object.add(this.forces.object);
   }
 
   get wheels() {
-    return this.#wheels.map(({ drum, arrow }) => ({ drum, arrow: arrow.object }));
+    return this.#wheels.map(({ wheel }, i) => ({
+      drum: wheel.object,
+      arrow: this.forces.wheels[i].object,
+    }));
   }
 
   /** @param {v1.RoverState} state */
   update(state) {
     setPose(this.chassis, state.chassis);
     this.chassis.updateMatrix();
-    const pivots = this.#pivots(state);
+    const pivots = this.#moveLinks(state);
     /** @type {(parent: number | undefined, near: Vector3) => Vector3} */
     const anchor = (parent, near) =>
       parent === undefined
@@ -96,24 +113,83 @@ export class Rover {
       joint.position.copy(pivots[i]);
       stretch(tube, anchor(link.parent, vector(link.position)), pivots[i]);
     });
-    this.#updateArrowScale(state);
-    this.#shape.wheels.forEach((wheel, i) => {
-      const { tube, joint, axle, drum, arrow } = this.#wheels[i];
-      const { hub, applied } = state.wheels[i];
-      setPose(drum, hub);
-      // The strut is drawn on the inboard side of the wheel, clear of the drum.
+    const tails = this.#shape.wheels.map((mounted, i) => {
+      const { tube, joint, axle, wheel } = this.#wheels[i];
+      wheel.update(state.wheels[i]);
+      const { position, quaternion } = wheel.object;
+      // The strut is drawn on the inboard side of the wheel, and the arrow on the other.
       const outward = Y.clone()
-        .applyQuaternion(drum.quaternion)
-        .multiplyScalar(Math.sign(wheel.position?.y || 1));
-      const clearance = (wheel.shape?.width ?? 0) / 2 + 2 * this.#tubeRadius;
-      joint.position.copy(drum.position).addScaledVector(outward, -clearance);
-      stretch(axle, joint.position, drum.position);
-      const mount = vector(wheel.position).multiply(new Vector3(0.8, 0.5, 1));
-      stretch(tube, anchor(wheel.parent, mount), joint.position);
-      const force = vector(applied?.force)
-        .divideScalar(this.newtonsPerMetre)
-        .clampLength(0, 2 * this.size);
-      arrow.set(drum.position.clone().addScaledVector(outward, clearance), force);
+        .applyQuaternion(quaternion)
+        .multiplyScalar(Math.sign(mounted.position?.y || 1));
+      const clearance = (mounted.shape?.width ?? 0) / 2 + 2 * this.#tubeRadius;
+      joint.position.copy(position).addScaledVector(outward, -clearance);
+      stretch(axle, joint.position, position);
+      const mount = vector(mounted.position).multiply(new Vector3(0.8, 0.5, 1));
+      stretch(tube, anchor(mounted.parent, mount), joint.position);
+      return position.clone().addScaledVector(outward, clearance);
+    });
+    const toChassis = this.chassis.matrix.clone().invert();
+    this.#shape.belts.forEach(({ wheels }, i) => {
+      const circles = this.#circles(wheels, (wheel) =>
+        vector(state.wheels[wheel].hub?.position).applyMatrix4(toChassis),
+      );
+      this.belts[i].update(circles, state.wheels[wheels[0]].spinAngle * circles[0].radius);
+    });
+    this.forces.update(state, tails);
+  }
+
+  /**
+   * @param {number[]} wheels Their indices.
+   * @param {(wheel: number) => Vector3} centerOf
+   */
+  #circles(wheels, centerOf) {
+    return wheels.map((i) => ({
+      center: centerOf(i),
+      radius: this.#shape.wheels[i].shape?.radius ?? 0,
+    }));
+  }
+
+  /** @param {number} index */
+  #buildWheel(index) {
+    const { radius = 0, width = 0, grousers } = this.#shape.wheels[index].shape ?? {};
+    if (!this.#shape.belts.some(({ wheels }) => wheels.includes(index)))
+      return new Wheel({ radius, width, grousers });
+    // A road wheel is drawn smaller, to fit inside its belt.
+    return new Wheel({ radius: (1 - BELT_THICKNESS) * radius, width: 0.9 * width });
+  }
+
+  /** @param {number | undefined} link */
+  #frameOf(link) {
+    return link === undefined ? this.chassis : this.#links[link].frame;
+  }
+
+  // Puts each collider on its link. A tube holds one that touches nothing else on that link.
+  #mountColliders() {
+    const { colliders, links } = this.#shape;
+    const bounds = this.colliders.map((mesh) =>
+      new Box3().setFromObject(mesh).expandByScalar(this.#tubeRadius),
+    );
+    colliders.forEach(({ parent, geometry }, i) => {
+      const mesh = this.colliders[i];
+      const frame = this.#frameOf(parent).add(mesh);
+      const isHeld = colliders.some(
+        (other, j) => j < i && other.parent === parent && bounds[j].intersectsBox(bounds[i]),
+      );
+      if (isHeld) return;
+      const from =
+        parent === undefined
+          ? this.#box.clampPoint(mesh.position, new Vector3())
+          : vector(links[parent].position);
+      // A tube ends at a box's nearest point, so that it stays out of a bucket.
+      const to = new Vector3();
+      if (geometry?.kind.case === "box")
+        mesh.geometry.boundingBox?.clampPoint(
+          from.clone().applyMatrix4(mesh.matrix.clone().invert()),
+          to,
+        );
+      const tube = new Mesh(this.#rod, TUBE);
+      stretch(tube, from, to.applyMatrix4(mesh.matrix));
+      frame.add(tube);
     });
   }
 
@@ -137,74 +213,25 @@ export class Rover {
   }
 
   /**
-   * Forward kinematics: returns the position of each link's joint in the world.
+   * Forward kinematics: moves the links' frames, and returns the position of each joint.
    * @param {v1.RoverState} state
    */
-  #pivots(state) {
-    const { links } = this.#shape;
-    /** @type {(i: number | undefined) => Matrix4} Maps rest positions to the world. */
-    const motionOf = (i) => {
-      if (i === undefined) return this.chassis.matrix.clone();
-      const motion = motionOf(links[i].parent);
-      const [axis, pivot] = [vector(links[i].axis), vector(links[i].position)];
+  #moveLinks(state) {
+    return this.#shape.links.map((link, i) => {
+      const [axis, pivot] = [vector(link.axis), vector(link.position)];
       const travel = state.joints[i]?.position ?? 0;
       const step = new Matrix4();
-      if (links[i].joint === PRISMATIC)
-        return motion.multiply(step.setPosition(axis.multiplyScalar(travel)));
-      step.makeRotationAxis(axis, travel);
-      return motion.multiply(step.setPosition(pivot.clone().sub(pivot.clone().applyMatrix4(step))));
-    };
-    return links.map((link, i) => vector(link.position).applyMatrix4(motionOf(i)));
-  }
-
-  /**
-   * Scales the arrows so that the mean wheel load is a third of the rover's size, in any gravity.
-   * @param {v1.RoverState} state
-   */
-  #updateArrowScale({ wheels }) {
-    const load = wheels.reduce((sum, wheel) => sum + wheel.load, 0) / wheels.length;
-    if (!(load > 0)) return;
-    this.#meanLoad += (load - this.#meanLoad) / ++this.#samples;
-    const idealScale = (3 * this.#meanLoad) / this.size;
-    if (this.#samples === 1 || Math.abs(Math.log2(idealScale / this.newtonsPerMetre)) > 0.6) {
-      this.newtonsPerMetre = Number(idealScale.toPrecision(1));
-    }
-  }
-}
-
-class Arrow {
-  object = new Group();
-  #shaft;
-  #head;
-  #headLength;
-
-  /**
-   * @param {string} color
-   * @param {number} radius m.
-   */
-  constructor(color, radius) {
-    const material = new MeshBasicMaterial({ color });
-    this.#headLength = 7 * radius;
-    this.#shaft = new Mesh(
-      new CylinderGeometry(0.7 * radius, 0.7 * radius, 1, 8).translate(0, 0.5, 0),
-      material,
-    );
-    this.#head = new Mesh(new ConeGeometry(2.2 * radius, 1, 12).translate(0, -0.5, 0), material);
-    this.object.add(this.#shaft, this.#head);
-  }
-
-  /**
-   * @param {Vector3} from
-   * @param {Vector3} direction From the arrow's tail to its tip.
-   */
-  set(from, direction) {
-    const length = direction.length();
-    this.object.visible = length > 0.1 * this.#headLength;
-    this.object.position.copy(from);
-    this.object.quaternion.setFromUnitVectors(Y, direction.normalize());
-    this.#head.position.y = length;
-    this.#head.scale.y = Math.min(this.#headLength, length / 2);
-    this.#shaft.scale.y = length - this.#head.scale.y;
+      if (link.joint === PRISMATIC) {
+        step.setPosition(axis.multiplyScalar(travel));
+      } else {
+        step.makeRotationAxis(axis, travel);
+        step.setPosition(pivot.clone().sub(pivot.clone().applyMatrix4(step)));
+      }
+      const { matrix, position, quaternion, scale } = this.#links[i].frame;
+      matrix.multiplyMatrices(this.#frameOf(link.parent).matrix, step);
+      matrix.decompose(position, quaternion, scale);
+      return pivot.applyMatrix4(matrix);
+    });
   }
 }
 

@@ -9,6 +9,8 @@ import { SEGMENTS } from "./tile.js";
  * its edge, so adjacent patches sum to one bilinear surface with no seam.
  */
 export class Rut {
+  /** Its greatest depth or height, in m. */
+  relief = 0;
   #columns;
   #rows;
   #offsets;
@@ -31,6 +33,7 @@ export class Rut {
     offsets.forEach((offset, i) => {
       const row = Math.floor(i / grid.columns) + 1;
       this.#offsets[row * this.#columns + (i % grid.columns) + 1] = offset || 0;
+      this.relief = Math.max(this.relief, Math.abs(offset) || 0);
     });
     this.#low = new Vector2(grid.corner?.x, grid.corner?.y)
       .sub(cell)

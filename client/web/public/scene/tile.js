@@ -68,8 +68,11 @@ export function tileGeometry(surface, { u, v, span, ruts }) {
     }
   }
 
-  // A skirt hangs from the rim, to close the cracks beside a coarser tile.
-  const depth = surface.flat && ruts.size === 0 ? 0.05 : 2 * step * Math.max(cell.x, cell.y);
+  // A skirt hangs from the rim, to close the cracks beside a coarser tile. At the wall of a trench,
+  // a crack is as tall as the wall.
+  const relief = [...ruts].reduce((most, rut) => Math.max(most, rut.relief), 0);
+  const depth =
+    surface.flat && ruts.size === 0 ? 0.05 : 2 * (step * Math.max(cell.x, cell.y) + relief);
   const rim = rimOf(columns, rows);
   const skirt = rim.map((vertex) => vertices.addBelow(vertex, depth));
   rim.forEach((from, i) => {
@@ -77,7 +80,7 @@ export function tileGeometry(surface, { u, v, span, ruts }) {
     if (!ground[from] || !ground[rim[next]]) return;
     index.push(from, skirt[i], skirt[next], from, skirt[next], rim[next]);
   });
-  return { geometry: vertices.geometry().setIndex(index), origin };
+  return { geometry: vertices.geometry().setIndex(index), origin, relief };
 }
 
 /**

@@ -149,7 +149,7 @@ export class View {
     this.#sky.scale.setScalar(0.95 * camera.far);
     this.#aimSun(target, 1.3 * distance);
     this.#world?.ground?.refine(camera.position);
-    for (const rover of this.#world?.rovers ?? []) rover.arrows.visible = this.shows.forces;
+    for (const { forces } of this.#world?.rovers ?? []) forces.object.visible = this.shows.forces;
     if (this.#world) this.#world.particles.object.visible = this.shows.particles;
     this.#renderer.render(this.#scene, camera);
   }

@@ -5,8 +5,10 @@ import {
   Group,
   Mesh,
   MeshPhongMaterial,
+  Vector3,
   mergeGeometries,
 } from "../vendor/three.js";
+import { setPose, vector } from "./frames.js";
 
 /** @import * as v1 from "../wire.js" */
 
@@ -17,13 +19,64 @@ const RIM = new MeshPhongMaterial({
   specular: 0x222222,
 });
 const METAL = new MeshPhongMaterial({ color: 0xa9adb5, shininess: 50 });
+const Y = new Vector3(0, 1, 0);
 const SPOKES = 6;
 
-/**
- * A drum about Y, with spokes that show its rotation.
- * @param {v1.WheelShape} shape
- */
-export function wheelObject({ radius, width, grousers }) {
+/** A drum about Y, with spokes that show its rotation. */
+export class Wheel {
+  object = new Group();
+  #radius;
+  #outerRadius; // m, to the grousers' tips.
+  #meshes;
+  /** @type {import("three").TypedArray[] | undefined} The round vertices, while it is flattened. */
+  #round;
+
+  /** @param {Pick<v1.WheelShape, "radius" | "width" | "grousers">} shape */
+  constructor(shape) {
+    const { count = 0, height = 0 } = shape.grousers ?? {};
+    this.#radius = shape.radius;
+    this.#outerRadius = shape.radius + (count > 0 ? height : 0);
+    this.#meshes = drum(shape);
+    this.object.add(...this.#meshes);
+  }
+
+  /** @param {v1.WheelReport} report */
+  update({ hub, applied, load, deflection }) {
+    setPose(this.object, hub);
+    if (deflection === 0 && !this.#round) return;
+    // The ground's force leans from its normal by atan(traction / load), and the traction is the
+    // rim force that gives the torque about the axle.
+    const toWheel = this.object.quaternion.clone().invert();
+    const traction = -vector(applied?.torque).applyQuaternion(toWheel).y / this.#radius;
+    const normal = vector(applied?.force).applyQuaternion(toWheel).setY(0).normalize();
+    normal.applyAxisAngle(Y, -Math.atan2(traction, load));
+    // The flat spot is drawn slightly above the ground, or the two would flicker.
+    this.#flatten(normal, deflection > 0 ? 0.99 * this.#outerRadius - deflection : Infinity);
+    if (deflection === 0) this.#round = undefined;
+  }
+
+  /**
+   * Moves the vertices that are beyond a plane onto it.
+   * @param {Vector3} normal From the plane toward the hub.
+   * @param {number} distance m from the hub to the plane.
+   */
+  #flatten(normal, distance) {
+    const positions = this.#meshes.map(({ geometry }) => geometry.getAttribute("position"));
+    const round = (this.#round ??= positions.map(({ array }) => array.slice()));
+    const vertex = new Vector3();
+    positions.forEach((position, part) => {
+      for (let i = 0; i < position.count; ++i) {
+        vertex.fromArray(round[part], 3 * i);
+        vertex.addScaledVector(normal, Math.max(0, -vertex.dot(normal) - distance));
+        position.setXYZ(i, vertex.x, vertex.y, vertex.z);
+      }
+      position.needsUpdate = true;
+    });
+  }
+}
+
+/** @param {Pick<v1.WheelShape, "radius" | "width" | "grousers">} shape */
+function drum({ radius, width, grousers }) {
   /**
    * Copies of a box, evenly spaced about the axle. The first points along -Z.
    * @param {number} count
@@ -46,6 +99,6 @@ export function wheelObject({ radius, width, grousers }) {
       to: radius + height,
     }),
   ];
-  const drum = new CylinderGeometry(radius, radius, width, 48, 1, true);
-  return new Group().add(new Mesh(drum, RIM), new Mesh(mergeGeometries(metal), METAL));
+  const rim = new CylinderGeometry(radius, radius, width, 48, 1, true);
+  return [new Mesh(rim, RIM), new Mesh(mergeGeometries(metal), METAL)];
 }

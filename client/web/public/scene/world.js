@@ -27,7 +27,7 @@ export class World {
 
   /** @param {v1.SimulationState} state */
   update(state) {
-    this.bodies.update(state.time);
+    this.bodies.update(state);
     this.rovers.forEach((rover, i) => rover.update(state.rovers[i]));
   }
 

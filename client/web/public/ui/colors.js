@@ -1,4 +1,4 @@
-const WHEELS = [
+const PARTS = [
   "#56b4e9",
   "#ff9f43",
   "#4cd9a0",
@@ -7,12 +7,16 @@ const WHEELS = [
   "#f0e442",
   "#7fe3f0",
   "#e8e8e8",
+  "#ff5ce1",
+  "#a3e635",
+  "#5c7cfa",
+  "#e03131",
 ];
 
 /**
- * A wheel has one colour in the plots, the table and the scene.
+ * A wheel or a collider has one colour in the plots, the table and the scene.
  * @param {number} index
  */
-export function wheelColor(index) {
-  return WHEELS[index % WHEELS.length];
+export function partColor(index) {
+  return PARTS[index % PARTS.length];
 }

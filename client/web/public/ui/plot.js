@@ -1,5 +1,5 @@
-// One quantity against time, with a line for each wheel.
-import { wheelColor } from "./colors.js";
+// One quantity against time, with a line for each wheel or collider.
+import { partColor } from "./colors.js";
 import { formatFixed } from "./dom.js";
 
 /** The simulated seconds that a plot spans. */
@@ -8,7 +8,7 @@ const MARGIN = { left: 38, right: 6, top: 6, bottom: 17 }; // CSS pixels.
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {{time: number, values: number[]}[]} samples Oldest first.
+ * @param {{time: number, values: number[]}[]} samples Oldest first. A missing value is 0.
  * @param {number} minTop The lowest upper limit of the axis, so that noise is not magnified.
  */
 export function drawPlot(canvas, samples, minTop) {
@@ -55,10 +55,10 @@ export function drawPlot(canvas, samples, minTop) {
   context.lineWidth = 1.3;
   context.lineJoin = "round";
   const latest = samples.at(-1);
-  latest?.values.forEach((value, wheel) => {
-    context.strokeStyle = context.fillStyle = wheelColor(wheel);
+  latest?.values.forEach((value, part) => {
+    context.strokeStyle = context.fillStyle = partColor(part);
     context.beginPath();
-    for (const { time, values } of samples) context.lineTo(xOf(time), yOf(values[wheel]));
+    for (const { time, values } of samples) context.lineTo(xOf(time), yOf(values[part] ?? 0));
     context.stroke();
     context.beginPath();
     context.arc(xOf(latest.time), yOf(value), 2, 0, 2 * Math.PI);

@@ -42,6 +42,7 @@ export function showInfo(info, clock, serverResponds) {
  */
 export function showState(state, rover, newtonsPerMetre) {
   const { x = 0, y = 0, z = 0 } = rover.chassis?.linearVelocity ?? {};
+  document.body.classList.toggle("no-wheels", rover.wheels.length === 0);
   setTextById("time", `${formatFixed(state.time, 2)} s`);
   setTextById("steps", String(state.step));
   setTextById("velocity", `${formatFixed(Math.hypot(x, y, z), 2)} m/s`);

@@ -1,5 +1,6 @@
-// One rover's slip, sinkage and load, in plots and in a table that is also their legend.
-import { wheelColor } from "./colors.js";
+// The slip, sinkage and load of one rover's wheels, and of its other colliders that have touched
+// something, in plots and in a table that is also their legend.
+import { partColor } from "./colors.js";
 import { byId, element, formatFixed, setText, wrappableName } from "./dom.js";
 import { WINDOW, drawPlot } from "./plot.js";
 
@@ -7,17 +8,39 @@ import { WINDOW, drawPlot } from "./plot.js";
 
 const MIN_REDRAW_INTERVAL = 50; // The minimum ms between redraws.
 
-/** @type {{id: string, minTop: number, of: (wheel: v1.WheelReport) => number}[]} */
+/**
+ * @typedef {object} Quantity
+ * @property {string} id
+ * @property {number} minTop
+ * @property {(wheel: v1.WheelReport) => number} ofWheel
+ * @property {(contacts: v1.ContactReport[]) => number} [ofCollider] Given its contacts.
+ */
+
+/** @type {Quantity[]} */
 const QUANTITIES = [
-  { id: "slip", minTop: 10, of: (wheel) => 100 * wheel.slip },
-  { id: "sinkage", minTop: 2, of: (wheel) => 1000 * wheel.sinkage },
-  { id: "load", minTop: 1, of: (wheel) => wheel.load },
+  { id: "slip", minTop: 10, ofWheel: (wheel) => 100 * wheel.slip },
+  {
+    id: "sinkage",
+    minTop: 2,
+    ofWheel: (wheel) => 1000 * wheel.sinkage,
+    ofCollider: (contacts) => 1000 * Math.max(0, ...contacts.map(({ sinkage }) => sinkage)),
+  },
+  {
+    id: "load",
+    minTop: 1,
+    ofWheel: (wheel) => wheel.load,
+    ofCollider: (contacts) =>
+      contacts.reduce(
+        (sum, { force }) => sum + (force ? Math.hypot(force.x, force.y, force.z) : 0),
+        0,
+      ),
+  },
 ];
 
 export class Telemetry {
   #table = byId("wheels", HTMLTableSectionElement);
   #plots = QUANTITIES.map(({ id }) => byId(id, HTMLCanvasElement));
-  /** @type {{time: number, values: number[][]}[]} By quantity, then by wheel. */
+  /** @type {{time: number, values: number[][]}[]} By quantity, then by part. */
   #history = [];
   #redrawPending = false;
 
@@ -34,14 +57,23 @@ export class Telemetry {
   /**
    * @param {number} time s.
    * @param {v1.RoverState} rover
+   * @param {string[]} parts The names of its wheels, and then of the colliders to show.
    */
-  add(time, { wheels }) {
-    if (this.#table.rows.length === 0) this.#table.append(...wheels.map(row));
+  add(time, { wheels, contacts }, parts) {
+    for (let i = this.#table.rows.length; i < parts.length; ++i)
+      this.#table.append(row(parts[i], i));
+    const colliders = parts
+      .slice(wheels.length)
+      .map((name) => contacts.filter(({ collider }) => collider === name));
     // A reset or a restore rewinds the time, so drop any later samples.
     this.#history = this.#history.filter(
       (sample) => sample.time < time && sample.time >= time - WINDOW,
     );
-    this.#history.push({ time, values: QUANTITIES.map(({ of }) => wheels.map(of)) });
+    const values = QUANTITIES.map(({ ofWheel, ofCollider }) => [
+      ...wheels.map(ofWheel),
+      ...(ofCollider ? colliders.map(ofCollider) : []),
+    ]);
+    this.#history.push({ time, values });
     this.#redraw();
   }
 
@@ -56,20 +88,20 @@ export class Telemetry {
     QUANTITIES.forEach(({ minTop }, i) => {
       const samples = this.#history.map(({ time, values }) => ({ time, values: values[i] }));
       drawPlot(this.#plots[i], samples, minTop);
-      samples.at(-1)?.values.forEach((value, wheel) => {
-        setText(this.#table.rows[wheel].cells[i + 1], formatFixed(value, 1));
+      samples.at(-1)?.values.forEach((value, part) => {
+        setText(this.#table.rows[part].cells[i + 1], formatFixed(value, 1));
       });
     });
   }
 }
 
 /**
- * @param {v1.WheelReport} wheel
+ * @param {string} name
  * @param {number} index
  */
-function row({ name }, index) {
+function row(name, index) {
   const swatch = element("i", "swatch");
-  swatch.style.background = wheelColor(index);
+  swatch.style.background = partColor(index);
   return element(
     "tr",
     "",

@@ -163,7 +163,7 @@ export class Toolbar {
     if (!this.control) return void this.#explainWatching();
     const { info, world } = this.control.session;
     const rover = world?.rovers[this.#roverIndex];
-    if (!rover) return undefined;
+    if (!rover?.wheels.length) return undefined;
     const name = info.rovers[this.#roverIndex];
     return {
       size: rover.size,

@@ -4,6 +4,7 @@ extends RefCounted
 const _Frames := preload("../wire/frames.gd")
 const _SEGMENTS: int = 32
 const _SPOKES: int = 6
+const _PRIMITIVES: Array[StringName] = [&"box", &"sphere", &"cylinder"]
 
 
 static func material(color: Color, metallic: float = 0.0) -> StandardMaterial3D:
@@ -63,6 +64,47 @@ static func wheel(radius: float, width: float, grousers: int, height: float) -> 
 	mesh.surface_set_material(0, material(Color(0.2, 0.2, 0.22), 0.3))
 	mesh.surface_set_material(1, material(Color(0.72, 0.72, 0.74), 0.4))
 	return mesh
+
+
+## Returns which primitive a Geometry or BodyShape message is, or &"" for a mesh.
+static func primitive_of(shape: Dictionary) -> StringName:
+	var index: int = _PRIMITIVES.find_custom(func(kind: StringName) -> bool: return shape.has(kind))
+	return _PRIMITIVES[index] if index >= 0 else &""
+
+
+## A primitive of unit size, which [method scale_of] stretches to any other.
+static func unit_primitive(kind: StringName) -> Mesh:
+	if kind == &"sphere":
+		var sphere: SphereMesh = SphereMesh.new()
+		sphere.radial_segments = 20
+		sphere.rings = 10
+		return sphere
+	if kind == &"cylinder":
+		var cylinder: CylinderMesh = CylinderMesh.new()
+		cylinder.radial_segments = _SEGMENTS
+		cylinder.rings = 0
+		cylinder.height = 1.0
+		return cylinder
+	return BoxMesh.new()
+
+
+static func scale_of(shape: Dictionary) -> Vector3:
+	if shape.has(&"box"):
+		return _Frames.body_from_wire(shape.box).abs()
+	if shape.has(&"cylinder"):
+		var diameter: float = 2.0 * shape.cylinder.radius
+		return Vector3(diameter, shape.cylinder.length, diameter)
+	return Vector3.ONE * 2.0 * shape.get(&"sphere", 0.5)
+
+
+## The mesh of a Geometry message, before it is stretched by [method scale_of].
+static func convex(geometry: Dictionary) -> Mesh:
+	if not geometry.has(&"hull"):
+		return unit_primitive(primitive_of(geometry))
+	var corners: PackedFloat32Array = []
+	for vertex: int in geometry.hull.triangles:
+		corners.append_array(Array(geometry.hull.vertices.slice(3 * vertex, 3 * vertex + 3)))
+	return triangles(corners)
 
 
 ## A double-sided mesh from the corners of TriangleChunk messages, in a body's own axes.

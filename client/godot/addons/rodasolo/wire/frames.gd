@@ -26,6 +26,14 @@ static func body_from_wire(vector: Vector3) -> Vector3:
 	return Vector3(-vector.y, vector.z, -vector.x)
 
 
+## The vertices of a Mesh message, in a body's own axes.
+static func vertices_from_wire(coordinates: PackedFloat64Array) -> PackedVector3Array:
+	var vertices: PackedVector3Array = []
+	for i: int in range(0, coordinates.size(), 3):
+		vertices.append(Vector3(-coordinates[i + 1], coordinates[i + 2], -coordinates[i]))
+	return vertices
+
+
 static func orientation_to_wire(basis: Basis) -> Quaternion:
 	return WORLD * basis.get_rotation_quaternion() * BODY_INVERSE
 
@@ -39,6 +47,14 @@ static func pose_from_wire(motion: Dictionary) -> Transform3D:
 	return Transform3D(
 		orientation_from_wire(motion.get(&"orientation", Quaternion.IDENTITY)),
 		from_wire(motion.get(&"position", Vector3.ZERO))
+	)
+
+
+## The pose on its rover of a MountedCollider message.
+static func mount_from_wire(mounted: Dictionary) -> Transform3D:
+	return Transform3D(
+		Basis(BODY_INVERSE * mounted.get(&"orientation", Quaternion.IDENTITY) * BODY),
+		body_from_wire(mounted.get(&"position", Vector3.ZERO))
 	)
 
 

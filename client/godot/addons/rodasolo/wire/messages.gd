@@ -52,18 +52,25 @@ enum AttachSolverRequest { CALL = 1, MORE = 2, HELLO = 3, ERROR = 4, QUERY = 5, 
 enum AttachSolverResponse { CALL = 1, MORE = 2, WELCOME = 3, QUERY = 5, SET_UP = 6, TEAR_DOWN = 7, SAVE_SOIL = 8, RESTORE_SOIL = 9, GET_DEFORMATION = 10 }
 enum AxisResponse { STIFFNESS = 1, DAMPING = 2, MIN_FORCE = 3, MAX_FORCE = 4 }
 enum BekkerSoil { PRESET = 1, TEXTBOOK = 25, N = 2, KC = 3, KPHI = 4, COHESION = 5, FRICTION_ANGLE_DEG = 6, SHEAR_MODULUS = 7, DENSITY = 8, SHEAR_MODULUS_SHARE = 26, RIM_GRIP = 27, GROUSER_GRIP = 28, EXCAVATION = 29, GROUSER_EXCAVATION = 30, PLOUGHING = 33, SLOPE_FLOW = 31, PEAK_STRESS_C1 = 9, PEAK_STRESS_C2 = 10, PEAK_STRESS_C3 = 32, SLIP_SINKAGE = 11, SKID_SINKAGE = 12, FORWARD_FLOW = 13, SLIP_HARDENING = 14, SIDE_MODULUS_RATIO = 15, BULLDOZING = 16, GRAVITY_EXPONENT = 17, UNLOADING_RATIO = 18, RUT_FIRMING = 24, DAMPING_RATIO = 19, DIGGING = 20, BERM = 21, CELL = 22, MAP = 23 }
-enum Body { BOX = 1, SPHERE = 2, MESH = 3, POSITION = 4, ROTATION_DEG = 5, FRICTION = 6, VELOCITY = 7, ANGULAR_VELOCITY = 8, SENSOR = 9, NAME = 10, MESH_SCALE = 11, MESH_UP = 12 }
-enum BodyShape { NAME = 1, MOTION = 2, BOX = 3, SPHERE = 4, TRIANGLES = 5, SENSOR = 6 }
+enum Belt { GROUSER_HEIGHT = 1, GROUSER_PITCH = 2 }
+enum BeltShape { WHEELS = 1, WIDTH = 2 }
+enum Body { BOX = 1, SPHERE = 2, MESH = 3, CYLINDER = 13, POSITION = 4, ROTATION_DEG = 5, FRICTION = 6, VELOCITY = 7, ANGULAR_VELOCITY = 8, SENSOR = 9, NAME = 10, MESH_SCALE = 11, MESH_UP = 12, MASS = 14 }
+enum BodyShape { NAME = 1, MOTION = 2, BOX = 3, SPHERE = 4, TRIANGLES = 5, CYLINDER = 7, SENSOR = 6, LOOSE = 8 }
+enum BodyState { ID = 1, POSITION = 2, ORIENTATION = 3, LINEAR_VELOCITY = 4, ANGULAR_VELOCITY = 5, GROUND = 6, MORE_GROUND = 7, CARRIED_MASS = 8, APPLIED = 9, GUARDS = 10, BELT_SPEED = 11 }
 enum BodyTick { CHASSIS = 1, OTHER_WRENCH = 2, COMMAND = 3, JOINTS = 4 }
 enum CallStatus { CODE = 1, MESSAGE = 2 }
-enum Chassis { MASS = 1, SIZE = 2, INERTIA = 3, CENTER_OF_MASS = 4, BOX_CENTER = 5, COLLIDES = 6, FRICTION = 7 }
+enum Chassis { MASS = 1, SIZE = 2, INERTIA = 3, CENTER_OF_MASS = 4, BOX_CENTER = 5, COLLIDES = 6, FRICTION = 7, COLLIDERS = 8 }
+enum Collider { NAME = 1, BOX = 2, SPHERE = 3, CYLINDER = 4, MESH = 5, HULL = 6, POSITION = 7, ROTATION_DEG = 8, FRICTION = 9, MESH_SCALE = 10, MESH_UP = 11 }
+enum ColliderShape { ID = 1, NAME = 2, GEOMETRY = 3, FRICTION = 4, LINK = 5, IS_BELT = 6, GROUSERS = 7 }
 enum Command { TIME = 1, BRAKE = 2, WHEEL_SPEED = 3, TORQUE = 4, SPEED = 5, YAW_RATE = 6, SIDE_SPEED = 7, THROTTLE = 8, STEER = 9, WHEELS = 10, JOINTS = 11 }
+enum ContactReport { COLLIDER = 1, OTHER = 2, POINT = 3, FORCE = 4, SINKAGE = 5, GUARDS = 6 }
 enum ContactResponse { NORMAL = 1, TRACTION = 2, RESISTANCE = 3, SIDE = 4, TWIST = 5 }
-enum ContactResult { WHEEL_ID = 1, IN_CONTACT = 2, POINT = 3, NORMAL = 4, FORCE = 5, RIGID = 8, TORQUE = 6, SINKAGE = 7, RESPONSE = 9, GROUND_VELOCITY = 10 }
+enum ContactResult { WHEEL_ID = 1, IN_CONTACT = 2, POINT = 3, NORMAL = 4, FORCE = 5, RIGID = 8, TORQUE = 6, SINKAGE = 7, RESPONSE = 9, GROUND_VELOCITY = 10, BODY_ID = 11 }
 enum CouplingReport { RESIDUAL = 1, INACCURATE_STEPS = 2, SUBSTEPS = 3, WARNING = 4 }
 enum CreateSimulationRequest { SCENARIO = 1, NAME = 2, PACING = 3, SNAPSHOT = 4, SOLVER = 5 }
 enum CreateSimulationResponse { INFO = 1, STATE = 2, SCENARIO = 3, WARNINGS = 4 }
 enum CurvePoint { X = 1, Y = 2 }
+enum Cylinder { RADIUS = 1, LENGTH = 2 }
 enum DeformationMark { EPOCH = 1, VERSION = 2 }
 enum DeleteSimulationRequest { SIMULATION = 1 }
 enum DeleteSnapshotRequest { SNAPSHOT = 1 }
@@ -75,7 +82,8 @@ enum Event { KIND = 1, STEP = 2, ROVER = 3, OTHER = 4 }
 enum EventTally { FIRST = 1, COUNT = 2 }
 enum Fallback { SINCE_STEP = 1, SOIL = 2, REASON = 3 }
 enum GatewayFrame { CALL = 1, METHOD = 2, MESSAGE = 3, LAST = 4, CANCEL = 5, STATUS = 6, STEPS_DONE = 7 }
-enum GeneratedTerrain { SEED = 1, SIZE = 2, CELL = 3, SLOPE_DEG = 4, RELIEF = 5, CRATERS = 6, ROCKS = 7, CRATER_DIAMETER = 8, ROCK_DIAMETER = 9, CLEAR_RADIUS = 10 }
+enum GeneratedTerrain { SEED = 1, SIZE = 2, CELL = 3, SLOPE_DEG = 4, RELIEF = 5, CRATERS = 6, ROCKS = 7, CRATER_DIAMETER = 8, ROCK_DIAMETER = 9, CLEAR_RADIUS = 10, LOOSE_ROCKS = 11 }
+enum Geometry { BOX = 1, SPHERE = 2, CYLINDER = 3, HULL = 4 }
 enum GetDeformationRequest { SIMULATION = 1, SINCE = 2 }
 enum GetDeformationResponse { MARK = 1, WHOLE = 2, PATCHES = 3, PARTICLES = 4 }
 enum GetSceneRequest { SIMULATION = 1 }
@@ -97,12 +105,14 @@ enum Inertia { XX = 1, YY = 2, ZZ = 3, XY = 4, XZ = 5, YZ = 6 }
 enum JointCommand { NAME = 1, POSITION = 2 }
 enum JointCoupling { LINK = 1, FOLLOWS = 2, RATIO = 3, OFFSET = 4 }
 enum JointState { NAME = 1, POSITION = 2, VELOCITY = 3 }
-enum Link { NAME = 1, PARENT = 2, JOINT = 3, POSITION = 4, AXIS = 5, MASS = 6, CENTER_OF_MASS = 7, INERTIA = 8, LOWER = 9, UPPER = 10, STIFFNESS = 11, DAMPING = 12, REST = 13, SERVO = 14 }
+enum Link { NAME = 1, PARENT = 2, JOINT = 3, POSITION = 4, AXIS = 5, MASS = 6, CENTER_OF_MASS = 7, INERTIA = 8, LOWER = 9, UPPER = 10, STIFFNESS = 11, DAMPING = 12, REST = 13, SERVO = 14, COLLIDERS = 15 }
 enum LinkShape { NAME = 1, PARENT = 2, JOINT = 3, POSITION = 4, AXIS = 5 }
 enum ListSimulationsResponse { SIMULATIONS = 1 }
 enum ListSnapshotsResponse { SNAPSHOTS = 1 }
+enum LooseBodyState { NAME = 1, MOTION = 2, ASLEEP = 3, CONTACTS = 4, OUT_OF_BOUNDS = 5 }
 enum MappedSoil { VALUE = 1, BEKKER = 2 }
 enum Motion { POSITION = 1, ORIENTATION = 2, LINEAR_VELOCITY = 3, ANGULAR_VELOCITY = 4 }
+enum MountedCollider { NAME = 1, GEOMETRY = 2, PARENT = 3, POSITION = 4, ORIENTATION = 5 }
 enum MountedWheel { SHAPE = 1, PARENT = 2, POSITION = 3 }
 enum Odometry { X = 1, Y = 2, HEADING = 3, DISTANCE = 4 }
 enum OpenBodyRequest { SCENARIO = 1, LINEAR_DAMPING = 2, ANGULAR_DAMPING = 3, PROBE_TERRAIN = 4 }
@@ -113,7 +123,7 @@ enum PixelWindow { COLUMN = 1, ROW = 2, COLUMNS = 3, ROWS = 4 }
 enum PrototypeSoil { RAY_LENGTH = 1, STIFFNESS = 2, DAMPING = 3, FRICTION = 4, DRIVE_FORCE = 5, GRIP_MASS = 6 }
 enum QueryChassisForcesRequest { SIMULATION = 1, EPOCH = 2, STEP = 3, DT = 4, BODY = 5, HITS = 6 }
 enum QueryChassisForcesResponse { WRENCH = 1, WHEELS = 2, FALLBACK = 3, COUPLING = 4 }
-enum QueryWheelContactRequest { STEP = 1, DT = 2, WHEELS = 3, SIMULATION = 4, EPOCH = 5, SUBSTEP = 6, ATTEMPT = 7, RESOLVE = 8 }
+enum QueryWheelContactRequest { STEP = 1, DT = 2, WHEELS = 3, SIMULATION = 4, EPOCH = 5, SUBSTEP = 6, ATTEMPT = 7, RESOLVE = 8, BODIES = 9 }
 enum QueryWheelContactResponse { CONTACTS = 1, FALLBACK = 2, COUPLING = 3 }
 enum RayHit { WHEEL_ID = 1, GROUND = 2 }
 enum RecordRequest { SIMULATION = 1 }
@@ -125,13 +135,14 @@ enum RestoreSnapshotRequest { SIMULATION = 1, SNAPSHOT = 2, SOLVER = 3 }
 enum RestoreSnapshotResponse { STATE = 1, WARNINGS = 2 }
 enum RestoreSoilRequest { SIMULATION = 1, EPOCH = 2, DATA = 3 }
 enum RigidSoil { FRICTION = 1 }
-enum Rover { NAME = 1, PRESET = 2, URDF = 3, CHASSIS = 4, LINKS = 5, WHEELS = 6, EVERY_WHEEL = 7, COUPLINGS = 8, DIFFERENTIALS = 9, ANTI_ROLL_BARS = 10, DRIVE = 11, MAX_TILT_DEG = 12, START = 13, COMMANDS = 14, HEIGHT_SCAN = 15 }
+enum Rover { NAME = 1, PRESET = 2, URDF = 3, CHASSIS = 4, LINKS = 5, WHEELS = 6, EVERY_WHEEL = 7, COUPLINGS = 8, DIFFERENTIALS = 9, ANTI_ROLL_BARS = 10, DRIVE = 11, MAX_TILT_DEG = 12, START = 13, COMMANDS = 14, HEIGHT_SCAN = 15, BELT = 16 }
 enum RoverChange { ROVER = 1, CHASSIS = 2, WHEELS = 3, JOINTS = 4 }
 enum RoverCommand { ROVER = 1, COMMAND = 2 }
-enum RoverShape { NAME = 1, SIZE = 2, BOX_CENTER = 3, MASS = 4, LINKS = 5, WHEELS = 6 }
-enum RoverState { NAME = 1, CHASSIS = 2, WHEELS = 3, JOINTS = 4, DISTANCE = 5, ENERGY = 6, SOLVER_MISSES = 7, IMU = 8, ODOMETRY = 9, MOTOR_ENERGY = 10, HEIGHT_SCAN = 11, COUPLING = 12, EVENT_TALLIES = 13, OUT_OF_BOUNDS = 14 }
+enum RoverShape { NAME = 1, SIZE = 2, BOX_CENTER = 3, MASS = 4, LINKS = 5, WHEELS = 6, COLLIDERS = 7, BELTS = 8 }
+enum RoverState { NAME = 1, CHASSIS = 2, WHEELS = 3, JOINTS = 4, DISTANCE = 5, ENERGY = 6, SOLVER_MISSES = 7, IMU = 8, ODOMETRY = 9, MOTOR_ENERGY = 10, HEIGHT_SCAN = 11, COUPLING = 12, EVENT_TALLIES = 13, OUT_OF_BOUNDS = 14, CONTACTS = 15 }
 enum SaveSoilRequest { SIMULATION = 1 }
 enum SaveSoilResponse { DATA = 1 }
+enum ScatteredRocks { COUNT = 1, DIAMETER = 2, SEED = 3, SIZE = 4, CENTER = 5, CLEAR_RADIUS = 6, LOOSE = 7, DENSITY = 8 }
 enum Scenario { RATE = 1, DURATION = 2, GRAVITY = 3, COUPLING = 4, TERRAIN = 5, SOIL = 6, ROVERS = 7, SOLVER = 8 }
 enum ScenarioSource { SCENARIO = 1, TEXT = 2, PATH = 3, UPLOAD = 4 }
 enum SendCommandsRequest { SIMULATION = 1, COMMANDS = 2, TEMPORARY = 3, HAND_BACK = 4 }
@@ -143,15 +154,15 @@ enum SetSoilRequest { SIMULATION = 1, SOIL = 2, TEXT = 3, UPLOAD = 4 }
 enum SetSoilResponse { STATE = 1 }
 enum SetStateRequest { SIMULATION = 1, ROVERS = 2 }
 enum SetStateResponse { STATE = 1 }
-enum SetUpRequest { SETUP = 1, HEIGHTS = 2 }
-enum SetUpResponse { TRAITS = 1 }
+enum SetUpRequest { SETUP = 1, HEIGHTS = 2, SHAPES = 3 }
+enum SetUpResponse { TRAITS = 1, SEND_SHAPES = 2 }
 enum SimulationInfo { SIMULATION = 1, NAME = 2, RATE = 3, STEP = 4, EPOCH = 5, SOIL = 6, ROVERS = 7, PACING = 8, ERROR = 9, REAL_TIME_FACTOR = 10, SOIL_PRESET = 11 }
-enum SimulationState { EPOCH = 1, STEP = 2, TIME = 3, ROVERS = 4, EVENTS = 5, EVENT_COUNT = 6, FALLBACK = 7 }
+enum SimulationState { EPOCH = 1, STEP = 2, TIME = 3, ROVERS = 4, EVENTS = 5, EVENT_COUNT = 6, FALLBACK = 7, BODIES = 8 }
 enum SnapshotInfo { SNAPSHOT = 1, NAME = 2, STEP = 3, SOIL = 4, ROVERS = 5 }
 enum Soil { RIGID = 1, BEKKER = 2, REMOTE = 3, PROTOTYPE = 4, HYBRID = 5 }
 enum SoilMap { FILE = 1, ROWS = 2, SIZE = 3, CENTER = 4, SOILS = 5 }
-enum SoilSetup { SIMULATION = 1, EPOCH = 2, GRAVITY = 3, DT = 4, SURFACE = 5, WHEELS = 6 }
-enum SoilTraits { NAME = 1, MEMORY = 2, MAX_DT = 3, OWNS_GEOMETRY = 4, HOLDS_SUSPENSION = 5, IGNORES_GROUSERS = 6, PARTIAL_QUERIES = 7 }
+enum SoilSetup { SIMULATION = 1, EPOCH = 2, GRAVITY = 3, DT = 4, SURFACE = 5, WHEELS = 6, BODIES = 7, MESHES = 8, SHAPES_WITHHELD = 9, SHAPE_BYTES = 10 }
+enum SoilTraits { NAME = 1, MEMORY = 2, MAX_DT = 3, OWNS_GEOMETRY = 4, HOLDS_SUSPENSION = 5, IGNORES_GROUSERS = 6, PARTIAL_QUERIES = 7, TAKES_BODIES = 8, FLATTENS_TYRES = 9 }
 enum SolverHello { NAME = 1 }
 enum SolverSettings { MAX_ITERATIONS = 1, TOLERANCE = 2, FLOOR_DEPTH = 3, ROVERS_COLLIDE = 4, SUBSTEPS = 5, ATTEMPTS = 6 }
 enum Start { X = 1, Y = 2, HEADING_DEG = 3, DROP = 4, VELOCITY = 5, ANGULAR_VELOCITY = 6 }
@@ -167,7 +178,7 @@ enum Suspension { STIFFNESS = 1, FREQUENCY = 2, DAMPING = 3, DAMPING_RATIO = 4, 
 enum TakeSnapshotRequest { SIMULATION = 1, NAME = 2 }
 enum TakeSnapshotResponse { INFO = 1 }
 enum TearDownRequest { SIMULATION = 1 }
-enum Terrain { PLANE = 1, HEIGHTFIELD = 2, GENERATED = 3, BODIES = 4 }
+enum Terrain { PLANE = 1, HEIGHTFIELD = 2, GENERATED = 3, BODIES = 4, ROCKS = 5 }
 enum TriangleChunk { CORNERS = 1 }
 enum Tyre { ALONG = 1, ACROSS_DEG = 2 }
 enum UploadFilesRequest { NAME = 1, DATA = 2 }
@@ -178,12 +189,13 @@ enum Vec2 { X = 1, Y = 2 }
 enum Vec3 { X = 1, Y = 2, Z = 3 }
 enum WatchRequest { SIMULATION = 1, MAX_RATE = 2 }
 enum WatchResponse { STATE = 1, INFO = 2 }
-enum Wheel { NAME = 1, PARENT = 2, POSITION = 3, RADIUS = 4, WIDTH = 5, GROUSERS = 6, MASS = 7, SPIN_INERTIA = 8, ROTOR_INERTIA = 9, MAX_TORQUE = 10, MAX_SPEED = 11, TORQUE_CURVE = 12, DRIVEN = 13, BRAKE_TORQUE = 14, SUSPENSION = 15, STEERING = 16, PROBE = 17, MAX_SLOPE_DEG = 18, PROBE_EVERY = 19, TYRE = 20 }
+enum Wheel { NAME = 1, PARENT = 2, POSITION = 3, RADIUS = 4, WIDTH = 5, GROUSERS = 6, MASS = 7, SPIN_INERTIA = 8, ROTOR_INERTIA = 9, MAX_TORQUE = 10, MAX_SPEED = 11, TORQUE_CURVE = 12, DRIVEN = 13, BRAKE_TORQUE = 14, SUSPENSION = 15, STEERING = 16, PROBE = 17, MAX_SLOPE_DEG = 18, PROBE_EVERY = 19, TYRE = 20, RADIAL_STIFFNESS = 21, TYRE_PRESSURE = 22, HYSTERESIS = 23, MESH = 24 }
 enum WheelChange { NAME = 1, SPIN = 2, COMPRESSION = 3, STEER_ANGLE = 4 }
 enum WheelCommand { NAME = 1, WHEEL_SPEED = 2, TORQUE = 3, BRAKE = 4, STEER_ANGLE = 5 }
-enum WheelReport { NAME = 1, HUB = 2, IN_CONTACT = 3, LOAD = 4, SINKAGE = 5, SLIP = 6, SPIN = 7, TORQUE = 8, COMPRESSION = 9, STEER_ANGLE = 10, SPIN_ANGLE = 11, APPLIED = 12, RETURNED = 13, GUARDS = 14, GUARDED_STEPS = 15, RETURNED_IMPULSE = 16, APPLIED_IMPULSE = 17 }
-enum WheelShape { ID = 1, NAME = 2, RADIUS = 3, WIDTH = 4, GROUSERS = 5 }
-enum WheelState { ID = 1, POSITION = 2, ORIENTATION = 3, LINEAR_VELOCITY = 4, ANGULAR_VELOCITY = 5, RADIUS = 6, WIDTH = 7, GROUND = 8, MORE_GROUND = 9, GROUSERS = 10, CARRIED_MASS = 11, DRIVE_TORQUE = 12, APPLIED = 13, GUARDS = 14, THROTTLE = 15 }
+enum WheelMesh { FILE = 1, SURFACE = 2, SCALE = 3, ROTATION_DEG = 4 }
+enum WheelReport { NAME = 1, HUB = 2, IN_CONTACT = 3, LOAD = 4, SINKAGE = 5, SLIP = 6, SPIN = 7, TORQUE = 8, COMPRESSION = 9, STEER_ANGLE = 10, SPIN_ANGLE = 11, APPLIED = 12, RETURNED = 13, GUARDS = 14, GUARDED_STEPS = 15, RETURNED_IMPULSE = 16, APPLIED_IMPULSE = 17, DEFLECTION = 18 }
+enum WheelShape { ID = 1, NAME = 2, RADIUS = 3, WIDTH = 4, GROUSERS = 5, MESH_INDEX = 6 }
+enum WheelState { ID = 1, POSITION = 2, ORIENTATION = 3, LINEAR_VELOCITY = 4, ANGULAR_VELOCITY = 5, RADIUS = 6, WIDTH = 7, GROUND = 8, MORE_GROUND = 9, GROUSERS = 10, CARRIED_MASS = 11, DRIVE_TORQUE = 12, APPLIED = 13, GUARDS = 14, THROTTLE = 15, RADIAL_STIFFNESS = 16 }
 enum Wrench { FORCE = 1, TORQUE = 2 }
 
 const ENUMS: Dictionary = {
@@ -320,10 +332,19 @@ const MESSAGES: Dictionary = {
 		[22, &"cell", DOUBLE, OPTIONAL, &""],
 		[23, &"map", MESSAGE, OPTIONAL, &"SoilMap"],
 	],
+	&"Belt": [
+		[1, &"grouser_height", DOUBLE, OPTIONAL, &""],
+		[2, &"grouser_pitch", DOUBLE, OPTIONAL, &""],
+	],
+	&"BeltShape": [
+		[1, &"wheels", INT, REPEATED, &""],
+		[2, &"width", DOUBLE, PLAIN, &""],
+	],
 	&"Body": [
 		[1, &"box", VECTOR3, OPTIONAL, &"Vec3"],
 		[2, &"sphere", DOUBLE, OPTIONAL, &""],
 		[3, &"mesh", STRING, OPTIONAL, &""],
+		[13, &"cylinder", MESSAGE, OPTIONAL, &"Cylinder"],
 		[4, &"position", VECTOR3, OPTIONAL, &"Vec3"],
 		[5, &"rotation_deg", VECTOR3, OPTIONAL, &"Vec3"],
 		[6, &"friction", DOUBLE, OPTIONAL, &""],
@@ -333,6 +354,7 @@ const MESSAGES: Dictionary = {
 		[10, &"name", STRING, PLAIN, &""],
 		[11, &"mesh_scale", DOUBLE, OPTIONAL, &""],
 		[12, &"mesh_up", ENUM, PLAIN, &"UpAxis"],
+		[14, &"mass", DOUBLE, OPTIONAL, &""],
 	],
 	&"BodyShape": [
 		[1, &"name", STRING, PLAIN, &""],
@@ -340,7 +362,22 @@ const MESSAGES: Dictionary = {
 		[3, &"box", VECTOR3, OPTIONAL, &"Vec3"],
 		[4, &"sphere", DOUBLE, OPTIONAL, &""],
 		[5, &"triangles", INT, OPTIONAL, &""],
+		[7, &"cylinder", MESSAGE, OPTIONAL, &"Cylinder"],
 		[6, &"sensor", BOOL, PLAIN, &""],
+		[8, &"loose", BOOL, PLAIN, &""],
+	],
+	&"BodyState": [
+		[1, &"id", INT, PLAIN, &""],
+		[2, &"position", VECTOR3, OPTIONAL, &"Vec3"],
+		[3, &"orientation", QUATERNION, OPTIONAL, &"Quaternion"],
+		[4, &"linear_velocity", VECTOR3, OPTIONAL, &"Vec3"],
+		[5, &"angular_velocity", VECTOR3, OPTIONAL, &"Vec3"],
+		[6, &"ground", MESSAGE, OPTIONAL, &"Ground"],
+		[7, &"more_ground", MESSAGE, REPEATED, &"Ground"],
+		[8, &"carried_mass", DOUBLE, PLAIN, &""],
+		[9, &"applied", MESSAGE, OPTIONAL, &"Wrench"],
+		[10, &"guards", ENUM, REPEATED, &"Guard"],
+		[11, &"belt_speed", DOUBLE, PLAIN, &""],
 	],
 	&"BodyTick": [
 		[1, &"chassis", MESSAGE, OPTIONAL, &"Motion"],
@@ -360,6 +397,29 @@ const MESSAGES: Dictionary = {
 		[5, &"box_center", VECTOR3, OPTIONAL, &"Vec3"],
 		[6, &"collides", BOOL, OPTIONAL, &""],
 		[7, &"friction", DOUBLE, OPTIONAL, &""],
+		[8, &"colliders", MESSAGE, REPEATED, &"Collider"],
+	],
+	&"Collider": [
+		[1, &"name", STRING, PLAIN, &""],
+		[2, &"box", VECTOR3, OPTIONAL, &"Vec3"],
+		[3, &"sphere", DOUBLE, OPTIONAL, &""],
+		[4, &"cylinder", MESSAGE, OPTIONAL, &"Cylinder"],
+		[5, &"mesh", STRING, OPTIONAL, &""],
+		[6, &"hull", MESSAGE, OPTIONAL, &"Mesh"],
+		[7, &"position", VECTOR3, OPTIONAL, &"Vec3"],
+		[8, &"rotation_deg", VECTOR3, OPTIONAL, &"Vec3"],
+		[9, &"friction", DOUBLE, OPTIONAL, &""],
+		[10, &"mesh_scale", DOUBLE, OPTIONAL, &""],
+		[11, &"mesh_up", ENUM, PLAIN, &"UpAxis"],
+	],
+	&"ColliderShape": [
+		[1, &"id", INT, PLAIN, &""],
+		[2, &"name", STRING, PLAIN, &""],
+		[3, &"geometry", MESSAGE, OPTIONAL, &"Geometry"],
+		[4, &"friction", DOUBLE, PLAIN, &""],
+		[5, &"link", INT, PLAIN, &""],
+		[6, &"is_belt", BOOL, PLAIN, &""],
+		[7, &"grousers", MESSAGE, OPTIONAL, &"Grousers"],
 	],
 	&"Command": [
 		[1, &"time", DOUBLE, OPTIONAL, &""],
@@ -373,6 +433,14 @@ const MESSAGES: Dictionary = {
 		[9, &"steer", DOUBLE, OPTIONAL, &""],
 		[10, &"wheels", MESSAGE, REPEATED, &"WheelCommand"],
 		[11, &"joints", MESSAGE, REPEATED, &"JointCommand"],
+	],
+	&"ContactReport": [
+		[1, &"collider", STRING, PLAIN, &""],
+		[2, &"other", STRING, PLAIN, &""],
+		[3, &"point", VECTOR3, OPTIONAL, &"Vec3"],
+		[4, &"force", VECTOR3, OPTIONAL, &"Vec3"],
+		[5, &"sinkage", DOUBLE, PLAIN, &""],
+		[6, &"guards", ENUM, REPEATED, &"Guard"],
 	],
 	&"ContactResponse": [
 		[1, &"normal", MESSAGE, OPTIONAL, &"AxisResponse"],
@@ -392,6 +460,7 @@ const MESSAGES: Dictionary = {
 		[7, &"sinkage", DOUBLE, OPTIONAL, &""],
 		[9, &"response", MESSAGE, OPTIONAL, &"ContactResponse"],
 		[10, &"ground_velocity", VECTOR3, OPTIONAL, &"Vec3"],
+		[11, &"body_id", INT, OPTIONAL, &""],
 	],
 	&"CouplingReport": [
 		[1, &"residual", DOUBLE, PLAIN, &""],
@@ -415,6 +484,10 @@ const MESSAGES: Dictionary = {
 	&"CurvePoint": [
 		[1, &"x", DOUBLE, PLAIN, &""],
 		[2, &"y", DOUBLE, PLAIN, &""],
+	],
+	&"Cylinder": [
+		[1, &"radius", DOUBLE, PLAIN, &""],
+		[2, &"length", DOUBLE, PLAIN, &""],
 	],
 	&"DeformationMark": [
 		[1, &"epoch", INT, PLAIN, &""],
@@ -480,6 +553,13 @@ const MESSAGES: Dictionary = {
 		[8, &"crater_diameter", DOUBLE, OPTIONAL, &""],
 		[9, &"rock_diameter", DOUBLE, OPTIONAL, &""],
 		[10, &"clear_radius", DOUBLE, OPTIONAL, &""],
+		[11, &"loose_rocks", BOOL, PLAIN, &""],
+	],
+	&"Geometry": [
+		[1, &"box", VECTOR3, OPTIONAL, &"Vec3"],
+		[2, &"sphere", DOUBLE, OPTIONAL, &""],
+		[3, &"cylinder", MESSAGE, OPTIONAL, &"Cylinder"],
+		[4, &"hull", MESSAGE, OPTIONAL, &"Mesh"],
 	],
 	&"GetDeformationRequest": [
 		[1, &"simulation", STRING, PLAIN, &""],
@@ -614,6 +694,7 @@ const MESSAGES: Dictionary = {
 		[12, &"damping", DOUBLE, OPTIONAL, &""],
 		[13, &"rest", DOUBLE, OPTIONAL, &""],
 		[14, &"servo", MESSAGE, OPTIONAL, &"Servo"],
+		[15, &"colliders", MESSAGE, REPEATED, &"Collider"],
 	],
 	&"LinkShape": [
 		[1, &"name", STRING, PLAIN, &""],
@@ -632,15 +713,33 @@ const MESSAGES: Dictionary = {
 	&"ListSnapshotsResponse": [
 		[1, &"snapshots", MESSAGE, REPEATED, &"SnapshotInfo"],
 	],
+	&"LooseBodyState": [
+		[1, &"name", STRING, PLAIN, &""],
+		[2, &"motion", MESSAGE, OPTIONAL, &"Motion"],
+		[3, &"asleep", BOOL, PLAIN, &""],
+		[4, &"contacts", MESSAGE, REPEATED, &"ContactReport"],
+		[5, &"out_of_bounds", BOOL, PLAIN, &""],
+	],
 	&"MappedSoil": [
 		[1, &"value", INT, PLAIN, &""],
 		[2, &"bekker", MESSAGE, OPTIONAL, &"BekkerSoil"],
+	],
+	&"Mesh": [
+		[1, &"vertices", DOUBLE, REPEATED, &""],
+		[2, &"triangles", INT, REPEATED, &""],
 	],
 	&"Motion": [
 		[1, &"position", VECTOR3, OPTIONAL, &"Vec3"],
 		[2, &"orientation", QUATERNION, OPTIONAL, &"Quaternion"],
 		[3, &"linear_velocity", VECTOR3, OPTIONAL, &"Vec3"],
 		[4, &"angular_velocity", VECTOR3, OPTIONAL, &"Vec3"],
+	],
+	&"MountedCollider": [
+		[1, &"name", STRING, PLAIN, &""],
+		[2, &"geometry", MESSAGE, OPTIONAL, &"Geometry"],
+		[3, &"parent", INT, OPTIONAL, &""],
+		[4, &"position", VECTOR3, OPTIONAL, &"Vec3"],
+		[5, &"orientation", QUATERNION, OPTIONAL, &"Quaternion"],
 	],
 	&"MountedWheel": [
 		[1, &"shape", MESSAGE, OPTIONAL, &"WheelShape"],
@@ -722,6 +821,7 @@ const MESSAGES: Dictionary = {
 		[6, &"substep", INT, PLAIN, &""],
 		[7, &"attempt", INT, PLAIN, &""],
 		[8, &"resolve", MESSAGE, OPTIONAL, &"BodyTick"],
+		[9, &"bodies", MESSAGE, REPEATED, &"BodyState"],
 	],
 	&"QueryWheelContactResponse": [
 		[1, &"contacts", MESSAGE, REPEATED, &"ContactResult"],
@@ -789,6 +889,7 @@ const MESSAGES: Dictionary = {
 		[13, &"start", MESSAGE, OPTIONAL, &"Start"],
 		[14, &"commands", MESSAGE, REPEATED, &"Command"],
 		[15, &"height_scan", MESSAGE, OPTIONAL, &"HeightScan"],
+		[16, &"belt", MESSAGE, OPTIONAL, &"Belt"],
 	],
 	&"RoverChange": [
 		[1, &"rover", STRING, PLAIN, &""],
@@ -807,6 +908,8 @@ const MESSAGES: Dictionary = {
 		[4, &"mass", DOUBLE, PLAIN, &""],
 		[5, &"links", MESSAGE, REPEATED, &"LinkShape"],
 		[6, &"wheels", MESSAGE, REPEATED, &"MountedWheel"],
+		[7, &"colliders", MESSAGE, REPEATED, &"MountedCollider"],
+		[8, &"belts", MESSAGE, REPEATED, &"BeltShape"],
 	],
 	&"RoverState": [
 		[1, &"name", STRING, PLAIN, &""],
@@ -823,12 +926,23 @@ const MESSAGES: Dictionary = {
 		[12, &"coupling", MESSAGE, OPTIONAL, &"CouplingReport"],
 		[13, &"event_tallies", MESSAGE, REPEATED, &"EventTally"],
 		[14, &"out_of_bounds", BOOL, PLAIN, &""],
+		[15, &"contacts", MESSAGE, REPEATED, &"ContactReport"],
 	],
 	&"SaveSoilRequest": [
 		[1, &"simulation", STRING, PLAIN, &""],
 	],
 	&"SaveSoilResponse": [
 		[1, &"data", BYTES, PLAIN, &""],
+	],
+	&"ScatteredRocks": [
+		[1, &"count", INT, OPTIONAL, &""],
+		[2, &"diameter", DOUBLE, OPTIONAL, &""],
+		[3, &"seed", INT, PLAIN, &""],
+		[4, &"size", VECTOR2, OPTIONAL, &"Vec2"],
+		[5, &"center", VECTOR2, OPTIONAL, &"Vec2"],
+		[6, &"clear_radius", DOUBLE, OPTIONAL, &""],
+		[7, &"loose", BOOL, PLAIN, &""],
+		[8, &"density", DOUBLE, OPTIONAL, &""],
 	],
 	&"Scenario": [
 		[1, &"rate", DOUBLE, OPTIONAL, &""],
@@ -886,9 +1000,11 @@ const MESSAGES: Dictionary = {
 	&"SetUpRequest": [
 		[1, &"setup", MESSAGE, OPTIONAL, &"SoilSetup"],
 		[2, &"heights", MESSAGE, OPTIONAL, &"HeightChunk"],
+		[3, &"shapes", BYTES, OPTIONAL, &""],
 	],
 	&"SetUpResponse": [
 		[1, &"traits", MESSAGE, OPTIONAL, &"SoilTraits"],
+		[2, &"send_shapes", BOOL, PLAIN, &""],
 	],
 	&"SimulationInfo": [
 		[1, &"simulation", STRING, PLAIN, &""],
@@ -911,6 +1027,7 @@ const MESSAGES: Dictionary = {
 		[5, &"events", MESSAGE, REPEATED, &"Event"],
 		[6, &"event_count", INT, PLAIN, &""],
 		[7, &"fallback", MESSAGE, OPTIONAL, &"Fallback"],
+		[8, &"bodies", MESSAGE, REPEATED, &"LooseBodyState"],
 	],
 	&"SnapshotInfo": [
 		[1, &"snapshot", STRING, PLAIN, &""],
@@ -940,6 +1057,10 @@ const MESSAGES: Dictionary = {
 		[4, &"dt", DOUBLE, PLAIN, &""],
 		[5, &"surface", MESSAGE, OPTIONAL, &"Surface"],
 		[6, &"wheels", MESSAGE, REPEATED, &"WheelShape"],
+		[7, &"bodies", MESSAGE, REPEATED, &"ColliderShape"],
+		[8, &"meshes", MESSAGE, REPEATED, &"Mesh"],
+		[9, &"shapes_withheld", BOOL, PLAIN, &""],
+		[10, &"shape_bytes", INT, PLAIN, &""],
 	],
 	&"SoilTraits": [
 		[1, &"name", STRING, PLAIN, &""],
@@ -949,6 +1070,8 @@ const MESSAGES: Dictionary = {
 		[5, &"holds_suspension", BOOL, PLAIN, &""],
 		[6, &"ignores_grousers", BOOL, PLAIN, &""],
 		[7, &"partial_queries", BOOL, PLAIN, &""],
+		[8, &"takes_bodies", BOOL, PLAIN, &""],
+		[9, &"flattens_tyres", BOOL, PLAIN, &""],
 	],
 	&"SolverHello": [
 		[1, &"name", STRING, PLAIN, &""],
@@ -1033,6 +1156,7 @@ const MESSAGES: Dictionary = {
 		[2, &"heightfield", MESSAGE, OPTIONAL, &"Heightfield"],
 		[3, &"generated", MESSAGE, OPTIONAL, &"GeneratedTerrain"],
 		[4, &"bodies", MESSAGE, REPEATED, &"Body"],
+		[5, &"rocks", MESSAGE, OPTIONAL, &"ScatteredRocks"],
 	],
 	&"TriangleChunk": [
 		[1, &"corners", FLOAT, REPEATED, &""],
@@ -1092,6 +1216,10 @@ const MESSAGES: Dictionary = {
 		[18, &"max_slope_deg", DOUBLE, OPTIONAL, &""],
 		[19, &"probe_every", INT, OPTIONAL, &""],
 		[20, &"tyre", MESSAGE, OPTIONAL, &"Tyre"],
+		[21, &"radial_stiffness", DOUBLE, OPTIONAL, &""],
+		[22, &"tyre_pressure", DOUBLE, OPTIONAL, &""],
+		[23, &"hysteresis", DOUBLE, OPTIONAL, &""],
+		[24, &"mesh", MESSAGE, OPTIONAL, &"WheelMesh"],
 	],
 	&"WheelChange": [
 		[1, &"name", STRING, PLAIN, &""],
@@ -1105,6 +1233,12 @@ const MESSAGES: Dictionary = {
 		[3, &"torque", DOUBLE, OPTIONAL, &""],
 		[4, &"brake", DOUBLE, OPTIONAL, &""],
 		[5, &"steer_angle", DOUBLE, OPTIONAL, &""],
+	],
+	&"WheelMesh": [
+		[1, &"file", STRING, OPTIONAL, &""],
+		[2, &"surface", MESSAGE, OPTIONAL, &"Mesh"],
+		[3, &"scale", DOUBLE, OPTIONAL, &""],
+		[4, &"rotation_deg", VECTOR3, OPTIONAL, &"Vec3"],
 	],
 	&"WheelReport": [
 		[1, &"name", STRING, PLAIN, &""],
@@ -1124,6 +1258,7 @@ const MESSAGES: Dictionary = {
 		[15, &"guarded_steps", INT, PLAIN, &""],
 		[16, &"returned_impulse", VECTOR3, OPTIONAL, &"Vec3"],
 		[17, &"applied_impulse", VECTOR3, OPTIONAL, &"Vec3"],
+		[18, &"deflection", DOUBLE, PLAIN, &""],
 	],
 	&"WheelShape": [
 		[1, &"id", INT, PLAIN, &""],
@@ -1131,6 +1266,7 @@ const MESSAGES: Dictionary = {
 		[3, &"radius", DOUBLE, PLAIN, &""],
 		[4, &"width", DOUBLE, PLAIN, &""],
 		[5, &"grousers", MESSAGE, OPTIONAL, &"Grousers"],
+		[6, &"mesh_index", INT, OPTIONAL, &""],
 	],
 	&"WheelState": [
 		[1, &"id", INT, PLAIN, &""],
@@ -1148,6 +1284,7 @@ const MESSAGES: Dictionary = {
 		[13, &"applied", MESSAGE, OPTIONAL, &"Wrench"],
 		[14, &"guards", ENUM, REPEATED, &"Guard"],
 		[15, &"throttle", DOUBLE, PLAIN, &""],
+		[16, &"radial_stiffness", DOUBLE, OPTIONAL, &""],
 	],
 	&"Wrench": [
 		[1, &"force", VECTOR3, OPTIONAL, &"Vec3"],

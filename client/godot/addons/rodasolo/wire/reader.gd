@@ -9,7 +9,7 @@ extends RefCounted
 const _Frames := preload("frames.gd")
 const _Pb := preload("messages.gd")
 const _Writer := preload("writer.gd")
-const _MAX_FIELD: int = 15  # The highest field number whose tag is one byte.
+const _MAX_FIELD: int = 31  # Up to this, the first byte of a tag gives its field's number.
 
 ## Eight zeros, the message's length, and the message. Read a double with its decode_double.
 var bytes: PackedByteArray
@@ -47,7 +47,7 @@ func scan(offset: int, last: int, repeated: int = 0) -> PackedInt32Array:
 		var field: int = tag >> 3
 		if field > last:
 			break
-		offset += 1
+		offset += 1 + (tag >> 7)
 		found[field] = offset
 		tag &= 7
 		if tag == 1:
