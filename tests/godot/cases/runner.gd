@@ -40,6 +40,8 @@ func _run(request: Dictionary) -> Variant:
 func _to_json(value: Variant) -> Variant:
 	if value is Vector3:
 		return [value.x, value.y, value.z]
+	if value is Quaternion:
+		return [value.w, value.x, value.y, value.z]
 	if value is Dictionary:
 		var copy: Dictionary = {}
 		for key: Variant in value:
