@@ -7,6 +7,7 @@ extends "../probe.gd"
 const _Convex := preload("convex.gd")
 const _MAX_RIGID_HITS: int = 16
 const _MAX_PENETRATION: float = 0.05  # m; how far inside the body a ray starts, on rigid ground.
+const _EDGE_OFFSET: float = 1e-3  # m; a ray may pass exactly by an edge, so it is moved by this.
 const _SAME_DIRECTION: float = 0.98  # A cosine.
 # The support points along a direction that is tilted by these are the corners of the nearest face.
 const _TILTS: Array[Vector2] = [
@@ -104,11 +105,11 @@ func _probe_other_colliders(normals: Array[Vector3]) -> void:
 	for i: int in range(0, pairs.size(), 2):
 		# The first of a pair is on the body, grown by the margin. The second is on the collider.
 		var normal: Vector3 = pairs[i].direction_to(pairs[i + 1])
-		if not normal:
-			continue
 		var point: Vector3 = pairs[i] + _margin * normal
+		if not normal or _has_rigid_hit(point, normal):
+			continue
 		var inside: float = _penetration_limit(normal)
-		var hit: ProbeHit = _cast_through(point, normal, inside, true)
+		var hit: ProbeHit = _cast_near(point, normal, inside)
 		if hit == null or hit.is_soil:
 			continue
 		var is_new: Callable = func(n: Vector3) -> bool: return n.dot(hit.normal) < _SAME_DIRECTION
@@ -118,16 +119,31 @@ func _probe_other_colliders(normals: Array[Vector3]) -> void:
 		_add_rigid(hit, inside)
 
 
-# Casts a ray against `normal`, from `inside` metres within the body, through a point of its
-# surface. With `at_edge`, a hit on a face that is skew to the ray is taken as that face's edge.
-func _cast_through(
-	point: Vector3, normal: Vector3, inside: float, at_edge: bool = false
-) -> ProbeHit:
+# Returns the deepest hit of the rays around a point. If it is on a face that is skew to them, the
+# body touches that face's edge, and its own normal applies.
+func _cast_near(point: Vector3, normal: Vector3, inside: float) -> ProbeHit:
+	var axes: Basis = _axes_about(normal)
+	var best: ProbeHit = null
+	for side: Vector3 in [axes.x + axes.y, axes.x - axes.y, axes.y - axes.x, -axes.x - axes.y]:
+		var hit: ProbeHit = _cast_through(point + _EDGE_OFFSET * side, normal, inside)
+		if hit == null:
+			continue
+		var cosine: float = hit.normal.dot(normal)
+		if cosine > _FACE_COSINE:
+			return hit
+		if cosine > 0.0 and (best == null or hit.gap / cosine < best.gap):
+			best = hit
+			best.gap /= cosine
+			best.normal = normal
+			best.point = point - best.gap * normal
+	return best
+
+
+# Casts a ray against `normal`, from `inside` metres within the body, through a point on it.
+func _cast_through(point: Vector3, normal: Vector3, inside: float) -> ProbeHit:
 	var hit: ProbeHit = cast(point + (inside + _depth) * normal, point - _margin * normal, true)
 	if hit == null:
 		return null
-	if at_edge and hit.normal.dot(normal) < _FACE_COSINE:
-		hit.normal = normal
 	hit.gap = (point - hit.point - _elapsed * hit.velocity).dot(hit.normal)
 	hit.point = point - hit.gap * hit.normal
 	return hit
@@ -142,14 +158,20 @@ func _penetration_limit(normal: Vector3) -> float:
 func _add_rigid(hit: ProbeHit, inside: float) -> void:
 	if hit.gap < -inside or rigid_hits.size() >= _MAX_RIGID_HITS:
 		return
-	for other: ProbeHit in rigid_hits:
-		var is_near: bool = other.point.distance_to(hit.point) < 0.02 * _convex.radius
-		if is_near and other.normal.dot(hit.normal) > _SAME_DIRECTION:
-			return
-	rigid_hits.append(hit)
+	if not _has_rigid_hit(hit.point + hit.gap * hit.normal, hit.normal):
+		rigid_hits.append(hit)
 
 
-# Returns axes in the body's frame whose Z is `normal`, and whose X is near one of the body's own.
+# Whether there is a contact already at about this point of the body.
+func _has_rigid_hit(point: Vector3, normal: Vector3) -> bool:
+	for hit: ProbeHit in rigid_hits:
+		var distance: float = point.distance_to(hit.point + hit.gap * hit.normal)
+		if distance < 0.02 * _convex.radius and hit.normal.dot(normal) > _SAME_DIRECTION:
+			return true
+	return false
+
+
+# Returns axes whose Z is `normal`, and whose X is near one of the axes of that normal's frame.
 func _axes_about(normal: Vector3) -> Basis:
 	var along: Vector3 = Vector3.UP if absf(normal.y) < 0.9 else Vector3.RIGHT
 	along = along.slide(normal.normalized()).normalized()
