@@ -36,7 +36,7 @@ def lander(pad, mass=40, **chassis):
     """A rover with no wheels, on one collider that is 0.3 m under its origin."""
     colliders = [{"name": "pad", "position": [0, 0, -0.3], **pad}]
     chassis = {"mass": mass, "size": [0.4, 0.4, 0.2], "colliders": colliders, **chassis}
-    return {"name": "lander", "chassis": chassis}
+    return {"name": "lander", "preset": "none", "chassis": chassis}
 
 
 PLATE = {"box": [0.6, 0.4, 0.02]}

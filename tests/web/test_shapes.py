@@ -39,7 +39,7 @@ def test_colliders_of_each_kind_are_drawn_on_their_links(server, viewer):
         "colliders": [{"sphere": 0.1, "position": [0, 0, 1]}],
     }
     commands = [{"joints": [{"name": "arm", "position": math.pi / 2}]}]
-    rover = {"chassis": chassis, "links": [arm], "commands": commands}
+    rover = {"preset": "none", "chassis": chassis, "links": [arm], "commands": commands}
     show_after(viewer, server.create({"soil": RIGID, "rovers": [rover]}), 180)
     expected = [
         [[-0.1, -0.1, 1], [0.1, 0.1, 1.2]],
@@ -54,7 +54,7 @@ def test_colliders_of_each_kind_are_drawn_on_their_links(server, viewer):
 def test_a_landers_pads_have_arrows_and_rows_and_it_has_no_slip_or_driving(server, viewer):
     places = {"<i>fore</i>": [0.6, 0], "left": [-0.3, 0.5], "right": [-0.3, -0.5]}
     pads = [{"name": name, "sphere": 0.1, "position": [*xy, -0.4]} for name, xy in places.items()]
-    rover = {"chassis": {"mass": 30, "size": [0.6, 0.6, 0.4], "colliders": pads}}
+    rover = {"preset": "none", "chassis": {"mass": 30, "size": [0.6, 0.6, 0.4], "colliders": pads}}
     simulation = server.create({"gravity": 10, "soil": RIGID, "rovers": [rover]})
     contacts = show_after(viewer, simulation, 30).rovers[0].contacts
     arrows = viewer.evaluate("""world.rovers[0].forces.contacts.map(({object}) =>

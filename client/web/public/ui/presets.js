@@ -25,7 +25,7 @@ export const SOILS = {
 
 /** @type {Record<string, string>} */
 export const ROVERS = Object.fromEntries(
-  ["curiosity", "viper", "leo", "buggy", "tracked", "cart", "prototype"].map((name) => [
+  ["curiosity", "viper", "leo", "buggy", "tracked", "lander", "cart", "prototype"].map((name) => [
     name,
     `rovers:\n  - preset: ${name}\n    commands: [{time: 0, brake: 1}]`,
   ]),

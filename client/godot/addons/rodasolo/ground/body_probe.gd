@@ -54,7 +54,7 @@ func probe(convex: _Convex, pose: Transform3D, margin: float, depth: float, elap
 		pose.origin + depth * Vector3.UP, pose.origin + reach * Vector3.DOWN, true
 	)
 	var normals: Array[Vector3] = []
-	if below != null:
+	if below != null and below.normal:
 		normals.append(below.normal)
 		_probe_face(below.normal)
 	_probe_other_colliders(normals)
@@ -142,7 +142,7 @@ func _cast_near(point: Vector3, normal: Vector3, inside: float) -> ProbeHit:
 # Casts a ray against `normal`, from `inside` metres within the body, through a point on it.
 func _cast_through(point: Vector3, normal: Vector3, inside: float) -> ProbeHit:
 	var hit: ProbeHit = cast(point + (inside + _depth) * normal, point - _margin * normal, true)
-	if hit == null:
+	if hit == null or not hit.normal:  # A ray that starts on a surface may give no normal.
 		return null
 	hit.gap = (point - hit.point - _elapsed * hit.velocity).dot(hit.normal)
 	hit.point = point - hit.gap * hit.normal

@@ -66,21 +66,19 @@ func answer(
 		var offset: int = _begin_contact(writer, body, hit)
 		hit.write(writer, _Contact.RIGID)
 		writer.end_message(offset)
-	if deepest == null:
+	if deepest == null or deepest.gap >= 0.0:
 		return
-	# The deepest point has no force. It gives the server the body's sinkage, or its gap.
-	writer.end_message(_begin_contact(writer, body, deepest))
-	if deepest.gap >= 0.0:
-		return
+	# The deepest point has no force. It gives the server the body's sinkage.
+	_write_soil(writer, body, deepest, Vector3.ZERO, 0.0, 0.0)
 	var hits: Array[_BodyProbe.ProbeHit] = []
 	var footprint: _Convex.Footprint = probe.sample_soil(hits)
 	for hit: _BodyProbe.ProbeHit in hits:
 		var contact: RodasoloGround.BodyContact = RodasoloGround.BodyContact.new(body, hit, delta)
 		contact.area = footprint.area / footprint.points.size()
 		contact.width = footprint.width
-		var offset: int = _begin_contact(writer, body, hit)
-		_write_force(writer, contact, law.call(contact))
-		writer.end_message(offset)
+		var force: Vector3 = law.call(contact)
+		var stiffness: float = _stiffness(contact, force, body.carried_mass / hits.size())
+		_write_soil(writer, body, hit, force, stiffness, contact.damping)
 
 
 ## Whether any body touches a dynamic collider.
@@ -129,16 +127,31 @@ func _begin_contact(
 	return offset
 
 
-# Each point declares a stiffness, so that the server holds a plate level implicitly. It is the
-# secant k = f / max(z, h |u|) for the normal force f, the sinkage z and the normal speed u. The
-# second term keeps k finite for a law that has a force at the first touch.
-func _write_force(writer: _Writer, contact: RodasoloGround.BodyContact, force: Vector3) -> void:
+func _write_soil(
+	writer: _Writer,
+	body: RodasoloGround.SoilBody,
+	hit: _BodyProbe.ProbeHit,
+	force: Vector3,
+	stiffness: float,
+	damping: float
+) -> void:
+	var offset: int = _begin_contact(writer, body, hit)
 	writer.put_vector(_Contact.FORCE, force)
-	var travel: float = contact.delta * absf(contact.velocity.dot(contact.normal))
-	var stiffness: float = maxf(0.0, force.dot(contact.normal)) / maxf(contact.sinkage, travel)
 	var response: int = writer.begin_message(_Contact.RESPONSE)
 	var normal: int = writer.begin_message(_Pb.ContactResponse.NORMAL)
 	writer.put_double(_Pb.AxisResponse.STIFFNESS, stiffness)
-	writer.put_double(_Pb.AxisResponse.DAMPING, contact.damping)
-	writer.end_message(normal)
-	writer.end_message(response)
+	writer.put_double(_Pb.AxisResponse.DAMPING, damping)
+	for start: int in [normal, response, offset]:
+		writer.end_message(start)
+
+
+# Each point declares a stiffness, so that the server holds a plate level implicitly:
+#   k = s (1 + 3 s h² / (m + s h²)),  s = f / max(z, h |u|)
+# for the normal force f and speed u, the sinkage z, the step h and the point's mass m. The secant s
+# stays finite for a law that has a force at the first touch. The factor is 1 on a soft soil. On a
+# stiff one it spreads a rebound over several steps, since the server's guards would stop a jump.
+func _stiffness(contact: RodasoloGround.BodyContact, force: Vector3, mass: float) -> float:
+	var travel: float = contact.delta * absf(contact.velocity.dot(contact.normal))
+	var secant: float = force.dot(contact.normal) / maxf(contact.sinkage, travel)
+	var spring_mass: float = secant * contact.delta * contact.delta
+	return secant * (1.0 + 3.0 * spring_mass / (mass + spring_mass)) if secant > 0.0 else 0.0
