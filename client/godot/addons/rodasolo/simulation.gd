@@ -21,7 +21,9 @@ const _SceneView := preload("view/scene_view.gd")
 const _State := _Pb.SimulationState
 
 ## One of the server's presets.
-@export_custom(PROPERTY_HINT_ENUM_SUGGESTION, "curiosity,viper,leo,buggy,tracked,lander,cart,prototype")
+@export_custom(
+	PROPERTY_HINT_ENUM_SUGGESTION, "curiosity,viper,leo,buggy,tracked,lander,cart,prototype"
+)
 var rover: String = "curiosity"
 ## Other fields of the Rover message, in the server's axes, such as [code]{"every_wheel":
 ## {"max_speed": 4}}[/code].

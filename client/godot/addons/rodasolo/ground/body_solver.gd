@@ -66,10 +66,12 @@ func answer(
 		var offset: int = _begin_contact(writer, body, hit)
 		hit.write(writer, _Contact.RIGID)
 		writer.end_message(offset)
-	if deepest == null or deepest.gap >= 0.0:
+	if deepest == null:
 		return
-	# The deepest point has no force. It gives the server the body's sinkage.
+	# The deepest point has no force. It gives the server the body's sinkage, or its gap.
 	_write_soil(writer, body, deepest, Vector3.ZERO, 0.0, 0.0)
+	if deepest.gap >= 0.0:
+		return
 	var hits: Array[_BodyProbe.ProbeHit] = []
 	var footprint: _Convex.Footprint = probe.sample_soil(hits)
 	for hit: _BodyProbe.ProbeHit in hits:

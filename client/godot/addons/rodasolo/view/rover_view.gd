@@ -186,7 +186,9 @@ func _add_collider(mounted: Dictionary) -> MeshInstance3D:
 
 # Whether the box is only the bounds of the chassis's colliders, as for a URDF. It would hide them.
 func _box_only_bounds() -> bool:
-	var own: Array = _shape.colliders.filter(func(m: Dictionary) -> bool: return not m.has(&"parent"))
+	var own: Array = _shape.colliders.filter(
+		func(m: Dictionary) -> bool: return not m.has(&"parent")
+	)
 	var low: Vector3 = Vector3.INF
 	var high: Vector3 = -Vector3.INF
 	for mounted: Dictionary in own if own else _shape.colliders:
