@@ -8,6 +8,8 @@ import pytest
 from harness import G
 from pytest import approx
 
+from rodasolo import v1
+
 MODULUS = 2e5  # Pa/m, of the manual's soil and of Winkler in cases/shapes.gd.
 # A square pyramid that stands on its base of 0.4 m, with its origin 0.05 m above that.
 PYRAMID = {
@@ -220,3 +222,9 @@ def test_a_belt_is_drawn_around_its_wheels_and_runs_backward_under_them(godot):
     assert np.ptp(pads, axis=0)[:2] == approx([0.84 + 0.19, 0.19], abs=0.01)
     under = (pads[:, 1] < 0.05) & (abs(pads[:, 0]) < 0.38)
     assert (later - pads)[under, 0] == approx(-0.001, rel=0.05)
+
+
+def test_a_wheel_reads_its_deflection_from_beyond_the_tags_of_one_byte(godot):
+    impulses = {"returned_impulse": {"z": 1}, "applied_impulse": {"z": 2}}
+    report = v1.WheelReport(load=30, guarded_steps=300, deflection=0.02, **impulses)
+    assert godot("shapes.wheel_report", report=report.SerializeToString().hex()) == [30, 0.02]

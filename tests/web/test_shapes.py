@@ -156,10 +156,8 @@ def test_a_deep_trench_and_a_heap_are_drawn_to_scale_and_without_cracks(server, 
         viewer.show(server.create({"soil": remote(solver)}))
         eventually(lambda: viewer.ground([(1, -1)])[0][0] == approx(-0.5, abs=1e-5))
     assert viewer.ground([(2, 1)])[0][0] == approx(0.5, abs=0.015)
-    # From within the trench, every ray meets a wall, though the tiles differ in resolution.
-    rays = [
-        [[x, -1, -0.25], [1, side, 0]] for x in np.arange(0.5, 11, 0.05) for side in (-0.1, 0.1)
-    ]
-    misses = """argument.filter(([from, direction]) => !world.ground.pick(new three.Raycaster(
-        new three.Vector3(...from), new three.Vector3(...direction).normalize(), 0, 4))).length"""
-    assert viewer.evaluate(misses, rays) == 0
+    # The wall is drawn coarser far away. A ray along it must meet the step where that changes.
+    (near, _), (far, _) = viewer.ground([(1, -0.7), (11, -0.7)])
+    assert near > far + 0.05
+    ray = "new three.Raycaster(new three.Vector3(...argument), new three.Vector3(-1, 0, 0), 0, 10)"
+    assert viewer.evaluate(f"!!world.ground.pick({ray})", [11, -0.7, far + 0.01])

@@ -68,6 +68,14 @@ func raft() -> float:
 	return -0.1 - float_body.position.y
 
 
+## What a wheel reads from an encoded WheelReport.
+func wheel_report() -> Array:
+	var wheel: RodasoloWheel = add(RodasoloWheel.new())
+	wheel._reader = RodasoloWheel._Reader.new()
+	wheel._report_offset = wheel._reader.open(String(args.report).hex_decode())
+	return [wheel.normal_force, wheel.deflection]
+
+
 ## The global bounding boxes of what is drawn for a scenario, before and after a reset.
 func drawn() -> Dictionary:
 	var rover: RodasoloSimulation = add_simulation({"scenario_text": args.text})
@@ -77,7 +85,6 @@ func drawn() -> Dictionary:
 		"state": rover.state,
 		"colliders": Array(view._colliders).map(_bounds),
 		"bodies": _body_bounds(rover),
-		"deflection": wheel_values(rover, &"deflection"),
 		"pads": [],
 	}
 	for travel: float in [0.0, 0.001] if view._belts else []:
