@@ -51,6 +51,14 @@ def test_colliders_of_each_kind_are_drawn_on_their_links(server, viewer):
     assert np.array(drawn) == approx(np.array(expected), abs=0.005)
 
 
+def test_a_box_that_only_bounds_the_colliders_does_not_hide_them(server, viewer):
+    rover = {"preset": "none", "chassis": {"colliders": [{"sphere": 0.5}]}}
+    show_after(viewer, server.create({"soil": RIGID, "rovers": [rover]}), 10)
+    down = "new three.Raycaster(new three.Vector3(0.3, 0, 9), new three.Vector3(0, 0, -1))"
+    top = viewer.evaluate(f"{down}.intersectObject(world.rovers[0].chassis)[0].point.z")
+    assert top == approx(0.5 + 0.4, abs=0.015)
+
+
 def test_a_landers_pads_have_arrows_and_rows_and_it_has_no_slip_or_driving(server, viewer):
     places = {"<i>fore</i>": [0.6, 0], "left": [-0.3, 0.5], "right": [-0.3, -0.5]}
     pads = [{"name": name, "sphere": 0.1, "position": [*xy, -0.4]} for name, xy in places.items()]

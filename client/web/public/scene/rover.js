@@ -65,7 +65,7 @@ export class Rover {
     const tubeRadius = (this.#tubeRadius = this.size * 0.011);
     this.#rod = new CylinderGeometry(tubeRadius, tubeRadius, 1, 10).translate(0, 0.5, 0);
 
-    if (!this.#boxOnlyBounds()) this.#buildChassis();
+    if (!shape.boxIsBounds) this.#buildChassis();
     const ball = new SphereGeometry(1.7 * tubeRadius, 12, 8);
     const strut = () => ({ tube: new Mesh(this.#rod, TUBE), joint: new Mesh(ball, TUBE) });
     // A link's frame maps rest positions to the world.
@@ -191,18 +191,6 @@ export class Rover {
       stretch(tube, from, to.applyMatrix4(mesh.matrix));
       frame.add(tube);
     });
-  }
-
-  // Whether the box is only the bounds of the chassis's colliders, as for a URDF. It would hide them.
-  #boxOnlyBounds() {
-    const { colliders } = this.#shape;
-    const hasOwn = colliders.some(({ parent }) => parent === undefined);
-    const bounds = new Box3();
-    colliders.forEach(({ parent }, i) => {
-      if (parent === undefined || !hasOwn) bounds.expandByObject(this.colliders[i], true);
-    });
-    const { min, max } = this.#box;
-    return bounds.min.distanceTo(min) + bounds.max.distanceTo(max) < 0.05 * min.distanceTo(max);
   }
 
   // A deck and lamps are added within the box to mark its top and its

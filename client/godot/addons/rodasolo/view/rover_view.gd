@@ -42,8 +42,8 @@ func _init(shape: Dictionary) -> void:
 	var center: Vector3 = _Frames.body_from_wire(shape.get(&"box_center", Vector3.ZERO))
 	_box = AABB(center - hull.size / 2.0, hull.size)
 	add_child(chassis)
-	var box: MeshInstance3D = _add_mesh(chassis, hull)
-	box.position = center
+	if not shape.box_is_bounds:
+		_add_mesh(chassis, hull).position = center
 	for mounted: Dictionary in shape.wheels:
 		var wheel: RodasoloWheel = RodasoloWheel.new()
 		wheel.name = mounted.shape.name.get_file()
@@ -65,7 +65,6 @@ func _init(shape: Dictionary) -> void:
 	var paint: Material = _Meshes.material(Color(0.85, 0.65, 0.15))
 	for mounted: Dictionary in shape.colliders:
 		_add_collider(mounted).material_override = paint
-	box.visible = not _box_only_bounds()
 	for belt: Dictionary in shape.belts:
 		_add_belt(belt)
 
@@ -145,7 +144,7 @@ func low_points() -> Array[Vector3]:
 	for mounted: Dictionary in _shape.colliders:
 		var pose: Transform3D = _Frames.mount_from_wire(mounted)
 		points.append(pose * _Convex.new(mounted.geometry).support(Vector3.DOWN * pose.basis))
-	if wheels.is_empty():
+	if wheels.is_empty() and not _shape.box_is_bounds:
 		points.append(_box.get_center() + Vector3.DOWN * _box.size.y / 2.0)
 	return points
 
@@ -182,22 +181,6 @@ func _add_collider(mounted: Dictionary) -> MeshInstance3D:
 		_add_mesh(frame, _tube_mesh).transform = _tube(from, to)
 	_colliders.append(node)
 	return node
-
-
-# Whether the box is only the bounds of the chassis's colliders, as for a URDF. It would hide them.
-func _box_only_bounds() -> bool:
-	var own: Array = _shape.colliders.filter(
-		func(m: Dictionary) -> bool: return not m.has(&"parent")
-	)
-	var low: Vector3 = Vector3.INF
-	var high: Vector3 = -Vector3.INF
-	for mounted: Dictionary in own if own else _shape.colliders:
-		var pose: Transform3D = _Frames.mount_from_wire(mounted)
-		var convex: _Convex = _Convex.new(mounted.geometry)
-		for axis: Vector3 in [Vector3.RIGHT, Vector3.UP, Vector3.BACK]:
-			low = low.min(pose * convex.support(-axis * pose.basis))
-			high = high.max(pose * convex.support(axis * pose.basis))
-	return low.distance_to(_box.position) + high.distance_to(_box.end) < 0.05 * _box.size.length()
 
 
 func _add_belt(belt: Dictionary) -> void:

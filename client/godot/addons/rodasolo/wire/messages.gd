@@ -138,7 +138,7 @@ enum RigidSoil { FRICTION = 1 }
 enum Rover { NAME = 1, PRESET = 2, URDF = 3, CHASSIS = 4, LINKS = 5, WHEELS = 6, EVERY_WHEEL = 7, COUPLINGS = 8, DIFFERENTIALS = 9, ANTI_ROLL_BARS = 10, DRIVE = 11, MAX_TILT_DEG = 12, START = 13, COMMANDS = 14, HEIGHT_SCAN = 15, BELT = 16 }
 enum RoverChange { ROVER = 1, CHASSIS = 2, WHEELS = 3, JOINTS = 4 }
 enum RoverCommand { ROVER = 1, COMMAND = 2 }
-enum RoverShape { NAME = 1, SIZE = 2, BOX_CENTER = 3, MASS = 4, LINKS = 5, WHEELS = 6, COLLIDERS = 7, BELTS = 8 }
+enum RoverShape { NAME = 1, SIZE = 2, BOX_CENTER = 3, MASS = 4, LINKS = 5, WHEELS = 6, COLLIDERS = 7, BELTS = 8, BOX_IS_BOUNDS = 9 }
 enum RoverState { NAME = 1, CHASSIS = 2, WHEELS = 3, JOINTS = 4, DISTANCE = 5, ENERGY = 6, SOLVER_MISSES = 7, IMU = 8, ODOMETRY = 9, MOTOR_ENERGY = 10, HEIGHT_SCAN = 11, COUPLING = 12, EVENT_TALLIES = 13, OUT_OF_BOUNDS = 14, CONTACTS = 15 }
 enum SaveSoilRequest { SIMULATION = 1 }
 enum SaveSoilResponse { DATA = 1 }
@@ -910,6 +910,7 @@ const MESSAGES: Dictionary = {
 		[6, &"wheels", MESSAGE, REPEATED, &"MountedWheel"],
 		[7, &"colliders", MESSAGE, REPEATED, &"MountedCollider"],
 		[8, &"belts", MESSAGE, REPEATED, &"BeltShape"],
+		[9, &"box_is_bounds", BOOL, PLAIN, &""],
 	],
 	&"RoverState": [
 		[1, &"name", STRING, PLAIN, &""],
