@@ -83,9 +83,10 @@ def test_a_footprints_points_have_its_area_and_moments(
 
 @pytest.mark.parametrize("floor", ["terrain", "slab"])
 def test_a_plate_sinks_in_the_manuals_soil_by_its_spring_law(godot, floor):
-    result = run(godot, lander(PLATE, mass=200), "manual", floor=floor)
+    rover = lander(PLATE, mass=200, center_of_mass=[0, 0, -0.3])  # Or it could topple.
+    result = run(godot, rover, "manual", floor=floor)
     sinkage = 200 * G / (MODULUS * 0.24)  # Twice its thickness.
-    assert 0.31 - height(result) == approx(sinkage, rel=0.005)
+    assert 0.01 - height(result) == approx(sinkage, rel=0.005)
     (contact,) = result["state"]["rovers"][0]["contacts"]
     assert contact["sinkage"] == approx(sinkage, rel=0.005)
     shape, position = result["bodies"]["lander/pad"]
