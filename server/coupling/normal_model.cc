@@ -48,7 +48,8 @@ void NormalModel::Update(const WheelState& wheel, const ContactResult& contact,
   ripple_time = std::clamp(ripple_time + (is_noisy ? 1 : -test.quiet_weight) * substep.dt, 0.0,
                            2 * kTuning.ripple_time);
   const double slow = kTuning.landed_speed * std::sqrt(substep.gravity * depth);
-  if (load > 0 && (new_speed <= slow || !substep.has_inertia)) landing = false;
+  constexpr double kMinLoad = 1e-9;  // N; a body that is placed on the ground may get less.
+  if (load > kMinLoad && (new_speed <= slow || !substep.has_inertia)) landing = false;
   force = load;
   sinkage = depth;
   speed = new_speed;

@@ -35,7 +35,9 @@ struct Approach {
 bool IsImpact(const Approach& approach, double radius, const StepContext& context, double max_dt) {
   constexpr double kMargin = 1.25;
   if (approach.in_rut) return true;
-  if (approach.depth > 0 &&
+  // A body that is placed on the ground may start below it by a rounding error.
+  constexpr double kMinDepth = 1e-9;  // m.
+  if (approach.depth > kMinDepth &&
       Square(approach.speed) <= kMargin * 2 * context.gravity * approach.depth) {
     return false;
   }

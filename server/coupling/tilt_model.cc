@@ -35,6 +35,12 @@ void TiltModel::Update(const ContactAxes& axes, const Mat3& spread, double secan
                      Slope(std::max(stiffness, secant)));
     estimator.slopes = estimator.slopes.min(kTuning.max_secants * secant);
     stiffness = std::max(estimator.slopes[0], kTuning.tilt_memory * stiffness);
+    // Slow sinking hides a small rocking from that estimate, so the tilt is also judged alone.
+    constexpr double kMinTravel = 1e-10;  // m; below it, the moments' change is rounding error.
+    if (const double tilting = slope.dot(spread * slope); tilting > Square(kMinTravel)) {
+      const double alone = (now - last).tail<2>().dot(motion.tail<2>()) / tilting;
+      stiffness = std::max(stiffness, std::min(alone, kTuning.max_secants * secant));
+    }
   }
   last = now;
 }
