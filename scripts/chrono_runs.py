@@ -68,9 +68,11 @@ class _CountingScm(Scm):
         super().__init__(options)
         self._counter = counter
 
-    def contacts(self, wheels: Sequence[rodasolo.Wheel]) -> list[rodasolo.Contact | None]:
+    def contacts_with_bodies(
+        self, wheels: Sequence[rodasolo.Wheel], bodies: Sequence[rodasolo.Collider]
+    ) -> tuple[list[rodasolo.Contact | None], list[rodasolo.Contact | None]]:
         self._counter.queries += 1
-        return super().contacts(wheels)
+        return super().contacts_with_bodies(wheels, bodies)
 
 
 def measure(server: rodasolo.Client, case: Case, *, reference: bool) -> Figures:

@@ -19,7 +19,7 @@ except ImportError as error:
     ) from None
 
 _DENSITY = 1000  # kg/m³; a fixed body makes no use of it.
-_WHEEL_FAMILY = 1  # A collision family. Rays are cast from family 0, so they still hit the wheels.
+_PROXY_FAMILY = 1  # A collision family. Rays are cast from family 0, so they still hit the proxies.
 
 
 def find(owner: Any, *names: str) -> Any:
@@ -60,7 +60,7 @@ def make_cylinder(radius: float, width: float) -> Any:
     return core.ChBodyEasyCylinder(*axis, radius, width, _DENSITY, False, True, _Material())
 
 
-def make_mesh(triangles: Iterable[Iterable[Vec3]]) -> Any:
+def make_mesh(triangles: Iterable[Iterable[Iterable[float]]]) -> Any:
     """A body whose collision shape is a static triangle soup, which rays hit exactly."""
     body, soup = core.ChBody(), core.ChTriangleMeshSoup()
     for corners in triangles:
@@ -81,8 +81,10 @@ def add_proxy(system: Any, body: Any) -> None:
     find(body, "SetFixed", "SetBodyFixed")(True)
     system.Add(body)
     model = body.GetCollisionModel()
-    model.SetFamily(_WHEEL_FAMILY)
-    find(model, "DisallowCollisionsWith", "SetFamilyMaskNoCollisionWithFamily")(_WHEEL_FAMILY)
+    model.SetFamily(_PROXY_FAMILY)
+    find(model, "DisallowCollisionsWith", "SetFamilyMaskNoCollisionWithFamily")(_PROXY_FAMILY)
+    if system.GetChTime() > 0 and hasattr(system.GetCollisionSystem(), "BindItem"):
+        system.GetCollisionSystem().BindItem(body)  # Since Chrono 9, only the first step does it.
 
 
 def add_moving_patch(terrain: Any, body: Any, size: Iterable[float]) -> None:
@@ -90,12 +92,12 @@ def add_moving_patch(terrain: Any, body: Any, size: Iterable[float]) -> None:
     find(terrain, "AddActiveDomain", "AddMovingPatch")(body, Vector(0, 0, 0), Vector(*size))
 
 
-def set_motion(body: Any, state: v1.WheelState) -> None:
-    """Gives a body the pose and the velocities of a wheel, all in the world frame."""
+def set_motion(body: Any, state: v1.WheelState | v1.BodyState, velocity: Vec3) -> None:
+    """Gives a body a state's pose and angular velocity, and a velocity, in the world frame."""
     rotation = Quaternion.of(state.orientation)
     body.SetPos(Vector(*Vec3.of(state.position)))
     body.SetRot(Rotation(*(rotation if any(rotation) else Quaternion())))
-    find(body, "SetPosDt", "SetPos_dt")(Vector(*Vec3.of(state.linear_velocity)))
+    find(body, "SetPosDt", "SetPos_dt")(Vector(*velocity))
     find(body, "SetAngVelParent", "SetWvel_par")(Vector(*Vec3.of(state.angular_velocity)))
 
 

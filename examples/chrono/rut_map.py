@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from rodasolo import Patch, Wheel
+from rodasolo import Patch, Vec3
 
 _TILE = 16  # Nodes along the side of a patch.
 
@@ -13,7 +13,7 @@ Tile = tuple[int, int]
 
 
 class RutMap:
-    """Tiles of the world's XY plane. A tile is read again only after a wheel has touched it.
+    """Tiles of the world's XY plane. A tile is read again only after something has touched it.
 
     Args:
         cell: m between nodes.
@@ -25,16 +25,13 @@ class RutMap:
         self._patches: dict[Tile, Patch] = {}
         self._stale: set[Tile] = set()
 
-    def mark_stale(self, wheel: Wheel) -> None:
-        """Marks the tiles under a wheel as changed."""
-        half_extent = math.hypot(wheel.radius, wheel.width / 2) + self._cell
-        x, y, _ = wheel.position - wheel.radius * wheel.normal
-        self._stale.update(
-            (i, j) for i in self._tiles(x, half_extent) for j in self._tiles(y, half_extent)
-        )
+    def mark_stale(self, center: Vec3, radius: float) -> None:
+        """Marks the tiles within a radius of a point as changed."""
+        columns, rows = (self._tiles(middle, radius + self._cell) for middle in center[:2])
+        self._stale.update((i, j) for i in columns for j in rows)
 
     def patches(self) -> Iterator[Patch]:
-        """Every tile that a wheel has touched."""
+        """Every tile that a wheel or a body has touched."""
         for i, j in self._stale:
             xs = [self._cell * (i * _TILE + column) for column in range(_TILE)]
             ys = [self._cell * (j * _TILE + row) for row in range(_TILE)]

@@ -31,8 +31,8 @@ class ScmOptions:
     elastic_stiffness: float = _number(4e7, "the stiffness before the soil yields, in Pa/m", 1)
     damping: float = _number(3e4, "the damping along the normal, in Pa s/m", 0)
     ray_cast: str = _choice(
-        "where SCM casts rays: in a moving patch under each wheel, or in one box around all the "
-        "wheels, which is Chrono's stock behaviour",
+        "where SCM casts rays: in a moving patch under each wheel and body, or in one box around "
+        "them all, which is Chrono's stock behaviour",
         "patch",
         "stock",
     )

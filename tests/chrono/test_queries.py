@@ -55,9 +55,13 @@ def channel(scm):
         yield channel
 
 
-def test_it_declares_forces_only_smooth_wheels_and_partial_queries(channel):
+def test_it_declares_forces_only_smooth_wheels_partial_queries_and_bodies(channel):
     assert Caller(channel, "traits").traits == v1.SoilTraits(
-        name="scm", memory=v1.SOIL_MEMORY_FORWARD_ONLY, ignores_grousers=True, partial_queries=True
+        name="scm",
+        memory=v1.SOIL_MEMORY_FORWARD_ONLY,
+        ignores_grousers=True,
+        partial_queries=True,
+        takes_bodies=True,
     )
 
 

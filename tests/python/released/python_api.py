@@ -25,8 +25,8 @@ PINNED = ROOT / "tests/released/python_api.pyi"
 HEADER = "# Every later version keeps all of this. Written by python_api.py.\n"
 # Only the package makes these, so their constructors may change.
 PRIVATE_CONSTRUCTORS = {
-    *("Body", "Client", "Deformation", "Impulses", "Moment", "Recording", "Scene", "Server"),
-    *("Simulation", "Snapshot", "Study", "Upload"),
+    *("Body", "Client", "Collider", "Deformation", "Impulses", "Moment", "Recording", "Scene"),
+    *("Server", "Simulation", "Snapshot", "Study", "Upload"),
 }
 # The special methods that users call. The others only follow from how a class was declared.
 OPERATORS = re.compile(r"__(r?(add|sub|mul|truediv)|neg|call|enter|exit|iter|len|[gs]etitem)__")

@@ -30,6 +30,9 @@ from rodasolo._errors import (
 )
 from rodasolo._geometry import Quaternion, Vec3, motion
 from rodasolo._patches import Particles, Patch
+from rodasolo._shapes import Geometry, Mesh
+from rodasolo._solver.collider import Collider
+from rodasolo._solver.contact_surface import ContactSurface
 from rodasolo._solver.soil import Soil
 from rodasolo._solver.solver import SoilSolver, serve_soil
 from rodasolo._solver.wheel import Contact, Wheel
@@ -41,14 +44,18 @@ __all__ = [
     "BatchError",
     "Body",
     "Client",
+    "Collider",
     "ConflictError",
     "Contact",
+    "ContactSurface",
     "Deformation",
+    "Geometry",
     "Heightfield",
     "Impulses",
     "InvalidInputError",
     "LaunchError",
     "LimitError",
+    "Mesh",
     "Moment",
     "NotFoundError",
     "Particles",

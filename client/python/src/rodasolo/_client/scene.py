@@ -15,8 +15,9 @@ class Scene:
     """From `Simulation.scene`. Every default has been worked out.
 
     Attributes:
-        rovers: In the scenario's order.
-        bodies: Rocks, boxes and platforms; the first has the surface id 1.
+        rovers: In the scenario's order. `Geometry(collider.geometry)` gives a collider as arrays.
+        bodies: Rocks, boxes and platforms; the first has the surface id 1. Those that are `loose`
+            have their motion in the state's `bodies`, in the same order.
         meshes: For each body that is a mesh, by its index: m, in the body's frame, as
             `[triangle, corner, axis]`.
     """

@@ -7,6 +7,17 @@ from rodasolo import v1
 from rodasolo._geometry import Vec3
 from rodasolo._solver.wheel import Contact
 
+_NO_WHEEL = 2**32 - 1  # The wheel id of a body's contacts, until they get the body's id.
+
+
+def append_body_contacts(answer: Any, body_id: int, response: v1.QueryWheelContactResponse) -> None:
+    """Appends one body's contacts."""
+    start = len(response.contacts)
+    append_contacts(answer, _NO_WHEEL, response)
+    for result in response.contacts[start:]:
+        result.ClearField("wheel_id")
+        result.body_id = body_id
+
 
 def append_contacts(answer: Any, wheel_id: int, response: v1.QueryWheelContactResponse) -> None:
     """Appends one wheel's contacts."""
@@ -27,6 +38,11 @@ def append_contacts(answer: Any, wheel_id: int, response: v1.QueryWheelContactRe
         if answer.response is not None:
             result.response.CopyFrom(answer.response)
     elif isinstance(answer, v1.ContactResult):
+        if answer.HasField("body_id") and wheel_id != _NO_WHEEL:
+            raise ValueError(
+                "a wheel's answer has a body_id; to take bodies, answer for them in "
+                "body_contact(body) or contacts_with_bodies(wheels, bodies)"
+            )
         result = response.contacts.add()
         result.CopyFrom(answer)
         result.wheel_id = wheel_id

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from google.protobuf.message import DecodeError
 from grpc import StatusCode
 
 from rodasolo import v1
@@ -92,6 +93,9 @@ class SoilService:
         setup = next(parts, v1.SetUpRequest()).setup
         if not setup.simulation:
             raise InvalidInputError("SetUp's first message must be `setup`, and name a simulation")
+        if setup.shapes_withheld and self._factory.reads_setup:
+            return v1.SetUpResponse(send_shapes=True)
+        _merge_shapes(setup, parts)
         # Always create a new session, since the old one may be hung in a query.
         session = SoilSession(self._factory)
         try:
@@ -160,6 +164,23 @@ class SoilService:
 def status_code(error: RodasoloError) -> StatusCode:
     """Returns the gRPC status code for an error."""
     return error.code or StatusCode.INVALID_ARGUMENT
+
+
+def _merge_shapes(setup: v1.SoilSetup, parts: Iterator[v1.SetUpRequest]) -> None:
+    """Adds the bodies and meshes that follow a set-up which was too large for one message."""
+    data = bytearray()  # Grows with the data received, since the declared size is untrusted.
+    while len(data) < setup.shape_bytes and (shapes := next(parts, v1.SetUpRequest()).shapes):
+        data += shapes
+    if len(data) != setup.shape_bytes:
+        raise InvalidInputError(
+            f"setup.shape_bytes is {setup.shape_bytes}, but {len(data)} bytes of shapes followed"
+        )
+    try:
+        shapes_only = v1.SoilSetup.FromString(bytes(data))
+    except DecodeError:
+        raise InvalidInputError("the set-up's shapes are not a serialized SoilSetup") from None
+    setup.bodies.extend(shapes_only.bodies)
+    setup.meshes.extend(shapes_only.meshes)
 
 
 def _end_session(session: SoilSession, reason: RodasoloError) -> None:

@@ -11,12 +11,13 @@ from grpc import StatusCode
 
 from rodasolo import v1
 from rodasolo._errors import InvalidInputError, RodasoloError
-from rodasolo._solver.contacts import append_contacts
+from rodasolo._solver.collider import Collider, ColliderModel
+from rodasolo._solver.contacts import append_body_contacts, append_contacts
 from rodasolo._solver.deformation_tracker import DeformationTracker
 from rodasolo._solver.factory import SoilFactory
 from rodasolo._solver.soil import Soil
 from rodasolo._solver.wheel import Wheel
-from rodasolo._terrain import read_surface
+from rodasolo._terrain import Heightfield, Plane, read_surface
 
 Result = TypeVar("Result")
 Query = v1.QueryWheelContactRequest
@@ -39,24 +40,29 @@ class SoilSession:
         self._memory = v1.SOIL_MEMORY_STATELESS
         self._epoch = 0  # Of the set-up or the restore.
         self._wheel_ids: set[int] = set()
+        self._models: dict[int, ColliderModel] | None = None  # By id; None if it takes no bodies.
         self._state_lost = ""  # Why the soil's state is invalid, if it is.
         self._last: tuple[QueryId, Query] | None = None
         self._outcome: v1.QueryWheelContactResponse | str = ""  # The response, or the error.
-        self._pending: tuple[QueryId, Query, list[Wheel]] | None = None  # Awaits `commit`.
+        # The attempt that awaits `commit`.
+        self._pending: tuple[QueryId, Query, list[Wheel], list[Collider]] | None = None
 
     def set_up(self, setup: v1.SoilSetup, chunks: Iterable[v1.HeightChunk]) -> v1.SoilTraits:
         """Creates and sets up the soil."""
         terrain = None
-        if "set_up" in self._factory.overrides and setup.surface.WhichOneof("kind"):
+        has_bodies = self._factory.answers_bodies and len(setup.bodies) > 0
+        if (has_bodies or "set_up" in self._factory.overrides) and setup.surface.WhichOneof("kind"):
             terrain = read_surface(setup.surface, chunks)
         for _ in chunks:
             pass
+        models = _read_models(setup, terrain) if has_bodies else {}
         soil = self._call_soil("__init__", self._factory.make)
         self._call_soil("set_up", soil.set_up, setup, terrain)
         self._soil = soil
         traits = self._call_soil("its attributes", self._factory.traits, soil)
         self._memory, self._epoch = traits.memory, setup.epoch
         self._wheel_ids = {wheel.id for wheel in setup.wheels}
+        self._models = models if traits.takes_bodies else None
         return traits
 
     def tear_down(self) -> None:
@@ -84,11 +90,11 @@ class SoilSession:
                 )
         elif self._memory != v1.SOIL_MEMORY_STATELESS:
             self._check_order(query_id)
-        wheels = self._read_wheels(query)
+        wheels, bodies = self._read_wheels(query), self._read_bodies(query)
         self._commit_pending(query_id)
         self._last = query_id, query
         try:
-            self._outcome = response = self._evaluate(query_id, query, wheels)
+            self._outcome = response = self._evaluate(query_id, query, wheels, bodies)
         except RodasoloError as error:
             self._outcome = str(error)
             raise
@@ -116,7 +122,7 @@ class SoilSession:
         if pending:
             # Repeat the query, so that the soil recomputes whatever its `commit` needs.
             query_id = (epoch, query.step, query.substep, query.attempt)
-            self._evaluate(query_id, query, self._read_wheels(query))
+            self._evaluate(query_id, query, self._read_wheels(query), self._read_bodies(query))
         self._state_lost = ""
 
     def deformation(self, since: int) -> list[v1.GetDeformationResponse]:
@@ -158,21 +164,39 @@ class SoilSession:
                 raise _invalid(f"wheels[{index}].id is {wheel.id}, which the set-up did not list")
         return wheels
 
+    def _read_bodies(self, query: Query) -> list[Collider]:
+        if not query.bodies:
+            return []
+        if self._models is None:
+            raise _invalid("the query has bodies, but the soil does not declare takes_bodies")
+        for index, body in enumerate(query.bodies):
+            if body.id not in self._models:
+                raise _invalid(
+                    f"bodies[{index}].id is {body.id}, which no set-up has listed with its shape"
+                )
+        return [Collider(body, self._models[body.id], query) for body in query.bodies]
+
     def _commit_pending(self, query_id: QueryId) -> None:
         """Commits the pending attempt, or discards it if this query retries the same substep."""
         pending, self._pending = self._pending, None
         if pending and query_id[:3] > pending[0][:3]:
             try:
                 self._call_soil("commit", self._soil.commit, pending[2])
+                if self._models is not None:
+                    self._call_soil("commit_bodies", self._soil.commit_bodies, pending[3])
             except RodasoloError as error:
                 self._state_lost = f"its commit failed part-way ({error})"
                 raise
 
     def _evaluate(
-        self, query_id: QueryId, query: Query, wheels: list[Wheel]
+        self, query_id: QueryId, query: Query, wheels: list[Wheel], bodies: list[Collider]
     ) -> v1.QueryWheelContactResponse:
-        answers = None
-        if "contacts" in self._factory.overrides:
+        answers = body_answers = None
+        if "contacts_with_bodies" in self._factory.overrides:
+            answers, body_answers = self._call_soil(
+                "contacts_with_bodies", self._call_contacts_with_bodies, wheels, bodies
+            )
+        elif self._factory.solves_together:
             answers = self._call_soil("contacts", self._call_contacts, wheels)
         response, contact = v1.QueryWheelContactResponse(), self._soil.contact
         for index, wheel in enumerate(wheels):
@@ -181,24 +205,56 @@ class SoilSession:
                 append_contacts(answer, wheel.id, response)
             except Exception as error:
                 raise self._factory.wrap_exception(f"on wheel {wheel.id}", error) from None
-        if "commit" in self._factory.overrides:
-            self._pending = query_id, query, wheels
+        for index, body in enumerate(bodies):
+            try:
+                answer = body_answers[index] if body_answers else self._soil.body_contact(body)
+                append_body_contacts(answer, body.id, response)
+            except Exception as error:
+                where = f"on body {body.id} ({body.name})"
+                raise self._factory.wrap_exception(where, error) from None
+        if self._factory.commits:
+            self._pending = query_id, query, wheels, bodies
         return response
 
     def _call_contacts(self, wheels: list[Wheel]) -> list[Any]:
-        answers = list(self._soil.contacts(wheels))
-        if len(answers) != len(wheels):
-            raise ValueError(
-                f"it gave {len(answers)} answers for {len(wheels)} wheels; "
-                "give one for each, with None for no contact"
-            )
-        return answers
+        return _one_for_each(self._soil.contacts(wheels), len(wheels), "wheels")
+
+    def _call_contacts_with_bodies(
+        self, wheels: list[Wheel], bodies: list[Collider]
+    ) -> tuple[list[Any], list[Any]]:
+        match self._soil.contacts_with_bodies(wheels, bodies):
+            case (Iterable() as for_wheels, Iterable() as for_bodies):
+                answers = _one_for_each(for_wheels, len(wheels), "wheels")
+                return answers, _one_for_each(for_bodies, len(bodies), "bodies")
+        raise TypeError("it must return two lists: the wheels' answers, and the bodies' answers")
 
     def _call_soil(self, where: str, method: Callable[..., Result], *arguments: object) -> Result:
         try:
             return method(*arguments)
         except Exception as error:
             raise self._factory.wrap_exception(f"in {where}", error) from None
+
+
+def _read_models(
+    setup: v1.SoilSetup, terrain: Heightfield | Plane | None
+) -> dict[int, ColliderModel]:
+    models = {}
+    for index, shape in enumerate(setup.bodies):
+        try:
+            models[shape.id] = ColliderModel(shape, terrain)
+        except InvalidInputError as error:
+            raise _invalid(f"setup.bodies[{index}].geometry: {error}") from None
+    return models
+
+
+def _one_for_each(answers: Iterable[Any], count: int, parts: str) -> list[Any]:
+    listed = list(answers)
+    if len(listed) != count:
+        raise ValueError(
+            f"it gave {len(listed)} answers for {count} {parts}; "
+            "give one for each, with None for no contact"
+        )
+    return listed
 
 
 def _format_id(query_id: QueryId) -> str:

@@ -15,7 +15,7 @@ from rodasolo._solver.dialer import Dialer
 from rodasolo._solver.factory import SoilFactory
 from rodasolo._solver.listener import Listener
 from rodasolo._solver.service import SoilService
-from rodasolo._solver.soil import Memory, Soil, SoilFunction
+from rodasolo._solver.soil import BodyFunction, Memory, Soil, SoilFunction
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -35,7 +35,9 @@ class SoilSolver:
         connect: In place of `listen`: the host:port of a server to dial in to. The server may start
             later, and may restart.
         name: For messages, and for scenarios if it dials in. None: the function's or the class's.
-        memory: As `Soil`'s, which it overrides, as do the next five. A function is "stateless"
+        body_contact: With a function as the soil: a function of one body, such as a belly or a
+            loose rock. None: bodies meet rigid ground.
+        memory: As `Soil`'s, which it overrides, as do the next seven. A function is "stateless"
             unless this says otherwise.
         max_dt: The longest step that it takes, in seconds; longer ones are split.
         owns_geometry: It finds the ground by itself, and the server's probes are off.
@@ -43,7 +45,9 @@ class SoilSolver:
         ignores_grousers: It treats every wheel as a smooth cylinder, so the reported slip is
             measured at the rim.
         partial_queries: It accepts a query that has the wheels of only some rovers. Unless this or
-            the class says otherwise, a soil does if it has no `contacts`.
+            the class says otherwise, a soil does if it answers for one wheel at a time.
+        takes_bodies: False keeps bodies from a soil that could answer for them.
+        flattens_tyres: It lets a wheel with a `radial_stiffness` flatten.
         token: It demands this of its callers, or sends it when it dials in. None: $RODASOLO_TOKEN,
             or the file $RODASOLO_TOKEN_FILE. "": none.
         no_token: Lets anyone call it with no token: other users, and other machines if it listens
@@ -65,12 +69,15 @@ class SoilSolver:
         *,
         connect: str | None = None,
         name: str | None = None,
+        body_contact: BodyFunction | None = None,
         memory: Memory | None = None,
         max_dt: float | None = None,
         owns_geometry: bool | None = None,
         holds_suspension: bool | None = None,
         ignores_grousers: bool | None = None,
         partial_queries: bool | None = None,
+        takes_bodies: bool | None = None,
+        flattens_tyres: bool | None = None,
         token: str | None = None,
         no_token: bool | None = None,
         tls_cert: File | None = None,
@@ -96,8 +103,10 @@ class SoilSolver:
             "holds_suspension": holds_suspension,
             "ignores_grousers": ignores_grousers,
             "partial_queries": partial_queries,
+            "takes_bodies": takes_bodies,
+            "flattens_tyres": flattens_tyres,
         }
-        factory = SoilFactory(soil, name, declared)
+        factory = SoilFactory(soil, name, declared, body_contact)
         self.name = factory.name
         self._service = SoilService(factory)
         self._transport = (

@@ -90,6 +90,11 @@ class Wheel:
         """The hub, in m."""
         return Vec3.of(self.state.position)
 
+    @property
+    def radial_stiffness(self) -> float | None:
+        """A tyre's load over its deflection, in N/m. None if rigid, or without `flattens_tyres`."""
+        return self.state.radial_stiffness if self.state.HasField("radial_stiffness") else None
+
 
 def _axle(rotation: v1.Quaternion) -> tuple[float, float, float]:
     w, x, y, z = rotation.w, rotation.x, rotation.y, rotation.z
@@ -99,7 +104,10 @@ def _axle(rotation: v1.Quaternion) -> tuple[float, float, float]:
 
 @dataclass(slots=True)
 class Contact:
-    """What the ground does to a wheel: the mean over the coming step, in world axes."""
+    """What the ground does to a wheel or a body: the mean over the coming step, in world axes.
+
+    For a body, read its `position` for the hub, and its deepest point for the rim's.
+    """
 
     force: Iterable[float]  # N, on the wheel.
     _: KW_ONLY

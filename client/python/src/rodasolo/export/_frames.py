@@ -51,7 +51,7 @@ def wheel_frame(rover: v1.Rover, wheel: str) -> str:
 def body_frame(index: int, body: v1.SavedBody) -> str:
     """Names a moving body's own frame, or the world frame for a static body."""
     moves = any((*Vec3.of(body.motion.linear_velocity), *Vec3.of(body.motion.angular_velocity)))
-    return f"bodies/{index}" if moves else WORLD
+    return f"bodies/{index}" if moves or body.HasField("mass") else WORLD
 
 
 def transforms(source: RecordingFile, moment: Moment) -> FrameTransforms:
@@ -86,8 +86,13 @@ def transforms(source: RecordingFile, moment: Moment) -> FrameTransforms:
             hub = to_chassis.rotate(Vec3.of(wheel.hub.position) - at)
             spin = to_chassis * Quaternion.of(wheel.hub.orientation)
             add(chassis, wheel_frame(rover, wheel.name), hub, spin)
+    loose = (each.motion for each in moment.state.bodies)
     for index, body in enumerate(source.bodies):
-        if (frame := body_frame(index, body)) != WORLD:
+        frame = body_frame(index, body)
+        if body.HasField("mass"):
+            now = next(loose, body.motion)
+            add(WORLD, frame, Vec3.of(now.position), Quaternion.of(now.orientation))
+        elif frame != WORLD:
             start, seconds = body.motion, moment.state.time
             at = Vec3.of(start.position) + seconds * Vec3.of(start.linear_velocity)
             rotation = Quaternion.about(seconds * Vec3.of(start.angular_velocity))

@@ -16,6 +16,7 @@ from foxglove_schemas_protobuf.SceneUpdate_pb2 import SceneUpdate
 from rodasolo import v1
 from rodasolo._client.recording_file import RecordingFile
 from rodasolo._geometry import Quaternion, Vec3
+from rodasolo._shapes import Mesh
 from rodasolo._terrain import Array, Heightfield, Plane
 from rodasolo.export._frames import (
     WORLD,
@@ -33,6 +34,7 @@ _GROUND = Color(r=0.71, g=0.53, b=0.37, a=1)
 _ROCK = Color(r=0.45, g=0.42, b=0.4, a=1)
 _SENSOR = Color(r=0.2, g=0.8, b=0.4, a=0.3)
 _CHASSIS = Color(r=0.88, g=0.89, b=0.92, a=1)
+_COLLIDER = Color(r=0.62, g=0.66, b=0.72, a=1)
 _TYRE = Color(r=0.2, g=0.21, b=0.24, a=1)
 _STRUT = Color(r=0.95, g=0.6, b=0.1, a=1)
 _PATH = Color(r=0.1, g=0.45, b=0.95, a=1)
@@ -55,6 +57,8 @@ def terrain_scene(source: RecordingFile, paths: Array) -> SceneUpdate:
             entity.cubes.add(size=vector(2 * Vec3.of(body.half_box)), **style)
         elif body.HasField("sphere"):
             entity.spheres.add(size=vector(2 * body.sphere * Vec3(1, 1, 1)), **style)
+        elif body.HasField("cylinder"):
+            _add_cylinder(entity, body.cylinder.radius, body.cylinder.length, **style)
         else:
             corners = source.meshes[body.mesh].reshape(-1, 3)
             entity.triangles.add(points=_points(corners.tolist()), **style)
@@ -62,29 +66,29 @@ def terrain_scene(source: RecordingFile, paths: Array) -> SceneUpdate:
 
 
 def rovers_scene(scenario: v1.Scenario) -> SceneUpdate:
-    """Each chassis's box, a strut from each joint to what it carries, and the wheels."""
+    """Each chassis's box, a strut from each joint to what it carries, colliders and wheels."""
     scene = SceneUpdate()
     for rover in scenario.rovers:
         parts: list[v1.Link | v1.Wheel] = [*rover.links, *rover.wheels]
-        for link in ["", *(each.name for each in rover.links)]:
+        colliders = {"": rover.chassis.colliders} | {
+            each.name: each.colliders for each in rover.links
+        }
+        for link, shapes in colliders.items():
             entity = _entity(scene, frame := link_frame(rover, link), frame)
             origin = link_origin(rover, link)
             if not link:
                 center = Vec3.of(rover.chassis.box_center) - origin
                 size = vector(Vec3.of(rover.chassis.size))
                 entity.cubes.add(pose=pose(center), size=size, color=_CHASSIS)
+            for collider in shapes:
+                _add_collider(entity, collider, _ORIGIN if link else -origin)
             ends = [Vec3.of(part.position) - origin for part in parts if part.parent == link]
             _add_lines(entity, [(_ORIGIN, end) for end in ends], _STRUT)
         for wheel in rover.wheels:
             entity = _entity(scene, frame := wheel_frame(rover, wheel.name), frame)
-            diameter, side = 2 * wheel.radius, 0.51 * wheel.width
-            entity.cylinders.add(
-                pose=pose(_ORIGIN, Quaternion.about((math.pi / 2, 0, 0))),  # Its own axis is Z.
-                size=vector(Vec3(diameter, diameter, wheel.width)),
-                bottom_scale=1,
-                top_scale=1,
-                color=_TYRE,
-            )
+            along_y = pose(_ORIGIN, Quaternion.about((math.pi / 2, 0, 0)))
+            _add_cylinder(entity, wheel.radius, wheel.width, pose=along_y, color=_TYRE)
+            side = 0.51 * wheel.width
             spokes = [((0, y, 0), (wheel.radius, y, 0)) for y in (-side, side)]  # They show spin.
             _add_lines(entity, spokes, _CHASSIS)
     return scene
@@ -107,6 +111,29 @@ def _entity(scene: SceneUpdate, name: str, frame: str) -> SceneEntity:
 
 def _points(points: Iterable[Sequence[float]]) -> list[Point3]:
     return [Point3(x=x, y=y, z=z) for x, y, z in points]
+
+
+def _add_cylinder(entity: SceneEntity, radius: float, length: float, **style: Any) -> None:
+    """Adds a cylinder about the Z of its pose."""
+    size = vector(Vec3(2 * radius, 2 * radius, length))
+    entity.cylinders.add(size=size, bottom_scale=1, top_scale=1, **style)
+
+
+def _add_collider(entity: SceneEntity, collider: v1.Collider, origin: Vec3) -> None:
+    """Adds a collider whose position is measured from `origin`, in the entity's frame."""
+    x, y, z = map(Quaternion.about, np.diag(np.radians(Vec3.of(collider.rotation_deg))))
+    place = pose(origin + Vec3.of(collider.position), z * y * x)
+    style: dict[str, Any] = {"pose": place, "color": _COLLIDER}
+    if collider.HasField("box"):
+        entity.cubes.add(size=vector(Vec3.of(collider.box)), **style)
+    elif collider.HasField("sphere"):
+        entity.spheres.add(size=vector(2 * collider.sphere * Vec3(1, 1, 1)), **style)
+    elif collider.HasField("cylinder"):
+        _add_cylinder(entity, collider.cylinder.radius, collider.cylinder.length, **style)
+    else:
+        hull = Mesh.of(collider.hull)
+        points, indices = _points(hull.vertices.tolist()), hull.triangles.ravel().tolist()
+        entity.triangles.add(points=points, indices=indices, **style)
 
 
 def _add_lines(

@@ -1,14 +1,16 @@
 """Renders an episode from above, with north up."""
 
 import cmath
-import math
 from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from rodasolo import v1
 from rodasolo._client.simulation import Simulation
+from rodasolo._geometry import Quaternion
+from rodasolo._shapes import Geometry
 
 _SIDE = 400  # Pixels.
 _MARGIN = 2.0  # m around the start and the goal.
@@ -34,6 +36,7 @@ class Renderer:
         self._center = complex(*start) + goal_offset / 2
         self._scale = (abs(goal_offset) + 2 * _MARGIN) / _SIDE  # m per pixel.
         self._background: Image.Image | None = None  # Made lazily: most episodes are never drawn.
+        self._loose: list[v1.BodyShape] = []
 
     def draw(self, heading: float, goal_radius: float) -> NDArray[np.uint8]:
         """Returns the terrain, the goal, the path and the rover, as `[row, column, RGB]`."""
@@ -45,6 +48,9 @@ class Renderer:
 
         image = self._background.copy()
         canvas = ImageDraw.Draw(image)
+        if self._loose:
+            for body, now in zip(self._loose, self._simulation.state().bodies, strict=True):
+                self._draw_body(canvas, body, now.motion)
         canvas.ellipse(self._circle(self._goal, goal_radius), outline=_GOAL, width=3)
         canvas.line(self._pixels(path), _PATH)
         self._draw_rover(canvas, path[-1], heading)
@@ -59,25 +65,32 @@ class Renderer:
         image = Image.fromarray(np.where(np.isnan(light), _VOID, light * _GROUND).astype(np.uint8))
 
         canvas = ImageDraw.Draw(image)
-        for body in self._simulation.scene().bodies:
-            if body.sensor:
-                continue
-            center = complex(body.motion.position.x, body.motion.position.y)
-            if body.sphere:
-                canvas.ellipse(self._circle(center, body.sphere), _ROCK)
-            elif body.HasField("box"):
-                yaw = 2 * math.atan2(body.motion.orientation.z, body.motion.orientation.w)
-                half = complex(body.box.x, body.box.y) / 2
-                canvas.polygon(self._rectangle(center, yaw, -half, half), _ROCK)
+        bodies = self._simulation.scene().bodies
+        self._loose = [body for body in bodies if body.loose]
+        for body in bodies:
+            if not (body.sensor or body.loose):
+                self._draw_body(canvas, body, body.motion)
         return image
+
+    def _draw_body(self, canvas: ImageDraw.ImageDraw, body: v1.BodyShape, at: v1.Motion) -> None:
+        center = complex(at.position.x, at.position.y)
+        if body.sphere:
+            canvas.ellipse(self._circle(center, body.sphere), _ROCK)
+        elif body.HasField("box") or body.HasField("cylinder"):
+            shape = {"box": body.box} if body.HasField("box") else {"cylinder": body.cylinder}
+            mesh = Geometry(v1.Geometry(**shape)).mesh()
+            x, y, z = map(Quaternion.of(at.orientation).rotate, np.eye(3))
+            seen = center + mesh.vertices @ [complex(axis.x, axis.y) for axis in (x, y, z)]
+            for corners in seen[mesh.triangles].tolist():
+                canvas.polygon(self._pixels(corners), _ROCK)
 
     def _draw_rover(self, canvas: ImageDraw.ImageDraw, position: complex, heading: float) -> None:
         assert self._simulation.scenario is not None
         rover = self._simulation.scenario.rovers[0]
         center = rover.chassis.center_of_mass
-        radius = max(wheel.radius for wheel in rover.wheels)
-        hubs_x = [wheel.position.x - center.x for wheel in rover.wheels]
-        half_width = max(radius, *(abs(wheel.position.y - center.y) for wheel in rover.wheels))
+        radius = max((wheel.radius for wheel in rover.wheels), default=rover.chassis.size.x / 2)
+        hubs_x = [wheel.position.x - center.x for wheel in rover.wheels] or [0.0]
+        half_width = max([radius, *(abs(wheel.position.y - center.y) for wheel in rover.wheels)])
         front_left = complex(max(hubs_x) + radius, half_width)
         for rear, color in [(min(hubs_x) - radius, _ROVER), (max(hubs_x), _NOSE)]:
             rear_right = complex(rear, -half_width)

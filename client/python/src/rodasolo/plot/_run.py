@@ -31,6 +31,8 @@ def plot_run(
 ) -> Figure:
     """A rover's path on the shaded terrain, beside its wheels' slip, sinkage, load and power.
 
+    For a rover with no wheels, the charts show its chassis's height, speeds and tilt.
+
     Args:
         states: In order of time, as from `Simulation.run`.
         terrain: From `Simulation.terrain`.
@@ -58,13 +60,8 @@ def plot_file(path: str | os.PathLike[str], *, rover: int | str = 0) -> Figure:
 
 
 def _plot(trace: Trace, terrain: Heightfield | Plane | None, title: str) -> Figure:
-    time, power = trace.rows[:, 0], trace.reading("torque") * trace.reading("spin")
-    readings = {
-        "slip, %": 100 * trace.reading("slip"),
-        "sinkage, mm": 1000 * trace.reading("sinkage"),
-        "load, N": trace.reading("load"),
-        "power, W": power,  # At the axle; negative while it brakes.
-    }
+    time = trace.rows[:, 0]
+    readings = _wheel_readings(trace) if trace.wheels else _chassis_readings(trace)
     figure = Figure(figsize=(12, 6.2), layout="constrained")
     figure.suptitle(escape_math(title), fontweight="bold")
     grid = figure.add_gridspec(len(readings), 2, width_ratios=[1, 1.05])
@@ -77,18 +74,42 @@ def _plot(trace: Trace, terrain: Heightfield | Plane | None, title: str) -> Figu
         axes.margins(x=0)
         axes.tick_params(labelbottom=axes is charts[-1])
         style_axes(axes)
-    charts[-1].plot(time, power.sum(axis=1), color="black", linewidth=1)
+    if trace.wheels:
+        charts[-1].plot(time, readings["power, W"].sum(axis=1), color="black", linewidth=1)
+        _annotate_wheels(charts, trace.wheels)
+    charts[-1].set_xlabel("time, s")
+    figure.align_ylabels(charts)
+    return figure
+
+
+def _wheel_readings(trace: Trace) -> dict[str, Array]:
+    return {
+        "slip, %": 100 * trace.reading("slip"),
+        "sinkage, mm": 1000 * trace.reading("sinkage"),
+        "load, N": trace.reading("load"),
+        "power, W": trace.reading("torque") * trace.reading("spin"),  # Negative while it brakes.
+    }
+
+
+def _chassis_readings(trace: Trace) -> dict[str, Array]:
+    half_tilt_sine = np.hypot(trace.chassis("qx"), trace.chassis("qy")).clip(max=1)
+    return {
+        "height, m": trace.chassis("z"),
+        "vertical speed, m/s": trace.chassis("vz"),
+        "level speed, m/s": np.hypot(trace.chassis("vx"), trace.chassis("vy")),
+        "tilt, °": np.degrees(2 * np.arcsin(half_tilt_sine)),
+    }
+
+
+def _annotate_wheels(charts: list[Axes], wheels: list[str]) -> None:
     low_slip, high_slip = charts[0].get_ylim()  # Near rest, slip is a ratio of almost nothing.
     charts[0].set_ylim(max(low_slip, -105), min(high_slip, 105))
-    names = [*trace.wheels, "total"]
+    names = [*wheels, "total"]
     legend_columns = min(7, max(1, 70 // (max(map(len, names)) + 5)))
     place = {"loc": "lower right", "bbox_to_anchor": (1, 0.95), "columnspacing": 1}
     add_legend(
         charts[0], list(charts[-1].lines), names, ncols=legend_columns, handlelength=1.2, **place
     )
-    charts[-1].set_xlabel("time, s")
-    figure.align_ylabels(charts)
-    return figure
 
 
 def _draw_map(axes: Axes, path: Array, terrain: Heightfield | Plane | None) -> None:

@@ -105,6 +105,8 @@ class _Accumulator:
             if wheel.in_contact:
                 self._slips.append(abs(wheel.slip))
                 self._sinkages.append(wheel.sinkage)
+        if not rover.wheels:
+            self._sinkages += [each.sinkage for each in rover.contacts if each.other == "terrain"]
 
     def row(self, rover: v1.RoverState, time: float, rate: float) -> Row:
         firsts = {each.first.kind: each.first.step / rate for each in rover.event_tallies}
