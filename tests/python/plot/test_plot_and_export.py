@@ -1,5 +1,6 @@
 """`python -m rodasolo plot` and `export`. MCAP's own reader decodes by the file's own schemas."""
 
+import itertools
 import json
 import math
 from collections import defaultdict
@@ -15,6 +16,7 @@ from support import ROOT, cli
 import rodasolo
 from rodasolo import Quaternion, Vec3
 from rodasolo.__main__ import main
+from rodasolo.export._hull import hull_triangles
 from rodasolo.plot import plot_file
 
 HEADER = b"time,rover,x,y,w.slip,w.sinkage,w.load,w.spin,w.torque\n"
@@ -133,6 +135,71 @@ def test_the_export_has_foxgloves_schemas_and_its_scene_is_the_servers(run, serv
     assert in_world(frames, platform.frame_id, Vec3()) == approx((1.5, 5, 2))
     assert (Vec3.of(platform.cubes[0].size), goal.spheres[0].size.x) == ((1, 2, 0.2), 1.4)
     assert sorted(map(Vec3.of, shard.triangles[0].points)) == [(0, 0, 0), (0, 1, 1), (1, 0, 0)]
+
+
+def test_a_hull_of_a_cloud_with_coplanar_points_is_closed_and_has_its_volume():
+    lattice = np.array(list(itertools.product(np.linspace(0, 1, 4), repeat=3)))
+    turned = np.array([Quaternion.about((1, 2, 3)).rotate(point) for point in lattice])
+    for points in (lattice, turned + 100):
+        corners = points[hull_triangles(points)] - points[1]
+        assert np.linalg.det(corners).sum() / 6 == approx(1)
+        normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        assert np.linalg.norm(normals, axis=1).sum() / 2 == approx(6)
+    assert not hull_triangles(lattice[:16]).size
+
+
+def test_colliders_and_loose_bodies_are_exported_where_the_server_has_them(server, tmp_path):
+    tetrahedron = [0, 0, 0, 0.2, 0, 0, 0, 0.2, 0, 0, 0, 0.2]
+    turned = {"position": [0.1, 0.2, 0.3], "rotation_deg": [20, 30, 40]}
+    arm = {"name": "arm", "mass": 1, "position": [0, 0, 0.5], "servo": {}}
+    arm["colliders"] = [{"cylinder": [0.05, 0.2], **turned}, {"hull": {"vertices": tetrahedron}}]
+    chassis = {"center_of_mass": [0.05, 0, 0], "colliders": [{"box": [0.1, 0.2, 0.3], **turned}]}
+    bodies = [
+        {"box": [1, 1, 1], "position": [5, 0, 0]},
+        {"cylinder": [0.2, 0.5], "position": [-3, 0, 9], "mass": 5, "angular_velocity": [1, 0, 0]},
+    ]
+    rover = {"preset": "cart", "chassis": chassis, "links": [arm]}
+    simulation = server.create({"terrain": {"bodies": bodies}, "rovers": [rover]})
+    with simulation.record(tmp_path / "run.rec"):
+        end = simulation.step(30)
+    topics = export(tmp_path / "run.rec", tmp_path / "run.mcap")[1]
+    first, last = topics["/tf"][0][1].transforms, topics["/tf"][-1][1].transforms
+
+    drum = topics["/scene/terrain"][0][1].entities[2]
+    assert Vec3.of(drum.cylinders[0].size) == (0.4, 0.4, 0.5)
+    assert end.bodies[0].motion.position.z == approx(9 - 9.81 / 8, abs=0.05)
+    assert in_world(last, drum.frame_id, (0, 0, 1)) == approx(
+        Vec3.of(end.bodies[0].motion.position) + Vec3(0, -math.sin(0.5), math.cos(0.5)), abs=1e-3
+    )
+
+    def place(position, orientation, point):
+        return Vec3.of(position) + Quaternion.of(orientation).rotate(point)
+
+    body, link = topics["/scene/rovers"][0][1].entities[:2]
+    drawn = [(body, body.cubes[1]), (link, link.cylinders[0])]
+    start = topics["/state"][0][1].rovers[0].chassis
+    for (entity, shape), true in zip(drawn, simulation.scene().rovers[0].colliders, strict=False):
+        point = place(shape.pose.position, shape.pose.orientation, (1, 2, 3))
+        on_chassis = place(true.position, true.orientation, (1, 2, 3))
+        expected = place(start.position, start.orientation, on_chassis)
+        assert in_world(first, entity.frame_id, point) == approx(expected)
+    assert (len(link.triangles[0].points), len(link.triangles[0].indices)) == (4, 12)
+
+
+def test_a_rover_with_no_wheels_is_plotted_by_its_chassis_and_exported(tmp_path):
+    fall = {"duration": 0.5, "rovers": [{"preset": "lander", "start": {"drop": 5}}]}
+    (tmp_path / "fall.json").write_text(json.dumps(fall))
+    files = tmp_path / "fall.rec", tmp_path / "fall.csv"
+    assert (
+        cli("run", tmp_path / "fall.json", "--record", files[0], "--csv", files[1]).returncode == 0
+    )
+    for file in files:
+        _, vertical, level, tilt = (
+            axes.lines[0].get_ydata()[-1] for axes in plot_file(file).axes[1:]
+        )
+        assert (vertical, level, tilt) == approx((-9.81 / 2, 0, 0), abs=0.02)
+    legs = export(files[0], tmp_path / "fall.mcap")[1]["/scene/rovers"][0][1].entities[1:]
+    assert [len(leg.cylinders) for leg in legs] == [1] * 4
 
 
 def test_time_runs_on_through_a_reset_and_the_path_breaks_there(server, tmp_path):

@@ -122,6 +122,52 @@ def test_sidecar_files_are_uploaded_and_nothing_else_is(lab, tmp_path):
         assert sent.names == ["level.asc", "level.asc.aux.xml", "up.gltf", "out.lbl"]
 
 
+BLOCK = b"".join(
+    b"v %g %g %g\n" % (x, y, z) for x in (0, 0.1) for y in (0, 0.1) for z in (0, 0.1)
+) + (b"f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n")
+
+
+def urdf_with_meshes(*names, element="collision"):
+    shapes = "".join(
+        f'<{element}><geometry><mesh filename="{name}"/></geometry></{element}>' for name in names
+    )
+    return urdf(5).replace(b"</link>", shapes.encode() + b"</link>", 1)
+
+
+def test_the_meshes_of_colliders_and_of_a_urdf_are_sent(lab, server, tmp_path):
+    names = "package://bot/meshes/a.obj", "package://renamed/meshes/b.obj", "../meshes/c.obj"
+    files = {f"bot/meshes/{name}.obj": BLOCK for name in "abc"} | {"d.obj": BLOCK}
+    mast = {
+        "name": "mast",
+        "mass": 1,
+        "position": [0, 0, 0.3],
+        "colliders": [{"mesh": "../../d.obj"}],
+    }
+    scenario = {"rovers": [{"urdf": "bot.urdf", "links": [mast]}]}
+    files |= {
+        "bot/urdf/bot.urdf": urdf_with_meshes(*names),
+        "bot/urdf/run.yaml": str(scenario).encode(),
+    }
+    file = write(tmp_path, files) / "bot/urdf/run.yaml"
+    sent, in_place = (client.create(file).scene().rovers[0] for client in (lab, server))
+    assert sent == in_place
+    volumes = []
+    for collider in sent.colliders:
+        mesh = rodasolo.Geometry(collider.geometry).mesh()
+        volumes.append(np.linalg.det(mesh.vertices[mesh.triangles]).sum() / 6)
+    assert volumes == pytest.approx([0.001] * 4, rel=1e-4)
+
+
+def test_a_urdf_uploads_only_its_collision_meshes(lab, tmp_path):
+    names = "parts/a.obj", "notes.txt", tmp_path / "absolute.obj", "absent.obj"
+    files = dict.fromkeys(["parts/a.obj", "notes.txt", "absolute.obj", "looks.obj"], BLOCK)
+    files["a.urdf"] = urdf_with_meshes(*names)
+    files["b.urdf"] = urdf_with_meshes("looks.obj", element="visual")
+    write(tmp_path, files)
+    with lab.upload(tmp_path / "a.urdf", tmp_path / "b.urdf") as sent:
+        assert sent.names == ["a.urdf", "parts/a.obj", "b.urdf"]
+
+
 def test_the_data_folder_stays_nameable_beside_the_clients_own_files(lab, tmp_path):
     robot = {"rovers": [{"urdf": write(tmp_path, {"robot.urdf": urdf(5)}) / "robot.urdf"}]}
     assert height(lab.create(ground("lab/yard.asc") | robot)) == 7

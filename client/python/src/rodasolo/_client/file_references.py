@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import functools
 import json
+import os
 import re
 import struct
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
+from xml.etree import ElementTree
 
 import yaml
 from google.protobuf.message import Message
@@ -26,6 +28,8 @@ _RASTER_SIDECAR_SUFFIXES = {
     *(".prj", ".wld", ".tfw", ".tifw", ".tiffw", ".pgw", ".pngw", ".tab"),
     *(".aux.xml", ".msk", ".lbl"),
 }
+_MESH_SUFFIXES = (".obj", ".stl", ".gltf", ".glb")
+_PACKAGE_LEVELS = 5  # As in server/io/urdf/colliders.cc.
 _LABEL_BYTES = 1 << 20  # A label comes first in its file.
 # Matches the reference to a data file in a PDS 3, ISIS or PDS 4 label.
 _POINTER = re.compile(
@@ -47,7 +51,7 @@ def sidecar_files(path: Path) -> list[Path]:
     Only files in or under its folder count, so that an untrusted file cannot upload any other.
     """
     suffix = path.suffix.lower()
-    if suffix in (".obj", ".stl", ".urdf"):  # Materials and a robot's meshes are not used.
+    if suffix in (".obj", ".stl", ".urdf"):  # Materials are not used.
         return []
     try:
         names = _gltf_buffers(path) if suffix in (".gltf", ".glb") else _raster_sidecars(path)
@@ -55,6 +59,38 @@ def sidecar_files(path: Path) -> list[Path]:
         return []  # The server reports what is wrong with it.
     inside = (name for name in map(Path, names) if not name.anchor and ".." not in name.parts)
     return sorted({file for name in inside if is_file(file := path.parent / name)} - {path})
+
+
+def urdf_meshes(path: Path) -> list[Path]:
+    """Returns the collision meshes that a URDF names, with their sidecar files. Others name none.
+
+    They may be outside its folder, so only mesh files count, and only by a relative name.
+    """
+    if path.suffix.lower() not in (".urdf", ".xml"):
+        return []
+    try:
+        meshes = ElementTree.parse(path).iterfind("link/collision/geometry/mesh")
+        names = {mesh.get("filename", "") for mesh in meshes}
+    except (OSError, ValueError, LookupError, ElementTree.ParseError):
+        return []  # The server reports what is wrong with it.
+    files: set[Path] = set()
+    for name in names:
+        if Path(name).suffix.lower() in _MESH_SUFFIXES:
+            places = (Path(os.path.normpath(each)) for each in _mesh_places(name, path.absolute()))
+            if mesh := next(filter(is_file, places), None):
+                files.update([mesh, *sidecar_files(mesh)])
+    return sorted(files)
+
+
+def _mesh_places(name: str, urdf: Path) -> list[Path]:
+    """Where the server looks for a mesh, in order."""
+    if name.startswith("package://"):
+        with_package = name.removeprefix("package://")
+        names, folders = [with_package, with_package.split("/", 1)[-1]], _PACKAGE_LEVELS
+    else:
+        names, folders = [name.removeprefix("file://")], 1
+    relative = [each for each in map(Path, names) if not each.anchor]
+    return [folder / each for folder in urdf.parents[:folders] for each in relative]
 
 
 @functools.cache

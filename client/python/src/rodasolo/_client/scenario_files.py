@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rodasolo import v1
-from rodasolo._client.file_references import rewrite_paths, sidecar_files
+from rodasolo._client.file_references import rewrite_paths, sidecar_files, urdf_meshes
 from rodasolo._client.messages import Document, scenario_source
 from rodasolo._client.rpc import Connection
 from rodasolo._client.upload import Upload
@@ -54,8 +54,10 @@ def _uploaded(connection: Connection, source: v1.ScenarioSource) -> Iterator[Non
             return name
         if ".." in path.parts:
             path = path.parent.resolve() / path.name
-        root = folder if path.is_relative_to(folder) else Path(path.anchor)
-        for file in (path, *sidecar_files(path)):
+        # A URDF's meshes are looked for in the folders above it, so those must keep their names.
+        meshes = urdf_meshes(path)
+        root = folder if path.is_relative_to(folder) and not meshes else Path(path.anchor)
+        for file in (path, *sidecar_files(path), *meshes):
             files[file.relative_to(root).as_posix()] = file
         return path.relative_to(root).as_posix()
 

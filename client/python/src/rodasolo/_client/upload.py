@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from rodasolo import v1
 from rodasolo._chunks import CHUNK_BYTES, chunks
-from rodasolo._client.file_references import sidecar_files
+from rodasolo._client.file_references import sidecar_files, urdf_meshes
 from rodasolo._client.rpc import Connection
 from rodasolo._errors import InvalidInputError, NotFoundError, UnavailableError
 from rodasolo._files import is_file, read_error
@@ -72,6 +72,9 @@ def _contents(source: Uploadable) -> Iterator[tuple[str, Path | bytes]]:
     else:
         for file in (path, *sidecar_files(path)):
             yield file.relative_to(path.parent).as_posix(), file
+        folder = Path(os.path.normpath(path.absolute().parent))
+        for inside in (f.relative_to(folder) for f in urdf_meshes(path) if folder in f.parents):
+            yield inside.as_posix(), path.parent / inside
 
 
 def _parts(files: Mapping[str, Path | bytes]) -> Iterator[v1.UploadFilesRequest]:

@@ -16,7 +16,6 @@ from foxglove_schemas_protobuf.SceneUpdate_pb2 import SceneUpdate
 from rodasolo import v1
 from rodasolo._client.recording_file import RecordingFile
 from rodasolo._geometry import Quaternion, Vec3
-from rodasolo._shapes import Mesh
 from rodasolo._terrain import Array, Heightfield, Plane
 from rodasolo.export._frames import (
     WORLD,
@@ -27,6 +26,7 @@ from rodasolo.export._frames import (
     vector,
     wheel_frame,
 )
+from rodasolo.export._hull import hull_triangles
 
 _MAX_NODES = 512  # Along a side of the terrain.
 _MARGIN = 10.0  # m of ground around the paths, where not all of it is drawn.
@@ -131,9 +131,9 @@ def _add_collider(entity: SceneEntity, collider: v1.Collider, origin: Vec3) -> N
     elif collider.HasField("cylinder"):
         _add_cylinder(entity, collider.cylinder.radius, collider.cylinder.length, **style)
     else:
-        hull = Mesh.of(collider.hull)
-        points, indices = _points(hull.vertices.tolist()), hull.triangles.ravel().tolist()
-        entity.triangles.add(points=points, indices=indices, **style)
+        vertices = np.reshape(collider.hull.vertices[:], (-1, 3))
+        if indices := hull_triangles(vertices).ravel().tolist():
+            entity.triangles.add(points=_points(vertices.tolist()), indices=indices, **style)
 
 
 def _add_lines(

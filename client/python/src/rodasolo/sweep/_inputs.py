@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from rodasolo._client.file_references import sidecar_files
+from rodasolo._client.file_references import sidecar_files, urdf_meshes
 from rodasolo._dialect import resolve_path
 from rodasolo._errors import ConflictError, NotFoundError
 from rodasolo._files import is_file
@@ -45,7 +45,7 @@ class Inputs:
         path = locate(folder, node)
         path = path.parent.resolve() / path.name  # A symlink's sidecars are beside the link.
         if path not in self.digests:
-            for file in (path, *sidecar_files(path)):
+            for file in (path, *sidecar_files(path), *urdf_meshes(path)):
                 self._stats[file], self.digests[file] = _size_and_mtime(file), digest_of(file)
         return Node(ROOT_MARKER + str(path), node.location, quoted=True)
 
