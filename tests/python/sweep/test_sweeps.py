@@ -17,7 +17,9 @@ from types import SimpleNamespace
 
 import pyarrow.parquet
 import pytest
+import sand
 from matplotlib.image import imread
+from plate import plate
 from pytest import approx
 from support import ROOT, cli, descendants, eventually, held_port, spring
 
@@ -70,6 +72,25 @@ def is_running(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
     except OSError:
         return False
+
+
+def test_a_landers_sinkage_is_that_of_its_footpads_and_their_size_can_be_swept():
+    with rodasolo.SoilSolver(spring, body_contact=plate) as solver:
+        table = sweep(
+            f"""
+scenario:
+  duration: 1.5
+  soil: {{remote: {{address: "{solver.address}", timeout: 60, connect_timeout: 60}}}}
+  rovers: [{{chassis: {{mass: 100, colliders: [{{cylinder: [1, 0.1]}}]}}}}]
+grid:
+  rovers[0].chassis.colliders[0].cylinder.radius: [0.15, 0.3]
+measure: {{from: 1}}
+""",
+            plots=True,
+        )
+    for row, radius in zip(table.rows(), (0.15, 0.3), strict=True):
+        depth = (100 * 9.81 / (math.pi * radius**2) / sand.KPHI) ** (1 / sand.N)
+        assert (row["mean_sinkage"], row["mean_slip"]) == (approx(depth, rel=0.03), None)
 
 
 def test_the_columns_are_those_of_closed_form_physics():
