@@ -81,7 +81,7 @@ def test_a_landers_sinkage_is_that_of_its_footpads_and_their_size_can_be_swept()
 scenario:
   duration: 1.5
   soil: {{remote: {{address: "{solver.address}", timeout: 60, connect_timeout: 60}}}}
-  rovers: [{{chassis: {{mass: 100, colliders: [{{cylinder: [1, 0.1]}}]}}}}]
+  rovers: [{{preset: none, chassis: {{mass: 100, colliders: [{{cylinder: [1, 0.1]}}]}}}}]
 grid:
   rovers[0].chassis.colliders[0].cylinder.radius: [0.15, 0.3]
 measure: {{from: 1}}

@@ -76,7 +76,7 @@ def rovers_scene(scenario: v1.Scenario) -> SceneUpdate:
         for link, shapes in colliders.items():
             entity = _entity(scene, frame := link_frame(rover, link), frame)
             origin = link_origin(rover, link)
-            if not link:
+            if not link and not _is_only_bounds(rover):
                 center = Vec3.of(rover.chassis.box_center) - origin
                 size = vector(Vec3.of(rover.chassis.size))
                 entity.cubes.add(pose=pose(center), size=size, color=_CHASSIS)
@@ -103,6 +103,12 @@ def paths_scene(scenario: v1.Scenario, paths: Array, jumps: Sequence[bool]) -> S
             if len(segment) > 1:
                 _add_lines(entity, [segment.tolist()], _PATH, LinePrimitive.LINE_STRIP)
     return scene
+
+
+def _is_only_bounds(rover: v1.Rover) -> bool:
+    """Whether the chassis's box touches nothing, and would only hide the chassis's colliders."""
+    chassis = rover.chassis
+    return chassis.HasField("collides") and not chassis.collides and len(chassis.colliders) > 0
 
 
 def _entity(scene: SceneUpdate, name: str, frame: str) -> SceneEntity:
