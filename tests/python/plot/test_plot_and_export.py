@@ -184,6 +184,8 @@ def test_colliders_and_loose_bodies_are_exported_where_the_server_has_them(serve
         expected = place(start.position, start.orientation, on_chassis)
         assert in_world(first, entity.frame_id, point) == approx(expected)
     assert (len(link.triangles[0].points), len(link.triangles[0].indices)) == (4, 12)
+    mesh = rodasolo.Geometry(simulation.scene().rovers[0].colliders[2].geometry).mesh()
+    assert np.linalg.det(mesh.vertices[mesh.triangles]).sum() == approx(0.2**3)
 
 
 def test_a_rover_with_no_wheels_is_plotted_by_its_chassis_and_exported(tmp_path):

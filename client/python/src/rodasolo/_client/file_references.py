@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import html
 import json
 import os
 import re
@@ -11,7 +12,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
-from xml.etree import ElementTree
 
 import yaml
 from google.protobuf.message import Message
@@ -28,13 +28,16 @@ _RASTER_SIDECAR_SUFFIXES = {
     *(".prj", ".wld", ".tfw", ".tifw", ".tiffw", ".pgw", ".pngw", ".tab"),
     *(".aux.xml", ".msk", ".lbl"),
 }
-_MESH_SUFFIXES = (".obj", ".stl", ".gltf", ".glb")
-_PACKAGE_LEVELS = 5  # As in server/io/urdf/colliders.cc.
 _LABEL_BYTES = 1 << 20  # A label comes first in its file.
 # Matches the reference to a data file in a PDS 3, ISIS or PDS 4 label.
 _POINTER = re.compile(
     r"""\^\w+\s*=\s*\(?\s*(?:"([^"\n]+)"|([^\s",()]+))|<(?:\w+:)?file_name>\s*([^<]+?)\s*<"""
 )
+_MESH_SUFFIXES = (".obj", ".stl", ".gltf", ".glb")
+_XML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_COLLISION = re.compile(r"<collision\b.*?(?:</collision|\Z)", re.DOTALL)
+_FILENAME = re.compile(r"""\bfilename\s*=\s*(?:"([^"<]*)"|'([^'<]*)')""")
+_PACKAGE_LEVELS = 5  # How many folders the server tries for package://, from the URDF's upward.
 
 
 def rewrite_paths(source: v1.ScenarioSource, rewrite: Rewrite) -> None:
@@ -48,49 +51,20 @@ def rewrite_paths(source: v1.ScenarioSource, rewrite: Rewrite) -> None:
 def sidecar_files(path: Path) -> list[Path]:
     """Returns the files that the server reads along with this one.
 
-    Only files in or under its folder count, so that an untrusted file cannot upload any other.
+    Only files in or under its folder count, or for a URDF file those in its ROS package, so that an
+    untrusted file cannot upload any other.
     """
     suffix = path.suffix.lower()
-    if suffix in (".obj", ".stl", ".urdf"):  # Materials are not used.
+    if suffix in (".obj", ".stl"):  # Materials are not used.
         return []
+    if suffix == ".urdf":
+        return _collision_meshes(path)
     try:
         names = _gltf_buffers(path) if suffix in (".gltf", ".glb") else _raster_sidecars(path)
     except (OSError, ValueError, LookupError, TypeError, AttributeError, struct.error):
         return []  # The server reports what is wrong with it.
     inside = (name for name in map(Path, names) if not name.anchor and ".." not in name.parts)
     return sorted({file for name in inside if is_file(file := path.parent / name)} - {path})
-
-
-def urdf_meshes(path: Path) -> list[Path]:
-    """Returns the collision meshes that a URDF names, with their sidecar files. Others name none.
-
-    They may be outside its folder, so only mesh files count, and only by a relative name.
-    """
-    if path.suffix.lower() not in (".urdf", ".xml"):
-        return []
-    try:
-        meshes = ElementTree.parse(path).iterfind("link/collision/geometry/mesh")
-        names = {mesh.get("filename", "") for mesh in meshes}
-    except (OSError, ValueError, LookupError, ElementTree.ParseError):
-        return []  # The server reports what is wrong with it.
-    files: set[Path] = set()
-    for name in names:
-        if Path(name).suffix.lower() in _MESH_SUFFIXES:
-            places = (Path(os.path.normpath(each)) for each in _mesh_places(name, path.absolute()))
-            if mesh := next(filter(is_file, places), None):
-                files.update([mesh, *sidecar_files(mesh)])
-    return sorted(files)
-
-
-def _mesh_places(name: str, urdf: Path) -> list[Path]:
-    """Where the server looks for a mesh, in order."""
-    if name.startswith("package://"):
-        with_package = name.removeprefix("package://")
-        names, folders = [with_package, with_package.split("/", 1)[-1]], _PACKAGE_LEVELS
-    else:
-        names, folders = [name.removeprefix("file://")], 1
-    relative = [each for each in map(Path, names) if not each.anchor]
-    return [folder / each for folder in urdf.parents[:folders] for each in relative]
 
 
 @functools.cache
@@ -146,6 +120,27 @@ def _file_nodes(node: Any, message: Any, seen: set[int]) -> Iterator[Any]:
             field = find_field(message, str(key.value))
             if field and (field.message_type or is_file_field(field)):
                 yield from _file_nodes(value, field.message_type, seen)
+
+
+def _collision_meshes(urdf: Path) -> list[Path]:
+    """Finds them by the rule of server/io/urdf/colliders.cc, with their own sidecar files."""
+    try:
+        text = _XML_COMMENT.sub("", urdf.read_bytes().decode(errors="replace"))
+    except OSError:
+        return []
+    folders = Path(os.path.normpath(urdf.absolute())).parents[:_PACKAGE_LEVELS]
+    package = next((each for each in folders if is_file(each / "package.xml")), folders[0])
+    files: set[Path] = set()
+    for quoted in set(_FILENAME.findall("".join(_COLLISION.findall(text)))):
+        name = html.unescape("".join(quoted))
+        places = [folders[0] / name.removeprefix("file://")]
+        if name.startswith("package://"):
+            rest = name.removeprefix("package://")
+            places = [each / tail for each in folders for tail in (rest, rest.partition("/")[2])]
+        mesh = Path(os.path.normpath(next(filter(is_file, places), urdf)))
+        if mesh.is_relative_to(package) and mesh.suffix.lower() in _MESH_SUFFIXES:
+            files |= {mesh, *sidecar_files(mesh)}
+    return sorted(files)
 
 
 def _gltf_buffers(path: Path) -> list[str]:
