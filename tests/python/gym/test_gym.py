@@ -257,7 +257,7 @@ def test_the_picture_shows_a_loose_body_where_it_has_rolled_to(make):
     drum = {"cylinder": [0.2, 0.6], "position": [0, 1, 0.2], "rotation_deg": [90, 0, 0], "mass": 5}
     drum |= {"velocity": [0.5, 0, 0], "angular_velocity": [0, 2.5, 0]}
     env = make(world={"terrain": {"bodies": [drum]}}, render_mode="rgb_array")
-    pixel = (np.hypot(*env.reset(seed=0)[0][LAYOUT["goal"]]) + 4) / 400
+    pixel = float(np.hypot(*env.reset(seed=0)[0][LAYOUT["goal"]]) + 4) / 400
 
     def drawn():
         return pixel * np.argwhere((env.render() == (95, 85, 80)).all(axis=2))

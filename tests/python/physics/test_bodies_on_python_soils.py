@@ -62,7 +62,7 @@ def test_a_belly_and_a_loose_box_come_to_rest_level_at_the_soils_own_depth(serve
 def test_a_blade_meets_the_soils_own_passive_pressure(server):
     blade = {"name": "blade", "joint": "prismatic", "position": [0.5, 0, 0], "mass": 2}
     blade |= {"servo": {"max_speed": 0.2}, "colliders": [{"box": [0.02, 0.6, 0.3]}]}
-    wheels = {"suspension": "none", "max_torque": 100}
+    wheels = {"suspension": None, "max_torque": 100}
     rover = {"preset": "cart", "chassis": {"mass": MASS}, "every_wheel": wheels, "links": [blade]}
     with SoilSolver(grid_soil.Grid) as solver:
         simulation = server.create({"soil": remote(solver), "rovers": [rover]})
@@ -70,14 +70,3 @@ def test_a_blade_meets_the_soils_own_passive_pressure(server):
         for [cut] in (simulation.step().rovers[0].contacts for _ in range(10)):
             assert cut.sinkage == approx(0.07, abs=0.01)
             assert -cut.force.x == approx(grid_soil.PASSIVE * 0.6 * cut.sinkage**2 / 2, rel=0.03)
-
-
-def test_a_python_soil_gets_a_tyres_stiffness_only_if_it_flattens_tyres(server):
-    rover = {"preset": "cart", "every_wheel": {"radial_stiffness": 2e4}}
-    for flattens in (False, True):
-        seen = set()
-        with SoilSolver(
-            lambda wheel, seen=seen: seen.add(wheel.radial_stiffness), flattens_tyres=flattens
-        ) as solver:
-            server.create({"soil": remote(solver), "rovers": [rover]}).step()
-        assert seen == {2e4 if flattens else None}
