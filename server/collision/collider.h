@@ -22,6 +22,13 @@ struct BeltSpan {
   double half_length = 0;  // m, with every joint at 0.
 };
 
+// How a compliant wheel flattens.
+struct RadialSpring {
+  double stiffness = 0;   // N/m.
+  double damping = 0;     // N·s/m.
+  double hysteresis = 0;  // The share of the energy of flattening that is lost.
+};
+
 struct Collider {
   bool is_wheel() const { return id >= 0; }
 
@@ -42,11 +49,12 @@ struct Collider {
 
   // A wheel is centred on the link's origin, and its axle is the axis of the link's joint.
   ProbeKind probe = ProbeKind::kCylinder;
-  double radius = 0;          // m.
-  double width = 0;           // m.
-  double min_cos_slope = -1;  // See WheelProbe.
-  int mount = kBase;          // The link whose -Z is the direction of a ray.
-  std::optional<int> strut;   // A prismatic joint that can extend it in that direction.
+  double radius = 0;                   // m.
+  double width = 0;                    // m.
+  double min_cos_slope = -1;           // See WheelProbe.
+  int mount = kBase;                   // The link whose -Z is the direction of a ray.
+  std::optional<int> strut;            // A prismatic joint that can extend it in that direction.
+  std::optional<RadialSpring> spring;  // Absent if it is rigid.
 
   std::string name;
 };

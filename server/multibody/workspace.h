@@ -31,6 +31,7 @@ struct Contact {
   Ground surface;                    // The other body's surface there, with the contact's friction.
   std::optional<ColliderRef> other;  // Absent for the terrain and its fixed bodies.
   bool from_soil = false;            // The soil gave this surface, and not collision detection.
+  bool on_rim = false;               // It is the rigid stop behind a contact of a compliant wheel.
 };
 
 // A collider in the world frame.

@@ -65,6 +65,7 @@ absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Create(LoadedScenario sc
   RODASOLO_RETURN_IF_ERROR(self->ChangeSoil(*std::move(soil), 0, limits));
   self->Rewind();
   WarnOfRigidGround(self->world(), self->SoilName(), self->loaded_.warnings);
+  WarnOfRigidTyres(self->world(), self->SoilName(), self->loaded_.warnings);
   return self;
 }
 

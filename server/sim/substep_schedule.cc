@@ -30,6 +30,10 @@ int64_t SubstepSchedule::MaxTicks() const {
 
 void SubstepSchedule::Limit(int rover, double longest) {
   limits_[rover] = MaxTicks();
+  Shorten(rover, longest);
+}
+
+void SubstepSchedule::Shorten(int rover, double longest) {
   while (limits_[rover] > 1 && Seconds(limits_[rover]) > longest) limits_[rover] /= 2;
 }
 

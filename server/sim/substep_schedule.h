@@ -28,11 +28,15 @@ class SubstepSchedule {
   double Elapsed() const { return Seconds(now_); }
   // s; the longest substep that may start now.
   double MaxLength() const { return Seconds(MaxTicks()); }
+  // s; the longest substep of all.
+  double PartLength() const { return Seconds(kTicks); }
   // The ticks done by the rover that is furthest ahead.
   int64_t furthest() const { return furthest_; }
 
   // Sets the longest substep (s) of a rover that is due. Threads may do so for different rovers.
   void Limit(int rover, double longest);
+  // Lowers the limit that it has been given.
+  void Shorten(int rover, double longest);
   // Makes these rovers take their substep together.
   void Join(std::span<const int> rovers);
   // Picks, among those due, the rovers that can take the longest substep.

@@ -8,6 +8,7 @@
 #include "base/thread_pool.h"
 #include "boundary/soil.h"
 #include "sim/soil_query.h"
+#include "vehicle/wheels/tyre_spring.h"
 
 namespace rodasolo {
 namespace {
@@ -97,6 +98,7 @@ absl::Status World::Substep(QueryId& id, double time, double dt, const std::stop
   const CollisionContext context = ContextAt(time, dt);
   CollideAndLimitSubsteps(context);
   CollidePairs(schedule_.due(), dt);
+  if (has_tyres_ && !follows_client_) LimitSubstepsOfTyres();
   ChooseRovers();
   if (stop.stop_requested()) return absl::CancelledError("the step was cancelled");
   for (int retries = settings_.retries ? settings_.attempts - 1 : 0;; --retries, ++id.attempt) {
@@ -154,6 +156,15 @@ void World::CollidePairs(std::span<const int> chosen, double dt) {
   islands_.Group(chosen, touching);
   if (touching.empty()) return;
   for (const int i : chosen) SupportWheelsOnOtherBodies(members_[i]);
+}
+
+// It follows the pairs' collision, since a tyre may hit a loose body or another rover.
+void World::LimitSubstepsOfTyres() {
+  for (const int i : schedule_.due()) {
+    if (members_[i].state.body.frozen) continue;
+    schedule_.Shorten(i, ResolveTyreImpacts(members_[i], bodies_, schedule_.PartLength(),
+                                            settings_.ScaleGravity()));
+  }
 }
 
 void World::ChooseRovers() {
@@ -262,6 +273,7 @@ World::World(Terrain terrain, std::vector<Rover> members, const WorldSettings& s
   }
   has_tools_ =
       std::ranges::any_of(rovers(), [](const Rover& rover) { return HasTools(*rover.model); });
+  has_tyres_ = std::ranges::any_of(rovers(), [](auto& rover) { return rover.model->has_tyres; });
   if (!settings_.rovers_collide) pair_collider_.ExcludeAllRovers();
   sleep_.Reindex(members_);
 }
@@ -289,6 +301,9 @@ void World::UseSoil(Soil& soil, const SoilTraits& traits) {
     for (size_t w = 0; w < rover.workspace.wheels.size(); ++w) {
       rover.workspace.wheels[w].grousers =
           traits.ignores_grousers ? Grousers{} : rover.model->wheels[w].grousers;
+      const std::optional<RadialSpring>& spring = rover.model->wheels[w].spring;
+      rover.workspace.wheels[w].radial_stiffness =
+          spring && traits.flattens_tyres ? std::optional(spring->stiffness) : std::nullopt;
     }
   }
 }

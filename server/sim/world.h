@@ -73,6 +73,7 @@ class World {
   absl::Status Substep(QueryId& id, double time, double dt, const std::stop_token& stop);
   void CollideAndLimitSubsteps(const CollisionContext& context);
   void CollidePairs(std::span<const int> chosen, double dt);
+  void LimitSubstepsOfTyres();
   void ChooseRovers();
   void AdvanceIslands(bool may_retry);
   bool PrepareRetry(const CollisionContext& context);
@@ -90,6 +91,7 @@ class World {
   bool probes_terrain_ = true;
   bool follows_client_ = false;
   bool has_tools_ = false;  // A rover has a collider of its own, with which it may move the soil.
+  bool has_tyres_ = false;  // A rover has a compliant wheel.
 
   // The state. Each rover also holds its own model and workspace.
   std::vector<Rover> members_;

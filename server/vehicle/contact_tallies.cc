@@ -41,7 +41,7 @@ Obstacle ObstacleOf(const Rover& rover, const Collider& collider) {
 
 void RecordRigidRow(const ContactRow& row, double impulse, double dt, Rover& rover,
                     std::span<Rover> all) {
-  const auto& [collider, surface, other, from_soil] = *row.rigid;
+  const auto& [collider, surface, other, from_soil, on_rim] = *row.rigid;
   const Vec3 force = impulse * row.wrench.linear();
   const Vec3 point = surface.point + surface.gap * surface.normal;
   const Obstacle obstacle = other ? ObstacleOf(all[other->multibody], *other->collider)

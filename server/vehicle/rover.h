@@ -14,6 +14,8 @@
 
 namespace rodasolo {
 
+class Terrain;
+
 struct StepSettings : DynamicsSettings {
   double floor_depth = 0;         // The sinkage, in wheel radii, at which a rigid floor lies.
   bool ignores_grousers = false;  // The soil treats every wheel as smooth.
@@ -32,6 +34,8 @@ struct RoverWorkspace : MultibodyWorkspace {
   std::vector<const ContactResult*> soil_contacts;
   std::vector<const ContactResult*> body_contacts;  // The same, for its bodies.
   Wrench ray_wrench;  // On the chassis of a raycast vehicle, about its centre of mass.
+  const Terrain* terrain = nullptr;  // That of the last collision detection, if it had one.
+  double time = 0;                   // s; when that was.
 };
 
 struct Rover {

@@ -15,6 +15,8 @@ void AddWheelColliders(RoverModel& model) {
     model.length = std::max(model.length, wheel.position.norm() + wheel.radius);
     model.joints[wheel.spin].lever = wheel.radius;
     if (wheel.steer) model.joints[*wheel.steer].lever = wheel.radius;
+    model.has_tyres |= wheel.spring.has_value();
+    model.has_grousers |= wheel.grousers.height > 0;
     model.colliders.push_back(
         {.id = static_cast<int>(model.colliders.size()),
          .link = wheel.spin,
@@ -26,6 +28,7 @@ void AddWheelColliders(RoverModel& model) {
          .min_cos_slope = wheel.min_cos_slope,
          .mount = wheel.carrier,
          .strut = wheel.strut,
+         .spring = wheel.spring,
          .name = wheel.name});
   }
 }

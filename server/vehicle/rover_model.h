@@ -46,6 +46,7 @@ struct WheelModel {
   double carried_mass = 0;  // kg; its share of the rover, at rest on level ground.
   double brake_torque = 0;  // N·m.
   std::optional<TyreModel> tyre;
+  std::optional<RadialSpring> spring;  // Absent if it is rigid.
 
   ProbeKind probe = ProbeKind::kCylinder;
   double min_cos_slope = -1;
@@ -102,6 +103,8 @@ struct RoverModel : MultibodyModel {
   std::vector<BodyModel> body_models;  // In the order of bodies().
   DriveModel drive;
   ScanModel scan;
+  bool has_tyres = false;     // A wheel is compliant.
+  bool has_grousers = false;  // A wheel has grousers.
 
   Vec3 shape_origin = Vec3::Zero();  // m from a loose body's centre of mass, in its own frame.
 };

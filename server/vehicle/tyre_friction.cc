@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "vehicle/wheels/grousers.h"
+#include "vehicle/wheels/tyre_spring.h"
+
 namespace rodasolo {
 namespace {
 
@@ -190,12 +193,18 @@ void AddTwistFriction(const Rover& rover, ConstraintBuilder& builder,
 }  // namespace
 
 void AddRoverContacts(const Rover& rover, ConstraintBuilder& builder) {
+  if (rover.model->has_tyres) AddHysteresisOnSoil(rover, builder);
   if (rover.workspace.contacts.empty()) return;
+  const size_t first = builder.contact_rows.size();
+  const bool has_tyre = std::ranges::any_of(rover.workspace.contacts, HasTyre);
+  if (has_tyre) AddRimContacts(builder);
   AddContactConstraints(builder, [&](ConstraintBuilder& /*same*/, const ContactManifold& manifold) {
     if (!manifold.site.collider->is_wheel()) return;
     ApplySlipModel(rover, builder, manifold);
     AddTwistFriction(rover, builder, manifold);
   });
+  if (has_tyre) SoftenTyreContacts(rover, first, builder);
+  if (rover.model->has_grousers) AddGrouserCatches(rover, builder);
 }
 
 }  // namespace rodasolo

@@ -7,6 +7,7 @@
 namespace rodasolo {
 
 // Adds the rover's rigid contacts. Wheels get slip curves or rolling creepage, and twist friction.
+// Compliant wheels get their springs and rolling resistance, and grousers catch on edges.
 void AddRoverContacts(const Rover& rover, ConstraintBuilder& builder);
 
 }  // namespace rodasolo

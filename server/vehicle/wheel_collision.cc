@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "boundary/speculative_margin.h"
+#include "boundary/tyre.h"
 #include "multibody/collision/terrain_contacts.h"
 #include "vehicle/body_collision.h"
 
@@ -119,6 +120,8 @@ void SendSoftGroundToSoil(Rover& rover, int wheel, const Ground& ground) {
 
 void CollideRover(const CollisionContext& context, const WheelCollisionRules& rules, Rover& rover) {
   rover.workspace.contacts.clear();
+  rover.workspace.terrain = context.terrain;
+  rover.workspace.time = context.time;
   const double speed = SpeedBound(rover.Body());
   for (int w = 0; w < std::ssize(rover.model->wheels); ++w) {
     CollideWheel(context, rules, w, speed, rover);
@@ -148,17 +151,22 @@ void ResolvePenetration(Rover& rover) {
     // Pushing a wheel out of ground that was detected late would add energy. That happens when a
     // cylinder takes over from a ray, and inside a cliff that a ray or a sphere has skipped.
     const bool is_ray = wheel.probe == ProbeKind::kRay;
+    // The depth by which its load flattens a tyre is no penetration.
+    const double flat =
+        wheel.spring ? std::clamp(rover.state.wheels[wheel.id].load / wheel.spring->stiffness, 0.0,
+                                  kMaxTyreDeflection * wheel.radius)
+                     : 0;
     if (IsTiltedRay(rover.Body(), wheel) ||
         (is_ray && ground.gap < -2 * wheel.radius * ground.normal.z())) {
-      LimitPenetration(0, ground);
+      LimitPenetration(flat, ground);
     } else if (wheel.probe == ProbeKind::kSphere) {
-      LimitPenetration(0.002 * wheel.radius, ground);
-    } else if (is_ray && wheel.strut && ground.gap < -0.02 * wheel.radius) {
+      LimitPenetration(flat + 0.002 * wheel.radius, ground);
+    } else if (is_ray && wheel.strut && ground.gap + flat < -0.02 * wheel.radius) {
       const double cosine = rover.link(*wheel.strut).axis.dot(ground.normal);
       if (cosine < 0.1) continue;
       double& compression = rover.state.body.positions[*wheel.strut];
       const double room = rover.model->joints[*wheel.strut].upper - compression;
-      const double lift = std::max(0.0, std::min(-ground.gap / cosine, room));
+      const double lift = std::max(0.0, std::min(-(ground.gap + flat) / cosine, room));
       compression += lift;
       ground.gap += lift * cosine;
       lifted = true;

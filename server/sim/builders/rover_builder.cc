@@ -5,11 +5,13 @@
 #include <vector>
 
 #include "base/error.h"
+#include "boundary/tyre.h"
 #include "io/wire/geometry.h"
 #include "io/wire/shapes.h"
 #include "sim/builders/collider_builder.h"
 #include "sim/builders/drivetrain_builder.h"
 #include "sim/names.h"
+#include "vehicle/wheels/tyre_spring.h"
 
 namespace rodasolo {
 namespace {
@@ -60,6 +62,15 @@ std::vector<double> CarriedMasses(const v1::Rover& rover) {
     masses.push_back(std::clamp(even + gradient.dot(arm(wheel)), 0.05 * even, mass));
   }
   return masses;
+}
+
+std::optional<RadialSpring> RadialSpringOf(const v1::Wheel& wheel, double carried_mass) {
+  if (wheel.compliance_case() == v1::Wheel::COMPLIANCE_NOT_SET) return std::nullopt;
+  return MakeRadialSpring(
+      wheel.has_radial_stiffness()
+          ? wheel.radial_stiffness()
+          : StiffnessAtPressure(wheel.tyre_pressure(), wheel.radius(), wheel.width()),
+      wheel.has_hysteresis() ? wheel.hysteresis() : kDefaultHysteresis, carried_mass);
 }
 
 class RoverBuilder {
@@ -211,6 +222,7 @@ class RoverBuilder {
                      .width = in.width(),
                      .grousers = {static_cast<int>(in.grousers().count()), in.grousers().height()},
                      .carried_mass = carried_mass,
+                     .spring = RadialSpringOf(in, carried_mass),
                      .probe = in.probe() == v1::PROBE_RAY      ? ProbeKind::kRay
                               : in.probe() == v1::PROBE_SPHERE ? ProbeKind::kSphere
                                                                : ProbeKind::kCylinder,

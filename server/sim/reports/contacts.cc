@@ -92,6 +92,16 @@ void WarnOfRigidGround(const World& world, const std::string& soil,
   }
 }
 
+void WarnOfRigidTyres(const World& world, const std::string& soil,
+                      std::vector<std::string>& warnings) {
+  const auto has_tyres = [](const Rover& rover) { return rover.model->has_tyres; };
+  if (world.traits().flattens_tyres || std::ranges::none_of(world.rovers(), has_tyres)) return;
+  warnings.push_back(
+      absl::StrCat("soil ", soil,
+                   " treats compliant wheels as rigid, so they flatten only on rigid "
+                   "surfaces; a solver that flattens them declares `flattens_tyres`"));
+}
+
 void WarnOfRigidBellies(const std::string& soil, v1::SimulationState* out) {
   const auto is_grounding = [](const v1::EventTally& tally) {
     return tally.first().kind() == v1::EVENT_KIND_CHASSIS_CONTACT &&

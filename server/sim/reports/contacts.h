@@ -23,4 +23,8 @@ void WarnOfRigidGround(const World& world, const std::string& soil,
                        std::vector<std::string>& warnings);
 void WarnOfRigidBellies(const std::string& soil, v1::SimulationState* out);
 
+// Warns if a wheel is compliant, and the soil does not flatten it.
+void WarnOfRigidTyres(const World& world, const std::string& soil,
+                      std::vector<std::string>& warnings);
+
 }  // namespace rodasolo

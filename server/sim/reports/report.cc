@@ -4,6 +4,7 @@
 #include "io/wire/contact.h"
 #include "io/wire/geometry.h"
 #include "sensors/height_scan.h"
+#include "vehicle/wheels/tyre_spring.h"
 
 namespace rodasolo {
 namespace {
@@ -47,6 +48,7 @@ void ReportWheel(const Rover& rover, int wheel, v1::WheelReport* out) {
   out->set_in_contact(data.impulses.normal > 0);
   out->set_load(load);
   out->set_sinkage(sinkage);
+  out->set_deflection(DeflectionOf(rover, wheel));
   out->set_slip(slip);
   out->set_spin(spin);
   out->set_spin_angle(state.body.positions[model.spin]);

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "soil/bekker/tyre.h"
+
 namespace rodasolo {
 namespace {
 
@@ -100,7 +102,7 @@ double PassiveThrust(const Material& soil, double radius, double depth) {
 //   normal = r b ∫(σ cos t + τ sin t),   traction = r b ∫τ,   pull = r b ∫(τ cos t − σ sin t)
 ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Penetration& penetration,
                     const WheelSpeeds& speeds, double min_speed) {
-  const double r = wheel.radius;
+  const double r = SubstituteRadius(wheel.radius, penetration);
   const double sin_entry = std::min(HalfChord(r, penetration.depth) / r, 1.0);
   const double entry = std::asin(sin_entry);
   const SlipRatios ratios(speeds, min_speed);
@@ -136,7 +138,7 @@ ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Penetra
                       (1 + soil.slip_hardening * Square(Square(ratios.slip)));
 
   // These give the shear displacement in units of the shear modulus.
-  const double scale = wheel.TipRadius() / loads.shear_modulus;
+  const double scale = (wheel.TipRadius() + (r - wheel.radius)) / loads.shear_modulus;
   const double forward_flow = soil.forward_flow * std::sqrt(std::min(penetration.depth / r, 1.0)) *
                               Square(1 - ratios.drift);
   const Vec2 flow = SlopeFlow(soil, looseness, penetration.downhill, strength_ratio,
@@ -199,7 +201,10 @@ ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Penetra
 
 StandingLoad BothArcs(const Material& soil, const WheelState& wheel,
                       const Penetration& penetration) {
-  const double half_chord = HalfChord(wheel.radius, penetration.depth);
+  if (!(penetration.depth > 0)) return {};
+  // A standing tyre touches the soil over the chord that its whole drop cuts.
+  const double drop = penetration.depth + penetration.deflection;
+  const double half_chord = HalfChord(wheel.radius, drop);
   if (half_chord == 0) return {};
   // A circular segment has more area than a parabolic one, by 3π/8 for a half circle.
   const double sunk = std::min(penetration.depth / wheel.radius, 1.0);
@@ -207,7 +212,7 @@ StandingLoad BothArcs(const Material& soil, const WheelState& wheel,
   const double pressed = penetration.compaction + share * penetration.depth;
   const double load =
       2 * half_chord * wheel.width * soil.Modulus(wheel.width) * std::pow(pressed, soil.n);
-  return {load, load * (soil.n * share / pressed + 0.5 / penetration.depth)};
+  return {load, load * (soil.n * share / pressed + 0.5 / drop)};
 }
 
 }  // namespace rodasolo

@@ -16,6 +16,7 @@ struct Penetration {
   double pressed = 1;     // The share of the depth that was not dug out.
   // The downhill direction in (travel, side) axes. Its length is the slope's tangent.
   Vec2 downhill = Vec2::Zero();
+  double deflection = 0;  // m by which a tyre is flattened; `depth` is then that of its tread.
 };
 
 // The forces on a steadily rolling wheel, in N. Signs are for travel along its heading.

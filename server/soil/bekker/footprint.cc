@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "soil/bekker/rut_loads.h"
+#include "soil/bekker/tyre.h"
 
 namespace rodasolo {
 namespace {
@@ -45,11 +46,14 @@ class FootprintUpdate {
     } else {
       FollowSoil();
     }
+    if (wheel_.radial_stiffness && wheel_.ground) Flatten(is_placed);
 
     const double sunk = std::max(plane_.sinkage, state_.bottom);
     const Vec2 depths(sunk - state_.sides[0].depth, sunk - state_.sides[1].depth);
     const int lead = sign_ > 0 ? 0 : 1;
-    const Penetration penetration{depths.maxCoeff(), Highest().compaction};
+    const Penetration penetration{.depth = depths.maxCoeff(),
+                                  .compaction = Highest().compaction,
+                                  .deflection = tyre_.deflection()};
     const double pressed =
         state_.dug > 0 ? 1 - state_.dug / std::max(penetration.depth, state_.dug) : 1;
     const Vec2 downhill = plane_.Downhill().cwiseProduct(Vec2(sign_, 1));
@@ -57,7 +61,7 @@ class FootprintUpdate {
     const Penetration leading{
         std::lerp(depths[lead], depths[1 - lead], behind),
         std::lerp(state_.sides[lead].compaction, state_.sides[1 - lead].compaction, behind),
-        pressed, downhill};
+        pressed, downhill, tyre_.deflection()};
     const WheelSpeeds onward{sign_ * speeds_.hub, sign_ * speeds_.rim, speeds_.side};
     ArcLoads arc = LeadingArc(soil_, wheel_, leading, onward, kRestSpeed);
     const BearingModel bearing(soil_, wheel_, penetration, arc.normal, FeedSpeed(), StepSinkage());
@@ -96,7 +100,7 @@ class FootprintUpdate {
     state_.stamp.radius = wheel_.radius;
     state_.stamp.half_width = half_width_;
     state_.dt = query_.dt;
-    state_.position = wheel_.position;
+    state_.position = TreadCenter();
     state_.normal = plane_.frame.normal;
     state_.speed = wheel_.linear_velocity.norm();
   }
@@ -131,10 +135,48 @@ class FootprintUpdate {
     return {soil.depth + own * (1 - state_.backfill), soil.compaction + own * state_.packing};
   }
 
-  // m/s into the ground.
+  // m/s of the tread into the ground.
   double SinkingSpeed() const {
-    return (plane_.velocity - wheel_.linear_velocity).dot(plane_.frame.normal);
+    return (plane_.velocity - wheel_.linear_velocity).dot(plane_.frame.normal) - tyre_.rate();
   }
+
+  // m; where the hub of a rigid wheel with the same sinkage would be.
+  Vec3 TreadCenter() const { return wheel_.position + tyre_.deflection() * plane_.frame.normal; }
+
+  // m that the tread has sunk in the last step, or since it touched. Under load it follows the
+  // hub's motion, as the reported slope assumed. The spring is too stiff for the jumps in depth
+  // between the terrain's facets.
+  double LastSinking() const {
+    return state_.load > 0
+               ? (state_.position + plane_.velocity * state_.dt - TreadCenter()).dot(state_.normal)
+               : plane_.sinkage - state_.bottom;
+  }
+
+  // Splits the hub's drop between the tyre and the soil. All that follows sees only the soil's
+  // part.
+  void Flatten(bool is_placed) {
+    if (is_placed) {
+      const auto load_at = [&](double deflection) {
+        const Penetration sunk{.depth = plane_.sinkage - deflection - state_.bottom,
+                               .compaction = Highest().compaction,
+                               .deflection = deflection};
+        const WheelSpeeds onward{sign_ * speeds_.hub, sign_ * speeds_.rim, speeds_.side};
+        return Moves() ? LeadingArc(soil_, wheel_, sunk, onward, kRestSpeed).normal
+                       : BothArcs(soil_, wheel_, sunk).load;
+      };
+      tyre_ = {wheel_, BalanceDeflection(wheel_, load_at)};
+    } else if (state_.load > 0) {
+      // So far LastSinking is the hub's, from where the tread was, so it includes the old
+      // deflection.
+      const double sunk = state_.dt * (plane_.velocity - wheel_.linear_velocity).dot(state_.normal);
+      tyre_ = {wheel_, state_.line, LastSinking() - sunk, sunk, state_.dt};
+    } else {
+      tyre_ = {wheel_, {0, state_.line.per_speed}, 0, LastSinking(), state_.dt};
+    }
+    plane_.sinkage -= tyre_.deflection();
+  }
+
+  bool Moves() const { return std::max(travel_, std::abs(speeds_.rim)) > kRestSpeed; }
 
   // How far the wheel may sink in the coming step, in m.
   double StepSinkage() const {
@@ -150,7 +192,8 @@ class FootprintUpdate {
 
   bool Jumped() const {
     const double max_travel = 2 * std::max(state_.speed, wheel_.linear_velocity.norm()) * state_.dt;
-    return (wheel_.position - state_.position).norm() >
+    const Vec3 flattening = DeflectionUnder(wheel_, state_.load) * state_.normal;
+    return (wheel_.position + flattening - state_.position).norm() >
            max_travel + (query_.new_epoch ? 0.02 : 1) * wheel_.radius;
   }
 
@@ -183,9 +226,8 @@ class FootprintUpdate {
   void Settle(const BearingModel& bearing, const ArcLoads& arc) {
     const double depth = plane_.sinkage - state_.bottom;
     if (depth <= 0) return;
-    const bool moves = std::max(travel_, std::abs(speeds_.rim)) > kRestSpeed;
     state_.load =
-        std::min(moves ? bearing.rolling() : bearing.standing(), bearing.elastic() * depth);
+        std::min(Moves() ? bearing.rolling() : bearing.standing(), bearing.elastic() * depth);
     state_.bottom = plane_.sinkage - state_.load / bearing.elastic();
     last_force_ = state_.load;
     state_.unsupported = OwnDepth();
@@ -224,12 +266,7 @@ class FootprintUpdate {
 
   void IntegrateLoad(const BearingModel& bearing) {
     const double dt = state_.dt;
-    // Under load, sinkage follows the hub's motion, as the reported slope assumed. The spring is
-    // too stiff for the jumps in depth between the terrain's facets.
-    const double sunk =
-        state_.load > 0
-            ? (state_.position + plane_.velocity * dt - wheel_.position).dot(state_.normal)
-            : plane_.sinkage - state_.bottom;
+    const double sunk = LastSinking();
     const double climb = bearing.slope() * travel_ * dt;
     const double within = plane_.sinkage - Highest().depth;
     const double force =
@@ -291,9 +328,11 @@ class FootprintUpdate {
   void SetContact(const BearingModel& bearing, const JanosiShear& shear, ContactResult& contact) {
     const double dt = query_.dt;
     const double gap = state_.load > 0 ? 0 : std::max(0.0, state_.bottom - plane_.sinkage);
-    const double speed = state_.load > 0 ? SinkingSpeed() : StepSinkage() / dt;
-    const bool yields = SpringsBack(bearing) || bearing.WillYield(state_.load, speed, dt);
-    const BearingModel::Line& line = state_.line = bearing.StepLine(state_.load, dt, yields);
+    const double sinking = state_.load > 0 ? SinkingSpeed() : StepSinkage() / dt;
+    const bool yields = SpringsBack(bearing) || bearing.WillYield(state_.load, sinking, dt);
+    state_.line = bearing.StepLine(state_.load, dt, yields);
+    const BearingModel::Line line = tyre_.OnHub(state_.line, dt);
+    const double speed = sinking + tyre_.rate();  // Of the hub.
 
     ContactResponse& response = contact.response;
     SteadyLoads loads;
@@ -332,6 +371,7 @@ class FootprintUpdate {
   const WheelState& wheel_;
   Footprint& state_;
   ContactPlane plane_;
+  TyreInSeries tyre_;
   WheelSpeeds speeds_;
   double travel_;          // m/s, of the hub along the ground.
   double sign_;            // 1 if the arc ahead of the hub leads, else -1.

@@ -15,7 +15,7 @@ namespace rodasolo {
 struct Footprint {
   // The last query.
   double dt = 0;                     // s; 0 before the first.
-  Vec3 position = Vec3::Zero();      // m; the hub.
+  Vec3 position = Vec3::Zero();      // m; the hub, raised by a tyre's deflection.
   Vec3 normal = Vec3::UnitZ();       // Unit; the ground's.
   double speed = 0;                  // m/s, of the hub.
   Vec2 ground_shift = Vec2::Zero();  // m; the displacement of moving ground, and of the map.

@@ -24,7 +24,8 @@ ArcLoads FirstPass(const Material& soil, const WheelState& wheel, const Penetrat
   ArcLoads first;
   SolveDepth({load, guess, std::max(penetration.depth, wheel.radius), exponent, kLoadTolerance},
              [&](double depth) {
-               const Penetration undisturbed{depth, 0, penetration.pressed, penetration.downhill};
+               const Penetration undisturbed{depth, 0, penetration.pressed, penetration.downhill,
+                                             penetration.deflection};
                first = LeadingArc(soil, wheel, undisturbed, speeds, min_speed);
                return first.normal;
              });

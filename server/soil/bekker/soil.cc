@@ -73,7 +73,8 @@ class BekkerSoil final : public Soil {
     materials_ = std::move(materials);
     Replace(std::move(memory));
     step_dt_ = setup.dt;
-    return SoilTraits{.memory = SoilMemory::kRollback, .partial_queries = true};
+    return SoilTraits{
+        .memory = SoilMemory::kRollback, .partial_queries = true, .flattens_tyres = true};
   }
 
   absl::Status QueryWheelContact(const ContactQuery& query,

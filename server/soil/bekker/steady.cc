@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "soil/bekker/tyre.h"
+
 namespace rodasolo {
 namespace {
 
@@ -38,7 +40,7 @@ ContactPlane ContactPlaneOf(const WheelState& wheel) {
 }
 
 SteadyLoads LoadsAtDepth(const Material& soil, const WheelState& wheel, double sinkage,
-                         const WheelSpeeds& speeds, const Vec2& downhill) {
+                         const WheelSpeeds& speeds, const Vec2& downhill, double deflection) {
   // Selects the leading arc. Resistance opposes the hub's motion, so it vanishes at rest.
   const double lead =
       std::clamp(speeds.hub / std::max(kStalled * std::abs(speeds.rim), kCreepSpeed), -1.0, 1.0);
@@ -47,7 +49,8 @@ SteadyLoads LoadsAtDepth(const Material& soil, const WheelState& wheel, double s
     const double share = (1 + sign * lead) / 2;
     if (share == 0) continue;
     const Penetration penetration{.depth = sinkage,
-                                  .downhill = {sign * downhill.x(), downhill.y()}};
+                                  .downhill = {sign * downhill.x(), downhill.y()},
+                                  .deflection = deflection};
     const ArcLoads arc = LeadingArc(
         soil, wheel, penetration, {sign * speeds.hub, sign * speeds.rim, speeds.side}, kCreepSpeed);
     loads.normal += share * arc.normal;
@@ -60,9 +63,11 @@ SteadyLoads LoadsAtDepth(const Material& soil, const WheelState& wheel, double s
 
 double SinkageUnder(const Material& soil, const WheelState& wheel, double load,
                     const WheelSpeeds& speeds, const Vec2& downhill) {
-  return SolveDepth(
-      {load, 0.05 * wheel.radius, wheel.radius, soil.n + 0.5, 1e-11},
-      [&](double depth) { return LoadsAtDepth(soil, wheel, depth, speeds, downhill).normal; });
+  const double deflection = DeflectionUnder(wheel, load);
+  return SolveDepth({load, 0.05 * wheel.radius, wheel.radius, soil.n + 0.5, 1e-11},
+                    [&](double depth) {
+                      return LoadsAtDepth(soil, wheel, depth, speeds, downhill, deflection).normal;
+                    });
 }
 
 void SetWrench(const WheelState& wheel, const ContactFrame& frame, const SteadyLoads& loads,
@@ -81,19 +86,27 @@ void SetWrench(const WheelState& wheel, const ContactFrame& frame, const SteadyL
 void SteadyContact(const Material& soil, const WheelState& wheel, ContactResult& contact) {
   const ContactPlane plane = ContactPlaneOf(wheel);
   const WheelSpeeds speeds = SpeedsOf(wheel, plane.frame, plane.velocity);
-  SetWrench(wheel, plane.frame, LoadsAtDepth(soil, wheel, plane.sinkage, speeds, plane.Downhill()),
-            contact);
-  contact.sinkage = plane.sinkage;
+  const auto loads_at = [&](double deflection) {
+    return LoadsAtDepth(soil, wheel, plane.sinkage - deflection, speeds, plane.Downhill(),
+                        deflection);
+  };
+  const double deflection =
+      BalanceDeflection(wheel, [&](double tried) { return loads_at(tried).normal; });
+  SetWrench(wheel, plane.frame, loads_at(deflection), contact);
+  contact.sinkage = plane.sinkage - deflection;
 }
 
 std::optional<double> HardGroundFriction(const Material& soil, const WheelState& wheel) {
   const double load = wheel.carried_mass * soil.gravity;
   const double max_depth = kHardSinkage * wheel.radius;
-  const auto bearing = [&](double depth) { return BothArcs(soil, wheel, {.depth = depth}).load; };
+  const double deflection = DeflectionUnder(wheel, load);
+  const auto bearing = [&](double depth) {
+    return BothArcs(soil, wheel, {.depth = depth, .deflection = deflection}).load;
+  };
   if (soil.shear_modulus_share == 0 || !(load > 0) || bearing(max_depth) < load)
     return std::nullopt;
   const double depth = SolveDepth({load, max_depth, max_depth, soil.n + 0.5, 1e-3}, bearing);
-  const double pressure = load / (2 * HalfChord(wheel.radius, depth) * wheel.width);
+  const double pressure = load / (2 * HalfChord(wheel.radius, depth + deflection) * wheel.width);
   return std::min(soil.tan_friction + CohesionUnder(soil, pressure) / pressure, kMaxGrip);
 }
 

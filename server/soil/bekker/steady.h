@@ -63,9 +63,11 @@ struct SteadyLoads {
 };
 
 // The loads are continuous through zero speed. A wheel at rest still bears on one arc only, or it
-// would rise out of its rut at every stop. `downhill` is as in ContactPlane.
+// would rise out of its rut at every stop. `downhill` is as in ContactPlane, and `deflection` as in
+// Penetration.
 SteadyLoads LoadsAtDepth(const Material& soil, const WheelState& wheel, double sinkage,
-                         const WheelSpeeds& speeds, const Vec2& downhill = Vec2::Zero());
+                         const WheelSpeeds& speeds, const Vec2& downhill = Vec2::Zero(),
+                         double deflection = 0);
 
 // The sinkage (m) at which the normal force equals `load`; at most the wheel's radius.
 double SinkageUnder(const Material& soil, const WheelState& wheel, double load,
