@@ -106,13 +106,19 @@ ArcLoads LeadingArc(const Material& soil, const WheelState& wheel, const Penetra
   const double sin_entry = std::min(HalfChord(r, penetration.depth) / r, 1.0);
   const double entry = std::asin(sin_entry);
   const SlipRatios ratios(speeds, min_speed);
-  const double looseness = Looseness(entry);
+  // A tyre's long contact does not make the soil any firmer, so its own radius sets the looseness.
+  const bool is_flat = r != wheel.radius;
+  const double own_sine =
+      is_flat ? std::min(HalfChord(wheel.radius, penetration.depth) / wheel.radius, 1.0)
+              : sin_entry;
+  const double looseness = Looseness(is_flat ? std::asin(own_sine) : entry);
   const double grousers = GrouserDensity(wheel);
   const DepthShares shares =
       SplitDepth(soil, r, penetration.pressed * penetration.depth, looseness, grousers, ratios);
   const ArcLoads untouched{.packing = penetration.pressed * shares.pressed * Packing(soil, ratios),
                            .backfill = penetration.pressed * shares.backfill,
-                           .shear_modulus = ShearModulus(soil, r, entry, looseness)};
+                           .shear_modulus = ShearModulus(soil, r, entry, looseness),
+                           .tyre_length = is_flat ? r * sin_entry : 0};
   if (entry == 0) return untouched;
   ArcLoads loads = untouched;
 

@@ -29,6 +29,7 @@ struct ArcLoads {
   double packing = 1;        // The share of the depth that compresses the soil.
   double backfill = 0;       // The share of the depth that is dug out and redeposited behind.
   double shear_modulus = 0;  // m; Janosi's K under this arc.
+  double tyre_length = 0;    // m of a tyre's contact along the ground; 0 for a rigid wheel.
   double cohesive = 0;       // The share of the shear strength that is cohesion.
   // The limits at this depth for any slip, as ratios to the normal force.
   double max_drive = 0;

@@ -73,6 +73,7 @@ class FootprintUpdate {
       arc.max_brake = std::max(arc.max_brake, deep.max_brake);
       arc.max_side = std::max(arc.max_side, deep.max_side);
       arc.shear_modulus = deep.shear_modulus;
+      arc.tyre_length = deep.tyre_length;
     }
     if (is_placed) {
       Settle(bearing, arc);
@@ -170,6 +171,11 @@ class FootprintUpdate {
       // deflection.
       const double sunk = state_.dt * (plane_.velocity - wheel_.linear_velocity).dot(state_.normal);
       tyre_ = {wheel_, state_.line, LastSinking() - sunk, sunk, state_.dt};
+      const double drop = plane_.sinkage - Highest().depth;
+      const Penetration tread{.depth = drop - tyre_.deflection(),
+                              .compaction = Highest().compaction,
+                              .deflection = tyre_.deflection()};
+      tyre_.FollowFloor(drop, BearingModel(soil_, wheel_, tread, 0, 0, 0).elastic(), state_.load);
     } else {
       tyre_ = {wheel_, {0, state_.line.per_speed}, 0, LastSinking(), state_.dt};
     }
@@ -270,7 +276,7 @@ class FootprintUpdate {
     const double climb = bearing.slope() * travel_ * dt;
     const double within = plane_.sinkage - Highest().depth;
     const double force =
-        (state_.load > 0 ? state_.line.force : 0) + state_.line.per_speed * sunk / dt;
+        tyre_.Bound((state_.load > 0 ? state_.line.force : 0) + state_.line.per_speed * sunk / dt);
     // If the wheel rose instead of sinking, the soil does not follow it.
     const double rise = bearing.slope() * FeedSpeed() * dt + state_.unsupported;
     const double load =

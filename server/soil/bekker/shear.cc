@@ -56,7 +56,7 @@ JanosiShear::JanosiShear(const Material& soil, const WheelState& wheel, const Ar
   side_slope_ = arc.normal > 0 ? share * arc.side_slope / arc.normal : 0;
 
   // Soil is sheared for half the arc on average, before the wheel has rolled past it.
-  const double renewal = std::max(half_chords.maxCoeff(), 1e-3 * r) / 2;
+  const double renewal = std::max({half_chords.maxCoeff(), arc.tyre_length, 1e-3 * r}) / 2;
   const double slid = std::sqrt(Square(speeds.rim - speeds.hub) + Square(speeds.side));
   const double speed =
       std::max({std::abs(speeds.rim), std::abs(speeds.hub), std::abs(speeds.side)});

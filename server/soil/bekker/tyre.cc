@@ -58,6 +58,16 @@ TyreInSeries::TyreInSeries(const WheelState& wheel, const BearingModel::Line& so
   if (balanced >= limit) stiffness_ = 0;
 }
 
+void TyreInSeries::FollowFloor(double drop, double elastic, double load) {
+  if (stiffness_ == 0) return;
+  const double kept = std::min(load, stiffness_ * deflection_);
+  const double room =
+      std::max({0.0, drop - kept / elastic, drop * elastic / (elastic + stiffness_)});
+  if (room >= deflection_) return;
+  deflection_ = room;
+  max_force_ = stiffness_ * room;
+}
+
 // Eliminating the tread's speed w from  F = force + per_speed·w = k·f + (k·h + c)·(u - w).
 BearingModel::Line TyreInSeries::OnHub(const BearingModel::Line& soil, double dt) const {
   if (stiffness_ == 0) return soil;

@@ -2,6 +2,8 @@
 // rigid wheel would. The hub drops by the tread's sinkage z plus the deflection f = load / k.
 #pragma once
 
+#include <algorithm>
+
 #include "absl/functional/function_ref.h"
 #include "soil/bekker/bearing.h"
 
@@ -33,6 +35,14 @@ class TyreInSeries {
   double deflection() const { return deflection_; }  // m.
   double rate() const { return rate_; }              // m/s, of the deflection in that step.
 
+  // Extends the tyre if the soil has fallen away under it, as a rut's floor does, so that the
+  // soil's spring of stiffness `elastic` (N/m) keeps its `load` (N). `drop` (m) is the hub's, below
+  // that floor.
+  void FollowFloor(double drop, double elastic, double load);
+
+  // N; the soil's `force` over that step, less any that comes only from following the floor.
+  double Bound(double force) const { return std::min(force, max_force_); }
+
   // The force on the hub over the coming step, against the hub's sinking speed.
   BearingModel::Line OnHub(const BearingModel::Line& soil, double dt) const;
 
@@ -41,6 +51,7 @@ class TyreInSeries {
   double damping_ = 0;    // N·s/m.
   double deflection_ = 0;
   double rate_ = 0;
+  double max_force_ = kInfinity;  // N.
 };
 
 }  // namespace rodasolo
