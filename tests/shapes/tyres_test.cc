@@ -282,6 +282,20 @@ TEST(Grousers, TheyCatchOnALooseBlockAndOnATyreButNotAboveTheHub) {
   EXPECT_FALSE(ClimbsStep(0.11, wheel));
 }
 
+TEST(Grousers, TheyCatchOnACornerAndOnARockThatIsNarrowerThanTheWheel) {
+  for (const char* rock :
+       {"box: [0.3, 0.3, 0.05], rotation_deg: [0, 0, 45]", "box: [0.4, 0.03, 0.05]"}) {
+    const std::string world = Substitute(
+        "soil: {rigid: {friction: 0.1}}, terrain: {bodies: [{$0, position: [0.65, 0.25, 0.025], "
+        "friction: 0.1}, {$0, position: [0.65, -0.25, 0.025], friction: 0.1}]}",
+        rock);
+    for (const auto& [wheel, rise] : {std::pair(kGrousers, 0.05), {"", 0}}) {
+      TestRun run(TyredCart(wheel, "commands: [{speed: 0.1}]", world));
+      EXPECT_NEAR(HubHeight(run.Run(4)), kCartRadius + rise, 1e-3) << rock;
+    }
+  }
+}
+
 TEST(Grousers, TheyChangeNothingOnFlatGroundAndSmoothRocks) {
   const auto drive = [](const std::string& wheel) {
     TestRun run(
