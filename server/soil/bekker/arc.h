@@ -16,6 +16,7 @@ struct Penetration {
   double pressed = 1;     // The share of the depth that was not dug out.
   // The downhill direction in (travel, side) axes. Its length is the slope's tangent.
   Vec2 downhill = Vec2::Zero();
+  double deflection = 0;  // m by which a tyre is flattened; `depth` is then that of its tread.
 };
 
 // The forces on a steadily rolling wheel, in N. Signs are for travel along its heading.
@@ -28,6 +29,7 @@ struct ArcLoads {
   double packing = 1;        // The share of the depth that compresses the soil.
   double backfill = 0;       // The share of the depth that is dug out and redeposited behind.
   double shear_modulus = 0;  // m; Janosi's K under this arc.
+  double tyre_length = 0;    // m of a tyre's contact along the ground; 0 for a rigid wheel.
   double cohesive = 0;       // The share of the shear strength that is cohesion.
   // The limits at this depth for any slip, as ratios to the normal force.
   double max_drive = 0;

@@ -96,7 +96,7 @@ class BekkerSoil final : public Soil {
     Replace(std::move(memory));
     step_dt_ = setup.dt;
     return SoilTraits{
-        .memory = SoilMemory::kRollback, .partial_queries = true, .takes_bodies = true};
+        .memory = SoilMemory::kRollback, .partial_queries = true, .takes_bodies = true, .flattens_tyres = true};
   }
 
   absl::Status QueryWheelContact(const ContactQuery& query,
