@@ -10,6 +10,8 @@
 namespace rodasolo {
 
 inline constexpr size_t kMaxContacts = 8;
+// A solid that is wedged in rough ground may have a few more, which all touch it.
+inline constexpr size_t kMaxSolidContacts = 12;
 
 // Ties are broken, so that every standard library sorts alike.
 inline bool IsNearer(const Ground& a, const Ground& b) {
@@ -40,6 +42,7 @@ template <typename Collide>
 void BoxManifold(const OrientedBox& box, double margin, GroundList& out, const Collide& collide) {
   const BoxShape shape(box.axes, box.half_size);
   NarrowPhase narrow(shape, box.center, margin, out);
+  narrow.set_solid();
   const size_t first = out.size();
   collide(narrow);
   ReduceManifold(first, narrow);

@@ -43,7 +43,28 @@ void NarrowPhase::AddEdgePoint(const Edge& edge, const Vec3& normal, const Vec3&
   const ShapeContact contact{point, normal, normal.dot(point - edge.start), part};
   if (contact.gap > margin_) return;
   const double along = edge.direction.dot(OnGround(contact) - edge.start);
-  if (along >= -kRounding && along <= edge.length + kRounding) Add(contact);
+  const bool is_within = along >= -kRounding && along <= edge.length + kRounding;
+  if (!is_within && !(along > -edge.extensions[0] && along < edge.length + edge.extensions[1] &&
+                      contact.gap > -Extension())) {
+    return;
+  }
+  Add(contact);
+  if (is_solid_ && !one_sided_) NoteEdge(edge.start, edge.start + edge.length * edge.direction);
+}
+
+void NarrowPhase::NoteEdge(const Vec3& start, const Vec3& end) {
+  const Ground& last = out_.back();
+  if (is_solid_ && noted_count_ < noted_.size() && std::abs(last.gap) < kFlush * shape_.radius()) {
+    noted_[noted_count_++] = {last.point, {start, end}};
+  }
+}
+
+bool NarrowPhase::RisesAbove(const Ground& contact, const Ground& other) const {
+  const double flush = other.normal.dot(other.point) + kFlush * shape_.radius();
+  return std::ranges::any_of(std::span(noted_).first(noted_count_), [&](const NotedEdge& edge) {
+    return edge.point == contact.point &&
+           std::max(other.normal.dot(edge.ends[0]), other.normal.dot(edge.ends[1])) > flush;
+  });
 }
 
 void NarrowPhase::AddEdgeCrossing(const Edge& edge, const Vec3& normal, const Vec3& middle,
@@ -63,17 +84,50 @@ std::optional<ShapeContact> NarrowPhase::VertexContact(const Vec3& vertex) const
   return contact && contact->gap <= margin_ ? contact : std::nullopt;
 }
 
-void NarrowPhase::AddVertex(const ShapeContact& contact, const Vec3& normal,
+bool NarrowPhase::AddVertex(const ShapeContact& contact, const Vec3& normal,
                             std::span<const Vec3> edges) {
   double highest = -1;
   double lowest = 1;
   for (const Vec3& edge : edges) {
     const double rise = normal.dot(edge) / edge.norm();
-    if (rise > kMaxConeTolerance) return;
+    if (rise > kMaxConeTolerance) return false;
     highest = std::max(highest, rise);
     lowest = std::min(lowest, rise);
   }
-  if (lowest < -kRounding && InNormalCone(highest, lowest, shape_.tolerance())) Add(contact);
+  if (!(lowest < -kRounding && InNormalCone(highest, lowest, shape_.tolerance()))) return false;
+  Add(contact);
+  return true;
+}
+
+void NarrowPhase::CollideVertex(const Vec3& vertex, const Mat3& axes, std::span<const Vec3> edges) {
+  const std::optional<ShapeContact> nearest = VertexContact(vertex);
+  if (!nearest || AddVertex(*nearest, axes.transpose() * nearest->normal, edges)) return;
+
+  // A vertex that is just inside a solid's edge may be nearer to the solid's side than to the face
+  // that it supports. From a little way back into the ground, that face is the nearer.
+  const double flush = kFlush * shape_.radius();
+  if (!is_solid_ || nearest->gap > kRounding || nearest->gap < -flush) return;
+  Vec3 inward = Vec3::Zero();
+  for (const Vec3& edge : edges) inward += edge.normalized();
+  ShapeContact contact = shape_.ClosestPoint(vertex + 2 * flush * (axes * inward.normalized()));
+  contact.gap = contact.normal.dot(contact.on_shape - vertex);
+  contact.on_shape = vertex + contact.gap * contact.normal;
+  if (contact.gap > -flush && contact.gap <= margin_) {
+    AddVertex(contact, axes.transpose() * contact.normal, edges);
+  }
+}
+
+void NarrowPhase::BoundOnMap() {
+  const Mat3 axes = shape_.AsConvex().axes;
+  int upright = 0;
+  axes.row(2).cwiseAbs().maxCoeff(&upright);
+  for (int i = 0; i < 2; ++i) {
+    const Vec3 across = Vec3::UnitZ().cross(axes.col((upright + 1 + i) % 3)).normalized();
+    const double ahead = shape_.Support(across);
+    const double behind = shape_.Support(-across);
+    strips_[i] = {across.head<2>(), (ahead - behind) / 2,
+                  (ahead + behind) / 2 + margin_ + Extension() + 1e-6};
+  }
 }
 
 bool NarrowPhase::Culls(const Vec3& nearest) const {

@@ -4,6 +4,9 @@
 // Voronoi region: the point lies on the feature, and the normal n is in its normal cone,
 //   n · t <= 0 for each direction t that leaves the feature along the ground.
 // So the internal edges of smooth ground give no ghost contacts.
+//
+// A corner that rests in a valley needs both its faces, though it is over only one of them. So for
+// a solid other than a wheel, a feature extends a little way wherever it runs on under the ground.
 #pragma once
 
 #include <algorithm>
@@ -41,6 +44,8 @@ struct Edge {
   double length = 0;             // m.
   std::array<Vec3, 2> tangents;  // Unit, perpendicular to it, into each face.
   unsigned rims = 3;             // A bit for each of a cylinder's rims that may be nearest to it.
+  // m that it extends under the ground, before its start and after its end.
+  std::array<double, 2> extensions = {0, 0};
 };
 
 class NarrowPhase {
@@ -53,6 +58,19 @@ class NarrowPhase {
   double margin() const { return margin_; }
   void set_margin(double margin) { margin_ = margin; }
   GroundList& contacts() { return out_; }
+
+  // A solid rests on its corners and edges, and every one that touches must stay in its manifold.
+  bool is_solid() const { return is_solid_; }
+  void set_solid() { is_solid_ = true; }
+
+  // m; how far a feature may extend under the ground.
+  double Extension() const { return is_solid_ ? std::min(margin_, 0.05 * shape_.radius()) : 0; }
+
+  // Notes the ends of the ground's edge that gave the last contact, if a solid nearly touches it.
+  void NoteEdge(const Vec3& start, const Vec3& end);
+
+  // Whether the contact's edge was noted, and rises above the other's plane by more than kFlush.
+  bool RisesAbove(const Ground& contact, const Ground& other) const;
 
   // A heightfield is one-sided: a sunken shape gets the contacts that it would have if lifted
   // straight out. Closest points would vanish in valleys, and jump, as a wheel sinks.
@@ -83,6 +101,11 @@ class NarrowPhase {
   // Whether a normal, perpendicular to the edge, is front-facing and in the edge's normal cone.
   bool AcceptsNormal(const Edge& edge, const Vec3& normal, ConeTolerance tolerance) const;
 
+  // m; on the map, the shape's point of a contact is no further than this from the edge's middle.
+  double MapReach(const Edge& edge) const {
+    return one_sided_ ? edge.length / 2 + Extension() + margin_ + 1e-6 : kInfinity;
+  }
+
   // Adds a contact between a point of the shape and the edge, if it falls within the edge's length.
   void AddEdgePoint(const Edge& edge, const Vec3& normal, const Vec3& point, int part);
 
@@ -94,7 +117,21 @@ class NarrowPhase {
   std::optional<ShapeContact> VertexContact(const Vec3& vertex) const;
 
   // Adds it if `normal` is in the vertex's normal cone. `normal` and `edges` share a frame.
-  void AddVertex(const ShapeContact& contact, const Vec3& normal, std::span<const Vec3> edges);
+  bool AddVertex(const ShapeContact& contact, const Vec3& normal, std::span<const Vec3> edges);
+
+  // The same for a vertex of two-sided ground, whose `edges` are in the frame with these axes.
+  void CollideVertex(const Vec3& vertex, const Mat3& axes, std::span<const Vec3> edges);
+
+  // Bounds a solid on the map by two strips along its own axes, for IsBeside.
+  void BoundOnMap();
+
+  // Whether a rectangle of one-sided ground is out of range, beside one of those strips.
+  bool IsBeside(const MapRectangle& ground) const {
+    return std::ranges::any_of(strips_, [&](const Strip& strip) {
+      return std::abs(strip.across.dot(ground.middle) - strip.middle) >
+             strip.half_width + strip.across.cwiseAbs().dot(ground.half_size);
+    });
+  }
 
   // Whether a box of ground is out of range. `nearest` is its point closest to the centre.
   bool Culls(const Vec3& nearest) const;
@@ -106,6 +143,17 @@ class NarrowPhase {
   double CullRadius() const { return std::sqrt(nearest2_ + Square(LateralRange())); }  // m.
 
  private:
+  struct Strip {
+    Vec2 across;        // Unit.
+    double middle;      // m.
+    double half_width;  // m.
+  };
+
+  struct NotedEdge {
+    Vec3 point;
+    std::array<Vec3, 2> ends;
+  };
+
   // m; more than a step's travel at 60 m/s and 20 Hz.
   double LateralRange() const { return 3 + 2 * shape_.radius(); }
 
@@ -116,8 +164,12 @@ class NarrowPhase {
   double margin_;
   GroundList& out_;
   bool one_sided_ = false;
+  bool is_solid_ = false;
   uint64_t feature_ = 0;
   double nearest2_ = kInfinity;  // m².
+  std::array<Strip, 2> strips_;
+  size_t noted_count_ = 0;
+  std::array<NotedEdge, 32> noted_;
 };
 
 }  // namespace rodasolo

@@ -36,7 +36,8 @@ class Terrain {
   // has its index plus 1, its friction and its velocity. Sensors are skipped.
   void ProbeWheel(const WheelProbe& probe, double time, GroundList& out) const;
 
-  // The same for a box, with enough points to support it.
+  // The same for a box, with enough points to support it. Beside a valley, a contact other than the
+  // nearest may have its point a little under the ground, on the plane of the far side.
   void ProbeBox(const OrientedBox& box, double margin, double time, GroundList& out) const;
   void ProbeSolid(const PosedSolid& solid, double margin, double time, GroundList& out) const;
 

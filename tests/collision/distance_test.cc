@@ -155,16 +155,17 @@ TEST_P(RandomGround, TheNearestGapIsTheDistanceAndEachContactJoinsShapeAndGround
     const GroundList contacts = ProbePosed(terrain_, shape, 0.1);
     SCOPED_TRACE(testing::Message() << "round " << round << Text(contacts));
     ASSERT_FALSE(contacts.empty());
-    EXPECT_LE(contacts.size(), 8);
+    EXPECT_LE(contacts.size(), shape.kind == ShapeKind::kBox ? 12 : 8);
     EXPECT_TRUE(std::ranges::is_sorted(contacts, {}, &Ground::gap));
     EXPECT_NEAR(contacts[0].gap, BruteDistance(shape, triangles_), 1e-7);
     for (const Ground& at : contacts) {
       EXPECT_NEAR(at.normal.norm(), 1, 1e-9);
       EXPECT_NEAR(SignedDistance(shape, at.point + at.gap * at.normal), 0, 1e-8);
       const Posed ball{ShapeKind::kSphere, at.point, Mat3::Identity()};
-      if (round % 8 == 0) {
-        EXPECT_NEAR(BruteDistance(ball, triangles_), -kRadius, 1e-6);
-      }
+      if (round % 8 != 0) continue;
+      const double off = std::abs(BruteDistance(ball, triangles_) + kRadius);
+      EXPECT_TRUE(
+          IsOnOrJustUnder(terrain_, at.point, off, shape.kind == ShapeKind::kBox ? kRadius : 0));
     }
   }
 }

@@ -101,6 +101,11 @@ double MinGap(const GroundList& contacts) {
   return smallest;
 }
 
+bool IsOnOrJustUnder(const Terrain& terrain, const Vec3& point, double distance, double radius) {
+  return distance < 1e-6 ||
+         (distance < 0.1 * radius && terrain.TopAt(point.head<2>(), 0) > point.z());
+}
+
 double RestingHeight(const Terrain& terrain, WheelProbe wheel) {
   for (int step = 0; step < 10000; ++step) {
     const double gap = std::min(MinGap(Probe(terrain, wheel)), wheel.margin);

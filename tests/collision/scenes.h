@@ -41,6 +41,10 @@ GroundList Probe(const Terrain& terrain, const OrientedBox& box, double margin =
 // m; infinite if there is no contact.
 double MinGap(const GroundList& contacts);
 
+// Whether a contact's point, `distance` (m) from the ground, is on it. For a solid of this radius
+// it may instead be where a feature extends under the ground.
+bool IsOnOrJustUnder(const Terrain& terrain, const Vec3& point, double distance, double radius);
+
 // m; the height at which the wheel, lowered from its own, first touches.
 double RestingHeight(const Terrain& terrain, WheelProbe wheel);
 

@@ -62,7 +62,8 @@ TEST(HullOnGround, TheNearestGapIsTheDistanceAndEachContactJoinsTheSurfaces) {
     ASSERT_FALSE(contacts.empty());
     EXPECT_NEAR(contacts[0].gap, DistanceBetweenMeshes(TrianglesOf(solid), ground), 1e-7);
     for (const Ground& at : contacts) {
-      EXPECT_LT(DistanceToTriangles(at.point, ground), 1e-6);
+      EXPECT_TRUE(
+          IsOnOrJustUnder(terrain, at.point, DistanceToTriangles(at.point, ground), hull.radius()));
       EXPECT_LT(DistanceToSurface(solid, at.point + at.gap * at.normal), 1e-6);
     }
     solid.center -= (contacts[0].gap + 1e-4) * contacts[0].normal;

@@ -119,6 +119,7 @@ class PatchClipper {
     least_gap_ = std::min(least_gap_, gap);
     narrow_.SetFeature(other_.KindAt(on_shape - gap * separation_.normal, narrow_), index_);
     narrow_.Add({on_shape, separation_.normal, gap});
+    if (other_.kind() != Patch::Kind::kDisc) narrow_.NoteEdge(other_.edge()[0], other_.edge()[1]);
   }
 
   const Separation& separation_;

@@ -28,6 +28,7 @@ void SolidManifold(const PosedSolid& solid, double margin, GroundList& out,
                    const Collide& collide) {
   VisitShapeOf(solid, [&](const Shape& shape) {
     NarrowPhase narrow(shape, solid.center, margin, out);
+    narrow.set_solid();
     const size_t first = out.size();
     collide(narrow);
     ReduceManifold(first, narrow);

@@ -24,7 +24,8 @@ class CellNarrowPhase {
       : grid_(grid),
         narrow_(narrow),
         corner_(grid.corner - narrow.center().head<2>()),
-        per_cell_(grid.cell.cwiseInverse()) {}
+        per_cell_(grid.cell.cwiseInverse()),
+        extension_(narrow.Extension() * per_cell_.maxCoeff()) {}
 
   void Collide(const CellRange& cells) {
     const int end_column = cells.end_column + (cells.end_column == grid_.columns - 1 ? 1 : 0);
@@ -56,6 +57,10 @@ class CellNarrowPhase {
   // Takes the bits of the triangles to the west and the south, and leaves its own in their place.
   void CollideCell(unsigned& to_west, unsigned& to_south) {
     const Vec3 node = Node(0, 0);
+    if (narrow_.is_solid() && narrow_.IsBeside({node.head<2>() + grid_.cell / 2, grid_.cell / 2})) {
+      to_west = to_south = 0;
+      return;
+    }
     const double east = Node(1, 0).z();
     const double north = Node(0, 1).z();
     const double opposite = Node(1, 1).z();
@@ -112,12 +117,30 @@ class CellNarrowPhase {
       const unsigned rims = support.count == 2 ? 1U << contact.part : 3;
       past |= (near > -kOnSide ? rims : 0U) | (far > -kOnSide ? rims << 2 : 0U) |
               (diagonal > -kOnSide ? rims << 4 : 0U);
-      if (std::max({near, far, diagonal}) <= kOnSide && contact.gap <= narrow_.margin()) {
+      const double outside = std::max({near, far, diagonal});
+      if (contact.gap <= narrow_.margin() &&
+          (outside <= kOnSide || (outside < extension_ && IsJustUnderGround(contact)))) {
         SetFeature(FeatureKind::kFace, mirrored ? 1 : 0);
         narrow_.Add(contact);
       }
     }
     return past;
+  }
+
+  bool IsJustUnderGround(const ShapeContact& contact) const {
+    if (contact.gap < -narrow_.Extension()) return false;
+    const Vec3 point = narrow_.center() + narrow_.OnGround(contact);
+    return GridHeightAt(grid_, point.head<2>()).value_or(-kInfinity) > point.z() + 1e-12;
+  }
+
+  // An edge runs on under the ground where the next edge in its line bends upwards.
+  void Extend(int which, const Vec3& start, const Vec3& end, Edge& edge) const {
+    const int east = which == 1 ? 0 : 1;
+    const int north = which == 0 ? 0 : 1;
+    const double rise = end.z() - start.z();
+    const double extension = std::min(narrow_.Extension(), edge.length);
+    if (Node(-east, -north).z() > start.z() - rise + 1e-10) edge.extensions[0] = extension;
+    if (Node(2 * east, 2 * north).z() > end.z() + rise + 1e-10) edge.extensions[1] = extension;
   }
 
   // The four nodes make a parallelogram on the map, with the edge as one diagonal.
@@ -130,6 +153,7 @@ class CellNarrowPhase {
     SetFeature(FeatureKind::kEdge, which);
     Edge edge = Edge::Between(start, end, has_first ? first : second, has_second ? second : first);
     edge.rims = rims & 3;
+    if (narrow_.is_solid()) Extend(which, start, end, edge);
     narrow_.shape().CollideEdge(edge, narrow_);
   }
 
@@ -153,6 +177,7 @@ class CellNarrowPhase {
   NarrowPhase& narrow_;
   Vec2 corner_;  // m from the shape's centre.
   Vec2 per_cell_;
+  double extension_;  // Cells.
   int column_ = 0;
   int row_ = 0;
 };

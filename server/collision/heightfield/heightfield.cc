@@ -98,6 +98,7 @@ void Heightfield::Collide(NarrowPhase& narrow) const {
 
   const size_t first = narrow.contacts().size();
   narrow.set_one_sided(true);
+  if (narrow.is_solid()) narrow.BoundOnMap();
   if (IsSmallRange(cells)) {
     CollideCells(*grid_, cells, narrow);
   } else {
@@ -131,7 +132,7 @@ CellRange Heightfield::CullCells(const CellRange& cells, const TileBounds& tile,
   const MapRectangle footprint = narrow.shape().FootprintNear(normal, spread);
   const double gap = std::min(narrow.margin(), narrow.CullRadius());
   const Vec2 middle = narrow.center().head<2>() + footprint.middle;
-  const Vec2 half = footprint.half_size + Vec2::Constant(1e-7);
+  const Vec2 half = footprint.half_size + Vec2::Constant(1e-7 + narrow.Extension());
   const Vec2 offset = -gap * normal.head<2>();
   const Vec2 slack = Vec2::Constant(gap * spread);
   return Overlap(cells, CellsIn(*grid_, middle - half + (offset - slack).cwiseMin(0),

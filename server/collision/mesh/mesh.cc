@@ -64,6 +64,16 @@ bool IsResolvedBy(const Ground& deep, const Ground& other, const Shape& shape) {
   return other.normal.dot(apart) < tolerance && -deep.normal.dot(apart) < tolerance;
 }
 
+// Whether the edge runs on under the ground beyond an end: one of the `next` edges there follows it
+// and bends outwards. `onward` is its direction at that end, and `outward` its mean normal.
+bool RunsUnderGround(const Vec3& onward, const Vec3& outward, std::span<const Vec3> next) {
+  return std::ranges::any_of(next, [&](const Vec3& edge) {
+    const Vec3 aside = onward.cross(outward);
+    const double rise = outward.dot(edge);
+    return onward.dot(edge) > rise && rise > std::abs(aside.dot(edge)) + 1e-10;
+  });
+}
+
 // touches(contact) says whether the shape itself reaches a penetrating contact's surface.
 template <typename Touches>
 void DropGhostContacts(size_t first, NarrowPhase& narrow, const Touches& touches) {
@@ -73,7 +83,14 @@ void DropGhostContacts(size_t first, NarrowPhase& narrow, const Touches& touches
   size_t kept = 0;
   for (size_t i = 0; i < found.size(); ++i) {
     const Ground& contact = found[i];
-    const auto resolves = [&](const Ground& other) { return IsResolvedBy(contact, other, shape); };
+    // A solid at rest is a little way into all its supports, and needs each of them. Nor does a
+    // wall resolve the floor's contact.
+    const bool is_resting = narrow.is_solid() && contact.gap > -kFlush * shape.radius();
+    const auto resolves = [&](const Ground& other) {
+      const bool is_support = is_resting && (contact.normal.dot(other.normal) > 0.2 ||
+                                             contact.normal.z() > other.normal.z() + 0.5);
+      return !is_support && IsResolvedBy(contact, other, shape);
+    };
     // A support point other than the deepest may be behind a face that the shape does not touch.
     const auto is_parallel = [&](const Ground& deeper) {
       return deeper.normal.dot(contact.normal) > 0.9;
@@ -187,6 +204,11 @@ Triangle TriangleMesh::CornersOf(uint32_t face) const {
   return {vertices_[at[0]], vertices_[at[1]], vertices_[at[2]]};
 }
 
+std::span<const Vec3> TriangleMesh::EdgesAt(uint32_t vertex) const {
+  const uint32_t first = first_edge_[vertex];
+  return std::span(vertex_edges_).subspan(first, first_edge_[vertex + 1] - first);
+}
+
 void TriangleMesh::Collide(const Vec3& origin, const Mat3& axes, NarrowPhase& narrow) const {
   const Vec3 center = axes.transpose() * (narrow.center() - origin);
   const Bounds region = RegionAround(center, axes, narrow);
@@ -239,7 +261,14 @@ void TriangleMesh::CollideFace(uint32_t index, const Vec3& center, const Mat3& a
       const double rise = normal.dot(next) / std::hypot(normal.dot(next), outward.dot(next));
       // From just under a valley's bottom, a point falls outside both its faces.
       const bool in_valley = rise > 0 && contact.gap < 0 && contact.gap > -0.02 * shape.radius();
-      within = past <= 1e-9 - (in_valley ? rise * contact.gap : 0);
+      within = past <= 1e-9 - (in_valley ? rise * contact.gap : 0) ||
+               (narrow.is_solid() && rise > 1e-6 && outward.dot(next) > 0 &&
+                past < narrow.Extension() && contact.gap > -kFlush * shape.radius());
+      // A corner that dips into a block's top does not meet the block's side from within.
+      if (narrow.is_solid() && rise > 0.7) {
+        const Vec3 across = (corners[(side + 1) % 3] - corners[side]).cross(next);
+        within = within && across.dot(outward) * across.dot(corners[side]) > 0;
+      }
       const bool continues = outward.dot(next) > 0 && rise > -0.1;
       border = border || (!continues && narrow.IsAtBorder(past, outward));
     }
@@ -250,18 +279,20 @@ void TriangleMesh::CollideFace(uint32_t index, const Vec3& center, const Mat3& a
   for (uint32_t side = 0; side < 3; ++side) {
     if (face.owns_edge[side]) {
       narrow.SetFeature(FeatureKind::kEdge, uint64_t{3} * index + side);
-      shape.CollideEdge(Edge::Between(corners[side], corners[(side + 1) % 3],
-                                      corners[(side + 2) % 3], position(face.across[side])),
-                        narrow);
+      Edge edge = Edge::Between(corners[side], corners[(side + 1) % 3], corners[(side + 2) % 3],
+                                position(face.across[side]));
+      for (uint32_t end = 0; end < 2 && narrow.is_solid(); ++end) {
+        const Vec3 outward = -(edge.tangents[0] + edge.tangents[1]).normalized();
+        if (RunsUnderGround(axes.transpose() * edge.direction * (end == 0 ? -1 : 1),
+                            axes.transpose() * outward, EdgesAt(face.corners[(side + end) % 3]))) {
+          edge.extensions[end] = narrow.Extension();
+        }
+      }
+      shape.CollideEdge(edge, narrow);
     }
     if (!face.owns_corner[side]) continue;
-    if (const std::optional<ShapeContact> contact = narrow.VertexContact(corners[side])) {
-      const uint32_t vertex = face.corners[side];
-      const uint32_t first = first_edge_[vertex];
-      narrow.SetFeature(FeatureKind::kVertex, vertex);
-      narrow.AddVertex(*contact, axes.transpose() * contact->normal,
-                       std::span(vertex_edges_).subspan(first, first_edge_[vertex + 1] - first));
-    }
+    narrow.SetFeature(FeatureKind::kVertex, face.corners[side]);
+    narrow.CollideVertex(corners[side], axes, EdgesAt(face.corners[side]));
   }
 }
 

@@ -23,6 +23,7 @@ class TriangleMesh {
   size_t size() const { return faces_.size(); }
   Bounds bounds() const { return tree_.bounds(); }
   Triangle CornersOf(uint32_t face) const;
+  std::span<const Vec3> EdgesAt(uint32_t vertex) const;
 
   // `origin` (m) and `axes` are the mesh's, in the world frame.
   void Collide(const Vec3& origin, const Mat3& axes, NarrowPhase& narrow) const;

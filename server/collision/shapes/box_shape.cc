@@ -48,13 +48,29 @@ SupportPoints BoxShape::SupportPointsOn(const Vec3& normal) const {
 }
 
 void BoxShape::CollideEdge(const Edge& edge, NarrowPhase& narrow) const {
+  // Most of the ground's edges under a large box are far from all of its own, on the map.
+  const Vec3 middle = axes_.transpose() * (edge.start + edge.length / 2 * edge.direction);
+  const Vec3 up = axes_.row(2);
+  const double reach2 = Square(narrow.MapReach(edge));
+  bool is_near_corner = true;
   for (int axis = 0; axis < 3; ++axis) {
+    const int first = (axis + 1) % 3;
+    const int second = (axis + 2) % 3;
+    const double offset = std::abs(middle[first] * up[second] - middle[second] * up[first]);
+    const double a = std::abs(half_size_[first] * up[second]);
+    const double b = std::abs(half_size_[second] * up[first]);
+    const double aside = std::min(std::abs(offset - a - b), std::abs(offset - std::abs(a - b)));
+    if (Square(aside) > reach2 * (Square(up[first]) + Square(up[second])) + 1e-18) {
+      is_near_corner = false;
+      continue;
+    }
     const Vec3 across = edge.direction.cross(axes_.col(axis));
     const double skew = across.norm();
     if (skew < 1e-9) continue;
     CollideEdgeWithEdges(edge, axis, across / skew, narrow);
     CollideEdgeWithEdges(edge, axis, across / -skew, narrow);
   }
+  if (!is_near_corner) return;
   // A corner can be the nearest to an edge only across a gap.
   for (int corner = 0; corner < 8; ++corner) {
     const Vec3 point = Corner(corner);

@@ -59,13 +59,29 @@ SupportPoints HullShape::SupportPointsOn(const Vec3& normal) const {
   for (const int corner : features.next) {
     if (corner >= 0) add(corner);
   }
+  // It may lie on an edge of a face that has more corners than supports.
+  const auto [start, end] = features.edge->corners;
+  const int other = start == features.corner ? end : start;
+  if (support.count < std::ssize(support.points) &&
+      std::ranges::count(features.face->supports, other) == 0) {
+    add(other);
+  }
   return support;
 }
 
 void HullShape::CollideEdge(const Edge& edge, NarrowPhase& narrow) const {
   const Vec3 along = axes_.transpose() * edge.direction;
+  const Vec3 start = axes_.transpose() * edge.start;
+  const Vec3 middle = start + edge.length / 2 * along;
+  const Vec3 up = axes_.row(2);
+  const double reach = narrow.MapReach(edge);
   for (int i = 0; i < std::ssize(hull_.edges()); ++i) {
     const Polyhedron::Edge& own = hull_.edges()[i];
+    const Vec3 apart = own.middle - middle;
+    // Most of its edges are far from the ground's, on the map.
+    if (apart.squaredNorm() - Square(apart.dot(up)) > Square(own.half_length + reach)) continue;
+    const Vec3 aside = up.cross(own.direction);
+    if (Square(aside.dot(apart)) > Square(reach) * aside.squaredNorm() + 1e-18) continue;
     const Vec3& first = hull_.faces()[own.faces[0]].normal;
     const Vec3& second = hull_.faces()[own.faces[1]].normal;
     // Seen along the ground's edge, the nearest of the hull's edges is on its silhouette. A face
@@ -91,7 +107,6 @@ void HullShape::CollideEdge(const Edge& edge, NarrowPhase& narrow) const {
   }
 
   // A corner can be the nearest to an edge only across a gap.
-  const Vec3 start = axes_.transpose() * edge.start;
   for (int i = 0; i < std::ssize(hull_.corners()); ++i) {
     const Vec3& corner = hull_.corners()[i];
     const Vec3 apart = corner - start - along * along.dot(corner - start);

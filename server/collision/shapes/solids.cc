@@ -110,11 +110,10 @@ class BoxNarrowPhase {
 
   void CollideCorner(int corner) {
     const std::array<int, 3> faces = {corner & 1, 2 + (corner >> 1 & 1), 4 + (corner >> 2)};
-    const ShapeContact contact =
-        narrow_.shape().ClosestPoint(FacePoint(faces[0]) + Arm(faces[1]) + Arm(faces[2]));
     const std::array<Vec3, 3> edges = {-Normal(faces[0]), -Normal(faces[1]), -Normal(faces[2])};
     narrow_.SetFeature(FeatureKind::kVertex, corner);
-    narrow_.AddVertex(contact, contact.normal, edges);
+    narrow_.CollideVertex(FacePoint(faces[0]) + Arm(faces[1]) + Arm(faces[2]), Mat3::Identity(),
+                          edges);
   }
 
   const OrientedBox& box_;
