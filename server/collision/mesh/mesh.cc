@@ -242,6 +242,20 @@ void TriangleMesh::CollideFace(uint32_t index, const Vec3& center, const Mat3& a
   const Vec3 normal = winding_normal.dot(corners[0]) > 0 ? Vec3(-winding_normal) : winding_normal;
   const Shape& shape = narrow.shape();
 
+  // A solid's corner that is flush with a block's edge does not meet the block's side from within.
+  // The top of the block lies between that side and the solid's centre.
+  const auto is_hidden = [&](const ShapeContact& contact) {
+    const double flush = kFlush * shape.radius();
+    if (!narrow.is_solid() || std::abs(contact.gap) > flush) return false;
+    const Vec3 foot = narrow.OnGround(contact);
+    const Vec3 inward = (corners[0] + corners[1] + corners[2]) / 3 - foot;
+    const Vec3 target = foot + 4 * flush * inward.normalized();
+    Ray ray{.origin = narrow.center(),
+            .direction = target.normalized(),
+            .end = (1 - 1e-6) * target.norm()};
+    return Cast(narrow.center() - axes * center, axes, ray);
+  };
+
   const SupportPoints support = shape.SupportPointsOn(normal);
   for (int i = 0; i < support.count; ++i) {
     const ShapeContact contact{support.points[i], normal,
@@ -264,16 +278,11 @@ void TriangleMesh::CollideFace(uint32_t index, const Vec3& center, const Mat3& a
       within = past <= 1e-9 - (in_valley ? rise * contact.gap : 0) ||
                (narrow.is_solid() && rise > 1e-6 && outward.dot(next) > 0 &&
                 past < narrow.Extension() && contact.gap > -kFlush * shape.radius());
-      // A corner that dips into a block's top does not meet the block's side from within.
-      if (narrow.is_solid() && rise > 0.7) {
-        const Vec3 across = (corners[(side + 1) % 3] - corners[side]).cross(next);
-        within = within && across.dot(outward) * across.dot(corners[side]) > 0;
-      }
       const bool continues = outward.dot(next) > 0 && rise > -0.1;
       border = border || (!continues && narrow.IsAtBorder(past, outward));
     }
     narrow.SetFeature(border ? FeatureKind::kBorder : FeatureKind::kFace, index);
-    if (within) narrow.Add(contact);
+    if (within && !(border && is_hidden(contact))) narrow.Add(contact);
   }
 
   for (uint32_t side = 0; side < 3; ++side) {
