@@ -1,6 +1,7 @@
 // Adds one multibody's constraints to a problem, and works out their Jacobians.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -9,6 +10,10 @@
 #include "solver/constraint.h"
 
 namespace rodasolo {
+
+// A contact is hard for a load of up to this many times its lighter body's mass. The factorisation
+// loses as many digits as this ratio has.
+inline constexpr double kMaxMassRatio = 1e5;
 
 // What all the rows of one contact have in common.
 struct ContactSite {
@@ -34,6 +39,15 @@ struct ConstraintBuilder {
   // The target velocity of a unilateral constraint with that gap (m, or rad at `lever`).
   double ClosingVelocity(double gap, double lever = 1) const;
 
+  // The slope of a rigid contact's rows. The contact may carry the island's heaviest member.
+  double ContactSlope(const ContactSite& site) const {
+    const MultibodyModel* lighter = &body.model;
+    if (site.other && all_bodies[site.other->multibody].model.mass < lighter->mass)
+      lighter = &all_bodies[site.other->multibody].model;
+    if (lighter->mass == heaviest_mass) return lighter->HardSlope();
+    return lighter->HardSlope() * std::min(kMaxMassRatio, heaviest_mass / lighter->mass);
+  }
+
   [[gnu::always_inline]] ConstraintRow& AddJointRow(const ConstraintKey& key, int joint,
                                                     double weight) {
     ConstraintRow& row = rows.Add(key);
@@ -57,6 +71,7 @@ struct ConstraintBuilder {
   std::vector<ContactRow>& contact_rows;
   std::span<const MultibodyView> all_bodies;
   std::span<const int> all_offsets;
+  double heaviest_mass = 0;  // kg, of any multibody in the island.
 };
 
 }  // namespace rodasolo

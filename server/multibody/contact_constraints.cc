@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstdint>
+#include <variant>
 
 #include "boundary/wheel_geometry.h"
 
@@ -11,7 +14,7 @@ namespace {
 constexpr double kSameManifoldCosine = 0.985;  // The normals are within 10°.
 
 bool InSameManifold(const Contact& a, const Contact& b) {
-  return a.collider->is_wheel() && a.other == b.other && a.from_soil == b.from_soil &&
+  return a.other == b.other && a.from_soil == b.from_soil &&
          a.surface.surface_id == b.surface.surface_id && a.surface.friction == b.surface.friction &&
          a.surface.normal.dot(b.surface.normal) > kSameManifoldCosine;
 }
@@ -69,8 +72,8 @@ void AddNormalRows(ConstraintBuilder& builder, ContactManifold& manifold) {
                             kNormalSlotsPerManifold * manifold.index + 2 * ranks[rim]++ + rim};
     const Wrench push{normal, arm.cross(normal)};
     builder.AddContactRows(key, manifold.site, {&push, 1})
-        ->SetHard(builder.body.model.HardSlope(), builder.ClosingVelocity(contact.surface.gap), 0,
-                  kInfinity);
+        ->SetHard(builder.ContactSlope(manifold.site), builder.ClosingVelocity(contact.surface.gap),
+                  0, kInfinity);
   }
 }
 
@@ -87,10 +90,50 @@ void AddFrictionRows(ConstraintBuilder& builder, const ContactManifold& manifold
       manifold.site, wrenches);
   pair[0].paired = true;
   for (ConstraintRow& row : std::span(pair, 2)) {
-    row.SetHard(builder.body.model.HardSlope(), 0, -kInfinity, kInfinity);
+    row.SetHard(builder.ContactSlope(manifold.site), 0, -kInfinity, kInfinity);
     row.group = static_cast<int>(builder.rows.groups.size());
     row.ratio = friction;
   }
+}
+
+// A wheel or a chassis meets the terrain in a few manifolds, which their order identifies. Others
+// are many, and their order changes with their gaps.
+bool IsKnownByOrder(const Contact& contact) {
+  return !contact.other && (contact.collider->is_wheel() || contact.collider->is_envelope);
+}
+
+// A hash of what a contact touches and, unless its collider rolls, of the cell of the collider that
+// it lies in. A contact that moves to another cell only loses its warm start.
+int HashedIndexOf(const MultibodyView& body, const Contact& contact) {
+  constexpr int kFirstIndex = 1024;  // Above those of the manifolds that are known by their order.
+  constexpr int kBits = 22;          // So that every slot fits an int.
+  constexpr double kCellsPerRadius = 4.3;
+  uint64_t hash = contact.surface.surface_id;
+  const auto mix = [&](int64_t value) {
+    hash = ((hash ^ (hash >> 32)) + static_cast<uint64_t>(value)) * 0x9e3779b97f4a7c15;
+  };
+  mix(contact.other ? contact.other->multibody : -1);
+  mix(contact.other ? contact.other->collider->id : 0);
+  const Collider& collider = *contact.collider;
+  if (!collider.is_wheel() && !std::holds_alternative<SphereGeometry>(collider.solid->geometry())) {
+    const Vec3 place = body.link(collider.link).axes.transpose() * ArmOf(body, contact);
+    for (int axis = 0; axis < 3; ++axis)
+      mix(std::llround(kCellsPerRadius * place[axis] / collider.solid->radius()));
+  }
+  return kFirstIndex + static_cast<int>(hash >> (64 - kBits));
+}
+
+// The first index from there on that no recent manifold of the collider has. Those with the same
+// obstacle are adjacent.
+int UnusedIndex(const ConstraintSet& set, int first_row, int index) {
+  constexpr int kRecentRows = 32;
+  const auto recent = std::span(set.rows).subspan(std::max(first_row, set.size() - kRecentRows));
+  const auto has_it = [&](const ConstraintRow& row) {
+    return row.key.kind == ConstraintKind::kNormal &&
+           row.key.slot / kNormalSlotsPerManifold == index;
+  };
+  while (std::ranges::any_of(recent, has_it)) ++index;
+  return index;
 }
 
 void AddManifold(ConstraintBuilder& builder, std::span<Contact> points, int index,
@@ -115,17 +158,25 @@ void AddManifold(ConstraintBuilder& builder, std::span<Contact> points, int inde
 void AddContactConstraints(ConstraintBuilder& builder, FrictionModifier modify_friction) {
   std::vector<Contact>& contacts = builder.body.workspace.contacts;
   SortByCollider(contacts);
-  int index = 0;
+  int order = 0;
+  int first_row = builder.rows.size();
   for (auto begin = contacts.begin(); begin != contacts.end();) {
     const Collider* collider = begin->collider;
     auto end = begin + 1;
-    for (auto it = end; it != contacts.end() && it->collider == collider; ++it) {
+    for (auto it = end; collider->is_wheel() && it != contacts.end() && it->collider == collider;
+         ++it) {
       if (!InSameManifold(*begin, *it)) continue;
       if (it != end) std::iter_swap(it, end);
       ++end;
     }
+    const int index = IsKnownByOrder(*begin) ? order++
+                                             : UnusedIndex(builder.rows, first_row,
+                                                           HashedIndexOf(builder.body, *begin));
     AddManifold(builder, {begin, end}, index, modify_friction);
-    index = end != contacts.end() && end->collider == collider ? index + 1 : 0;
+    if (end != contacts.end() && end->collider != collider) {
+      order = 0;
+      first_row = builder.rows.size();
+    }
     begin = end;
   }
 }

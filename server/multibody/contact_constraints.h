@@ -22,7 +22,7 @@ inline constexpr double kManifoldBlend = 0.002;
 
 struct ContactManifold {
   std::span<const Contact> points;  // In ascending order of gap.
-  int index = 0;                    // Among its collider's manifolds.
+  int index = 0;                    // Identifies it among its collider's, from step to step.
   ContactSite site;
   Vec3 arm;     // m from the link's origin to where friction acts.
   Vec3 normal;  // Unit, there.

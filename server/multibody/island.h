@@ -2,6 +2,7 @@
 // usually has a single member. Call the stages in the order in which they are declared.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -11,6 +12,8 @@
 #include "solver/newton_solver.h"
 
 namespace rodasolo {
+
+class InteriorPointSolver;
 
 // It keeps only scratch memory from one island to the next.
 class Island {
@@ -26,6 +29,9 @@ class Island {
     Wrench base_wrench;         // The external wrench. BuildMassMatrix reads it.
     double inertial_error = 0;  // In tolerances, at the last refinement; 0 once that has failed.
   };
+
+  Island();
+  ~Island();
 
   // `indices` selects the members among `bodies`, in ascending order. `dt` is in s.
   void Begin(std::span<const MultibodyView> bodies, std::span<const int> indices,
@@ -66,12 +72,18 @@ class Island {
  private:
   ConstraintBuilder BuilderFor(const Member& member);
   void JoinSparsities();
+  void SolveLarge();
+  void UpdateInertialForces(int pass);
+  double FindMeanVelocity(const Member& member);
+  double FindInertialForces(const Member& member);
   bool RefineInertialForces(Member& member);
 
   std::span<const MultibodyView> bodies_;
   const DynamicsSettings* settings_ = nullptr;
   double dt_ = 0;
   bool converged_ = true;
+  bool is_large_ = false;     // It has several members, and too many DOFs for the NewtonSolver.
+  double heaviest_mass_ = 0;  // kg, of any member.
   std::vector<Member> members_;
   std::vector<int> offsets_;  // By index into `bodies_`.
   std::vector<ContactRow> contact_rows_;
@@ -81,6 +93,8 @@ class Island {
   RigidBodyDynamics dynamics_;
   Problem problem_;
   NewtonSolver solver_;
+  std::unique_ptr<InteriorPointSolver> interior_point_;
+  std::vector<CachedConstraint> scratch_cache_;
   std::vector<double> applied_impulse_;  // The problem's impulse, without the inertial forces.
   std::vector<double> mean_velocity_;
   std::vector<double> refined_impulse_;

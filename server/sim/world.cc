@@ -60,14 +60,9 @@ bool UpdateGuess(const Rover& rover, std::span<Motion> guesses) {
 }
 
 // Each thread has one workspace, which stays in the CPU's cache however many simulations it steps.
-// A large pile-up gets a temporary one, since its size is quadratic.
-template <typename Use>
-void WithIslandWorkspace(int dofs, const Use& use) {
-  constexpr int kMaxKeptDofs = 500;
-  thread_local IslandWorkspace kept;
-  if (dofs <= kMaxKeptDofs) return use(kept);
-  IslandWorkspace temporary;
-  use(temporary);
+IslandWorkspace& WorkspaceOfThisThread() {
+  thread_local IslandWorkspace workspace;
+  return workspace;
 }
 
 }  // namespace
@@ -172,18 +167,15 @@ void World::AdvanceIslands(bool may_retry) {
   ParallelFor(islands_.size(), [&](int i) {
     const std::span<const int> members = islands_.Members(i);
     if (!schedule_.IsChosen(members.front())) return;
-    int dofs = 0;
     for (const int member : members) {
       if (may_retry) before_attempt_[member] = members_[member].state;
-      dofs += members_[member].model->dofs();
     }
     if (RoverState& first = members_[members.front()].state; first.body.frozen) {
       first.stats.step_time += dt;  // It collides with nothing, so it is an island by itself.
       return;
     }
-    WithIslandWorkspace(dofs, [&](IslandWorkspace& workspace) {
-      stepper_->Advance({members_, bodies_, members, answer_, settings_, dt, share, workspace});
-    });
+    stepper_->Advance(
+        {members_, bodies_, members, answer_, settings_, dt, share, WorkspaceOfThisThread()});
     if (!ends_step) return;
     for (const int member : members) {
       EndStatistics(members_[member].state);

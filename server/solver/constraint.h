@@ -11,6 +11,7 @@
 #pragma once
 
 #include <algorithm>
+#include <compare>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -45,7 +46,7 @@ struct ConstraintKey {
   int index = 0;  // Of the joint, motor or collider.
   int slot = 0;   // Among the rows of that kind and index.
 
-  bool operator==(const ConstraintKey&) const = default;
+  auto operator<=>(const ConstraintKey&) const = default;
 };
 
 enum class ConstraintMode : uint8_t {

@@ -12,30 +12,34 @@ using Matrix6 = std::array<std::array<double, kBaseDofs>, kBaseDofs>;
 
 }  // namespace
 
-void Sparsity::Reset(int size) {
+void Sparsity::Reset(int size, int bandwidth) {
   size_ = size;
-  slots_.assign(static_cast<size_t>(size) * size, 0);
+  bandwidth_ = bandwidth;
+  slots_.assign(static_cast<size_t>(size) * (bandwidth + 1), 0);
 }
 
 void Sparsity::Join(std::span<const int> indices, int offset) {
   for (const int row : indices) {
-    for (const int column : indices) Slot(row + offset, column + offset) = 1;
+    for (const int column : indices) {
+      if (column < row) Slot(row + offset, column + offset) = 1;
+    }
   }
 }
 
 void Sparsity::AddFillIn() {
+  const auto first_of = [this](int row) { return std::max(kBaseDofs, row - bandwidth_ + 1); };
   // Eliminating a row couples all its columns, and its last column passes that on to its own row.
   for (int row = size_ - 1; row > kBaseDofs; --row) {
     int last = row - 1;
-    while (last >= kBaseDofs && Slot(row, last) == 0) --last;
-    for (int column = kBaseDofs; column < last; ++column) {
+    while (last >= first_of(row) && Slot(row, last) == 0) --last;
+    for (int column = first_of(row); column < last; ++column) {
       if (Slot(row, column) != 0) Slot(last, column) = 1;
     }
   }
   starts_.assign(kBaseDofs + 1, 0);
   columns_.clear();
   for (int row = kBaseDofs; row < size_; ++row) {
-    for (int column = kBaseDofs; column <= row; ++column) {
+    for (int column = first_of(row); column <= row; ++column) {
       if (column < row && Slot(row, column) == 0) continue;
       Slot(row, column) = static_cast<int>(columns_.size());
       columns_.push_back(column);

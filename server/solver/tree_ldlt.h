@@ -16,8 +16,10 @@ namespace rodasolo {
 // always dense.
 class Sparsity {
  public:
-  // `size` is at least kBaseDofs.
-  void Reset(int size);
+  // `size` is at least kBaseDofs. No two coupled indices differ by `bandwidth` or more, and the
+  // memory is proportional to the product of the two.
+  void Reset(int size, int bandwidth);
+  void Reset(int size) { Reset(size, size); }
   // Couples each of these indices with each of the others.
   void Join(std::span<const int> indices, int offset = 0);
   // Call this after the last Join.
@@ -29,14 +31,15 @@ class Sparsity {
     return {columns_.data() + starts_[row], columns_.data() + starts_[row + 1]};
   }
   // Where each of a row's entries is stored, indexed by column.
-  const int* Slots(int row) const { return slots_.data() + static_cast<size_t>(row) * size_; }
+  const int* Slots(int row) const { return slots_.data() + static_cast<size_t>(row) * bandwidth_; }
 
  private:
   friend class TreeLdlt;
 
-  int& Slot(int row, int column) { return slots_[static_cast<size_t>(row) * size_ + column]; }
+  int& Slot(int row, int column) { return slots_[static_cast<size_t>(row) * bandwidth_ + column]; }
 
   int size_ = 0;
+  int bandwidth_ = 0;
   std::vector<int> slots_;  // Before AddFillIn, 1 marks a coupled pair.
   std::vector<int> starts_;
   std::vector<int> columns_;
@@ -62,6 +65,19 @@ class TreeLdlt {
       (row < kBaseDofs ? base_block_[row] : base_columns_[row]) = values;
     } else {
       SetSparseBaseColumns(row, column, values);
+    }
+  }
+
+  const Sparsity& sparsity() const { return *sparsity_; }
+
+  // Calls visit(row, column, value) for each stored entry of the lower triangle.
+  template <typename Visit>
+  void ForEachEntry(const Visit& visit) const {
+    for (int row = 0, slot = 0; row < sparsity_->size(); ++row) {
+      const Vec6& base = row < kBaseDofs ? base_block_[row] : base_columns_[row];
+      for (int column = 0; column < kBaseDofs && column <= row; ++column)
+        visit(row, column, base[column]);
+      for (const int column : sparsity_->Columns(row)) visit(row, column, entries_[slot++]);
     }
   }
 

@@ -20,6 +20,12 @@ struct ConstraintCache {
   std::vector<double> velocity_change;  // For each DOF; empty before the first step.
 };
 
+inline void WarmStart(const CachedConstraint& cached, ConstraintRow& row) {
+  row.impulse = cached.impulse;
+  row.mode = cached.mode;
+  row.impulse_at_target += row.multiplier_share * row.impulse;
+}
+
 // Rows usually keep their order between steps, so the entry after the last match is tried first.
 inline void WarmStart(const std::vector<CachedConstraint>& cache, std::span<ConstraintRow> rows) {
   const CachedConstraint* const end = cache.data() + cache.size();
@@ -30,10 +36,19 @@ inline void WarmStart(const std::vector<CachedConstraint>& cache, std::span<Cons
       found = std::ranges::find(cache.data(), end, row.key, &CachedConstraint::key);
       if (found == end) continue;
     }
-    row.impulse = found->impulse;
-    row.mode = found->mode;
-    row.impulse_at_target += row.multiplier_share * row.impulse;
+    WarmStart(*found, row);
     cursor = found + 1;
+  }
+}
+
+// The same in n·log(n) time, for a multibody with many contacts. `sorted` is scratch memory.
+inline void WarmStartMany(const std::vector<CachedConstraint>& cache, std::span<ConstraintRow> rows,
+                          std::vector<CachedConstraint>& sorted) {
+  sorted = cache;
+  std::ranges::sort(sorted, {}, &CachedConstraint::key);
+  for (ConstraintRow& row : rows) {
+    const auto found = std::ranges::lower_bound(sorted, row.key, {}, &CachedConstraint::key);
+    if (found != sorted.end() && found->key == row.key) WarmStart(*found, row);
   }
 }
 

@@ -1,6 +1,7 @@
 // Each benchmark reports through its counters. report.py compares them with their baselines.
 #include <benchmark/benchmark.h>
 
+#include "bench/contact_bench.h"
 #include "bench/fleet_bench.h"
 #include "bench/growth_bench.h"
 #include "bench/hybrid_bench.h"
@@ -17,6 +18,7 @@ int main(int argc, char** argv) {
   rodasolo::AddWireBenchmarks(failed);
   rodasolo::AddFleetBenchmarks(failed);
   rodasolo::AddGrowthBenchmarks(failed);
+  rodasolo::AddContactBenchmarks(failed);
   rodasolo::sph::AddBenchmarks(failed);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

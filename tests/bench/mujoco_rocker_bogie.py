@@ -46,7 +46,7 @@ def side_xml(side, shape):
         {wheel_xml(side + "b", f"{-BASE / 2} 0 -0.15", shape)}</body></body>"""
 
 
-def model_xml(shape, dt, cone, servo_gain):
+def drivetrain_xml(servo_gain=20):
     motors = "".join(
         f'<velocity name="hub_{name}" joint="hub_{name}" kv="{servo_gain}" forcerange="-40 40"/>'
         for name, _, _ in WHEELS
@@ -57,6 +57,12 @@ def model_xml(shape, dt, cone, servo_gain):
         if x
     )
     return f"""
+    <equality><joint joint1="rocker_l" joint2="rocker_r" polycoef="0 -1 0 0 0"/></equality>
+    <actuator>{motors}</actuator>"""
+
+
+def model_xml(shape, dt, cone, servo_gain):
+    return f"""
     <mujoco><compiler angle="radian"/>
       <option timestep="{dt}" integrator="implicitfast" cone="{cone}"/>
       <default><geom contype="0" conaffinity="0" friction="0.8"/></default>
@@ -66,8 +72,7 @@ def model_xml(shape, dt, cone, servo_gain):
         <body name="chassis" pos="0 0 0.6"><freejoint/>
           <geom type="box" size="0.6 0.4 0.15" mass="60"/>
           {side_xml("l", shape)}{side_xml("r", shape)}</body></worldbody>
-      <equality><joint joint1="rocker_l" joint2="rocker_r" polycoef="0 -1 0 0 0"/></equality>
-      <actuator>{motors}</actuator></mujoco>"""
+      {drivetrain_xml(servo_gain)}</mujoco>"""
 
 
 def build(shape="cylinder", dt=1 / 60, cone="pyramidal", servo_gain=20, crowding=1):

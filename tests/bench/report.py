@@ -1,6 +1,6 @@
 """Each speed beside its baseline, from one run. docs/performance.md has the method.
 
-usage: report.py BENCHMARK_PROGRAM [steps] [wire] [fleet] [growth]
+usage: report.py BENCHMARK_PROGRAM [steps] [wire] [fleet] [growth] [contacts]
 """
 
 import contextlib
@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 import mujoco
+import mujoco_loose_bodies
 import mujoco_rocker_bogie as baseline
 import numpy as np
 import rocker_bogie
@@ -194,7 +195,57 @@ def report_growth(program, repeats=3):
     print_table(*table)
 
 
-PARTS = {"steps": report_steps, "wire": report_wire, "fleet": report_fleet, "growth": report_growth}
+def step_times(runs):
+    names = ("mean_us", "p99_us", "worst_us")
+    return [f"{median_of(runs, name) / 1000:.2f}" for name in names]
+
+
+def report_carts(program, repeats):
+    table = [["Carts", "m/s", "Mean ms", "99th", "Worst", "Per cart, × one alone", "Unconverged"]]
+    for count in (10, 30, 100):
+        for speed in ("0.5", "1", "3"):
+            runs = [counters(program, f"contacts/carts/{count}/{speed}") for _ in range(repeats)]
+            alone = counters(program, f"contacts/carts/1/{speed}")["mean_us"]
+            ratio = f"{median_of(runs, 'mean_us') / count / alone:.0f}"
+            table.append([str(count), speed, *step_times(runs), ratio, f"{runs[0]['misses']:.0f}"])
+    print_table(*table)
+
+
+def report_loose_bodies(program, repeats):
+    rover = rocker_bogie.rover("cylinder") | {"commands": [{"speed": baseline.SPEED}]}
+    blade = {"box": mujoco_loose_bodies.BLADE_SIZE, "position": mujoco_loose_bodies.BLADE_POSITION}
+    rover["chassis"]["colliders"] = [{"name": "blade", "friction": 0.8, **blade}]
+    given = json.dumps(rover, default=np.ndarray.tolist)
+    head = ["200 bodies", "Engine", "Mean ms", "99th", "Worst"]
+    table = [[*head, "Moved", "Driven, m", "Unconverged"]]
+    for row in ("rocks", "heap"):
+        runs = {"Rodasolo": [], "MuJoCo": [], "MuJoCo with sleep": []}
+        for _ in range(repeats):
+            own = counters(program, f"contacts/{row}", RODASOLO_BENCH_ROVER=given)
+            scene = (json.loads(own["label"]), own["iterations"], row == "rocks")
+            runs["Rodasolo"].append(own)
+            runs["MuJoCo"].append(mujoco_loose_bodies.run(*scene, sleeps=False))
+            runs["MuJoCo with sleep"].append(mujoco_loose_bodies.run(*scene, sleeps=True))
+        for engine, each in runs.items():
+            misses = f"{each[0]['misses']:.0f}" if "misses" in each[0] else ""
+            work = [f"{each[0]['moved']:.0f}", f"{each[0]['x']:.1f}"]
+            table.append([row, engine, *step_times(each), *work, misses])
+    print_table(*table)
+
+
+def report_contacts(program, repeats=3):
+    with on_one_processor():
+        report_carts(program, repeats)
+        report_loose_bodies(program, repeats)
+
+
+PARTS = {
+    "steps": report_steps,
+    "wire": report_wire,
+    "fleet": report_fleet,
+    "growth": report_growth,
+    "contacts": report_contacts,
+}
 
 if __name__ == "__main__":
     for part in sys.argv[2:] or PARTS:

@@ -26,6 +26,22 @@ TEST(WarmStart, RowsFindTheirImpulsesInAnyOrderAndNewRowsStartFromZero) {
   EXPECT_EQ(rows[2].impulse_at_target, 0);
 }
 
+TEST(WarmStart, SortingFindsWhatSearchingFinds) {
+  std::vector<CachedConstraint> cache;
+  std::vector<ConstraintRow> searched(100);
+  for (int i = 0; i < 100; ++i) {
+    cache.push_back(
+        {{ConstraintKind::kNormal, i % 3, 37 * i % 101}, ConstraintMode::kFree, 1.0 + i});
+    searched[i].key = {ConstraintKind::kNormal, i % 2, i};
+  }
+  std::vector<ConstraintRow> sorted = searched;
+  std::vector<CachedConstraint> scratch;
+  WarmStart(cache, searched);
+  WarmStartMany(cache, sorted, scratch);
+  EXPECT_GT(std::ranges::count(sorted, ConstraintMode::kFree, &ConstraintRow::mode), 10);
+  for (int i = 0; i < 100; ++i) EXPECT_EQ(sorted[i].impulse, searched[i].impulse) << i;
+}
+
 // A unit mass rests on a constraint of slope s, under a unit impulse in each step. The first step
 // leaves a velocity of 1 / (1 + s). With the previous impulse as its multiplier, that then
 // vanishes.
