@@ -2,29 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 namespace rodasolo {
-double g_stats[16];
+
 namespace {
-double Env(const char* n, double d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}
 
 constexpr int kMaxIterations = 200;
 constexpr double kBoundaryShare = 0.99;  // A step goes this far toward the nearest boundary.
 
 // The loads are held once the worst gap is below this many tolerances, or after the most updates.
-const double kHoldingGap = Env("FREEZE", 1000);
+constexpr double kHoldingGap = 1000;
 constexpr int kMinLoadUpdates = 3;
-const int kMaxLoadUpdates = Env("GROW", 20);
-
-// Steps that are this short twice in a row show that the solution is far away on the scale of the
-// gap, as when a heavy body meets a light one. The iterate is then centred at a wider gap.
-const double kShortStep = Env("SHORT", 0.1);
-const double kWidening = Env("WIDE", 30);
-constexpr int kMaxWidenings = 4;
+constexpr int kMaxLoadUpdates = 20;
 
 }  // namespace
 
@@ -188,49 +177,26 @@ bool InteriorPointSolver::Solve(Problem& problem, int max_updates,
   // A lower gap than this would only lose digits.
   const double min_gap = 0.1 * problem.gap_tolerance * std::ranges::min(masses_);
   int updates = std::min(max_updates, kMaxLoadUpdates);
-  int short_steps = 0;
-  int widenings = 0;
   bool converged = false;
-  int iteration = 0;
-  for (; iteration < kMaxIterations; ++iteration) {
+  bool is_cut_short = false;
+  for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
     const Gaps gaps = MeasureGaps();
     if (iteration >= kMinLoadUpdates && gaps.worst < kHoldingGap) updates = 0;
+    if (iteration == max_updates) is_cut_short = updates > 0 && updates < kMaxLoadUpdates;
     converged = iteration >= updates && gaps.worst <= 1 && IsBalanced();
     if (converged) break;
     Factor();
     const double length = FindCorrectedStep(gaps.mean, min_gap);
     if (!std::ranges::all_of(direction_, [](double x) { return std::isfinite(x); })) break;
     Advance(length);
-    short_steps = length < kShortStep ? short_steps + 1 : 0;
-    if (short_steps == 2 && widenings++ < kMaxWidenings) {
-      Center(kWidening * gaps.mean);
-      short_steps = 0;
-    } else if (iteration < updates) {
+    if (iteration < updates) {
       UpdateLoads();
+      update(iteration);
     }
-    if (iteration < updates) update(iteration);
     FindImbalance();
   }
   WriteSolution();
-  // STATS
-  g_stats[13] += !converged;
-  g_stats[0]++;
-  g_stats[1] += iteration;
-  g_stats[2] = std::max<double>(g_stats[2], iteration);
-  g_stats[3] += rows_.size();
-  g_stats[4] += cones_.size();
-  auto& set = problem.rows;
-  for (auto& g : set.groups) {
-    double n = 0;
-    for (int i = g.begin; i < g.first_friction; ++i) n += set.rows[i].impulse;
-    if (!set.rows[g.first_friction].paired) continue;
-    double f = std::hypot(rows_[g.first_friction].impulse, rows_[g.first_friction + 1].impulse);
-    g_stats[5] += f;
-    g_stats[6] += std::max(0.0, f - n);
-    if (set.Slides(g)) g_stats[7] += std::max(0.0, n - f);
-  }
-  // END
-  return converged;
+  return converged && !is_cut_short;
 }
 
 }  // namespace rodasolo

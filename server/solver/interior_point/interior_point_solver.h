@@ -24,7 +24,7 @@ class InteriorPointSolver {
  public:
   // The loads are updated at most `max_updates` times, each time with a call of `update`, which may
   // change the problem's impulse to suit its present Δv. Returns whether the convex problem was
-  // solved to both of its tolerances.
+  // solved to both of its tolerances, and `max_updates` did not end the updates early.
   bool Solve(Problem& problem, int max_updates, absl::FunctionRef<void(int pass)> update);
 
  private:
