@@ -19,10 +19,11 @@ struct ColliderShape {
   uint32_t id = 0;
   std::string name;  // "rover/collider", or a loose body's name.
   Geometry geometry;
-  double friction = 0;   // The Coulomb coefficient of its surface.
-  uint32_t link = 0;     // Equal for colliders that are fixed to each other, or form one belt.
-  bool is_belt = false;  // It is a span of a track's belt.
-  Grousers grousers;     // A belt's cleats, on this span.
+  double friction = 0;    // The Coulomb coefficient of its surface.
+  uint32_t link = 0;      // Equal for colliders that are fixed to each other, or form one belt.
+  bool is_belt = false;   // It is a span of a track's belt.
+  Grousers grousers;      // A belt's cleats, on this span.
+  bool is_loose = false;  // It is a loose body of the terrain, and not part of a rover.
 };
 
 // One body at the start of a substep. The Motion is that of its shape's origin. A body that is

@@ -128,7 +128,8 @@ void DescribeShapes(std::span<const Rover> members, SoilSetup& setup) {
                               .friction = collider.span ? kBeltFriction : collider.friction,
                               .link = first_link + model.body_models[i].group,
                               .is_belt = collider.span.has_value(),
-                              .grousers = model.body_models[i].grousers});
+                              .grousers = model.body_models[i].grousers,
+                              .is_loose = model.is_loose()});
     }
     first_link += 1 + model.joints.size() + model.belts.size();
   }

@@ -80,15 +80,15 @@ TEST(PartialQueries, RoversThatTouchShareTheirSubsteps) {
   TestRun run(R"(
 soil: {bekker: {}}
 rovers:
-  - {preset: cart, commands: [{torque: 1.5}]}
-  - {preset: cart, start: {x: 0.8}}
+  - {preset: cart, chassis: {size: [0.9, 0.4, 0.1]}, commands: [{torque: 1.5}]}
+  - {preset: cart, chassis: {size: [0.9, 0.4, 0.1]}, start: {x: 1.1}}
   - {preset: cart, start: {y: 20, drop: 0.3}}
 )");
   double closest = kInfinity;
   run.Run(4, [&] { closest = std::min(closest, run.Position(1).x() - run.Position(0).x()); });
   const double length = run.simulation().scenario().rovers(0).chassis().size().x();
   EXPECT_GT(closest, length - 0.005);
-  EXPECT_GT(run.Position(1).x(), 0.82);
+  EXPECT_GT(run.Position(1).x(), 1.12);
 }
 
 TEST(SubstepSchedule, AnyNumberOfRoversShareAtMost63QueriesAndEachFillsTheStep) {

@@ -18,9 +18,9 @@ v1::SimulationState FleetAfterACrash(int threads) {
   std::string text = "terrain: {plane: {slope_deg: 3}}\nsoil: {bekker: {}}\nrovers:\n";
   for (int i = 0; i < 50; ++i) {
     absl::StrAppend(&text, "- {name: r", i,
-                    ", preset: cart, commands: [{speed: 1}], start: {x: ", i < 25 ? 0 : 1.1,
-                    ", y: ", 2 * (i % 25), ", heading_deg: ", i < 25 ? 0 : 180,
-                    ", drop: ", 0.002 * i, "}}\n");
+                    ", preset: cart, chassis: {size: [0.9, 0.4, 0.1]}, commands: [{speed: 1}], ",
+                    "start: {x: ", i < 25 ? 0 : 1.4, ", y: ", 2 * (i % 25),
+                    ", heading_deg: ", i < 25 ? 0 : 180, ", drop: ", 0.002 * i, "}}\n");
   }
   const auto simulation = Must(Create(text));
   const int previous = ComputeThreads();

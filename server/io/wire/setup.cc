@@ -86,6 +86,7 @@ std::string SerializeShapes(const std::vector<ColliderShape>& bodies,
     out->set_friction(body.friction);
     out->set_link(body.link);
     out->set_is_belt(body.is_belt);
+    out->set_is_loose(body.is_loose);
     GrousersToProto(body.grousers, out);
     if (!append()) return bytes;
   }
@@ -147,7 +148,7 @@ absl::StatusOr<std::vector<ColliderShape>> ColliderShapesFromProto(const v1::Soi
                                 GeometryFromProto(body.geometry(), path + ".geometry"));
     }
     bodies.push_back({body.id(), body.name(), entry->second, body.friction(), body.link(),
-                      body.is_belt(), FromProto(body.grousers())});
+                      body.is_belt(), FromProto(body.grousers()), body.is_loose()});
   }
   return bodies;
 }

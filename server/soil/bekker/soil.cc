@@ -95,8 +95,10 @@ class BekkerSoil final : public Soil {
     if (!setup.bodies.empty()) bodies_.emplace(setup, materials_, settings_.map);
     Replace(std::move(memory));
     step_dt_ = setup.dt;
-    return SoilTraits{
-        .memory = SoilMemory::kRollback, .partial_queries = true, .takes_bodies = true, .flattens_tyres = true};
+    return SoilTraits{.memory = SoilMemory::kRollback,
+                      .partial_queries = true,
+                      .takes_bodies = true,
+                      .flattens_tyres = true};
   }
 
   absl::Status QueryWheelContact(const ContactQuery& query,

@@ -10,7 +10,9 @@ namespace {
 
 using google::protobuf::Reflection;
 
-constexpr uint32_t kFormat = 3;
+constexpr uint32_t kFormat = 4;
+// From this one on, the body is a SoilState. Format 4 adds only fields that may be absent.
+constexpr uint32_t kFirstSchemaFormat = 3;
 constexpr size_t kMaxStateBytes = INT32_MAX;  // Protobuf's limit.
 // The parser allocates a few hundred bytes even for an empty message, so this keeps memory in
 // proportion to the input. The densest real state is the prototype's, at 14 bytes a message.
@@ -73,8 +75,8 @@ absl::Status Archive::Load(const std::string& kind, std::string_view saved, uint
     ok = MigrateFormat1(kind, {1, saved}, state);
   } else {
     RODASOLO_ASSIGN_OR_RETURN(const Envelope envelope, OpenEnvelope(kind, saved, kFormat));
-    ok = envelope.format < kFormat ? MigrateFormat1(kind, envelope, state)
-                                   : ParseState(envelope.body, state);
+    ok = envelope.format < kFirstSchemaFormat ? MigrateFormat1(kind, envelope, state)
+                                              : ParseState(envelope.body, state);
   }
   Archive root(state, true, ok);
   root.epoch_ = epoch;

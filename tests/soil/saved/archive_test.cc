@@ -128,7 +128,7 @@ TEST_P(SavedSoil, DamagedBytesAndOtherFormatsAreRefused) {
         Sealed(kind, 3, body.substr(0, body.size() / 2)), Sealed(kind, 3, body + unknown_field)}) {
     EXPECT_TRUE(absl::IsDataLoss(Resave(kind, saved).status())) << saved.size();
   }
-  EXPECT_THAT(Resave(kind, Sealed(kind, 4, body)), FailsWith("format 4"));
+  EXPECT_THAT(Resave(kind, Sealed(kind, 5, body)), FailsWith("format 5"));
   EXPECT_THAT(Resave(kind, Sealed("other", 3, body)), FailsWith(kind));
 }
 

@@ -224,7 +224,7 @@ TEST(HybridRocks, RestOnTheBekkerSoilAndOnlyAFewThatAreFastOrByAWheelGetParticle
   const auto field = [&] {
     ToolRig rig(sand, rocks, 0.5);
     for (ColliderShape& rock : rig.setup.bodies) {
-      rock.name = "rock";
+      rock.is_loose = true;
       rock.link = rock.id;
     }
     rig.SetUp();

@@ -381,6 +381,8 @@ class SoilBody:
 	var link: int
 	## Whether it is the span of a track's belt between two wheels.
 	var is_belt: bool
+	## Whether it is a loose body of the terrain, and not part of a rover.
+	var is_loose: bool
 	## The height of a belt's cleats, in m.
 	var grouser_height: float
 	## The pose of its shape.

@@ -31,8 +31,6 @@ Colliders CollidersOf(std::span<const ColliderShape> bodies) {
   for (const ColliderShape& body : bodies) {
     Collider collider{body, ShapeOf(body.geometry), BoundsAt(body.geometry, {}).sizes()};
     std::ranges::sort(collider.extents, std::greater());
-    // The set-up names a rover's colliders "rover/collider".
-    collider.is_loose = !body.is_belt && !body.name.empty() && body.name.find('/') == std::string::npos;
     link_areas[body.link] += collider.extents[0] * collider.extents[1];
     colliders.emplace(body.id, std::move(collider));
   }

@@ -14,7 +14,6 @@ struct Collider : ColliderShape {
   Shape shape;
   Vec3 extents = Vec3::Zero();  // m along its axes, longest first.
   double link_area = 0;         // m²; the largest faces of its link's colliders together.
-  bool is_loose = false;        // It is not part of a rover.
 };
 
 using Colliders = std::map<uint32_t, Collider>;  // By id.

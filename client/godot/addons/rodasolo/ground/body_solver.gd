@@ -26,7 +26,7 @@ func set_up(shapes: Array) -> void:
 		table.clear()
 	for message: Dictionary in shapes:
 		var body: RodasoloGround.SoilBody = RodasoloGround.SoilBody.new()
-		for key: StringName in [&"id", &"name", &"friction", &"link", &"is_belt"]:
+		for key: StringName in [&"id", &"name", &"friction", &"link", &"is_belt", &"is_loose"]:
 			body.set(key, message[key])
 		body.grouser_height = message.get(&"grousers", {}).get(&"height", 0.0)
 		_convexes[body.id] = _Convex.new(message.geometry)

@@ -48,7 +48,8 @@ class Collider:
     Attributes:
         id: The same in every query of a simulation. Bodies and wheels are numbered separately.
         name: "rover/collider", or a loose body's name.
-        shape: Its message from the set-up, with `friction`, `link`, `is_belt` and `grousers`.
+        shape: Its message from the set-up, with `friction`, `link`, `is_belt`, `grousers` and
+            `is_loose`.
         geometry: Its shape, in its own frame.
         position: m; the origin of that frame.
         orientation: The rotation from that frame to the world's.
