@@ -1,13 +1,15 @@
-# Three rovers with a dead front wheel run aground in deep snow. One keeps spinning its wheels, one
-# backs out along its ruts, and one lifts its belly on its legs and drives on.
+# Three rovers with a dead front wheel run aground on a slope of sand. One keeps spinning its
+# wheels, one backs out along its ruts, and one lifts its belly on its legs and drives on.
 #   rodasolo run examples/scenarios/belly.yaml
 duration: 24
+terrain:
+  plane: {slope_deg: 8}
 soil:
-  bekker: {preset: snow}
+  bekker: {preset: dry_sand}
 rovers:
   - &rover
     name: spins
-    chassis: {mass: 60, size: [0.9, 0.5, 0.2], box_center: [0, 0, 0.06]}
+    chassis: {mass: 60, size: [0.9, 0.5, 0.2], box_center: [0, 0, 0.01]}
     links:
       - &leg {name: leg_fl, joint: prismatic, position: [0.4, 0.38, 0], lower: -0.2, upper: 0, servo: {max_speed: 0.1}}
       - {<<: *leg, name: leg_fr, position: [0.4, -0.38, 0]}
@@ -21,7 +23,7 @@ rovers:
       - {name: rr, parent: leg_rr, position: [-0.4, -0.38, 0.08]}
     start: {y: 1.6}
     commands:
-      - &forward {speed: 0.2, wheels: &dead [{name: fr, brake: 1}]}
+      - &forward {speed: 0.2, wheels: &dead [{name: fr, torque: 0}]}
   - <<: *rover
     name: reverses
     start: {y: 0}
@@ -38,6 +40,6 @@ rovers:
         wheels: *dead
         joints:
           - {name: leg_fl, position: -0.18}
-          - {name: leg_fr, position: -0.12}
+          - {name: leg_fr, position: -0.18}
           - {name: leg_rl, position: -0.18}
           - {name: leg_rr, position: -0.18}

@@ -1,4 +1,4 @@
-# A tracked rover lowers its blade 30 mm into sand, pushes up a berm, lifts the blade and backs away.
+# A tracked rover lowers its blade into sand, pushes up a berm, lifts the blade and backs away.
 #   rodasolo run examples/scenarios/berm.yaml --csv berm.csv
 duration: 16
 soil:
@@ -15,6 +15,6 @@ rovers:
         colliders: [{box: [0.02, 1.1, 0.3]}]
     commands:
       - {time: 0, brake: 1}
-      - {time: 1, speed: 0.25, joints: [{name: blade, position: -0.095}]}
+      - {time: 1, speed: 0.25, joints: [{name: blade, position: -0.115}]}
       - {time: 10, speed: 0.1, joints: [{name: blade, position: 0.1}]}
       - {time: 12, speed: -0.3}
