@@ -64,7 +64,7 @@ class NarrowPhase {
   void set_solid() { is_solid_ = true; }
 
   // m; how far a feature may extend under the ground.
-  double Extension() const { return is_solid_ ? std::min(margin_, 0.05 * shape_.radius()) : 0; }
+  double Extension() const { return is_solid_ ? std::min(margin_, 0.02 * shape_.radius()) : 0; }
 
   // Notes the ends of the ground's edge that gave the last contact, if a solid nearly touches it.
   void NoteEdge(const Vec3& start, const Vec3& end);

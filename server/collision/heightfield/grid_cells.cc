@@ -18,6 +18,8 @@ enum OutsideBits : unsigned { kNear = 3, kFar = 3 << 2, kDiagonal = 3 << 4, kUnk
 
 constexpr double kOnSide = 1e-8;  // Cells.
 
+// It is compiled twice, so that a wheel does not pay for what only a solid needs.
+template <bool IsSolid>
 class CellNarrowPhase {
  public:
   CellNarrowPhase(const HeightGrid& grid, NarrowPhase& narrow)
@@ -57,7 +59,7 @@ class CellNarrowPhase {
   // Takes the bits of the triangles to the west and the south, and leaves its own in their place.
   void CollideCell(unsigned& to_west, unsigned& to_south) {
     const Vec3 node = Node(0, 0);
-    if (narrow_.is_solid() && narrow_.IsBeside({node.head<2>() + grid_.cell / 2, grid_.cell / 2})) {
+    if (IsSolid && narrow_.IsBeside({node.head<2>() + grid_.cell / 2, grid_.cell / 2})) {
       to_west = to_south = 0;
       return;
     }
@@ -101,8 +103,8 @@ class CellNarrowPhase {
     return std::isnan(normal.z()) ? SupportPoints{} : narrow_.shape().SupportPointsOn(normal);
   }
 
-  unsigned CollideFace(const Vec3& node, const Vec3& normal, const SupportPoints& support,
-                       bool mirrored) {
+  [[gnu::always_inline]] unsigned CollideFace(const Vec3& node, const Vec3& normal,
+                                              const SupportPoints& support, bool mirrored) {
     if (support.count == 0) return kUnknown;
     unsigned past = 0;
     for (int i = 0; i < support.count; ++i) {
@@ -119,7 +121,7 @@ class CellNarrowPhase {
               (diagonal > -kOnSide ? rims << 4 : 0U);
       const double outside = std::max({near, far, diagonal});
       if (contact.gap <= narrow_.margin() &&
-          (outside <= kOnSide || (outside < extension_ && IsJustUnderGround(contact)))) {
+          (outside <= kOnSide || (IsSolid && outside < extension_ && IsJustUnderGround(contact)))) {
         SetFeature(FeatureKind::kFace, mirrored ? 1 : 0);
         narrow_.Add(contact);
       }
@@ -153,7 +155,7 @@ class CellNarrowPhase {
     SetFeature(FeatureKind::kEdge, which);
     Edge edge = Edge::Between(start, end, has_first ? first : second, has_second ? second : first);
     edge.rims = rims & 3;
-    if (narrow_.is_solid()) Extend(which, start, end, edge);
+    if (IsSolid) Extend(which, start, end, edge);
     narrow_.shape().CollideEdge(edge, narrow_);
   }
 
@@ -245,7 +247,8 @@ bool TraverseGrid(const HeightGrid& grid, double from, double to, Ray& ray) {
 }  // namespace
 
 void CollideCells(const HeightGrid& grid, const CellRange& cells, NarrowPhase& narrow) {
-  CellNarrowPhase(grid, narrow).Collide(cells);
+  if (narrow.is_solid()) return CellNarrowPhase<true>(grid, narrow).Collide(cells);
+  CellNarrowPhase<false>(grid, narrow).Collide(cells);
 }
 
 bool CastOnGrid(const HeightGrid& grid, Ray& ray) {
