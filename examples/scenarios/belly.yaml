@@ -40,6 +40,6 @@ rovers:
         wheels: *dead
         joints:
           - {name: leg_fl, position: -0.18}
-          - {name: leg_fr, position: -0.18}
+          - {name: leg_fr, position: -0.12}  # This takes load off the dead wheel.
           - {name: leg_rl, position: -0.18}
           - {name: leg_rr, position: -0.18}

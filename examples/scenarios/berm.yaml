@@ -15,6 +15,6 @@ rovers:
         colliders: [{box: [0.02, 1.1, 0.3]}]
     commands:
       - {time: 0, brake: 1}
-      - {time: 1, speed: 0.25, joints: [{name: blade, position: -0.115}]}
+      - {time: 1, speed: 0.25, joints: [{name: blade, position: -0.1}]}
       - {time: 10, speed: 0.1, joints: [{name: blade, position: 0.1}]}
       - {time: 12, speed: -0.3}

@@ -4,7 +4,7 @@ duration: 5
 gravity: moon
 terrain:
   plane: {slope_deg: 5}
-  rocks: {count: 25, diameter: 0.4, size: [8, 8], clear_radius: 1.8, loose: true}
+  rocks: {count: 25, diameter: 0.9, size: [8, 8], clear_radius: 1.8, loose: true}
 soil:
   bekker: {preset: lunar}
 rovers:
