@@ -61,7 +61,7 @@ enum BodyTick { CHASSIS = 1, OTHER_WRENCH = 2, COMMAND = 3, JOINTS = 4 }
 enum CallStatus { CODE = 1, MESSAGE = 2 }
 enum Chassis { MASS = 1, SIZE = 2, INERTIA = 3, CENTER_OF_MASS = 4, BOX_CENTER = 5, COLLIDES = 6, FRICTION = 7, COLLIDERS = 8 }
 enum Collider { NAME = 1, BOX = 2, SPHERE = 3, CYLINDER = 4, MESH = 5, HULL = 6, POSITION = 7, ROTATION_DEG = 8, FRICTION = 9, MESH_SCALE = 10, MESH_UP = 11 }
-enum ColliderShape { ID = 1, NAME = 2, GEOMETRY = 3, FRICTION = 4, LINK = 5, IS_BELT = 6, GROUSERS = 7 }
+enum ColliderShape { ID = 1, NAME = 2, GEOMETRY = 3, FRICTION = 4, LINK = 5, IS_BELT = 6, GROUSERS = 7, IS_LOOSE = 8 }
 enum Command { TIME = 1, BRAKE = 2, WHEEL_SPEED = 3, TORQUE = 4, SPEED = 5, YAW_RATE = 6, SIDE_SPEED = 7, THROTTLE = 8, STEER = 9, WHEELS = 10, JOINTS = 11 }
 enum ContactReport { COLLIDER = 1, OTHER = 2, POINT = 3, FORCE = 4, SINKAGE = 5, GUARDS = 6 }
 enum ContactResponse { NORMAL = 1, TRACTION = 2, RESISTANCE = 3, SIDE = 4, TWIST = 5 }
@@ -420,6 +420,7 @@ const MESSAGES: Dictionary = {
 		[5, &"link", INT, PLAIN, &""],
 		[6, &"is_belt", BOOL, PLAIN, &""],
 		[7, &"grousers", MESSAGE, OPTIONAL, &"Grousers"],
+		[8, &"is_loose", BOOL, PLAIN, &""],
 	],
 	&"Command": [
 		[1, &"time", DOUBLE, OPTIONAL, &""],
