@@ -101,7 +101,7 @@ TEST(LargeIslands, ACloudThatCollapsesInSpaceKeepsItsMomentumAndGainsNoEnergy) {
   std::string bodies;
   for (int i = 0; i < kCount; ++i) {
     const Vec3 at = 0.4 * Eigen::Vector3i(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1).cast<double>();
-    masses.push_back(LogUniform(random, 0.1, 10));
+    masses.push_back(std::round(LogUniform(random, 10, 1000)) / 100);  // Exact in six digits.
     absl::SubstituteAndAppend(
         &bodies,
         "{box: [0.3, 0.2, 0.1], mass: $0, position: [$1, $2, $3], velocity: "

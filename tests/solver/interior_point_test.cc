@@ -147,6 +147,7 @@ TEST(InteriorPointSolver, ImpactsStickInsideTheFrictionConeAndSlideOutsideIt) {
     }
     problem.rows.groups.push_back({begin, begin + 1, problem.rows.size()});
   }
+  // A load follows its normal impulse to a thousandth.
   ASSERT_TRUE(InteriorPointSolver().Solve(problem, 100, [](int /*pass*/) {}));
   for (int body = 0; body < kCount; ++body) {
     const int offset = problem.bodies[body].offset;
@@ -155,7 +156,7 @@ TEST(InteriorPointSolver, ImpactsStickInsideTheFrictionConeAndSlideOutsideIt) {
     const Vec2 slip(velocity.x(), body % 2 == 0 ? velocity.y() : 0);
     const Vec2 drag = -slip * std::min(1.0, friction_of(body) * push / slip.norm());
     EXPECT_LT((Vec3(&problem.change[offset]) - Vec3(drag.x(), drag.y(), push)).norm(),
-              1e-3 * push + 1e-5)
+              1e-3 * friction_of(body) * push + 1e-5)
         << body;
   }
 }
