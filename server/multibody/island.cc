@@ -161,24 +161,30 @@ void Island::BuildMassMatrix() {
 }
 
 void Island::Solve() {
-  if (is_large_) return SolveLarge();
+  if (is_large_) {
+    converged_ = SolveByInteriorPoint([this](int pass) { UpdateInertialForces(pass); });
+    return;
+  }
   ConstraintBuilder builder = BuilderFor(members_[0]);
   converged_ = solver_.Solve(problem_, settings_->max_iterations);
   while (AddViolatedLimits(builder, problem_.change, deferred_limits_)) {
     members_[0].end_row = problem_.rows.size();
     converged_ = solver_.Solve(problem_, settings_->max_iterations);
   }
+  if (converged_ || (members_.size() == 1 && !members_[0].body->model.is_loose())) return;
+  // Friction's fixed point may be found from other loads.
+  SolveByInteriorPoint([](int /*pass*/) {});
+  converged_ = solver_.Solve(problem_, settings_->max_iterations);
 }
 
-void Island::SolveLarge() {
+bool Island::SolveByInteriorPoint(absl::FunctionRef<void(int pass)> update) {
   problem_.bodies.clear();
   for (const Member& member : members_) {
     problem_.bodies.push_back({member.offset, member.body->model.dofs(), member.body->model.mass});
   }
   problem_.speed_scale = settings_->ScaleGravity() * dt_;
   problem_.gap_tolerance = settings_->tolerance * Square(problem_.speed_scale);
-  converged_ = interior_point_->Solve(problem_, settings_->max_iterations,
-                                      [this](int pass) { UpdateInertialForces(pass); });
+  return interior_point_->Solve(problem_, settings_->max_iterations, update);
 }
 
 bool Island::RefineInertialForces() {

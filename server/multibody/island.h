@@ -72,7 +72,7 @@ class Island {
  private:
   ConstraintBuilder BuilderFor(const Member& member);
   void JoinSparsities();
-  void SolveLarge();
+  bool SolveByInteriorPoint(absl::FunctionRef<void(int pass)> update);
   void UpdateInertialForces(int pass);
   double FindMeanVelocity(const Member& member);
   double FindInertialForces(const Member& member);

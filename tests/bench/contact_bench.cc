@@ -132,11 +132,13 @@ void AddContactBenchmarks(bool& failed) {
   }
   add("contacts/heap", FallingBodies(), "{start: {y: 100}, commands: [{brake: 1}]}",
       kStepsInTenSeconds / 2);
-  // A rover in JSON. report.py passes the baseline's rocker-bogie, with a blade.
-  if (const char* given = std::getenv("RODASOLO_BENCH_ROVER")) {
-    add("contacts/rocks",
-        "{plane: {}, rocks: {loose: true, count: 200, diameter: 0.3, size: [10, 2], "
-        "center: [6.5, 0], clear_radius: 0}}",
+  // A rover in JSON. report.py passes the baseline's rocker-bogie, with or without a blade.
+  const char* given = std::getenv("RODASOLO_BENCH_ROVER");
+  for (int seed = 0; given != nullptr && seed < 5; ++seed) {
+    add(absl::StrCat("contacts/rocks/", seed),
+        absl::StrCat("{plane: {}, rocks: {loose: true, count: 200, diameter: 0.3, size: [10, 2], "
+                     "center: [6.5, 0], clear_radius: 0, seed: ",
+                     seed, "}}"),
         given, kStepsInTenSeconds);
   }
 }

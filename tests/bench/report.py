@@ -211,25 +211,36 @@ def report_carts(program, repeats):
     print_table(*table)
 
 
-def report_loose_bodies(program, repeats):
+def compare_with_mujoco(program, rows, has_rover, has_blade):
+    """Yields a table's row for each engine, with the medians over some rows of the benchmarks."""
     rover = rocker_bogie.rover("cylinder") | {"commands": [{"speed": baseline.SPEED}]}
-    blade = {"box": mujoco_loose_bodies.BLADE_SIZE, "position": mujoco_loose_bodies.BLADE_POSITION}
-    rover["chassis"]["colliders"] = [{"name": "blade", "friction": 0.8, **blade}]
+    if has_blade:
+        rover["chassis"]["colliders"] = [{"name": "blade", **mujoco_loose_bodies.BLADE}]
     given = json.dumps(rover, default=np.ndarray.tolist)
+    runs = {"Rodasolo": [], "MuJoCo": [], "MuJoCo with sleep": []}
+    for row in rows:
+        own = counters(program, f"contacts/{row}", RODASOLO_BENCH_ROVER=given)
+        scene = (json.loads(own["label"]), own["iterations"], has_rover, has_blade)
+        runs["Rodasolo"].append(own)
+        runs["MuJoCo"].append(mujoco_loose_bodies.run(*scene, sleeps=False))
+        runs["MuJoCo with sleep"].append(mujoco_loose_bodies.run(*scene, sleeps=True))
+    for engine, each in runs.items():
+        means = spread((run["mean_us"] / 1000 for run in each), 2)
+        work = [f"{median_of(each, 'moved'):.0f}", f"{median_of(each, 'x'):.1f}"]
+        misses = f"{sum(run['misses'] for run in each):.0f}" if "misses" in each[0] else ""
+        yield [engine, means, *step_times(each)[1:], *work, misses]
+
+
+def report_loose_bodies(program, repeats):
     head = ["200 bodies", "Engine", "Mean ms", "99th", "Worst"]
     table = [[*head, "Moved", "Driven, m", "Unconverged"]]
-    for row in ("rocks", "heap"):
-        runs = {"Rodasolo": [], "MuJoCo": [], "MuJoCo with sleep": []}
-        for _ in range(repeats):
-            own = counters(program, f"contacts/{row}", RODASOLO_BENCH_ROVER=given)
-            scene = (json.loads(own["label"]), own["iterations"], row == "rocks")
-            runs["Rodasolo"].append(own)
-            runs["MuJoCo"].append(mujoco_loose_bodies.run(*scene, sleeps=False))
-            runs["MuJoCo with sleep"].append(mujoco_loose_bodies.run(*scene, sleeps=True))
-        for engine, each in runs.items():
-            misses = f"{each[0]['misses']:.0f}" if "misses" in each[0] else ""
-            work = [f"{each[0]['moved']:.0f}", f"{each[0]['x']:.1f}"]
-            table.append([row, engine, *step_times(each), *work, misses])
+    fields = [f"rocks/{seed}" for seed in range(5)]
+    for work, *scene in [
+        ("rocks", fields, True, False),
+        ("rocks, with a blade", fields, True, True),
+        ("a heap", ["heap"] * repeats, False, False),
+    ]:
+        table += [[work, *row] for row in compare_with_mujoco(program, *scene)]
     print_table(*table)
 
 
