@@ -18,6 +18,21 @@ bool DeclaresSlopes(const ContactResult& contact) {
          response.side.HasSlopes() || response.twist.HasSlopes();
 }
 
+// Appends a law with the contact's axes. An absurd force is cut down before it enters any estimate.
+ContactLaw& AppendLaw(const BodyState& body, double size, const ContactResult& contact,
+                      double max_force, std::vector<ContactLaw>& laws) {
+  ContactLaw& law = laws.emplace_back(ContactAxes(body, size, contact));
+  law.point = *contact.point;
+  for (int axis = 0; axis < kAxes; ++axis) {
+    const double limit = max_force * (axis >= kTwist ? size : 1);
+    double& force = law.axes.force[axis];
+    if (std::abs(force) <= limit) continue;
+    force = std::copysign(limit, force);
+    law.guards.Add(Guard::kShear);
+  }
+  return law;
+}
+
 void SetDeclaredLaws(const ContactResult& contact, double size, const Substep& substep,
                      ContactLaw& law) {
   static constexpr AxisResponse kUndeclared;
@@ -75,55 +90,83 @@ ContactResult SumEstimated(const BodyState& body, WheelContacts contacts) {
   return sum;
 }
 
-// The middle of the body's lowest face, and the mean of r·rᵀ over its corners r from there.
+// The part of a body that bears on the soil, as its low corners describe it. A corner counts fully
+// once it is half as deep as the deepest, so the patch changes smoothly as the body rocks.
 struct SupportPatch {
-  SupportPatch(const BodyState& body, double size) {
-    // A corner further than this above the deepest one cannot touch in the next step.
-    const double highest = std::max(body.ground->gap, 0.0) + 0.02 * size;
+  explicit SupportPatch(const BodyState& body) {
+    const Ground& deepest = *body.ground;
     const auto for_each_corner = [&](const auto& visit) {
-      visit(body.ground->point + body.ground->gap * body.ground->normal);
-      for (const Ground& ground : body.more_ground) {
-        if (ground.gap <= highest) visit(ground.point + ground.gap * ground.normal);
+      visit(deepest, deepest.point + deepest.gap * deepest.normal, 1.0);
+      for (const Ground& corner : body.more_ground) {
+        const double weight = deepest.gap < 0
+                                  ? std::min(1.0, 2 * corner.gap / deepest.gap)
+                                  : 1 - (corner.gap - deepest.gap) / (deepest.gap + 1e-9);
+        if (weight > 0) visit(corner, corner.point + corner.gap * corner.normal, weight);
       }
     };
-    double count = 0;
-    for_each_corner([&](const Vec3& corner) { middle += (corner - middle) / ++count; });
-    for_each_corner([&](const Vec3& corner) {
-      spread += (corner - middle) * (corner - middle).transpose() / count;
+    double weights = 0;
+    for_each_corner([&](const Ground& corner, const Vec3& point, double weight) {
+      weights += weight;
+      middle += weight / weights * (point - middle);
+      rise += weight / weights * (corner.gap - deepest.gap - rise);
+    });
+    for_each_corner([&](const Ground& /*corner*/, const Vec3& point, double weight) {
+      spread += weight / weights * (point - middle) * (point - middle).transpose();
     });
   }
 
   Vec3 middle = Vec3::Zero();  // m, world frame.
-  Mat3 spread = Mat3::Zero();  // m².
+  double rise = 0;             // m from the deepest corner up to the middle.
+  Mat3 spread = Mat3::Zero();  // m²; the mean of r·rᵀ over the corners r, from the middle.
 };
 
-// A bed of springs of total stiffness k resists tilting about an axis with k·<r²>, where r is the
-// distance from that axis. Without this implicit term, a plate would rock.
-void AddTiltStiffness(const Mat3& spread, double max_slope, ContactLaw& law) {
-  const Branch& other = law.branches[kNormal];
-  const double slope = std::max(law.laws[kNormal].slope, other.slope);
-  for (const int axis : {int{kBodyPitch}, int{kTilt}}) {
-    const Vec3 lever = law.axes.wrench[axis].torque.cross(law.axes.wrench[kNormal].force);
+// Soil that does work on a body along the ground is springing back, which the estimated dampers
+// would let ring for ever. A true damper takes their place, so that the body creeps back and stops.
+void DampSpringBack(double size, const Substep& substep, WheelCoupling& coupling, ContactLaw& law) {
+  // The speed at which that damper's force equals a typical grip, as a share of √(g r).
+  constexpr double kReturnSpeed = 0.005;
+  constexpr std::array<int, 3> kAlongGround = {kBodyHeading, kBodySide, kTwist};
+  const auto power = [&](int axis) { return law.axes.force[axis] * law.axes.velocity[axis]; };
+  double shear = 0;
+  for (const int axis : kAlongGround) shear += power(axis);
+  // A ball's traction may do work, but less than its rolling resistance takes.
+  if (shear + std::min(0.0, power(kBodyPitch) + power(kTilt)) <= 0) return;
+  const double damping =
+      kTuning.prior_grip * law.axes.Load() / (kReturnSpeed * std::sqrt(substep.gravity * size));
+  for (const int axis : kAlongGround) {
     ImpulseLaw& line = law.laws[axis];
-    line.slope = std::min(max_slope, line.slope + slope * lever.dot(spread * lever));
+    line.impulse_at_target = substep.dt * law.axes.force[axis];
+    line.slope =
+        std::min(substep.max_slope, substep.dt * damping * (axis == kTwist ? Square(size) / 4 : 1));
     law.branches[axis] = {};
+    coupling.residual[axis] = 0;
   }
 }
 
-void LinearizeEstimated(const BodyState& body, double size, ContactResult sum,
-                        const Substep& substep, WheelCoupling& coupling,
+void LinearizeEstimated(const BodyState& body, double size, ContactResult sum, double max_force,
+                        const Substep& substep, WheelCoupling& coupling, TiltModel& tilt,
                         std::vector<ContactLaw>& laws) {
   // The centre of force wanders from one answer to the next, and the estimates need a steady point.
   Mat3 spread = Mat3::Identity() * Square(size) / 4;
   if (body.ground) {
-    const SupportPatch patch(body, size);
+    const SupportPatch patch(body);
+    *sum.sinkage -= patch.rise;
     sum.point = patch.middle;
     spread = patch.spread;
   }
-  ContactLaw& law = laws.emplace_back(ContactAxes(body, size, sum));
+  ContactLaw& law = AppendLaw(body, size, sum, max_force, laws);
   law.axes.count = kAxes;
-  law.point = *sum.point;
+  const double last_dt = coupling.dt;
   coupling.LinearizeWrench(EquivalentWheel(body, size), sum, substep, law);
+  const NormalModel& normal = coupling.normal;
+  const double secant =
+      std::max(normal.force, tilt.last[0]) / std::max(normal.sinkage, 1e-6 * size);
+  tilt.Update(law.axes, spread, secant, last_dt);
+  if (normal.landing)
+    tilt.stiffness = std::max(
+        tilt.stiffness, normal.estimator.slopes[NormalModel::kUnloading] / kTuning.tilt_margin);
+  tilt.SetLaws(spread, secant, substep, law);
+  DampSpringBack(size, substep, coupling, law);
   if (const double pull = law.axes.force[kNormal]; pull < 0) {
     // A downward force is usually the weight of soil on the body, whose inertia is made implicit.
     ImpulseLaw& line = law.laws[kNormal] = {.upper = 0};
@@ -131,8 +174,6 @@ void LinearizeEstimated(const BodyState& body, double size, ContactResult sum,
                  -pull / (substep.gravity * substep.dt));
     line.LimitSlope(substep.max_slope, substep.dt * pull);
     law.branches[kNormal] = {};
-  } else {
-    AddTiltStiffness(spread, substep.max_slope, law);
   }
 }
 
@@ -151,19 +192,6 @@ void TrackDeclared(std::span<const ContactLaw> laws, double sinkage, const Subst
       .force = load, .sinkage = sinkage, .landing = coupling.normal.landing && !has_landed};
 }
 
-// Returns whether it changed the law.
-bool LimitForces(double max_force, double size, double dt, ContactLaw& law) {
-  bool limited = false;
-  for (int axis = 0; axis < law.axes.count; ++axis) {
-    const double limit = dt * max_force * (axis >= kTwist ? size : 1);
-    ImpulseLaw& line = law.laws[axis];
-    line.lower = std::clamp(line.lower, -limit, limit);
-    line.upper = std::clamp(line.upper, -limit, limit);
-    limited |= dt * std::abs(law.axes.force[axis]) > limit;
-  }
-  return limited;
-}
-
 }  // namespace
 
 WheelState EquivalentWheel(const BodyState& body, double size) {
@@ -178,20 +206,21 @@ WheelState EquivalentWheel(const BodyState& body, double size) {
   return wheel;
 }
 
-GuardSet LinearizeBody(const BodyState& body, double size, WheelContacts contacts,
-                       const Substep& substep, double max_force, WheelCoupling& coupling,
-                       std::vector<ContactLaw>& laws) {
+void LinearizeBody(const BodyState& body, double size, WheelContacts contacts,
+                   const Substep& substep, double max_force, WheelCoupling& coupling,
+                   TiltModel& tilt, std::vector<ContactLaw>& laws) {
   const size_t first = laws.size();
   double sinkage = 0;
   bool estimates = false;
+  const bool was_landing = coupling.normal.landing;
   for (const ContactResult* contact : contacts) {
     sinkage = std::max(sinkage, *contact->sinkage);
     if (!substep.is_explicit && !DeclaresSlopes(*contact)) {
       estimates = true;
       continue;
     }
-    ContactLaw& law = laws.emplace_back(ContactAxes(body, size, *contact));
-    law.point = *contact->point;
+    ContactLaw& law =
+        AppendLaw(body, size, *contact, substep.is_explicit ? kInfinity : max_force, laws);
     if (!substep.is_explicit) SetDeclaredLaws(*contact, size, substep, law);
     for (int axis = 0; substep.is_explicit && axis < kAxes; ++axis) {
       law.laws[axis].SetLine(substep.dt, law.axes.force[axis], 0, 0, 0);
@@ -202,23 +231,35 @@ GuardSet LinearizeBody(const BodyState& body, double size, WheelContacts contact
                     coupling.normal.estimator.slopes[NormalModel::kUnloading] > 0 && body.ground &&
                     body.ground->gap < kTuning.max_hop * size;
   if (estimates || hops) {
-    LinearizeEstimated(body, size, SumEstimated(body, contacts), substep, coupling, laws);
+    LinearizeEstimated(body, size, SumEstimated(body, contacts), max_force, substep, coupling, tilt,
+                       laws);
   } else if (contacts.empty()) {
     coupling.LeaveSoil();
+    tilt = {};
   } else {
     TrackDeclared(std::span(laws).subspan(first), sinkage, substep, coupling);
   }
 
-  GuardSet guards;
-  if (substep.is_explicit) return guards;
+  // The rounding error of a body that starts on the surface is not yet a landing.
+  if (was_landing && coupling.normal.force < 1e-6 * body.carried_mass * substep.gravity)
+    coupling.normal.landing = true;
+
+  if (substep.is_explicit) return;
   for (ContactLaw& law : std::span(laws).subspan(first)) {
-    if (LimitForces(max_force, size, substep.dt, law)) guards.Add(Guard::kShear);
+    // Declared limits must not force it either.
+    for (ImpulseLaw& line : law.laws) {
+      line.lower = std::min(line.lower, substep.dt * max_force);
+      line.upper = std::max(line.upper, -substep.dt * max_force);
+    }
     law.depth = std::max(TerrainDepth(body), std::min(sinkage, kTuning.max_heap_depth * size));
     // Soil that lies on a body follows it down at any speed.
     const bool pushes_down = law.axes.wrench[kNormal].force.z() < -0.5;
-    law.max_lift_speed = pushes_down ? kInfinity : std::sqrt(substep.gravity * law.depth);
+    // Rising out of stiff soil in one substep would take more energy than the passivity guard
+    // allows.
+    const double speed =
+        std::min(std::sqrt(substep.gravity * law.depth), law.depth / (3 * substep.dt));
+    law.max_lift_speed = pushes_down ? kInfinity : speed;
   }
-  return guards;
 }
 
 bool LimitShearLift(std::span<const double, kBodyForces> impulse,

@@ -14,14 +14,17 @@
 
 namespace rodasolo {
 
+class Terrain;
+
 struct StepSettings : DynamicsSettings {
   double floor_depth = 0;         // The sinkage, in wheel radii, at which a rigid floor lies.
   bool ignores_grousers = false;  // The soil treats every wheel as smooth.
   bool takes_bodies = false;      // The soil answers for colliders that are not wheels.
   // The soil may lie far from the terrain, in a heap or a bucket, so it is asked about every body.
   bool queries_all_bodies = false;
-  double deepest_cut = 0;  // m; the deepest that any rover has dug, if they have tools.
-  bool retries = false;    // The soil is asked again until the velocities agree.
+  bool owns_geometry = false;  // The soil finds the ground itself.
+  double deepest_cut = 0;      // m; the deepest that any rover has dug, if they have tools.
+  bool retries = false;        // The soil is asked again until the velocities agree.
 };
 
 struct RoverWorkspace : MultibodyWorkspace {
@@ -32,6 +35,8 @@ struct RoverWorkspace : MultibodyWorkspace {
   std::vector<const ContactResult*> soil_contacts;
   std::vector<const ContactResult*> body_contacts;  // The same, for its bodies.
   Wrench ray_wrench;  // On the chassis of a raycast vehicle, about its centre of mass.
+  const Terrain* terrain = nullptr;  // That of the last collision detection, if it had one.
+  double time = 0;                   // s; when that was.
 };
 
 struct Rover {

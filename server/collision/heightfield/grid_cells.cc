@@ -18,13 +18,16 @@ enum OutsideBits : unsigned { kNear = 3, kFar = 3 << 2, kDiagonal = 3 << 4, kUnk
 
 constexpr double kOnSide = 1e-8;  // Cells.
 
+// It is compiled twice, so that a wheel does not pay for what only a solid needs.
+template <bool IsSolid>
 class CellNarrowPhase {
  public:
   CellNarrowPhase(const HeightGrid& grid, NarrowPhase& narrow)
       : grid_(grid),
         narrow_(narrow),
         corner_(grid.corner - narrow.center().head<2>()),
-        per_cell_(grid.cell.cwiseInverse()) {}
+        per_cell_(grid.cell.cwiseInverse()),
+        extension_(narrow.Extension() * per_cell_.maxCoeff()) {}
 
   void Collide(const CellRange& cells) {
     const int end_column = cells.end_column + (cells.end_column == grid_.columns - 1 ? 1 : 0);
@@ -56,6 +59,10 @@ class CellNarrowPhase {
   // Takes the bits of the triangles to the west and the south, and leaves its own in their place.
   void CollideCell(unsigned& to_west, unsigned& to_south) {
     const Vec3 node = Node(0, 0);
+    if (IsSolid && narrow_.IsBeside({node.head<2>() + grid_.cell / 2, grid_.cell / 2})) {
+      to_west = to_south = 0;
+      return;
+    }
     const double east = Node(1, 0).z();
     const double north = Node(0, 1).z();
     const double opposite = Node(1, 1).z();
@@ -96,8 +103,8 @@ class CellNarrowPhase {
     return std::isnan(normal.z()) ? SupportPoints{} : narrow_.shape().SupportPointsOn(normal);
   }
 
-  unsigned CollideFace(const Vec3& node, const Vec3& normal, const SupportPoints& support,
-                       bool mirrored) {
+  [[gnu::always_inline]] unsigned CollideFace(const Vec3& node, const Vec3& normal,
+                                              const SupportPoints& support, bool mirrored) {
     if (support.count == 0) return kUnknown;
     unsigned past = 0;
     for (int i = 0; i < support.count; ++i) {
@@ -112,12 +119,30 @@ class CellNarrowPhase {
       const unsigned rims = support.count == 2 ? 1U << contact.part : 3;
       past |= (near > -kOnSide ? rims : 0U) | (far > -kOnSide ? rims << 2 : 0U) |
               (diagonal > -kOnSide ? rims << 4 : 0U);
-      if (std::max({near, far, diagonal}) <= kOnSide && contact.gap <= narrow_.margin()) {
+      const double outside = std::max({near, far, diagonal});
+      if (contact.gap <= narrow_.margin() &&
+          (outside <= kOnSide || (IsSolid && outside < extension_ && IsJustUnderGround(contact)))) {
         SetFeature(FeatureKind::kFace, mirrored ? 1 : 0);
         narrow_.Add(contact);
       }
     }
     return past;
+  }
+
+  bool IsJustUnderGround(const ShapeContact& contact) const {
+    if (contact.gap < -narrow_.Extension()) return false;
+    const Vec3 point = narrow_.center() + narrow_.OnGround(contact);
+    return GridHeightAt(grid_, point.head<2>()).value_or(-kInfinity) > point.z() + 1e-12;
+  }
+
+  // An edge runs on under the ground where the next edge in its line bends upwards.
+  void Extend(int which, const Vec3& start, const Vec3& end, Edge& edge) const {
+    const int east = which == 1 ? 0 : 1;
+    const int north = which == 0 ? 0 : 1;
+    const double rise = end.z() - start.z();
+    const double extension = std::min(narrow_.Extension(), edge.length);
+    if (Node(-east, -north).z() > start.z() - rise + 1e-10) edge.extensions[0] = extension;
+    if (Node(2 * east, 2 * north).z() > end.z() + rise + 1e-10) edge.extensions[1] = extension;
   }
 
   // The four nodes make a parallelogram on the map, with the edge as one diagonal.
@@ -130,6 +155,7 @@ class CellNarrowPhase {
     SetFeature(FeatureKind::kEdge, which);
     Edge edge = Edge::Between(start, end, has_first ? first : second, has_second ? second : first);
     edge.rims = rims & 3;
+    if (IsSolid) Extend(which, start, end, edge);
     narrow_.shape().CollideEdge(edge, narrow_);
   }
 
@@ -153,6 +179,7 @@ class CellNarrowPhase {
   NarrowPhase& narrow_;
   Vec2 corner_;  // m from the shape's centre.
   Vec2 per_cell_;
+  double extension_;  // Cells.
   int column_ = 0;
   int row_ = 0;
 };
@@ -220,7 +247,8 @@ bool TraverseGrid(const HeightGrid& grid, double from, double to, Ray& ray) {
 }  // namespace
 
 void CollideCells(const HeightGrid& grid, const CellRange& cells, NarrowPhase& narrow) {
-  CellNarrowPhase(grid, narrow).Collide(cells);
+  if (narrow.is_solid()) return CellNarrowPhase<true>(grid, narrow).Collide(cells);
+  CellNarrowPhase<false>(grid, narrow).Collide(cells);
 }
 
 bool CastOnGrid(const HeightGrid& grid, Ray& ray) {

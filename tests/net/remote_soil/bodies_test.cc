@@ -8,8 +8,10 @@
 #include "io/wire/setup.h"
 #include "net/grpc/grpc.h"
 #include "net/queries.h"
+#include "net/served.h"
 #include "rodasolo/v1/wheel_contact_service.grpc.pb.h"
 #include "sim/fallback_soil.h"
+#include "support/files.h"
 #include "support/shapes.h"
 
 namespace rodasolo::test::bodies {
@@ -231,8 +233,9 @@ TEST(FallbackForBodies, TakesThemOverOrElseTheyMeetRigidGround) {
                             [](const BodyState& body, const ColliderShape&, double) {
                               return Answer{{.force = {0, 0, body.ground->gap < -0.015 ? NAN : 7}}};
                             }));
-    const SoilMaker rigid = [] { return MakeBuiltinSoil(Proto<v1::Soil>("rigid {}"), kNoLimits); };
-    const auto soil = WithFallback(solver, fallback_takes_bodies ? PlateLaw() : rigid);
+    const SoilMaker wheels_only =
+        SoilFromLaw("wheels", [](const WheelState&, double) { return ContactResult{}; });
+    const auto soil = WithFallback(solver, fallback_takes_bodies ? PlateLaw() : wheels_only);
     EXPECT_TRUE(Must(soil->SetUp(SetupWithPlate())).takes_bodies);
     EXPECT_EQ(Must(AnswerFor(*soil, {0, 0}, SunkPlate(3, 0.01))).back().force.z(), 7);
 
@@ -247,6 +250,24 @@ TEST(FallbackForBodies, TakesThemOverOrElseTheyMeetRigidGround) {
       EXPECT_EQ(answer[3].rigid.value().friction, 0.4);
     }
   }
+}
+
+using BodiesOnTheExampleSoil = Served;
+
+TEST_F(BodiesOnTheExampleSoil, ACrateSinksByItsWeightOverFourSpringsAndItsRecordingReplays) {
+  Process solver("example_soil", {kAnyPort});
+  RemoteSimulation simulation = Create(
+      "terrain: {plane: {}, bodies: [{box: [0.2, 0.2, 0.1], position: [2, 0, 0.08], mass: 8}]}\n"
+      "soil: {remote: {address: '" +
+      solver.Address() + "'}}");
+  const std::string path = WriteTempFile(RandomId("") + ".rec", "");
+  Recording recording = Must(simulation.Record(path));
+  Must(simulation.Step(120));
+  Must(recording.Stop());
+  EXPECT_NEAR(simulation.state().bodies(0).motion().position().z(), 0.05 - 8 * 9.81 / (4 * 5000),
+              1e-4);
+  Process replay("rodasolo", {"replay", path, "--strict"});
+  EXPECT_EQ(replay.Wait(), 0) << replay.err();
 }
 
 }  // namespace
