@@ -237,7 +237,7 @@ void LinearizeBody(const BodyState& body, double size, WheelContacts contacts,
     coupling.LeaveSoil();
     tilt = {};
   } else {
-    TrackDeclared(std::span(laws).subspan(first), sinkage, substep, coupling);
+    TrackDeclared(std::span(laws).subspan(first), TerrainDepth(body), substep, coupling);
   }
 
   // The rounding error of a body that starts on the surface is not yet a landing.
@@ -280,8 +280,9 @@ bool LimitShearLift(std::span<const double, kBodyForces> impulse,
 }
 
 bool LimitRigidDepth(const BodyState& body, double size, Ground& surface) {
-  const double terrain_gap = body.ground ? body.ground->gap : 0;
-  const double excess = terrain_gap - surface.gap - kTuning.max_heap_depth * size;
+  // Far from the terrain, a surface may hold a body but not lift it.
+  const double min_gap = body.ground ? body.ground->gap - kTuning.max_heap_depth * size : 0;
+  const double excess = min_gap - surface.gap;
   if (excess <= 0) return false;
   surface.point -= excess * surface.normal;
   surface.gap += excess;

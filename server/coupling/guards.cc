@@ -14,6 +14,21 @@ double ClampedSinkage(const WheelState& wheel, const ContactResult& contact) {
                     kTuning.max_bed_height * wheel.radius - wheel.ground->gap);
 }
 
+// A steep surface that slides upward could throw a wheel by friction. This slows it to rise at no
+// more than `margin` (m/s). With no terrain, a gentler one is taken for an inclined conveyor.
+bool ClampSlidingUpward(const WheelState& wheel, const Vec3& normal, double margin,
+                        Vec3& velocity) {
+  constexpr double kSteepCosine = 0.7;
+  if (!wheel.ground && normal.z() > kSteepCosine) return false;
+  const Ground terrain = wheel.ground.value_or(Ground{});
+  const Vec3 relative = velocity - terrain.velocity;
+  const Vec3 sliding = relative - relative.dot(normal) * normal;
+  const double rise = sliding.dot(terrain.normal);
+  if (rise <= margin) return false;
+  velocity -= (1 - margin / rise) * sliding;
+  return true;
+}
+
 }  // namespace
 
 void SetGuardLimits(const WheelState& wheel, const ContactResult& contact, double gravity,
@@ -64,6 +79,9 @@ bool ClampSurfaceVelocity(const WheelState& wheel, double gravity, double dt,
     if (!contact.rigid && wheel.ground) continue;
     Vec3& velocity = contact.rigid ? contact.rigid->velocity : contact.ground_velocity;
     const Vec3& normal = *contact.normal;
+    if (velocity.isZero(0)) continue;
+    const double margin = std::sqrt(2 * gravity * kTuning.rising_margin * wheel.radius);
+    clamped |= ClampSlidingUpward(wheel, normal, margin, velocity);
     const double reported = velocity.dot(normal);
     if (reported <= 0) continue;
     double allowed = wheel.ground ? std::max(0.0, wheel.ground->velocity.dot(normal)) : 0;
@@ -77,7 +95,7 @@ bool ClampSurfaceVelocity(const WheelState& wheel, double gravity, double dt,
       surfaces.push_back(surface);
     }
     ++count;
-    allowed += std::sqrt(2 * gravity * kTuning.rising_margin * wheel.radius);
+    allowed += margin;
     if (reported <= allowed) continue;
     velocity -= (reported - allowed) * normal;
     clamped = true;

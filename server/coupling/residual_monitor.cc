@@ -35,7 +35,8 @@ std::string ResidualMonitor::Warning() const {
   return absl::StrCat(
       "the forces applied to the wheels have stayed over ", 100 * kTuning.residual_limit,
       "% of their load away from those that the soil returned, so this result is not the soil's "
-      "own. If the floor guard acted, the soil is too soft for the rover. If another did, find the "
+      "own. If the floor guard acted, the rover has sunk to `solver.floor_depth`. If another did, "
+      "find the "
       "soil's fault with `rodasolo check-soil`. If none did, raise `solver.substeps`");
 }
 

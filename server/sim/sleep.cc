@@ -90,7 +90,10 @@ void Sleep::Update(const SleepContext& context) {
 
 void Sleep::WakeDisturbed(const SleepContext& context) {
   if (awake_.size() == context.members.size()) return;
-  if (recent_.size() > kMaxRecent) IndexSleepers(context.members);
+  // Most of the recent ones may be about to wake again, so the index is rebuilt early only if
+  // searching them would cost more.
+  if (recent_.size() * awake_.size() > kMaxRecent * context.members.size())
+    IndexSleepers(context.members);
   for (int i = 0; context.terrain.MaxBodySpeed() > 0 && i < std::ssize(context.members); ++i) {
     const MultibodyState& state = context.members[i].state.body;
     if (state.asleep && !state.frozen && IsNearAMovingBody(context.members[i], context))
@@ -100,6 +103,7 @@ void Sleep::WakeDisturbed(const SleepContext& context) {
   for (size_t next = 0; next < awake_.size();) WakeNeighbours(awake_[next++], context);
   std::ranges::sort(awake_);
   std::erase_if(recent_, [&](int i) { return !context.members[i].state.body.asleep; });
+  if (recent_.size() > kMaxRecent) IndexSleepers(context.members);
 }
 
 void Sleep::WakeNeighbours(int index, const SleepContext& context) {

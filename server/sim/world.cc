@@ -96,14 +96,19 @@ absl::Status World::Substep(QueryId& id, double time, double dt, const std::stop
   if (has_tyres_ && !follows_client_) LimitSubstepsOfTyres();
   ChooseRovers();
   if (stop.stop_requested()) return absl::CancelledError("the step was cancelled");
+  bool is_asked = true;
   for (int retries = settings_.retries ? settings_.attempts - 1 : 0;; --retries, ++id.attempt) {
     ContactQuery query{.id = id, .dt = schedule_.Length(), .stop = stop};
     query_.Gather(members_, schedule_.chosen(), query);
-    RODASOLO_RETURN_IF_ERROR(QuerySoil(*soil_, query, members_, answer_));
+    // A soil that answers only for wheels may expect at least one.
+    is_asked = !query.wheels.empty() || settings_.takes_bodies;
+    answer_.clear();
+    if (is_asked) RODASOLO_RETURN_IF_ERROR(QuerySoil(*soil_, query, members_, answer_));
     AdvanceIslands(retries > 0);  // Builds the constraints, solves, integrates and senses.
     if (retries == 0 || !PrepareRetry(context)) break;
   }
   schedule_.Advance();
+  if (!is_asked) return absl::OkStatus();
   ++id.substep;
   attempt_ = std::exchange(id.attempt, 0);
   return absl::OkStatus();
@@ -262,6 +267,9 @@ World::World(Terrain terrain, std::vector<Rover> members, const WorldSettings& s
   for (Rover& member : members_) {
     member.workspace.index = static_cast<int>(bodies_.size());
     bodies_.push_back(member.Body());
+    for (const WheelModel& wheel : member.model->wheels) {
+      settings_.largest_wheel = std::max(settings_.largest_wheel, wheel.radius);
+    }
   }
   has_tools_ =
       std::ranges::any_of(rovers(), [](const Rover& rover) { return HasTools(*rover.model); });

@@ -23,6 +23,7 @@ struct StepSettings : DynamicsSettings {
   // The soil may lie far from the terrain, in a heap or a bucket, so it is asked about every body.
   bool queries_all_bodies = false;
   bool owns_geometry = false;  // The soil finds the ground itself.
+  double largest_wheel = 0;    // m; the greatest radius among all the rovers.
   double deepest_cut = 0;      // m; the deepest that any rover has dug, if they have tools.
   bool retries = false;        // The soil is asked again until the velocities agree.
 };

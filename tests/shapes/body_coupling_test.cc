@@ -121,7 +121,8 @@ TEST(BodyCoupling, TheFloorHoldsABodyThatTheSoilDoesNot) {
   TestRun run(Loose("{sphere: 0.1, position: [0, 0, 0.1], mass: 5}"),
               BodySoil([](auto&, double, auto&) {}));
   run.Run(2);
-  EXPECT_NEAR(BodyPosition(run).z(), -0.1, 1e-4);
+  // It is buried under the floor of the cart's wheels.
+  EXPECT_NEAR(BodyPosition(run).z(), -0.1 - kCartRadius, 1e-4);
   EXPECT_THAT(run.state().bodies(0).contacts(0).guards(), testing::Contains(v1::GUARD_FLOOR));
 }
 
@@ -129,12 +130,15 @@ TEST(BodyCoupling, ASoilThatTakesNoBodiesGetsNoneAndTheRunSaysSo) {
   const SoilFactory wheels_only =
       SoilOf([](const ContactQuery& query, std::vector<ContactResult>&) {
         EXPECT_TRUE(query.bodies.empty());
+        EXPECT_FALSE(query.wheels.empty());
         return absl::OkStatus();
       });
   TestRun run(Loose("{sphere: 0.1, position: [0, 0, 0.1], mass: 5}"), wheels_only);
   EXPECT_NEAR(BodyPosition(run.Run(1)).z(), 0.1, 1e-6);
   EXPECT_THAT(run.simulation().warnings(),
               testing::ElementsAre(testing::HasSubstr("takes_bodies")));
+
+  TestRun("{rovers: [{preset: lander}]}", wheels_only).Run(0.1);
 
   TestRun belly(Cart("", "chassis: {box_center: [0, 0, -0.15]}"), wheels_only);
   EXPECT_THAT(belly.simulation().warnings(), testing::IsEmpty());
@@ -201,6 +205,39 @@ TEST(BodyGuards, NoHostileSoilGivesARoverEnergyThroughABellyABladeAFootpadOrABel
     worst = std::max(worst, gain);
   }
   RecordProperty("worst_gain_m", Substitute("$0", worst));
+}
+
+TEST(BodyGuards, GroundThatClaimsToSlideUpwardOrToBeInTheAirLiftsNoRover) {
+  const Vec3 up(0, 0, 50);
+  const auto wall = [&](double side) {
+    return ContactResult{
+        .rigid = Ground{.normal = {side, 0, 0}, .gap = -0.005, .velocity = up, .friction = 1}};
+  };
+  const std::array<std::vector<ContactResult>, 3> answers = {
+      {{{.force = {0, 0, 1e4}, .normal = Vec3::UnitX(), .ground_velocity = up}},
+       {wall(1), wall(-1)},
+       {{.rigid = Ground{.gap = -1, .friction = 1}}}}};
+  for (size_t i = 0; i < answers.size(); ++i) {
+    for (const double height : {0.3, -0.08}) {
+      TestRun run(
+          Cart("",
+               Substitute("chassis: {colliders: [{box: [0.1, 0.3, 0.1], position: [0, 0, $0]}]}",
+                          height)),
+          SoilOf(
+              [&](const ContactQuery& query, std::vector<ContactResult>& out) {
+                const BodyState& body = query.bodies.back();
+                for (ContactResult contact : answers[i]) {
+                  contact.body_id = body.id;
+                  if (contact.rigid) contact.rigid->point = body.position;
+                  out.push_back(contact);
+                }
+                return absl::OkStatus();
+              },
+              kTakesBodies));
+      const double start = run.Position().z();
+      run.Run(2, [&] { ASSERT_LT(run.Position().z(), start + 0.02) << i << ", " << height; });
+    }
+  }
 }
 
 TEST(BodyGuards, ARigidSurfaceThatClaimsToBeHighAndRisingThrowsNoBody) {

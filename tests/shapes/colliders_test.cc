@@ -85,6 +85,17 @@ TEST(Belts, ABarBetweenTwoRoadWheelsLiftsThemBoth) {
   EXPECT_NEAR(run.TotalLoad(), 120 * kG, 1);
 }
 
+TEST(Belts, TwoTracksThatMeetHeadOnTouchOnlyAtTheirFrontWheels) {
+  TestRun run(
+      "{rovers: [{name: a, preset: tracked, commands: [{speed: 0.3}]}, {name: b, preset: tracked, "
+      "start: {x: 1.2, heading_deg: 180}, commands: [{speed: 0.3}]}]}");
+  run.Run(1);
+  ASSERT_FALSE(run.rover().contacts().empty());
+  for (const v1::ContactReport& contact : run.rover().contacts()) {
+    EXPECT_THAT(contact.collider() + contact.other(), testing::AnyOf("l1b/r1", "r1b/l1"));
+  }
+}
+
 TEST(Belts, ATrackCrossesABarAtItsBeltsSpeed) {
   TestRun run(
       "{terrain: {bodies: [{name: bar, box: [0.04, 2, 0.06], position: [1, 0, 0.03]}]}, rovers: "

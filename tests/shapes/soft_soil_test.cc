@@ -53,6 +53,18 @@ TEST(SoftSoil, TheTrackedPresetHardlySlipsOnLevelSandAndTurnsWithNoWarning) {
   EXPECT_EQ(run.rover().coupling().inaccurate_steps(), 0);
 }
 
+TEST(SoftSoil, TheFloorStopsNeitherAPebbleUnderAWheelNorATrackInSnow) {
+  TestRun pebble(
+      "{soil: {bekker: {}}, terrain: {bodies: [{sphere: 0.01, position: [2, 1.06, 0.01], mass: "
+      "0.01}]}, rovers: [{preset: curiosity, commands: [{speed: 0.5}]}]}");
+  EXPECT_LT(BodyPosition(pebble.Run(4)).z(), -0.025);
+  TestRun snow(
+      "{soil: {bekker: {preset: snow}}, rovers: [{preset: tracked, commands: [{speed: 0.5}]}]}");
+  snow.Run(3);
+  for (const v1::WheelReport& wheel : snow.rover().wheels())
+    EXPECT_THAT(wheel.guards(), testing::IsEmpty());
+}
+
 // On a slope α the tracks pull W sin α, and Janosi and Hanamoto give their thrust at a slip i as
 //   F = (A c + W cos α tan φ) (1 - K / (i L) (1 - exp(-i L / K))).
 // The soil is firm, so that its resistance is small.

@@ -18,11 +18,11 @@ bool AreSpheresWithin(const PosedSolid& a, const PosedSolid& b, double gap) {
   return (a.center - b.center).squaredNorm() <= Square(a.solid->radius() + b.solid->radius() + gap);
 }
 
-// A contact's rows belong to the collider that ranks higher, so that it gets its tyre's or its
-// belt's laws. A loose body ranks lowest.
+// A contact's rows belong to the collider that ranks higher, so that it gets its belt's or its
+// tyre's laws. A loose body ranks lowest.
 int RankOf(const ColliderView& view) {
-  if (view.collider().is_wheel()) return 3;
-  return view.collider().span ? 2 : view.body.model.is_loose() ? 0 : 1;
+  if (view.collider().span) return 3;
+  return view.collider().is_wheel() ? 2 : view.body.model.is_loose() ? 0 : 1;
 }
 
 // m that a wheel's strut may extend.
@@ -52,6 +52,8 @@ bool CollideColliders(const ColliderView& a, const ColliderView& b, double trave
   }
   const size_t before = a.body.workspace.contacts.size();
   for (Ground& surface : found) {
+    if (other.span && BeltPointOf(b.body, other, surface.point, -surface.normal).IsAtAnEnd())
+      continue;
     surface.friction = other.friction;
     surface.velocity = b.body.MotionOf(other.link).VelocityAt(surface.point);
     surface.surface_id = b.body.model.surface_id;

@@ -66,6 +66,7 @@ void BodyConstraints::Linearize(const Substep& substep, double island_mass, Rove
   floors_.clear();
   if (rover.workspace.queried.empty()) return;
   substep_ = substep;
+  substep_.repays = true;  // Further attempts update only the wheels' velocities.
   const double max_force =
       kTuning.max_body_force * island_mass * std::max(substep.gravity, kEarthGravity);
   WheelContacts rest = rover.workspace.body_contacts;
@@ -75,7 +76,7 @@ void BodyConstraints::Linearize(const Substep& substep, double island_mass, Rove
     size_t count = 0;
     while (count < rest.size() && rest[count]->body_id == body.id) ++count;
     const size_t before = laws.size();
-    LinearizeBody(body, rover.BodyCollider(index).solid->radius(), rest.first(count), substep,
+    LinearizeBody(body, rover.BodyCollider(index).solid->radius(), rest.first(count), substep_,
                   max_force, history.coupling, rover.state.bodies[index].tilt, laws);
     law_counts_.push_back(static_cast<int>(laws.size() - before));
     rest = rest.subspan(count);
@@ -96,18 +97,19 @@ void BodyConstraints::AddLaws(Rover& rover, std::span<const ContactLaw> laws,
   }
 }
 
-double BodyConstraints::AddFloors(Rover& rover, double floor_depth, double cut,
+double BodyConstraints::AddFloors(Rover& rover, const StepSettings& settings,
                                   ConstraintBuilder& builder) {
   const RoverModel& model = *rover.model;
+  const double floor = model.is_loose()
+                           ? settings.floor_depth * (2 * model.radius + settings.largest_wheel) +
+                                 settings.deepest_cut
+                           : settings.floor_depth * model.radius;
   double deepest = 0;
   for (const int index : rover.workspace.queried) {
     const BodyState& body = rover.workspace.bodies[index];
     if (!body.ground || rover.state.bodies[index].soil.rigid) continue;
     deepest = std::max(deepest, -body.ground->gap);
     const Collider& collider = rover.BodyCollider(index);
-    const double floor = collider.span
-                             ? floor_depth * model.colliders[collider.span->front].radius + cut
-                             : floor_depth * model.radius * (model.is_loose() ? 2 : 1);
     int slot = 0;
     const auto add = [&](const Ground& ground) {
       const Vec3 point = ground.point + ground.gap * ground.normal;

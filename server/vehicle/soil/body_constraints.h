@@ -23,9 +23,9 @@ class BodyConstraints {
                ConstraintBuilder& builder) const;
 
   // Adds a rigid floor under each body that is near it, and returns the deepest sinkage (m). It
-  // lies `floor_depth` of the rover's radius down, or twice that for a loose body, which can be
-  // buried. Under a belt it is that of its wheels, which `cut` (m) has lowered.
-  double AddFloors(Rover& rover, double floor_depth, double cut, ConstraintBuilder& builder);
+  // lies `floor_depth` of the rover's radius down. A loose body's is its diameter below that of any
+  // wheel, which may press it in.
+  double AddFloors(Rover& rover, const StepSettings& settings, ConstraintBuilder& builder);
 
   bool HasFloors() const { return !floors_.empty(); }
 

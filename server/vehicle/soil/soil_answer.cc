@@ -98,6 +98,10 @@ void AcceptBodyContacts(std::span<ContactResult> answer, SurfaceVelocity surface
         LimitRigidDepth(body, size, *contact.rigid)) {
       data.soil.guards.Add(Guard::kLift);
     }
+    // What lies away from the terrain is a heap or a load, whose motion gives no credit.
+    if (guards && !settings.owns_geometry && !body.ground) {
+      (contact.rigid ? contact.rigid->velocity : contact.ground_velocity).setZero();
+    }
     CompleteContact(body, contact);
   }
   if (guards && ClampSurfaceVelocity(EquivalentWheel(body, size), settings.ScaleGravity(), dt, own,

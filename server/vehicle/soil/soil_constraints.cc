@@ -102,8 +102,7 @@ void SoilConstraints::AddGuarded(Rover& rover, const StepSettings& settings,
   if (rover.workspace.queried.empty()) return;
   const size_t first = first_rows_.size();
   bodies_.AddLaws(rover, laws_, first_rows_, builder);
-  terrain_sinkage_ =
-      std::max(terrain_sinkage_, bodies_.AddFloors(rover, settings.floor_depth, cut, builder));
+  terrain_sinkage_ = std::max(terrain_sinkage_, bodies_.AddFloors(rover, settings, builder));
   deepest_sinkage_ = std::max(deepest_sinkage_, terrain_sinkage_);
   for (const ContactLaw& law : std::span(laws_).subspan(first)) {
     deepest_sinkage_ = std::max(deepest_sinkage_, law.depth);

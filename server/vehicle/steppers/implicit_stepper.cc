@@ -60,14 +60,15 @@ void ApplyGuards(const IslandStep& step) {
   for (;; island.Solve()) {
     bool changed = false;
     for (int i = 0; i < step.size(); ++i) changed |= step.soil(i).LimitLift(island.problem().rows);
-    for (int i = 0; i < step.size() && !changed; ++i) {
+    const bool limited_lift = changed;
+    for (int i = 0; i < step.size() && !limited_lift; ++i) {
       if (!step.soil(i).IsNear()) continue;
       const RoverModel& model = *step.rover(i).model;
       const double rounding = 1e-6 * model.mass * step.settings.ScaleGravity() * model.length;
       rovers[i].energy_gain = EnergyGain(island, island.member(i), step.dt);
       if (rovers[i].energy_gain >
           EnergyCredit(step.rover(i), step.soil(i), step.settings) + rounding) {
-        changed = step.soil(i).MakePassive(island.problem().rows);
+        changed |= step.soil(i).MakePassive(island.problem().rows);
       }
     }
     if (!changed) return;
