@@ -29,7 +29,7 @@ TEST(HeightScan, ItsColumnsRunAlongTheHeading) {
   const Terrain slope(GroundPlane{.normal = Vec3(0, -0.5, 1).normalized()});  // z = y / 2.
   const Motion chassis{.position = {0, 0, 1}, .orientation = RotationAbout(Vec3::UnitZ(), kPi / 2)};
   std::vector<float> heights;
-  ScanHeights({3, 1, 0.4}, chassis, slope, 0, [&](float height) { heights.push_back(height); });
+  ScanHeights({3, 1, 0.4}, chassis, {slope}, [&](float height) { heights.push_back(height); });
   ASSERT_EQ(heights.size(), 3);
   for (int i = 0; i < 3; ++i) EXPECT_NEAR(heights[i], 0.2 * (i - 1) - 1, 1e-6);
 }
