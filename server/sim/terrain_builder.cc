@@ -227,6 +227,11 @@ absl::Status AddScatteredRocks(const v1::Scenario& scenario, const Terrain& surf
     starts.emplace_back(rover.start().x(), rover.start().y());
   }
   const v1::GeneratedTerrain& generated = scenario.terrain().generated();
+  if (generated.loose_rocks() && generated.rocks() == 0) {
+    warnings.emplace_back(
+        "terrain.generated.loose_rocks has no effect, since terrain.generated.rocks is 0; set that "
+        "to a number of rocks, or use terrain.rocks with `loose: true`");
+  }
   if (generated.loose_rocks()) {
     constexpr double kRockDensity = 2700;  // kg/m³, as terrain.proto states.
     RockRecipe recipe{.seed = generated.seed(),

@@ -40,8 +40,11 @@ std::vector<Vec3> FeetOf(Rover& rover, const Vec3& up) {
   return feet;
 }
 
+// What a rover is set down on: the highest ground, bodies included, or the surface under them.
+enum class Footing : uint8_t { kTop, kSurface };
+
 // Fits the chassis's height and slope by least squares on the feet's vertical gaps.
-Placement FitToGround(const Terrain& terrain, double heading, Rover& rover) {
+Placement FitToGround(const Terrain& terrain, Footing footing, double heading, Rover& rover) {
   Motion& chassis = rover.state.body.base;
   Vec2 slope = Vec2::Zero();
   double last_tilt = 0;
@@ -52,7 +55,9 @@ Placement FitToGround(const Terrain& terrain, double heading, Rover& rover) {
     Mat3 normal_matrix = Vec3(0, 1, 1).asDiagonal() * (1e-9 * Square(rover.model->length));
     Vec3 moments = Vec3::Zero();
     for (const Vec3& foot : FeetOf(rover, Vec3(-slope.x(), -slope.y(), 1).normalized())) {
-      const std::optional<double> ground = terrain.TopAt(foot.head<2>(), 0);
+      const std::optional<double> ground = footing == Footing::kTop
+                                               ? terrain.TopAt(foot.head<2>(), 0)
+                                               : terrain.HeightAt(foot.head<2>());
       if (!ground) continue;
       const Vec3 basis(1, foot.x() - chassis.position.x(), foot.y() - chassis.position.y());
       normal_matrix += basis * basis.transpose();
@@ -89,11 +94,10 @@ double RiseToTouch(const Terrain& terrain, Rover& rover) {
   return rise == -kInfinity ? 0 : std::clamp(rise, -limit, limit);
 }
 
-}  // namespace
-
-Placement PlaceOnGround(const Terrain& terrain, const Vec2& at, double heading, Rover& rover) {
+Placement SetDown(const Terrain& terrain, Footing footing, const Vec2& at, double heading,
+                  Rover& rover) {
   rover.state.body.base = {.position = {at.x(), at.y(), 0}};
-  if (const Placement fit = FitToGround(terrain, heading, rover); fit != Placement::kDone)
+  if (const Placement fit = FitToGround(terrain, footing, heading, rover); fit != Placement::kDone)
     return fit;
   const double fitted = rover.state.body.base.position.z();
   for (int pass = 0; pass < 20; ++pass) {
@@ -103,17 +107,53 @@ Placement PlaceOnGround(const Terrain& terrain, const Vec2& at, double heading, 
     rover.state.body.base.position.z() += rise;
   }
   rover.UpdateKinematics();
-  const bool climbed = rover.state.body.base.position.z() - fitted > 2 * rover.model->length;
+  // From the surface, it may rise onto a pebble or a mat, but not onto the wall that it is in.
+  const double max_rise = (footing == Footing::kTop ? 2 : 0.25) * rover.model->length;
+  const bool climbed = rover.state.body.base.position.z() - fitted > max_rise;
   return climbed ? Placement::kAcrossAWall : Placement::kDone;
+}
+
+std::optional<uint32_t> BodyAround(const Terrain& terrain, Rover& rover, const Collider& collider) {
+  const double depth = 0.05 * std::min(collider.solid->radius(), rover.model->length);
+  return terrain.BodyOverlapping(PoseOf(rover.Body(), collider), depth, 0);
+}
+
+// Whether there is a body above some of the rover's feet, but not above all of them.
+bool IsPartlyCovered(const Terrain& terrain, Rover& rover) {
+  const std::vector<Vec3> feet = FeetOf(rover, rover.link(kBase).axes.col(2));
+  const auto covered = std::ranges::count_if(feet, [&](const Vec3& foot) {
+    return terrain.TopAt(foot.head<2>(), 0).value_or(-kInfinity) >
+           foot.z() + 0.1 * rover.model->length;
+  });
+  return covered > 0 && covered < std::ssize(feet);
+}
+
+}  // namespace
+
+Placement PlaceOnGround(const Terrain& terrain, const Vec2& at, double heading, Rover& rover) {
+  const Placement on_top = SetDown(terrain, Footing::kTop, at, heading, rover);
+  if (terrain.bodies().empty()) return on_top;
+  const bool stands = on_top == Placement::kDone && !ObstacleAround(terrain, rover);
+  // A body that covers only some of its feet may be an overhang, with room beneath.
+  const Motion tried = rover.state.body.base;
+  const auto is_inside = [&](const Collider& collider) {
+    return BodyAround(terrain, rover, collider).has_value();
+  };
+  if (SetDown(terrain, Footing::kSurface, at, heading, rover) == Placement::kDone &&
+      (!stands || IsPartlyCovered(terrain, rover)) &&
+      std::ranges::none_of(rover.model->colliders, is_inside)) {
+    return Placement::kDone;
+  }
+  rover.state.body.base = tried;
+  rover.UpdateKinematics();
+  return on_top;
 }
 
 std::optional<uint32_t> ObstacleAround(const Terrain& terrain, Rover& rover) {
   for (const Collider& collider : rover.model->colliders) {
     // A ray or a sphere does not stop the rest of its wheel from entering a kerb.
     if (collider.is_wheel() && collider.probe != ProbeKind::kCylinder) continue;
-    const double depth = 0.05 * std::min(collider.solid->radius(), rover.model->length);
-    if (const auto body = terrain.BodyOverlapping(PoseOf(rover.Body(), collider), depth, 0))
-      return body;
+    if (const auto body = BodyAround(terrain, rover, collider)) return body;
   }
   return std::nullopt;
 }

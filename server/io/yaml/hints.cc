@@ -20,6 +20,8 @@ std::string ExampleWith(const Descriptor& type, const std::string& word, int dep
   const FieldDescriptor* preset = type.FindFieldByName("preset");
   if (preset != nullptr && wanted == preset->cpp_type() && !is_file)
     return "{preset: " + word + "}";
+  if (uint32_t count = 0; type.FindFieldByName("count") && absl::SimpleAtoi(word, &count))
+    return "{count: " + word + "}";
   for (int i = 0; i < type.field_count(); ++i) {
     const FieldDescriptor& field = *type.field(i);
     if (field.is_repeated()) continue;
@@ -58,6 +60,9 @@ std::string SuggestSyntax(const Descriptor& type, const std::string& word) {
 
 std::string SuggestKey(const std::string& key, const Descriptor& type, const Descriptor* outer) {
   if (key.find_first_of(":=") != std::string::npos) return kColonHint;
+  if (key == "loose" && type.name() == "Body") {
+    return "a body is loose if it has a mass (kg), as in {mass: 5}, and fixed otherwise";
+  }
   std::string hint = Suggest(key, KeysOf(type));
   std::vector<std::string> parents;
   for (int i = 0; i < type.field_count(); ++i) {
