@@ -62,9 +62,9 @@ def test_a_tyre_gets_a_warning_only_if_its_static_load_puts_it_on_its_rim(key, u
             "rovers: [{every_wheel: {hysteresis: 0.3, tyre_pressure: 80000}}]",
         ),
         (
-            "terrain: {generated: {size: 10, loose_rocks: true}}",
+            "terrain: {generated: {size: 10, craters: 0, loose_rocks: true}}",
             ["generated.loose_rocks", "generated.rocks"],
-            "terrain: {generated: {size: 10, loose_rocks: true, rocks: 2}}",
+            "terrain: {generated: {size: 10, craters: 0, loose_rocks: true, rocks: 2}}",
         ),
         (
             "rovers: [{preset: lander, commands: [{brake: 1}, {time: 1, speed: 1}]}]",
@@ -124,7 +124,9 @@ def test_a_rover_starts_on_a_deck_that_covers_all_of_it():
 @pytest.mark.parametrize("probe", ["cylinder", "ray"])
 def test_a_start_in_a_wall_names_the_wall(probe):
     wall = "{name: dyke, box: [1, 4, 2], position: [0.7, 0, 1]}"
-    error = error_of(f"rovers: [{{every_wheel: {{probe: {probe}}}}}]\nterrain: {{bodies: [{wall}]}}")
+    error = error_of(
+        f"rovers: [{{every_wheel: {{probe: {probe}}}}}]\nterrain: {{bodies: [{wall}]}}"
+    )
     assert "rovers[0].start" in error
     assert "dyke" in error
 
