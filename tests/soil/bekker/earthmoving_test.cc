@@ -82,6 +82,59 @@ TEST(BekkerBlade, CutsSmoothlyKeepsTheVolumeAndSpillsRoundItsEnds) {
   }
 }
 
+// A plate 1 m wide and 0.4 m high, which leans forward by `rake` (rad), cuts for 0.6 m. A hood
+// along its top makes it a bucket.
+void ExpectACleanCut(double rake, double speed, double thickness, bool has_hood = false) {
+  SCOPED_TRACE(testing::Message() << Degrees(rake) << "° at " << speed << " m/s, " << thickness
+                                  << " m thick, hood " << has_hood);
+  constexpr double kDepth = 0.045;
+  constexpr double kTravel = 0.6;
+  constexpr double kHeading = 0.5;
+  const double length = 0.4 / std::cos(rake);
+  std::vector<RigPart> parts = {BoxPart({thickness, 1, length}, Vec3::Zero(), 0.5)};
+  if (has_hood) parts.push_back(BoxPart({0.2, 1, 0.02}, {0.1, 0, length / 2}, 0.5));
+  BodyRig rig(PresetParameters("dry_sand"), parts);
+  const Vec3 ahead(std::cos(kHeading), std::sin(kHeading), 0);
+  const Vec2 left(-ahead.y(), ahead.x());
+  rig.motion.orientation =
+      Eigen::AngleAxisd(kHeading, Vec3::UnitZ()) * Eigen::AngleAxisd(rake, Vec3::UnitY());
+  // The lower edge of its face starts at the origin.
+  rig.motion.position = rig.motion.orientation * Vec3(-thickness / 2, 0, length / 2);
+  rig.Drive({0, 0, -5 * kDepth}, 0.2);
+  rig.Drive(speed * ahead, kTravel / speed);
+
+  const ShownGround ground(*rig.soil);
+  double error = 0;
+  for (int x = 15; x <= 50; ++x) {
+    for (int y = -25; y <= 25; ++y) {
+      error =
+          std::max(error, std::abs(ground.At(0.01 * (x * ahead.head<2>() + y * left)) + kDepth));
+    }
+  }
+  // A face that also bears, such as an overhang or a thick plate's heel, leaves the layer it
+  // presses.
+  const bool bears = rake > Radians(35) || -thickness * std::sin(rake) > 0.01;
+  EXPECT_LT(error, bears ? 0.012 : 0.005);
+  // The ground shows the last committed query, which is two steps behind the rig.
+  EXPECT_GT(ground.peak.dot(ahead.head<2>()), kTravel - 2 * speed * rig.dt - ShownGround::kCell);
+  EXPECT_LT(ground.height, 0.3);
+  // Pressing the blade in compacted some soil, and a bucket carries some.
+  if (!has_hood) {
+    EXPECT_NEAR(ground.heaped / ground.dug, 0.9, 0.1);
+  }
+}
+
+TEST(BekkerBlade, ARakedOneLeavesACleanFloorAndKeepsTheSoilAhead) {
+  for (const double speed : {0.1, 1.5}) {
+    for (const double rake : {-60, -45, -30, 15, 30, 40}) {
+      ExpectACleanCut(Radians(rake), speed, 0.002);
+    }
+  }
+  ExpectACleanCut(Radians(-45), 0.1, 0.02);
+  ExpectACleanCut(Radians(30), 0.1, 0.02);
+  ExpectACleanCut(Radians(-30), 0.1, 0.002, true);
+}
+
 // It is open at the front and the top. Its origin is the middle of its floor.
 BodyRig FilledBucket(const BekkerParameters& soil, const GroundPlane& terrain = {}) {
   BodyRig rig(

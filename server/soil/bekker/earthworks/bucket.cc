@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 #include "absl/container/inlined_vector.h"
 #include "soil/bekker/earthworks/marks.h"
@@ -97,15 +98,17 @@ class BucketPile {
     }
   }
 
-  // The points just beyond the lowest part of the rim. Empty if no inner face looks up.
-  absl::InlinedVector<Vec2, 32> Lip() const {
+  // The points `clearance` (m) beyond the lowest part of the rim. Empty if no inner face looks up.
+  absl::InlinedVector<Vec2, 32> Lip(double clearance) const {
     absl::InlinedVector<Vec2, 32> points;
     double lowest = kInfinity;
     for (const bool collects : {false, true}) {
       ForEachPair([&](int from, int to, int direction) {
         const double rim = walls_[from][direction];
         if (!columns_[from].is_inner || !FallsAt(to, rim)) return;
-        if (collects && rim < lowest + rung_) points.push_back(PointOf(to));
+        if (collects && rim < lowest + rung_) {
+          points.emplace_back(PointOf(to) + clearance * (PointOf(to) - PointOf(from)).normalized());
+        }
         lowest = std::min(lowest, rim);
       });
     }
@@ -181,25 +184,45 @@ class BucketPile {
   std::array<double, kColumns> levels_;   // World z of the pile.
 };
 
-// Visits the cells whose soil lies over an inner face, with its depth (m) down to the underside,
-// until `visit` returns false.
+// m of a cell's soil that enters the link. That is all above the underside if it lies over an inner
+// face, or else the loose soil that slides onto such a face in the next cell. `top` is its world z.
+double EnteringDepth(const Bucket& bucket, const RutMap::Index& cell, double top) {
+  const RutMap& map = *bucket.surface.ruts;
+  const Vec2 center = map.CenterOf(cell);
+  const BucketColumn column = ColumnAt(bucket.colliders, center);
+  if (column.is_inner && top > column.floor) return top - column.underside;
+
+  const Earthworks* earthworks = bucket.surface.earthworks;
+  const double loose = earthworks != nullptr ? earthworks->map.At(cell).compaction : 0;
+  if (loose == 0) return 0;
+  double depth = 0;
+  for (const Vec2& way : {Vec2(1, 0), Vec2(-1, 0), Vec2(0, 1), Vec2(0, -1)}) {
+    const Vec2 next = center + map.cell() * way;
+    const BucketColumn beside = ColumnAt(bucket.colliders, next);
+    const double stable = beside.floor + bucket.soil.tan_friction * map.cell();
+    if (!beside.is_inner || top - stable <= depth) continue;
+    const auto blocks = [&](const PosedShape& shape) { return shape.Blocks(center, next, stable); };
+    if (std::ranges::none_of(bucket.colliders, blocks)) depth = top - stable;
+  }
+  return std::min(depth, loose);
+}
+
+// Visits the cells whose soil enters the link, with its depth (m), until `visit` returns false.
 template <typename Visit>
-void ForEachBuriedCell(const Bucket& bucket, const Visit& visit) {
+void ForEachEnteringCell(const Bucket& bucket, const Visit& visit) {
   const SoilSurface& surface = bucket.surface;
   const RutMap& map = *surface.ruts;
   for (const PosedShape& collider : bucket.colliders) {
     const Eigen::AlignedBox3d box = collider.Bounds();
     if (!(box.sizes().maxCoeff() < kMaxMarkCells * map.cell())) continue;
-    const RutMap::Index first = map.IndexOf(box.min().head<2>());
-    const RutMap::Index last = map.IndexOf(box.max().head<2>());
+    const RutMap::Index first = map.IndexOf(box.min().head<2>() - Vec2::Constant(map.cell()));
+    const RutMap::Index last = map.IndexOf(box.max().head<2>() + Vec2::Constant(map.cell()));
     for (int32_t y = first[1]; y <= last[1]; ++y) {
       for (int32_t x = first[0]; x <= last[0]; ++x) {
-        const Vec2 center = map.CenterOf({x, y});
-        const double top = surface.Height(center) + surface.Offset({x, y});
+        const double top = surface.Height(map.CenterOf({x, y})) + surface.Offset({x, y});
         if (top <= box.min().z()) continue;
-        const BucketColumn column = ColumnAt(bucket.colliders, center);
-        if (!column.is_inner || top <= column.floor) continue;
-        if (!visit(RutMap::Index{x, y}, top - column.underside)) return;
+        const double depth = EnteringDepth(bucket, {x, y}, top);
+        if (depth > 0 && !visit(RutMap::Index{x, y}, depth)) return;
       }
     }
   }
@@ -214,7 +237,7 @@ bool HasTurned(const Bucket& bucket) {
 
 bool IsInSoil(const Bucket& bucket) {
   bool found = false;
-  ForEachBuriedCell(bucket, [&](const RutMap::Index& /*cell*/, double /*depth*/) {
+  ForEachEnteringCell(bucket, [&](const RutMap::Index& /*cell*/, double /*depth*/) {
     found = true;
     return false;
   });
@@ -225,7 +248,7 @@ void FillBucket(const Bucket& bucket, Earthworks& earthworks, RutMap& ruts) {
   LinkMemory& link = bucket.link;
   if (link.volume == 0) BucketPile(bucket).Measure(bucket);
   const double area = Square(ruts.cell());
-  ForEachBuriedCell(bucket, [&](const RutMap::Index& cell, double depth) {
+  ForEachEnteringCell(bucket, [&](const RutMap::Index& cell, double depth) {
     const int room = ToMapUnits((kFullShare * link.capacity - link.volume) / area);
     if (room <= 0) return false;
     const int taken = -earthworks.Add(cell, -std::min(room, ToMapUnits(depth)), ruts);
@@ -244,7 +267,8 @@ void PourBucket(const Bucket& bucket, double dt, Earthworks& earthworks, RutMap&
   const double excess = link.volume - link.capacity;
   if (excess < unit / 2) return;
 
-  absl::InlinedVector<Vec2, 32> lip = pile.Lip();
+  // Soil is scattered over the cells around a point, and none of them may be behind the edge.
+  absl::InlinedVector<Vec2, 32> lip = pile.Lip(std::numbers::sqrt2 * ruts.cell());
   if (lip.empty()) {
     lip.emplace_back((bucket.motion.position + bucket.motion.orientation * link.center).head<2>());
   }

@@ -1,5 +1,5 @@
-// A link of several colliders holds soil wherever its inner faces form a hollow. Soil that comes to
-// lie over such a face leaves the map, and becomes the link's load. What the link can hold is the
+// A link of several colliders holds soil wherever its inner faces form a hollow. Soil that
+// reaches such a face leaves the map, and becomes the link's load. What the link can hold is the
 // largest pile that stands on those faces at the angle of repose. Any excess pours from its lip.
 #pragma once
 
@@ -21,7 +21,7 @@ struct Bucket {
   LinkMemory& link;
 };
 
-// Whether soil lies over any of its inner faces.
+// Whether soil lies over any of its inner faces, or would slide onto one.
 bool IsInSoil(const Bucket& bucket);
 
 // Takes that soil, as far as there is room.

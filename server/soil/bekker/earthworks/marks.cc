@@ -57,7 +57,7 @@ void CutSoil(const PlacedBody& body, const BodyFootprint& state, Earthworks& ear
   for (const Facet& facet : body.mesh().facets) {
     if (!body.IsLow(facet)) continue;
     const FacetRole role = body.RoleOf(facet);
-    if (role.cutting < 0.5 || state.walls[body.WallOf(facet, role.normal)].max_force == 0) continue;
+    if (role.cutting == 0 || state.walls[body.WallOf(facet, role.normal)].max_force == 0) continue;
     const Vec2 ahead = role.normal.head<2>().normalized();
 
     // Each edge sweeps a quadrilateral. Its corners' z is the height that it cuts the soil down to.

@@ -34,13 +34,16 @@ class PosedShape {
     return chord;
   }
 
-  // Whether it meets the level segment between two points, at the world height `z`.
-  bool Blocks(const Vec2& from, const Vec2& to, double z) const {
+  // Whether it meets the segment between two points.
+  bool Blocks(const Vec3& from, const Vec3& to) const {
     const double length = (to - from).norm();
-    const Vec2 direction = (to - from) / length;
-    const std::optional<Chord> chord =
-        ChordAlong({from.x(), from.y(), z}, {direction.x(), direction.y(), 0});
+    const std::optional<Chord> chord = ChordAlong(from, (to - from) / length);
     return chord && chord->entry < length && chord->exit > 0;
+  }
+
+  // The same for a level segment, at the world height `z`.
+  bool Blocks(const Vec2& from, const Vec2& to, double z) const {
+    return Blocks({from.x(), from.y(), z}, {to.x(), to.y(), z});
   }
 
  private:

@@ -94,7 +94,9 @@ class SlumpTile {
     moved_ = true;
   }
 
-  // How much of a move passes over, under or beside a body.
+  // How much of a move passes over, under or beside a body. A cell is one column from the ground
+  // up, so the soil of a covered cell counts as under the body. None may come to rest on a face
+  // that leans back, and any that stands higher than an overhang is squeezed out along it.
   int Passing(const SlumpObstacle& obstacle, int from, int to, int units) const {
     const Vec2 start = CenterOf(from);
     const Vec2 end = CenterOf(to);
@@ -102,8 +104,19 @@ class SlumpTile {
         (start.cwiseMin(end).array() > obstacle.bounds.max().head<2>().array()).any()) {
       return units;
     }
+    const auto ceiling = [&](const Vec2& point) {
+      const std::optional<Chord> chord = obstacle.shape.VerticalChord(point);
+      return chord ? chord->entry - RutMap::kUnit : kInfinity;
+    };
+    const double over_start = ceiling(start);
+    const double over_end = ceiling(end);
+    const bool is_squeezed = base_ + heights_[from] * RutMap::kUnit > over_start &&
+                             over_end > over_start + RutMap::kUnit;
     const auto is_clear = [&](int rise) {
-      return !obstacle.shape.Blocks(start, end, base_ + (heights_[to] + rise) * RutMap::kUnit);
+      const double z = base_ + (heights_[to] + rise) * RutMap::kUnit;
+      return (z < over_end || is_squeezed) &&
+             !obstacle.shape.Blocks({start.x(), start.y(), std::min(z, over_start)},
+                                    {end.x(), end.y(), std::min(z, over_end)});
     };
     const int trickle = std::min(units, tolerance_ * 20);
     if (is_clear(trickle)) return units == trickle || is_clear(units) ? units : trickle;
