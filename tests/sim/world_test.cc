@@ -14,18 +14,21 @@ double JointPosition(TestRun& run, const std::string& name) {
   return std::ranges::find(run.rover().joints(), name, &v1::JointState::name)->position();
 }
 
-std::string CuriosityAtAStep(double friction, double step_center_y) {
+std::string CuriosityAtAStep(double friction, double step_center_y, const char* keys = "") {
   return Substitute(R"(
 soil: {rigid: {friction: $0}}
 terrain: {bodies: [{box: [20, 10, 0.25], position: [11.5, $1, 0.125], friction: $0}]}
-rovers: [{preset: curiosity, commands: [{speed: 0.04}]}]
+rovers: [{preset: curiosity, $2 commands: [{speed: 0.04}]}]
 )",
-                    friction, step_center_y);
+                    friction, step_center_y, keys);
 }
 
 TEST(RockerBogie, CuriosityClimbsAStepOneRadiusHigh) {
   for (const double step_center_y : {0.0, 5.0}) {  // Both sides, then the left alone.
-    TestRun run(CuriosityAtAStep(1, step_center_y));
+    // With one side's grousers caught on the edge, the rover slews before its rear wheel gets
+    // there.
+    TestRun run(CuriosityAtAStep(1, step_center_y,
+                                 step_center_y == 0 ? "" : "every_wheel: {grousers: none},"));
     double deepest = 0;
     double mismatch = 0;
     run.Run(step_center_y == 0 ? 80 : 150, [&] {

@@ -141,7 +141,7 @@ TEST(SnapshotFile, ABadValueUnderAGoodChecksumIsRefusedWithNoChangeOrElseRuns) {
   const auto simulation = Must(Create(R"(
 soil: {bekker: {preset: dry_sand}}
 terrain: {generated: {size: 6, cell: 0.5, craters: 0},
-          bodies: [{box: [0.2, 3, 2], position: [0.42, 0, 0]}, {sphere: 1, sensor: true}]}
+          bodies: [{box: [0.2, 3, 2], position: [0.52, 0, 0]}, {sphere: 1, sensor: true}]}
 rovers: [{preset: cart, every_wheel: {probe_every: 4}, commands: [{speed: 0.4}]}])"));
   Advance(*simulation, 10);
   const Snapshot valid = Must(simulation->TakeSnapshot());

@@ -89,7 +89,7 @@ TEST_P(SavedSoil, ARoundTripKeepsEveryBitOfEveryField) {
                    if (step > 0) value += step;
                  });
     EXPECT_TRUE(Must(ResaveState(GetParam(), state)) ==
-                Sealed(GetParam(), 3, state.SerializeAsString()))
+                Sealed(GetParam(), 4, state.SerializeAsString()))
         << first;
   }
 }

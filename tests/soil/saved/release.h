@@ -38,7 +38,7 @@ inline std::string Sealed(const std::string& kind, uint32_t format, const std::s
 
 inline soil_state::v1::SoilState Parse(const std::string& kind, const std::string& saved) {
   soil_state::v1::SoilState state;
-  EXPECT_TRUE(state.ParseFromString(std::string(Must(OpenEnvelope(kind, saved, 3)).body)));
+  EXPECT_TRUE(state.ParseFromString(std::string(Must(OpenEnvelope(kind, saved, 4)).body)));
   return state;
 }
 

@@ -66,7 +66,8 @@ BodyProber::BodyProber(Prober& prober) : prober_(prober) {
                        .geometry = geometries[i],
                        .friction = 0.6,
                        .link = i,
-                       .is_belt = i == kBelt});
+                       .is_belt = i == kBelt,
+                       .is_loose = i >= kSlab});
   }
   wheel_.radius = r;
   wheel_.width = options.width;
