@@ -72,7 +72,9 @@ HullGeometry::HullGeometry(IndexedMesh mesh) {
     triangles.emplace_back((mesh.vertices[b] - corner).cross(mesh.vertices[c] - corner),
                            std::array{a, b, c});
   }
-  std::ranges::stable_sort(triangles, {}, [](const auto& one) { return -one.first.squaredNorm(); });
+  std::ranges::sort(triangles, {}, [](const auto& one) {
+    return std::pair(-one.first.squaredNorm(), one.second);
+  });
   double radius = 0;
   for (const Vec3& vertex : mesh.vertices) radius = std::max(radius, vertex.norm());
 

@@ -184,13 +184,13 @@ Eigen::AlignedBox2d ExtentOfSurface(const Surface& surface) {
 absl::StatusOr<Eigen::AlignedBox2d> AreaOfRocks(const v1::ScatteredRocks& in,
                                                 const Surface& surface) {
   constexpr double kSideOnPlane = 40;  // m.
-  const Eigen::AlignedBox2d grid = ExtentOfSurface(surface);
+  Eigen::AlignedBox2d grid = ExtentOfSurface(surface);
   if (!grid.isEmpty() && !in.has_size() && !in.has_center()) return grid;
   Vec2 center = FromProto(in.center());
   Vec2 size = in.has_size() ? FromProto(in.size()) : Vec2(kSideOnPlane, kSideOnPlane);
   if (!grid.isEmpty() && !in.has_center()) center = grid.center();
   if (!grid.isEmpty() && !in.has_size()) size = grid.sizes();
-  const Eigen::AlignedBox2d area(Vec2(center - size / 2), Vec2(center + size / 2));
+  Eigen::AlignedBox2d area(Vec2(center - size / 2), Vec2(center + size / 2));
   if (grid.isEmpty()) return area;
   if (area.intersects(grid)) return area.intersection(grid);
   return InvalidField("terrain.rocks.center", " puts the rocks off the terrain, which covers x ",

@@ -34,7 +34,7 @@ std::vector<BeltModel> FindBelts(const RoverModel& model) {
   const std::vector<WheelModel>& wheels = model.wheels;
   std::vector<int> order(wheels.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int w) { return -wheels[w].position.x(); });
+  std::ranges::sort(order, {}, [&](int w) { return std::pair(-wheels[w].position.x(), w); });
   std::vector<BeltModel> belts;
   for (const int w : order) {
     const auto belt = std::ranges::find_if(belts, [&](const BeltModel& each) {

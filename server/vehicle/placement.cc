@@ -21,6 +21,7 @@ Quat Attitude(const Vec2& slope, double heading) {
 // The points that the rover stands on: under its wheels, or else under its lowest colliders.
 std::vector<Vec3> FeetOf(Rover& rover, const Vec3& up) {
   std::vector<Vec3> feet;
+  feet.reserve(rover.model->wheels.size());
   for (int w = 0; w < std::ssize(rover.model->wheels); ++w) {
     feet.emplace_back(rover.Hub(w).position - rover.model->wheels[w].radius * up);
   }

@@ -57,7 +57,7 @@ TEST(LargeIslands, CuriosityDrivesOverPebblesOfTenGramsWithoutEjectingThem) {
     for (int i = 0; i < count; ++i) {
       absl::SubstituteAndAppend(
           &pebbles, "{box: [0.02, 0.02, 0.01], position: [$0, $1, 0.005], mass: 0.01}, ",
-          1.22 + 0.03 * (i % 2), 1 + 0.04 * (i / 2));
+          1.22 + 0.03 * (i % 2), 1 + 0.04 * std::floor(i / 2.0));
     }
     TestRun run("{soil: {rigid: {}}, terrain: {bodies: [" + pebbles +
                 "]}, rovers: [{preset: curiosity, commands: [{speed: 0.04}]}]}");

@@ -70,8 +70,8 @@ class FreeBodies {
     const int each = kBaseDofs + joints;
     const int dofs = count * each;
     sparsity_.Reset(dofs);
-    std::vector<int> all;
-    for (int dof = 0; dof < dofs; ++dof) all.push_back(dof);
+    std::vector<int> all(dofs);
+    for (int dof = 0; dof < dofs; ++dof) all[dof] = dof;
     sparsity_.Join(all);
     sparsity_.AddFillIn();
     problem.inertia.Reset(sparsity_);

@@ -204,7 +204,7 @@ double NearerSide(const Convex& cylinder, const SurfaceAxis& tread, const Vec3& 
 
 // A box's edge is a cylinder of no radius. Absent if an overlap may have a shorter way out.
 std::optional<Separation> SeparateFromEdge(const Convex& cylinder, const Convex& edge) {
-  const Separation found = Reversed(TreadAxis(edge, cylinder)).separation;
+  Separation found = Reversed(TreadAxis(edge, cylinder)).separation;
   if (found.gap >= 0) return found;
   if (-found.gap > 0.1 * cylinder.half_size.minCoeff()) return std::nullopt;
   const double cosine = cylinder.axis().dot(edge.axis());

@@ -110,7 +110,7 @@ void Patch::SetSides() {
 
 std::optional<Vec3> Patch::Project(const Vec3& point) const {
   const Vec3 rise = direction_ / normal_.dot(direction_);
-  const Vec3 on_plane = point + rise * normal_.dot(origin_ - point);
+  Vec3 on_plane = point + rise * normal_.dot(origin_ - point);
   if (kind_ != Kind::kTread) return on_plane;
   const double radius = shape_.rim_radius();
   const double offset = shape_.axis().cross(normal_).dot(point - origin_);

@@ -77,7 +77,7 @@ absl::StatusOr<Geometry> HullFromProto(const v1::Mesh& in, const std::string& pa
   }
   RODASOLO_ASSIGN_OR_RETURN(IndexedMesh mesh, MeshFromProto(in, path));
   RODASOLO_RETURN_IF_ERROR(CheckClosed(mesh, path));
-  const HullGeometry hull(std::move(mesh));
+  HullGeometry hull(std::move(mesh));
   RODASOLO_RETURN_IF_ERROR(CheckConvex(hull, path));
   return hull;
 }

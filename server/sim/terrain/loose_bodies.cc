@@ -21,7 +21,7 @@ struct CentredSolid {
 class SolidCache {
  public:
   absl::StatusOr<CentredSolid> SolidOf(const TerrainBody& body) {
-    return std::visit([this](const auto& shape) { return Of(shape); }, body.shape);
+    return std::visit([this](const auto& shape) { return this->Of(shape); }, body.shape);
   }
 
  private:

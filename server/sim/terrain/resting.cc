@@ -30,8 +30,7 @@ std::optional<Vec3> SupportingPlane(const FaceSamples& points) {
   for (int pass = 0; pass < kLast; ++pass) {
     const Mat3 inverse = inverse_of(basis);
     if (!(inverse.row(2).minCoeff() > -1e-6)) return std::nullopt;  // It would topple.
-    const Vec3 plane =
-        inverse * Vec3(points[basis[0]].z(), points[basis[1]].z(), points[basis[2]].z());
+    Vec3 plane = inverse * Vec3(points[basis[0]].z(), points[basis[1]].z(), points[basis[2]].z());
     const auto above = [&](int index) { return points[index].z() - plane.dot(row_of(index)); };
     int entering = 0;
     for (int i = 1; i <= kLast; ++i) entering = above(i) > above(entering) ? i : entering;

@@ -118,9 +118,10 @@ class BekkerSoil final : public Soil {
     }
     for (const WheelState& wheel : query.wheels) {
       if (memory_) {
-        const bool is_reshaped = bodies_ && memory_->earthworks;
-        AppendContact(is_reshaped ? bodies_->OnEarthworks(wheel, query.bodies, *memory_) : wheel,
-                      dt, contacts);
+        const WheelState* reshaped = bodies_ && memory_->earthworks
+                                         ? bodies_->OnEarthworks(wheel, query.bodies, *memory_)
+                                         : nullptr;
+        AppendContact(reshaped != nullptr ? *reshaped : wheel, dt, contacts);
       } else if (wheel.ground) {
         SteadyContact(MaterialAt(wheel), wheel, contacts.emplace_back(wheel.id));
       } else {

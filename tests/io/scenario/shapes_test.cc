@@ -167,7 +167,7 @@ TEST(NoWheels, OnlyThePresetNoneLeavesOutTheCartsWheels) {
   EXPECT_EQ(LoadRover(ball).wheels_size(), 4);
   EXPECT_EQ(LoadRover("preset: null, " + ball).wheels_size(), 4);
   for (const std::string none : {"none", "'none'"}) {
-    const v1::Rover rover = LoadRover("preset: " + none + ", " + ball);
+    const v1::Rover rover = LoadRover(absl::StrCat("preset: ", none, ", ", ball));
     EXPECT_EQ(rover.wheels_size(), 0);
     EXPECT_THAT(rover.chassis().size(), IsAt(0.4, 0.4, 0.4));
     EXPECT_THAT(rover.chassis().box_center(), IsAt(0, 0, 1));

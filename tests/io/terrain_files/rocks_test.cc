@@ -97,7 +97,7 @@ TEST(ScatteredRocks, TheyFollowAGridsCornerAndOffsetAndAvoidItsHoles) {
   for (int i = 0; i < 121; ++i)
     absl::StrAppend(&grid, " heights: ", i % 11 < 5 ? -9 : i % 11 * 0.2);
   for (const std::string loose : {"false", "true"}) {
-    const std::string text = grid + "} rocks {count: 200 loose: " + loose;
+    const std::string text = absl::StrCat(grid, "} rocks {count: 200 loose: ", loose);
     const Terrain terrain = Must(Build(text + "}", nullptr, {115, -40}));
     ASSERT_EQ(terrain.bodies().size(), 200);
     Eigen::AlignedBox3d spread;

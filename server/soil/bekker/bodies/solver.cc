@@ -301,11 +301,11 @@ void BodySolver::SlumpEarthworks(BekkerMemory& memory) {
   Slump(terrain_, {tan_friction, obstacles}, *memory.earthworks, memory.map);
 }
 
-const WheelState& BodySolver::OnEarthworks(const WheelState& wheel,
+const WheelState* BodySolver::OnEarthworks(const WheelState& wheel,
                                            std::span<const BodyState> bodies,
                                            const BekkerMemory& memory) {
   if (!memory.earthworks || !PlaceOnEarthworks(wheel, terrain_, *memory.earthworks, reshaped_)) {
-    return wheel;
+    return nullptr;
   }
   // A track's road wheel has its hub in a span of the belt, which meets the ground in its place.
   const auto holds_hub = [&](const BodyState& body) {
@@ -314,7 +314,7 @@ const WheelState& BodySolver::OnEarthworks(const WheelState& wheel,
     const Vec3 hub = body.orientation.conjugate() * (wheel.position - body.position);
     return DistanceTo(collider->second.shape.geometry, hub).distance < wheel.radius / 4;
   };
-  return !wheel.ground && std::ranges::any_of(bodies, holds_hub) ? wheel : reshaped_;
+  return !wheel.ground && std::ranges::any_of(bodies, holds_hub) ? nullptr : &reshaped_;
 }
 
 }  // namespace rodasolo::bekker

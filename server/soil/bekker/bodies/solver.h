@@ -30,8 +30,9 @@ class BodySolver {
   absl::Status Answer(const BodyState& body, double dt, BekkerMemory& memory,
                       std::vector<ContactResult>& contacts);
 
-  // The wheel as it meets the earthworks. The result lasts until the next call.
-  const WheelState& OnEarthworks(const WheelState& wheel, std::span<const BodyState> bodies,
+  // The wheel as it meets the earthworks, or null if it does not. The result lasts until the next
+  // call.
+  const WheelState* OnEarthworks(const WheelState& wheel, std::span<const BodyState> bodies,
                                  const BekkerMemory& memory);
 
  private:

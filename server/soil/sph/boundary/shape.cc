@@ -22,7 +22,7 @@ Shape::Nearest FurthestPlane(const Shape& shape, const Vector3f& at) {
 // Projects the point onto a face, then along it onto an edge, then along that onto a corner, for as
 // long as the result is outside.
 Shape::Nearest NearestOnPolyhedron(const Shape& shape, const Vector3f& at) {
-  const Shape::Nearest face = FurthestPlane(shape, at);
+  Shape::Nearest face = FurthestPlane(shape, at);
   if (face.distance <= 0) return face;
   Vector3f away = face.distance * face.normal;
   Vector3f across = Vector3f::Zero();

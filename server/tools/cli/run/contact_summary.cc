@@ -27,7 +27,8 @@ std::string ContactSummary::Table(const v1::RoverState& end) const {
   std::vector<const decltype(pairs_)::value_type*> rows;
   rows.reserve(pairs_.size());
   for (const auto& entry : pairs_) rows.push_back(&entry);
-  std::ranges::stable_sort(rows, std::greater(), [](const auto* row) { return row->second.peak; });
+  std::ranges::sort(rows, {},
+                    [](const auto* row) { return std::pair(-row->second.peak, row->first); });
   rows.resize(std::min(rows.size(), kMaxRows));
   std::ranges::sort(rows, {}, [](const auto* row) { return row->first; });
 
@@ -79,7 +80,7 @@ std::string DescribeLooseBodies(const std::vector<Vec3>& starts, const v1::Simul
   std::string text = absl::StrCat("loose bodies: ", moved.size(), " of ", ends.size(),
                                   " moved over 1 cm", since, "; ", awake, " still awake");
   text += fallen > 0 ? absl::StrCat("; ", fallen, " fell off the terrain\n") : "\n";
-  std::ranges::stable_sort(moved, std::greater(), &std::pair<double, int>::first);
+  std::ranges::sort(moved, {}, [](const auto& one) { return std::pair(-one.first, one.second); });
   moved.resize(std::min(moved.size(), kMaxRows));
   for (const auto& [distance, i] : moved) {
     absl::StrAppendFormat(&text, "  %-14s %s m, to x %s, y %s, z %s m\n", end.bodies(i).name(),
