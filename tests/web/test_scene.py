@@ -103,7 +103,8 @@ def test_ruts_finer_than_the_terrain_are_drawn_until_a_reset(server, viewer):
 
 def test_a_level_ruts_floor_is_shaded_as_level_across_the_edges_of_tiles(server, viewer):
     terrain = heightfield(np.zeros((9, 9)), [3, 3])  # Its tiles are out of step with the patches.
-    scenario = {"terrain": terrain, "soil": {"bekker": {}}, "rovers": [{"preset": "tracked"}]}
+    rover = {"preset": "tracked", "drive": "skid"}  # Its bare wheels leave a wide, level rut.
+    scenario = {"terrain": terrain, "soil": {"bekker": {}}, "rovers": [rover]}
     simulation = server.create(scenario)
     y = simulation.step(420, speed=0.6).rovers[0].wheels[0].hub.position.y
     viewer.show(simulation)
