@@ -45,6 +45,7 @@ struct ResourceLimits {
   std::stop_token stop;
   // Solvers, as "host:port", that may be sent this program's token besides those of its flags.
   std::vector<std::string> token_recipients;
+  bool allows_code = false;  // A file may be a program, as xacro is. A server never allows it.
 };
 
 // Both paths are absolute, with their links resolved.

@@ -45,11 +45,15 @@ struct JointModel {
 
   double stiffness = 0;  // N·m/rad or N/m.
   double damping = 0;    // N·m·s/rad or N·s/m.
+  double friction = 0;   // N·m or N; dry.
   double rest = 0;       // The position at which the spring is relaxed.
   double lower = -kInfinity;
   double upper = kInfinity;
   std::optional<ServoModel> servo;
 
+  // Turns the link's frame so that its Y is along the axis. Only a wheel, which has no children,
+  // may have one. Its inertia is still given in the base's axes.
+  std::optional<Quat> frame;
   // m; converts its rate to a typical speed. If 0, CompleteModel chooses it.
   double lever = 0;
 

@@ -38,6 +38,7 @@ enum class ConstraintKind : uint8_t {
   kFriction,
   kSoil,
   kFloor,
+  kJointFriction,
 };
 
 // Identifies a row from one step to the next, for the warm start.

@@ -32,6 +32,21 @@ struct TyreModel {
   Curve across;  // Against the slip angle, in rad.
 };
 
+// Free rollers on a wheel's rim.
+struct RollerModel {
+  Vec2 axis = Vec2::UnitX();  // Unit; that of the lowest one, along the heading and to the left.
+  double resistance = 0;      // The force across that axis, over the load.
+};
+
+// What sets the direction in which a wheel rolls.
+enum class WheelRole : uint8_t {
+  kFixed,    // Its axle is fixed to the chassis, apart from any suspension.
+  kSteered,  // Its own steering turns it.
+  kCarried,  // It is on a link that a servo steers, as on an articulated frame or a turntable.
+  kFollows,  // It is a caster, a trailer's wheel or an undriven omni wheel, and takes no side
+             // force.
+};
+
 struct WheelModel {
   std::string name;
   int carrier = kBase;           // The link that it is mounted on.
@@ -40,11 +55,17 @@ struct WheelModel {
   int spin = 0;                  // The joint whose link is the wheel, with its origin at the hub.
   Vec3 position = Vec3::Zero();  // m; the hub in the chassis's frame, with every joint at 0.
 
+  Vec3 axle = Vec3::UnitY();  // Unit; in that frame too, toward the wheel's left.
+  WheelRole role = WheelRole::kFixed;
+  std::optional<int> swivel;  // In DriveModel::swivels, the nearest one that carries it.
+
   double radius = 0;  // m, of the rim.
   double width = 0;   // m.
   Grousers grousers;
-  double carried_mass = 0;  // kg; its share of the rover, at rest on level ground.
-  double brake_torque = 0;  // N·m.
+  double carried_mass = 0;        // kg; its share of the rover, at rest on level ground.
+  double brake_torque = 0;        // N·m.
+  double rolling_resistance = 0;  // On rigid ground; a share of the load.
+  std::optional<RollerModel> rollers;
   std::optional<TyreModel> tyre;
   std::optional<RadialSpring> spring;  // Absent if it is rigid.
 
@@ -68,13 +89,26 @@ struct MotorModel {
   double TorquePerWheel() const { return max_torque / static_cast<double>(wheels.size()); }
 };
 
-enum class DriveKind : uint8_t { kSkid, kAckermann, kCorners, kTracks };
+enum class DriveKind : uint8_t { kSkid, kAckermann, kCorners, kTracks, kOmni };
+
+// A link with an upright revolute joint that carries wheels: a caster's fork, a hitch or a steered
+// axle. Positions are in the chassis's frame, with every joint at 0.
+struct Swivel {
+  int joint = 0;
+  std::optional<int> parent;     // The nearest swivel above it.
+  Vec2 pivot = Vec2::Zero();     // m.
+  Vec2 trail = Vec2::Zero();     // m from the pivot to the middle of its wheels.
+  Vec2 heading = Vec2::UnitX();  // Unit; of those wheels.
+  bool is_steered = false;       // The drive sets its servo. Otherwise it turns freely.
+};
 
 struct DriveModel {
   DriveKind kind = DriveKind::kSkid;
-  Vec2 center = Vec2::Zero();  // m; the centre of a turn lies on the line through it along Y.
-  double max_curvature = 0;    // 1/m, of a steered turn.
-  double skid_factor = 1;      // The effective track width in a skid turn, over the real one.
+  Vec2 center = Vec2::Zero();      // m; the centre of a turn lies on the line through it along Y.
+  double max_curvature = 0;        // 1/m, of a steered turn.
+  std::vector<Swivel> swivels;     // Parents come first.
+  std::vector<int> sensed_wheels;  // Those that odometry reads.
+  double skid_factor = 1;          // The effective track width in a skid turn, over the real one.
 
   bool Skids() const { return kind == DriveKind::kSkid || kind == DriveKind::kTracks; }
 };

@@ -20,12 +20,12 @@ namespace {
 constexpr std::array kSavedMotorModes = {v1::TARGET_KIND_COAST,  v1::TARGET_KIND_SPEED,
                                          v1::TARGET_KIND_TORQUE, v1::TARGET_KIND_THROTTLE,
                                          v1::TARGET_KIND_FOLLOW, v1::TARGET_KIND_OUTSIDE_TORQUE};
-constexpr std::array kSavedKinds = {"stop",      "servo", "coupling", "track", "clutch",
-                                    "anti_roll", "tilt",  "motor",    "brake", "normal",
-                                    "friction",  "soil",  "floor"};
+constexpr std::array kSavedKinds = {"stop",      "servo", "coupling", "track",         "clutch",
+                                    "anti_roll", "tilt",  "motor",    "brake",         "normal",
+                                    "friction",  "soil",  "floor",    "joint_friction"};
 constexpr std::array kSavedModes = {"free", "bounded", "load_bound"};
 static_assert(kSavedMotorModes.size() == static_cast<size_t>(MotorMode::kOutsideTorque) + 1);
-static_assert(kSavedKinds.size() == static_cast<size_t>(ConstraintKind::kFloor) + 1);
+static_assert(kSavedKinds.size() == static_cast<size_t>(ConstraintKind::kJointFriction) + 1);
 static_assert(kSavedModes.size() == static_cast<size_t>(ConstraintMode::kFrictionBound) + 1);
 
 template <typename Enum>

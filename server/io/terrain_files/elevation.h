@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "base/resource_limits.h"
 #include "boundary/surface.h"
+#include "io/terrain_files/mesh_file.h"
 
 namespace rodasolo {
 
@@ -26,6 +27,8 @@ struct ElevationOptions {
   std::optional<Vec2> size;           // m that all the file's pixels cover.
   std::optional<double> nodata;       // As stored, before any scale.
   std::optional<double> body_radius;  // m; the cells are in degrees, on such a sphere.
+  std::optional<int64_t> columns;     // Of a raw file.
+  MeshOptions mesh;                   // For a mesh file.
   bool is_categorical = false;        // The values are class ids, so they are never interpolated.
 };
 

@@ -13,37 +13,6 @@
 namespace rodasolo {
 namespace {
 
-// package://NAME/PATH is looked for as NAME/PATH and then as PATH, in the file's folder and those
-// above it. The second finds a package whose folder has another name. The Python client's
-// file_references.py follows the same rule.
-std::vector<std::filesystem::path> PlacesOfMesh(const std::string& name,
-                                                std::filesystem::path folder) {
-  constexpr int kMaxLevels = 5;
-  absl::string_view rest = name;
-  if (!absl::ConsumePrefix(&rest, "package://")) {
-    return {folder / std::string(absl::StripPrefix(rest, "file://"))};
-  }
-  const std::string with_package(rest);
-  const std::string without_package = with_package.substr(with_package.find('/') + 1);
-  std::vector<std::filesystem::path> places;
-  for (int level = 0; level < kMaxLevels; ++level, folder = folder.parent_path()) {
-    places.insert(places.end(), {folder / with_package, folder / without_package});
-  }
-  return places;
-}
-
-// A file that may not be read counts as absent, so that a client learns nothing about it.
-std::optional<std::string> FindMesh(const std::string& name, const std::filesystem::path& folder,
-                                    const ResourceLimits& limits) {
-  for (const std::filesystem::path& place : PlacesOfMesh(name, folder)) {
-    std::error_code error;
-    if (limits.CheckFile(place).ok() && std::filesystem::is_regular_file(place, error)) {
-      return place.string();
-    }
-  }
-  return std::nullopt;
-}
-
 bool IsUsableShape(const UrdfShape& shape, const Eigen::AlignedBox3d& bounds,
                    const Vec3& position) {
   constexpr double kMaxLength = 1000;  // m; the bound in the rules of Collider.
@@ -54,10 +23,10 @@ bool IsUsableShape(const UrdfShape& shape, const Eigen::AlignedBox3d& bounds,
 
 }  // namespace
 
-UrdfColliderReader::UrdfColliderReader(std::filesystem::path file, const UrdfWheels& wheels,
+UrdfColliderReader::UrdfColliderReader(const UrdfSource& source, const UrdfWheels& wheels,
                                        HullReader& hulls, ImportNotes& notes,
                                        const ResourceLimits& limits)
-    : file_(std::move(file)),
+    : source_(source),
       base_(MeasureWheelBase(wheels)),
       hulls_(hulls),
       notes_(notes),
@@ -108,7 +77,7 @@ absl::StatusOr<UrdfColliders> UrdfColliderReader::Read(const UrdfBody& body) {
 
 // The error does not name the file, since the server's path would mean nothing to a client.
 absl::StatusOr<v1::Mesh> UrdfColliderReader::ReadHull(const UrdfShape& shape) {
-  const std::optional<std::string> path = FindMesh(shape.mesh, file_.parent_path(), limits_);
+  const std::optional<std::string> path = source_.Find(shape.mesh);
   if (!path) return absl::NotFoundError("not found");
   absl::StatusOr<v1::Mesh> hull = hulls_.Read(*path, {}, limits_);
   if (!hull.ok()) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/meshes/hull_reader.h"
+#include "io/urdf/source.h"
 #include "io/urdf/wheels.h"
 
 namespace rodasolo {
@@ -19,7 +20,7 @@ struct UrdfColliders {
 // Converts the shapes of one rover, and gives each a unique name.
 class UrdfColliderReader {
  public:
-  UrdfColliderReader(std::filesystem::path file, const UrdfWheels& wheels, HullReader& hulls,
+  UrdfColliderReader(const UrdfSource& source, const UrdfWheels& wheels, HullReader& hulls,
                      ImportNotes& notes, const ResourceLimits& limits);
 
   // Positions are from the body's joint. A shape that cannot be used is left out with a note, so
@@ -31,7 +32,7 @@ class UrdfColliderReader {
   void SetCasterFriction(const UrdfShape& shape, v1::Collider& collider);
   std::string TakeName(const std::string& stem);
 
-  const std::filesystem::path file_;
+  const UrdfSource& source_;
   const WheelBase base_;
   HullReader& hulls_;
   ImportNotes& notes_;

@@ -185,18 +185,14 @@ absl::StatusOr<v1::Rover> ImportUrdf(const std::filesystem::path& file, const v1
                                      UrdfShapes shapes, HullReader& hulls,
                                      std::vector<std::string>& warnings,
                                      const ResourceLimits& limits) {
-  // A client can name the file, and a read from a pipe would hold the server's thread.
-  if (std::error_code ignored; std::filesystem::is_other(file, ignored)) {
-    return Invalid("it is a pipe or a device; name a plain file");
-  }
   ImportNotes notes;
-  RODASOLO_ASSIGN_OR_RETURN(const std::string bytes, ReadFileBytes(file, limits));
-  RODASOLO_ASSIGN_OR_RETURN(UrdfBodies bodies, ReadUrdfBodies(bytes, notes));
+  RODASOLO_ASSIGN_OR_RETURN(const UrdfSource source, UrdfSource::Read(changes, notes, limits));
+  RODASOLO_ASSIGN_OR_RETURN(UrdfBodies bodies, ReadUrdfBodies(source.bytes(), notes));
   RODASOLO_ASSIGN_OR_RETURN(const auto wheels, FindUrdfWheels(bodies, changes, notes));
 
   v1::Rover rover;
   AddUrdfLinks(bodies, wheels, changes, rover, notes);
-  UrdfColliderReader reader(file, wheels, hulls, notes, limits);
+  UrdfColliderReader reader(source, wheels, hulls, notes, limits);
   RODASOLO_ASSIGN_OR_RETURN(const Bounds3 box,
                             AddShapes(bodies, wheels, changes, shapes, reader, rover, notes));
   RODASOLO_RETURN_IF_ERROR(
