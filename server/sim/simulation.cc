@@ -18,6 +18,7 @@
 #include "sim/recording/recorder.h"
 #include "sim/reports/contacts.h"
 #include "sim/reports/report.h"
+#include "sim/terrain/soil_map.h"
 #include "sim/world_snapshot.h"
 
 namespace rodasolo {
@@ -59,10 +60,12 @@ absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Create(LoadedScenario sc
       new Simulation(std::move(scenario), std::move(soils), std::move(id)));
   const SourceMap& source = self->loaded_.source;
   RODASOLO_RETURN_IF_ERROR(source.Locate(self->Build(nullptr, limits)));
-  absl::StatusOr<std::unique_ptr<Soil>> soil = self->soils_(self->scenario().soil(), limits);
-  RODASOLO_RETURN_IF_ERROR(source.Locate(soil.status()));
-  self->soil_files_ = GatherSoilFiles(self->scenario().soil(), limits);
-  RODASOLO_RETURN_IF_ERROR(self->ChangeSoil(*std::move(soil), 0, limits));
+  absl::StatusOr<SoilOnTerrain> made =
+      MakeSoilOnTerrain(self->soils_, self->scenario().soil(), TerrainFrameIn(*self->soil_files_),
+                        self->loaded_.warnings, limits);
+  RODASOLO_RETURN_IF_ERROR(source.Locate(made.status()));
+  self->soil_files_ = made->files;
+  RODASOLO_RETURN_IF_ERROR(self->ChangeSoil(std::move(made->soil), 0, limits));
   self->Rewind();
   WarnOfRigidGround(self->world(), self->SoilName(), self->loaded_.warnings);
   WarnOfRigidTyres(self->world(), self->SoilName(), self->loaded_.warnings);
@@ -86,7 +89,9 @@ absl::StatusOr<std::unique_ptr<Simulation>> Simulation::Resume(const Snapshot& s
 }
 
 absl::Status Simulation::Build(const Terrain* terrain, const ResourceLimits& limits) {
-  RODASOLO_ASSIGN_OR_RETURN(world_, BuildWorld(loaded_, limits, terrain));
+  std::optional<MapFrame> frame;
+  RODASOLO_ASSIGN_OR_RETURN(world_, BuildWorld(loaded_, limits, terrain, &frame));
+  soil_files_ = std::make_shared<const SoilFiles>(FilesOfTerrainFrame(frame));
   RODASOLO_ASSIGN_OR_RETURN(*commands_,
                             CommandSchedule::Build(scenario(), world_->rovers(), loaded_.warnings));
   RODASOLO_RETURN_IF_ERROR(PlaceRovers(loaded_, limits, *world_));
@@ -147,13 +152,15 @@ absl::Status Simulation::SetSoil(const v1::Soil& soil, const ResourceLimits& lim
   v1::Soil filled = soil;
   if (filled.kind_case() == v1::Soil::KIND_NOT_SET) filled.mutable_rigid();
   FillDefaults(filled);
-  RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> fresh, soils_(filled, limits));
-  std::shared_ptr<const SoilFiles> files = GatherSoilFiles(filled, limits);
-  RODASOLO_RETURN_IF_ERROR(ChangeSoil(std::move(fresh), epoch_ + 1, limits));
+  std::vector<std::string> warnings;
+  RODASOLO_ASSIGN_OR_RETURN(
+      SoilOnTerrain made,
+      MakeSoilOnTerrain(soils_, filled, TerrainFrameIn(*soil_files_), warnings, limits));
+  RODASOLO_RETURN_IF_ERROR(ChangeSoil(std::move(made.soil), epoch_ + 1, limits));
   for (Rover& rover : world_->members()) rover.ClearContactHistory();
   world_->Restart(time(), 1 / rate());
   *loaded_.scenario.mutable_soil() = std::move(filled);
-  soil_files_ = std::move(files);
+  soil_files_ = std::move(made.files);
   recorder_->Record([&](auto& entry) { SaveJump(entry.mutable_set_soil()); });
   return absl::OkStatus();
 }
@@ -229,7 +236,7 @@ absl::Status Simulation::RestoreSoil(uint64_t epoch, const Snapshot& snapshot,
   }
 
   RODASOLO_ASSIGN_OR_RETURN(std::unique_ptr<Soil> fresh,
-                            MakeSoilFromFiles(soils_, settings, *snapshot.soil_files, limits));
+                            RemakeSoil(soils_, settings, *snapshot.soil_files, limits));
   RODASOLO_RETURN_IF_ERROR(ChangeSoil(std::move(fresh), epoch, limits,
                                       std::bind_front(LoadSoilState, std::cref(snapshot), epoch)));
   if (!HasSameTraits(traits, snapshot.soil.traits())) {

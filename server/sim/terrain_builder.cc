@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "absl/strings/str_format.h"
 #include "base/error.h"
 #include "collision/heightfield/generator.h"
 #include "collision/heightfield/grid.h"
@@ -27,12 +28,34 @@ ElevationOptions ElevationOptionsOf(const v1::Heightfield& in) {
   if (in.has_size()) options.size = FromProto(in.size());
   if (in.has_nodata()) options.nodata = in.nodata();
   if (in.has_body_radius()) options.body_radius = in.body_radius();
+  if (in.columns() > 0) options.columns = in.columns();
+  options.mesh = MeshOptionsOf(in);
   return options;
 }
 
+// Some planetary models hold distances from the planet's centre. That is plain only after the
+// user's scale and offset, which may have removed the radius already.
+void SubtractPlanetRadius(const v1::Heightfield& in, Elevation& elevation) {
+  constexpr double kMinRadius = 1e5;   // m; a smaller one could be a real height.
+  constexpr double kMaxRelief = 0.02;  // Of the radius.
+  std::vector<double> radii = {1737400, 3389500, 6371000};  // The Moon, Mars and Earth.
+  if (elevation.body_radius) radii.insert(radii.begin(), *elevation.body_radius);
+  if (in.has_body_radius()) radii.insert(radii.begin(), in.body_radius());
+  std::vector<double>& heights = elevation.grid.heights;
+  for (const double radius : radii) {
+    const auto is_far = [&](double z) { return std::abs(z - radius) > kMaxRelief * radius; };
+    if (!(radius >= kMinRadius) || std::ranges::any_of(heights, is_far)) continue;
+    for (double& height : heights) height -= radius;
+    elevation.warnings.push_back(absl::StrFormat(
+        "%s holds distances from the planet's centre, so a radius of %.10g m was subtracted",
+        in.file(), radius));
+    return;
+  }
+}
+
 absl::StatusOr<Elevation> ElevationInFile(const v1::Heightfield& in, const ResourceLimits& limits) {
-  if (in.heights_size() > 0 || in.columns() > 0) {
-    return InvalidField("file", " cannot be given with heights or columns; keep one source");
+  if (in.heights_size() > 0) {
+    return InvalidField("file", " cannot be given with heights; keep one source");
   }
   absl::StatusOr<Elevation> elevation = ReadElevation(in.file(), ElevationOptionsOf(in), limits);
   if (!elevation.ok()) return UnderField(elevation.status(), "file");
@@ -68,7 +91,7 @@ absl::StatusOr<Elevation> ElevationInline(const v1::Heightfield& in, const Resou
   return out;
 }
 
-absl::StatusOr<Surface> BuildHeightfield(const v1::Heightfield& in,
+absl::StatusOr<Surface> BuildHeightfield(const v1::Heightfield& in, std::optional<MapFrame>* frame,
                                          std::vector<std::string>& warnings,
                                          const ResourceLimits& limits) {
   RODASOLO_ASSIGN_OR_RETURN(Elevation elevation, LoadHeightfield(in, limits));
@@ -76,8 +99,9 @@ absl::StatusOr<Surface> BuildHeightfield(const v1::Heightfield& in,
     return InvalidField(
         "size", " is missing; ", in.file(),
         " does not say how much ground it covers, so give size: [x, y] in metres, and "
-        "scale, the metres in one level of grey");
+        "scale, the metres in one level of grey or unit of height");
   }
+  if (frame != nullptr) *frame = std::move(elevation.frame);
   for (const std::string& warning : elevation.warnings) {
     warnings.push_back("terrain.heightfield.file: " + warning);
   }
@@ -131,15 +155,16 @@ absl::StatusOr<Surface> BuildGenerated(const v1::GeneratedTerrain& in,
 
 // Appends any fixed generated rocks to `bodies`.
 absl::StatusOr<Surface> BuildSurface(const v1::Terrain& in, std::vector<TerrainBody>& bodies,
+                                     std::optional<MapFrame>* frame,
                                      std::vector<std::string>& warnings,
                                      const ResourceLimits& limits) {
   if (!in.has_heightfield() && !in.has_generated()) {
     const double slope = Radians(in.plane().slope_deg());
     return Surface(GroundPlane{.normal = Vec3(0 - std::sin(slope), 0, std::cos(slope))});
   }
-  absl::StatusOr<Surface> surface = in.has_heightfield()
-                                        ? BuildHeightfield(in.heightfield(), warnings, limits)
-                                        : BuildGenerated(in.generated(), bodies, warnings, limits);
+  absl::StatusOr<Surface> surface =
+      in.has_heightfield() ? BuildHeightfield(in.heightfield(), frame, warnings, limits)
+                           : BuildGenerated(in.generated(), bodies, warnings, limits);
   if (surface.ok()) return surface;
   return UnderField(surface.status(),
                     in.has_heightfield() ? "terrain.heightfield" : "terrain.generated");
@@ -266,19 +291,29 @@ absl::StatusOr<Elevation> LoadHeightfield(const v1::Heightfield& message,
   if (message.has_cell() && message.has_size()) {
     return InvalidField("size", " cannot be given with cell; each follows from the other");
   }
+  if (!IsMeshFile(message.file()) &&
+      (message.has_mesh_scale() || message.mesh_up() != v1::UP_AXIS_UNSPECIFIED)) {
+    return InvalidField(message.has_mesh_scale() ? "mesh_scale" : "mesh_up",
+                        " applies only to a mesh");
+  }
   RODASOLO_ASSIGN_OR_RETURN(Elevation elevation, message.file().empty()
                                                      ? ElevationInline(message, limits)
                                                      : ElevationInFile(message, limits));
   const double scale = message.scale();
   const double offset = message.offset() + message.corner().z();
   for (double& height : elevation.grid.heights) height = height * scale + offset;
-  if (message.has_corner()) elevation.grid.corner = FromProto(message.corner()).head<2>();
+  if (!message.file().empty()) SubtractPlanetRadius(message, elevation);
+  if (message.has_corner()) {
+    const Vec2 corner = FromProto(message.corner()).head<2>();
+    if (elevation.frame) elevation.frame->Move(corner - elevation.grid.corner);
+    elevation.grid.corner = corner;
+  }
   return elevation;
 }
 
 absl::StatusOr<Terrain> BuildTerrain(const v1::Scenario& scenario,
                                      std::vector<std::string>& warnings,
-                                     const ResourceLimits& limits) {
+                                     const ResourceLimits& limits, std::optional<MapFrame>* frame) {
   const v1::Terrain& message = scenario.terrain();
   std::vector<TerrainBody> bodies;
   MeshReader meshes;
@@ -287,7 +322,8 @@ absl::StatusOr<Terrain> BuildTerrain(const v1::Scenario& scenario,
     const std::string path = IndexPath("terrain.bodies", static_cast<int>(bodies.size()));
     RODASOLO_ASSIGN_OR_RETURN(bodies.emplace_back(), BuildBody(in, path, meshes, limits));
   }
-  RODASOLO_ASSIGN_OR_RETURN(Surface surface, BuildSurface(message, bodies, warnings, limits));
+  RODASOLO_ASSIGN_OR_RETURN(Surface surface,
+                            BuildSurface(message, bodies, frame, warnings, limits));
   if (message.has_rocks() || message.generated().loose_rocks() ||
       std::ranges::any_of(message.bodies(), &v1::Body::has_mass)) {
     const Terrain bare(surface);

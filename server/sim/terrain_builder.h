@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,9 +12,11 @@
 namespace rodasolo {
 
 // `scenario` is from a LoadedScenario. Errors have a field path, and warnings start with one.
+// `frame` receives the georeference of a terrain that has one.
 absl::StatusOr<Terrain> BuildTerrain(const v1::Scenario& scenario,
                                      std::vector<std::string>& warnings,
-                                     const ResourceLimits& limits);
+                                     const ResourceLimits& limits,
+                                     std::optional<MapFrame>* frame = nullptr);
 
 // The scaled and positioned grid, with its holes unfilled. Field paths are relative to `message`.
 absl::StatusOr<Elevation> LoadHeightfield(const v1::Heightfield& message,

@@ -26,6 +26,7 @@ absl::StatusOr<HeightGrid> PixelsOf(const v1::SoilMap& map, const ResourceLimits
   if (!map.file().empty()) {
     ElevationOptions options{.is_categorical = true};
     if (map.has_size()) options.size = FromProto(map.size());
+    for (const v1::MappedSoil& soil : map.soils()) options.classes.push_back(soil.value());
     absl::StatusOr<Elevation> read = ReadElevation(map.file(), options, limits);
     if (!read.ok()) return AtField(read.status(), "file", ": ");
     if (read->has_size) return std::move(read->grid);

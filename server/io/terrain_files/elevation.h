@@ -1,4 +1,4 @@
-// Reads elevation files: GeoTIFF, ESRI ASCII, PDS 3 and 4, ISIS and PNG.
+// Reads a grid of heights or of soil classes from a raster, a table, an array or a mesh.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "base/resource_limits.h"
 #include "boundary/surface.h"
+#include "io/terrain_files/map_frame.h"
 #include "io/terrain_files/mesh_file.h"
 
 namespace rodasolo {
@@ -30,16 +31,25 @@ struct ElevationOptions {
   std::optional<int64_t> columns;     // Of a raw file.
   MeshOptions mesh;                   // For a mesh file.
   bool is_categorical = false;        // The values are class ids, so they are never interpolated.
+  // The rest apply to a map of classes.
+  std::vector<double> classes;      // Those that the caller will look for.
+  std::optional<MapFrame> terrain;  // A georeferenced map is placed on it, and cut to its extent.
+  // Reads the file as release 0.1 did, for a snapshot that holds the file and not the placed map.
+  bool as_release_0_1 = false;
 };
 
 struct Elevation {
-  HeightGrid grid;       // In metres, north along +y, centred on the origin; NaN means no data.
+  HeightGrid grid;       // In metres, with north along +y; NaN means no data.
   std::string format;    // "GeoTIFF".
   bool has_size = true;  // If false, the cell size is unknown and is set to 1 m.
   std::vector<std::string> warnings;
+  std::optional<MapFrame> frame;       // Absent if the file is not georeferenced.
+  std::optional<double> body_radius;   // m; of the planet, if the file gives it.
+  std::vector<double> absent_classes;  // Those of the options that no pixel of the file has.
 };
 
-// Errors and warnings start with the path.
+// A raster is centred on the origin, unless it is placed on a terrain. Errors and warnings start
+// with the path.
 absl::StatusOr<Elevation> ReadElevation(const std::string& path, const ElevationOptions& options,
                                         const ResourceLimits& limits);
 

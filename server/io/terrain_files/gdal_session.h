@@ -1,4 +1,4 @@
-// Restricts GDAL to the supported formats, and keeps its messages off the terminal.
+// Prepares GDAL, and keeps its messages off the terminal.
 #pragma once
 
 #include <cpl_conv.h>
@@ -29,7 +29,10 @@ inline void DisableVirtualFileSystems() {
   prefixes.AddString("/vsicurl?");
   for (int i = 0; i < prefixes.size(); ++i) {
     const std::string prefix = prefixes[i];
-    if (prefix == "/vsimem/" || prefix == "/vsizip/" || prefix == "/vsisubfile/") continue;
+    if (prefix == "/vsimem/" || prefix == "/vsizip/" || prefix == "/vsigzip/" ||
+        prefix == "/vsisubfile/") {
+      continue;
+    }
     replaced.push_back(VSIFileManager::GetHandler(prefixes[i]));
     VSIFilesystemPluginCallbacksStruct* none = VSIAllocFilesystemPluginCallbacksStruct();
     VSIInstallPluginHandler(prefixes[i], none);
@@ -41,7 +44,7 @@ inline void DisableVirtualFileSystems() {
 class GdalSession {
  public:
   GdalSession() {
-    // Register only these, so that a label or a sidecar file cannot refer to a VRT or a service.
+    // None of these can open a connection. The other drivers are registered only in the sandbox.
     static std::once_flag registered;
     std::call_once(registered, [] {
       GDALRegister_GTiff();

@@ -199,7 +199,8 @@ absl::Status StartsInside(const v1::Scenario& scenario, const Rover& member,
 
 absl::StatusOr<std::unique_ptr<World>> BuildWorld(LoadedScenario& loaded,
                                                   const ResourceLimits& limits,
-                                                  const Terrain* terrain) {
+                                                  const Terrain* terrain,
+                                                  std::optional<MapFrame>* frame) {
   const v1::Scenario& scenario = loaded.scenario;
   std::map<std::string, std::shared_ptr<const RoverModel>> models;
   std::vector<Rover> rovers;
@@ -218,9 +219,9 @@ absl::StatusOr<std::unique_ptr<World>> BuildWorld(LoadedScenario& loaded,
     rovers.emplace_back(rover.name(), shared);
   }
   WarnOfRovers(rovers, loaded);
-  RODASOLO_ASSIGN_OR_RETURN(Terrain ground, terrain != nullptr
-                                                ? *terrain
-                                                : BuildTerrain(scenario, loaded.warnings, limits));
+  RODASOLO_ASSIGN_OR_RETURN(
+      Terrain ground,
+      terrain != nullptr ? *terrain : BuildTerrain(scenario, loaded.warnings, limits, frame));
   RODASOLO_RETURN_IF_ERROR(BuildLooseBodies(ground, rovers));
   return std::make_unique<World>(std::move(ground), std::move(rovers), SettingsOf(scenario));
 }

@@ -1,16 +1,20 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "io/scenario/scenario.h"
+#include "io/terrain_files/map_frame.h"
 #include "sim/world.h"
 
 namespace rodasolo {
 
 // The rovers are not placed yet, and there is no soil. A `terrain` replaces the scenario's.
+// `frame` is as in BuildTerrain.
 absl::StatusOr<std::unique_ptr<World>> BuildWorld(LoadedScenario& loaded,
                                                   const ResourceLimits& limits,
-                                                  const Terrain* terrain = nullptr);
+                                                  const Terrain* terrain = nullptr,
+                                                  std::optional<MapFrame>* frame = nullptr);
 
 absl::Status PlaceRovers(const LoadedScenario& loaded, const ResourceLimits& limits, World& world);
 

@@ -11,6 +11,7 @@
 #include "sim/builders/world_builder.h"
 #include "sim/mirror/hubs.h"
 #include "sim/mirror/rays.h"
+#include "sim/terrain/soil_map.h"
 
 namespace rodasolo {
 
@@ -76,7 +77,8 @@ absl::StatusOr<std::unique_ptr<ClientBody>> ClientBody::Open(const v1::OpenBodyR
     return loaded.source.Locate(
         InvalidField("rovers", " has ", count, " rovers; open one body for each"));
   }
-  absl::StatusOr<std::unique_ptr<World>> world = BuildWorld(loaded, limits);
+  std::optional<MapFrame> frame;
+  absl::StatusOr<std::unique_ptr<World>> world = BuildWorld(loaded, limits, nullptr, &frame);
   RODASOLO_RETURN_IF_ERROR(loaded.source.Locate(world.status()));
   if ((*world)->rovers().front().model->wheels.empty()) {
     return loaded.source.Locate(
@@ -88,13 +90,14 @@ absl::StatusOr<std::unique_ptr<ClientBody>> ClientBody::Open(const v1::OpenBodyR
         "terrain: loose bodies are ignored, since the client owns the motion; add them to its own "
         "scene");
   }
-  absl::StatusOr<std::unique_ptr<Soil>> made = soils(loaded.scenario.soil(), limits);
+  absl::StatusOr<SoilOnTerrain> made =
+      MakeSoilOnTerrain(soils, loaded.scenario.soil(), frame, loaded.warnings, limits);
   RODASOLO_RETURN_IF_ERROR(loaded.source.Locate(made.status()));
 
   std::unique_ptr<ClientBody> body(new ClientBody);
   const SoilSetup setup = (*world)->Setup(id, 0, 1 / loaded.scenario.rate());
   RODASOLO_ASSIGN_OR_RETURN(const SoilTraits traits,
-                            body->soil_.Replace(*std::move(made), setup, limits));
+                            body->soil_.Replace(std::move(made->soil), setup, limits));
   body->mirror_ = std::make_unique<Mirror>(*std::move(world), body->soil(), traits, request);
 
   response->Clear();

@@ -34,6 +34,7 @@ struct TerrainOptions {
   std::optional<double> offset;
   std::optional<double> nodata;
   std::optional<double> body_radius;
+  std::string columns;
   std::string mesh_up;
 };
 
@@ -82,13 +83,20 @@ absl::Status AsTerrainFlagError(const absl::Status& status) {
   const FieldError error = FieldError::From(status);
   if (error.path.empty()) return status;
   // The file is a positional argument, and its errors already name it.
+  if (error.path == "mesh_scale") return Invalid("--scale", error.detail);
   if (error.path == "file") return Invalid(absl::StripPrefix(error.detail, ": "));
   return Invalid("--", absl::StrReplaceAll(error.path, {{"_", "-"}}), error.detail);
 }
 
+absl::StatusOr<std::optional<bool>> IsYUp(const std::string& flag) {
+  const std::string up = absl::AsciiStrToLower(flag);
+  if (up.empty()) return std::nullopt;
+  if (up != "y" && up != "z") return Invalid("--mesh-up is \"", up, "\"; it must be y or z");
+  return up == "y";
+}
+
 // The flags are a scenario's keys, and are held to the same rules.
 absl::StatusOr<v1::Heightfield> HeightfieldOfFlags(const TerrainOptions& options) {
-  if (!options.mesh_up.empty()) return Invalid("--mesh-up applies only to a mesh");
   v1::Heightfield out;
   out.set_file(options.file);
   if (!options.size.empty())
@@ -97,7 +105,18 @@ absl::StatusOr<v1::Heightfield> HeightfieldOfFlags(const TerrainOptions& options
     RODASOLO_RETURN_IF_ERROR(SetPair("--cell", options.cell, out.mutable_cell()));
   if (!options.window.empty())
     RODASOLO_RETURN_IF_ERROR(SetWindow(options.window, out.mutable_window()));
-  out.set_scale(options.scale.value_or(1));
+  if (!options.columns.empty()) {
+    uint32_t columns = 0;
+    if (!absl::SimpleAtoi(options.columns, &columns) || columns == 0) {
+      return Invalid("--columns takes a whole number above 0");
+    }
+    out.set_columns(columns);
+  }
+  RODASOLO_ASSIGN_OR_RETURN(const std::optional<bool> y_is_up, IsYUp(options.mesh_up));
+  if (y_is_up) out.set_mesh_up(*y_is_up ? v1::UP_AXIS_Y : v1::UP_AXIS_Z);
+  const bool is_mesh = IsMeshFile(options.file);
+  if (is_mesh && options.scale) out.set_mesh_scale(*options.scale);
+  out.set_scale(is_mesh ? 1 : options.scale.value_or(1));
   out.set_offset(options.offset.value_or(0));
   if (options.nodata) out.set_nodata(*options.nodata);
   if (options.body_radius) out.set_body_radius(*options.body_radius);
@@ -130,18 +149,15 @@ absl::StatusOr<TerrainInfo> ReadGridInfo(const TerrainOptions& options) {
 }
 
 absl::StatusOr<TerrainInfo> ReadMeshInfo(const TerrainOptions& options) {
-  if (!options.size.empty() || !options.cell.empty() || !options.window.empty() || options.offset ||
-      options.nodata || options.body_radius) {
-    return Invalid(options.file, " is a mesh, which takes only --scale and --mesh-up");
+  if (!options.size.empty() || !options.columns.empty() || !options.window.empty() ||
+      options.offset || options.nodata || options.body_radius) {
+    return Invalid(options.file, " is a mesh, which takes only --scale, --mesh-up and --cell");
   }
   MeshOptions settings{.scale = options.scale.value_or(1)};
   if (!(settings.scale > 0 && settings.scale < kMaxMagnitude)) {
     return Invalid("--scale is ", settings.scale, "; a mesh's must be finite and above 0");
   }
-  if (const std::string up = absl::AsciiStrToLower(options.mesh_up); !up.empty()) {
-    if (up != "y" && up != "z") return Invalid("--mesh-up is \"", up, "\"; it must be y or z");
-    settings.y_is_up = up == "y";
-  }
+  RODASOLO_ASSIGN_OR_RETURN(settings.y_is_up, IsYUp(options.mesh_up));
   RODASOLO_ASSIGN_OR_RETURN(const auto mesh,
                             MeshReader().Read(options.file, settings, ResourceLimits::Unlimited()));
   return TerrainInfo{Terrain({}, {{.shape = mesh}}), mesh->bounds(), "Triangle mesh", 0,
@@ -185,7 +201,7 @@ std::string InfoAsText(const TerrainInfo& info) {
 
 absl::StatusOr<int> DescribeTerrain(const TerrainOptions& options) {
   RODASOLO_RETURN_IF_ERROR(CheckOutput("--png", options.png));
-  RODASOLO_ASSIGN_OR_RETURN(const TerrainInfo info, IsMeshFile(options.file)
+  RODASOLO_ASSIGN_OR_RETURN(const TerrainInfo info, IsMeshFile(options.file) && options.cell.empty()
                                                         ? ReadMeshInfo(options)
                                                         : ReadGridInfo(options));
   if (!options.png.empty()) {
@@ -204,8 +220,9 @@ Command TerrainCommand() {
       .name = "terrain",
       .summary = "Describe an elevation or mesh file, and draw it",
       .details =
-          R"(It reads GeoTIFF, ESRI ASCII, PDS, ISIS and PNG grids, and OBJ, STL and glTF meshes, as a
-scenario does. The flags are the keys of a scenario's terrain.heightfield.
+          R"(It reads a file as a scenario does: any local raster that GDAL reads, a .csv, .xyz, .npy or raw
+grid, or an OBJ, STL, PLY, DAE or glTF mesh. The flags are the keys of a scenario's
+terrain.heightfield. With --cell, a mesh is described as the grid that its top becomes.
 
 Examples:
   rodasolo terrain yard.tif --png yard.png
@@ -222,6 +239,8 @@ Examples:
                   {"--offset", "Added to the heights, after the scale", &options->offset, "METRES"},
                   {"--window", "Read only these pixels, counted from the top left",
                    &options->window, "COLUMN,ROW,COLUMNS,ROWS"},
+                  {"--columns", "Values in a row of a raw file that is not square",
+                   &options->columns, "COUNT"},
                   {"--nodata", "A stored value that means no data", &options->nodata, "VALUE"},
                   {"--body-radius", "The cells are in degrees, on a sphere this large",
                    &options->body_radius, "METRES"},

@@ -1,0 +1,12 @@
+// Tables with no header of a grid format: a matrix of heights, or the x, y and z of a grid's nodes.
+#pragma once
+
+#include "io/terrain_files/raster/raster.h"
+
+namespace rodasolo {
+
+// A matrix has its first row in the north. It reads no sidecar files.
+absl::StatusOr<Raster> OpenTextTable(const std::string& path, const ResourceLimits& limits,
+                                     std::vector<std::string>& warnings);
+
+}  // namespace rodasolo

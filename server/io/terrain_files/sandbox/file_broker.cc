@@ -1,0 +1,107 @@
+#include "io/terrain_files/sandbox/file_broker.h"
+
+#include <cpl_conv.h>
+#include <cpl_string.h>
+#include <fcntl.h>
+#include <ogr_srs_api.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <vector>
+
+#include "base/disk.h"
+#include "base/error.h"
+
+namespace rodasolo::sandbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Where the libraries keep their tables of coordinate systems and formats.
+const std::vector<fs::path>& LibraryFolders() {
+  static const auto& folders = *new std::vector<fs::path>([] {
+    std::vector<fs::path> found;
+    const auto add_folder_of = [&](const fs::path& file) {
+      std::error_code error;
+      if (file.is_absolute() && fs::exists(file, error)) {
+        found.push_back(file.parent_path().lexically_normal());
+      }
+    };
+    const CPLStringList proj(OSRGetPROJSearchPaths());
+    for (int i = 0; i < proj.size(); ++i) add_folder_of(fs::path(proj[i]) / "proj.db");
+    if (const char* file = CPLFindFile("gdal", "gdalvrt.xsd")) add_folder_of(file);
+    return found;
+  }());
+  return folders;
+}
+
+// Libraries look in these for their settings, whatever the raster is.
+bool IsSystemPath(const fs::path& path) {
+  return std::ranges::any_of(
+      std::array{"/proc", "/sys", "/dev", "/etc", "/usr", "/lib", "/var/run"},
+      [&](const char* folder) { return IsInside(path, folder); });
+}
+
+int OpenPlainFile(const fs::path& path, bool only_to_describe) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (!fs::is_regular_file(status) && !fs::is_directory(status)) return -ENOENT;
+  const int file =
+      open(path.c_str(), O_CLOEXEC | (only_to_describe ? O_PATH : O_RDONLY | O_NONBLOCK));
+  return file < 0 ? -errno : file;
+}
+
+}  // namespace
+
+FileBroker::FileBroker(const fs::path& raster, const ResourceLimits& limits)
+    : folder_(raster.parent_path()), limits_(limits) {
+  std::error_code error;
+  follows_links_ = fs::is_symlink(raster, error);
+}
+
+absl::Status FileBroker::CheckInFolder(const fs::path& resolved) const {
+  if (!limits_.file_policy) return absl::PermissionDeniedError("is not allowed in this call");
+  RODASOLO_RETURN_IF_ERROR(limits_.file_policy(resolved));
+  if (follows_links_ || IsInside(resolved, folder_)) return absl::OkStatus();
+  return absl::PermissionDeniedError(
+      "is a link to another folder; name the raster in that folder, or copy the file");
+}
+
+int FileBroker::Open(const fs::path& requested, bool only_to_describe) {
+  if (!requested.is_absolute()) return -ENOENT;
+  const fs::path path = requested.lexically_normal();
+  for (const fs::path& library : LibraryFolders()) {
+    if (IsInside(path, library)) return OpenPlainFile(path, only_to_describe);
+    if (only_to_describe && IsInside(library, path)) return OpenPlainFile(path, true);
+  }
+  // SQLite and realpath look at each folder on the way to a file.
+  if (only_to_describe && IsInside(folder_, path)) return OpenPlainFile(path, true);
+  if (!IsInside(path, folder_)) {
+    if (!IsSystemPath(path)) {
+      refused_reference_.Update(absl::PermissionDeniedError(
+          absl::StrCat(" refers to ", path.filename().string(),
+                       " outside its own folder, which is not read; put that file beside it")));
+    }
+    return -ENOENT;
+  }
+
+  std::error_code error;
+  const fs::path resolved = fs::weakly_canonical(path, error);
+  if (error) return -ENOENT;
+  // The folder's list of names is needed to find sidecars, even where only single files are
+  // allowed.
+  if (const absl::Status status = CheckInFolder(resolved); !status.ok() && resolved != folder_) {
+    refused_sidecar_.Update(
+        Prefixed(status, " needs ", path.filename().string(), ", a file that "));
+    return -ENOENT;
+  }
+  const uintmax_t size = fs::file_size(resolved, error);
+  if (!error && !only_to_describe && opened_.insert(resolved).second) {
+    NoteFileRead(resolved);
+    opened_bytes_ += size;
+  }
+  return OpenPlainFile(resolved, only_to_describe);
+}
+
+}  // namespace rodasolo::sandbox

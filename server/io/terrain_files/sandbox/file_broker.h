@@ -1,0 +1,42 @@
+// Decides which files the reader of one raster gets, and opens them for it.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <set>
+
+#include "absl/status/status.h"
+#include "base/resource_limits.h"
+
+namespace rodasolo::sandbox {
+
+// It allows the data of GDAL and PROJ, and those files in or under the raster's folder that the
+// limits allow. A link may lead out of the folder only if the raster is a link too, as every file
+// is in a git-annex checkout.
+class FileBroker {
+ public:
+  // The path is absolute, and its folder has no links in it.
+  FileBroker(const std::filesystem::path& raster, const ResourceLimits& limits);
+
+  // Returns a read-only descriptor, or a negated errno. A file that is refused seems absent.
+  int Open(const std::filesystem::path& requested, bool only_to_describe);
+
+  // The first refusal of a file in the folder. Without such a sidecar, the heights may be wrong.
+  const absl::Status& refused_sidecar() const { return refused_sidecar_; }
+  // The first refusal of a file outside it. A driver may only have been looking for metadata.
+  const absl::Status& refused_reference() const { return refused_reference_; }
+  uint64_t opened_bytes() const { return opened_bytes_; }
+
+ private:
+  absl::Status CheckInFolder(const std::filesystem::path& resolved) const;
+
+  const std::filesystem::path folder_;
+  const ResourceLimits& limits_;
+  bool follows_links_ = false;
+  absl::Status refused_sidecar_;
+  absl::Status refused_reference_;
+  std::set<std::filesystem::path> opened_;
+  uint64_t opened_bytes_ = 0;
+};
+
+}  // namespace rodasolo::sandbox

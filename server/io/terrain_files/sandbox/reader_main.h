@@ -1,0 +1,8 @@
+#pragma once
+
+namespace rodasolo::sandbox {
+
+// The whole life of the reader's process.
+[[noreturn]] void RunReader();
+
+}  // namespace rodasolo::sandbox
