@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(rodasolo VERSION 0.1.0 LANGUAGES C CXX)
 
 option(RODASOLO_BUILD_TESTS "Build the tests and the benchmarks" ON)
-option(RODASOLO_ENGINE_ONLY "Build only server/base to server/sim, with no gRPC, GDAL or assimp" OFF)
+option(RODASOLO_ENGINE_ONLY "Build only server/base to server/sim, with no gRPC, GDAL or Draco" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)

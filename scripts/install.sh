@@ -8,7 +8,8 @@ readonly BUF=$BUF_PREFIX/node_modules/.bin/buf
 
 readonly CPP_LIBRARIES=(
   libgrpc++-dev libprotobuf-dev protobuf-compiler-grpc libabsl-dev libeigen3-dev libgdal-dev
-  libassimp-dev liburdfdom-dev libyaml-cpp-dev libcli11-dev libspdlog-dev libboost-dev
+  libdraco-dev libmeshoptimizer-dev libpugixml-dev nlohmann-json3-dev
+  liburdfdom-dev libyaml-cpp-dev libcli11-dev libspdlog-dev libboost-dev
   libconsole-bridge-dev zlib1g-dev libssl-dev libhwy-dev libvulkan-dev libmagic-dev libcsv-dev
   libqhull-dev grpc-proto libgtest-dev libgmock-dev libbenchmark-dev
 )

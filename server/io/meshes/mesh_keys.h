@@ -24,12 +24,19 @@ inline Vec3 AnglesOfOrientation(const Mat3& axes) {
          Vec3(std::atan2(axes(2, 1), axes(2, 2)), y, std::atan2(axes(1, 0), axes(0, 0)));
 }
 
-// `in` is a v1::Body or a v1::Collider.
+// `in` is a v1::Body, a v1::Collider or a v1::Heightfield.
 template <typename Shape>
 MeshOptions MeshOptionsOf(const Shape& in) {
   MeshOptions options{.scale = in.has_mesh_scale() ? in.mesh_scale() : 1};
   if (in.mesh_up() != v1::UP_AXIS_UNSPECIFIED) options.y_is_up = in.mesh_up() == v1::UP_AXIS_Y;
   return options;
+}
+
+// m; the height of a body's origin, if the body is solid, fixed and not tilted, as ground is.
+inline std::optional<double> StandingHeightOf(const v1::Body& in) {
+  const bool is_tilted = in.rotation_deg().x() != 0 || in.rotation_deg().y() != 0;
+  if (in.has_mass() || in.sensor() || is_tilted) return std::nullopt;
+  return in.position().z();
 }
 
 }  // namespace rodasolo

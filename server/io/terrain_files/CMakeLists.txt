@@ -1,9 +1,11 @@
-# The readers of elevation and mesh files, which are all that needs GDAL, assimp and fork.
+# The readers of elevation and mesh files, which are all that needs GDAL, Draco and a child process.
 if(RODASOLO_ENGINE_ONLY)
   add_library(rodasolo_terrain_files STATIC unavailable/readers.cc)
   add_library(rodasolo::terrain_files ALIAS rodasolo_terrain_files)
   target_link_libraries(rodasolo_terrain_files PUBLIC rodasolo::collision)
 else()
-  rodasolo_library(terrain_files PUBLIC rodasolo::collision PRIVATE GDAL::GDAL assimp::assimp)
+  rodasolo_library(terrain_files PUBLIC rodasolo::collision PRIVATE GDAL::GDAL)
+  target_link_libraries(rodasolo_terrain_files PRIVATE rodasolo::text PkgConfig::draco
+    meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json pugixml::pugixml)
   add_subdirectory(unavailable)
 endif()

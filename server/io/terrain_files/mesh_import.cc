@@ -1,124 +1,111 @@
 #include "io/terrain_files/mesh_import.h"
 
-#include <assimp/DefaultIOSystem.h>
-#include <assimp/importerdesc.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
-
 #include <algorithm>
-#include <assimp/Importer.hpp>
+#include <array>
+#include <cmath>
+#include <exception>
 #include <filesystem>
 #include <fstream>
-#include <iterator>
-#include <span>
+#include <string_view>
+#include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "base/error.h"
+#include "io/terrain_files/mesh_formats/formats.h"
+#include "io/terrain_files/mesh_formats/polygon.h"
 
 namespace rodasolo {
 namespace {
 
-std::string PercentDecoded(std::string path) {
-  for (size_t at = path.find('%'); at != std::string::npos && at + 2 < path.size();
-       at = path.find('%', at + 1)) {
-    if (!absl::ascii_isxdigit(path[at + 1]) || !absl::ascii_isxdigit(path[at + 2])) continue;
-    path.replace(at, 3, 1, static_cast<char>(std::stoi(path.substr(at + 1, 2), nullptr, 16)));
+using MeshParser = absl::StatusOr<MeshScene> (*)(const MeshSource&);
+
+// Null if the file's extension is not that of a mesh.
+MeshParser MeshParserFor(const std::filesystem::path& path) {
+  constexpr auto kParsers =
+      std::to_array<std::pair<std::string_view, MeshParser>>({{".obj", ParseObj},
+                                                              {".stl", ParseStl},
+                                                              {".ply", ParsePly},
+                                                              {".dae", ParseCollada},
+                                                              {".gltf", ParseGltf},
+                                                              {".glb", ParseGltf}});
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  for (const auto& [name, parser] : kParsers) {
+    if (name == extension) return parser;
   }
-  return path;
+  return nullptr;
 }
 
-class AllowedFiles : public Assimp::DefaultIOSystem {
- public:
-  explicit AllowedFiles(const MeshImport& import) : import_(import) {}
-
-  bool Exists(const char* path) const override { return import_.may_open(path); }
-
-  Assimp::IOStream* Open(const char* path, const char* mode) override {
-    // glTF writes a space in a file's name as %20, which assimp leaves as it is.
-    const std::string name = Exists(path) ? path : PercentDecoded(path);
-    return Exists(name.c_str()) ? DefaultIOSystem::Open(name.c_str(), mode) : nullptr;
+absl::StatusOr<MeshScene> ParseMeshFile(const std::filesystem::path& path,
+                                        const MeshImport& import) {
+  const auto read = [&](const std::string& name) -> std::optional<std::string> {
+    const std::filesystem::path file = path.parent_path() / name;
+    if (!import.may_open(file)) return std::nullopt;
+    std::string bytes(std::filesystem::file_size(file), '\0');
+    if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes))) return {};
+    return bytes;
+  };
+  try {
+    std::optional<std::string> bytes = read(path.filename());
+    if (!bytes) return Invalid("cannot be opened");
+    return MeshParserFor(path)({.bytes = *std::move(bytes), .read_file = read});
+  } catch (const std::exception& error) {  // The JSON library throws, and so does a huge count.
+    return DamagedMesh(error.what());
   }
-
- private:
-  const MeshImport& import_;
-};
-
-const aiScene* ReadScene(const std::string& path, Assimp::Importer& importer) {
-  // Otherwise assimp tries about fifty other importers on a file that does not match its extension.
-  const std::string format = ExtensionOf(path).substr(1);
-  for (size_t i = importer.GetImporterCount(); i-- > 0;) {
-    if (absl::StrContains(importer.GetImporterInfo(i)->mFileExtensions, format)) continue;
-    importer.UnregisterLoader(importer.GetImporter(i));
-  }
-  constexpr unsigned kSteps = aiProcess_Triangulate | aiProcess_ValidateDataStructure;
-  std::ifstream file(path, std::ios::binary);
-  std::string start(3, ' ');
-  file.read(start.data(), 3);
-  if (start != "\xEF\xBB\xBF" || IsGltf(path)) return importer.ReadFile(path, kSteps);
-  // assimp silently drops a first line that starts with a byte-order mark.
-  const std::string text(std::istreambuf_iterator<char>(file), {});
-  return importer.ReadFileFromMemory(text.data(), text.size(), kSteps, format.c_str());
 }
 
-bool IsTriangle(const aiFace& face) { return face.mNumIndices == 3; }
-
-// Counts every instance, because a small file can instance one mesh many times.
-uint64_t CountTriangles(const std::vector<uint64_t>& per_mesh, const aiNode& node) {
-  uint64_t count = 0;
-  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) count += per_mesh[index];
-  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-    count += CountTriangles(per_mesh, *child);
-  }
-  return count;
-}
-
-// The parent's `basis` and `origin` map its frame to the file's root frame.
-void AddNode(const aiScene& scene, const aiNode& node, const Mat3& parent_basis,
-             const Vec3& parent_origin, const MeshImport& import) {
-  const aiMatrix4x4& m = node.mTransformation;
-  Mat3 basis;
-  basis << m.a1, m.a2, m.a3, m.b1, m.b2, m.b3, m.c1, m.c2, m.c3;
-  basis = parent_basis * basis;
-  const Vec3 origin = parent_origin + parent_basis * Vec3(m.a4, m.b4, m.c4);
-  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
-    const aiMesh& mesh = *scene.mMeshes[index];
-    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-      if (!IsTriangle(face)) continue;
-      Triangle triangle;
-      for (size_t i = 0; i < 3; ++i) {
-        const aiVector3D& vertex = mesh.mVertices[face.mIndices[i]];
-        triangle[i] = origin + basis * Vec3(vertex.x, vertex.y, vertex.z);
-      }
-      import.add(triangle);
-    }
-  }
-  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-    AddNode(scene, *child, basis, origin, import);
-  }
+// Near its origin, a part's rounding is negligible beside its size.
+double RoundingOf(const MeshPart& part) {
+  if (!part.is_single_precision || part.vertices.empty()) return 0;
+  Bounds bounds;
+  for (const Vec3& vertex : part.vertices) bounds.Extend({vertex, vertex});
+  const double farthest = bounds.low.cwiseAbs().cwiseMax(bounds.high.cwiseAbs()).maxCoeff();
+  if (!(farthest > 8 * (bounds.high - bounds.low).maxCoeff())) return 0;
+  return std::ldexp(std::numeric_limits<float>::epsilon(), std::ilogb(farthest));
 }
 
 }  // namespace
 
-std::string ExtensionOf(const std::string& path) {
-  return absl::AsciiStrToLower(std::filesystem::path(path).extension().string());
-}
-
-bool IsGltf(const std::string& path) {
-  return ExtensionOf(path) == ".gltf" || ExtensionOf(path) == ".glb";
-}
+bool IsMeshFile(const std::string& path) { return MeshParserFor(path) != nullptr; }
 
 absl::Status ImportMesh(const std::string& path, const MeshImport& import) {
-  Assimp::Importer importer;
-  importer.SetIOHandler(new AllowedFiles(import));  // The importer deletes it.
-  const aiScene* scene = ReadScene(path, importer);
-  if (scene == nullptr || scene->mRootNode == nullptr) return Invalid(importer.GetErrorString());
-  std::vector<uint64_t> per_mesh;
-  for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
-    per_mesh.push_back(std::ranges::count_if(std::span(mesh->mFaces, mesh->mNumFaces), IsTriangle));
+  RODASOLO_ASSIGN_OR_RETURN(MeshScene scene, ParseMeshFile(path, import));
+  std::vector<double> roundings;
+  size_t points = 0;
+  for (MeshPart& part : scene.parts) {
+    if (std::ranges::any_of(part.corners, [&](uint32_t i) { return i >= part.vertices.size(); })) {
+      return DamagedMesh("a face uses a vertex that is not among its ", part.vertices.size());
+    }
+    Triangulate(part);
+    roundings.push_back(RoundingOf(part));
+    points += part.vertices.size();
   }
-  import.begin(CountTriangles(per_mesh, *scene->mRootNode));
-  AddNode(*scene, *scene->mRootNode, Mat3::Identity(), Vec3::Zero(), import);
+
+  // Every instance counts, because a small file can instance one part many times.
+  uint64_t count = 0;
+  MeshTraits traits{.up_axis = scene.up_axis};
+  for (const MeshInstance& instance : scene.instances) {
+    count += scene.parts[instance.part].face_sizes.size();
+    const double scale = instance.transform.linear().colwise().norm().maxCoeff();
+    traits.rounding = std::max(traits.rounding, scale * roundings[instance.part]);
+  }
+  if (count == 0 && points == 0) return Invalid("has no faces; is it the right file?");
+  if (count == 0) {
+    return Invalid("has ", points, " points but no faces; make a surface from the point cloud ",
+                   "first, as MeshLab and CloudCompare can");
+  }
+
+  import.begin(count, traits);
+  for (const auto& [index, transform] : scene.instances) {
+    const MeshPart& part = scene.parts[index];
+    const bool is_mirrored = transform.linear().determinant() < 0;
+    for (size_t first = 0; first < part.corners.size(); first += 3) {
+      Triangle triangle;
+      for (size_t i = 0; i < 3; ++i)
+        triangle[i] = transform * part.vertices[part.corners[first + i]];
+      if (is_mirrored) std::swap(triangle[1], triangle[2]);
+      import.add(triangle);
+    }
+  }
   return absl::OkStatus();
 }
 

@@ -1,5 +1,5 @@
-// Reads a mesh with assimp. A damaged file can make it crash or take all the memory, so it runs in
-// a child process.
+// Turns a mesh file into triangles. A small damaged file can crash a decompressor, or ask for all
+// the memory, so this runs in a child process.
 #pragma once
 
 #include <cstdint>
@@ -8,25 +8,21 @@
 
 #include "absl/status/statusor.h"
 #include "base/resource_limits.h"
-#include "collision/mesh/mesh.h"
+#include "io/terrain_files/mesh_file.h"
 
 namespace rodasolo {
 
-// In lower case, with its dot.
-std::string ExtensionOf(const std::string& path);
-bool IsGltf(const std::string& path);
-
 struct MeshImport {
   std::function<bool(const std::string& path)> may_open;  // The mesh, and each file that it names.
-  std::function<void(uint64_t triangles)> begin;
+  std::function<void(uint64_t triangles, const MeshTraits&)> begin;
   std::function<void(const Triangle&)> add;  // Transformed to the file's root frame.
 };
 
-// Only the child calls this.
+// The caller of either prepends the path to errors. Only the child calls this one.
 absl::Status ImportMesh(const std::string& path, const MeshImport& import);
 
-// In the file's own axes and unit. `path` is absolute, and the caller prepends it to errors.
-absl::StatusOr<std::vector<Triangle>> ImportInChildProcess(const std::string& path,
-                                                           const ResourceLimits& limits);
+// `path` is absolute.
+absl::StatusOr<MeshFile> ImportInChildProcess(const std::string& path,
+                                              const ResourceLimits& limits);
 
 }  // namespace rodasolo

@@ -16,14 +16,18 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <set>
 #include <system_error>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "base/error.h"
+#include "io/terrain_files/mesh_formats/formats.h"
 #include "io/terrain_files/mesh_import.h"
+#include "io/text/text.h"
 
 namespace rodasolo {
 namespace {
@@ -32,14 +36,17 @@ constexpr const char* kMeshVariable = "RODASOLO_MESH_OF_CHILD";
 constexpr uint64_t kMaxChildText = 1 << 16;  // Bytes.
 constexpr std::chrono::milliseconds kChildPollInterval{20};
 
-// The child's memory limit is a fixed amount plus a multiple of its files' size.
+// The child's limits are a fixed amount plus a multiple of its files' size.
 constexpr uint64_t kChildBytes = uint64_t{256} << 20;
 constexpr uint64_t kChildBytesPerByte = 100;
+constexpr uint64_t kChildSeconds = 20;  // Of CPU time, until it starts to send triangles.
+constexpr uint64_t kChildBytesPerSecond = 100'000;
 
 struct ChildHeader {
   enum class Kind : uint64_t { kMayOpen, kError, kTriangles };
   Kind kind;
   uint64_t count;  // Of the bytes or the triangles that follow.
+  MeshTraits traits;
 };
 
 [[gnu::constructor]] void RunChildIfRequested() {
@@ -67,18 +74,14 @@ struct ChildHeader {
                    return read(STDIN_FILENO, &allowed, 1) == 1 && allowed != 0;
                  },
              .begin =
-                 [&](uint64_t count) {
-                   const ChildHeader header{ChildHeader::Kind::kTriangles, count};
+                 [&](uint64_t count, const MeshTraits& traits) {
+                   const ChildHeader header{ChildHeader::Kind::kTriangles, count, traits};
                    send(&header, sizeof header);
                  },
              .add = [&](const Triangle& triangle) { send(&triangle, sizeof triangle); }});
   if (!status.ok()) send_text(ChildHeader::Kind::kError, std::string(status.message()));
   std::fflush(parent);
   _exit(0);
-}
-
-absl::Status Unreadable(const std::string& why) {
-  return Invalid("cannot be read as a mesh (", why, ")");
 }
 
 // The parent's handle. Its destructor kills the child.
@@ -95,7 +98,7 @@ class MeshChild {
     while (waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) continue;
   }
 
-  absl::StatusOr<std::vector<Triangle>> Run() {
+  absl::StatusOr<MeshFile> Run() {
     if (const int error = Start(); error != 0) {
       return absl::UnavailableError("cannot be read, since no process could be started for it: " +
                                     std::generic_category().message(error));
@@ -104,10 +107,17 @@ class MeshChild {
     for (;;) {
       ChildHeader header{};
       RODASOLO_RETURN_IF_ERROR(Receive(&header, sizeof header));
-      if (header.kind == ChildHeader::Kind::kTriangles) return ReceiveTriangles(header.count);
+      if (header.kind == ChildHeader::Kind::kTriangles) {
+        is_sending_ = true;
+        RODASOLO_ASSIGN_OR_RETURN(std::vector<Triangle> triangles, ReceiveTriangles(header.count));
+        return MeshFile{std::move(triangles), header.traits};
+      }
       std::string text(std::min(header.count, kMaxChildText), ' ');
       RODASOLO_RETURN_IF_ERROR(Receive(text.data(), text.size()));
-      if (header.kind != ChildHeader::Kind::kMayOpen) return Unreadable(text);
+      if (header.kind != ChildHeader::Kind::kMayOpen) {
+        EscapeNonUtf8(text);  // It may quote the file.
+        return Invalid(text);
+      }
       const char allowed = MayOpen(text) ? 1 : 0;
       send(socket_, &allowed, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
     }
@@ -151,7 +161,7 @@ class MeshChild {
     std::error_code error;
     const uintmax_t size = std::filesystem::file_size(file, error);  // Only a plain file has one.
     if (error) return false;
-    if (opened_.insert(inside).second) max_bytes_ += kChildBytesPerByte * size;
+    if (opened_.insert(inside).second) file_bytes_ += size;
     return true;
   }
 
@@ -171,18 +181,18 @@ class MeshChild {
   absl::Status Receive(void* out, size_t size) {
     for (size_t done = 0; done < size;) {
       RODASOLO_RETURN_IF_ERROR(limits_.CheckCancelled());
-      RODASOLO_RETURN_IF_ERROR(CheckChildMemory());
+      RODASOLO_RETURN_IF_ERROR(CheckChildUsage());
       pollfd ready{.fd = socket_, .events = POLLIN};
       if (poll(&ready, 1, kChildPollInterval.count()) <= 0) continue;
       const ssize_t count = read(socket_, static_cast<char*>(out) + done, size - done);
-      if (count <= 0) return Unreadable("it is damaged, and its reader crashed; export it again");
+      if (count <= 0) return DamagedMesh("its reader crashed");
       done += count;
     }
     return absl::OkStatus();
   }
 
   // A limit on its address space would be simpler, but libraries reserve far more than they use.
-  absl::Status CheckChildMemory() {
+  absl::Status CheckChildUsage() {
     const auto now = std::chrono::steady_clock::now();
     if (now - last_check_ < kChildPollInterval) return absl::OkStatus();
     last_check_ = now;
@@ -191,8 +201,15 @@ class MeshChild {
     uint64_t shared = 0;
     std::ifstream(absl::StrCat("/proc/", pid_, "/statm")) >> pages >> resident >> shared;
     const uint64_t bytes = (resident - std::min(shared, resident)) * sysconf(_SC_PAGESIZE);
-    if (bytes > max_bytes_) {
-      return Unreadable("it is damaged, and asks for far more memory than its size could need");
+    if (bytes > kChildBytes + kChildBytesPerByte * file_bytes_) {
+      return DamagedMesh("it asks for far more memory than its size could need");
+    }
+    clockid_t clock{};
+    timespec used{};
+    if (!is_sending_ && clock_getcpuclockid(pid_, &clock) == 0 &&
+        clock_gettime(clock, &used) == 0 &&
+        std::cmp_greater(used.tv_sec, kChildSeconds + file_bytes_ / kChildBytesPerSecond)) {
+      return DamagedMesh("it takes far longer than its size could need");
     }
     // The server's own memory measurement excludes the child.
     return limits_.CheckMemory(bytes);
@@ -203,14 +220,15 @@ class MeshChild {
   int socket_ = -1;
   pid_t pid_ = 0;
   std::set<std::filesystem::path> opened_;
-  uint64_t max_bytes_ = kChildBytes;
+  uint64_t file_bytes_ = 0;
+  bool is_sending_ = false;
   std::chrono::steady_clock::time_point last_check_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace
 
-absl::StatusOr<std::vector<Triangle>> ImportInChildProcess(const std::string& path,
-                                                           const ResourceLimits& limits) {
+absl::StatusOr<MeshFile> ImportInChildProcess(const std::string& path,
+                                              const ResourceLimits& limits) {
   return MeshChild(path, limits).Run();
 }
 

@@ -60,12 +60,25 @@ void DescribeRover(const std::string& name, const RoverModel& model, uint32_t& n
   }
 }
 
-bool SendTriangles(const TriangleMesh& mesh, const SceneSink& send) {
+// m, in the body's frame. Triangles are sent in single precision, so a mesh in map coordinates is
+// sent about its middle. A body that turns keeps its origin, which its motion refers to.
+Vec3 DrawingOriginOf(const TerrainBody& body) {
+  constexpr double kMapDistance = 1000;  // m.
+  const auto* mesh = std::get_if<std::shared_ptr<const TriangleMesh>>(&body.shape);
+  if (mesh == nullptr || body.mass || !body.motion.angular_velocity.isZero(0)) return Vec3::Zero();
+  const Bounds bounds = (*mesh)->bounds();
+  if (bounds.OffsetFrom(Vec3::Zero()).norm() < kMapDistance) return Vec3::Zero();
+  return (bounds.low + bounds.high) / 2;
+}
+
+bool SendTriangles(const TriangleMesh& mesh, const Vec3& origin, const SceneSink& send) {
   constexpr size_t kPerChunk = kChunkBytes / (9 * sizeof(float));
   v1::GetSceneResponse part;
   for (uint32_t face = 0; face < mesh.size(); ++face) {
     for (const Vec3& corner : mesh.CornersOf(face)) {
-      for (const double x : corner) part.mutable_triangles()->add_corners(static_cast<float>(x));
+      for (const double x : Vec3(corner - origin)) {
+        part.mutable_triangles()->add_corners(static_cast<float>(x));
+      }
     }
     if ((face + 1) % kPerChunk != 0 && face + 1 < mesh.size()) continue;
     if (!send(part)) return false;
@@ -80,10 +93,13 @@ bool SendBody(const TerrainBody& body, const std::string& name, const SceneSink&
   out->set_name(name);
   out->set_sensor(body.sensor);
   out->set_loose(body.mass.has_value());
-  MotionToProto(body.motion, out->mutable_motion());
+  const Vec3 origin = DrawingOriginOf(body);
+  Motion motion = body.motion;
+  motion.position += motion.orientation * origin;
+  MotionToProto(motion, out->mutable_motion());
   if (const auto* mesh = std::get_if<std::shared_ptr<const TriangleMesh>>(&body.shape)) {
     out->set_triangles(static_cast<uint32_t>((*mesh)->size()));
-    return send(part) && SendTriangles(**mesh, send);
+    return send(part) && SendTriangles(**mesh, origin, send);
   }
   if (const auto* box = std::get_if<BoxGeometry>(&body.shape)) {
     ToProto(Vec3(2 * box->half_size), out->mutable_box());

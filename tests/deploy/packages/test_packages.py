@@ -51,7 +51,7 @@ def test_a_cmake_project_serves_its_own_soil_from_a_machine_with_no_gdal(usr, tm
         rodasolo.launch(binary=usr / "bin/rodasolo") as server,
     ):
         machine.run("dpkg", "--install", "/mnt/libraries.deb")
-        assert not re.search("gdal|assimp|boost|spdlog", machine.run("dpkg-query", "--show"))
+        assert not re.search("gdal|draco|boost|spdlog", machine.run("dpkg-query", "--show"))
         machine.run("cmake", "-S", "/mnt/project", "-B", "/build")
         machine.run("cmake", "--build", "/build")
         stop = re.search(r"x = (\S+) m", machine.run("/build/example_client", server.address))

@@ -180,7 +180,6 @@ def test_a_mesh_cannot_name_a_buffer_outside(confined, root):
     scenario = {"terrain": {"bodies": [{"mesh": "rock.gltf"}]}}
     write(root / "data", {"rock.gltf": gltf("sub/triangle.bin")})
     assert create(confined, scenario).step().step == 1
-    # It has no namesake inside, which assimp would take in its place.
     outside = write(root / "outside", {"only.bin": TRIANGLE}) / "only.bin"
     for uri in (outside, "../outside/only.bin", "out-triangle.bin", "door/only.bin"):
         write(root / "data", {"rock.gltf": gltf(uri)})

@@ -88,12 +88,12 @@ TEST(GpuProgram, WithNoDriverTheErrorNamesTheKeyAndTheProcessorStillWorks) {
   EXPECT_THAT(cpu.Address(), HasSubstr("127.0.0.1:"));
 }
 
-TEST(GpuProgram, LinksNeitherGdalNorAssimpNorVulkan) {
+TEST(GpuProgram, LinksNeitherGdalNorDracoNorVulkan) {
   const ScopedVariable list_libraries("LD_TRACE_LOADED_OBJECTS", "1");
   Process program("rodasolo-gpu", {});
   EXPECT_EQ(program.Wait(), 0);
   EXPECT_THAT(program.out(), HasSubstr("libgrpc"));
-  EXPECT_THAT(program.out(), testing::Not(testing::ContainsRegex("libgdal|libassimp|libvulkan")));
+  EXPECT_THAT(program.out(), testing::Not(testing::ContainsRegex("libgdal|libdraco|libvulkan")));
 }
 
 }  // namespace

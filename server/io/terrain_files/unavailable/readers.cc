@@ -2,6 +2,7 @@
 // these definitions to the real ones, and so leaves out their libraries.
 #include "io/terrain_files/elevation.h"
 #include "io/terrain_files/mesh_file.h"
+#include "io/terrain_files/mesh_surface.h"
 
 namespace rodasolo {
 namespace {
@@ -20,6 +21,20 @@ absl::StatusOr<Elevation> ReadElevation(const std::string& path,
 
 absl::StatusOr<std::shared_ptr<const TriangleMesh>> MeshReader::Read(
     const std::string& path, const MeshOptions& /*options*/, const ResourceLimits& /*limits*/) {
+  return ReaderUnavailable(path);
+}
+
+std::vector<std::string> MeshReader::TakeWarnings(const std::string& /*path*/,
+                                                  const MeshOptions& /*options*/,
+                                                  std::optional<double> /*height*/) {
+  return {};
+}
+
+bool IsMeshFile(const std::string& /*path*/) { return false; }
+
+absl::StatusOr<Elevation> ReadMeshSurface(const std::string& path,
+                                          const ElevationOptions& /*options*/,
+                                          const ResourceLimits& /*limits*/) {
   return ReaderUnavailable(path);
 }
 
