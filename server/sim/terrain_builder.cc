@@ -171,7 +171,8 @@ absl::StatusOr<Surface> BuildSurface(const v1::Terrain& in, std::vector<TerrainB
 }
 
 absl::StatusOr<TerrainBody> BuildBody(const v1::Body& in, const std::string& path,
-                                      MeshReader& meshes, const ResourceLimits& limits) {
+                                      MeshReader& meshes, std::vector<std::string>& warnings,
+                                      const ResourceLimits& limits) {
   TerrainBody body{.friction = in.friction(), .sensor = in.sensor(), .name = in.name()};
   if (in.has_mass() && in.sensor()) {
     return InvalidField(path + ".mass", " cannot be given to a sensor, which touches nothing and ",
@@ -188,6 +189,10 @@ absl::StatusOr<TerrainBody> BuildBody(const v1::Body& in, const std::string& pat
     const auto mesh = meshes.Read(in.mesh(), MeshOptionsOf(in), limits);
     if (!mesh.ok()) return UnderField(mesh.status(), path + ".mesh");
     body.shape = *mesh;
+    for (const std::string& warning :
+         meshes.TakeWarnings(in.mesh(), MeshOptionsOf(in), StandingHeightOf(in))) {
+      warnings.push_back(absl::StrCat(path, ".mesh: ", warning));
+    }
   } else {
     return InvalidField(path, " has no shape; give it a box, a sphere, a cylinder or a mesh");
   }
@@ -320,7 +325,7 @@ absl::StatusOr<Terrain> BuildTerrain(const v1::Scenario& scenario,
   for (const v1::Body& in : message.bodies()) {
     RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckCancelled(), "terrain", " "));
     const std::string path = IndexPath("terrain.bodies", static_cast<int>(bodies.size()));
-    RODASOLO_ASSIGN_OR_RETURN(bodies.emplace_back(), BuildBody(in, path, meshes, limits));
+    RODASOLO_ASSIGN_OR_RETURN(bodies.emplace_back(), BuildBody(in, path, meshes, warnings, limits));
   }
   RODASOLO_ASSIGN_OR_RETURN(Surface surface,
                             BuildSurface(message, bodies, frame, warnings, limits));

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "io/terrain_files/local_file.h"
+#include "io/terrain_files/mesh_surface.h"
 #include "io/terrain_files/raster/read_raster.h"
 #include "io/terrain_files/sandbox/reader_process.h"
 
@@ -9,6 +10,7 @@ namespace rodasolo {
 
 absl::StatusOr<Elevation> ReadElevation(const std::string& path, const ElevationOptions& options,
                                         const ResourceLimits& limits) {
+  if (IsMeshFile(path) && !options.is_categorical) return ReadMeshSurface(path, options, limits);
   RODASOLO_ASSIGN_OR_RETURN(const std::string local, LocalFile(path, limits));
   absl::StatusOr<Elevation> elevation =
       NeedsGdal(local, options) ? ReadRasterInSandbox(local, options, limits)

@@ -1,16 +1,15 @@
 // Elevation files, in the forms that users have them.
 #include <cpl_string.h>
 #include <gtest/gtest.h>
-#include <ogr_srs_api.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
 
 #include "base/resource_limits.h"
 #include "io/terrain_files/build.h"
 #include "io/terrain_files/gdal_session.h"
+#include "io/terrain_files/raster_files.h"
 #include "support/status.h"
 
 namespace rodasolo::test {
@@ -18,68 +17,22 @@ namespace {
 
 using testing::HasSubstr;
 
-struct Raster {
-  std::string driver = "GTiff";
-  GDALDataType type = GDT_Float32;
-  std::optional<std::array<double, 6>> map = std::array<double, 6>{100, 2, 0, 50, 0, -1};
-  std::string system;
-  std::function<void(GDALRasterBandH)> adjust;
-};
-
 constexpr char kMoonDegrees[] = "+proj=longlat +R=1737400";
 
-// 5 columns and 3 rows, in which each pixel is 10·row + column.
-std::string Write(const std::string& name, const Raster& raster) {
-  const GdalSession session;
-  const GdalDataset image(
-      GDALCreate(GDALGetDriverByName("MEM"), "", 5, 3, 1, raster.type, nullptr));
-  if (auto map = raster.map) GDALSetGeoTransform(image.get(), map->data());
-  if (!raster.system.empty()) {
-    OGRSpatialReferenceH system = OSRNewSpatialReference(nullptr);
-    OSRSetFromUserInput(system, raster.system.c_str());
-    OSRSetAxisMappingStrategy(system, OAMS_TRADITIONAL_GIS_ORDER);
-    GDALSetSpatialRef(image.get(), system);
-    OSRRelease(system);
-  }
-  std::array<double, 15> values = {0, 1, 2, 3, 4, 10, 11, 12, 13, 14, 20, 21, 22, 23, 24};
-  GDALRasterBandH band = GDALGetRasterBand(image.get(), 1);
-  EXPECT_EQ(GDALRasterIO(band, GF_Write, 0, 0, 5, 3, values.data(), 5, 3, GDT_Float64, 0, 0),
-            CE_None);
-  if (raster.adjust) raster.adjust(band);
-  std::string path = WriteTempFile(name, "").string();
-  const GdalDataset copy(GDALCreateCopy(GDALGetDriverByName(raster.driver.c_str()), path.c_str(),
-                                        image.get(), 0, nullptr, nullptr, nullptr));
-  EXPECT_NE(copy, nullptr) << GdalSession::LastError();
-  return path;
-}
-
-absl::StatusOr<Terrain> Load(const std::filesystem::path& file, const std::string& keys = "",
-                             std::string* warnings = nullptr) {
-  return Build("heightfield {file: '" + file.string() + "' " + keys + "}", warnings);
-}
-
-// The file's first pixel is in the north-west, and its cells are 2 m by 1 m.
-void ExpectTheUsualGrid(const Terrain& terrain, double scale = 1, double offset = 0) {
-  EXPECT_NEAR(terrain.HeightAt({-4, 1}).value_or(NAN), offset, 1e-9);
-  EXPECT_NEAR(terrain.HeightAt({4, 1}).value_or(NAN), offset + 4 * scale, 1e-9);
-  EXPECT_NEAR(terrain.HeightAt({1, -0.5}).value_or(NAN), offset + 17.5 * scale, 1e-9);
-  EXPECT_FALSE(terrain.HeightAt({4.1, 0}));
-}
-
 TEST(Elevation, ASkewedGridOfNeedleThinCellsIsRefusedBeforeItFillsTheMemory) {
-  EXPECT_THAT(Load(Write("thin.tif", {.map = {{0, 1e9, 1e-4, 0, 0, -1e-3}}})),
+  EXPECT_THAT(Load(WriteRaster("thin.tif", {.map = {{0, 1e9, 1e-4, 0, 0, -1e-3}}})),
               FailsAtField("terrain.heightfield.file"));
 }
 
 TEST(Elevation, EveryFormatGivesTheSameGround) {
   const std::string system = "+proj=stere +lat_0=90 +R=1737400";
-  ExpectTheUsualGrid(Must(Load(Write("jardín 1.tif", {}))));
-  ExpectTheUsualGrid(Must(Load(Write("a.asc", {.driver = "AAIGrid"}))));
-  ExpectTheUsualGrid(Must(Load(Write("a.xml", {.driver = "PDS4", .system = system}))));
+  ExpectTheUsualGrid(Must(Load(WriteRaster("jardín 1.tif", {}))));
+  ExpectTheUsualGrid(Must(Load(WriteRaster("a.asc", {.driver = "AAIGrid"}))));
+  ExpectTheUsualGrid(Must(Load(WriteRaster("a.xml", {.driver = "PDS4", .system = system}))));
   ExpectTheUsualGrid(
-      Must(Load(Write("a.cub", {.driver = "ISIS3", .map = {}}), "cell {x: 2 y: 1}")));
+      Must(Load(WriteRaster("a.cub", {.driver = "ISIS3", .map = {}}), "cell {x: 2 y: 1}")));
   for (const GDALDataType type : {GDT_Byte, GDT_UInt16}) {
-    const std::string png = Write("a.png", {.driver = "PNG", .type = type, .map = {}});
+    const std::string png = WriteRaster("a.png", {.driver = "PNG", .type = type, .map = {}});
     ExpectTheUsualGrid(Must(Load(png, "size {x: 10 y: 3} scale: 0.5 offset: -3")), 0.5, -3);
     EXPECT_THAT(Load(png), FailsAtField("terrain.heightfield.size"));
   }
@@ -127,18 +80,18 @@ TEST(Elevation, AnAsciiGridKeepsEveryDigitHoweverItsLinesEnd) {
 }
 
 TEST(Elevation, APngsPaletteGivesItsGreys) {
-  const std::string png =
-      Write("palette.png",
-            {.driver = "PNG", .type = GDT_Byte, .map = {}, .adjust = [](GDALRasterBandH band) {
-               GDALColorTableH palette = GDALCreateColorTable(GPI_RGB);
-               for (int i = 0; i < 25; ++i) {
-                 const auto grey = static_cast<int16_t>(200 - 2 * i);
-                 const GDALColorEntry entry{grey, grey, grey, 255};
-                 GDALSetColorEntry(palette, i, &entry);
-               }
-               GDALSetRasterColorTable(band, palette);
-               GDALDestroyColorTable(palette);
-             }});
+  const std::string png = WriteRaster(
+      "palette.png",
+      {.driver = "PNG", .type = GDT_Byte, .map = {}, .adjust = [](GDALRasterBandH band) {
+         GDALColorTableH palette = GDALCreateColorTable(GPI_RGB);
+         for (int i = 0; i < 25; ++i) {
+           const auto grey = static_cast<int16_t>(200 - 2 * i);
+           const GDALColorEntry entry{grey, grey, grey, 255};
+           GDALSetColorEntry(palette, i, &entry);
+         }
+         GDALSetRasterColorTable(band, palette);
+         GDALDestroyColorTable(palette);
+       }});
   ExpectTheUsualGrid(Must(Load(png, "cell {x: 2 y: 1}")), -2, 200);
 }
 
@@ -146,17 +99,17 @@ TEST(Elevation, ADegreeIsMeasuredOnTheFilesOwnBody) {
   const std::array<double, 6> map = {10, 0.001, 0, 60.0015, 0, -0.001};
   const double on_moon = 1737400 * Radians(0.001);
   const Vec2 cell =
-      GridOf(Must(Load(Write("moon.tif", {.map = map, .system = kMoonDegrees})))).cell;
+      GridOf(Must(Load(WriteRaster("moon.tif", {.map = map, .system = kMoonDegrees})))).cell;
   EXPECT_NEAR(cell.y(), 30.32, 0.005);
   EXPECT_NEAR(cell.x(), on_moon / 2, 1e-9);
 
   // At 60°, a degree on WGS 84 is 55.80 km of longitude and 111.41 km of latitude.
   const Vec2 on_earth =
-      GridOf(Must(Load(Write("earth.tif", {.map = map, .system = "WGS84"})))).cell;
+      GridOf(Must(Load(WriteRaster("earth.tif", {.map = map, .system = "WGS84"})))).cell;
   EXPECT_NEAR(on_earth.x(), 55.80, 0.01);
   EXPECT_NEAR(on_earth.y(), 111.41, 0.01);
 
-  const std::string bare = Write("bare.asc", {.driver = "AAIGrid", .map = map});
+  const std::string bare = WriteRaster("bare.asc", {.driver = "AAIGrid", .map = map});
   std::string warnings;
   Must(Load(bare, "", &warnings));
   EXPECT_THAT(warnings, HasSubstr("If they are degrees"));
@@ -166,23 +119,23 @@ TEST(Elevation, ADegreeIsMeasuredOnTheFilesOwnBody) {
 TEST(Elevation, AGlobalProjectionsStretchIsTakenOut) {
   const std::array<double, 6> map = {0, 10, 0, 1737400 * Radians(60) + 15, 0, -10};
   const Terrain terrain =
-      Must(Load(Write("eqc.tif", {.map = map, .system = "+proj=eqc +R=1737400"})));
+      Must(Load(WriteRaster("eqc.tif", {.map = map, .system = "+proj=eqc +R=1737400"})));
   EXPECT_NEAR(GridOf(terrain).cell.x(), 5, 1e-4);
   EXPECT_NEAR(GridOf(terrain).cell.y(), 10, 1e-4);
 }
 
 TEST(Elevation, FeetBecomeMetresAfterTheFilesScaleAndOffset) {
-  const Raster feet = {.map = {{0, 2 / 0.3048, 0, 0, 0, -1 / 0.3048}},
-                       .system = "+proj=utm +zone=11 +datum=WGS84 +units=ft",
-                       .adjust = [](GDALRasterBandH band) {
-                         GDALSetRasterUnitType(band, "ft");
-                         GDALSetRasterScale(band, 2);
-                         GDALSetRasterOffset(band, 100);
-                       }};
-  ExpectTheUsualGrid(Must(Load(Write("feet.tif", feet))), 0.6096, 30.48);
+  const RasterFile feet = {.map = {{0, 2 / 0.3048, 0, 0, 0, -1 / 0.3048}},
+                           .system = "+proj=utm +zone=11 +datum=WGS84 +units=ft",
+                           .adjust = [](GDALRasterBandH band) {
+                             GDALSetRasterUnitType(band, "ft");
+                             GDALSetRasterScale(band, 2);
+                             GDALSetRasterOffset(band, 100);
+                           }};
+  ExpectTheUsualGrid(Must(Load(WriteRaster("feet.tif", feet))), 0.6096, 30.48);
   std::string warnings;
-  ExpectTheUsualGrid(
-      Must(Load(Write("unsaid.tif", {.map = feet.map, .system = feet.system}), "", &warnings)));
+  ExpectTheUsualGrid(Must(
+      Load(WriteRaster("unsaid.tif", {.map = feet.map, .system = feet.system}), "", &warnings)));
   EXPECT_THAT(warnings, HasSubstr("give a scale of 0.3048"));
 }
 
@@ -191,8 +144,8 @@ TEST(Elevation, NorthIsAlongYWhicheverWayThePixelsRun) {
     for (const double mirror : {-1.0, 1.0}) {
       const Vec2 across(std::cos(Radians(degrees)), std::sin(Radians(degrees)));
       const Vec2 down = mirror * 3 * Vec2(-across.y(), across.x());
-      const Raster raster = {.map = {{7, across.x(), down.x(), 9, across.y(), down.y()}}};
-      const Terrain terrain = Must(Load(Write("turned.tif", raster), "fill_holes: 0"));
+      const RasterFile raster = {.map = {{7, across.x(), down.x(), 9, across.y(), down.y()}}};
+      const Terrain terrain = Must(Load(WriteRaster("turned.tif", raster), "fill_holes: 0"));
       const Vec2 place = 0.2 * across - 0.05 * down;
       EXPECT_NEAR(terrain.HeightAt(place).value_or(NAN), 12 + 0.2 - 0.5, 1e-9) << degrees;
       if (std::fmod(degrees, 90) == 0) {
@@ -205,7 +158,7 @@ TEST(Elevation, NorthIsAlongYWhicheverWayThePixelsRun) {
 // Its 5 × 3 pixels of 1 m × 3 m lie at 45°, so they span 10 / √2 m each way: 8 × 8 nodes.
 std::string SlantedFile() {
   const double s = std::sqrt(0.5);
-  return Write("slanted.tif", {.map = {{0, s, 3 * s, 0, s, -3 * s}}});
+  return WriteRaster("slanted.tif", {.map = {{0, s, 3 * s, 0, s, -3 * s}}});
 }
 
 TEST(Elevation, TheLimitOnNodesHoldsForTheGridThatAFileIsTurnedInto) {
@@ -264,7 +217,7 @@ TEST(Elevation, AWindowIsCutFromAFileTooLargeForMemory) {
 }
 
 TEST(Elevation, AFileThatIsNotValidLocalElevationIsRefusedByName) {
-  const std::string real = Write("real.tif", {});
+  const std::string real = WriteRaster("real.tif", {});
   EXPECT_THAT(Load("/no/such.tif"), FailsAtField("terrain.heightfield.file"));
   EXPECT_THAT(Load(SourcePath("docs")), FailsAtField("terrain.heightfield.file"));
   EXPECT_THAT(Load(WriteTempFile("empty.tif", "")), FailsAtField("terrain.heightfield.file"));

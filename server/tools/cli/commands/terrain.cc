@@ -158,8 +158,10 @@ absl::StatusOr<TerrainInfo> ReadMeshInfo(const TerrainOptions& options) {
     return Invalid("--scale is ", settings.scale, "; a mesh's must be finite and above 0");
   }
   RODASOLO_ASSIGN_OR_RETURN(settings.y_is_up, IsYUp(options.mesh_up));
+  MeshReader reader;
   RODASOLO_ASSIGN_OR_RETURN(const auto mesh,
-                            MeshReader().Read(options.file, settings, ResourceLimits::Unlimited()));
+                            reader.Read(options.file, settings, ResourceLimits::Unlimited()));
+  PrintWarnings(reader.TakeWarnings(options.file, settings, 0.0));
   return TerrainInfo{Terrain({}, {{.shape = mesh}}), mesh->bounds(), "Triangle mesh", 0,
                      mesh->size()};
 }
