@@ -188,15 +188,13 @@ absl::StatusOr<Georeference> ReadGeoreference(const Raster& raster, const PixelW
                                               const ElevationOptions& options,
                                               std::vector<std::string>& warnings) {
   Georeference out;
-  std::optional<Vec2> cell = options.cell;
-  if (options.size) cell = options.size->cwiseQuotient(Vec2(raster.columns, raster.rows));
-
+  const bool is_given = options.cell || options.size;
   if (raster.transform) {
     const GeoTransform& map = *raster.transform;
     out.has_size = true;
     out.across = Vec2(map[1], map[4]);
     out.down = Vec2(map[2], map[5]);
-    if (!cell) {
+    if (!is_given) {
       OGRSpatialReferenceH system = raster.system.get();
       if (system == nullptr && !options.body_radius && raster.is_in_degrees) {
         return Invalid(" is in degrees, but does not say on which planet; give a body radius: ",
@@ -213,10 +211,13 @@ absl::StatusOr<Georeference> ReadGeoreference(const Raster& raster, const PixelW
       out.down = unit * out.down;
     }
   }
-  if (cell) {
+  if (is_given) {
+    const Vec2 cell = options.size
+                          ? Vec2(options.size->cwiseQuotient(Vec2(raster.columns, raster.rows)))
+                          : *options.cell;
     out.has_size = true;
-    out.across = out.across.normalized() * cell->x();
-    out.down = out.down.normalized() * cell->y();
+    out.across = out.across.normalized() * cell.x();
+    out.down = out.down.normalized() * cell.y();
   }
 
   const double area = std::abs(out.across.x() * out.down.y() - out.across.y() * out.down.x());
