@@ -187,7 +187,7 @@ TEST(Elevation, AMapOfClassesThatIsTurnedTakesTheNearestPixelAndBlendsNone) {
 }
 
 TEST(Elevation, ASmallHoleIsFilledToThePlaneAroundItAndALargeOneStays) {
-  const std::string declared = Write(
+  const std::string declared = WriteRaster(
       "hole.tif", {.adjust = [](GDALRasterBandH band) { GDALSetRasterNoDataValue(band, 12); }});
   std::string warnings;
   EXPECT_NEAR(*Must(Load(declared, "nodata: 13", &warnings)).HeightAt({1, 0}), 12.5, 1e-8);

@@ -28,13 +28,18 @@ TEST(RasterFormats, ThoseOfGdalKeepTheirHeightsAndCells) {
                                      {"s.sdat", "SAGA"},
                                      {"p.asc", "AAIGrid"},
                                      {"m.mrf", "MRF"},
-                                     {"f.fits", "FITS"}}) {
+                                     {"f.fits", "FITS"},
+                                     {"u.dem", "USGSDEM"},
+                                     {"z.zarr", "Zarr"}}) {
     SCOPED_TRACE(name);
     RasterFile file{.driver = driver, .system = "EPSG:32612"};
     file.map = {500000, 2, 0, 4e6, 0, -1};
     if (file.driver == "MRF") file.options = {"COMPRESS=NONE"};
     if (file.driver == "FITS") file.system = "";
-    ExpectTheUsualGrid(Must(Load(WriteRaster(name, file), file.system.empty() ? kTwoByOne : "")));
+    std::string warnings;
+    ExpectTheUsualGrid(
+        Must(Load(WriteRaster(name, file), file.system.empty() ? kTwoByOne : "", &warnings)));
+    EXPECT_EQ(warnings, "");
   }
   ExpectTheUsualGrid(
       Must(Load(WriteRaster("j.jp2", {.driver = "JP2OpenJPEG",

@@ -129,6 +129,12 @@ GDALRasterBandH ChooseBand(GDALDatasetH dataset, bool by_name, std::vector<std::
     warnings.push_back(absl::StrCat(has, "\"", names[*named], "\" was taken as height"));
     return GDALGetRasterBand(dataset, static_cast<int>(*named) + 1);
   }
+  // Some formats put a coloured picture of the heights before them.
+  GDALRasterBandH last = GDALGetRasterBand(dataset, static_cast<int>(names.size()));
+  if (by_name && GDALGetRasterDataType(first) == GDT_Byte &&
+      GDALGetRasterDataType(last) != GDT_Byte) {
+    return last;
+  }
   if (names.size() != 3 || GDALGetRasterColorInterpretation(first) != GCI_RedBand) {
     warnings.push_back(has + "the first was taken as height");
   } else if (!IsGreyPicture(dataset)) {

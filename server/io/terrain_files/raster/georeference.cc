@@ -129,10 +129,10 @@ Matrix2 ProjectedUnit(OGRSpatialReferenceH system, const Vec2& place,
   const bool is_sheared = std::abs(shear) >= kMaxKeptDistortion;
   if (!is_sheared) (*ground)(0, 1) = 0;
   warnings.push_back(absl::StrFormat(
-      " has a projection that stretches the ground %.4g times along x and %.4g times along y%s; "
-      "its cells were given their true size",
-      unit / (*ground)(0, 0), unit / (*ground)(1, 1),
-      is_sheared ? absl::StrFormat(", and shears it by %.1f°", std::abs(Degrees(shear))) : ""));
+      " has a projection that distorts the ground, so its cells were given their true shape: "
+      "%.4f times the map's size along x, and %.4f along y%s",
+      (*ground)(0, 0) / unit, (*ground)(1, 1) / unit,
+      is_sheared ? absl::StrFormat(", sheared by %.1f°", std::abs(Degrees(shear))) : ""));
   return *ground;
 }
 
@@ -171,7 +171,7 @@ double HeightUnit(const Raster& raster, std::vector<std::string>& warnings) {
   if (system != nullptr && OSRIsVertical(system) != 0) {
     return OSRGetTargetLinearUnits(system, "VERT_CS", nullptr);
   }
-  if (!name.empty()) {
+  if (!name.empty() && name != "unspecified") {
     warnings.push_back(absl::StrCat(" gives its heights in \"", name,
                                     "\"; they were taken as metres, which a scale can change"));
   } else if (system != nullptr && OSRIsProjected(system) != 0 &&

@@ -79,6 +79,7 @@ int FileBroker::Open(const fs::path& requested, bool only_to_describe) {
   if (only_to_describe && IsInside(folder_, path)) return OpenPlainFile(path, true);
   if (!IsInside(path, folder_)) {
     if (!IsSystemPath(path)) {
+      has_refused_to_open_ = has_refused_to_open_ || !only_to_describe;
       refused_reference_.Update(absl::PermissionDeniedError(
           absl::StrCat(" refers to ", path.filename().string(),
                        " outside its own folder, which is not read; put that file beside it")));

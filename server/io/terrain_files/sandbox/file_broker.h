@@ -25,6 +25,8 @@ class FileBroker {
   const absl::Status& refused_sidecar() const { return refused_sidecar_; }
   // The first refusal of a file outside it. A driver may only have been looking for metadata.
   const absl::Status& refused_reference() const { return refused_reference_; }
+  // Whether a driver tried to read such a file, and not only to find it.
+  bool has_refused_to_open() const { return has_refused_to_open_; }
   uint64_t opened_bytes() const { return opened_bytes_; }
 
  private:
@@ -35,6 +37,7 @@ class FileBroker {
   bool follows_links_ = false;
   absl::Status refused_sidecar_;
   absl::Status refused_reference_;
+  bool has_refused_to_open_ = false;
   std::set<std::filesystem::path> opened_;
   uint64_t opened_bytes_ = 0;
 };

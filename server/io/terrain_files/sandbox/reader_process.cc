@@ -44,9 +44,10 @@ class ReaderProcess {
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return failure(errno);
     auto process = std::make_unique<ReaderProcess>();
     process->socket_ = ends[0];
-    // Libraries look for settings under HOME, and for scratch space under the working folder.
-    std::vector<std::string> settings = {absl::StrCat(kReaderVariable, "=1"), "HOME=/proc/none",
-                                         "GDAL_NUM_THREADS=1", "PROJ_NETWORK=OFF"};
+    // Libraries look for settings under HOME and the working folder. Under /proc they find none.
+    std::vector<std::string> settings = {
+        absl::StrCat(kReaderVariable, "=1"), "HOME=/proc/none", "GDAL_NUM_THREADS=1",
+        "PROJ_USER_WRITABLE_DIRECTORY=/proc/none", "PROJ_NETWORK=OFF"};
     for (const char* name :
          {"LD_LIBRARY_PATH", "GDAL_DATA", "GDAL_DRIVER_PATH", "PROJ_DATA", "PROJ_LIB"}) {
       if (const char* value = std::getenv(name)) settings.push_back(absl::StrCat(name, "=", value));
@@ -191,7 +192,7 @@ class Conversation {
       return refused.ok() ? Invalid(result.message) : refused;
     }
     Elevation& out = result.elevation;
-    if (!refused.ok()) out.warnings.emplace_back(refused.message());
+    if (broker_.has_refused_to_open()) out.warnings.emplace_back(refused.message());
     for (std::string& warning : out.warnings) warning = AsUtf8(warning);
     HeightGrid& grid = out.grid;
     const size_t count = NodeIndex(grid, 0, grid.rows);
