@@ -103,8 +103,12 @@ class MeshTop {
 
   absl::StatusOr<HeightGrid> SampleAtItsOwnDetail(std::vector<std::string>& warnings) {
     const std::optional<Vec2> lattice = SnapToLattice();
-    const Vec2 wanted = lattice ? Vec2(*lattice * std::ceil(kMinSurfaceCells / lattice->maxCoeff()))
-                                : CellsOfIrregularMesh();
+    Vec2 wanted = lattice ? *lattice : CellsOfIrregularMesh();
+    if (lattice) {
+      int parts = static_cast<int>(std::ceil(kMinSurfaceCells / wanted.maxCoeff()));
+      while (parts > 1 && !CheckSize(Spanning(parts * wanted)).ok()) --parts;
+      wanted *= parts;
+    }
     SurfaceLayout layout = Spanning(wanted);
     while (!CheckSize(layout).ok() && layout.cells.maxCoeff() > 1) {
       layout = Spanning((layout.cells / 2).array().ceil());

@@ -45,6 +45,28 @@ rovers:
               testing::UnorderedElementsAre(0, 0, 0, 1, 0, 0, 0, 2, 3));
 }
 
+TEST(Scene, AMeshInMapCoordinatesIsDrawnWhereItCollides) {
+  LoadedScenario loaded = Must(LoadYaml(R"(
+terrain: {bodies: [{sphere: 1, position: [4250009, -431000, 0], rotation_deg: [0, 0, 90]}]}
+rovers: [{preset: cart}]
+)"));
+  std::vector<TerrainBody> bodies = Must(BuildWorld(loaded, kNoLimits))->terrain().bodies();
+  const Triangle triangle = {Vec3(431000.01, 4250000.02, 0), Vec3(431001, 4250000, 0),
+                             Vec3(431000, 4250001, 1)};
+  bodies[0].shape = std::make_shared<const TriangleMesh>(std::vector<Triangle>(1, triangle));
+  const Terrain terrain(GroundPlane{}, std::move(bodies));
+  std::vector<v1::GetSceneResponse> parts;
+  Scene(*Must(BuildWorld(loaded, kNoLimits, &terrain))).Send([&](const v1::GetSceneResponse& part) {
+    parts.push_back(part);
+    return true;
+  });
+  ASSERT_EQ(parts.size(), 3);
+  const auto& corners = parts[2].triangles().corners();
+  const Vec3 drawn =
+      FromProto(parts[1].body().motion().position()) + Vec3(-corners[1], corners[0], corners[2]);
+  EXPECT_LT((drawn - Vec3(8.98, 0.01, 0)).norm(), 1e-6);
+}
+
 // A client's copy of a deformed surface.
 struct DrawnRuts {
   void Update(Simulation& simulation) {
