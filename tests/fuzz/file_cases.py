@@ -73,7 +73,8 @@ def soil_map_case(target, rng):
 
 def mesh_case(target, rng):
     files = mutate_files(rng, rng.choice(seeds.MESHES))
-    exercise(target, rng, upload(target, files, scenario=as_body(next(iter(files)))))
+    scenario = rng.choice([as_body, as_terrain])(next(iter(files)))
+    exercise(target, rng, upload(target, files, scenario=scenario))
 
 
 def urdf_case(target, rng):

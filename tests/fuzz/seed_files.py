@@ -174,6 +174,26 @@ def glb(text):
     return struct.pack("<4sII", b"glTF", 2, 12 + len(parts)) + parts
 
 
+PLY = b"""ply
+format binary_little_endian 1.0
+element vertex 4
+property float x
+property float y
+property float z
+element face 1
+property list uchar int vertex_indices
+end_header
+""" + struct.pack("<12fB4i", *sum(CORNERS, ()), 4, 0, 1, 2, 3)
+DAE = b"""<COLLADA><asset><unit meter="1"/><up_axis>Z_UP</up_axis></asset>
+<library_geometries><geometry id="slab"><mesh>
+<source id="xyz"><float_array>-2 -2 0.01 2 -2 0.02 2 2 0.03 -2 2 0.01</float_array>
+<technique_common><accessor stride="3"/></technique_common></source>
+<vertices><input semantic="POSITION" source="#xyz"/></vertices>
+<polylist><input semantic="VERTEX" offset="0"/><vcount>4</vcount><p>0 1 2 3</p></polylist>
+</mesh></geometry></library_geometries>
+<library_visual_scenes><visual_scene><node><rotate>0 0 1 30</rotate>
+<instance_geometry url="#slab"/></node></visual_scene></library_visual_scenes></COLLADA>
+"""
 EMBEDDED = "data:application/octet-stream;base64," + base64.b64encode(BUFFER).decode()
 MESHES = [
     {
@@ -185,6 +205,8 @@ MESHES = [
     {"a.gltf": gltf(uri="a.bin"), "a.bin": BUFFER},
     {"a.gltf": gltf(uri=EMBEDDED)},
     {"a.glb": glb(gltf())},
+    {"a.ply": PLY},
+    {"a.dae": DAE},
 ]
 
 URDF = (ROOT / "examples/scenarios/rocker.urdf").read_bytes()
