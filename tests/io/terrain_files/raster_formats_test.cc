@@ -25,11 +25,9 @@ TEST(RasterFormats, ThoseOfGdalKeepTheirHeightsAndCells) {
                                      {"x.txt", "XYZ"},
                                      {"m.ers", "ERS"},
                                      {"i.rst", "RST"},
-                                     {"s.sdat", "SAGA"},
                                      {"p.asc", "AAIGrid"},
                                      {"m.mrf", "MRF"},
                                      {"f.fits", "FITS"},
-                                     {"u.dem", "USGSDEM"},
                                      {"z.zarr", "Zarr"}}) {
     SCOPED_TRACE(name);
     RasterFile file{.driver = driver, .system = "EPSG:32612"};
@@ -45,6 +43,12 @@ TEST(RasterFormats, ThoseOfGdalKeepTheirHeightsAndCells) {
       Must(Load(WriteRaster("j.jp2", {.driver = "JP2OpenJPEG",
                                       .type = GDT_UInt16,
                                       .options = {"REVERSIBLE=YES", "QUALITY=100"}}))));
+  // These have square cells.
+  for (const auto& [name, driver] : {std::pair("s.sdat", "SAGA"), {"u.dem", "USGSDEM"}}) {
+    const RasterFile file{
+        .driver = driver, .map = {{499999, 2, 0, 4000001, 0, -2}}, .system = "EPSG:32612"};
+    ExpectTheUsualGrid(Must(Load(WriteRaster(name, file), kTwoByOne)));
+  }
   for (const auto& [name, driver] : {std::pair("b.bmp", "BMP"), {"g.gif", "GIF"}}) {
     const std::string picture = WriteRaster(name, {.driver = driver, .type = GDT_Byte, .map = {}});
     ExpectTheUsualGrid(Must(Load(picture, kTwoByOne)));

@@ -105,13 +105,8 @@ TEST(RasterSandbox, NoFileOpensAConnection) {
   EXPECT_THAT(ReadInside("wmts.xml", "<GDAL_WMTS><GetCapabilitiesUrl>" + url +
                                          "</GetCapabilitiesUrl><Timeout>1</Timeout></GDAL_WMTS>"),
               FailsWith("network"));
-  for (const std::string& source : {url, "/vsicurl/" + url, "NETCDF:\"" + url + "\":z"}) {
-    WriteTempFile("inside/cache.idx", std::string(16, '\0'));
-    EXPECT_FALSE(ReadInside("cache.mrf", "<MRF_META><CachedSource><Source>" + source +
-                                             "</Source></CachedSource><Raster><Size x='2' y='2'/>"
-                                             "</Raster></MRF_META>")
-                     .ok());
-  }
+  EXPECT_FALSE(
+      ReadInside("far.mrf", absl::Substitute(kPointingHeaders[2].second, "/vsicurl/" + url)).ok());
   EXPECT_LT(accept(listener, nullptr, nullptr), 0);
   close(listener);
 }

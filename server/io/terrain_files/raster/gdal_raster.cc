@@ -73,8 +73,9 @@ absl::StatusOr<GdalDataset> OpenLayer(GDALDatasetH container, std::vector<std::s
   std::vector<std::string> addresses;
   std::vector<std::string> names;
   for (int i = 1;; ++i) {
-    const std::string address = TextOf(GDALGetMetadataItem(
-        container, absl::StrCat("SUBDATASET_", i, "_NAME").c_str(), "SUBDATASETS"));
+    const std::string address =
+        TextOf(CSLFetchNameValue(GDALGetMetadata(container, "SUBDATASETS"),
+                                 absl::StrCat("SUBDATASET_", i, "_NAME").c_str()));
     if (address.empty()) break;
     if (address.ends_with("_bnds")) continue;  // The edges of the cells, in the CF conventions.
     addresses.push_back(address);
