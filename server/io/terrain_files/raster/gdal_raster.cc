@@ -58,7 +58,7 @@ bool NamesHeights(const std::string& name) {
       std::to_array<std::string_view>({"z", "dem", "dtm", "dsm", "elev", "elevation", "height",
                                        "heights", "altitude", "topo", "topography", "bathymetry"});
   const std::vector<std::string> words =
-      absl::StrSplit(absl::AsciiStrToLower(name), absl::ByAnyChar(" _-/()"));
+      absl::StrSplit(absl::AsciiStrToLower(name), absl::ByAnyChar(" _-/()0123456789"));
   return std::ranges::find_first_of(words, kWords) != words.end();
 }
 
