@@ -171,6 +171,8 @@ absl::StatusOr<std::unique_ptr<Soil>> RemakeSoil(const SoilFactory& soils, const
     return MakeSoilFromFiles(soils, soil, files, limits);
   }
   if (files.contains(kPlacementFile)) return MakeWithPlacedMap(soils, soil, files, limits);
+  // A recording holds no files, and its replay needs no map.
+  if (!files.contains(mapped->map().file())) return soils(soil, limits);
   const SoilFactory as_release_0_1 =
       [&](v1::Soil unpacked, const ResourceLimits& wider) -> absl::StatusOr<std::unique_ptr<Soil>> {
     SoilFiles placed;

@@ -57,6 +57,8 @@ TEST(TextGrid, AMatrixIsReadAsSpreadsheetsAndPandasSaveIt) {
     EXPECT_FALSE(read.has_size);
   }
   EXPECT_THAT(ReadText("m.csv", "1,2,x,4\n5,6,7,8\n9,9,9,9\n"), FailsWith("\"x\" on line 1"));
+  EXPECT_THAT(ReadText("m.csv", "1,2\n#DIV/0!,4\n5,6\n"), FailsWith("on line 2"));
+  EXPECT_THAT(ReadText("m.csv", "x,y\n0,0\n1,0\n"), FailsWith("none named z"));
   EXPECT_THAT(ReadText("m.csv", "1,2,3,4\n5,6,7\n"), FailsWith("3 values on line 2"));
 }
 

@@ -37,7 +37,10 @@ struct NumberTable {
 };
 
 bool IsComment(const std::string& line) {
-  return (line.starts_with('#') && !line.starts_with("#N/A")) || line.starts_with("//");
+  // A spreadsheet's errors, such as #N/A and #DIV/0!, are cells.
+  const std::string_view first = std::string_view(line).substr(0, line.find_first_of(",;| \t"));
+  const bool is_error = first == "#N/A" || first.ends_with('!') || first.ends_with('?');
+  return (line.starts_with('#') && !is_error) || line.starts_with("//");
 }
 
 // Of the first lines, the one with the most digits is a row of data.
@@ -121,6 +124,7 @@ class NumberTableBuilder {
     RODASOLO_RETURN_IF_ERROR(reader_.Finish());
     if (table_.lines.empty()) return Invalid(" has no row of numbers");
     if (points_) return std::move(table_);
+    if (lacks_heights_) return Invalid(" has columns for x and y, but none named z or height");
     if (has_row_names_ && row_size_ > 1) is_used_[0] = false;
     size_t first = 0;
     size_t end = row_size_;
@@ -154,6 +158,7 @@ class NumberTableBuilder {
     }
     const std::optional<size_t> z = FindColumn(
         cells, {"z", "h", "height", "elev", "elevation", "alt", "altitude", "value", "class"});
+    lacks_heights_ = x && y && !z && sample_width_ != 3 && cells.size() == sample_width_;
     // Names with spaces do not line up with columns that spaces separate.
     if (x && y && z && cells.size() <= sample_width_) {
       points_ = {*x, *y, *z};
@@ -170,6 +175,7 @@ class NumberTableBuilder {
   size_t row_size_ = 0;
   std::vector<bool> is_used_;
   bool has_row_names_ = false;
+  bool lacks_heights_ = false;
   bool starts_blank_ = false;
 };
 
