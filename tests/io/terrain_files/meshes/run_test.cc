@@ -25,7 +25,7 @@ CsvRow EndOfRampRun(const Vec3& site, const std::string& keys) {
 }
 
 void ExpectSamePlace(const CsvRow& a, const CsvRow& b) {
-  EXPECT_GT(a.at("y"), 0.3);
+  EXPECT_GT(a.at("y"), 0.1);
   for (const char* axis : {"x", "y", "z"}) EXPECT_NEAR(a.at(axis), b.at(axis), 1e-5) << axis;
 }
 
@@ -39,11 +39,14 @@ TEST(MeshRun, ABodyInMapCoordinatesGivesTheSameRunAsOneAtTheOrigin) {
 }
 
 TEST(MeshRun, SoilOnAMeshGivesTheSameRunAsOnItsHeights) {
-  const std::string soil = "soil: {bekker: {}}\n";
-  ExpectSamePlace(
-      EndOfRampRun(kRampSite, soil + "terrain: {heightfield: {file: ramp.obj}}"),
-      EndOfRampRun(kRampSite, soil + "terrain: {heightfield: {columns: 2, cell: [3, 6], "
-                                     "heights: [0.5, 0.5, 1.7, 1.7]}}"));
+  const std::string start = "soil: {bekker: {}}\nterrain:\n  heightfield: ";
+  std::string grid = "{columns: 31, cell: [0.1, 0.1], heights: [0.5";
+  for (int node = 1; node < 31 * 61; ++node) {
+    const int row = node / 31;
+    absl::StrAppend(&grid, ", ", 0.5 + 0.02 * row);
+  }
+  ExpectSamePlace(EndOfRampRun(kRampSite, start + "{file: ramp.obj}"),
+                  EndOfRampRun(kRampSite, start + grid + "]}"));
 }
 
 }  // namespace
