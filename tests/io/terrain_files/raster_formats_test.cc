@@ -81,7 +81,7 @@ TEST(RasterFormats, TheBandOrLayerThatIsNamedAsHeightsIsRead) {
   RasterFile layers{.driver = "netCDF", .adjust = named("elevation"), .bands = 2};
   ExpectTheUsualGrid(Must(Load(WriteRaster("two.nc", layers), kTwoByOne)));
   layers.adjust = named("aspect");
-  EXPECT_THAT(Load(WriteRaster("neither.nc", layers)), FailsWith("slope, aspect"));
+  EXPECT_THAT(Load(WriteRaster("neither.nc", layers)), FailsWith("2 layers (slope"));
 }
 
 TEST(RasterFormats, ColoursAndLossyLevelsAreWarnedOf) {

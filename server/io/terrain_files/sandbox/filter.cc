@@ -220,6 +220,8 @@ bool ConfineThisProcess() {
   struct sigaction action = {};
   action.sa_sigaction = OnTrappedCall;
   action.sa_flags = SA_SIGINFO;
+  // The mask is inherited from the parent's thread, and a blocked SIGSYS would be fatal.
+  sigprocmask(SIG_SETMASK, &action.sa_mask, nullptr);
   std::vector<sock_filter> filter = BuildFilter();
   const sock_fprog program{static_cast<uint16_t>(filter.size()), filter.data()};
   return sigaction(SIGSYS, &action, nullptr) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
