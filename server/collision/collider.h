@@ -55,6 +55,9 @@ struct Collider {
   int mount = kBase;                   // The link whose -Z is the direction of a ray.
   std::optional<int> strut;            // A prismatic joint that can extend it in that direction.
   std::optional<RadialSpring> spring;  // Absent if it is rigid.
+  // Unit, along its heading and to its left; the direction of its first friction row, if that is
+  // not the heading.
+  std::optional<Vec2> grip;
 
   std::string name;
 };

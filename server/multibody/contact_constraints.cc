@@ -81,8 +81,12 @@ void AddFrictionRows(ConstraintBuilder& builder, const ContactManifold& manifold
   const Collider& collider = *manifold.site.collider;
   const Kinematics::Link& link = builder.body.link(collider.link);
 
-  const ContactFrame frame =
+  ContactFrame frame =
       FrameOf(collider.is_wheel() ? link.axis : Vec3(link.axes.col(1)), manifold.normal);
+  if (collider.grip) {
+    frame.heading = collider.grip->x() * frame.heading + collider.grip->y() * frame.side;
+    frame.side = manifold.normal.cross(frame.heading);
+  }
   const std::array<Wrench, 2> wrenches = {{{frame.heading, manifold.arm.cross(frame.heading)},
                                            {frame.side, manifold.arm.cross(frame.side)}}};
   ConstraintRow* pair = builder.AddContactRows(

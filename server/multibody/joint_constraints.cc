@@ -79,6 +79,10 @@ void AddJointConstraints(ConstraintBuilder& builder, std::vector<int>* deferred)
       }
     }
     if (joint.servo) AddServo(builder, j);
+    if (joint.friction > 0) {
+      builder.AddJointRow({ConstraintKind::kJointFriction, j}, j, 1)
+          .SetHard(model.HardSlope(joint.lever), 0, -dt * joint.friction, dt * joint.friction);
+    }
   }
 
   for (int i = 0; i < std::ssize(model.couplings); ++i) {

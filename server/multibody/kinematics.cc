@@ -66,6 +66,7 @@ void Kinematics::Update(const MultibodyModel& model, const MultibodyState& state
       child.linear_velocity = velocity;
       child.angular_velocity = parent.angular_velocity + state.rates[j] * axis;
       child.orientation = Rotated(parent.orientation, joint, state.positions[j]);
+      if (joint.frame) child.orientation *= *joint.frame;
       if (joint.needs_axes || joint.body == LinkInertia::kGeneral) {
         child.axes = child.orientation.toRotationMatrix();
       }

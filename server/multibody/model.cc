@@ -15,8 +15,8 @@ void ClassifyInertia(JointModel& joint) {
   const Mat3 symmetric =
       joint.across_axis * Mat3::Identity() +
       (joint.about_axis - joint.across_axis) * joint.axis * joint.axis.transpose();
-  const bool is_symmetric =
-      joint.center_of_mass.isZero(0) && joint.inertia.isApprox(symmetric, 1e-14);
+  const bool is_symmetric = joint.center_of_mass.isZero(0) &&
+                            joint.inertia.isApprox(symmetric, joint.frame ? 1e-9 : 1e-14);
   joint.body = joint.mass == 0 && joint.inertia.isZero(0) ? LinkInertia::kNone
                : is_symmetric                             ? LinkInertia::kAxisymmetric
                                                           : LinkInertia::kGeneral;

@@ -51,8 +51,8 @@ struct JointModel {
   double upper = kInfinity;
   std::optional<ServoModel> servo;
 
-  // Turns the link's frame so that its Y is along the axis. Only a wheel, which has no children,
-  // may have one. Its inertia is still given in the base's axes.
+  // Turns the link's frame so that its Y is along the axis. Only an axisymmetric link with no
+  // children, such as a wheel, may have one.
   std::optional<Quat> frame;
   // m; converts its rate to a typical speed. If 0, CompleteModel chooses it.
   double lever = 0;

@@ -31,7 +31,13 @@ WheelSpeeds Rover::SpeedsOver(int wheel, const SupportSurface& support) const {
   static_cast<Motion&>(hub) = Hub(wheel);
   hub.radius = model->wheels[wheel].radius;
   if (!support.on_rim) hub.grousers = model->wheels[wheel].grousers;
-  return SpeedsOf(hub, FrameOf(hub.Axle(), support.normal), support.velocity);
+  WheelSpeeds speeds = SpeedsOf(hub, FrameOf(hub.Axle(), support.normal), support.velocity);
+  // What the rollers take up is no slip. Soft soil knows nothing of them.
+  const std::optional<RollerModel>& rollers = model->wheels[wheel].rollers;
+  if (rollers && support.on_rim) {
+    speeds.hub += std::exchange(speeds.side, 0) * rollers->axis.y() / rollers->axis.x();
+  }
+  return speeds;
 }
 
 }  // namespace rodasolo

@@ -30,6 +30,7 @@ void AddWheelColliders(RoverModel& model) {
          .strut = wheel.strut,
          .spring = wheel.spring,
          .name = wheel.name});
+    if (wheel.rollers) model.colliders.back().grip = wheel.rollers->axis;
   }
 }
 

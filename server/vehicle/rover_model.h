@@ -47,6 +47,13 @@ enum class WheelRole : uint8_t {
              // force.
 };
 
+// A wheel or a swivel as seen from above, in the chassis's frame and with every joint at 0.
+struct PlanView {
+  Vec2 pivot = Vec2::Zero();     // m; where its steering axis, if any, meets the ground.
+  Vec2 trail = Vec2::Zero();     // m from there to where its wheels touch the ground.
+  Vec2 heading = Vec2::UnitX();  // Unit; the direction in which they roll.
+};
+
 struct WheelModel {
   std::string name;
   int carrier = kBase;           // The link that it is mounted on.
@@ -56,6 +63,7 @@ struct WheelModel {
   Vec3 position = Vec3::Zero();  // m; the hub in the chassis's frame, with every joint at 0.
 
   Vec3 axle = Vec3::UnitY();  // Unit; in that frame too, toward the wheel's left.
+  PlanView plan;
   WheelRole role = WheelRole::kFixed;
   std::optional<int> swivel;  // In DriveModel::swivels, the nearest one that carries it.
 
@@ -92,14 +100,11 @@ struct MotorModel {
 enum class DriveKind : uint8_t { kSkid, kAckermann, kCorners, kTracks, kOmni };
 
 // A link with an upright revolute joint that carries wheels: a caster's fork, a hitch or a steered
-// axle. Positions are in the chassis's frame, with every joint at 0.
-struct Swivel {
+// axle.
+struct Swivel : PlanView {
   int joint = 0;
-  std::optional<int> parent;     // The nearest swivel above it.
-  Vec2 pivot = Vec2::Zero();     // m.
-  Vec2 trail = Vec2::Zero();     // m from the pivot to the middle of its wheels.
-  Vec2 heading = Vec2::UnitX();  // Unit; of those wheels.
-  bool is_steered = false;       // The drive sets its servo. Otherwise it turns freely.
+  std::optional<int> parent;  // The nearest swivel above it.
+  bool is_steered = false;    // The drive sets its servo. Otherwise it turns freely.
 };
 
 struct DriveModel {
@@ -109,7 +114,14 @@ struct DriveModel {
   std::vector<Swivel> swivels;     // Parents come first.
   std::vector<int> sensed_wheels;  // Those that odometry reads.
   double skid_factor = 1;          // The effective track width in a skid turn, over the real one.
+  // m; the y at which a rim keeps the commanded speed in a skid turn. It differs from the centre's
+  // if one side carries more.
+  double skid_neutral = 0;
+  // For each sensed wheel, the twist (m/s, m/s, rad/s) of the centre of mass for a spin of 1 rad/s.
+  // It is empty if the rover steers, since the gains then depend on the steering angles.
+  std::vector<Vec3> odometry_gains;
 
+  bool Steers() const { return kind == DriveKind::kAckermann || kind == DriveKind::kCorners; }
   bool Skids() const { return kind == DriveKind::kSkid || kind == DriveKind::kTracks; }
 };
 

@@ -134,6 +134,8 @@ struct RoverState {
   SensorState sensors;
   RoverStatistics stats;
   std::vector<BodyData> bodies;  // Empty until the soil is first asked about one of them.
+  // The drive steers the swivels' servos, from a command to turn until one that sets such a joint.
+  bool steers_swivels = false;
 };
 
 }  // namespace rodasolo

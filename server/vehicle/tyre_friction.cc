@@ -36,6 +36,7 @@ void ApplySlipModel(const Rover& rover, ConstraintBuilder& builder,
     const double rim = std::abs(rover.state.body.rates[wheel.spin]) * wheel.radius;
     const double weight = builder.dt * wheel.carried_mass * builder.settings.ScaleGravity();
     for (ConstraintRow& row : std::span(&along, 2)) row.Soften(friction * weight, kCreepage * rim);
+    if (wheel.rollers) across.ratio = std::min(friction, wheel.rollers->resistance);
     return;
   }
   const double hub = rover.SpeedsOver(w, {manifold.normal, manifold.site.surface_velocity}).hub;
@@ -190,6 +191,23 @@ void AddTwistFriction(const Rover& rover, ConstraintBuilder& builder,
   row.multiplier_share = multiplier_share;
 }
 
+// The moment  M = c·N·r  opposes the spin over the ground, for the coefficient c. It is dry
+// friction, so it holds a parked wheel without creep. N is the load in the last substep.
+void AddRollingResistance(const Rover& rover, ConstraintBuilder& builder,
+                          const ContactManifold& manifold) {
+  constexpr int kFirstSlot = -(1 << 24);  // Below those of twist friction and of tyres.
+  const int w = manifold.site.collider->id;
+  const WheelModel& wheel = rover.model->wheels[w];
+  const double limit =
+      wheel.rolling_resistance * wheel.radius * LastImpulses(rover.state, w, manifold.index).normal;
+  if (limit <= 0) return;
+  const Wrench torque{Vec3::Zero(), rover.link(wheel.spin).axis};
+  builder
+      .AddContactRows({ConstraintKind::kFriction, w, kFirstSlot - manifold.index}, manifold.site,
+                      {&torque, 1})
+      ->SetHard(rover.model->HardSlope(wheel.radius), 0, -limit, limit);
+}
+
 }  // namespace
 
 void AddRoverContacts(const Rover& rover, ConstraintBuilder& builder) {
@@ -201,7 +219,10 @@ void AddRoverContacts(const Rover& rover, ConstraintBuilder& builder) {
   AddContactConstraints(builder, [&](ConstraintBuilder& /*same*/, const ContactManifold& manifold) {
     if (!manifold.site.collider->is_wheel()) return;
     ApplySlipModel(rover, builder, manifold);
-    AddTwistFriction(rover, builder, manifold);
+    const WheelModel& wheel = rover.model->wheels[manifold.site.collider->id];
+    // A roller touches at a point.
+    if (!wheel.rollers) AddTwistFriction(rover, builder, manifold);
+    if (wheel.rolling_resistance > 0) AddRollingResistance(rover, builder, manifold);
   });
   if (has_tyre) SoftenTyreContacts(rover, first, builder);
   if (rover.model->has_grousers) AddGrouserCatches(rover, builder);

@@ -6,8 +6,8 @@
 
 namespace rodasolo {
 
-// Adds the rover's rigid contacts. Wheels get slip curves or rolling creepage, and twist friction.
-// Compliant wheels get their springs and rolling resistance, and grousers catch on edges.
+// Adds the rover's rigid contacts. Wheels get slip curves or rolling creepage, rollers, twist
+// friction and rolling resistance. Compliant wheels get their springs, and grousers catch on edges.
 void AddRoverContacts(const Rover& rover, ConstraintBuilder& builder);
 
 }  // namespace rodasolo

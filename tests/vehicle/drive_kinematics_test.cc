@@ -1,8 +1,10 @@
-#include "vehicle/drive_kinematics.h"
-
 #include <gtest/gtest.h>
 
 #include <memory>
+
+#include "vehicle/drive/commands.h"
+#include "vehicle/drive/layout.h"
+#include "vehicle/drive/wheel_odometry.h"
 
 namespace rodasolo {
 namespace {
@@ -29,10 +31,11 @@ Rover FourWheels(bool front_steers) {
       }
       wheel.spin = add_joint(wheel.steer ? JointModel{.parent = *wheel.steer}
                                          : JointModel{.origin = wheel.position});
+      model.motors.push_back({.wheels = {static_cast<int>(model.wheels.size())}});
       model.wheels.push_back(wheel);
     }
   }
-  model.drive = DescribeDrive(model, std::nullopt);
+  DescribeDrive(std::nullopt, model);
   CompleteRoverModel(model);
   return {"rover", std::make_shared<RoverModel>(std::move(model))};
 }

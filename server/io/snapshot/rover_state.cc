@@ -279,7 +279,7 @@ absl::StatusOr<Obstacle> LoadObstacle(const v1::SavedObstacle& in, const WorldSi
 }
 
 void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion* out) {
-  const auto& [body, wheels, coupling, sensors, stats, bodies] = state;
+  const auto& [body, wheels, coupling, sensors, stats, bodies, steers_swivels] = state;
   const auto& [chassis, positions, rates, servo_targets, cache, frozen, asleep, rest_time] = body;
   const auto& [energy_credit, monitor, budget, deepest_cut] = coupling;
   const auto& [imu, odometry] = sensors;
@@ -305,6 +305,7 @@ void SaveRover(const RoverModel& model, const RoverState& state, v1::SavedMotion
   out->set_motor_energy(motor_energy);
   out->set_out_of_bounds(frozen);
   out->set_asleep(asleep);
+  out->set_steers_links(steers_swivels);
   out->set_rest_time(rest_time);
   out->set_deepest_cut(deepest_cut);
   for (const auto& [soil, touched, tilt] : bodies) {
@@ -348,7 +349,7 @@ absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMot
   RODASOLO_RETURN_IF_ERROR(CheckRules(in.chassis(), path + ".chassis"));
 
   RoverState state;
-  auto& [body, wheels, coupling, sensors, stats, bodies] = state;
+  auto& [body, wheels, coupling, sensors, stats, bodies, steers_swivels] = state;
   auto& [chassis, positions, rates, servo_targets, cache, frozen, asleep, rest_time] = body;
   auto& [energy_credit, monitor, budget, deepest_cut] = coupling;
   auto& [imu, odometry] = sensors;
@@ -375,6 +376,7 @@ absl::StatusOr<RoverState> LoadRover(const RoverModel& model, const v1::SavedMot
   frozen = in.out_of_bounds();
   asleep = in.asleep() && model.is_loose();
   rest_time = in.rest_time();
+  steers_swivels = in.steers_links();
   deepest_cut = std::max(0.0, in.deepest_cut());
   if (in.colliders_size() != 0 && in.colliders_size() != std::ssize(model.bodies())) {
     return InvalidField(path + ".colliders", " has ", in.colliders_size(), ", but its rover has ",

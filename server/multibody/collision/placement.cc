@@ -26,7 +26,12 @@ PosedSolid PoseOf(const MultibodyView& body, const Collider& collider) {
   const Kinematics::Link& link = body.link(collider.link);
   PosedSolid pose{collider.solid.get(), body.state.base.position + link.origin, link.axes};
   if (collider.is_wheel()) {
-    const Vec3 down = -body.link(collider.mount).axes.col(2);
+    Vec3 down = -body.link(collider.mount).axes.col(2);
+    // Camber, or steering about a leaning axis, tilts the axle toward it.
+    if (const double tilt = down.dot(link.axis); std::abs(tilt) > 1e-9) {
+      down = std::abs(tilt) < 0.99 ? (down - tilt * link.axis).normalized()
+                                   : link.axis.unitOrthogonal();
+    }
     pose.axes << down, link.axis.cross(down), link.axis;
     return pose;
   }
@@ -54,6 +59,13 @@ Motion MotionOf(const MultibodyView& body, const Collider& collider, const Posed
         hubs.along.squaredNorm();
   }
   return {pose.center, Quat(pose.axes), frame.VelocityAt(pose.center), frame.angular_velocity};
+}
+
+double DepthBelowBase(const MultibodyView& body, const Collider& collider) {
+  const PosedSolid pose = PoseOf(body, collider);
+  const Vec3 down = -pose.axes.row(2).transpose();
+  return body.state.base.position.z() - pose.center.z() +
+         down.dot(SupportPoint(pose.solid->geometry(), down));
 }
 
 PlacedCollider Place(const MultibodyView& body, const Collider& collider) {

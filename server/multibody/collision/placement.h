@@ -29,6 +29,9 @@ inline WheelProbe ProbeOf(const MultibodyView& body, const Collider& wheel, doub
 // A wheel's pose leaves out its spin.
 PosedSolid PoseOf(const MultibodyView& body, const Collider& collider);
 
+// m by which a collider's lowest point is below the base's centre of mass.
+double DepthBelowBase(const MultibodyView& body, const Collider& collider);
+
 // The pose and velocity of the origin of a collider that is not a wheel.
 Motion MotionOf(const MultibodyView& body, const Collider& collider, const PosedSolid& pose);
 

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "sim/names.h"
-#include "vehicle/drive_kinematics.h"
+#include "vehicle/drive/layout.h"
 
 namespace rodasolo {
 namespace {
@@ -116,19 +116,65 @@ void AddTracks(RoverModel& model) {
   }
 }
 
+std::optional<DriveKind> KindOfDrive(v1::Drive drive) {
+  switch (drive) {
+    case v1::DRIVE_SKID:
+      return DriveKind::kSkid;
+    case v1::DRIVE_ACKERMANN:
+      return DriveKind::kAckermann;
+    case v1::DRIVE_CORNERS:
+      return DriveKind::kCorners;
+    case v1::DRIVE_TRACKS:
+      return DriveKind::kTracks;
+    case v1::DRIVE_OMNI:
+    case v1::DRIVE_MECANUM:
+      return DriveKind::kOmni;
+    default:
+      return std::nullopt;
+  }
+}
+
+// A drive of omni or mecanum supplies what the driven wheels' `rollers` leave out. The rollers that
+// touch the ground then form a diamond, which gives the longest lever in a turn.
+absl::Status AddRollers(const v1::Rover& rover, const std::string& path, RoverModel& model) {
+  constexpr double kDefaultResistance = 0.01;  // Assumed, for a small roller on a hard floor.
+  const std::vector<bool> driven = DrivenWheels(model);
+  Eigen::AlignedBox3d hubs;
+  for (const MotorModel& motor : model.motors) {
+    for (const int w : motor.wheels) hubs.extend(model.wheels[w].position);
+  }
+  for (int w = 0; w < rover.wheels_size(); ++w) {
+    const v1::Rollers& in = rover.wheels(w).rollers();
+    WheelModel& wheel = model.wheels[w];
+    const bool is_implied = driven[w] && KindOfDrive(rover.drive()) == DriveKind::kOmni;
+    if (!rover.wheels(w).has_rollers() && !is_implied) continue;
+    if (wheel.tyre || rover.drive() == v1::DRIVE_TRACKS) {
+      return InvalidField(ItemPath(path, "wheels", w), " has rollers, so it cannot ",
+                          wheel.tyre ? "have a `tyre`" : "run in a track", "; remove one of them");
+    }
+    double angle = Radians(in.angle_deg());
+    if (is_implied && rover.drive() == v1::DRIVE_MECANUM && !in.has_angle_deg()) {
+      const Vec3 corner = wheel.position - hubs.center();
+      angle = (corner.x() >= 0) == (corner.y() >= 0) ? -kPi / 4 : kPi / 4;
+    }
+    wheel.rollers = {{std::cos(angle), std::sin(angle)},
+                     in.has_resistance() ? in.resistance() : kDefaultResistance};
+  }
+  return absl::OkStatus();
+}
+
 absl::Status BuildDrive(v1::Drive drive, const std::string& path, RoverModel& model) {
-  std::optional<DriveKind> kind;
-  if (drive == v1::DRIVE_SKID) kind = DriveKind::kSkid;
-  if (drive == v1::DRIVE_ACKERMANN) kind = DriveKind::kAckermann;
-  if (drive == v1::DRIVE_CORNERS) kind = DriveKind::kCorners;
-  if (drive == v1::DRIVE_TRACKS) kind = DriveKind::kTracks;
-  const bool steers =
-      std::ranges::any_of(model.wheels, [](const WheelModel& w) { return w.steer.has_value(); });
-  if (!steers && (kind == DriveKind::kAckermann || kind == DriveKind::kCorners)) {
+  const std::optional<DriveKind> kind = KindOfDrive(drive);
+  DescribeDrive(kind, model);
+  if (kind == DriveKind::kOmni && model.drive.kind != kind) {
+    return InvalidField(path + ".drive",
+                        " needs at least three driven wheels, whose rollers grip in different "
+                        "directions; set each omni wheel's `axle`, or use four mecanum wheels");
+  }
+  if (kind && model.drive.kind != kind) {
     return InvalidField(path + ".drive",
                         " needs wheels that steer; give some of them `steering: {}`");
   }
-  model.drive = DescribeDrive(model, kind);
   if (kind == DriveKind::kTracks) AddTracks(model);
   return absl::OkStatus();
 }
@@ -185,6 +231,7 @@ absl::Status BuildDrivetrain(const v1::Rover& rover, double gravity, const std::
     built.brake_torque = wheel.has_brake_torque()
                              ? wheel.brake_torque()
                              : std::max(wheel.max_torque(), DefaultTorque(built));
+    built.rolling_resistance = wheel.rolling_resistance();
     if (wheel.has_tyre()) {
       RODASOLO_ASSIGN_OR_RETURN(built.tyre, BuildTyre(wheel.tyre(), item + ".tyre"));
     }
@@ -196,6 +243,7 @@ absl::Status BuildDrivetrain(const v1::Rover& rover, double gravity, const std::
     RODASOLO_RETURN_IF_ERROR(
         AddDifferential(rover.differentials(i), ItemPath(path, "differentials", i), model));
   }
+  RODASOLO_RETURN_IF_ERROR(AddRollers(rover, path, model));
   return BuildDrive(rover.drive(), path, model);
 }
 

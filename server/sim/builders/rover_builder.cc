@@ -73,6 +73,25 @@ std::optional<RadialSpring> RadialSpringOf(const v1::Wheel& wheel, double carrie
       wheel.has_hysteresis() ? wheel.hysteresis() : kDefaultHysteresis, carried_mass);
 }
 
+constexpr double kMaxLeanCosine = 0.7071;  // Of 45°.
+
+absl::StatusOr<Vec3> AxleOf(const v1::Wheel& wheel, const std::string& path) {
+  if (!wheel.has_axle()) return Vec3(Vec3::UnitY());
+  const Vec3 axle = FromProto(wheel.axle()).normalized();
+  if (axle.head<2>().norm() >= kMaxLeanCosine) return axle;
+  return InvalidField(path + ".axle",
+                      " must be a direction within 45° of level, such as [0, 1, 0]");
+}
+
+// It points up, so that a positive angle steers left.
+absl::StatusOr<Vec3> KingpinOf(const v1::Steering& steering, const std::string& path) {
+  if (!steering.has_axis()) return Vec3(Vec3::UnitZ());
+  const Vec3 axis = FromProto(steering.axis()).normalized();
+  if (std::abs(axis.z()) >= kMaxLeanCosine) return Vec3(std::copysign(1.0, axis.z()) * axis);
+  return InvalidField(path + ".steering.axis",
+                      " must be a direction within 45° of vertical, such as [0, 0, 1]");
+}
+
 class RoverBuilder {
  public:
   RoverBuilder(const v1::Rover& rover, const std::string& path) : rover_(rover), path_(path) {}
@@ -170,6 +189,7 @@ class RoverBuilder {
     RODASOLO_ASSIGN_OR_RETURN(joint.inertia, BuildInertia(link.inertia(), 1e-9, path));
     joint.stiffness = link.stiffness();
     joint.damping = link.damping();
+    joint.friction = link.friction();
     joint.rest = link.rest();
     if (link.has_lower()) joint.lower = link.lower();
     if (link.has_upper()) joint.upper = link.upper();
@@ -245,14 +265,16 @@ class RoverBuilder {
     if (in.has_steering()) {
       const v1::Steering& steering = in.steering();
       const Vec3 pivot = steering.has_pivot() ? FromProto(steering.pivot()) : hub;
-      JointModel& joint = AddJoint(in.name(), parent, pivot, Vec3::UnitZ());
+      RODASOLO_ASSIGN_OR_RETURN(const Vec3 kingpin, KingpinOf(steering, path));
+      JointModel& joint = AddJoint(in.name(), parent, pivot, kingpin);
       joint.upper = Radians(steering.max_angle_deg());
       joint.lower = -joint.upper;
       joint.servo = {steering.has_max_torque() ? steering.max_torque() : servo_force_ * in.radius(),
                      steering.max_speed()};
       wheel.steer = parent = LastJoint();
     }
-    JointModel& spin = AddJoint(in.name(), parent, hub, Vec3::UnitY());
+    RODASOLO_ASSIGN_OR_RETURN(wheel.axle, AxleOf(in, path));
+    JointModel& spin = AddJoint(in.name(), parent, hub, wheel.axle);
     // A solid cylinder: I = m·r²/2 about the axle, and I/2 + m·w²/12 across it.
     const double about_axle =
         in.has_spin_inertia() ? in.spin_inertia()
@@ -260,6 +282,16 @@ class RoverBuilder {
     const double across = about_axle / 2 + in.mass() * Square(in.width()) / 12;
     spin.mass = in.mass();
     spin.inertia.diagonal() << across, about_axle, across;
+    if (wheel.axle != Vec3::UnitY()) {
+      const Vec3 heading = wheel.axle.cross(Vec3::UnitZ()).normalized();
+      Mat3 axes;
+      axes << heading, wheel.axle, heading.cross(wheel.axle);
+      spin.frame = Quat(axes);
+      spin.inertia =
+          across * Mat3::Identity() + (about_axle - across) * wheel.axle * wheel.axle.transpose();
+    }
+    spin.damping = in.axle_damping();
+    spin.friction = in.axle_friction();
     spin.armature = in.rotor_inertia();
     wheel.spin = LastJoint();
     model_.wheels.push_back(std::move(wheel));

@@ -1,16 +1,16 @@
 #include "sim/builders/world_builder.h"
 
 #include <algorithm>
-#include <array>
+#include <iterator>
 #include <map>
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "boundary/tyre.h"
 #include "io/wire/geometry.h"
 #include "multibody/collision/placement.h"
 #include "sim/builders/collider_builder.h"
 #include "sim/builders/rover_builder.h"
+#include "sim/builders/rover_warnings.h"
 #include "sim/terrain_builder.h"
 #include "vehicle/placement.h"
 
@@ -39,83 +39,6 @@ WorldSettings SettingsOf(const v1::Scenario& scenario) {
   return settings;
 }
 
-// A rover as the scenario gives it, and as it was built.
-struct BuiltRover {
-  std::string WheelPath(int wheel) const { return ItemPath(path, "wheels", wheel); }
-
-  const v1::Rover& in;
-  const RoverModel& model;
-  std::string path;
-  double gravity = 0;  // m/s².
-};
-
-std::optional<std::string> FlatTyreWarning(const BuiltRover& rover) {
-  for (int i = 0; i < rover.in.wheels_size(); ++i) {
-    const WheelModel& wheel = rover.model.wheels[i];
-    if (!wheel.spring) continue;
-    const double load = wheel.carried_mass * rover.gravity;
-    const double overload = load / (wheel.spring->stiffness * kMaxTyreDeflection * wheel.radius);
-    if (overload < 1) continue;
-    const v1::Wheel& in = rover.in.wheels(i);
-    const bool inflated = in.has_tyre_pressure();
-    const double given = inflated ? in.tyre_pressure() : in.radial_stiffness();
-    return absl::StrFormat(
-        "%s.%s is %g %s, so wheel \"%s\" rests on its rim under its load of %.4g N; it needs over "
-        "%.0f %s%s",
-        rover.WheelPath(i), inflated ? "tyre_pressure" : "radial_stiffness", given,
-        inflated ? "Pa" : "N/m", wheel.name, load, std::ceil(overload * given),
-        inflated ? "Pa" : "N/m", inflated ? " (1 bar is 100000 Pa, and 1 kPa is 1000 Pa)" : "");
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string> RigidHysteresisWarning(const BuiltRover& rover) {
-  for (int i = 0; i < rover.in.wheels_size(); ++i) {
-    const WheelModel& wheel = rover.model.wheels[i];
-    if (wheel.spring || !rover.in.wheels(i).has_hysteresis()) continue;
-    return absl::StrCat(rover.WheelPath(i), ".hysteresis has no effect, since wheel \"", wheel.name,
-                        "\" is rigid; give it a tyre_pressure or a radial_stiffness");
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string> CoveredGrousersWarning(const BuiltRover& rover) {
-  for (int i = 0; i < rover.in.wheels_size(); ++i) {
-    const WheelModel& wheel = rover.model.wheels[i];
-    if (!wheel.span || wheel.grousers.height == 0) continue;
-    return absl::StrCat(rover.WheelPath(i), ".grousers are covered by the belt that wheel \"",
-                        wheel.name, "\" runs in; belt.grouser_height gives a belt its cleats");
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string> DriveWithoutWheelsWarning(const BuiltRover& rover) {
-  for (int i = 0; rover.model.wheels.empty() && i < rover.in.commands_size(); ++i) {
-    const v1::Command& in = rover.in.commands(i);
-    const std::array drives = {in.speed(),  in.side_speed(), in.yaw_rate(), in.wheel_speed(),
-                               in.torque(), in.throttle(),   in.steer()};
-    if (std::ranges::all_of(drives, [](double value) { return value == 0; })) continue;
-    return absl::StrCat(ItemPath(rover.path, "commands", i), " cannot drive \"", rover.in.name(),
-                        "\", which has no wheels; only its `joints` have an effect");
-  }
-  return std::nullopt;
-}
-
-// Warns of each kind of likely mistake once, however many rovers share it.
-void WarnOfRovers(std::span<const Rover> rovers, LoadedScenario& loaded) {
-  const v1::Scenario& scenario = loaded.scenario;
-  for (const auto check : {FlatTyreWarning, RigidHysteresisWarning, CoveredGrousersWarning,
-                           DriveWithoutWheelsWarning}) {
-    for (int i = 0; i < scenario.rovers_size(); ++i) {
-      if (std::optional<std::string> warning = check(
-              {scenario.rovers(i), *rovers[i].model, IndexPath("rovers", i), scenario.gravity()})) {
-        loaded.warnings.push_back(*std::move(warning));
-        break;
-      }
-    }
-  }
-}
-
 // The field that gives a collider, and the advice for one whose lengths are in another unit.
 std::pair<std::string, const char*> FieldOfCollider(const v1::Rover& rover, const std::string& path,
                                                     const std::string& name) {
@@ -131,16 +54,14 @@ std::pair<std::string, const char*> FieldOfCollider(const v1::Rover& rover, cons
               : kMetres};
     }
   }
-  return {path + ".chassis", kMetres};
+  return {path + ".chassis.size",
+          "the wheels are inside this box, so lower their `position`, or set its size in metres"};
 }
 
 // Refuses a level rover with a collider that reaches further down than placement would lift it.
 absl::Status CheckColliderDepths(const v1::Rover& in, const std::string& path, Rover& rover) {
   for (const Collider& collider : rover.model->bodies()) {
-    const PosedSolid pose = PoseOf(rover.Body(), collider);
-    const Vec3 down = -pose.axes.row(2).transpose();
-    const double depth = rover.state.body.base.position.z() - pose.center.z() +
-                         down.dot(SupportPoint(pose.solid->geometry(), down));
+    const double depth = DepthBelowBase(rover.Body(), collider);
     if (depth <= 2 * rover.model->length) continue;
     const auto [field, advice] = FieldOfCollider(in, path, collider.name);
     return InvalidField(
@@ -217,7 +138,7 @@ absl::StatusOr<std::unique_ptr<World>> BuildWorld(LoadedScenario& loaded,
     }
     rovers.emplace_back(rover.name(), shared);
   }
-  WarnOfRovers(rovers, loaded);
+  std::ranges::move(RoverWarnings(scenario, rovers), std::back_inserter(loaded.warnings));
   RODASOLO_ASSIGN_OR_RETURN(Terrain ground, terrain != nullptr
                                                 ? *terrain
                                                 : BuildTerrain(scenario, loaded.warnings, limits));

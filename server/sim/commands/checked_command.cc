@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "io/wire/rules.h"
 #include "sim/names.h"
+#include "vehicle/drive/layout.h"
 
 namespace rodasolo {
 namespace {
@@ -22,10 +23,9 @@ absl::StatusOr<DriveCommand> BuildDriveCommand(const v1::Command& command, const
                         " drives in two modes at once; use one of wheel_speed, torque, speed with "
                         "yaw_rate, or throttle with steer");
   }
-  const auto steers = [](const WheelModel& wheel) { return wheel.steer.has_value(); };
-  if (command.side_speed() != 0 && !std::ranges::all_of(model.wheels, steers)) {
+  if (command.side_speed() != 0 && !CanMoveSideways(model)) {
     return InvalidField(path + ".side_speed", " needs every wheel of \"", rover.name,
-                        "\" to steer");
+                        "\" to steer, or to have rollers (`drive: mecanum` or `omni`)");
   }
   if (is_twist) {
     return DriveCommand{PlanarTwist{{command.speed(), command.side_speed()}, command.yaw_rate()},
@@ -95,29 +95,42 @@ void CheckedCommand::AddServoTarget(const RoverModel& model, int joint, double p
 
 void CheckedCommand::Apply(const RoverModel& model, RoverState& state) const {
   ApplyDrive(model, drive_, state);
+  // A wheel with a target of its own does not hold the others back.
+  for (const WheelOverride& own : wheels_) {
+    if (own.mode) state.wheels[own.wheel].target.mode = MotorMode::kCoast;
+  }
+  // A plain wheel_speed asks for no path, so each motor does what it can.
+  if (drive_.Turns() || std::holds_alternative<PlanarTwist>(drive_.drive)) {
+    ScaleToTopSpeed(model, state);
+  }
+  ApplyOverrides(model, state);
+}
+
+void CheckedCommand::ApplyOverrides(const RoverModel& model, RoverState& state) const {
   for (const WheelOverride& own : wheels_) {
     WheelTarget& target = state.wheels[own.wheel].target;
     if (own.mode) target = {*own.mode, own.value, target.brake, target.steer};
     if (own.steers) target.steer.reset();
     if (own.brake) target.brake = *own.brake;
   }
-  for (const auto& [joint, position] : servo_targets_) state.body.servo_targets[joint] = position;
+  for (const auto& [joint, position] : servo_targets_) {
+    state.body.servo_targets[joint] = position;
+    if (std::ranges::count(model.drive.swivels, joint, &Swivel::joint) > 0) {
+      state.steers_swivels = false;
+    }
+  }
 }
 
-std::optional<std::string> TopSpeedWarning(const RoverModel& model, const CheckedCommand& checked,
-                                           const std::string& path) {
+std::optional<std::string> CheckedCommand::TopSpeedWarning(const RoverModel& model,
+                                                           const std::string& path) const {
   constexpr double kTolerance = 1.001;  // A command for the top speed itself may round above it.
   RoverState state;
   state.wheels.resize(model.wheels.size());
   state.body.servo_targets.resize(model.joints.size());
-  checked.Apply(model, state);
+  ApplyDrive(model, drive_, state);
+  ApplyOverrides(model, state);
   for (const MotorModel& motor : model.motors) {
-    double speed = 0;
-    for (const int wheel : motor.wheels) {
-      const WheelTarget& target = state.wheels[wheel].target;
-      if (target.mode != MotorMode::kSpeed) continue;
-      speed += target.value / static_cast<double>(motor.wheels.size());
-    }
+    const double speed = TargetSpeedOf(motor, state);
     if (std::abs(speed) <= kTolerance * motor.max_speed) continue;
     return absl::StrFormat(
         "%s asks wheel \"%s\" for %.4g rad/s, but its motor's top speed is %.4g rad/s; "

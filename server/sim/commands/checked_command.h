@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "rodasolo/v1/command.pb.h"
-#include "vehicle/drive_kinematics.h"
+#include "vehicle/drive/commands.h"
 
 namespace rodasolo {
 
@@ -18,6 +18,10 @@ class CheckedCommand {
                                               const std::string& path);
 
   void Apply(const RoverModel& model, RoverState& state) const;
+
+  // Warns if it exceeds a motor's top speed, which may be a default.
+  std::optional<std::string> TopSpeedWarning(const RoverModel& model,
+                                             const std::string& path) const;
 
  private:
   struct WheelOverride {
@@ -31,14 +35,11 @@ class CheckedCommand {
   absl::Status AddWheel(const v1::WheelCommand& command, const RoverModel& model,
                         const std::string& path);
   void AddServoTarget(const RoverModel& model, int joint, double position);
+  void ApplyOverrides(const RoverModel& model, RoverState& state) const;
 
   DriveCommand drive_;
   std::vector<WheelOverride> wheels_;
   std::vector<std::pair<int, double>> servo_targets_;  // A joint, and its position.
 };
-
-// Warns if the command exceeds a motor's top speed, which may be a default.
-std::optional<std::string> TopSpeedWarning(const RoverModel& model, const CheckedCommand& checked,
-                                           const std::string& path);
 
 }  // namespace rodasolo

@@ -25,7 +25,7 @@ absl::StatusOr<CommandSchedule> CommandSchedule::Build(const v1::Scenario& scena
       }
       RODASOLO_ASSIGN_OR_RETURN(CheckedCommand built,
                                 CheckedCommand::Build(commands[i], rovers[r], item));
-      if (!warning) warning = TopSpeedWarning(*rovers[r].model, built, item);
+      if (!warning) warning = built.TopSpeedWarning(*rovers[r].model, item);
       timeline.emplace_back(std::ceil(time * scenario.rate() - 1e-6), std::move(built));
     }
   }

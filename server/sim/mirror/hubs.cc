@@ -55,11 +55,16 @@ void FitWheelsToHubs(std::span<const WheelState> hubs, Rover& rover) {
     }
     Quat relative = carrier.orientation.conjugate() * hub.orientation;
     if (wheel.steer) {
-      const Vec3 axle = relative * Vec3::UnitY();
-      const double angle = std::atan2(-axle.x(), axle.y());
+      const Vec3& kingpin = model.joints[*wheel.steer].axis;
+      const Vec3 from = kingpin.cross(wheel.axle);
+      const Vec3 to = kingpin.cross(relative * Vec3::UnitY());
+      const double angle = std::atan2(kingpin.dot(from.cross(to)), from.dot(to));
       state.body.positions[*wheel.steer] = angle;
-      state.body.rates[*wheel.steer] = up.dot(relative_spin);
-      relative = Quat(Eigen::AngleAxisd(-angle, Vec3::UnitZ())) * relative;
+      state.body.rates[*wheel.steer] = (carrier.orientation * kingpin).dot(relative_spin);
+      relative = Quat(Eigen::AngleAxisd(-angle, kingpin)) * relative;
+    }
+    if (const std::optional<Quat>& frame = model.joints[wheel.spin].frame) {
+      relative = frame->conjugate() * relative;
     }
     state.body.positions[wheel.spin] = 2 * std::atan2(relative.y(), relative.w());
     state.body.rates[wheel.spin] = hub.Axle().dot(relative_spin);

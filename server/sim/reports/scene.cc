@@ -43,6 +43,7 @@ void DescribeRover(const std::string& name, const RoverModel& model, uint32_t& n
     ToProto(ShapeOf(name, wheel, next_wheel++), mounted->mutable_shape());
     if (wheel.carrier != kBase) mounted->set_parent(wheel.carrier);
     ToProto(wheel.position, mounted->mutable_position());
+    if (wheel.axle != Vec3::UnitY()) ToProto(wheel.axle, mounted->mutable_axle());
   }
   for (const Collider& collider : model.bodies()) {
     if (collider.is_envelope || collider.span) continue;

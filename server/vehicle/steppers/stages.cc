@@ -6,7 +6,7 @@
 #include "coupling/body_coupling.h"
 #include "coupling/step_control.h"
 #include "vehicle/contact_tallies.h"
-#include "vehicle/drive_kinematics.h"
+#include "vehicle/drive/wheel_odometry.h"
 #include "vehicle/wheel_collision.h"
 
 namespace rodasolo {

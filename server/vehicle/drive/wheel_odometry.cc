@@ -1,0 +1,97 @@
+#include "vehicle/drive/wheel_odometry.h"
+
+#include "vehicle/drive/commands.h"
+#include "vehicle/drive/layout.h"
+#include "vehicle/drive/plan_kinematics.h"
+
+namespace rodasolo {
+namespace {
+
+// Each wheel i is at rᵢ and rolls at the velocity uᵢ. About their centroid, the least-squares fit
+// of v + ω × rᵢ = uᵢ  is  v = mean(uᵢ),  ω = Σ rᵢ × uᵢ / Σ |rᵢ|².
+PlanarTwist TwistOfSteeredWheels(const Rover& rover) {
+  const RoverModel& model = *rover.model;
+  const Eigen::Matrix<double, 2, 3> to_chassis = rover.link(kBase).axes.transpose().topRows<2>();
+  Vec2 center = Vec2::Zero();
+  Vec2 velocity = Vec2::Zero();
+  double spread = 0;
+  double moment = 0;
+  for (const int w : model.drive.sensed_wheels) {
+    const WheelModel& wheel = model.wheels[w];
+    const Kinematics::Link& link = rover.link(wheel.spin);
+    Vec2 at = to_chassis * link.origin;
+    // A fixed wheel that is off the turning axle slides sideways, and rolls as if it were on it.
+    if (wheel.role == WheelRole::kFixed) at.x() = model.drive.center.x();
+    const Vec2 rolling =
+        -wheel.radius * rover.state.body.rates[wheel.spin] * LeftOf(to_chassis * link.axis);
+    center += at;
+    velocity += rolling;
+    spread += at.squaredNorm();
+    moment += LeftOf(at).dot(rolling);
+  }
+  const auto count = static_cast<double>(model.drive.sensed_wheels.size());
+  center /= count;
+  velocity /= count;
+  spread -= count * center.squaredNorm();
+  moment -= count * LeftOf(center).dot(velocity);
+  // Wheels that are all in one place say nothing of a turn.
+  const double yaw_rate = spread > 1e-12 ? moment / spread : 0;
+  return {velocity - yaw_rate * LeftOf(center), yaw_rate};
+}
+
+// With no steering, the wheels' speeds are linear in the twist,  u = A·q,  and the gains are the
+// columns of (Aᵀ·A)⁻¹·Aᵀ. They invert the drive's own law, with the sliding that it expects.
+std::vector<Vec3> OdometryGains(const RoverModel& model) {
+  const DriveModel& drive = model.drive;
+  std::vector<Vec3> gains;
+  Mat3 normal = Mat3::Zero();
+  for (const int w : drive.sensed_wheels) {
+    const auto rim = [&](const PlanarTwist& unit) {
+      return UnsteeredRimSpeed(model, model.wheels[w], unit);
+    };
+    const Vec3& row = gains.emplace_back(rim({Vec2::UnitX(), 0}), rim({Vec2::UnitY(), 0}),
+                                         rim({Vec2::Zero(), 1}));
+    normal += row * row.transpose();
+  }
+  const Mat3 inverse = RegularizedInverse(normal);
+  for (size_t i = 0; i < gains.size(); ++i) {
+    Vec3& gain = gains[i];
+    gain = model.wheels[drive.sensed_wheels[i]].radius * (inverse * gain).eval();
+    gain.head<2>() -= gain.z() * LeftOf(drive.center);
+  }
+  return gains;
+}
+
+}  // namespace
+
+// A wheel that follows says nothing of the chassis's motion, unless there is no other. Without
+// steering, the drive's model of sliding holds only for driven wheels.
+void DescribeOdometry(RoverModel& model) {
+  DriveModel& drive = model.drive;
+  const std::vector<bool> driven = DrivenWheels(model);
+  const auto rank = [&](int w) {
+    if (model.wheels[w].role == WheelRole::kFollows) return 0;
+    return drive.Steers() || driven[w] ? 2 : 1;
+  };
+  int best = 0;
+  for (int w = 0; w < std::ssize(driven); ++w) best = std::max(best, rank(w));
+  for (int w = 0; w < std::ssize(driven); ++w) {
+    if (rank(w) == best) drive.sensed_wheels.push_back(w);
+  }
+  if (!drive.Steers() && best > 0) drive.odometry_gains = OdometryGains(model);
+}
+
+PlanarTwist TwistOfWheels(const Rover& rover) {
+  const RoverModel& model = *rover.model;
+  const DriveModel& drive = model.drive;
+  if (drive.sensed_wheels.empty()) return {};
+  if (drive.odometry_gains.empty()) return TwistOfSteeredWheels(rover);
+  Vec3 twist = Vec3::Zero();
+  for (size_t i = 0; i < drive.odometry_gains.size(); ++i) {
+    twist +=
+        rover.state.body.rates[model.wheels[drive.sensed_wheels[i]].spin] * drive.odometry_gains[i];
+  }
+  return {twist.head<2>(), twist.z()};
+}
+
+}  // namespace rodasolo
