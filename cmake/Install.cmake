@@ -8,6 +8,10 @@ install(DIRECTORY examples/ DESTINATION ${CMAKE_INSTALL_DATADIR}/rodasolo/exampl
         COMPONENT program PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY proto/rodasolo DESTINATION ${CMAKE_INSTALL_DATADIR}/rodasolo/proto
         COMPONENT program)
+# ./dev puts xacro and PyYAML here, with their licences, and the program looks for them at this path
+# from its prefix. Without their compiled parts they suit any version of Python.
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/rodasolo/python DESTINATION share/rodasolo OPTIONAL
+        COMPONENT program PATTERN __pycache__ EXCLUDE PATTERN *.so EXCLUDE PATTERN bin EXCLUDE)
 # The program holds the viewer, and so the viewer's libraries.
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright COMPONENT program)
 install(FILES client/web/public/vendor/LICENSES.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}

@@ -39,7 +39,8 @@ extends RefCounted
 
 enum { DOUBLE, VECTOR3, MESSAGE, QUATERNION, INT, BOOL, STRING, BYTES, ENUM, VECTOR2, FLOAT }
 # A PLAIN field that is absent reads as zero. An OPTIONAL one is left out of the dictionary.
-enum { PLAIN, OPTIONAL, REPEATED }
+# A MAP is a dictionary, and on the wire a list of its key and value messages.
+enum { PLAIN, OPTIONAL, REPEATED, MAP }
 
 # Protobuf's wire type for each kind.
 const WIRE_TYPES: Array[int] = [1, 2, 2, 2, 0, 0, 2, 2, 0, 2, 5]
@@ -49,11 +50,13 @@ const WIRE_TYPES: Array[int] = [1, 2, 2, 2, 0, 0, 2, 2, 0, 2, 5]
 def field_row(message: str, field: Field) -> str:
     """[number, name, kind, label, type]."""
     type_name = short(field.type_name)
-    if field.type not in SCALARS or "." in type_name:
+    if field.type not in SCALARS:
         raise SystemExit(
             f"{message}.{field.name}: {__file__} and the addon do not support its type"
         )
-    if field.label == Field.LABEL_REPEATED:
+    if "." in type_name:  # The only nested types are the entries of maps.
+        label = "MAP"
+    elif field.label == Field.LABEL_REPEATED:
         label = "REPEATED"
     elif field.HasField("oneof_index") or field.type == Field.TYPE_MESSAGE:
         label = "OPTIONAL"
@@ -66,6 +69,8 @@ def field_row(message: str, field: Field) -> str:
 def lines(files: list[pb.FileDescriptorProto]) -> Iterator[str]:
     """The text of messages.gd."""
     messages = {message.name: message for file in files for message in file.message_type}
+    for outer in list(messages.values()):
+        messages |= {f"{outer.name}.{entry.name}": entry for entry in outer.nested_type}
     enums = {enum.name: enum for file in files for enum in file.enum_type}
     reached = ["GatewayFrame"]
 
@@ -88,7 +93,8 @@ def lines(files: list[pb.FileDescriptorProto]) -> Iterator[str]:
     yield "# The field numbers of each message."
     for name in sorted(messages.keys() & reached):
         numbers = ", ".join(f"{f.name.upper()} = {f.number}" for f in messages[name].field)
-        if numbers and name not in ("Mesh", "Plane", "Quaternion"):  # Those names are Godot's.
+        is_godots = name in ("Mesh", "Plane", "Quaternion")
+        if numbers and not is_godots and "." not in name:
             yield f"enum {name} {{ {numbers} }}"
 
     yield "\nconst ENUMS: Dictionary = {"

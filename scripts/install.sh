@@ -2,6 +2,7 @@
 # Installs what a command of ./dev lacks: system packages with apt, and the rest under build/.
 
 readonly VENV=build/venv
+readonly XACRO_PACKAGES=(xacro==2.2.0 pyyaml==6.0.3)
 readonly BUF_VERSION=1.76.0
 readonly BUF_PREFIX=build/tools/buf-$BUF_VERSION
 readonly BUF=$BUF_PREFIX/node_modules/.bin/buf
@@ -65,14 +66,30 @@ need_cpp_tools() {
     protoc:protobuf-compiler glslangValidator:glslang-tools ccache mold "${CPP_LIBRARIES[@]}"
 }
 
+need_pip() {
+  [[ -x $VENV/bin/pip && -x $VENV/bin/python ]] && return
+  python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv ca-certificates
+  python3 -m venv --clear $VENV
+}
+
+# need_xacro BUILD
+# Puts xacro where the programs in BUILD/bin look for it, and from where CMake installs it.
+need_xacro() {
+  local folder=$1/share/rodasolo/python
+  local stamp=$folder.installed
+  grep -qsx "${XACRO_PACKAGES[*]}" "$stamp" && return
+  need_pip
+  say "installing ${XACRO_PACKAGES[*]} in $folder"
+  rm -rf "$folder"
+  $VENV/bin/pip install --quiet --disable-pip-version-check --target "$folder" \
+    "${XACRO_PACKAGES[@]}" && echo "${XACRO_PACKAGES[*]}" >"$stamp"
+}
+
 # need_venv EXTRA
 # Installs the Python package, editable, with one of its extras. That generates its messages, so it
 # is reinstalled whenever a .proto file changes.
 need_venv() {
-  if [[ ! -x $VENV/bin/pip || ! -x $VENV/bin/python ]]; then
-    python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv ca-certificates
-    python3 -m venv --clear $VENV
-  fi
+  need_pip
   local inputs stamp=$VENV/installed
   inputs=$(cat client/python/{pyproject.toml,hatch_build.py} proto/rodasolo/v1/*.proto | cksum)
   if [[ ! -d client/python/src/rodasolo/v1 ]] || ! grep -qsx "$inputs" $stamp; then

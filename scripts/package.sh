@@ -10,6 +10,7 @@ need_deb_tools() {
 
 package_debs() {
   need_deb_tools
+  need_xacro "$BUILD"
   build bin/rodasolo bin/rodasolo-gpu rodasolo_client rodasolo_solver
   cpack --config "$BUILD/CPackConfig.cmake" -B "$BUILD/cpack" >/dev/null
   mv "$BUILD"/cpack/*.deb $PACKAGES

@@ -6,8 +6,14 @@ from collections.abc import Iterator
 from reference_pages.schema import Enum, Field, Message, Schema
 from reference_pages.text import anchor, bounds, either, number, paragraphs, prose, table
 
-_SCALARS = {"double": "number", "float": "number", "bool": "`true` or `false`", "string": "text"}
-_ZEROS = {"bool": "`false`", "string": ""}
+_SCALARS = {
+    "double": "number",
+    "float": "number",
+    "bool": "`true` or `false`",
+    "string": "text",
+    "map<string, string>": "`{name: text, …}`",
+}
+_ZEROS = {"bool": "`false`", "string": "", "map<string, string>": ""}
 _VECTORS = ("Vec2", "Vec3", "CurvePoint")  # Too simple to need a section.
 _ABSENT = re.compile(r" ?\bAbsent: (.*?)\.(?= |$)")
 _UNITS = {"m": "Metres", "s": "Seconds", "kg": "Kilograms", "N": "Newtons", "Pa": "Pascals"}
@@ -120,7 +126,8 @@ class KeyPage:
         else:
             return "a list, each with " * field.repeated + self._section_link(parent, field)
         if field.repeated:
-            form = f"a list of {form}{'s' * form.endswith('number')}"
+            form = "paths" if field.rule.path else form + "s" * form.endswith("number")
+            form = f"a list of {form}"
         limits = bounds(field.rule)
         text = limits if form == "number" and limits != field.rule.unit else f"{form}, {limits}"
         names = [f"`{named.name}` ({number(named.value)})" for named in field.rule.names]

@@ -24,7 +24,7 @@ class Field:
 
     name: str
     number: int
-    type: str  # A scalar's name as a .proto file has it, or that of a message or an enum.
+    type: str  # A scalar or a map as a .proto file has it, or a message's or an enum's name.
     repeated: bool
     optional: bool
     oneof: str
@@ -100,8 +100,8 @@ def _file(file: pb.FileDescriptorProto, option: OptionReader) -> File:
     comments = {tuple(at.path): at.leading_comments for at in file.source_code_info.location}
     result = File(Path(file.name).name, comments[(_FILE.SYNTAX_FIELD_NUMBER,)])
     for i, message in enumerate(file.message_type):
-        if message.nested_type or message.enum_type:
-            raise SystemExit(f"{message.name}: {__file__} does not support nested types or maps")
+        if message.enum_type or not all(inner.options.map_entry for inner in message.nested_type):
+            raise SystemExit(f"{message.name}: {__file__} does not support nested types")
         own = _under(comments, _FILE.MESSAGE_TYPE_FIELD_NUMBER, i)
         fields = list(_fields(message, own, option))
         oneofs = {
@@ -129,15 +129,24 @@ def _under(comments: Comments, *start: int) -> Comments:
     return {path[2:]: text for path, text in comments.items() if path[:2] == start}
 
 
+def _type_of(member: pb.FieldDescriptorProto) -> str:
+    scalar = pb.FieldDescriptorProto.Type.Name(member.type).removeprefix("TYPE_").lower()
+    return short(member.type_name) or scalar
+
+
 def _fields(message: pb.DescriptorProto, own: Comments, option: OptionReader) -> Iterator[Field]:
+    maps = {
+        f"{message.name}.{entry.name}": f"map<{', '.join(map(_type_of, entry.field))}>"
+        for entry in message.nested_type
+    }
     for i, member in enumerate(message.field):
-        scalar = pb.FieldDescriptorProto.Type.Name(member.type).removeprefix("TYPE_").lower()
+        kind = _type_of(member)
         in_oneof = member.HasField("oneof_index") and not member.proto3_optional
         yield Field(
             name=member.name,
             number=member.number,
-            type=short(member.type_name) or scalar,
-            repeated=member.label == member.LABEL_REPEATED,
+            type=maps.get(kind, kind),
+            repeated=member.label == member.LABEL_REPEATED and kind not in maps,
             optional=member.proto3_optional,
             oneof=message.oneof_decl[member.oneof_index].name if in_oneof else "",
             comment=own[_MESSAGE.FIELD_FIELD_NUMBER, i],

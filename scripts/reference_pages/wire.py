@@ -92,6 +92,8 @@ class WirePage:
         kind = field.type
         if kind in self._schema.types:
             kind = f"[{kind}]({self._scenario.link(kind)})" if kind in _AS_KEYS else _link(kind)
+        elif kind.startswith("map<"):
+            kind = f"`{kind}`"
         label = "repeated " * field.repeated + "optional " * field.optional
         absent = f"absent: {number(field.rule.absent)}" if field.rule.HasField("absent") else ""
         return [

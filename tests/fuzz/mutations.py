@@ -137,6 +137,8 @@ def change_field(rng, message, outer_bounds=()):
     value, bounds = getattr(message, field.name), bounds_of(field) or outer_bounds
     if rng.random() < 0.04:
         message.ClearField(field.name)
+    elif field.message_type is not None and field.message_type.GetOptions().map_entry:
+        value[rng.choice(WORDS)] = rng.choice(WORDS)
     elif field.is_repeated:
         change_list(rng, field, value, bounds)
     elif field.message_type is not None:

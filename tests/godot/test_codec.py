@@ -46,7 +46,10 @@ def fill(message, rng, depth=0):
             continue
         own = getattr(message, field.name)
         for _ in range(rng.randrange(3) if field.is_repeated else 1):
-            if field.message_type:
+            if field.message_type and field.message_type.GetOptions().map_entry:
+                key, value = (random_value(part, rng) for part in field.message_type.fields)
+                own[key] = value
+            elif field.message_type:
                 child = own.add() if field.is_repeated else own
                 child.SetInParent()
                 fill(child, rng, depth + 1)

@@ -11,6 +11,7 @@
 #include "io/scenario/size_limits.h"
 #include "io/text/text.h"
 #include "io/urdf/import.h"
+#include "io/urdf/source.h"
 #include "io/wire/rules.h"
 #include "io/yaml/yaml.h"
 
@@ -103,6 +104,11 @@ absl::StatusOr<v1::Rover> LoadBase(const v1::Rover& rover, const std::string& pa
     if (!base.ok()) return AtField(base.status(), path + ".urdf", ": ", rover.urdf(), ": ");
     return base;
   }
+  const char* stray = !rover.xacro_args().empty()      ? ".xacro_args"
+                      : !rover.package_paths().empty() ? ".package_paths"
+                      : !rover.skip_packages().empty() ? ".skip_packages"
+                                                       : nullptr;
+  if (stray != nullptr) return InvalidField(path + stray, " applies only to a rover with a urdf");
   const bool has_no_base =
       rover.has_preset()
           ? absl::EqualsIgnoreCase(rover.preset(), kNoPreset)
@@ -176,6 +182,7 @@ absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limi
   scenario.mutable_solver();
   if (scenario.rovers().empty()) scenario.add_rovers();
 
+  const UrdfSource::Cache sources;
   RODASOLO_RETURN_IF_ERROR(CheckLooseBodies(scenario.terrain()));
   RODASOLO_RETURN_IF_ERROR(PrecheckFleet(scenario, limits));
   RODASOLO_RETURN_IF_ERROR(CheckUniqueNames(scenario.rovers(), "rovers"));

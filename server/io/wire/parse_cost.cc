@@ -50,7 +50,10 @@ const TagCosts& BuildTagCosts(const google::protobuf::Descriptor& type,
       return costs[tag];
     };
     const WireFormatLite::WireType wire_type = WireFormat::WireTypeForFieldType(field.type());
-    if (const google::protobuf::Descriptor* inner = field.message_type()) {
+    if (field.is_map()) {
+      // An entry is a node of a hash table. Reflection copies it into a message of its own.
+      cost_of(wire_type) = {.fixed = 6 * kBytesPerString, .per_byte = 2};
+    } else if (const google::protobuf::Descriptor* inner = field.message_type()) {
       const auto* empty =
           google::protobuf::MessageFactory::generated_factory()->GetPrototype(inner);
       const bool is_wheel = inner == v1::Wheel::descriptor() ||

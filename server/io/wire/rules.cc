@@ -140,6 +140,8 @@ void ForEachScalarField(Message& message, const Visit& visit) {
     const FieldDescriptor* field = message.GetDescriptor()->field(i);
     if (field->message_type() == nullptr) {
       visit(message, *field);
+    } else if (field->is_map()) {
+      continue;  // Its keys and values have no rules.
     } else if (field->is_repeated()) {
       for (int k = 0; k < reflection.FieldSize(message, field); ++k) {
         ForEachScalarField(*reflection.MutableRepeatedMessage(&message, field, k), visit);
@@ -176,7 +178,13 @@ void FillDefaults(Message& message) {
 void ForEachFilePath(Message& message, const std::function<void(std::string& path)>& visit) {
   ForEachScalarField(message, [&](Message& owner, const FieldDescriptor& field) {
     const auto& reflection = *owner.GetReflection();
-    if (!FieldRuleOf(field).path() || !reflection.HasField(owner, &field)) return;
+    if (!FieldRuleOf(field).path()) return;
+    for (int i = 0; field.is_repeated() && i < reflection.FieldSize(owner, &field); ++i) {
+      std::string path = reflection.GetRepeatedString(owner, &field, i);
+      visit(path);
+      reflection.SetRepeatedString(&owner, &field, i, path);
+    }
+    if (field.is_repeated() || !reflection.HasField(owner, &field)) return;
     std::string path = reflection.GetString(owner, &field);
     visit(path);
     reflection.SetString(&owner, &field, path);

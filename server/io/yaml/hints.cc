@@ -67,7 +67,8 @@ std::string SuggestKey(const std::string& key, const Descriptor& type, const Des
   std::vector<std::string> parents;
   for (int i = 0; i < type.field_count(); ++i) {
     const Descriptor* inner = type.field(i)->message_type();
-    if (inner != nullptr && MinListLength(*inner) == 0 && inner->FindFieldByName(key) != nullptr) {
+    if (inner != nullptr && !type.field(i)->is_map() && MinListLength(*inner) == 0 &&
+        inner->FindFieldByName(key) != nullptr) {
       parents.push_back(NameOf(*type.field(i)));
     }
   }

@@ -80,6 +80,38 @@ class MessageReader {
                    "point and no thousands separator, or a space after a comma between numbers");
   }
 
+  absl::Status NoteKey(const std::string& path, int line) {
+    const auto [first, is_new] = source_.lines.emplace(path, line);
+    if (is_new) return absl::OkStatus();
+    return Invalid(source_.Place(line), path, " is given twice",
+                   line > 0 ? absl::StrCat(", first on line ", first->second) : "", "; keep one");
+  }
+
+  // A map's values are taken as typed, so `none` and `null` are ordinary text there.
+  absl::Status ReadMap(const YamlNode& node, const std::string& path, int line,
+                       const FieldDescriptor& field, Message& message) {
+    constexpr const char* kSyntax = "it must hold names and values, as in {name: value}";
+    if (node.kind != NodeKind::kMap) return BadValue(line, path, node, kSyntax);
+    const Descriptor& type = *field.message_type();
+    std::string previous = path;
+    for (const auto& [key, value] : node.entries) {
+      if (key->after_digit_comma) return DecimalComma(key->line, previous);
+      if (key->text.find_first_of(":=") != std::string::npos) {
+        return Invalid(source_.Place(key->line), path, " has ", Quoted(key->text), "; ", kSyntax);
+      }
+      const std::string here = previous = JoinPath(path, key->text);
+      RODASOLO_RETURN_IF_ERROR(NoteKey(here, key->line));
+      if (value->kind == NodeKind::kList || value->kind == NodeKind::kMap) {
+        return BadValue(key->line, here, *value, "it must be one value; put it in quotes");
+      }
+      Message& entry = *message.GetReflection()->AddMessage(&message, &field);
+      absl::Status status = SetScalar(key->text, *type.map_key(), entry);
+      status.Update(SetScalar(value->text, *type.map_value(), entry));
+      if (!status.ok()) return BadValue(key->line, here, *value, status.message());
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status ReadKeys(const YamlNode& node, const std::string& path, const Descriptor* outer,
                         Message& message) {
     const Descriptor& type = *message.GetDescriptor();
@@ -93,9 +125,7 @@ class MessageReader {
                        "; ", SuggestKey(key->text, type, outer));
       }
       const std::string here = JoinPath(path, NameOf(*field));
-      if (const auto [first, is_new] = source_.lines.emplace(here, key->line); !is_new) {
-        return Invalid(place, here, " is given twice, first on line ", first->second, "; keep one");
-      }
+      RODASOLO_RETURN_IF_ERROR(NoteKey(here, key->line));
       if (const auto* oneof = field->real_containing_oneof()) {
         const auto* other = message.GetReflection()->GetOneofFieldDescriptor(message, oneof);
         if (other != nullptr && IsNone(*value, *field)) continue;
@@ -125,6 +155,7 @@ class MessageReader {
       if (node.kind == NodeKind::kScalar) source_.set_to_none.insert(path);
       return absl::OkStatus();
     }
+    if (field.is_map()) return ReadMap(node, path, line, field, message);
     if (!field.is_repeated()) return ReadValue(node, path, line, field, message);
     if (node.kind != NodeKind::kList) {
       return BadValue(line, path, node,

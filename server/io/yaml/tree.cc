@@ -48,7 +48,8 @@ bool StripSmartQuotes(std::string& text) {
 
 class TreeBuilder : public YAML::EventHandler {
  public:
-  TreeBuilder(std::string_view text, std::stop_token stop) : stop_(std::move(stop)), text_(text) {}
+  TreeBuilder(std::string_view text, bool has_lines, std::stop_token stop)
+      : stop_(std::move(stop)), text_(text), has_lines_(has_lines) {}
 
   YamlNodePtr root() const { return root_; }
   // The line of the innermost [ or { that is still open, or 0.
@@ -61,9 +62,12 @@ class TreeBuilder : public YAML::EventHandler {
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const std::string_view here = text_.substr(std::min<size_t>(mark.pos, text_.size()), 4);
-    const bool written =
-        here.starts_with('~') || absl::AsciiStrToLower(std::string(here)) == "null";
-    Add({.kind = written ? NodeKind::kNull : NodeKind::kBlank, .line = mark.line + 1}, anchor);
+    const std::string word(here.starts_with('~') ? "~" : here);
+    const bool written = word == "~" || absl::AsciiStrToLower(word) == "null";
+    Add({.kind = written ? NodeKind::kNull : NodeKind::kBlank,
+         .line = mark.line + 1,
+         .text = written ? word : ""},
+        anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -154,6 +158,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   void Add(YamlNode node, YAML::anchor_t anchor) {
     if (stop_.stop_requested()) throw ParseError(node.line, "the call was cancelled");
+    if (!has_lines_) node.line = 0;
     const auto shared = std::make_shared<const YamlNode>(std::move(node));
     if (anchor != YAML::NullAnchor) anchors_[anchor] = shared;
     Attach(shared);
@@ -184,6 +189,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   std::stop_token stop_;
   std::string_view text_;
+  bool has_lines_;
   YamlNodePtr root_ = std::make_shared<const YamlNode>();
   std::vector<OpenNode> open_;
   std::map<YAML::anchor_t, YamlNodePtr> anchors_;
@@ -244,7 +250,10 @@ absl::StatusOr<YamlNodePtr> ParseYamlTree(std::string text, const SourceMap& sou
   // The parser reports an unclosed quote only if the text does not end with a newline.
   absl::StripTrailingAsciiWhitespace(&text);
   std::istringstream stream(text);
-  TreeBuilder builder(text, limits.stop);
+  // A client sends a dictionary as one line of JSON, whose number would mean nothing to its user.
+  const bool has_lines =
+      !source.file.empty() || !text.starts_with("{\"") || text.find('\n') != std::string::npos;
+  TreeBuilder builder(text, has_lines, limits.stop);
   try {
     YAML::Parser parser(stream);
     // At a stray comma, the parser emits blank documents forever.
@@ -254,7 +263,7 @@ absl::StatusOr<YamlNodePtr> ParseYamlTree(std::string text, const SourceMap& sou
       }
     }
   } catch (const ParseError& error) {
-    return Invalid(source.Place(error.line()), error.what());
+    return Invalid(source.Place(has_lines ? error.line() : 0), error.what());
   } catch (const YAML::Exception& error) {
     if (const int line = builder.open_bracket_line();
         line > 0 && (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW ||

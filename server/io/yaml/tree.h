@@ -24,8 +24,8 @@ enum class NodeKind : uint8_t { kBlank, kNull, kScalar, kList, kMap };
 
 struct YamlNode {
   NodeKind kind = NodeKind::kBlank;
-  int line = 0;                    // From 1.
-  std::string text;                // Of a scalar.
+  int line = 0;                    // From 1; 0 in one line of JSON that is in no file.
+  std::string text;                // Of a scalar, or of a null as it was written.
   bool quoted = false;             // A quoted "none" is ordinary text.
   bool after_digit_comma = false;  // Like the 5 of "1,5", which YAML reads as a second item.
   bool after_space = false;        // Like the 5 of "1, 5".

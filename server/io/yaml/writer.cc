@@ -106,12 +106,19 @@ std::string FlowField(const Message& message, const FieldDescriptor* field) {
   if (!field->is_repeated()) return FlowValue(message, field, -1);
   std::vector<std::string> items(message.GetReflection()->FieldSize(message, field));
   for (int i = 0; i < std::ssize(items); ++i) items[i] = FlowValue(message, field, i);
+  if (field->is_map()) {
+    std::ranges::sort(items);  // A map has no order of its own.
+    return absl::StrCat("{", absl::StrJoin(items, ", "), "}");
+  }
   return absl::StrCat("[", absl::StrJoin(items, ", "), "]");
 }
 
 std::string FlowMessage(const Message& message) {
   const Descriptor& type = *message.GetDescriptor();
   const std::vector<const FieldDescriptor*> fields = PresentFields(message);
+  if (type.options().map_entry()) {
+    return FlowField(message, type.map_key()) + ": " + FlowField(message, type.map_value());
+  }
   std::vector<std::string> parts;
   if (const int min_length = MinListLength(type); min_length > 0) {
     const bool is_short = fields.empty() || fields.back()->index() < min_length;
@@ -132,7 +139,8 @@ void WriteBlock(const Message& message, std::string lead, std::string& out) {
     const std::string key = std::exchange(lead, indent) + NameOf(*field) + ":";
     const std::string flow = FlowField(message, field);
     const Descriptor* type = field->message_type();
-    const bool is_leaf = type == nullptr || (MinListLength(*type) > 0 && !field->is_repeated());
+    const bool is_leaf =
+        type == nullptr || field->is_map() || (MinListLength(*type) > 0 && !field->is_repeated());
     const bool is_nested = absl::StrContains(flow, ": {") || absl::StrContains(flow, "[{");
     if (is_leaf || (!is_nested && key.size() + flow.size() < kYamlColumns)) {
       absl::StrAppend(&out, key, " ", flow, "\n");

@@ -41,6 +41,22 @@ TEST(Yaml, EveryWayOfSavingAFileGivesTheSameMessage) {
   }
 }
 
+TEST(Yaml, AMapsValuesAreTakenAsTypedAndSurviveWriting) {
+  const v1::Scenario scenario = Read(
+      "rovers:\n  - xacro_args:\n      a: True\n      b: 0.10\n      c: None\n      d: null\n"
+      "      e:\n      f g: 'x, y'");
+  const auto is_right = testing::UnorderedElementsAre(
+      testing::Pair("a", "True"), testing::Pair("b", "0.10"), testing::Pair("c", "None"),
+      testing::Pair("d", "null"), testing::Pair("e", ""), testing::Pair("f g", "x, y"));
+  EXPECT_THAT(scenario.rovers(0).xacro_args(), is_right);
+  EXPECT_THAT(Read(ToYaml(scenario)).rovers(0).xacro_args(), is_right);
+  for (const std::string bad : {"[a]", "a=1", "{a:=1}", "{a: [1]}", "{a: 1, a: 2}", "{a: 0,5}"}) {
+    EXPECT_THAT(
+        std::string(LoadText("rovers: [{urdf: a, xacro_args: " + bad + "}]").status().message()),
+        testing::StartsWith("a.yaml:1: rovers[0].xacro_args"));
+  }
+}
+
 TEST(Yaml, NumbersReadAsPeopleTypeThem) {
   for (const auto& [text, value] :
        std::vector<std::pair<std::string, double>>{{"1e5", 1e5},

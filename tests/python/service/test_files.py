@@ -82,7 +82,10 @@ def test_the_fields_tested_here_are_all_that_name_files():
     kinds = [kind for kind in vars(v1).values() if hasattr(kind, "FromString")]
     fields = [field for kind in kinds for field in kind.DESCRIPTOR.fields]
     naming = [field for field in fields if field.GetOptions().Extensions[v1.rule].path]
-    assert {field.full_name.removeprefix("rodasolo.v1.") for field in naming} == set(FIELDS)
+    assert {field.full_name.removeprefix("rodasolo.v1.") for field in naming} == {
+        *FIELDS,
+        "Rover.package_paths",  # It names folders; test_xacro.py tests it.
+    }
 
 
 @pytest.mark.parametrize("field", FIELDS)

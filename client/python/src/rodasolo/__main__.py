@@ -1,9 +1,10 @@
-"""`python -m rodasolo`: runs sweeps, and plots or exports runs."""
+"""`python -m rodasolo`: runs sweeps, plots or exports runs, and expands xacro."""
 
 from __future__ import annotations
 
 import argparse
 import io
+import os
 import signal
 import sys
 import warnings
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rodasolo._errors import InvalidInputError, RodasoloError
-from rodasolo._files import write_atomically
+from rodasolo._files import read_file, write_atomically, write_error
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,7 +41,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        "python -m rodasolo", description="See docs/studies.md.", allow_abbrev=False
+        "python -m rodasolo",
+        description="See docs/studies.md and docs/xacro.md.",
+        allow_abbrev=False,
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -82,7 +85,61 @@ def _parser() -> argparse.ArgumentParser:
             "--out", type=Path, metavar="FILE", help=f"(the same name, with {suffix})"
         )
         each.add_argument("--force", action="store_true", help="replace that file if it exists")
+
+    xacro = command(
+        "xacro", _xacro, "write a xacro file as plain URDF with its meshes, for a server"
+    )
+    xacro.add_argument("file", type=Path, metavar="FILE")
+    xacro.add_argument("arguments", nargs="*", metavar="NAME:=VALUE", help="as in xacro_args")
+    for flag, value, key in [
+        ("--package-path", "FOLDER", "package_paths"),
+        ("--skip-package", "NAME", "skip_packages"),
+    ]:
+        xacro.add_argument(
+            flag, action="append", default=[], metavar=value, help=f"as in {key}; may be repeated"
+        )
+    xacro.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="for the files")
+    xacro.add_argument("--force", action="store_true", help="replace files that exist")
     return parser
+
+
+def _xacro(options: argparse.Namespace) -> int:
+    from rodasolo._client.file_references import description_bundle
+    from rodasolo._urdf.description import Request, read_description
+
+    pairs = [
+        (name.removesuffix(":"), value)
+        for name, _, value in (each.partition("=") for each in options.arguments)
+    ]
+    if bare := [each for each in options.arguments if "=" not in each]:
+        raise InvalidInputError(f"{bare[0]} has no value; write an argument as NAME:=VALUE")
+    file = options.file.expanduser().parent.resolve() / options.file.name
+    read_file(file)  # It says why a file cannot be read.
+    folders = tuple(Path(folder).expanduser().resolve() for folder in options.package_path)
+    robot = read_description(Request(file, tuple(pairs), folders, tuple(options.skip_package)))
+    for warning in robot.warnings:
+        _print_error(f"warning: {warning}")
+
+    name = file.name.removesuffix(".xacro").removesuffix(".urdf") + ".urdf"
+    bundle = description_bundle(robot, file)
+    top = os.path.commonpath([path.parent for path in bundle.paths[1:]] or [file])
+    files = bundle.named(lambda p: name if p == file else f"meshes/{p.relative_to(top).as_posix()}")
+    out = options.out.expanduser()
+    for each in files:
+        if (out / each).resolve() in map(Path.resolve, (*robot.sources, file)):
+            raise InvalidInputError(f"{out / each} is an input file; choose another --out")
+        if (out / each).exists() and not options.force:
+            raise InvalidInputError(f"{out / each} exists; choose another --out, or add --force")
+    for each, content in files.items():
+        try:
+            (out / each).parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise write_error(out / each, error) from None
+        write_atomically(
+            out / each, [content if isinstance(content, bytes) else read_file(content)]
+        )
+    print(out / name)
+    return 0
 
 
 def _sweep(options: argparse.Namespace) -> int:

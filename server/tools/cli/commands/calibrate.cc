@@ -10,6 +10,7 @@
 #include "net/grpc/signals.h"
 #include "tools/cli/command.h"
 #include "tools/cli/outputs.h"
+#include "tools/cli/user_limits.h"
 #include "tools/rig/calibration/calibration.h"
 #include "tools/rig/slope.h"
 
@@ -120,7 +121,7 @@ absl::StatusOr<int> CalibrateToRover(const v1::Scenario& written, const std::str
                                      const CalibrateOptions& options) {
   RODASOLO_RETURN_IF_ERROR(Prefixed(CheckSlopeSpeed(options.speed), "--speed "));
   RODASOLO_ASSIGN_OR_RETURN(const LoadedScenario scenario,
-                            LoadScenarioFile(options.rig, ResourceLimits::Unlimited()));
+                            LoadScenarioFile(options.rig, UserLimits()));
   PrintWarnings(scenario.warnings);
   RODASOLO_ASSIGN_OR_RETURN(const SlopeMeasurements measurements,
                             ReadSlopeMeasurements(table, options.measured));

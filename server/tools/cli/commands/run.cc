@@ -24,6 +24,7 @@
 #include "tools/cli/run/recording.h"
 #include "tools/cli/run/report.h"
 #include "tools/cli/soils.h"
+#include "tools/cli/user_limits.h"
 
 namespace rodasolo::cli {
 namespace {
@@ -71,7 +72,7 @@ absl::StatusOr<RunInput> LoadRunInput(const RunOptions& options) {
   RODASOLO_RETURN_IF_ERROR(CheckRunOptions(options, resumes));
   if (!resumes) {
     RODASOLO_ASSIGN_OR_RETURN(LoadedScenario loaded,
-                              LoadScenarioFile(options.scenario, ResourceLimits::Unlimited()));
+                              LoadScenarioFile(options.scenario, UserLimits()));
     if (options.duration) loaded.scenario.set_duration(*options.duration);
     return RunInput(std::move(loaded));
   }

@@ -9,6 +9,7 @@
 #include "tools/cli/command.h"
 #include "tools/cli/console/result_table.h"
 #include "tools/cli/soils.h"
+#include "tools/cli/user_limits.h"
 
 namespace rodasolo::cli {
 namespace {
@@ -51,7 +52,7 @@ absl::StatusOr<int> RunSlopes(const SlopeOptions& options) {
   }
   RODASOLO_RETURN_IF_ERROR(Prefixed(CheckSlopeSpeed(options.speed), "--speed "));
   RODASOLO_ASSIGN_OR_RETURN(const LoadedScenario scenario,
-                            LoadScenarioFile(options.scenario, ResourceLimits::Unlimited()));
+                            LoadScenarioFile(options.scenario, UserLimits()));
   if (scenario.scenario.rovers(0).wheels().empty()) {
     return scenario.source.Locate(InvalidField("rovers[0]", " has no wheels, so it cannot climb"));
   }

@@ -77,6 +77,8 @@ func _read_message(type: StringName, offset: int, end: int) -> Dictionary:
 			value = _read_value(field, start, offset)
 		if field[3] == _Pb.REPEATED:
 			message[field[1]].append(value)
+		elif field[3] == _Pb.MAP:
+			message[field[1]][value["key"]] = value["value"]
 		else:
 			message[field[1]] = value
 	return message
@@ -135,6 +137,8 @@ func _build_layout(type: StringName) -> Array:
 		if row[3] == _Pb.REPEATED:
 			fields[row[0] << 3 | 2] = row
 			defaults[row[1]] = lists.get(row[2], [])
+		elif row[3] == _Pb.MAP:
+			defaults[row[1]] = {}
 		elif row[3] == _Pb.PLAIN:
 			defaults[row[1]] = zeros.get(row[2], 0)
 	_layouts[type] = [fields, defaults]

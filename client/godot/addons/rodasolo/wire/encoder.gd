@@ -11,7 +11,7 @@ const _Writer := preload("writer.gd")
 var error: String = ""
 
 var _buffer: StreamPeerBuffer = StreamPeerBuffer.new()
-var _fields: Dictionary = {}  # By type, then by name: [tag, kind, repeated, type].
+var _fields: Dictionary = {}  # By type, then by name: [tag, kind, repeated, type, label].
 
 
 ## Returns the encoded [param message], or no bytes if this sets [member error].
@@ -35,6 +35,8 @@ func _put_fields(type: StringName, message: Dictionary) -> bool:
 
 
 func _put_list(field: Array, values: Variant) -> bool:
+	if field[4] == _Pb.MAP:
+		return _put_map(field, values)
 	if typeof(values) < TYPE_ARRAY:
 		error = " must be an array"
 		return false
@@ -47,6 +49,16 @@ func _put_list(field: Array, values: Variant) -> bool:
 			error = str("[", index, "]", "" if error[0] in " [" else ".", error)
 			return false
 		index += 1
+	return true
+
+
+func _put_map(field: Array, map: Variant) -> bool:
+	if not map is Dictionary:
+		error = " must be a dictionary"
+		return false
+	for key: Variant in map:
+		if not _put(field, {&"key": key, &"value": str(map[key])}):
+			return false
 	return true
 
 
@@ -150,6 +162,6 @@ func _build_layout(type: StringName) -> Dictionary:
 	var fields: Dictionary = {}
 	for row: Array in _Pb.MESSAGES[type]:
 		var tag: int = row[0] << 3 | _Pb.WIRE_TYPES[row[2]]
-		fields[row[1]] = [tag, row[2], row[3] == _Pb.REPEATED, row[4]]
+		fields[row[1]] = [tag, row[2], row[3] in [_Pb.REPEATED, _Pb.MAP], row[4], row[3]]
 	_fields[type] = fields
 	return fields

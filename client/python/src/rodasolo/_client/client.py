@@ -61,23 +61,25 @@ class Client:
         Args:
             scenario: A file's path, YAML or JSON text, the same keys as a dict, or the message.
                 The files that it names are uploaded if they are on this machine, and else read
-                from the server's data folder.
+                from the server's data folder. xacro is expanded here, and sent as plain URDF.
             name: A display name.
             pacing: Runs it in real time from the start.
             upload: Uploaded files for the scenario to refer to. `scenario` may name one of them.
         """
         request = build(v1.CreateSimulationRequest, name=name, pacing=pacing)
-        with prepare_scenario(self._connection, scenario, upload) as source:
+        with prepare_scenario(self._connection, scenario, upload) as (source, warnings):
             request.scenario.CopyFrom(source)
-            return self._create(request)
+            simulation = self._create(request)
+        simulation.warnings[:0] = warnings
+        return simulation
 
     def upload(self, *files: Uploadable) -> Upload:
         """Puts files on the server once, for any number of `create(..., upload=)`.
 
         Args:
             *files: Each is a file, which keeps its base name and brings its sidecar files; a
-                folder, whose non-hidden files keep their relative paths; or a dict that maps names
-                to paths or bytes.
+                folder, whose non-hidden files keep their relative paths; a dict that maps names
+                to paths, bytes or open files; or a list of any of those.
         """
         return Upload(self._connection, collect_files(files))
 
@@ -151,10 +153,12 @@ class Client:
             angular_damping=angular_damping,
             probe_terrain=probe_terrain,
         )
-        with prepare_scenario(self._connection, scenario, upload) as source:
+        with prepare_scenario(self._connection, scenario, upload) as (source, warnings):
             request.scenario.CopyFrom(source)
             opened = self._connection.call(self._connection.contacts.OpenBody, request)
-        return Body(self._connection, opened)
+        body = Body(self._connection, opened)
+        body.warnings[:0] = warnings
+        return body
 
     def query_wheel_contact(self, wheels: Sequence[v1.WheelState]) -> list[v1.ContactResult]:
         """Returns the steady-state contacts on the server's default soil, undisturbed."""

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import functools
-import html
 import json
-import os
+import posixpath
 import re
 import struct
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -17,27 +17,55 @@ import yaml
 from google.protobuf.message import Message
 
 from rodasolo import v1
-from rodasolo._dialect import entries, find_field, is_absent, is_file_field
+from rodasolo._dialect import compose, entries, find_field, is_absent, is_file_field, is_map
 from rodasolo._files import is_file
+from rodasolo._urdf.description import (
+    MESH_SUFFIXES,
+    Description,
+    Request,
+    is_xacro,
+    read_description,
+)
 
 Rewrite = Callable[[str], str]
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-# The files that GDAL reads beside a raster: projection, world file, mask, metadata and label.
+# The files that GDAL reads beside a raster.
 _RASTER_SIDECAR_SUFFIXES = {
-    *(".prj", ".wld", ".tfw", ".tifw", ".tiffw", ".pgw", ".pngw", ".tab"),
-    *(".aux.xml", ".msk", ".lbl"),
+    *(".prj", ".wld", ".tab", ".aux", ".aux.xml", ".msk", ".tfw", ".tifw", ".tiffw"),  # Metadata.
+    *(".hdr", ".lbl", ".xml", ".ers", ".sgrd", ".rdc", ".ref", ".stx", ".rsc"),  # Headers.
+}
+# Where the file is a header, or holds only some of the pixels: the files that hold the rest.
+_RASTER_DATA_SUFFIXES = {
+    ".ers": ("",),
+    ".grd": (".gri",),
+    ".img": (".ige",),
+    ".mrf": (".idx", ".ppg", ".pjg", ".ptf", ".pzp", ".til", ".lrc"),
+    ".rdc": (".rst",),
+    ".sgrd": (".sdat",),
 }
 _LABEL_BYTES = 1 << 20  # A label comes first in its file.
 # Matches the reference to a data file in a PDS 3, ISIS or PDS 4 label.
 _POINTER = re.compile(
     r"""\^\w+\s*=\s*\(?\s*(?:"([^"\n]+)"|([^\s",()]+))|<(?:\w+:)?file_name>\s*([^<]+?)\s*<"""
 )
-_MESH_SUFFIXES = (".obj", ".stl", ".gltf", ".glb")
-_XML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_COLLISION = re.compile(r"<collision\b.*?(?:</collision|\Z)", re.DOTALL)
-_FILENAME = re.compile(r"""\bfilename\s*=\s*(?:"([^"<]*)"|'([^'<]*)')""")
-_PACKAGE_LEVELS = 5  # How many folders the server tries for package://, from the URDF's upward.
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """A file, followed by its sidecar files."""
+
+    paths: list[Path]
+    description: Description | None = None  # It gives the first file's text.
+
+    def named(self, name_of: Callable[[Path], str]) -> dict[str, Path | bytes]:
+        """Returns the files, in order, by the relative names that a server is to know them by."""
+        files: dict[str, Path | bytes] = {name_of(path): path for path in self.paths}
+        if self.description:
+            own = name_of(self.paths[0])
+            files[own] = self.description.naming_meshes(
+                lambda mesh: posixpath.relpath(f"/{name_of(mesh)}", posixpath.dirname(f"/{own}"))
+            )
+        return files
 
 
 def rewrite_paths(source: v1.ScenarioSource, rewrite: Rewrite) -> None:
@@ -48,19 +76,40 @@ def rewrite_paths(source: v1.ScenarioSource, rewrite: Rewrite) -> None:
         source.text = _rewrite_text(source.text, rewrite)
 
 
-def sidecar_files(path: Path) -> list[Path]:
-    """Returns the files that the server reads along with this one.
+def file_bundle(path: Path) -> Bundle:
+    """Returns a file with those that the server reads along with it. It never expands xacro."""
+    if path.suffix.lower() == ".xacro" or (path.suffix.lower() == ".urdf" and is_xacro(path)):
+        return Bundle([path])
+    if path.suffix.lower() == ".urdf":
+        description = read_description(Request(path.parent.resolve() / path.name))
+        # Keep the caller's path to the folder, which may go through a symlink.
+        meshes = {
+            name: path.parent / mesh.relative_to(description.path.parent)
+            if mesh.is_relative_to(description.path.parent)
+            else mesh
+            for name, mesh in description.meshes.items()
+        }
+        if meshes:
+            return description_bundle(replace(description, meshes=meshes), path)
+        return Bundle([path])
+    return Bundle([path, *_sidecar_files(path)])
 
-    Only files in or under its folder count, or for a URDF file those in its ROS package, so that an
-    untrusted file cannot upload any other.
-    """
+
+def description_bundle(description: Description, path: Path) -> Bundle:
+    """Returns a description as a file at `path`, with its meshes and their buffers."""
+    meshes = set(description.meshes.values())
+    files = meshes.union(*map(_sidecar_files, meshes))
+    return Bundle([path, *sorted(files)], description)
+
+
+def _sidecar_files(path: Path) -> list[Path]:
+    """Only files in or under its folder count, so that an untrusted file cannot upload others."""
     suffix = path.suffix.lower()
-    if suffix in (".obj", ".stl"):  # Materials are not used.
+    is_gltf = suffix in (".gltf", ".glb")
+    if suffix in MESH_SUFFIXES and not is_gltf:  # Materials are not used.
         return []
-    if suffix == ".urdf":
-        return _collision_meshes(path)
     try:
-        names = _gltf_buffers(path) if suffix in (".gltf", ".glb") else _raster_sidecars(path)
+        names = _gltf_buffers(path) if is_gltf else _raster_sidecars(path)
     except (OSError, ValueError, LookupError, TypeError, AttributeError, struct.error):
         return []  # The server reports what is wrong with it.
     inside = (name for name in map(Path, names) if not name.anchor and ".." not in name.parts)
@@ -77,9 +126,11 @@ def _file_keys() -> set[str]:
 
 def _rewrite_message(message: Any, rewrite: Rewrite) -> None:
     for field, value in message.ListFields():
-        if is_file_field(field):
+        if is_file_field(field) and field.is_repeated:
+            value[:] = [each and rewrite(each) for each in value]
+        elif is_file_field(field):
             setattr(message, field.name, value and rewrite(value))
-        elif field.message_type:
+        elif field.message_type and not is_map(field):
             for each in [value] if isinstance(value, Message) else value:
                 _rewrite_message(each, rewrite)
 
@@ -89,11 +140,7 @@ def _rewrite_text(text: str, rewrite: Rewrite) -> str:
     if not any(key in text for key in _file_keys()):
         return text
     text = text.removeprefix("\ufeff")  # libyaml leaves it out of the offsets that it reports.
-    try:
-        root = yaml.compose(text, _LOADER)
-    except (yaml.YAMLError, RecursionError):
-        return text  # The server reports the syntax error.
-    nodes = _file_nodes(root, v1.Scenario.DESCRIPTOR, set())
+    nodes = _file_nodes(compose(text), v1.Scenario.DESCRIPTOR, set())
     for node in sorted(nodes, key=lambda node: -node.start_mark.index):
         if node.value and (name := rewrite(node.value)) != node.value:
             start, end = node.start_mark.index, node.end_mark.index
@@ -109,39 +156,17 @@ def _file_nodes(node: Any, message: Any, seen: set[int]) -> Iterator[Any]:
     if id(node) in seen:
         return
     seen.add(id(node))
-    if message is None:
-        if isinstance(node, yaml.ScalarNode) and not is_absent(node.value, quoted=bool(node.style)):
+    if isinstance(node, yaml.ScalarNode):
+        if message is None and not is_absent(node.value, quoted=bool(node.style)):
             yield node
     elif isinstance(node, yaml.SequenceNode):
         for item in node.value:
             yield from _file_nodes(item, message, seen)
-    elif isinstance(node, yaml.MappingNode):
+    elif isinstance(node, yaml.MappingNode) and message is not None:
         for key, value in entries(node):
             field = find_field(message, str(key.value))
             if field and (field.message_type or is_file_field(field)):
                 yield from _file_nodes(value, field.message_type, seen)
-
-
-def _collision_meshes(urdf: Path) -> list[Path]:
-    """Finds them by the rule of server/io/urdf/colliders.cc, with their own sidecar files."""
-    try:
-        text = _XML_COMMENT.sub("", urdf.read_bytes().decode(errors="replace"))
-    except OSError:
-        return []
-    folders = Path(os.path.normpath(urdf.absolute())).parents[:_PACKAGE_LEVELS]
-    package = next((each for each in folders if is_file(each / "package.xml")), folders[0])
-    files: set[Path] = set()
-    for quoted in set(_FILENAME.findall("".join(_COLLISION.findall(text)))):
-        name = html.unescape("".join(quoted))
-        places = [folders[0] / name.removeprefix("file://")]
-        if name.startswith("package://"):
-            rest = name.removeprefix("package://")
-            places = [each / tail for each in folders for tail in (rest, rest.partition("/")[2])]
-        found = next((place for place in places if is_file(place)), urdf)
-        mesh = Path(os.path.normpath(found))
-        if mesh.is_relative_to(package) and mesh.suffix.lower() in _MESH_SUFFIXES:
-            files |= {mesh, *sidecar_files(mesh)}
-    return sorted(files)
 
 
 def _gltf_buffers(path: Path) -> list[str]:
@@ -157,7 +182,10 @@ def _raster_sidecars(path: Path) -> list[str]:
     with path.open("rb") as file:
         label = file.read(_LABEL_BYTES).partition(b"\0")[0].decode(errors="replace")
     named = ["".join(groups) for groups in _POINTER.findall(label)]
-    wanted = {base + end for base in (path.stem, path.name) for end in _RASTER_SIDECAR_SUFFIXES}
+    suffix = path.suffix.lower()
+    world_files = (f"{suffix}w", f"{suffix[:2]}{suffix[-1:]}w") if suffix else ()
+    ends = (*_RASTER_SIDECAR_SUFFIXES, *_RASTER_DATA_SUFFIXES.get(suffix, ()), *world_files)
+    wanted = {base + end for base in (path.stem, path.name) for end in ends}
     # In planetary archives, labels are often in upper case and the files in lower case.
     wanted = {name.lower() for name in (*wanted, *named)}
     return named + [file.name for file in path.parent.iterdir() if file.name.lower() in wanted]

@@ -166,7 +166,7 @@ class Simulation:
             document = v1.Scenario(soil=soil)
         else:
             document = {"soil": soil} if isinstance(soil, Mapping) and "soil" not in soil else soil
-        with prepare_scenario(self._connection, document) as source:
+        with prepare_scenario(self._connection, document) as (source, _):
             request = v1.SetSoilRequest(simulation=self.id, upload=source.upload)
             if source.HasField("scenario"):
                 request.soil.CopyFrom(source.scenario.soil)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import math
 from collections.abc import Iterator, Sequence
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rodasolo import v1
+from rodasolo._errors import RodasoloError
 from rodasolo.sweep._axes import MAX_CASES, Axis, Level, grid_axis, random_axis
 from rodasolo.sweep._document import Node, read_document, suggest, write_document
 from rodasolo.sweep._inputs import ROOT_MARKER, Inputs, digest, locate
@@ -81,6 +83,13 @@ class Design:
         self.plot = _names(get("plot"), "plot", list(METRICS))
         self._random_text = [[name, node.to_python()] for name, node in random.items()]
         _check_no_overlap(self.axes)
+        if _may_name_urdf(self._scenario, self.axes):
+            # Each value of each axis is expanded once, so that its files are among the inputs.
+            for levels, _ in self._trial_levels():
+                with contextlib.suppress(RodasoloError):  # Its job reports this.
+                    self.inputs.expand(self._with(levels))
+        self._files = dict(self.inputs.digests)
+        self._expansions = sorted(self.inputs.expansions)
 
     def __len__(self) -> int:
         return self._points * self.samples
@@ -100,10 +109,21 @@ class Design:
         """Returns the job that runs a case."""
         return self._job(case, self._levels(case), load_only=False)
 
+    def scenario(self, case: int) -> str:
+        """Returns a case's scenario as it was written, with its xacro unexpanded."""
+        return write_document(self._with(self._levels(case)))[0]
+
     def validation_jobs(self) -> Iterator[tuple[Job, set[str]]]:
         """Yields a load-only job for each axis value, with the source lines of that value."""
+        for number, (levels, level) in enumerate(self._trial_levels()):
+            locations = {key.location for key, _ in level.settings}
+            for _, value in level.settings:
+                locations.update(write_document(Node([value], ""))[1])
+            yield self._job(number, levels, load_only=True), locations
+
+    def _trial_levels(self) -> Iterator[tuple[list[Level], Level]]:
+        """Yields each axis value among typical values of the other axes, and that value."""
         typical = [axis.at(0 if axis.levels else 0.5) for axis in self.axes]
-        number = 0
         for index, axis in enumerate(self.axes):
             levels = list(axis.levels) or [typical[index]]
             # A numeric range is valid if both of its ends are.
@@ -111,23 +131,18 @@ class Design:
                 levels.sort(key=lambda level: level.label)
                 levels[1:-1] = []
             for level in levels:
-                chosen = [*typical[:index], level, *typical[index + 1 :]]
-                locations = {key.location for key, _ in level.settings}
-                for _, value in level.settings:
-                    locations.update(write_document(Node([value], ""))[1])
-                yield self._job(number, chosen, load_only=True), locations
-                number += 1
+                yield [*typical[:index], level, *typical[index + 1 :]], level
 
     def fingerprint(self) -> dict[str, str]:
         """A digest of each part that results depend on. Comments and folders play no part."""
-        files = {ROOT_MARKER + str(path): each for path, each in self.inputs.digests.items()}
+        files = {ROOT_MARKER + str(path): each for path, each in self._files.items()}
 
         def portable(value: Any) -> Any:
             if isinstance(value, dict):
                 return {key: portable(each) for key, each in value.items()}
             if isinstance(value, list | tuple):
                 return [portable(each) for each in value]
-            return Path(value).name if value in files else value
+            return Path(value).name if str(value).startswith(ROOT_MARKER) else value
 
         def settings(level: Level) -> Any:
             return level.label, [(key.text, node.to_python()) for key, node in level.settings]
@@ -139,7 +154,8 @@ class Design:
             "seed": self.seed,
             "measure": (float(self.sampling.start), float(self.sampling.every)),
             "stop_on": sorted(self.sampling.stop_on),
-            "files": sorted((Path(path).name, each) for path, each in files.items()),
+            "files": sorted((Path(path).name, each) for path, each in files.items())
+            + [("xacro", each) for each in self._expansions],
         }
         return {
             name: digest([json.dumps(portable(part), sort_keys=True).encode()])
@@ -154,16 +170,39 @@ class Design:
             levels.insert(0, axis.levels[index])
         return levels + [axis.draw(self.seed, sample) for axis in self.random]
 
-    def _job(self, number: int, levels: Sequence[Level], *, load_only: bool) -> Job:
+    def _with(self, levels: Sequence[Level]) -> Node:
         scenario = self._scenario
         settings = [setting for level in levels for setting in level.settings]
         # Set a parent before its children, so that `soil` and `soil.bekker.cohesion` can both vary.
         for key, value in sorted(settings, key=lambda setting: len(setting[0].steps)):
             scenario = key.set(scenario, value)
+        return scenario
+
+    def _job(self, number: int, levels: Sequence[Level], *, load_only: bool) -> Job:
+        scenario, error = self._with(levels), ""
+        try:
+            scenario, descriptions = self.inputs.expand(scenario)
+        except RodasoloError as failure:
+            descriptions, error = [], str(failure)
         text, locations = write_document(scenario)
         return Job(
-            number, text, locations, self.sampling, self.timeout, load_only, _solver(scenario)
+            number,
+            text,
+            locations,
+            self.sampling,
+            self.timeout,
+            load_only,
+            _solver(scenario),
+            descriptions,
+            error,
         )
+
+
+def _may_name_urdf(scenario: Node, axes: Sequence[Axis]) -> bool:
+    settings = (each for axis in axes for level in axis.levels for each in level.settings)
+    return "urdf" in scenario.label() or any(
+        "urdf" in key.text + value.label() for key, value in settings
+    )
 
 
 def _solver(node: Node) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from google.protobuf.descriptor import FieldDescriptor
 
 from rodasolo import v1
-from rodasolo._dialect import find_field, is_file_field, is_vector
+from rodasolo._dialect import find_field, is_file_field, is_map, is_vector
 from rodasolo.sweep._document import Node, suggest
 
 _PART = re.compile(r"([^.\[\]]+)(?:\[([^\]]+)\])?(?:\.(?!$)|$)")
@@ -28,7 +28,7 @@ class Key:
 
     text: str  # As it was written.
     location: str
-    steps: tuple[Any, ...]  # A field's descriptor; or an item's index, its name, or "*".
+    steps: tuple[Any, ...]  # A field's descriptor; a map's key; or an item's index, name or "*".
 
     @staticmethod
     def parse(text: str, at: Node) -> Key:
@@ -40,13 +40,20 @@ class Key:
             if not (part := _PART.match(text, position)):
                 raise at.error_at(f'"{text}" is not a key; write one like rovers[0].chassis.mass')
             above, (name, item) = text[:position].rstrip("."), part.groups()
+            if steps and _is_map(steps[-1]) and not item:
+                steps.append(name)
+                message, position = None, part.end()
+                continue
             if steps and _is_list(steps[-1]):
                 raise at.error_at(f"{above} is a list; say which item, as in {above}[0]")
             if message is None:
                 raise at.error_at(f'{above} is one value, and has no key "{name}"')
             steps.append(field := _field(message, name, above, at))
             message = field.message_type
-            if item and field.is_repeated:
+            if item and is_map(field):
+                steps.append(item)
+                message = None
+            elif item and field.is_repeated:
                 steps.append(int(item) if item.isdecimal() else item)
             elif item and is_vector(message) and item in map(str, range(len(message.fields))):
                 steps.append(message.fields[int(item)])
@@ -67,10 +74,17 @@ class Key:
         return self.field.cpp_type in _INTEGER_TYPES and not _is_list(self.steps[-1])
 
     @property
+    def is_text_of_map(self) -> bool:
+        """Whether it is a value of a map, which may be a number or any other text."""
+        return is_map(self.field) and isinstance(self.steps[-1], str)
+
+    @property
     def is_number(self) -> bool:
         """Whether it takes a number."""
-        return self.is_integer or (
-            self.field.cpp_type in _REAL_TYPES and not _is_list(self.steps[-1])
+        return (
+            self.is_integer
+            or self.is_text_of_map
+            or (self.field.cpp_type in _REAL_TYPES and not _is_list(self.steps[-1]))
         )
 
     def check(self, value: Node, resolve_file: FileResolver) -> Node:
@@ -85,6 +99,8 @@ class Key:
         if depth == len(self.steps):
             return value
         step, blank = self.steps[depth], Node("", self.location)
+        if isinstance(step, str) and _is_map(self.steps[depth - 1]):
+            return replace(node, value={**node.fields(self.field.name), step: value})
         if isinstance(step, int | str):
             items, chosen = self._choose(node, self.steps[depth - 1], step)
             for index in chosen:
@@ -135,7 +151,9 @@ def _check(node: Node, field: Any, path: str, resolve_file: FileResolver) -> Nod
     if isinstance(node.value, str):
         is_file = is_file_field(field) and node.value and not node.absent
         return resolve_file(node) if is_file else node
-    if field.message_type is None:
+    if is_file_field(field) and field.is_repeated and isinstance(node.value, list):
+        return replace(node, value=[_check(each, field, path, resolve_file) for each in node.value])
+    if field.message_type is None or is_map(field):
         return node
     if isinstance(node.value, dict):
         return _check_keys(node, field.message_type, path, resolve_file)
@@ -161,7 +179,11 @@ def _field(message: Any, name: str, path: str, at: Node) -> Any:
 
 
 def _is_list(step: Any) -> bool:
-    return not isinstance(step, int | str) and step.is_repeated
+    return not isinstance(step, int | str) and step.is_repeated and not is_map(step)
+
+
+def _is_map(step: Any) -> bool:
+    return not isinstance(step, int | str) and is_map(step)
 
 
 def _name_of(item: Node) -> str:

@@ -44,7 +44,8 @@ class RayPool:
                 raise RodasoloError(f"cannot join the Ray cluster at {address}: {error}") from None
         self._sweep = secrets.token_hex(12)
         # Inside a dict, a reference is fetched only by the nodes that ask for it.
-        self._files = {str(path): self._ray.put(read_file(path)) for path in files}
+        self._files: dict[str, Any] = {}
+        self._paths = files  # It grows if a case's xacro arguments lead to more meshes.
         self._task = self._ray.remote(num_cpus=1, max_retries=_RETRIES)(_run)
         self._in_flight: dict[Future[Outcome], Any] = {}
         self._capacity, self._capacity_time = 0, -1.0
@@ -58,6 +59,9 @@ class RayPool:
 
     def submit(self, job: Job) -> Future[Outcome]:
         """Queues a job."""
+        for path in self._paths:
+            if str(path) not in self._files:
+                self._files[str(path)] = self._ray.put(read_file(path))
         reference = self._task.remote(job, self._sweep, self._files)
         future: Future[Outcome] = reference.future()
         self._in_flight[future] = reference
@@ -115,15 +119,15 @@ def _folder(sweep: str) -> Path:
 
 
 def _run(job: Job, sweep: str, files: dict[str, Any]) -> Outcome:
+    ray, folder = require("ray", "ray"), _folder(sweep)
+    for path, reference in files.items():
+        folder.mkdir(0o700, exist_ok=True)
+        if folder.lstat().st_uid != os.geteuid():  # Other nodes' users can see its name.
+            raise RodasoloError(f"{folder} belongs to another user; run the sweep again")
+        if not (copy := folder / path.lstrip(os.sep)).exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(copy, [ray.get(reference)])
     if sweep not in _runners:
-        ray, folder = require("ray", "ray"), _folder(sweep)
-        for path, reference in files.items():
-            folder.mkdir(0o700, exist_ok=True)
-            if folder.lstat().st_uid != os.geteuid():  # Other nodes' users can see its name.
-                raise RodasoloError(f"{folder} belongs to another user; run the sweep again")
-            if not (copy := folder / path.lstrip(os.sep)).exists():
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(copy, [ray.get(reference)])
         while _runners:
             _runners.popitem()[1].close()
         node = f"{socket.gethostname()}/{ray.get_runtime_context().get_node_id()[:8]}"

@@ -8,14 +8,18 @@ import os
 import re
 import signal
 import socket
+import tempfile
 import threading
 import time
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from rodasolo._client.client import Server, launch
 from rodasolo._client.process import find_binary
+from rodasolo._client.simulation import Simulation
 from rodasolo._errors import RodasoloError
-from rodasolo.sweep._inputs import ROOT_MARKER, digest_of
+from rodasolo._urdf.description import Description
+from rodasolo.sweep._inputs import EXPANDED_MARKER, ROOT_MARKER, digest_of
 from rodasolo.sweep._metrics import Row, Sampling, check_sampling, measure
 
 
@@ -30,6 +34,8 @@ class Job:
     timeout: float  # s of wall time.
     load_only: bool  # Create the simulation, but do not run it.
     solver: str  # The address of its external soil, if it has one.
+    descriptions: list[Description]  # Those that `text` names.
+    error: str  # Why one could not be expanded.
 
 
 @dataclass
@@ -46,9 +52,9 @@ class Outcome:
     program: str = ""  # The digest of the `rodasolo` that ran it.
 
 
-def with_root(root: str, text: str) -> str:
+def with_root(root: str, text: str, marker: str = ROOT_MARKER) -> str:
     """Returns a job's text with its file paths moved under `root`."""
-    return text.replace(json.dumps(ROOT_MARKER)[1:-1], json.dumps(root, ensure_ascii=False)[1:-1])
+    return text.replace(json.dumps(marker)[1:-1], json.dumps(root, ensure_ascii=False)[1:-1])
 
 
 def program_digest() -> str:
@@ -122,15 +128,35 @@ class Runner:
             line = re.match(r"line (\d+)(?=: )", message)
             return job.locations[int(line[1]) - 1] + message[line.end() :] if line else message
 
+        if job.error:
+            return Outcome(job.case, "failed", job.error)
+        warnings = list(dict.fromkeys(w for each in job.descriptions for w in each.warnings))
         try:
-            with server.create(with_root(self._root, job.text)) as simulation:
+            with self._create(server, job) as simulation:
                 check_sampling(simulation, job.sampling)
                 rovers = [] if job.load_only else measure(simulation, job.sampling)
-                return Outcome(
-                    job.case, "ok", "", rovers, list(map(with_location, simulation.warnings))
-                )
+                warnings += map(with_location, simulation.warnings)
+                return Outcome(job.case, "ok", "", rovers, warnings)
         except RodasoloError as error:
             return Outcome(job.case, "failed", with_location(str(error)))
+
+    def _create(self, server: Server, job: Job) -> Simulation:
+        text = with_root(self._root, job.text)
+        if not job.descriptions:
+            return server.create(text)
+        with tempfile.TemporaryDirectory(prefix="rodasolo-") as temporary:
+            folder, originals = Path(temporary).resolve(), {}
+            for each in job.descriptions:
+                path = folder / each.folder_name / each.name
+                path.parent.mkdir(exist_ok=True)
+                path.write_bytes(each.naming_meshes(lambda mesh: f"{self._root}{mesh}"))
+                originals[str(path)] = str(each.path)
+            try:
+                return server.create(with_root(str(folder), text, EXPANDED_MARKER))
+            except RodasoloError as error:
+                for name, original in originals.items():
+                    error.args = (str(error).replace(name, original),)
+                raise
 
 
 def _is_responding(server: Server) -> bool:

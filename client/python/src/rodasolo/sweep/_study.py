@@ -29,7 +29,7 @@ class Study:
 
     def scenario(self, case: int) -> str:
         """A case as a scenario file's text, which `rodasolo run` takes."""
-        return with_root("", self._design.job(self._checked(case)).text)
+        return with_root("", self._design.scenario(self._checked(case)))
 
     def _checked(self, case: int) -> int:
         if not 0 <= case < len(self):

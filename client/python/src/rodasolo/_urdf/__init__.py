@@ -1,0 +1,1 @@
+"""Robot descriptions on the client's machine: xacro, ROS packages and meshes."""
