@@ -152,3 +152,18 @@ def test_a_solver_failure_stops_the_run_at_the_last_whole_step(
         assert error.steps_done == simulation.state().step == 100
         end = retry_on_timeout(lambda: simulation.step(200 - simulation.state().step))
         assert bits(end) == bits(server.create({"soil": remote(solver)}).step(200))
+
+
+def test_an_error_in_a_dict_gives_the_fields_path_and_no_line(server):
+    for scenario, start in [
+        ({"rate": -1}, "rate "),
+        ({"rovers": [{"chasis": {}}]}, "unknown key"),
+        ({"rovers": [{"preset": "absent"}]}, r"rovers\[0\].preset "),
+        ({"rovers": [{"commands": [{"wheels": [{"name": "absent"}]}]}]}, r"rovers\[0\].commands"),
+    ]:
+        with pytest.raises(rodasolo.InvalidInputError, match=f"^{start}"):
+            server.create(scenario)
+    with pytest.raises(rodasolo.InvalidInputError, match=r"^soil\.bekker"):
+        server.create().set_soil({"bekker": {"cohesion": -1}})
+    with pytest.raises(rodasolo.InvalidInputError, match=r"^line 2: rate"):
+        server.create("duration: 1\nrate: -1")

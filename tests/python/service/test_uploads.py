@@ -1,5 +1,6 @@
 """Files of the client's machine, on a server that cannot read them."""
 
+import io
 import random
 from pathlib import Path
 
@@ -215,3 +216,39 @@ def test_a_new_soils_map_is_uploaded_too(lab, project, tmp_path):
             return simulation.step(120, brake=1).rovers[0].wheels[0].sinkage
 
     assert sinkage({"map": mapped}) == sinkage({"preset": "lunar"}) != sinkage({})
+
+
+def test_files_may_be_given_in_any_ordinary_form(lab, tmp_path):
+    write(tmp_path, {"in/a.txt": b"a", "in/b.txt": b"b"})
+    a, b = tmp_path / "in/a.txt", tmp_path / "in/b.txt"
+    with a.open("rb") as opened:
+        for files in (
+            [a, str(b)],
+            ({a}, [(b,)]),
+            tmp_path.glob("in/*"),
+            [opened, {"b.txt": b}],
+            {Path("a.txt"): bytearray(b"a"), "b.txt": io.StringIO("b")},
+        ):
+            with lab.upload(files) as sent:
+                assert sorted(sent.names) == ["a.txt", "b.txt"]
+    with lab.upload({"maps": tmp_path / "in"}) as sent:
+        assert sent.names == ["maps/a.txt", "maps/b.txt"]
+    for wrong in (None, 3, b"data", io.BytesIO(b"data"), [], {"a": 3}, {3: b""}, {"a": "x\ny"}):
+        with pytest.raises(rodasolo.InvalidInputError):
+            lab.upload(wrong)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["dem.bil", "dem.HDR", "dem.blw", "dem.prj", "dem.stx"],
+        ["dem.jp2", "dem.j2w", "dem.jp2.aux.xml"],
+        ["dem.ers", "dem"],
+        ["dem.sgrd", "dem.sdat"],
+        ["dem.dae"],
+    ],
+)
+def test_each_raster_format_brings_its_own_sidecar_files(lab, tmp_path, names):
+    write(tmp_path, dict.fromkeys([*names, "dem.rst", "dem.txt", "other.hdr"], b"data"))
+    with lab.upload(tmp_path / names[0]) as sent:
+        assert sent.names == names

@@ -95,6 +95,7 @@ std::optional<fs::path> PackageFinder::FindFile(const std::string& name) {
   const fs::path inside = fs::path(parts.second).relative_path();
 
   for (const auto& [root, is_searched] : RootsFor(package)) {
+    if (limits_.stop.stop_requested()) return std::nullopt;
     std::vector<fs::path> folders;
     if (is_searched) {
       const auto [first, last] = PackagesUnder(root).equal_range(package);

@@ -31,17 +31,17 @@ class DescriptionRewriter:
     Args:
         locate: Finds the local files.
         stage: Gives the new paths.
-        finds_packages: Whether the server can itself search the `package_paths` of plain URDF.
+        finds_meshes: Whether the server can itself find the meshes of plain URDF.
         null: The value of an argument that is given as JSON's null.
 
     Attributes:
         warnings: What the expansions left out.
     """
 
-    def __init__(self, locate: Locate, stage: Stage, *, finds_packages: bool, null: str) -> None:
+    def __init__(self, locate: Locate, stage: Stage, *, finds_meshes: bool, null: str) -> None:
         self.warnings: list[str] = []
         self._locate, self._stage = locate, stage
-        self._finds_packages, self._null = finds_packages, null
+        self._finds_meshes, self._null = finds_meshes, null
         self._staged: dict[Request, str | None] = {}
 
     def rewrite(self, source: v1.ScenarioSource) -> None:
@@ -123,7 +123,9 @@ class DescriptionRewriter:
         request = Request(file, tuple(sorted(arguments.items())), tuple(folders), tuple(skip))
         if request not in self._staged:
             self._staged[request] = None
-            if (paths and not self._finds_packages and is_file(file)) or is_xacro(file):
+            # Otherwise it is uploaded like any file, with the sidecar files of its extension.
+            is_special = bool(paths) or file.suffix.lower() != ".urdf"
+            if (is_special and not self._finds_meshes and is_file(file)) or is_xacro(file):
                 try:
                     description = read_description(request)
                 except RodasoloError as error:

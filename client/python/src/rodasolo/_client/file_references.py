@@ -78,21 +78,20 @@ def rewrite_paths(source: v1.ScenarioSource, rewrite: Rewrite) -> None:
 
 def file_bundle(path: Path) -> Bundle:
     """Returns a file with those that the server reads along with it. It never expands xacro."""
-    if path.suffix.lower() == ".xacro" or (path.suffix.lower() == ".urdf" and is_xacro(path)):
+    if path.suffix.lower() not in (".urdf", ".xacro"):
+        return Bundle([path, *_sidecar_files(path)])
+    if is_xacro(path):
         return Bundle([path])
-    if path.suffix.lower() == ".urdf":
-        description = read_description(Request(path.parent.resolve() / path.name))
-        # Keep the caller's path to the folder, which may go through a symlink.
-        meshes = {
-            name: path.parent / mesh.relative_to(description.path.parent)
-            if mesh.is_relative_to(description.path.parent)
-            else mesh
-            for name, mesh in description.meshes.items()
-        }
-        if meshes:
-            return description_bundle(replace(description, meshes=meshes), path)
-        return Bundle([path])
-    return Bundle([path, *_sidecar_files(path)])
+    folder = path.parent.resolve()
+    description = read_description(Request(folder / path.name))
+    # Keep the caller's path to the folder, which may go through a symlink.
+    meshes = {
+        name: path.parent / mesh.relative_to(folder) if mesh.is_relative_to(folder) else mesh
+        for name, mesh in description.meshes.items()
+    }
+    return (
+        description_bundle(replace(description, meshes=meshes), path) if meshes else Bundle([path])
+    )
 
 
 def description_bundle(description: Description, path: Path) -> Bundle:

@@ -73,7 +73,7 @@ class _ScenarioFiles:
             path.write_bytes(description.naming_meshes(str))
             return str(path)
 
-        self._expand(source, partial(resolve_path, folder), stage, finds_packages=True)
+        self._expand(source, partial(resolve_path, folder), stage, finds_meshes=True)
         # A URL is left for the server to refuse by name.
         rewrite_paths(source, lambda n: n if "://" in n else str(resolve_path(folder, n)))
 
@@ -102,7 +102,7 @@ class _ScenarioFiles:
             files.update(named)
             return next(iter(named))
 
-        self._expand(source, partial(resolve_path, folder), stage, finds_packages=False)
+        self._expand(source, partial(resolve_path, folder), stage, finds_meshes=False)
         rewrite_paths(source, add_to_upload)
         if files or self._missing:
             source.path = Path(source.path).name  # Its folder means nothing to the server.
@@ -145,7 +145,7 @@ class _ScenarioFiles:
                 expanded.text = decode(
                     content if isinstance(content, bytes) else read_file(content)
                 )
-        self._expand(expanded, locate, stage, finds_packages=True)
+        self._expand(expanded, locate, stage, finds_meshes=True)
         if added:
             source.CopyFrom(expanded)
             upload = self._stack.enter_context(Upload(self._connection, upload._files | added))
@@ -161,11 +161,9 @@ class _ScenarioFiles:
         return message
 
     def _expand(
-        self, source: v1.ScenarioSource, locate: Locate, stage: Stage, *, finds_packages: bool
+        self, source: v1.ScenarioSource, locate: Locate, stage: Stage, *, finds_meshes: bool
     ) -> None:
-        rewriter = DescriptionRewriter(
-            locate, stage, finds_packages=finds_packages, null=self._null
-        )
+        rewriter = DescriptionRewriter(locate, stage, finds_meshes=finds_meshes, null=self._null)
         rewriter.rewrite(source)
         self.warnings = rewriter.warnings
 
