@@ -1,1 +1,1 @@
-rodasolo_add_subfolders()
+rodasolo_add_subfolders(NOT_IN_ENGINE workbook)

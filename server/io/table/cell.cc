@@ -73,6 +73,16 @@ std::optional<CellValue> ParseQuantity(const std::string& cell, char decimal_mar
   return quantity;
 }
 
+bool IsQuantity(const std::string& cell) {
+  return ParseQuantity(cell, '.') || ParseQuantity(cell, ',');
+}
+
+bool IsFormulaError(const std::string& cell) {
+  const auto is_prose = [](char c) { return c == ' ' || absl::ascii_islower(c); };
+  return cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?')) &&
+         std::ranges::none_of(cell, is_prose);
+}
+
 bool IsMissing(const std::string& cell) {
   constexpr auto kPlaceholders = std::to_array<std::string_view>(
       {"", "-", "--", "–", "—", "?", "na", "n/a", "n.a.", "nan", "null", "none", "#n/a"});

@@ -17,6 +17,12 @@ struct CellValue {
 // The other mark, spaces and apostrophes may group thousands.
 std::optional<CellValue> ParseQuantity(const std::string& cell, char decimal_mark);
 
+// A number in either notation, with or without a unit.
+bool IsQuantity(const std::string& cell);
+
+// A spreadsheet's error value in any language, such as "#DIV/0!" or "#NAME?".
+bool IsFormulaError(const std::string& cell);
+
 // Empty, "-", "NA", "NaN", "#N/A" and so on.
 bool IsMissing(const std::string& cell);
 

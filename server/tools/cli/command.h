@@ -27,6 +27,7 @@ struct Option {
   std::string value_name;  // As the help shows it: "ADDR".
   bool required = false;
   bool is_output = false;  // It names a file to write, which must be none of the command's inputs.
+  bool is_repeated = false;  // A list takes one item from each use of the flag, commas and all.
 };
 
 inline Option OutputOption(std::string name, std::string help, std::string* path,

@@ -26,7 +26,8 @@ CLI::Option* Bind(CLI::App& app, const Option& option, std::optional<double>* va
 
 template <typename T>
 CLI::Option* Bind(CLI::App& app, const Option& option, std::vector<T>* value) {
-  return app.add_option(option.name, *value, option.help)->delimiter(',');
+  CLI::Option* bound = app.add_option(option.name, *value, option.help);
+  return option.is_repeated ? bound->allow_extra_args(false) : bound->delimiter(',');
 }
 
 template <typename T>

@@ -1,1 +1,2 @@
-rodasolo_library(rig PUBLIC rodasolo::sim rodasolo::builtin PRIVATE rodasolo::coupling rodasolo::table)
+rodasolo_library(rig PUBLIC rodasolo::sim rodasolo::builtin PRIVATE rodasolo::coupling rodasolo::table
+  rodasolo::workbook)

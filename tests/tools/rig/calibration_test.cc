@@ -12,7 +12,8 @@ namespace rodasolo::test {
 namespace {
 
 absl::StatusOr<Measurements> ReadTable(const std::string& text) {
-  return ReadMeasurements(text, "m.csv", Must(LoadRig("load: 200")).rig);
+  return ReadMeasurements({"m.csv", {{"m.csv", Must(DecodeText(text))}}},
+                          Must(LoadRig("load: 200")).rig);
 }
 
 TEST(MeasurementTable, EveryWayOfSavingItGivesTheSameRows) {
@@ -184,8 +185,9 @@ std::array<double, kReadings> HeldOut(const std::string& text, const std::string
                                       int ways = 2) {
   const LoadedRig given = Must(LoadRig(text));
   std::vector<Measurement> rows =
-      Must(ReadMeasurements(Must(ReadFileBytes(DataPath("wheel-tests/" + file), kNoLimits)), file,
-                            given.rig))
+      Must(
+          ReadMeasurements(
+              Must(LoadTableSource(DataPath("wheel-tests/" + file), "", {}, kNoLimits)), given.rig))
           .rows;
   std::erase_if(rows, [&](const Measurement& row) {
     return row.point.slip < min_slip || row.point.slip > max_slip ||

@@ -1,10 +1,15 @@
 #include "tools/rig/calibration/calibration.h"
 
+#include "io/text/text.h"
 #include "tools/rig/rover_run.h"
 #include "tools/rig/slope.h"
 
 namespace rodasolo::test {
 namespace {
+
+TableSource SlopeSource(const std::string& text) {
+  return {"s.csv", {{"s.csv", Must(DecodeText(text))}}};
+}
 
 TEST(SlopeTable, EveryWayOfSavingItGivesTheSameRows) {
   for (const char* text : {
@@ -12,7 +17,7 @@ TEST(SlopeTable, EveryWayOfSavingItGivesTheSameRows) {
            "Dune test\r\n\r\nSlip (%);Notes;Slope\r\n20;a;5\r\n;;\r\n45;b;10,0\r\n",
            "inclination (rad)\tslip\tsinkage\n0.0872665\t0.2\t12\n0.174533\t0.45\t20\n",
        }) {
-    const std::vector<SlopeMeasurement> rows = Must(ReadSlopeMeasurements(text, "s.csv")).rows;
+    const std::vector<SlopeMeasurement> rows = Must(ReadSlopeMeasurements(SlopeSource(text))).rows;
     ASSERT_EQ(rows.size(), 2) << text;
     EXPECT_NEAR(rows[1].slope_deg, 10, 1e-4) << text;
     EXPECT_NEAR(rows[1].slip, 0.45, 1e-12) << text;
@@ -20,11 +25,12 @@ TEST(SlopeTable, EveryWayOfSavingItGivesTheSameRows) {
 }
 
 TEST(SlopeTable, WhatCouldBeMisreadIsRefusedByLine) {
-  const auto read = [](const char* text) { return ReadSlopeMeasurements(text, "s.csv"); };
+  const auto read = [](const char* text) { return ReadSlopeMeasurements(SlopeSource(text)); };
   EXPECT_THAT(read("slope (%),slip\n10,0.2"), FailsWith("slope (%)"));
   EXPECT_THAT(read("slope,slip\n5,0.2\n75,0.3"), FailsWith("s.csv:3: "));
   EXPECT_THAT(read("heading,slope,slip\n90,5,0.2\n30,5,0.1"), FailsWith("s.csv:3: "));
-  EXPECT_THAT(ReadMeasurements("slope,slip\n5,0.2", "s.csv", {}), FailsWith("rover's scenario"));
+  EXPECT_THAT(ReadMeasurements(SlopeSource("slope,slip\n5,0.2"), {}),
+              FailsWith("rover's scenario"));
 }
 
 TEST(RoverCalibration, PredictsTheSlopesThatItWasNotShown) {

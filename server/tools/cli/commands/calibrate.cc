@@ -5,7 +5,6 @@
 #include "absl/strings/str_join.h"
 #include "base/error.h"
 #include "io/table/csv_writer.h"
-#include "io/text/text.h"
 #include "io/yaml/yaml.h"
 #include "net/grpc/signals.h"
 #include "tools/cli/command.h"
@@ -21,6 +20,8 @@ struct CalibrateOptions {
   std::string measured;
   std::string out;
   std::string tidy;
+  std::string sheet;
+  std::vector<std::string> columns;
   std::vector<std::string> fit;
   double speed = 0.1;
 };
@@ -92,13 +93,12 @@ absl::Status WriteTidy(const std::string& path, const std::vector<Measure>& colu
   return file.Close();
 }
 
-absl::StatusOr<int> CalibrateToWheel(const LoadedRig& rig, const std::string& table,
+absl::StatusOr<int> CalibrateToWheel(const LoadedRig& rig, const TableSource& table,
                                      const CalibrateOptions& options) {
   using enum Measure;
   constexpr std::array<const char*, kReadings> kLabels = {"sinkage, mm", "drawbar / load",
                                                           "torque / (load r)", "side_force / load"};
-  RODASOLO_ASSIGN_OR_RETURN(const Measurements measurements,
-                            ReadMeasurements(table, options.measured, rig.rig));
+  RODASOLO_ASSIGN_OR_RETURN(const Measurements measurements, ReadMeasurements(table, rig.rig));
   PrintWarnings(measurements.warnings);
   RODASOLO_RETURN_IF_ERROR(
       WriteTidy(options.tidy, {kSlip, kSinkage, kDrawbar, kTorque, kSideForce, kSlipAngle, kLoad},
@@ -111,19 +111,19 @@ absl::StatusOr<int> CalibrateToWheel(const LoadedRig& rig, const std::string& ta
     errors += ErrorRow(kLabels[reading], calibration.errors[reading],
                        reading == static_cast<int>(kSinkage));
   }
+  std::puts(measurements.summary.c_str());
   PrintFit(calibration, errors, "slip");
   RODASOLO_RETURN_IF_ERROR(WriteFitted(options.out, rig.written, calibration));
   return 0;
 }
 
-absl::StatusOr<int> CalibrateToRover(const v1::Scenario& written, const std::string& table,
+absl::StatusOr<int> CalibrateToRover(const v1::Scenario& written, const TableSource& table,
                                      const CalibrateOptions& options) {
   RODASOLO_RETURN_IF_ERROR(Prefixed(CheckSlopeSpeed(options.speed), "--speed "));
   RODASOLO_ASSIGN_OR_RETURN(const LoadedScenario scenario,
                             LoadScenarioFile(options.rig, ResourceLimits::Unlimited()));
   PrintWarnings(scenario.warnings);
-  RODASOLO_ASSIGN_OR_RETURN(const SlopeMeasurements measurements,
-                            ReadSlopeMeasurements(table, options.measured));
+  RODASOLO_ASSIGN_OR_RETURN(const SlopeMeasurements measurements, ReadSlopeMeasurements(table));
   PrintWarnings(measurements.warnings);
   RODASOLO_RETURN_IF_ERROR(
       WriteTidy(options.tidy, {Measure::kSlope, Measure::kSlip}, measurements.rows));
@@ -132,6 +132,7 @@ absl::StatusOr<int> CalibrateToRover(const v1::Scenario& written, const std::str
       CalibrateRover(scenario, measurements.rows, options.fit, options.speed, signals.token());
   if (signals.signal() != 0) return 128 + signals.signal();
   RODASOLO_RETURN_IF_ERROR(calibration.status());
+  std::puts(measurements.summary.c_str());
   PrintFit(*calibration, ErrorRow("slip", calibration->slip), "slope");
   RODASOLO_RETURN_IF_ERROR(WriteFitted(options.out, written, *calibration));
   return 0;
@@ -139,18 +140,17 @@ absl::StatusOr<int> CalibrateToRover(const v1::Scenario& written, const std::str
 
 absl::StatusOr<int> CalibrateFiles(const CalibrateOptions& options) {
   RODASOLO_RETURN_IF_ERROR(CheckOutput("--out", options.out));
+  const absl::StatusOr<TableSource> table = LoadTableSource(
+      options.measured, options.sheet, options.columns, ResourceLimits::Unlimited());
   const absl::StatusOr<LoadedRig> rig = LoadRigFile(options.rig);
   v1::Scenario written;
   const absl::Status scenario =
       ReadYamlFile(options.rig, written, ResourceLimits::Unlimited()).status();
-  const absl::StatusOr<std::string> table =
-      ReadFileBytes(options.measured, ResourceLimits::Unlimited());
   // If the file parses as both a rig and a scenario, or as neither, the table's columns decide.
-  const bool of_rover = rig.ok() != scenario.ok()
-                            ? scenario.ok()
-                            : table.ok() && ReadSlopeMeasurements(*table, "").ok();
+  const bool of_rover =
+      rig.ok() != scenario.ok() ? scenario.ok() : table.ok() && ReadSlopeMeasurements(*table).ok();
   RODASOLO_RETURN_IF_ERROR(of_rover ? scenario : rig.status());
-  RODASOLO_RETURN_IF_ERROR(Prefixed(table.status(), options.measured, ": "));
+  RODASOLO_RETURN_IF_ERROR(table.status());
   return of_rover ? CalibrateToRover(written, *table, options)
                   : CalibrateToWheel(*rig, *table, options);
 }
@@ -163,23 +163,37 @@ Command CalibrateCommand() {
       .name = "calibrate",
       .summary = "Fit a soil to a wheel's measurements, or to a rover's slip on slopes",
       .details =
-          R"(With a rig file, the CSV needs a slip column, and one or more of sinkage, drawbar, torque and
+          R"(With a rig file, the table needs a slip column, and one or more of sinkage, drawbar, torque and
 side_force. It may have load and slip_angle_deg too. With a scenario, it needs slope_deg and slip,
 for the first rover driving straight uphill. Units are SI unless a heading says otherwise:
 `slip (%)`, `sinkage_mm`. Semicolons, decimal commas, titles, empty rows and extra columns are
-accepted.
+accepted. The report names the columns that were used, and those that were not.
+
+--column takes a column's header, letter or number:
+  --column drawbar="Pull, left [N]"   this column is the drawbar pull
+  --column sinkage_mm=C               the third column is the sinkage, in millimetres
+  --column load=-Fz                   this one is the load, with its sign flipped
+  --column ignore=Fy                  this one is left out
 
 Examples:
   rodasolo calibrate wheel.yaml measured.csv --out fitted.yaml
   rodasolo calibrate wheel.yaml measured.csv --out fitted.yaml --fit shear_modulus,cohesion
+  rodasolo calibrate wheel.yaml lab.xlsx --sheet "Run 2" --column drawbar=D
   rodasolo calibrate rover.yaml slopes.csv --out fitted.yaml)",
       .options =
           {{"RIG", "A rig file or a scenario, with the soil to start from", &options->rig, "",
             true},
-           {"MEASURED", "A CSV file", &options->measured, "", true},
+           {"MEASURED", "A CSV, .xlsx or .ods file", &options->measured, "", true},
            OutputOption("--out", "Write that file with the fitted soil", &options->out, "FITTED"),
            OutputOption("--tidy", "Write the measurements as they were read, in the rig's columns",
                         &options->tidy, "OUT"),
+           {"--sheet", "The workbook's sheet, if several hold measurements", &options->sheet,
+            "NAME"},
+           {.name = "--column",
+            .help = "Say which column gives a quantity; it may be repeated",
+            .value = &options->columns,
+            .value_name = "NAME=COLUMN",
+            .is_repeated = true},
            {"--fit", "The parameters to fit, in place of the defaults", &options->fit, "A,B,..."},
            {"--speed", "A rover's rim speed in m/s, as for `rodasolo slope`", &options->speed,
             "SPEED"}},

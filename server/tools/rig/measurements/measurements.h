@@ -1,4 +1,4 @@
-// Wheel tests and rover slope tests, read from CSV.
+// Wheel tests and rover slope tests, read from CSV or a workbook.
 #pragma once
 
 #include <array>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tools/rig/measurements/columns.h"
+#include "tools/rig/measurements/source.h"
 #include "tools/rig/rig.h"
 
 namespace rodasolo {
@@ -21,13 +22,13 @@ template <typename Row>
 struct Dataset {
   std::vector<Row> rows;              // Each has a reading.
   std::vector<std::string> warnings;  // What was left out or assumed.
+  std::string summary;                // Lines that say which columns were used, and which were not.
 };
 
 using Measurements = Dataset<Measurement>;
 
-// Rows that give no load or slip angle have the rig's. `file` names the text in messages.
-absl::StatusOr<Measurements> ReadMeasurements(const std::string& bytes, const std::string& file,
-                                              const v1::Rig& rig);
+// Rows that give no load or slip angle have the rig's.
+absl::StatusOr<Measurements> ReadMeasurements(const TableSource& source, const v1::Rig& rig);
 
 // A rover's steady slip as it drives straight up a slope.
 struct SlopeMeasurement {
@@ -39,7 +40,6 @@ struct SlopeMeasurement {
 
 using SlopeMeasurements = Dataset<SlopeMeasurement>;
 
-absl::StatusOr<SlopeMeasurements> ReadSlopeMeasurements(const std::string& bytes,
-                                                        const std::string& file);
+absl::StatusOr<SlopeMeasurements> ReadSlopeMeasurements(const TableSource& source);
 
 }  // namespace rodasolo

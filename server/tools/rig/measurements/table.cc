@@ -2,230 +2,349 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "base/error.h"
 #include "io/table/cell.h"
-#include "io/table/csv_reader.h"
 #include "io/text/text.h"
 
 namespace rodasolo {
 namespace {
 
-struct RawColumn {
-  size_t index = 0;
-  std::string name;  // As written.
-  ColumnHeader type;
-};
+// No ratio that is fitted exceeds this, which is the slip of a rover that slides backward.
+constexpr double kMaxFraction = 2;
 
-struct RawTable {
-  CsvRecord header;
-  std::vector<RawColumn> columns;
-  std::vector<CsvRecord> rows;
-};
-
-std::vector<RawColumn> ColumnsOf(const CsvRecord& row, std::span<const Measure> wanted) {
-  std::vector<RawColumn> columns;
-  for (size_t i = 0; i < row.cells.size(); ++i) {
-    const std::optional<ColumnHeader> type = ParseColumnHeader(row.cells[i]);
-    if (type && std::ranges::count(wanted, type->measure) > 0) {
-      columns.push_back({i, row.cells[i], *type});
-    }
-  }
-  return columns;
-}
-
-std::optional<RawTable> FindTable(const std::string& text, std::span<const Measure> readings,
-                                  std::span<const Measure> conditions) {
-  std::vector<Measure> wanted = {Measure::kSlip};
-  wanted.insert(wanted.end(), readings.begin(), readings.end());
-  wanted.insert(wanted.end(), conditions.begin(), conditions.end());
-  for (const char separator : {',', ';', '\t', '|', ' '}) {
-    const std::vector<CsvRecord> rows = ParseCsv(text, separator);
-    for (auto row = rows.begin(); row != rows.end(); ++row) {
-      const std::vector<RawColumn> columns = ColumnsOf(*row, wanted);
-      const auto has = [&](Measure measure) {
-        return std::ranges::any_of(columns,
-                                   [&](auto& each) { return each.type.measure == measure; });
-      };
-      if (has(Measure::kSlip) && std::ranges::any_of(readings, has))
-        return RawTable{*row, columns, {row + 1, rows.end()}};
-    }
-  }
-  return std::nullopt;
-}
-
-std::string CellOf(const CsvRecord& row, const RawColumn& column) {
-  return column.index < row.cells.size() ? row.cells[column.index] : "";
-}
+// A script may write formulas without their values.
+constexpr const char* kUncomputedHint =
+    "; if the cells hold formulas, save the workbook from a spreadsheet program, which computes "
+    "them";
 
 class TableReader {
  public:
-  TableReader(RawTable table, const std::string& file) : table_(std::move(table)), file_(file) {}
+  TableReader(const TableText& text, const TableSchema& schema, TableLayout layout,
+              ColumnSelection selection)
+      : text_(text), schema_(schema), layout_(std::move(layout)), ignored_(selection.ignored) {
+    out_ = {.location = text.Location(layout_.line),
+            .header = layout_.header,
+            .columns = selection.columns,
+            .warnings = std::move(selection.warnings)};
+    for (const Measure measure : schema.All()) {
+      if (auto& column = out_.columns[static_cast<int>(measure)]) columns_.push_back(&*column);
+    }
+  }
+  TableReader(const TableReader&) = delete;
+  TableReader& operator=(const TableReader&) = delete;
 
   absl::StatusOr<MeasuredTable> Read() {
-    TakeUnitsRow();
-    RODASOLO_RETURN_IF_ERROR(CheckColumns());
-    std::erase_if(table_.rows, [this](const CsvRecord& row) { return !IsData(row); });
+    for (const CsvRecord& row : layout_.rows) RODASOLO_RETURN_IF_ERROR(CheckIsNoOtherHeader(row));
+    std::erase_if(layout_.rows, [this](const CsvRecord& row) { return !IsData(row); });
     FindDecimalMark();
     FindPercent();
-    for (const CsvRecord& row : table_.rows) {
-      RODASOLO_RETURN_IF_ERROR(Prefixed(ReadRow(row), Location(row.line)));
+    for (SelectedColumn* column : columns_) FindPercentFormat(*column);
+    for (const CsvRecord& row : layout_.rows) {
+      RODASOLO_RETURN_IF_ERROR(Prefixed(ReadRow(row), text_.Location(row.line)));
     }
-    out_.location = Location(table_.header.line);
-    for (const RawColumn& column : table_.columns) {
-      out_.over_load[static_cast<int>(column.type.measure)] = column.type.over_load;
-    }
+    ReportColumns();
     return std::move(out_);
   }
 
  private:
-  std::string Location(int line) const { return absl::StrCat(file_, ":", line, ": "); }
-
-  RawColumn& Slips() {
-    return *std::ranges::find(table_.columns, Measure::kSlip,
-                              [](const RawColumn& column) { return column.type.measure; });
+  SelectedColumn& Slips() const { return *columns_[0]; }
+  std::string Label(const SelectedColumn& column) const {
+    return ColumnLabel(layout_.header, column.index);
   }
 
-  static bool HasNumber(const std::string& cell) {
-    return ParseQuantity(cell, '.') || ParseQuantity(cell, ',');
+  static std::string CellOf(const CsvRecord& row, const SelectedColumn& column) {
+    return CellAt(row.cells, column.index);
   }
 
-  void TakeUnitsRow() {
-    if (table_.rows.empty()) return;
-    const CsvRecord& row = table_.rows.front();
-    const auto is_unit = [&](const RawColumn& column) {
-      return !HasNumber(CellOf(row, column)) && UnitFactor(column.type, CellOf(row, column));
+  bool RepeatsHeader(const CsvRecord& row) const {
+    return std::ranges::all_of(columns_,
+                               [&](const SelectedColumn* column) {
+                                 return CellOf(row, *column) == layout_.header[column->index];
+                               }) &&
+           !CellOf(row, Slips()).empty();
+  }
+
+  // The rows of a second table would be read in the columns and units of the first.
+  absl::Status CheckIsNoOtherHeader(const CsvRecord& row) const {
+    if (IsQuantity(CellOf(row, Slips())) || RepeatsHeader(row) || IsComment(row))
+      return absl::OkStatus();
+    const auto differs = [&](const SelectedColumn* column) {
+      const std::optional<ColumnHeader> type = ParseColumnHeader(CellOf(row, *column));
+      return !type || type->measure != column->type.measure ||
+             type->over_load != column->type.over_load ||
+             UnitFactor(*type, type->unit) != UnitFactor(column->type, column->type.unit);
     };
-    if (!std::ranges::all_of(table_.columns, is_unit)) return;
-    for (RawColumn& column : table_.columns) {
-      if (column.type.unit.empty() && !IsMissing(CellOf(row, column))) {
-        column.type.unit = CellOf(row, column);
-      }
+    if (!NamingOfRow(row.cells, schema_, {}) || std::ranges::none_of(columns_, differs) ||
+        std::ranges::any_of(row.cells, IsQuantity)) {
+      return absl::OkStatus();
     }
-    table_.rows.erase(table_.rows.begin());
+    return Invalid(text_.Location(row.line),
+                   "a second table starts here, with other columns; give both the same columns, or "
+                   "move it to another file or sheet");
   }
 
-  absl::Status CheckColumns() {
-    // If a force is given both absolutely and over the load, keep the absolute column.
-    const std::vector<RawColumn> all = table_.columns;
-    std::erase_if(table_.columns, [&](const RawColumn& column) {
-      return column.type.over_load && std::ranges::any_of(all, [&](const RawColumn& other) {
-               return other.type.measure == column.type.measure && !other.type.over_load;
-             });
-    });
-    const std::string location = Location(table_.header.line);
-    std::array<const RawColumn*, kMeasures> seen = {};
-    for (const RawColumn& column : table_.columns) {
-      const ColumnHeader& type = column.type;
-      if (const RawColumn* other = std::exchange(seen[static_cast<int>(type.measure)], &column)) {
-        return Invalid(location, "columns ", Quoted(other->name), " and ", Quoted(column.name),
-                       " both give ", NameOf(type.measure), "; rename or remove one");
-      }
-      if (!UnitFactor(type, type.unit)) {
-        return Invalid(location, "column ", Quoted(column.name),
-                       " has a unit that is not known; convert it to SI, and name it ",
-                       NameOf(type.measure));
-      }
-      if (type.measure == Measure::kSlipAngle && type.unit.empty()) {
-        return Invalid(location, "column ", Quoted(column.name),
-                       " has no unit; name it slip_angle_deg or slip_angle_rad");
-      }
-    }
-    return absl::OkStatus();
+  static bool IsComment(const CsvRecord& row) {
+    const std::string& first = row.cells[0];
+    return first.starts_with('#') && !IsMissing(first) && !IsFormulaError(first);
   }
 
   // Comments, repeated headers, totals and footnotes are not data.
   bool IsData(const CsvRecord& row) {
-    if (row.cells[0].starts_with('#') && !IsMissing(row.cells[0])) return false;
-    if (row.cells == table_.header.cells) return false;
+    if (IsComment(row) || RepeatsHeader(row) || row.cells == layout_.units) return false;
     const std::string slip = CellOf(row, Slips());
     // A slip that starts like a number is a mistyped one.
-    if (HasNumber(slip) || slip.find_first_of("0123456789") < 2) return true;
-    out_.warnings.push_back(absl::StrCat(Location(row.line), "left out, since its slip is ",
+    if (IsQuantity(slip) || slip.find_first_of("0123456789") < 2) return true;
+    out_.warnings.push_back(absl::StrCat(text_.Location(row.line), "left out, since its slip is ",
                                          slip.empty() ? "empty" : Quoted(slip)));
     return false;
   }
 
   // If every number is ambiguous, as "1,234" is, the mark is taken to be decimal.
   void FindDecimalMark() {
-    for (const CsvRecord& row : table_.rows) {
-      for (const RawColumn& column : table_.columns) {
-        const std::string cell = CellOf(row, column);
-        if (const std::optional<char> mark = DecimalMarkOf(cell)) {
-          decimal_mark_ = *mark;
-          return;
-        }
+    std::optional<char> first;
+    for (const CsvRecord& row : layout_.rows) {
+      for (const SelectedColumn* column : columns_) {
+        const std::string cell = CellOf(row, *column);
+        const std::optional<char> mark = DecimalMarkOf(cell);
+        if (!first) first = mark;
+        if (mark == ',') has_decimal_comma_[static_cast<int>(column->type.measure)] = true;
         if (cell.find(',') != std::string::npos) decimal_mark_ = ',';
       }
     }
+    decimal_mark_ = first.value_or(decimal_mark_);
+  }
+
+  // A sheet's numbers have a point, but those that were entered as text may have a comma. There is
+  // no mark for a sheet's cell that could be either.
+  std::optional<char> MarkOf(const std::string& cell, const SelectedColumn& column) const {
+    if (!text_.is_sheet) return decimal_mark_;
+    if (const std::optional<char> mark = DecimalMarkOf(cell)) return mark;
+    const bool has_commas = has_decimal_comma_[static_cast<int>(column.type.measure)];
+    if (cell.find(',') != std::string::npos) {
+      return has_commas || decimal_mark_ == ',' ? std::optional(',') : std::nullopt;
+    }
+    return has_commas && cell.find('.') != std::string::npos ? std::nullopt : std::optional('.');
+  }
+
+  // The column's numbers that are not zero, and have no unit of their own.
+  std::vector<double> BareMagnitudes(const SelectedColumn& column) const {
+    std::vector<double> values;
+    for (const CsvRecord& row : layout_.rows) {
+      const std::string cell = CellOf(row, column);
+      const std::optional<CellValue> number =
+          ParseQuantity(cell, MarkOf(cell, column).value_or('.'));
+      if (number && number->unit.empty() && number->value != 0)
+        values.push_back(std::abs(number->value));
+    }
+    return values;
   }
 
   void FindPercent() {
-    RawColumn& slips = Slips();
-    if (!slips.type.unit.empty()) return;
-    int within = 0;
-    int beyond = 0;
-    for (const CsvRecord& row : table_.rows) {
-      const std::optional<CellValue> slip = ParseQuantity(CellOf(row, slips), decimal_mark_);
-      if (!slip || !slip->unit.empty() || slip->value == 0) continue;
-      ++(std::abs(slip->value) > 1 + kSlipNoise ? beyond : within);
-    }
+    if (!Slips().type.unit.empty()) return;
+    const std::vector<double> slips = BareMagnitudes(Slips());
+    const size_t beyond =
+        std::ranges::count_if(slips, [](double slip) { return slip > 1 + kSlipNoise; });
     // One outlier among fractions is an error, and does not make the column percentages.
-    if (beyond == 0 || beyond < within) return;
-    slips.type.unit += '%';
-    out_.warnings.push_back(Location(table_.header.line) +
-                            "the slips pass 1, so they are read as percent");
+    if (beyond == 0 || 2 * beyond < slips.size()) return;
+    Slips().type.unit += '%';
+    out_.warnings.push_back(out_.location + "the slips pass 1, so they are read as percent");
+  }
+
+  // A sheet stores the cell "20%" as 0.2, and GDAL does not report a cell's format. Under a header
+  // in percent, only the size of the values tells such cells from plain numbers.
+  void FindPercentFormat(SelectedColumn& column) {
+    const bool is_ratio = column.type.over_load || column.type.measure == Measure::kSlip;
+    if (!is_ratio || column.has_flag_unit || UnitFactor(column.type, column.type.unit) == 1.0)
+      return;
+    const std::vector<double> values = BareMagnitudes(column);
+    if (values.empty() || std::ranges::max(values) > (text_.is_sheet ? kMaxFraction : 1)) return;
+    if (!text_.is_sheet) {
+      out_.warnings.push_back(absl::StrCat(out_.location, Label(column),
+                                           " never exceeds 1%; if it holds fractions, add ",
+                                           out_.Flag(column.type.measure, "fraction")));
+      return;
+    }
+    column.type.unit.clear();
+    out_.warnings.push_back(absl::StrCat(
+        out_.location, "the cells of ", Label(column),
+        " are taken to be formatted as percentages, so that 0.2 is 20%; if it is 0.2%, add ",
+        out_.Flag(column.type.measure, "pct")));
   }
 
   absl::StatusOr<std::optional<double>> ValueOf(const CsvRecord& row,
-                                                const RawColumn& column) const {
+                                                const SelectedColumn& column) const {
     const std::string cell = CellOf(row, column);
     if (IsMissing(cell)) return std::nullopt;
-    const std::optional<CellValue> quantity = ParseQuantity(cell, decimal_mark_);
+    const std::optional<char> mark = MarkOf(cell, column);
+    const std::optional<CellValue> quantity = ParseQuantity(cell, mark.value_or('.'));
     const std::optional<double> factor =
         quantity
             ? UnitFactor(column.type, quantity->unit.empty() ? column.type.unit : quantity->unit)
             : std::nullopt;
-    if (factor) return quantity->value * *factor;
-    return Invalid(column.name, " is ", Quoted(cell), "; it must be a number, with \"",
-                   std::string(1, decimal_mark_), "\" as its decimal mark, or empty");
+    if (factor && mark)
+      return (column.is_flipped ? 0 - quantity->value : quantity->value) * *factor;
+    const std::string& header = layout_.header[column.index];
+    const std::string problem =
+        absl::StrCat(header.empty() || absl::StrContains(header, '\n') ? Label(column) : header,
+                     " is ", Quoted(cell));
+    if (factor) {
+      return Invalid(
+          problem,
+          ", whose mark may be decimal or group thousands; convert the column's text to numbers");
+    }
+    if (text_.is_sheet || IsFormulaError(cell))
+      return Invalid(problem, "; it must be a number, or empty");
+    return Invalid(problem, "; it must be a number, with \"", std::string(1, decimal_mark_),
+                   "\" as its decimal mark, or empty");
   }
 
   absl::Status ReadRow(const CsvRecord& row) {
     const std::span<const std::string> cells = row.cells;
-    const size_t named = table_.header.cells.size();
-    if (cells.size() > named && std::ranges::any_of(cells.subspan(named), HasNumber)) {
+    const size_t named = layout_.header.size();
+    if (cells.size() > named && std::ranges::any_of(cells.subspan(named), IsQuantity)) {
       return Invalid("the row has ", cells.size(), " cells, and the header ", named,
                      "; if commas are decimal marks, save the file with semicolons between cells");
     }
-    MeasuredRow& out = out_.rows.emplace_back(MeasuredRow{Location(row.line)});
-    for (const RawColumn& column : table_.columns) {
-      RODASOLO_ASSIGN_OR_RETURN(out.values[static_cast<int>(column.type.measure)],
-                                ValueOf(row, column));
+    MeasuredRow& out = out_.rows.emplace_back(MeasuredRow{text_.Location(row.line)});
+    for (const SelectedColumn* column : columns_) {
+      RODASOLO_ASSIGN_OR_RETURN(out.values[static_cast<int>(column->type.measure)],
+                                ValueOf(row, *column));
     }
     return absl::OkStatus();
   }
 
-  RawTable table_;
-  const std::string& file_;
-  char decimal_mark_ = '.';
+  // Those with a header or a value.
+  std::vector<size_t> UnusedColumns() const {
+    std::vector<bool> is_unused;
+    for (const std::string& cell : layout_.header) is_unused.push_back(!cell.empty());
+    for (const CsvRecord& row : layout_.rows) {
+      for (size_t i = 0; i < std::min(row.cells.size(), is_unused.size()); ++i) {
+        if (!row.cells[i].empty()) is_unused[i] = true;
+      }
+    }
+    for (const SelectedColumn* column : columns_) is_unused[column->index] = false;
+    std::vector<size_t> unused;
+    for (size_t i = 0; i < is_unused.size(); ++i) {
+      if (is_unused[i]) unused.push_back(i);
+    }
+    return unused;
+  }
+
+  void ReportColumns() {
+    std::vector<std::string> used;
+    for (const SelectedColumn* column : columns_) {
+      const Measure measure = column->type.measure;
+      const size_t values = std::ranges::count_if(
+          out_.rows, [&](const MeasuredRow& row) { return row[measure].has_value(); });
+      if (values > 0) {
+        used.push_back(absl::StrCat(Label(*column), " as ", column->is_flipped ? "-" : "",
+                                    FlagName(column->type, "")));
+        if (values < out_.rows.size())
+          absl::StrAppend(&used.back(), " (empty in ", out_.rows.size() - values, ")");
+        continue;
+      }
+      out_.warnings.push_back(absl::StrCat(out_.location, Label(*column),
+                                           " is not used, since it has no values",
+                                           text_.is_sheet ? kUncomputedHint : ""));
+    }
+    out_.summary = absl::StrCat("Read ", out_.rows.size(), " rows from ", text_.Name(), ": ",
+                                absl::StrJoin(used, ", "), ".\n");
+    std::vector<size_t> unused = UnusedColumns();
+    if (unused.empty()) return;
+    absl::StrAppend(&out_.summary, "Not used: ", ColumnLabels(layout_.header, unused), ".\n");
+    std::erase_if(unused, [&](size_t index) { return std::ranges::count(ignored_, index) > 0; });
+    if (unused.empty()) return;
+    std::vector<Measure> missing = schema_.All();
+    std::erase_if(missing,
+                  [&](Measure each) { return out_.columns[static_cast<int>(each)].has_value(); });
+    const auto use = LikeliestUse(layout_, unused, missing);
+    out_.warnings.push_back(absl::StrCat(
+        out_.location, "these columns are not used: ", ColumnLabels(layout_.header, unused),
+        "; to use one, add a flag such as ",
+        ColumnFlagText(use ? PlainNameOf(use->first) : "NAME", layout_.header,
+                       use ? use->second : unused[0])));
+  }
+
+  const TableText& text_;
+  const TableSchema& schema_;
+  TableLayout layout_;
+  std::vector<size_t> ignored_;
   MeasuredTable out_;
+  std::vector<SelectedColumn*> columns_;  // Those of `out_`, with the slip first.
+  char decimal_mark_ = '.';
+  std::array<bool, kMeasures> has_decimal_comma_ = {};
 };
+
+// The status is NotFound if the text holds no such table.
+absl::StatusOr<MeasuredTable> ReadTableIn(const TableText& text, const TableSchema& schema,
+                                          const std::vector<ColumnFlag>& flags) {
+  std::optional<TableLayout> layout = FindLayout(text, schema, flags);
+  if (!layout) {
+    std::vector<std::string> names;
+    for (const Measure reading : schema.readings) names.emplace_back(NameOf(reading));
+    return absl::NotFoundError(
+        absl::StrCat(text.Name(), ": it holds no table; one needs a column of slip, and ",
+                     names.size() > 1 ? "one or more of " : "one of ", absl::StrJoin(names, ", ")));
+  }
+  RODASOLO_ASSIGN_OR_RETURN(ColumnSelection selection, SelectColumns(text, *layout, schema, flags));
+  RODASOLO_ASSIGN_OR_RETURN(
+      MeasuredTable table,
+      TableReader(text, schema, *std::move(layout), std::move(selection)).Read());
+  const auto has_reading = [&](const MeasuredRow& row) {
+    return std::ranges::any_of(schema.readings,
+                               [&](Measure each) { return row[each].has_value(); });
+  };
+  if (std::ranges::any_of(table.rows, has_reading)) return table;
+  return absl::NotFoundError(absl::StrCat(table.location, "no measurements follow the header",
+                                          text.is_sheet ? kUncomputedHint : ""));
+}
 
 }  // namespace
 
-absl::StatusOr<MeasuredTable> ReadMeasuredTable(const std::string& bytes, const std::string& file,
-                                                std::span<const Measure> readings,
-                                                std::span<const Measure> conditions) {
-  const absl::StatusOr<std::string> text = DecodeText(bytes);
-  if (!text.ok()) return Prefixed(text.status(), file, ": ");
-  std::optional<RawTable> table = FindTable(*text, readings, conditions);
-  if (table) return TableReader(*std::move(table), file).Read();
-  std::vector<std::string> names;
-  for (const Measure reading : readings) names.emplace_back(NameOf(reading));
-  return Invalid(file, ": no row names the columns; the header needs slip, and ",
-                 names.size() > 1 ? "one or more of " : "", absl::StrJoin(names, ", "));
+std::string MeasuredTable::Flag(Measure measure, const std::string& unit) const {
+  const SelectedColumn& column = *columns[static_cast<int>(measure)];
+  return ColumnFlagText(FlagName(column.type, unit), header, column.index, column.is_flipped);
+}
+
+std::string MeasuredTable::FlippingFlag(Measure measure) const {
+  const SelectedColumn& column = *columns[static_cast<int>(measure)];
+  return ColumnFlagText(
+      ShellWord(FlagName(column.type, column.has_flag_unit ? column.type.unit : "")), header,
+      column.index, !column.is_flipped);
+}
+
+absl::StatusOr<MeasuredTable> ReadMeasuredTable(const TableSource& source,
+                                                const TableSchema& schema) {
+  if (source.texts.size() == 1) return ReadTableIn(source.texts[0], schema, source.flags);
+  absl::StatusOr<MeasuredTable> table;
+  std::vector<std::string> choices;
+  std::vector<std::string> others;
+  for (const TableText& text : source.texts) {
+    absl::StatusOr<MeasuredTable> read = ReadTableIn(text, schema, source.flags);
+    if (absl::IsNotFound(read.status())) {
+      others.push_back(ShellWord(text.sheet));
+    } else {
+      choices.push_back(ShellWord(text.sheet));
+      table = std::move(read);
+    }
+  }
+  if (choices.empty()) {
+    return absl::NotFoundError(absl::StrCat(
+        source.file,
+        ": no sheet has the columns that are needed; to see what one lacks, add --sheet ",
+        absl::StrJoin(others, " or --sheet ")));
+  }
+  if (choices.size() > 1) {
+    return Invalid(source.file, ": several sheets hold measurements; choose with --sheet ",
+                   absl::StrJoin(choices, " or --sheet "));
+  }
+  if (table.ok())
+    absl::StrAppend(&table->summary, "Sheets not used: ", absl::StrJoin(others, ", "), ".\n");
+  return table;
 }
 
 }  // namespace rodasolo

@@ -3,12 +3,11 @@
 
 #include <array>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "tools/rig/measurements/columns.h"
+#include "tools/rig/measurements/selection.h"
 
 namespace rodasolo {
 
@@ -24,16 +23,21 @@ struct MeasuredRow {
 };
 
 struct MeasuredTable {
-  std::string location;                        // Of the header.
-  std::vector<MeasuredRow> rows;               // Each has a slip.
-  std::array<bool, kMeasures> over_load = {};  // The column is divided by the load.
-  std::vector<std::string> warnings;           // What was left out or assumed.
+  std::string location;           // Of the header.
+  std::vector<MeasuredRow> rows;  // Each has a slip, and one or more have a reading.
+  std::vector<std::string> header;
+  SelectedColumns columns;
+  std::vector<std::string> warnings;  // What was left out or assumed.
+  std::string summary;                // Lines that say which columns were used, and which were not.
+
+  // For messages: the flag that gives the quantity's column a unit, and the one that flips its
+  // sign.
+  std::string Flag(Measure measure, const std::string& unit) const;
+  std::string FlippingFlag(Measure measure) const;
 };
 
-// The header is the first row that names the slip and one of `readings`. Columns that are none of
-// those, nor of `conditions`, are ignored. `file` names the text in messages.
-absl::StatusOr<MeasuredTable> ReadMeasuredTable(const std::string& bytes, const std::string& file,
-                                                std::span<const Measure> readings,
-                                                std::span<const Measure> conditions);
+// Of a workbook's sheets, it reads the only one that has the columns that the schema needs.
+absl::StatusOr<MeasuredTable> ReadMeasuredTable(const TableSource& source,
+                                                const TableSchema& schema);
 
 }  // namespace rodasolo

@@ -1,0 +1,1 @@
+rodasolo_library(workbook PUBLIC rodasolo::base PRIVATE GDAL::GDAL)
