@@ -73,6 +73,21 @@ std::optional<CellValue> ParseQuantity(const std::string& cell, char decimal_mar
   return quantity;
 }
 
+std::string HalfWidth(std::string cell) {
+  if (cell.find('\xEF') == std::string::npos) return cell;
+  // U+FF01 to U+FF5E mirror "!" to "~". In UTF-8 they are EF BC 81 to EF BD 9E.
+  std::string out;
+  for (size_t i = 0; i < cell.size(); ++i) {
+    const bool may_be_wide = cell[i] == '\xEF' && i + 2 < cell.size();
+    const int ascii =
+        may_be_wide ? ((cell[i + 1] & 0x3F) - 0x3C) * 64 + (cell[i + 2] & 0x3F) + ' ' : 0;
+    const bool is_wide = ascii >= '!' && ascii <= '~';
+    out += is_wide ? static_cast<char>(ascii) : cell[i];
+    if (is_wide) i += 2;
+  }
+  return out;
+}
+
 bool IsQuantity(const std::string& cell) {
   return ParseQuantity(cell, '.') || ParseQuantity(cell, ',');
 }

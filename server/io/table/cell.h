@@ -17,6 +17,9 @@ struct CellValue {
 // The other mark, spaces and apostrophes may group thousands.
 std::optional<CellValue> ParseQuantity(const std::string& cell, char decimal_mark);
 
+// Replaces the full-width forms that East Asian keyboards type, such as "１２" and "（", by ASCII.
+std::string HalfWidth(std::string cell);
+
 // A number in either notation, with or without a unit.
 bool IsQuantity(const std::string& cell);
 

@@ -56,6 +56,7 @@ TEST(MeasuredColumns, EveryWayOfNamingThemGivesTheSameRows) {
       {"slip,Fx/Fz,Fz,sinkage\n0.1,0.01,200,0.012\n0.6,0.2,200,0.02", {"drawbar=B"}},
       {"slip pull (N) sinkage (mm)\n0.1 2 12\n0.6 40 20", {}},
       {"Slip, drawbar, May\npull,slip,sinkage\n2,0.1,0.012\n40,0.6,0.02", {}},
+      {"Slip（％）,pull,sinkage\n１０,２,０．０１２\n60,40,0.02", {}},
       {"run,slip,pull,sinkage\n#REF!,0.1,2,0.012\nb,0.6,40,0.02", {}},
   };
   for (const auto& [text, flags] : cases) {
@@ -72,6 +73,8 @@ TEST(MeasuredColumns, EveryWayOfNamingThemGivesTheSameRows) {
 TEST(MeasuredColumns, AnErrorOrWarningShowsTheFlagToType) {
   EXPECT_THAT(ReadColumns("slip,t,Cell [N]\n0.1,1,2"), FailsWith("--column drawbar=\"Cell [N]\""));
   EXPECT_THAT(ReadColumns("slip,pull [-]\n0.1,0.2"), FailsWith("--column drawbar_over_load="));
+  EXPECT_THAT(ReadColumns("slip,pull,W_kg\n0.1,2,20", {"load=C"}),
+              FailsWith("--column load_kgf=W_kg"));
   EXPECT_THAT(ReadColumns("slip,pull,pull\n0.1,1,2"), FailsWith("--column drawbar=C"));
   EXPECT_THAT(ReadColumns("slip,pull,load\n0.1,1,-200"), FailsWith("--column load=-load"));
   EXPECT_THAT(ReadColumns("slip,pull,load\n%,daN,N\n10,1,200"),

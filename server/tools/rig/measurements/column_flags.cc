@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "base/error.h"
+#include "io/table/cell.h"
 #include "io/text/text.h"
 
 namespace rodasolo {
@@ -16,7 +17,8 @@ constexpr size_t kLetters = 26;
 constexpr size_t kMaxTypedHeader = 60;  // Bytes. A longer header is referred to by its position.
 
 std::string SingleSpaced(const std::string& text) {
-  std::string out = absl::StrReplaceAll(text, {{"\n", " "}, {"\t", " "}, {"\u00A0", " "}});
+  std::string out =
+      absl::StrReplaceAll(HalfWidth(text), {{"\n", " "}, {"\t", " "}, {"\u00A0", " "}});
   absl::RemoveExtraAsciiWhitespace(&out);
   return out;
 }

@@ -127,6 +127,7 @@ std::string UnitInHeader(const ColumnHeader& type, const std::string& cell) {
        at != std::string::npos; at = cell.find_first_of(kBreaks, at + 1)) {
     if (UnitFactor(type, cell.substr(at))) return Canonical(cell.substr(at));
   }
+  if (absl::EndsWithIgnoreCase(cell, "kg")) return "kg";  // It must not pass for newtons.
   return cell.ends_with('%') ? "%" : "";
 }
 

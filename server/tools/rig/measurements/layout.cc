@@ -50,8 +50,9 @@ char SeparatorOfNumbers(const std::string& text) {
 // Where spaces separate the cells, the unit in "sinkage (mm)" stays with its name.
 std::vector<CsvRecord> SplitRows(const std::string& text, char separator) {
   std::vector<CsvRecord> rows = ParseCsv(text, separator);
-  if (separator != ' ') return rows;
   for (CsvRecord& row : rows) {
+    for (std::string& cell : row.cells) cell = HalfWidth(std::move(cell));
+    if (separator != ' ') continue;
     for (std::string& cell : std::exchange(row.cells, {})) {
       const bool follows_name = !row.cells.empty() && absl::ascii_isalpha(row.cells.back()[0]);
       if (follows_name && (cell[0] == '(' || cell[0] == '[')) {
@@ -97,7 +98,8 @@ bool IsUnitsRow(const std::vector<std::string>& cells, Predicate is_checked) {
   for (size_t i = 0; i < cells.size(); ++i) {
     if (!is_checked(i) || IsMissing(cells[i])) continue;
     if (IsQuantity(cells[i])) return false;
-    (IsKnownUnit(cells[i]) ? has_unit : has_other) = true;
+    const bool is_bracketed = cells[i].starts_with('[') || cells[i] == "(-)";
+    (is_bracketed || IsKnownUnit(cells[i]) ? has_unit : has_other) = true;
   }
   return has_unit || !has_other;
 }

@@ -129,7 +129,10 @@ absl::StatusOr<SlopeMeasurements> ReadSlopeMeasurements(const TableSource& sourc
   SlopeMeasurements out{.warnings = table.warnings, .summary = table.summary};
   std::optional<double> heading;
   for (const MeasuredRow& row : table.rows) {
-    if (!row[Measure::kSlope]) continue;
+    if (!row[Measure::kSlope]) {
+      out.warnings.push_back(row.location + "left out, since its slope is empty");
+      continue;
+    }
     const SlopeMeasurement measured{*row[Measure::kSlope], *row[Measure::kSlip]};
     if (std::abs(measured.slope_deg) > kMaxSlope) {
       return Invalid(row.location, "the slope is ", measured.slope_deg,

@@ -191,18 +191,19 @@ class ColumnSelector {
     for (const std::vector<Measure>& any : {std::vector{Measure::kSlip}, schema_.readings}) {
       if (std::ranges::any_of(any, [&](Measure each) { return Slot(each).has_value(); })) continue;
       lacks.push_back((any.size() > 1 ? "any of " : "") + PlainNames(any));
-      if (unused.empty()) continue;
-      const auto [measure, index] =
-          LikeliestUse(layout_, unused, any)
-              .value_or(std::pair(any.size() > 1 ? Measure::kDrawbar : any[0], unused[0]));
-      flags.push_back(ColumnFlagText(PlainNameOf(measure), layout_.header, index));
-      std::erase(unused, index);
+      if (const auto use = LikeliestUse(layout_, unused, any)) {
+        flags.push_back(ColumnFlagText(PlainNameOf(use->first), layout_.header, use->second));
+        std::erase(unused, use->second);
+      } else {
+        const Measure usual = any.size() > 1 ? Measure::kDrawbar : any[0];
+        flags.push_back("--column " + PlainNameOf(usual) + "=COLUMN");
+      }
     }
     if (lacks.empty()) return absl::OkStatus();
     return absl::NotFoundError(absl::StrCat(
         text_.Name(), ": no column is known to give ", absl::StrJoin(lacks, ", nor "),
         "; there are ", ColumnLabels(layout_.header, Columns()),
-        flags.empty() ? "" : ". Say which is which, as in ", absl::StrJoin(flags, " ")));
+        ". Say which is which by header or letter, as in ", absl::StrJoin(flags, " ")));
   }
 
   absl::Status CheckUnit(const SelectedColumn& column) const {

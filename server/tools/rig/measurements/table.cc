@@ -16,6 +16,10 @@ namespace {
 // No ratio that is fitted exceeds this, which is the slip of a rover that slides backward.
 constexpr double kMaxFraction = 2;
 
+// By Measure. The report gives them where neither a flag nor its column's header has a known unit.
+constexpr std::array<const char*, kMeasures> kDefaultUnits = {
+    " in m", " in N", " in N·m", " in N", "", "", " in N", " in degrees", " in degrees"};
+
 // A script may write formulas without their values.
 constexpr const char* kUncomputedHint =
     "; if the cells hold formulas, save the workbook from a spreadsheet program, which computes "
@@ -243,6 +247,10 @@ class TableReader {
       if (values > 0) {
         used.push_back(absl::StrCat(Label(*column), " as ", column->is_flipped ? "-" : "",
                                     FlagName(column->type, "")));
+        if (column->type.unit.empty() && column->type.naming == Naming::kFlag &&
+            !column->type.over_load) {
+          used.back() += kDefaultUnits[static_cast<int>(measure)];
+        }
         if (values < out_.rows.size())
           absl::StrAppend(&used.back(), " (empty in ", out_.rows.size() - values, ")");
         continue;
@@ -287,8 +295,8 @@ absl::StatusOr<MeasuredTable> ReadTableIn(const TableText& text, const TableSche
     std::vector<std::string> names;
     for (const Measure reading : schema.readings) names.emplace_back(NameOf(reading));
     return absl::NotFoundError(
-        absl::StrCat(text.Name(), ": it holds no table; one needs a column of slip, and ",
-                     names.size() > 1 ? "one or more of " : "one of ", absl::StrJoin(names, ", ")));
+        absl::StrCat(text.Name(), ": it holds no table; the columns must give slip, and ",
+                     names.size() > 1 ? "one or more of " : "", absl::StrJoin(names, ", ")));
   }
   RODASOLO_ASSIGN_OR_RETURN(ColumnSelection selection, SelectColumns(text, *layout, schema, flags));
   RODASOLO_ASSIGN_OR_RETURN(
