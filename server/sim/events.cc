@@ -61,10 +61,7 @@ bool Events::Detector::BecameStuck(const Rover& rover, double dt) {
                               : std::max(std::abs(rover.state.body.rates[wheel.spin]), kMinSpin);
       rim_travel += dt * std::min(spin, kMaxSpin) * wheel.radius;
       if (const std::optional<SupportSurface>& support = rover.state.wheels[w].support) {
-        // This ignores the wheel's camber, which makes it slightly low.
-        const Kinematics::Link& hub = rover.link(wheel.spin);
-        const double speed =
-            (hub.linear_velocity - support->velocity).dot(hub.axis.cross(support->normal));
+        const double speed = rover.SpeedsOver(w, *support).hub;
         hub_travel += dt * std::copysign(1.0, target.value) * speed;
       }
     }

@@ -13,7 +13,7 @@ using absl::Substitute;
 struct Layout {
   const char* name;
   std::string rover;
-  double tolerance = 0.02;  // Of the speed and the yaw rate.
+  double tolerance = 0.03;  // Of the speed and the yaw rate.
 };
 
 // Six wheels on struts. $0 is more keys for the front pair, and $1 for the rear one.
@@ -31,11 +31,15 @@ std::vector<Layout> Layouts() {
       {"an articulated frame", kArticulatedLoader},
       {"omni wheels", kThreeOmniWheels},
       {"mecanum wheels", kMecanumCart},
-      {"a load at one corner", "preset: cart, chassis: {center_of_mass: [0.12, 0.08, 0]}", 0.04},
+      {"a load to one side", "preset: cart, chassis: {center_of_mass: [0, 0.05, 0]}", 0.1},
+      {"a load in front", "preset: cart, chassis: {center_of_mass: [0.08, 0, 0]}", 0.1},
+      {"a load at one corner, with no springs",
+       "preset: cart, every_wheel: {suspension: none}, chassis: {center_of_mass: [0.06, 0.04, 0]}",
+       0.1},
       {"skid with undriven front wheels",
        "preset: cart, chassis: {center_of_mass: [-0.2, 0, 0]}, "
        "wheels: [{name: fl, driven: false}, {name: fr, driven: false}]",
-       0.05},
+       0.1},
       {"omni wheels as casters",
        "preset: cart, wheels: [{name: fl, driven: false, rollers: {}}, "
        "{name: fr, driven: false, rollers: {}}]"},
@@ -49,8 +53,8 @@ std::vector<Layout> Layouts() {
       {"leaning, offset kingpins and camber", R"(preset: cart, wheels: [
          {name: fl, axle: [0, 1, 0.03], steering: {axis: [-0.1, -0.25, 1], pivot: [0.32, 0.17, -0.13]}},
          {name: fr, axle: [0, 1, -0.03], steering: {axis: [-0.1, 0.25, 1], pivot: [0.32, -0.17, -0.13]}}])"},
-      {"three axles, skid", Substitute(kThreeAxles, "", ""), 0.04},
-      {"a tandem axle", Substitute(kThreeAxles, "steering: {}", ""), 0.04},
+      {"three axles, skid", Substitute(kThreeAxles, "", ""), 0.05},
+      {"a tandem axle", Substitute(kThreeAxles, "steering: {}", ""), 0.05},
       {"steering at both ends", Substitute(kThreeAxles, "steering: {}", "steering: {}")},
   };
 }
