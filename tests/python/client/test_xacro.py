@@ -209,6 +209,17 @@ def test_the_server_and_the_client_find_the_same_package(
     assert lab.resume(run(root / "bot/r.urdf", **keys)[1]).scenario.rovers[0] == sent
 
 
+def test_a_shared_folder_is_not_searched_as_a_workspace(root, server, lab):
+    files = {"other/far/package.xml": manifest("far"), "other/far/m.obj": SOLID}
+    file = write(root, files | {"own/r.urdf": urdf(5, "package://far/m.obj")}) / "own/r.urdf"
+    for client in (server, lab):
+        assert client.create({"rovers": [{"urdf": file}]}).scenario.rovers[0].chassis.colliders
+    for folder in (root, root.parent):
+        folder.chmod(0o1777)
+    for client in (server, lab):
+        assert not client.create({"rovers": [{"urdf": file}]}).scenario.rovers[0].chassis.colliders
+
+
 def test_a_servers_search_stays_in_its_data_folder(lab, root):
     write(root, {"far/package.xml": manifest("far"), "far/m.obj": SOLID})
     write(lab.data, {"in/r.urdf": urdf(5, "package://far/m.obj")})

@@ -92,11 +92,16 @@ def _parser() -> argparse.ArgumentParser:
     xacro.add_argument("file", type=Path, metavar="FILE")
     xacro.add_argument("arguments", nargs="*", metavar="NAME:=VALUE", help="as in xacro_args")
     for flag, value, key in [
-        ("--package-path", "FOLDER", "package_paths"),
-        ("--skip-package", "NAME", "skip_packages"),
+        ("--package-paths", "FOLDER,...", "package_paths"),
+        ("--skip-packages", "NAME,...", "skip_packages"),
     ]:
         xacro.add_argument(
-            flag, action="append", default=[], metavar=value, help=f"as in {key}; may be repeated"
+            flag,
+            action="extend",
+            type=lambda text: text.split(","),
+            default=[],
+            metavar=value,
+            help=f"as in {key}",
         )
     xacro.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="for the files")
     xacro.add_argument("--force", action="store_true", help="replace files that exist")
@@ -115,8 +120,8 @@ def _xacro(options: argparse.Namespace) -> int:
         raise InvalidInputError(f"{bare[0]} has no value; write an argument as NAME:=VALUE")
     file = options.file.expanduser().parent.resolve() / options.file.name
     read_file(file)  # It says why a file cannot be read.
-    folders = tuple(Path(folder).expanduser().resolve() for folder in options.package_path)
-    robot = read_description(Request(file, tuple(pairs), folders, tuple(options.skip_package)))
+    folders = tuple(Path(folder).expanduser().resolve() for folder in options.package_paths)
+    robot = read_description(Request(file, tuple(pairs), folders, tuple(options.skip_packages)))
     for warning in robot.warnings:
         _print_error(f"warning: {warning}")
 

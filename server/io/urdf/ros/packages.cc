@@ -52,6 +52,13 @@ bool IsIgnoredFolder(const fs::path& folder) {
   return fs::exists(folder / "COLCON_IGNORE", error) || fs::exists(folder / "CATKIN_IGNORE", error);
 }
 
+// The root is not one, nor is a folder such as /tmp, which has the sticky bit and unrelated files.
+bool MayBeWorkspace(const fs::path& folder) {
+  std::error_code error;
+  return folder.has_relative_path() &&
+         (fs::status(folder, error).permissions() & fs::perms::sticky_bit) == fs::perms::none;
+}
+
 std::vector<fs::path> SortedSubfolders(const fs::path& folder, const ResourceLimits& limits) {
   std::vector<fs::path> children;
   std::error_code error;
@@ -128,7 +135,7 @@ std::vector<PackageFinder::Root> PackageFinder::RootsFor(const std::string& pack
   }
   const size_t levels = std::min(std::max(kNearLevels, top + 1), ancestors_.size());
   for (size_t level = 0; level < levels; ++level) {
-    roots.push_back({ancestors_[level], level <= top && ancestors_[level].has_relative_path()});
+    roots.push_back({ancestors_[level], level <= top && MayBeWorkspace(ancestors_[level])});
   }
   for (const char* variable : {"AMENT_PREFIX_PATH", "COLCON_PREFIX_PATH"}) {
     for (const std::string& prefix : FoldersOfVariable(variable)) {

@@ -3,7 +3,8 @@ extends RefCounted
 
 enum { DOUBLE, VECTOR3, MESSAGE, QUATERNION, INT, BOOL, STRING, BYTES, ENUM, VECTOR2, FLOAT }
 # A PLAIN field that is absent reads as zero. An OPTIONAL one is left out of the dictionary.
-enum { PLAIN, OPTIONAL, REPEATED }
+# A MAP is a dictionary, and on the wire a list of its key and value messages.
+enum { PLAIN, OPTIONAL, REPEATED, MAP }
 
 # Protobuf's wire type for each kind.
 const WIRE_TYPES: Array[int] = [1, 2, 2, 2, 0, 0, 2, 2, 0, 2, 5]
@@ -98,14 +99,14 @@ enum GroundPlane { POINT = 1, NORMAL = 2 }
 enum Grousers { COUNT = 1, HEIGHT = 2 }
 enum HeightChunk { HEIGHTS = 1 }
 enum HeightScan { COLUMNS = 1, ROWS = 2, SPACING = 3 }
-enum Heightfield { FILE = 1, HEIGHTS = 2, COLUMNS = 3, CELL = 4, SIZE = 5, SCALE = 6, OFFSET = 7, WINDOW = 8, CORNER = 9, NODATA = 10, FILL_HOLES = 11, BODY_RADIUS = 12 }
+enum Heightfield { FILE = 1, HEIGHTS = 2, COLUMNS = 3, CELL = 4, SIZE = 5, SCALE = 6, OFFSET = 7, WINDOW = 8, CORNER = 9, NODATA = 10, FILL_HOLES = 11, BODY_RADIUS = 12, MESH_SCALE = 13, MESH_UP = 14 }
 enum HybridSoil { PRESET = 1, SPACING = 2, DENSITY = 3, FRICTION_ANGLE_DEG = 4, COHESION = 5, STIFFNESS = 6, DEPTH = 7, MARGIN = 8, WHEEL_FRICTION = 9, ADAPTIVE = 10, THREADS = 11, DEVICE = 12 }
 enum Imu { ACCELERATION = 1, ANGULAR_VELOCITY = 2 }
 enum Inertia { XX = 1, YY = 2, ZZ = 3, XY = 4, XZ = 5, YZ = 6 }
 enum JointCommand { NAME = 1, POSITION = 2 }
 enum JointCoupling { LINK = 1, FOLLOWS = 2, RATIO = 3, OFFSET = 4 }
 enum JointState { NAME = 1, POSITION = 2, VELOCITY = 3 }
-enum Link { NAME = 1, PARENT = 2, JOINT = 3, POSITION = 4, AXIS = 5, MASS = 6, CENTER_OF_MASS = 7, INERTIA = 8, LOWER = 9, UPPER = 10, STIFFNESS = 11, DAMPING = 12, REST = 13, SERVO = 14, COLLIDERS = 15 }
+enum Link { NAME = 1, PARENT = 2, JOINT = 3, POSITION = 4, AXIS = 5, MASS = 6, CENTER_OF_MASS = 7, INERTIA = 8, LOWER = 9, UPPER = 10, STIFFNESS = 11, DAMPING = 12, REST = 13, SERVO = 14, COLLIDERS = 15, FRICTION = 16 }
 enum LinkShape { NAME = 1, PARENT = 2, JOINT = 3, POSITION = 4, AXIS = 5 }
 enum ListSimulationsResponse { SIMULATIONS = 1 }
 enum ListSnapshotsResponse { SNAPSHOTS = 1 }
@@ -113,7 +114,7 @@ enum LooseBodyState { NAME = 1, MOTION = 2, ASLEEP = 3, CONTACTS = 4, OUT_OF_BOU
 enum MappedSoil { VALUE = 1, BEKKER = 2 }
 enum Motion { POSITION = 1, ORIENTATION = 2, LINEAR_VELOCITY = 3, ANGULAR_VELOCITY = 4 }
 enum MountedCollider { NAME = 1, GEOMETRY = 2, PARENT = 3, POSITION = 4, ORIENTATION = 5 }
-enum MountedWheel { SHAPE = 1, PARENT = 2, POSITION = 3 }
+enum MountedWheel { SHAPE = 1, PARENT = 2, POSITION = 3, AXLE = 4 }
 enum Odometry { X = 1, Y = 2, HEADING = 3, DISTANCE = 4 }
 enum OpenBodyRequest { SCENARIO = 1, LINEAR_DAMPING = 2, ANGULAR_DAMPING = 3, PROBE_TERRAIN = 4 }
 enum OpenBodyResponse { SIMULATION = 1, WHEELS = 2, TRAITS = 3, WARNINGS = 4 }
@@ -135,7 +136,8 @@ enum RestoreSnapshotRequest { SIMULATION = 1, SNAPSHOT = 2, SOLVER = 3 }
 enum RestoreSnapshotResponse { STATE = 1, WARNINGS = 2 }
 enum RestoreSoilRequest { SIMULATION = 1, EPOCH = 2, DATA = 3 }
 enum RigidSoil { FRICTION = 1 }
-enum Rover { NAME = 1, PRESET = 2, URDF = 3, CHASSIS = 4, LINKS = 5, WHEELS = 6, EVERY_WHEEL = 7, COUPLINGS = 8, DIFFERENTIALS = 9, ANTI_ROLL_BARS = 10, DRIVE = 11, MAX_TILT_DEG = 12, START = 13, COMMANDS = 14, HEIGHT_SCAN = 15, BELT = 16 }
+enum Rollers { ANGLE_DEG = 1, RESISTANCE = 2 }
+enum Rover { NAME = 1, PRESET = 2, URDF = 3, CHASSIS = 4, LINKS = 5, WHEELS = 6, EVERY_WHEEL = 7, COUPLINGS = 8, DIFFERENTIALS = 9, ANTI_ROLL_BARS = 10, DRIVE = 11, MAX_TILT_DEG = 12, START = 13, COMMANDS = 14, HEIGHT_SCAN = 15, BELT = 16, XACRO_ARGS = 17, PACKAGE_PATHS = 18, SKIP_PACKAGES = 19 }
 enum RoverChange { ROVER = 1, CHASSIS = 2, WHEELS = 3, JOINTS = 4 }
 enum RoverCommand { ROVER = 1, COMMAND = 2 }
 enum RoverShape { NAME = 1, SIZE = 2, BOX_CENTER = 3, MASS = 4, LINKS = 5, WHEELS = 6, COLLIDERS = 7, BELTS = 8, BOX_IS_BOUNDS = 9 }
@@ -166,7 +168,7 @@ enum SoilTraits { NAME = 1, MEMORY = 2, MAX_DT = 3, OWNS_GEOMETRY = 4, HOLDS_SUS
 enum SolverHello { NAME = 1 }
 enum SolverSettings { MAX_ITERATIONS = 1, TOLERANCE = 2, FLOOR_DEPTH = 3, ROVERS_COLLIDE = 4, SUBSTEPS = 5, ATTEMPTS = 6 }
 enum Start { X = 1, Y = 2, HEADING_DEG = 3, DROP = 4, VELOCITY = 5, ANGULAR_VELOCITY = 6 }
-enum Steering { MAX_ANGLE_DEG = 1, MAX_SPEED = 2, MAX_TORQUE = 3, PIVOT = 4 }
+enum Steering { MAX_ANGLE_DEG = 1, MAX_SPEED = 2, MAX_TORQUE = 3, PIVOT = 4, AXIS = 5 }
 enum StepRequest { SIMULATION = 1, FROM_STEP = 2, EPOCH = 3, STEPS = 4, COMMANDS = 5, REQUEST_ID = 6 }
 enum StepResponse { STATE = 1 }
 enum StopRecordingRequest { SIMULATION = 1, RECORDING = 2 }
@@ -189,7 +191,7 @@ enum Vec2 { X = 1, Y = 2 }
 enum Vec3 { X = 1, Y = 2, Z = 3 }
 enum WatchRequest { SIMULATION = 1, MAX_RATE = 2 }
 enum WatchResponse { STATE = 1, INFO = 2 }
-enum Wheel { NAME = 1, PARENT = 2, POSITION = 3, RADIUS = 4, WIDTH = 5, GROUSERS = 6, MASS = 7, SPIN_INERTIA = 8, ROTOR_INERTIA = 9, MAX_TORQUE = 10, MAX_SPEED = 11, TORQUE_CURVE = 12, DRIVEN = 13, BRAKE_TORQUE = 14, SUSPENSION = 15, STEERING = 16, PROBE = 17, MAX_SLOPE_DEG = 18, PROBE_EVERY = 19, TYRE = 20, RADIAL_STIFFNESS = 21, TYRE_PRESSURE = 22, HYSTERESIS = 23, MESH = 24 }
+enum Wheel { NAME = 1, PARENT = 2, POSITION = 3, RADIUS = 4, WIDTH = 5, GROUSERS = 6, MASS = 7, SPIN_INERTIA = 8, ROTOR_INERTIA = 9, MAX_TORQUE = 10, MAX_SPEED = 11, TORQUE_CURVE = 12, DRIVEN = 13, BRAKE_TORQUE = 14, SUSPENSION = 15, STEERING = 16, PROBE = 17, MAX_SLOPE_DEG = 18, PROBE_EVERY = 19, TYRE = 20, RADIAL_STIFFNESS = 21, TYRE_PRESSURE = 22, HYSTERESIS = 23, MESH = 24, AXLE = 25, ROLLERS = 26, AXLE_FRICTION = 27, AXLE_DAMPING = 28, ROLLING_RESISTANCE = 29 }
 enum WheelChange { NAME = 1, SPIN = 2, COMPRESSION = 3, STEER_ANGLE = 4 }
 enum WheelCommand { NAME = 1, WHEEL_SPEED = 2, TORQUE = 3, BRAKE = 4, STEER_ANGLE = 5 }
 enum WheelMesh { FILE = 1, SURFACE = 2, SCALE = 3, ROTATION_DEG = 4 }
@@ -215,6 +217,8 @@ const ENUMS: Dictionary = {
 		"DRIVE_ACKERMANN": 2,
 		"DRIVE_CORNERS": 3,
 		"DRIVE_TRACKS": 4,
+		"DRIVE_OMNI": 5,
+		"DRIVE_MECANUM": 6,
 	},
 	&"EventKind": {
 		"EVENT_KIND_UNSPECIFIED": 0,
@@ -638,6 +642,8 @@ const MESSAGES: Dictionary = {
 		[10, &"nodata", DOUBLE, OPTIONAL, &""],
 		[11, &"fill_holes", INT, OPTIONAL, &""],
 		[12, &"body_radius", DOUBLE, OPTIONAL, &""],
+		[13, &"mesh_scale", DOUBLE, OPTIONAL, &""],
+		[14, &"mesh_up", ENUM, PLAIN, &"UpAxis"],
 	],
 	&"HybridSoil": [
 		[1, &"preset", STRING, OPTIONAL, &""],
@@ -696,6 +702,7 @@ const MESSAGES: Dictionary = {
 		[13, &"rest", DOUBLE, OPTIONAL, &""],
 		[14, &"servo", MESSAGE, OPTIONAL, &"Servo"],
 		[15, &"colliders", MESSAGE, REPEATED, &"Collider"],
+		[16, &"friction", DOUBLE, OPTIONAL, &""],
 	],
 	&"LinkShape": [
 		[1, &"name", STRING, PLAIN, &""],
@@ -746,6 +753,7 @@ const MESSAGES: Dictionary = {
 		[1, &"shape", MESSAGE, OPTIONAL, &"WheelShape"],
 		[2, &"parent", INT, OPTIONAL, &""],
 		[3, &"position", VECTOR3, OPTIONAL, &"Vec3"],
+		[4, &"axle", VECTOR3, OPTIONAL, &"Vec3"],
 	],
 	&"Odometry": [
 		[1, &"x", DOUBLE, PLAIN, &""],
@@ -874,6 +882,10 @@ const MESSAGES: Dictionary = {
 	&"RigidSoil": [
 		[1, &"friction", DOUBLE, OPTIONAL, &""],
 	],
+	&"Rollers": [
+		[1, &"angle_deg", DOUBLE, OPTIONAL, &""],
+		[2, &"resistance", DOUBLE, OPTIONAL, &""],
+	],
 	&"Rover": [
 		[1, &"name", STRING, PLAIN, &""],
 		[2, &"preset", STRING, OPTIONAL, &""],
@@ -891,6 +903,13 @@ const MESSAGES: Dictionary = {
 		[14, &"commands", MESSAGE, REPEATED, &"Command"],
 		[15, &"height_scan", MESSAGE, OPTIONAL, &"HeightScan"],
 		[16, &"belt", MESSAGE, OPTIONAL, &"Belt"],
+		[17, &"xacro_args", MESSAGE, MAP, &"Rover.XacroArgsEntry"],
+		[18, &"package_paths", STRING, REPEATED, &""],
+		[19, &"skip_packages", STRING, REPEATED, &""],
+	],
+	&"Rover.XacroArgsEntry": [
+		[1, &"key", STRING, PLAIN, &""],
+		[2, &"value", STRING, PLAIN, &""],
 	],
 	&"RoverChange": [
 		[1, &"rover", STRING, PLAIN, &""],
@@ -1101,6 +1120,7 @@ const MESSAGES: Dictionary = {
 		[2, &"max_speed", DOUBLE, OPTIONAL, &""],
 		[3, &"max_torque", DOUBLE, OPTIONAL, &""],
 		[4, &"pivot", VECTOR3, OPTIONAL, &"Vec3"],
+		[5, &"axis", VECTOR3, OPTIONAL, &"Vec3"],
 	],
 	&"StepRequest": [
 		[1, &"simulation", STRING, PLAIN, &""],
@@ -1222,6 +1242,11 @@ const MESSAGES: Dictionary = {
 		[22, &"tyre_pressure", DOUBLE, OPTIONAL, &""],
 		[23, &"hysteresis", DOUBLE, OPTIONAL, &""],
 		[24, &"mesh", MESSAGE, OPTIONAL, &"WheelMesh"],
+		[25, &"axle", VECTOR3, OPTIONAL, &"Vec3"],
+		[26, &"rollers", MESSAGE, OPTIONAL, &"Rollers"],
+		[27, &"axle_friction", DOUBLE, OPTIONAL, &""],
+		[28, &"axle_damping", DOUBLE, OPTIONAL, &""],
+		[29, &"rolling_resistance", DOUBLE, OPTIONAL, &""],
 	],
 	&"WheelChange": [
 		[1, &"name", STRING, PLAIN, &""],

@@ -15,6 +15,7 @@ import os
 import re
 import shlex
 import signal
+import stat
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -87,7 +88,8 @@ class Packages:
             yield from self._at(self.own, name, search=True)
             top = self.ancestors.index(self.own) + _LEVELS_ABOVE_PACKAGE
         for level, root in enumerate(self.ancestors[: max(NEAR_LEVELS, top + 1)]):
-            yield from filter(accept, self._at(root, name, search=level <= top and bool(root.name)))
+            search = level <= top and _may_be_workspace(root)
+            yield from filter(accept, self._at(root, name, search=search))
         for prefix in (*_folders_of("AMENT_PREFIX_PATH"), *_folders_of("COLCON_PREFIX_PATH")):
             for root in (prefix / "share", prefix / name / "share"):
                 yield from self._at(root, name, search=False)
@@ -112,6 +114,11 @@ class Packages:
                 self._searched[root] = list(_packages_under(root))
             yield from (folder for declared, folder in self._searched[root] if declared == name)
         yield from filter(os.path.isdir, [root] * (root.name == name) + [root / name])
+
+
+def _may_be_workspace(folder: Path) -> bool:
+    """The root is not one, nor is a folder such as /tmp, which has the sticky bit."""
+    return bool(folder.name) and os.path.isdir(folder) and not folder.stat().st_mode & stat.S_ISVTX
 
 
 def _folders_of(variable: str) -> list[Path]:
