@@ -66,7 +66,7 @@ void TallyImpulse(const ContactImpulse& contact, double dt, Rover& rover) {
     LoadWheel(contact, collider.span->front, front, dt, rover);
     LoadWheel(contact, collider.span->rear, 1 - front, dt, rover);
     if (contact.other == Obstacle{}) return;
-  } else if (collider.link == kBase) {
+  } else if (collider.link == kBase && !IsBallCaster(*rover.model, collider)) {
     stats.chassis_contact = contact.other;
   }
   auto tally = std::ranges::find_if(stats.contacts, [&](const ContactTally& each) {

@@ -41,6 +41,15 @@ bool HasTools(const RoverModel& model) {
                              [](const Collider& body) { return !body.is_envelope && !body.span; });
 }
 
+bool IsBallCaster(const RoverModel& model, const Collider& collider) {
+  constexpr double kMaxFriction = 0.1;
+  if (collider.is_envelope || collider.friction > kMaxFriction) return false;
+  const double bottom = collider.position.z() - collider.solid->radius();
+  return std::ranges::any_of(model.wheels, [&](const WheelModel& wheel) {
+    return bottom < wheel.position.z() - wheel.radius / 2;
+  });
+}
+
 void CompleteRoverModel(RoverModel& model, const BeltCleats& cleats) {
   std::vector<Collider> bodies = std::exchange(model.colliders, {});
   AddWheelColliders(model);

@@ -158,6 +158,9 @@ struct RoverModel : MultibodyModel {
 // Whether it has colliders beyond its wheels, its belts and its chassis's box.
 bool HasTools(const RoverModel& model);
 
+// Whether a collider of the chassis is slippery and as low as a wheel, and so is meant to carry it.
+bool IsBallCaster(const RoverModel& model, const Collider& collider);
+
 // A belt's cleats.
 struct BeltCleats {
   double height = 0;  // m.

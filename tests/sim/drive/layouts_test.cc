@@ -101,6 +101,18 @@ TEST(Layouts, ACasterLeavesTheRimsAtThoseOfADifferentialDrive) {
   EXPECT_NEAR(run.Spin().z(), -1, 0.02);
 }
 
+TEST(Layouts, ABallCasterCarriesItsShareAndIsNoChassisContact) {
+  const std::string rover = R"(
+    chassis: {mass: 6, size: [0.3, 0.2, 0.06], center_of_mass: [-0.043, 0, 0.04], box_center: [-0.08, 0, 0.04],
+              colliders: [{sphere: 0.02, position: [-0.2, 0, -0.04], friction: 0.02}]},
+    every_wheel: {radius: 0.06, width: 0.05}, wheels: [{position: [0, 0.15, 0]}, {position: [0, -0.15, 0]}])";
+  for (const char* soil : {"", "soil: {bekker: {}}"}) {
+    TestRun run(WithRover(rover, soil));
+    EXPECT_NEAR(run.Command("brake: 1").Run(2).TotalLoad() / (6 * kG), 1 - 0.043 / 0.2, 0.04);
+    EXPECT_EQ(run.Count(v1::EVENT_KIND_CHASSIS_CONTACT), 0);
+  }
+}
+
 TEST(Layouts, ATrailerDoesNotMoveTheCentreOfTheTurn) {
   TestRun run(WithRover(Substitute(kTractorAndTrailer, "false")));
   run.Command("speed: 1 yaw_rate: 0.2").Run(20);
