@@ -30,6 +30,7 @@ void AddWheelColliders(RoverModel& model) {
          .strut = wheel.strut,
          .spring = wheel.spring,
          .name = wheel.name});
+    if (wheel.rollers) model.colliders.back().grip = wheel.rollers->axis;
   }
 }
 
@@ -38,6 +39,15 @@ void AddWheelColliders(RoverModel& model) {
 bool HasTools(const RoverModel& model) {
   return std::ranges::any_of(model.bodies(),
                              [](const Collider& body) { return !body.is_envelope && !body.span; });
+}
+
+bool IsBallCaster(const RoverModel& model, const Collider& collider) {
+  constexpr double kMaxFriction = 0.1;
+  if (collider.is_envelope || collider.friction > kMaxFriction) return false;
+  const double bottom = collider.position.z() - collider.solid->radius();
+  return std::ranges::any_of(model.wheels, [&](const WheelModel& wheel) {
+    return bottom < wheel.position.z() - wheel.radius / 2;
+  });
 }
 
 void CompleteRoverModel(RoverModel& model, const BeltCleats& cleats) {
