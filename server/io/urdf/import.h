@@ -1,4 +1,5 @@
-// A URDF file as a rover. The chassis frame is that of the file's root link.
+// A URDF file as a rover. The chassis frame has the origin of the file's root link, and is turned
+// if necessary so that X is forward and Z is up.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +21,7 @@ inline constexpr size_t kMaxRoverColliders = 256;
 enum class UrdfShapes : uint8_t {
   kAll,
   kOfLinks,  // The chassis is the box that bounds its shapes.
-  kNone,     // Likewise, and no mesh is read.
+  kNone,     // Likewise, and links have no colliders.
 };
 
 // `changes` is what the scenario will apply to the result, and may supply what the file lacks.

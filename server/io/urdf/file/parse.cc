@@ -1,24 +1,24 @@
-#include "io/urdf/bodies.h"
+#include "io/urdf/file/parse.h"
 
 #include <console_bridge/console.h>
 #include <urdf_parser/urdf_parser.h>
 
+#include <algorithm>
+#include <map>
 #include <mutex>
 #include <set>
 #include <utility>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "base/error.h"
 #include "io/text/text.h"
+#include "io/urdf/file/extensions.h"
+#include "io/urdf/file/format.h"
+#include "io/urdf/file/numbers.h"
 
 namespace rodasolo {
 namespace {
-
-// The XML parser recurses on nesting, and a model's destructor on a chain of links.
-constexpr int kMaxXmlDepth = 100;
-constexpr int kMaxUrdfLinks = 2000;
 
 // urdfdom reports through one handler for the whole process.
 class UrdfErrorLog : public console_bridge::OutputHandler {
@@ -50,51 +50,16 @@ class UrdfErrorLog : public console_bridge::OutputHandler {
   std::vector<std::string> errors_;
 };
 
-std::string WithoutXmlComments(const std::string& xml) {
-  std::string rest;
-  for (size_t at = 0; at < xml.size();) {
-    const size_t open = std::min(xml.find("<!--", at), xml.size());
-    rest.append(xml, at, open - at);
-    at = std::min(xml.find("-->", open), xml.size()) + 3;
-  }
-  return rest;
-}
-
-absl::Status CheckXmlSize(const std::string& xml) {
-  int depth = 0;
-  int links = 0;
-  for (size_t i = 0; i + 1 < xml.size(); ++i) {
-    if (xml[i] == '<' && xml[i + 1] != '?' && xml[i + 1] != '!')
-      depth += xml[i + 1] == '/' ? -1 : 1;
-    if (xml[i] == '/' && xml[i + 1] == '>') depth = std::max(depth - 1, 0);
-    if (depth > kMaxXmlDepth)
-      return Invalid("its elements are nested over ", kMaxXmlDepth, " deep");
-    if (xml[i] == '<' && xml.compare(i, 5, "<link") == 0 && ++links > kMaxUrdfLinks) {
-      return Invalid("it has over ", kMaxUrdfLinks, " links");
-    }
-  }
-  return absl::OkStatus();
-}
-
-absl::Status XacroError() {
-  return Invalid("it is a xacro template; expand it first, as in xacro rover.xacro > rover.urdf");
-}
-
 // Returns the errors that urdfdom would only log.
-absl::StatusOr<std::shared_ptr<urdf::ModelInterface>> ParseUrdf(const std::string& bytes,
+absl::StatusOr<std::shared_ptr<urdf::ModelInterface>> ParseUrdf(const std::string& xml,
                                                                 ImportNotes& notes) {
-  RODASOLO_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
-  const std::string xml = WithoutXmlComments(text);
-  if (absl::StrContains(xml, "<xacro:")) return XacroError();
-  if (!absl::StrContains(xml, "<robot")) {
-    if (absl::StrContains(xml, "<sdf")) return Invalid("it is SDF; convert it to URDF");
-    return Invalid("it has no <robot> element, so it is not URDF");
-  }
-  RODASOLO_RETURN_IF_ERROR(CheckXmlSize(xml));
-
   std::vector<std::string> errors;
   urdf::ModelInterfaceSharedPtr model = UrdfErrorLog::Parse(xml, errors);
-  if (!errors.empty() && absl::StrContains(xml, "${")) return XacroError();
+  if (!errors.empty()) {
+    if (absl::StrContains(xml, "${")) return UnexpandedXacroError();
+    RODASOLO_ASSIGN_OR_RETURN(const std::optional<std::string> corrected, CheckUrdfNumbers(xml));
+    if (corrected) model = UrdfErrorLog::Parse(*corrected, errors);
+  }
   // urdfdom skips the bad parts of a link. A missing shape can be estimated, but a mass cannot.
   const bool lost_mass = absl::StrContains(absl::StrJoin(errors, ""), "parse inertial");
   errors.resize(std::min<size_t>(errors.size(), 4));
@@ -102,9 +67,6 @@ absl::StatusOr<std::shared_ptr<urdf::ModelInterface>> ParseUrdf(const std::strin
     return Invalid("it is not valid URDF: ", absl::StrJoin(errors, "; "));
   }
   if (!errors.empty()) notes.Add("skipped what could not be read", absl::StrJoin(errors, "; "));
-  for (const char* tag : {"<gazebo", "<transmission", "<ros2_control"}) {
-    if (absl::StrContains(xml, tag)) notes.Add("ignored the elements", absl::StrCat(tag, ">"));
-  }
   return model;
 }
 
@@ -145,15 +107,23 @@ UrdfShape ShapeOf(const urdf::Geometry& geometry, const UrdfFrame& frame, const 
   return shape;
 }
 
-absl::Status AddUrdfLink(const urdf::Link& link, const UrdfFrame& frame, UrdfBody& body) {
-  const std::string name = link.collision_array.empty() ? "" : Utf8Name(link.name);
+absl::Status AddUrdfLink(const urdf::Link& link, const UrdfFrame& frame,
+                         const UrdfExtensions& extensions, UrdfBody& body) {
+  const std::string name = Utf8Name(link.name);
+  const auto friction = extensions.friction.find(name);
+  bool has_only_spheres = true;
   for (const auto& part : link.collision_array) {
     if (!part->geometry) continue;
-    body.collisions.push_back(ShapeOf(*part->geometry, frame.Then(part->origin), name));
+    UrdfShape& shape =
+        body.collisions.emplace_back(ShapeOf(*part->geometry, frame.Then(part->origin), name));
+    has_only_spheres &= shape.kind == UrdfShape::Kind::kSphere;
+    shape.is_slippery = friction != extensions.friction.end() &&
+                        std::max(friction->second.along, friction->second.across) <= 0.1;
   }
   for (const auto& part : link.visual_array) {
     if (!part->geometry) continue;
-    body.visuals.push_back(ShapeOf(*part->geometry, frame.Then(part->origin), ""));
+    body.visuals.push_back(ShapeOf(*part->geometry, frame.Then(part->origin), name));
+    body.visuals.back().may_be_read = has_only_spheres;
   }
   if (link.inertial == nullptr) return absl::OkStatus();
   const urdf::Inertial& in = *link.inertial;
@@ -176,7 +146,7 @@ absl::StatusOr<std::optional<UrdfBody>> MovingBody(const urdf::Joint& in, const 
            .is_prismatic = in.type == urdf::Joint::PRISMATIC,
            .position = frame.origin};
   if (in.type == urdf::Joint::FIXED) {
-    if (in.limits || in.mimic) {
+    if ((in.limits && in.limits->upper > in.limits->lower) || in.mimic) {
       notes.Add("ignored the limits and mimics of fixed joints (make them revolute to free them)",
                 joint.name);
     }
@@ -195,6 +165,7 @@ absl::StatusOr<std::optional<UrdfBody>> MovingBody(const urdf::Joint& in, const 
   if (in.mimic)
     joint.mimic = {Utf8Name(in.mimic->joint_name), in.mimic->multiplier, in.mimic->offset};
   if (in.limits == nullptr) return body;
+  joint.has_limits = true;
   joint.effort = in.limits->effort;
   joint.velocity = in.limits->velocity;
 
@@ -202,13 +173,9 @@ absl::StatusOr<std::optional<UrdfBody>> MovingBody(const urdf::Joint& in, const 
   if (in.type == urdf::Joint::CONTINUOUS || (!joint.is_prismatic && range > kContinuousRange))
     return body;
   if (range < 0) return Invalid("joint ", Quoted(in.name), " has its lower limit above its upper");
-  // CAD exporters write a wheel's joint as revolute, with limits of 0 or of one turn.
-  const bool is_axle =
-      !joint.is_prismatic && joint.IsAlong(Vec3::UnitY()) && body.NameContains("wheel");
-  if (is_axle && (range == 0 || range > 6)) return body;
   if (range == 0) {
-    notes.Add("took joints whose two limits are equal as fixed", joint.name);
-    return std::nullopt;
+    joint.lower = joint.upper = 0;
+    return body;
   }
   if (in.limits->lower > 0 || in.limits->upper < 0) {
     notes.Add("widened limits to reach 0, where joints start", joint.name);
@@ -218,32 +185,67 @@ absl::StatusOr<std::optional<UrdfBody>> MovingBody(const urdf::Joint& in, const 
   return body;
 }
 
-}  // namespace
+struct PlacedLink {
+  const urdf::Link* link;
+  UrdfFrame frame;
+  int body;
+};
 
-bool UrdfBody::NameContains(const char* word) const {
-  return absl::StrContains(absl::AsciiStrToLower(name + " " + joint.name), word);
+using PlacedLinks = std::map<std::string, PlacedLink>;
+
+void AddGazeboGrips(const UrdfExtensions& extensions, const PlacedLinks& links,
+                    UrdfBodies& bodies) {
+  for (const auto& [name, friction] : extensions.friction) {
+    const auto own = links.find(name);
+    const auto [low, high] = std::minmax(friction.along, friction.across);
+    if (own == links.end() || !friction.direction || !(low < 0.25 * high)) continue;
+    const auto& shapes = own->second.link->collision_array;
+    UrdfFrame frame = own->second.frame;
+    if (const auto named = links.find(friction.frame); named != links.end()) {
+      frame = named->second.frame;
+    } else if (!shapes.empty()) {
+      frame = frame.Then(shapes[0]->origin);
+    }
+    bodies[own->second.body].grip = {frame.axes * *friction.direction,
+                                     friction.along > friction.across};
+  }
 }
 
+void MarkControlledJoints(const UrdfExtensions& extensions, UrdfBodies& bodies) {
+  std::set<std::string> leaders;
+  for (const UrdfBody& body : bodies) {
+    if (body.joint.mimic) leaders.insert(body.joint.mimic->joint);
+  }
+  for (size_t i = 1; i < bodies.size(); ++i) {
+    UrdfJoint& joint = bodies[i].joint;
+    joint.is_mimicked = leaders.contains(joint.name);
+    joint.is_actuated = extensions.actuated.contains(joint.name);
+    joint.is_mecanum = extensions.mecanum.contains(joint.name);
+  }
+}
+
+}  // namespace
+
 absl::StatusOr<UrdfBodies> ReadUrdfBodies(const std::string& bytes, ImportNotes& notes) {
-  RODASOLO_ASSIGN_OR_RETURN(const auto model, ParseUrdf(bytes, notes));
-  struct Visit {
-    const urdf::Link* link;
-    UrdfFrame frame;
-    int body;
-  };
-  std::vector<Visit> visits = {{model->getRoot().get(), {}, 0}};
+  RODASOLO_ASSIGN_OR_RETURN(const std::string xml, UrdfTextOf(bytes));
+  RODASOLO_ASSIGN_OR_RETURN(const auto model, ParseUrdf(xml, notes));
+  const UrdfExtensions extensions = ReadUrdfExtensions(xml);
+  std::vector<PlacedLink> visits = {{model->getRoot().get(), {}, 0}};
   UrdfBodies bodies = {{.name = Utf8Name(model->getRoot()->name)}};
-  std::set<std::string> reached = {model->getRoot()->name};
+  PlacedLinks reached = {{model->getRoot()->name, visits[0]}};
 
   for (size_t next = 0; next < visits.size(); ++next) {
-    const Visit visit = visits[next];
-    RODASOLO_RETURN_IF_ERROR(AddUrdfLink(*visit.link, visit.frame, bodies[visit.body]));
+    const PlacedLink visit = visits[next];
+    RODASOLO_RETURN_IF_ERROR(AddUrdfLink(*visit.link, visit.frame, extensions, bodies[visit.body]));
     for (const auto& joint : visit.link->child_joints) {
-      if (!reached.insert(joint->child_link_name).second) {
+      if (reached.contains(joint->child_link_name)) {
         return Invalid("link ", Quoted(joint->child_link_name), " has two parents; open the loop, ",
                        "and close it with a mimic or a coupling");
       }
       const UrdfFrame frame = visit.frame.Then(joint->parent_to_joint_origin_transform);
+      if (!(frame.origin.norm() < 1e9)) {
+        return Invalid("joint ", Quoted(joint->name), " is over 1e9 m from the root link");
+      }
       RODASOLO_ASSIGN_OR_RETURN(std::optional<UrdfBody> body, MovingBody(*joint, frame, notes));
       const int index = body ? static_cast<int>(bodies.size()) : visit.body;
       if (body) {
@@ -252,12 +254,15 @@ absl::StatusOr<UrdfBodies> ReadUrdfBodies(const std::string& bytes, ImportNotes&
         bodies.push_back(*std::move(body));
       }
       visits.push_back({model->getLink(joint->child_link_name).get(), frame, index});
+      reached.emplace(joint->child_link_name, visits.back());
     }
   }
   for (const auto& [name, link] : model->links_) {
     if (!reached.contains(name))
       return Invalid("link ", Quoted(name), " is not joined to the root");
   }
+  AddGazeboGrips(extensions, reached, bodies);
+  MarkControlledJoints(extensions, bodies);
   return bodies;
 }
 

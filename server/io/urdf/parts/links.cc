@@ -1,22 +1,16 @@
-#include "io/urdf/links.h"
+#include "io/urdf/parts/links.h"
 
 #include <algorithm>
 #include <map>
 #include <set>
 
-#include "absl/strings/str_cat.h"
+#include "io/urdf/parts/motors.h"
 #include "io/wire/geometry.h"
 
 namespace rodasolo {
 namespace {
 
 using LeaderMap = std::map<int, int>;  // From a follower's index to its leader's.
-
-bool Carries(const UrdfBodies& bodies, int body, const UrdfWheel& wheel) {
-  int above = wheel.carrier;
-  while (above > body) above = bodies[above].parent;
-  return above == body;
-}
 
 // Whether it has wheels on both sides of its pivot, so that it needs no motor to stay up.
 bool IsRocker(const UrdfBodies& bodies, int body, const UrdfWheels& wheels) {
@@ -25,7 +19,7 @@ bool IsRocker(const UrdfBodies& bodies, int body, const UrdfWheels& wheels) {
   bool raises = false;
   bool lowers = false;
   for (const UrdfWheel& wheel : wheels) {
-    if (!Carries(bodies, body, wheel)) continue;
+    if (!IsBeyond(bodies, wheel.carrier, body)) continue;
     const double lever = joint.axis.cross(wheel.hub - joint.position).z();
     raises |= lever > 0.1 * wheel.radius;
     lowers |= lever < -0.1 * wheel.radius;
@@ -64,10 +58,10 @@ LeaderMap FindCouplings(const UrdfBodies& bodies, const std::set<int>& links,
 }
 
 std::set<int> FindFreeLinks(const UrdfBodies& bodies, const std::set<int>& links,
-                            const UrdfWheels& wheels, const LeaderMap& couplings) {
-  std::set<int> free;
+                            const UrdfWheels& wheels, const LeaderMap& couplings,
+                            std::set<int> free) {
   for (const int i : links) {
-    if (IsRocker(bodies, i, wheels) || IsCaster(bodies[i])) free.insert(i);
+    if (IsRocker(bodies, i, wheels)) free.insert(i);
   }
   for (size_t count = 0; count != free.size();) {
     count = free.size();
@@ -80,30 +74,33 @@ std::set<int> FindFreeLinks(const UrdfBodies& bodies, const std::set<int>& links
 }
 
 // A chassis that hangs between two free rockers swings about their common axis.
-void NoteMissingDifferential(const UrdfBodies& bodies, const std::set<int>& free,
-                             const UrdfWheels& wheels, const LeaderMap& couplings,
-                             ImportNotes& notes) {
+std::optional<v1::JointCoupling> MissingDifferential(const UrdfBodies& bodies,
+                                                     const std::set<int>& free,
+                                                     const UrdfWheels& wheels,
+                                                     const LeaderMap& couplings) {
   std::set<int> supports;
   for (const UrdfWheel& wheel : wheels) {
     int top = wheel.carrier;
     while (top > 0 && bodies[top].parent > 0) top = bodies[top].parent;
     supports.insert(top);
   }
-  if (supports.size() != 2) return;
+  if (supports.size() != 2) return std::nullopt;
   const int first = *supports.begin();
   const int second = *supports.rbegin();
   const double alignment = bodies[first].joint.axis.dot(bodies[second].joint.axis);
   if (!free.contains(first) || !free.contains(second) || couplings.contains(first) ||
-      couplings.contains(second) || std::abs(alignment) < 0.9) {
-    return;
+      couplings.contains(second) || std::abs(alignment) < 0.9 ||
+      IsSwivelJoint(bodies[first].joint)) {
+    return std::nullopt;
   }
-  notes.Add(
-      absl::StrCat("nothing keeps the chassis level between its rockers; for a differential, ",
-                   "add couplings: [{link: ", bodies[second].name,
-                   ", follows: ", bodies[first].name, ", ratio: ", alignment > 0 ? -1 : 1, "}]"));
+  v1::JointCoupling differential;
+  differential.set_link(bodies[second].name);
+  differential.set_follows(bodies[first].name);
+  differential.set_ratio(alignment > 0 ? -1 : 1);
+  return differential;
 }
 
-v1::Link LinkOf(const UrdfBody& body) {
+v1::Link LinkOf(const UrdfBody& body, ImportNotes& notes) {
   const UrdfJoint& joint = body.joint;
   v1::Link link;
   link.set_name(body.name);
@@ -112,14 +109,30 @@ v1::Link LinkOf(const UrdfBody& body) {
   ToProto(joint.axis, link.mutable_axis());
   link.set_mass(body.mass.mass);
   if (body.mass.mass > 0) ToProto(body.mass.center, link.mutable_center_of_mass());
-  if (body.mass.inertia.trace() > 0) ToProto(body.mass.inertia, link.mutable_inertia());
+  if (const Mat3& inertia = body.mass.inertia; inertia.trace() > 0) {
+    // A rod or a point has a moment of 0, which is possible for a link.
+    if (IsPositiveDefinite(inertia + 1e-9 * inertia.trace() * Mat3::Identity(), 0)) {
+      ToProto(inertia, link.mutable_inertia());
+    } else {
+      notes.Add("took links whose inertia is impossible as point masses", body.name);
+    }
+  }
   if (joint.lower > -1e6) link.set_lower(joint.lower);
   if (joint.upper < 1e6) link.set_upper(joint.upper);
   if (joint.damping > 0) link.set_damping(joint.damping);
+  if (joint.friction > 0) link.set_friction(joint.friction);
   return link;
 }
 
 }  // namespace
+
+// Sylvester's criterion: the tensor is positive definite if its leading minors are positive.
+bool IsPositiveDefinite(const Mat3& inertia, double margin) {
+  const double minor = inertia(0, 0) * inertia(1, 1) - Square(inertia(0, 1));
+  const Vec3 across = inertia.col(1).cross(inertia.col(2));
+  return inertia(0, 0) > 0 && minor > 0 &&
+         inertia.col(0).dot(across) > margin * std::pow(inertia.trace(), 3);
+}
 
 void ToProto(const Mat3& inertia, v1::Inertia* out) {
   // Rotating a thin rod's tensor can round a zero moment to a negative one.
@@ -131,17 +144,18 @@ void ToProto(const Mat3& inertia, v1::Inertia* out) {
   out->set_yz(inertia(1, 2));
 }
 
-void AddUrdfLinks(const UrdfBodies& bodies, const UrdfWheels& wheels, const v1::Rover& changes,
-                  v1::Rover& rover, ImportNotes& notes) {
+std::optional<v1::JointCoupling> AddUrdfLinks(const UrdfBodies& bodies, const UrdfWheels& wheels,
+                                              const std::set<int>& free_swivels,
+                                              const v1::Rover& changes, v1::Rover& rover,
+                                              ImportNotes& notes) {
   const std::set<int> links = LinkBodies(bodies, wheels);
   const LeaderMap mimics = FindMimics(bodies, links, notes);
   const LeaderMap couplings = FindCouplings(bodies, links, changes, mimics);
-  const std::set<int> free = FindFreeLinks(bodies, links, wheels, couplings);
-  NoteMissingDifferential(bodies, free, wheels, couplings, notes);
+  const std::set<int> free = FindFreeLinks(bodies, links, wheels, couplings, free_swivels);
 
   for (const int i : links) {
     const UrdfBody& body = bodies[i];
-    v1::Link& link = *rover.add_links() = LinkOf(body);
+    v1::Link& link = *rover.add_links() = LinkOf(body, notes);
     if (body.parent > 0) link.set_parent(bodies[body.parent].name);
     if (const auto& mimic = body.joint.mimic; mimic && mimics.contains(i)) {
       v1::JointCoupling& coupling = *rover.add_couplings();
@@ -156,10 +170,19 @@ void AddUrdfLinks(const UrdfBodies& bodies, const UrdfWheels& wheels, const v1::
       continue;
     }
     v1::Servo& servo = *link.mutable_servo();
-    if (body.joint.effort > 0) servo.set_max_effort(body.joint.effort);
-    if (body.joint.velocity > 0) servo.set_max_speed(body.joint.velocity);
-    if (change == nullptr) notes.Add("servos hold these links (servo: none frees one)", body.name);
+    const MotorLimits limits = LimitsOfMotor(body.joint);
+    if (limits.effort) servo.set_max_effort(*limits.effort);
+    if (limits.speed) servo.set_max_speed(*limits.speed);
+    if (change != nullptr) continue;
+    const auto is_carried = [&](const UrdfWheel& wheel) {
+      return IsBeyond(bodies, wheel.carrier, i);
+    };
+    notes.Add(IsSwivelJoint(body.joint) && std::ranges::any_of(wheels, is_carried)
+                  ? "took these links as steering (servo: none frees one)"
+                  : "servos hold these links (servo: none frees one)",
+              body.name);
   }
+  return MissingDifferential(bodies, free, wheels, couplings);
 }
 
 }  // namespace rodasolo

@@ -1,0 +1,13 @@
+// Finds omni and mecanum wheels.
+#pragma once
+
+#include "io/urdf/notes.h"
+#include "io/urdf/parts/wheel.h"
+
+namespace rodasolo {
+
+// The wheels must be mounted, and marked if they are undriven.
+void SetUrdfRollers(const UrdfBodies& bodies, const v1::Rover& changes, UrdfWheels& wheels,
+                    ImportNotes& notes);
+
+}  // namespace rodasolo

@@ -1,0 +1,72 @@
+#include "io/urdf/parts/wheel.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace rodasolo {
+
+WheelBase MeasureWheelBase(const UrdfWheels& wheels) {
+  WheelBase base;
+  if (wheels.empty()) return base;
+  base.ground = kInfinity;
+  Vec2 line = Vec2::Zero();  // From the first hub to the furthest.
+  for (const UrdfWheel& wheel : wheels) {
+    base.hubs.extend(wheel.hub);
+    base.radius = std::max(base.radius, wheel.radius);
+    base.ground = std::min(base.ground, wheel.hub.z() - wheel.radius);
+    const Vec2 apart = (wheel.hub - wheels[0].hub).head<2>();
+    if (apart.norm() > line.norm()) line = apart;
+  }
+  const Vec2 across = Vec2(-line.y(), line.x()).normalized();
+  base.is_stable = std::ranges::any_of(wheels, [&](const UrdfWheel& wheel) {
+    return std::abs(across.dot((wheel.hub - wheels[0].hub).head<2>())) > base.radius / 2;
+  });
+  return base;
+}
+
+double NominalRadius(const UrdfWheels& wheels) {
+  double radius = 0;
+  double span = 0.01;
+  for (const UrdfWheel& wheel : wheels) {
+    radius = std::max(radius, wheel.radius);
+    span = std::max(span, (wheel.hub - wheels[0].hub).norm());
+  }
+  return radius > 0 ? radius : span / 8;
+}
+
+bool IsSwivelJoint(const UrdfJoint& joint, const Vec3& up) {
+  return !joint.is_prismatic && !joint.is_locked() &&
+         std::abs(joint.axis.dot(up)) > std::cos(Radians(44.9));
+}
+
+bool CanSwivel(const UrdfBodies& bodies, const UrdfWheel& wheel, const Vec3& up) {
+  for (int i = bodies[wheel.body].parent; i > 0; i = bodies[i].parent) {
+    if (IsSwivelJoint(bodies[i].joint, up)) return true;
+  }
+  return false;
+}
+
+bool IsCrosswise(const Vec3& axle) {
+  return std::abs(axle.x()) > std::tan(Radians(15)) * std::abs(axle.y());
+}
+
+Vec3 SnapToAxis(const Vec3& direction) {
+  // 3.14 is 0.09° short of π, and a chain of joints may round it three times.
+  constexpr double kRounding = Radians(0.3);
+  Eigen::Index largest = 0;
+  if (direction.cwiseAbs().maxCoeff(&largest) < std::cos(kRounding)) return direction;
+  Vec3 axis = Vec3::Zero();
+  axis[largest] = direction[largest] > 0 ? 1 : -1;
+  return axis;
+}
+
+std::set<int> LinkBodies(const UrdfBodies& bodies, const UrdfWheels& wheels) {
+  std::set<int> links;
+  for (int i = 1; i < std::ssize(bodies); ++i) links.insert(i);
+  for (const UrdfWheel& wheel : wheels) {
+    for (int i = wheel.body; i != wheel.carrier; i = bodies[i].parent) links.erase(i);
+  }
+  return links;
+}
+
+}  // namespace rodasolo
