@@ -2,6 +2,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/LibraryDependencies.cmake)
 
 find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(pugixml 1.11 CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 # Only its headers are used. The loader is opened at run time, when a soil asks for a GPU.
 find_package(Vulkan REQUIRED)
@@ -29,7 +30,6 @@ if(NOT RODASOLO_ENGINE_ONLY)
   find_package(GDAL CONFIG REQUIRED)
   find_package(meshoptimizer CONFIG REQUIRED)
   find_package(nlohmann_json 3.11 CONFIG REQUIRED)
-  find_package(pugixml 1.11 CONFIG REQUIRED)
   pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
 endif()
 

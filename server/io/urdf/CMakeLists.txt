@@ -1,1 +1,1 @@
-rodasolo_library(urdf PUBLIC rodasolo::meshes rodasolo::wire PRIVATE rodasolo::text PkgConfig::urdfdom Boost::headers)
+rodasolo_library(urdf PUBLIC rodasolo::meshes rodasolo::wire PRIVATE rodasolo::text PkgConfig::urdfdom pugixml::pugixml)

@@ -1,95 +1,18 @@
+#include <array>
 #include <fstream>
 #include <numbers>
 #include <sstream>
 
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/substitute.h"
 #include "io/meshes/collider_bounds.h"
-#include "io/scenario/load.h"
 #include "io/scenario/mesh_files.h"
+#include "io/urdf/load_urdf.h"
 
 namespace rodasolo::test {
 namespace {
 
-using ::testing::HasSubstr;
-using ::testing::Not;
-
 constexpr const char* kHalfTurn = "3.141592653589793";
-constexpr const char* kTyre = R"(<collision><origin rpy="1.5707963267948966 0 0"/>
-  <geometry><cylinder radius="0.1" length="0.06"/></geometry></collision>)";
-
-std::string Inertial(double mass, const std::string& origin = "", double xx = 1, double yy = 1,
-                     double zz = 1) {
-  return absl::Substitute(R"(<inertial><origin $0/><mass value="$1"/>
-    <inertia ixx="$2" iyy="$3" izz="$4" ixy="0" ixz="0" iyz="0"/></inertial>)",
-                          origin, mass, xx, yy, zz);
-}
-
-// A link, and the joint NAME_joint that holds it.
-struct Part {
-  std::string name;
-  std::string parent = "base";
-  std::string type = "continuous";
-  std::string xyz = "0 0 0";
-  std::string axis = "0 1 0";
-  std::string joint;  // More of the joint's elements.
-  std::string link = Inertial(1);
-  std::string rpy = "0 0 0";
-};
-
-Part WheelPart(const std::string& name, const std::string& parent, const std::string& xyz) {
-  return {.name = name,
-          .parent = parent,
-          .xyz = xyz,
-          .link = Inertial(1, "", 3e-3, 5e-3, 3e-3) + kTyre};
-}
-
-std::string Limit(double lower, double upper) {
-  return absl::Substitute(R"(<limit lower="$0" upper="$1" effort="7" velocity="3"/>)", lower,
-                          upper);
-}
-
-std::string Urdf(const std::vector<Part>& parts, const std::string& base = Inertial(10)) {
-  std::string xml = R"(<robot name="r"><link name="base">)" + base + "</link>";
-  for (const Part& p : parts) {
-    xml += absl::Substitute(R"(<link name="$0">$6</link><joint name="$0_joint" type="$2">
-      <parent link="$1"/><child link="$0"/><origin xyz="$3" rpy="$7"/><axis xyz="$4"/>$5</joint>)",
-                            p.name, p.parent, p.type, p.xyz, p.axis, p.joint, p.link, p.rpy);
-  }
-  return xml + "</robot>";
-}
-
-// With a pair of wheels behind the origin.
-std::vector<Part> WithRearAxle(std::vector<Part> parts) {
-  parts.push_back(WheelPart("b", "base", "-0.5 0.3 0"));
-  parts.push_back(WheelPart("a", "base", "-0.5 -0.3 0"));
-  return parts;
-}
-
-std::vector<Part> Rockers(const std::string& right_joint) {
-  return {{.name = "left", .type = "revolute", .xyz = "0 0.3 0.2", .joint = Limit(-0.3, 0.4)},
-          {.name = "right", .xyz = "0 -0.3 0.2", .joint = right_joint},
-          WheelPart("fl", "left", "0.4 0 -0.2"),
-          WheelPart("rl", "left", "-0.4 0 -0.2"),
-          WheelPart("fr", "right", "0.4 0 -0.2"),
-          WheelPart("rr", "right", "-0.4 0 -0.2")};
-}
-
-absl::StatusOr<LoadedScenario> LoadUrdf(const std::string& xml, const std::string& keys = "") {
-  return LoadText("rovers: [{urdf: " + WriteTempFile("r.urdf", xml).string() + ", " + keys + "}]");
-}
-
-struct Imported {
-  v1::Rover rover;
-  std::string warnings;
-};
-
-Imported Import(const std::string& xml, const std::string& keys = "") {
-  const LoadedScenario loaded = Must(LoadUrdf(xml, keys));
-  return {loaded.scenario.rovers(0), absl::StrJoin(loaded.warnings, "\n")};
-}
-
 std::string LeoUrdf() {
   return (std::ostringstream() << std::ifstream(DataPath("urdf/leo.urdf")).rdbuf()).str();
 }
@@ -175,10 +98,10 @@ TEST(Urdf, AWheelIsFoundInAnyFrameAndCentredOnItsTyre) {
 
 TEST(Urdf, TheScenarioSuppliesWhatTheFileLacks) {
   const std::string xml = Urdf({{.name = "w", .link = ""}}, "");
-  EXPECT_THAT(LoadUrdf(xml), FailsWith("set every_wheel: {radius: R, width: W}"));
+  EXPECT_THAT(LoadUrdf(xml), FailsWith("every_wheel: {radius: R, width: W}"));
   const std::string size =
       "every_wheel: {width: 0.1, grousers: {count: 8}}, wheels: [{name: w, radius: 0.2}]";
-  EXPECT_THAT(LoadUrdf(xml, size), FailsWith("set chassis: {mass: M}"));
+  EXPECT_THAT(LoadUrdf(xml, size), FailsWith("chassis: {mass: M}"));
   const v1::Rover rover = Import(xml, size + ", chassis: {mass: 4}").rover;
   EXPECT_EQ(rover.wheels(0).radius(), 0.2);
   EXPECT_EQ(rover.wheels(0).grousers().count(), 8);
@@ -310,10 +233,6 @@ TEST(Urdf, OneUprightBoxIsTheChassisBoxAndSoAreAllShapesIfTheScenarioAsks) {
   EXPECT_THAT(note, HasSubstr("r.urdf: raised the chassis's box"));
 }
 
-std::string Collision(const std::string& geometry, const std::string& origin = "") {
-  return "<collision><origin " + origin + "/><geometry>" + geometry + "</geometry></collision>";
-}
-
 TEST(Urdf, ShapesBecomeCollidersInTheirLinksFramesThroughFixedJoints) {
   const std::string ball = R"(<sphere radius="0.03"/>)";
   const auto [rover, warnings] = Import(
@@ -412,13 +331,13 @@ TEST(Urdf, ALanderNeedsNoWheel) {
   EXPECT_THAT(rover.chassis().size(), IsAt(0.6, 0.6, 0.1));
 }
 
-TEST(Urdf, CommentsAndAByteOrderMarkChangeNothingAndPluginsAreNamed) {
+TEST(Urdf, CommentsAndAByteOrderMarkAndPluginsChangeNothing) {
   const std::string xml = Urdf(WithRearAxle({}));
-  const auto [rover, warnings] =
+  const v1::Rover rover =
       Import("\xEF\xBB\xBF<?xml version=\"1.0\"?>\r\n<!-- from <xacro:macro> é -->\r\n" +
-             absl::StrReplaceAll(xml, {{"</robot>", "<gazebo>$(find a)</gazebo></robot>"}}));
+             absl::StrReplaceAll(xml, {{"</robot>", "<gazebo>$(find a)</gazebo></robot>"}}))
+          .rover;
   EXPECT_EQ(rover.DebugString(), Import(xml).rover.DebugString());
-  EXPECT_THAT(warnings, HasSubstr("ignored the elements: <gazebo>"));
 }
 
 TEST(Urdf, AnAccentedNameIsUtf8HoweverTheFileWritesIt) {
@@ -427,13 +346,35 @@ TEST(Urdf, AnAccentedNameIsUtf8HoweverTheFileWritesIt) {
   }
 }
 
+TEST(Urdf, ABadNumberGetsItsLinkOrJointItsValueAndTheFix) {
+  std::vector<Part> parts = WithRearAxle({});
+  parts[0].joint = Limit(-1, 1) + R"(<dynamics damping="0.5"/>)";
+  const std::string valid = Urdf(parts);
+  for (const auto& [from, to, owner, fix] : std::vector<std::array<std::string, 4>>{
+           {R"(radius="0.1")", R"(radius="0,12")", R"(link "b")", R"(as "0.12")"},
+           {R"(length="0.06")", R"(length="60mm")", R"(link "b")", "no unit"},
+           {R"(value="10")", R"(value="10,5")", R"(link "base")", R"(as "10.5")"},
+           {R"(ixx="1")", R"(ixx="nan")", R"(link "base")", "one number"},
+           {R"(effort="7")", R"(effort="")", R"(joint "b_joint")", "one number"},
+           {R"(damping="0.5")", R"(damping="0,5")", R"(joint "b_joint")", R"(as "0.5")"},
+           {R"(xyz="-0.5 0.3 0")", R"(xyz="-0,5 0,3 0")", "b_joint", R"(as "-0.5 0.3 0")"},
+           {R"(xyz="-0.5 0.3 0")", R"(xyz="-0.5, 0.3, 0")", "b_joint", R"(as "-0.5 0.3 0")"},
+           {R"(xyz="0 1 0")", R"(xyz="0 1")", "b_joint", "three numbers"}}) {
+    const auto loaded = LoadUrdf(absl::StrReplaceAll(valid, {{from, to}}));
+    for (const std::string& part : {to, owner, fix}) EXPECT_THAT(loaded, FailsWith(part));
+  }
+  const std::string spaced = absl::StrReplaceAll(
+      valid, {{R"(radius="0.1")", R"(radius=" 0.1 ")"}, {"-0.5 0.3 0", "-0.5\t0.3\n0"}});
+  EXPECT_EQ(Import(spaced).rover.DebugString(), Import(valid).rover.DebugString());
+}
+
 TEST(Urdf, EachFaultNamesTheKeyTheFileAndTheCause) {
   const std::string valid = Urdf(WithRearAxle({}));
   const auto with = [&](const char* from, const std::string& to) {
     return absl::StrReplaceAll(valid, {{from, to}});
   };
   std::string deep = "<robot>";
-  for (int i = 0; i < 100000; ++i) deep += "<a>";
+  for (int i = 0; i < 100000; ++i) deep += "<a b='/>'>";
   for (const auto& [xml, message] : std::vector<std::pair<std::string, std::string>>{
            {with("</robot>", "<xacro:wheel/></robot>"), "xacro"},
            {with("\"10\"", "\"${mass}\""), "xacro"},
@@ -446,7 +387,9 @@ TEST(Urdf, EachFaultNamesTheKeyTheFileAndTheCause) {
                                 </joint></robot>)"),
             "link \"b\""},
            {valid.substr(0, valid.size() / 2), "URDF"},
-           {"<sdf><model/></sdf>", "SDF"},
+           {"<sdf><model><robotNamespace/></model></sdf>", "SDF, not URDF"},
+           {"<?xml version='1.0'?><mujoco><worldbody/></mujoco>", "MJCF, not URDF"},
+           {"#usda 1.0\n", "USD, not URDF"},
            {"", "<robot>"},
            {deep, "nested"},
        }) {

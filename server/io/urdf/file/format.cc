@@ -70,10 +70,6 @@ bool IsUsdFile(std::string_view bytes) {
 
 }  // namespace
 
-absl::Status UnexpandedXacroError() {
-  return Invalid("it is a xacro template; expand it first, as in xacro rover.xacro > rover.urdf");
-}
-
 absl::StatusOr<std::string> UrdfTextOf(const std::string& bytes) {
   if (IsUsdFile(bytes)) {
     return Invalid("it is USD, not URDF; convert it with Isaac Sim's File > URDF Exporter");
@@ -92,7 +88,6 @@ absl::StatusOr<std::string> UrdfTextOf(const std::string& bytes) {
         "mjcf-urdf-simple-converter, and then python -c \"from ",
         "mjcf_urdf_simple_converter import convert; convert('model.xml', 'model.urdf')\"");
   }
-  if (xml.find("<xacro:") != std::string::npos) return UnexpandedXacroError();
   if (!outline.has_robot) return Invalid("it has no <robot> element, so it is not URDF");
   if (outline.depth > kMaxXmlDepth) {
     return Invalid("its elements are nested over ", kMaxXmlDepth, " deep");

@@ -11,6 +11,4 @@ namespace rodasolo {
 // that converts it.
 absl::StatusOr<std::string> UrdfTextOf(const std::string& bytes);
 
-absl::Status UnexpandedXacroError();
-
 }  // namespace rodasolo

@@ -15,7 +15,7 @@ bool UrdfMeshes::IsGltfShape(const UrdfShape& shape) {
 }
 
 absl::StatusOr<v1::Mesh> UrdfMeshes::HullOf(const UrdfShape& shape) {
-  RODASOLO_RETURN_IF_ERROR(status_);
+  if (!stopped_.ok()) return stopped_;
   const auto [entry, is_new] = paths_.try_emplace(shape.mesh);
   if (is_new) entry->second = source_.Find(shape.mesh);
   const std::optional<std::string>& path = entry->second;
@@ -27,7 +27,7 @@ absl::StatusOr<v1::Mesh> UrdfMeshes::HullOf(const UrdfShape& shape) {
     const absl::string_view cause = absl::StripPrefix(hull.status().message(), *path);
     absl::Status error(hull.status().code(), absl::StripLeadingAsciiWhitespace(cause));
     if (absl::IsCancelled(error) || absl::IsResourceExhausted(error)) {
-      status_ = Prefixed(error, shape.mesh, " ");
+      stopped_ = Prefixed(error, shape.mesh, " ");
     }
     return error;
   }

@@ -31,7 +31,7 @@ class UrdfMeshes {
   std::vector<Vec3> PointsOf(const UrdfShape& shape);
 
   // The first resource limit or cancellation that stopped a read. Only these fail an import.
-  const absl::Status& status() const { return status_; }
+  const absl::Status& status() const { return stopped_; }
 
  private:
   const UrdfSource& source_;
@@ -39,7 +39,7 @@ class UrdfMeshes {
   const ResourceLimits& limits_;
   std::map<std::string, std::optional<std::string>> paths_;
   bool gltf_is_y_up_ = true;
-  absl::Status status_;
+  absl::Status stopped_;
 };
 
 }  // namespace rodasolo

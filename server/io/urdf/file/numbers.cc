@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <map>
+#include <pugixml.hpp>
+#include <sstream>
 #include <vector>
 
 #include "absl/strings/numbers.h"
@@ -10,7 +12,6 @@
 #include "absl/strings/str_split.h"
 #include "base/error.h"
 #include "io/text/text.h"
-#include "io/urdf/file/xml.h"
 
 namespace rodasolo {
 namespace {
@@ -56,39 +57,44 @@ std::string FixForNumbers(const std::string& text, size_t count) {
                     : "it must be three numbers with no unit, such as \"0.25 0 -1\"";
 }
 
+// Checks and tidies everything below `element`, which is in the link or joint `owner`.
+absl::Status TidyElements(pugi::xml_node element, pugi::xml_node owner, bool& is_changed) {
+  for (const pugi::xml_node child : element.children()) {
+    const std::string tag = child.name();
+    if (tag == "axis" && std::string(owner.attribute("type").value()) == "fixed") continue;
+    for (pugi::xml_attribute attribute : child.attributes()) {
+      const size_t count = CountOfNumbers(tag, attribute.name());
+      if (count == 0) continue;
+      const std::string text = attribute.value();
+      const std::optional<std::string> tidy = TidyNumbers(text, count, tag == "limit");
+      if (!tidy) {
+        return Invalid(owner.name(), " ", Quoted(owner.attribute("name").value()), " has <", tag,
+                       " ", attribute.name(), "=", Quoted(text), ">; ", FixForNumbers(text, count));
+      }
+      is_changed |= *tidy != text;
+      attribute.set_value(tidy->c_str());
+    }
+    RODASOLO_RETURN_IF_ERROR(TidyElements(child, owner, is_changed));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<std::optional<std::string>> CheckUrdfNumbers(const std::string& xml) {
-  XmlElement document = ReadXmlTree(xml);
-  const auto robot = document.get_child_optional("robot");
-  if (!robot) return std::nullopt;
-  absl::Status status;
-  bool is_changed = false;
-  for (auto& entry : *robot) {
-    if (entry.first != "link" && entry.first != "joint") continue;
-    const bool is_fixed = XmlAttribute(entry.second, "type") == "fixed";
-    VisitXml(entry.second, [&](const std::string& tag, XmlElement& element) {
-      const auto attributes = element.get_child_optional("<xmlattr>");
-      if (!attributes || !status.ok() || (is_fixed && tag == "axis")) return;
-      for (auto& [name, value] : *attributes) {
-        const size_t count = CountOfNumbers(tag, name);
-        if (count == 0) continue;
-        const std::optional<std::string> tidy = TidyNumbers(value.data(), count, tag == "limit");
-        if (!tidy) {
-          status = Invalid(entry.first, " ", Quoted(XmlAttribute(entry.second, "name")), " has <",
-                           tag, " ", name, "=", Quoted(value.data()), ">; ",
-                           FixForNumbers(value.data(), count));
-          return;
-        }
-        is_changed |= *tidy != value.data();
-        value.data() = *tidy;
-      }
-    });
+  pugi::xml_document document;
+  if (!document.load_string(xml.c_str(), pugi::parse_cdata | pugi::parse_escapes)) {
+    return std::nullopt;
   }
-  RODASOLO_RETURN_IF_ERROR(status);
+  bool is_changed = false;
+  for (const char* tag : {"link", "joint"}) {
+    for (const pugi::xml_node owner : document.child("robot").children(tag)) {
+      RODASOLO_RETURN_IF_ERROR(TidyElements(owner, owner, is_changed));
+    }
+  }
   if (!is_changed) return std::nullopt;
   std::ostringstream corrected;
-  boost::property_tree::write_xml(corrected, document);
+  document.save(corrected, "");
   return corrected.str();
 }
 

@@ -56,7 +56,10 @@ absl::StatusOr<std::shared_ptr<urdf::ModelInterface>> ParseUrdf(const std::strin
   std::vector<std::string> errors;
   urdf::ModelInterfaceSharedPtr model = UrdfErrorLog::Parse(xml, errors);
   if (!errors.empty()) {
-    if (absl::StrContains(xml, "${")) return UnexpandedXacroError();
+    if (absl::StrContains(xml, "${")) {
+      return Invalid("it has ${…}, as a xacro template does; expand it first, as in ",
+                     "xacro rover.xacro > rover.urdf");
+    }
     RODASOLO_ASSIGN_OR_RETURN(const std::optional<std::string> corrected, CheckUrdfNumbers(xml));
     if (corrected) model = UrdfErrorLog::Parse(*corrected, errors);
   }

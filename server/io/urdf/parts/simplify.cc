@@ -65,6 +65,7 @@ std::optional<double> AngleOfRollers(const UrdfBody& wheel, const UrdfBodies& bo
   const UrdfJoint& axle = wheel.joint;
   std::vector<double> distances;
   double sum = 0;
+  bool is_ring = false;  // The axles of a trailer or a turntable are all parallel.
   for (const int i : wheel.children) {
     const UrdfBody& roller = bodies[i];
     const UrdfJoint& joint = roller.joint;
@@ -76,11 +77,13 @@ std::optional<double> AngleOfRollers(const UrdfBody& wheel, const UrdfBodies& bo
     Vec3 radial = axle.axis.cross(joint.axis).normalized();
     const double distance = radial.dot(joint.position - axle.position);
     if (distance < 0) radial = -radial;
+    const Vec3& first = bodies[wheel.children[0]].joint.axis;
+    is_ring |= std::abs(radial.dot(axle.axis.cross(first).normalized())) < 0.9;
     distances.push_back(std::abs(distance));
     sum += std::atan(joint.axis.dot(axle.axis) / joint.axis.dot(radial.cross(axle.axis)));
   }
   const auto [nearest, furthest] = std::ranges::minmax(distances);
-  if (!(nearest > 0.9 * furthest) || nearest < 1e-3) return std::nullopt;
+  if (!is_ring || !(nearest > 0.9 * furthest) || nearest < 1e-3) return std::nullopt;
   return sum / static_cast<double>(distances.size());
 }
 

@@ -1,0 +1,1 @@
+rodasolo_test(urdf_run rodasolo_test_run)
