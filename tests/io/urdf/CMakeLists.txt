@@ -1,2 +1,2 @@
 rodasolo_test(urdf rodasolo::scenario rodasolo::meshes)
-add_subdirectory(end_to_end)
+rodasolo_add_subfolders()
