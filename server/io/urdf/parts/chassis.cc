@@ -141,7 +141,7 @@ void SetChassis(const UrdfBody& body, const Bounds3& box, const v1::Chassis& cha
 
   if (IsPositiveDefinite(body.mass.inertia, 1e-9)) {
     ToProto(body.mass.inertia, chassis.mutable_inertia());
-  } else if (!changes.has_inertia()) {
+  } else if (body.mass.mass > 0 && !changes.has_inertia()) {
     notes.Add("the chassis's inertia is missing or impossible, so it is that of its box");
   }
 }

@@ -62,7 +62,7 @@ void MarkPassiveWheels(const UrdfBodies& bodies, const std::set<int>& free_swive
   for (UrdfWheel& found : wheels) {
     const UrdfJoint& joint = bodies[found.body].joint;
     const auto carries = [&](int swivel) { return IsBeyond(bodies, found.body, swivel); };
-    if (!joint.is_actuated && std::ranges::any_of(free_swivels, carries)) {
+    if (std::ranges::any_of(free_swivels, carries)) {
       found.wheel.set_driven(false);
       continue;
     }

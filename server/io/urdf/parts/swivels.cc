@@ -39,20 +39,38 @@ std::map<int, UrdfSwivel> MeasureSwivels(const UrdfBodies& bodies, const UrdfWhe
   return swivels;
 }
 
-// A trailer has the geometry of an articulated frame, but its tractor stands without it, and either
-// its hitch or its wheels have no motor.
-bool IsHitch(const UrdfBodies& bodies, int body, const UrdfSwivel& swivel,
-             const UrdfWheels& wheels) {
-  const UrdfJoint& joint = bodies[body].joint;
-  if (bodies[body].NameContains({"hitch", "trailer"})) return true;
-  if (joint.is_continuous() && joint.effort == 0) return true;
-  const bool has_motors = std::ranges::any_of(swivel.wheels, [&](const UrdfWheel* wheel) {
-    return bodies[wheel->body].joint.is_actuated || bodies[wheel->body].joint.effort > 0;
-  });
-  UrdfWheels tractor = wheels;
-  std::erase_if(tractor,
-                [&](const UrdfWheel& wheel) { return IsBeyond(bodies, wheel.body, body); });
-  return !(has_motors && joint.effort > 0) && MeasureWheelBase(tractor).is_stable;
+// Whether the file gives motors to both the joint and its wheels.
+bool IsMotorised(const UrdfBodies& bodies, int body, const UrdfSwivel& swivel) {
+  return bodies[body].joint.effort > 0 &&
+         std::ranges::any_of(swivel.wheels, [&](const UrdfWheel* wheel) {
+           return bodies[wheel->body].joint.is_actuated || bodies[wheel->body].joint.effort > 0;
+         });
+}
+
+// A trailer has the geometry of an articulated frame, but its tractor stands without it.
+bool IsHitch(const UrdfBodies& bodies, int body, const UrdfWheels& wheels) {
+  if (bodies[body].joint.is_continuous() && bodies[body].joint.effort == 0) return true;
+  UrdfWheels tractor;
+  for (const UrdfWheel& wheel : wheels) {
+    if (IsBeyond(bodies, wheel.body, body)) continue;
+    tractor.push_back({.hub = wheel.hub, .radius = wheel.radius});
+  }
+  return MeasureWheelBase(tractor).is_stable;
+}
+
+// If `all_trail`, every wheel is mounted like a caster, so these joints must be what steers.
+bool IsFreeSwivel(const UrdfBodies& bodies, int index, const UrdfSwivel& swivel,
+                  const UrdfWheels& wheels, bool all_trail) {
+  const UrdfBody& body = bodies[index];
+  const UrdfJoint& joint = body.joint;
+  // Some files give every joint a transmission, so that alone does not overrule this name.
+  if (joint.turns_fully() && body.NameContains({"caster", "castor", "swivel"})) {
+    return !(joint.is_actuated && all_trail);
+  }
+  if (joint.is_actuated || joint.mimic || joint.is_mimicked || !swivel.has_trail()) return false;
+  if (joint.is_marked_passive() || body.NameContains({"hitch", "trailer"})) return true;
+  if (body.NameContains({"steer", "articul"}) || IsMotorised(bodies, index, swivel)) return false;
+  return swivel.is_long() ? IsHitch(bodies, index, wheels) : joint.turns_fully() && !all_trail;
 }
 
 // A ball hitch also pitches, about a joint next to the upright one.
@@ -80,26 +98,18 @@ std::set<int> FindFreeSwivels(const UrdfBodies& bodies, const UrdfWheels& wheels
                               const v1::Rover& changes, ImportNotes& notes) {
   const std::map<int, UrdfSwivel> swivels = MeasureSwivels(bodies, wheels);
   size_t trailing = 0;
-  for (const auto& [i, swivel] : swivels) trailing += swivel.has_trail() ? swivel.wheels.size() : 0;
-
+  for (const auto& [i, swivel] : swivels) {
+    const bool is_caster_like = swivel.has_trail() || bodies[i].NameContains({"caster", "castor"});
+    trailing += is_caster_like ? swivel.wheels.size() : 0;
+  }
   std::set<int> free;
   for (const auto& [i, swivel] : swivels) {
     const UrdfBody& body = bodies[i];
-    const UrdfJoint& joint = body.joint;
     const v1::Link* change = FindNamed(changes.links(), body.name);
-    if (joint.is_actuated || joint.mimic || joint.is_mimicked ||
-        (change != nullptr && change->has_servo())) {
+    if ((change != nullptr && change->has_servo()) ||
+        !IsFreeSwivel(bodies, i, swivel, wheels, trailing == wheels.size())) {
       continue;
     }
-    bool is_free = joint.turns_fully() && body.NameContains({"caster", "castor", "swivel"});
-    if (!is_free && swivel.has_trail()) {
-      // If every wheel trails, then the swivels are driven, or nothing could move the rover.
-      is_free = joint.is_marked_passive() ||
-                (!body.NameContains({"steer", "articul"}) &&
-                 (swivel.is_long() ? IsHitch(bodies, i, swivel, wheels)
-                                   : joint.turns_fully() && trailing < wheels.size()));
-    }
-    if (!is_free) continue;
     free.insert(i);
     if (swivel.is_long()) AddHitchJoints(bodies, i, swivel.radius, free);
     notes.Add(swivel.is_long() ? "took these as free hitches, with undriven wheels"
