@@ -1,6 +1,7 @@
 // Up and forward, steering, casters and trailers.
 #include <cmath>
 
+#include "base/math.h"
 #include "io/urdf/load_urdf.h"
 
 namespace rodasolo::test {
