@@ -13,8 +13,11 @@ namespace rodasolo::test {
 namespace {
 
 constexpr const char* kHalfTurn = "3.141592653589793";
+// Its package is renamed, so that its meshes are absent even if a checkout is nearby.
 std::string LeoUrdf() {
-  return (std::ostringstream() << std::ifstream(DataPath("urdf/leo.urdf")).rdbuf()).str();
+  return absl::StrReplaceAll(
+      (std::ostringstream() << std::ifstream(DataPath("urdf/leo.urdf")).rdbuf()).str(),
+      {{"leo_description", "absent_description"}});
 }
 
 TEST(Urdf, LeoHasItsListedMassAndGeometry) {

@@ -80,7 +80,7 @@ void DropWheelsInTheAir(const UrdfBodies& bodies, const v1::Rover& changes, Urdf
       return false;
     }
     const bool is_paired = std::ranges::any_of(all, [&](const UrdfWheel& other) {
-      return other.body != found.body &&
+      return other.body != found.body && other.axle.dot(found.axle) > 0.9 &&
              (other.hub - found.hub).cross(Vec3::UnitY()).norm() < radius / 2;
     });
     const bool may_be_raised = is_paired || found.radius == 0 || found.carrier > 0;

@@ -43,15 +43,20 @@ void MergeVirtualBase(const v1::Rover& changes, UrdfBodies& bodies, ImportNotes&
 
 // A locked joint that shares its parent's axis holds a hub cap.
 std::vector<bool> PossibleAxles(const v1::Rover& changes, const UrdfBodies& bodies) {
+  const auto is_cap = [&bodies](int i) {
+    const UrdfJoint& joint = bodies[i].joint;
+    const UrdfJoint& above = bodies[bodies[i].parent].joint;
+    return joint.is_locked() && bodies[i].parent > 0 && above.IsAlong(joint.axis) &&
+           above.RadialTo(joint.position).norm() < 1e-3 && bodies[i].children.empty() &&
+           (!bodies[i].NameContains({"wheel"}) || bodies[bodies[i].parent].NameContains({"wheel"}));
+  };
   std::vector<bool> possible(bodies.size());
-  for (size_t i = 1; i < bodies.size(); ++i) {
+  for (int i = 1; i < std::ssize(bodies); ++i) {
     const UrdfBody& body = bodies[i];
-    const UrdfJoint& above = bodies[body.parent].joint;
-    const bool is_cap = body.parent > 0 && above.IsAlong(body.joint.axis) &&
-                        above.RadialTo(body.joint.position).norm() < 1e-3;
-    possible[i] = !body.joint.is_prismatic &&
-                  (FindNamed(changes.wheels(), body.name) != nullptr ||
-                   (!is_cap && (body.children.empty() || body.NameContains({"wheel"}))));
+    const bool is_last = std::ranges::all_of(body.children, is_cap);
+    possible[i] =
+        !body.joint.is_prismatic && (FindNamed(changes.wheels(), body.name) != nullptr ||
+                                     (!is_cap(i) && (is_last || body.NameContains({"wheel"}))));
   }
   return possible;
 }
