@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -115,6 +116,8 @@ absl::Status AddUrdfLink(const urdf::Link& link, const UrdfFrame& frame,
   const std::string name = Utf8Name(link.name);
   const auto friction = extensions.friction.find(name);
   bool has_only_spheres = true;
+  const auto old_collisions = std::ssize(body.collisions);
+  const auto old_visuals = std::ssize(body.visuals);
   for (const auto& part : link.collision_array) {
     if (!part->geometry) continue;
     UrdfShape& shape =
@@ -127,6 +130,14 @@ absl::Status AddUrdfLink(const urdf::Link& link, const UrdfFrame& frame,
     if (!part->geometry) continue;
     body.visuals.push_back(ShapeOf(*part->geometry, frame.Then(part->origin), name));
     body.visuals.back().may_be_read = has_only_spheres;
+  }
+  // Sums of lengths near the largest double would overflow.
+  const auto is_vast = [](const UrdfShape& shape) {
+    return !(shape.center.norm() + shape.half.norm() < 1e9);
+  };
+  if (std::ranges::any_of(body.collisions | std::views::drop(old_collisions), is_vast) ||
+      std::ranges::any_of(body.visuals | std::views::drop(old_visuals), is_vast)) {
+    return Invalid("link ", Quoted(name), " has a shape whose size or position is over 1e9 m");
   }
   if (link.inertial == nullptr) return absl::OkStatus();
   const urdf::Inertial& in = *link.inertial;
@@ -160,7 +171,7 @@ absl::StatusOr<std::optional<UrdfBody>> MovingBody(const urdf::Joint& in, const 
     return std::nullopt;
   }
   if (FromUrdf(in.axis).norm() == 0) return Invalid("joint ", Quoted(in.name), " has a zero axis");
-  joint.axis = frame.axes * FromUrdf(in.axis).normalized();
+  joint.axis = frame.axes * FromUrdf(in.axis).stableNormalized();
   if (in.dynamics) {
     joint.damping = in.dynamics->damping;
     joint.friction = in.dynamics->friction;

@@ -87,7 +87,31 @@ UrdfColliders UrdfColliderReader::Read(const UrdfBody& body, bool carries_wheels
     collider.set_name(TakeName(shape.link));
     out.colliders.push_back(std::move(collider));
   }
+  LevelBallCasters(body.joint.position, out.colliders);
   return out;
+}
+
+// Casters ahead of and behind a rover's only axle would otherwise hold its wheels in the air.
+void UrdfColliderReader::LevelBallCasters(const Vec3& origin,
+                                          std::vector<v1::Collider>& colliders) {
+  std::vector<std::pair<v1::Collider*, double>> lower;  // With their depths, in m.
+  bool is_ahead = false;
+  bool is_behind = false;
+  for (v1::Collider& collider : colliders) {
+    if (base_.is_stable || !collider.has_friction()) continue;
+    const Eigen::AlignedBox3d bounds = BoundsOfCollider(collider).translate(origin);
+    const double depth = base_.ground - bounds.min().z();
+    if (depth < 1e-9 || depth > base_.level_tolerance()) continue;
+    lower.emplace_back(&collider, depth);
+    (bounds.center().x() > base_.hubs.center().x() ? is_ahead : is_behind) = true;
+  }
+  if (!is_ahead || !is_behind) return;
+  for (const auto& [collider, depth] : lower) {
+    collider->mutable_position()->set_z(collider->position().z() + depth +
+                                        base_.caster_clearance());
+    notes_.Add("raised these casters slightly, so that the driven wheels reach the ground",
+               collider->name());
+  }
 }
 
 // Files model a caster as a fixed ball or block, and leave its low friction to an element for

@@ -26,6 +26,7 @@ class UrdfColliderReader {
 
  private:
   bool IsCaster(const UrdfShape& shape, const Eigen::AlignedBox3d& bounds) const;
+  void LevelBallCasters(const Vec3& origin, std::vector<v1::Collider>& colliders);
   void RaiseHull(const UrdfShape& shape, v1::Collider& collider) const;
   std::string TakeName(const std::string& stem);
 

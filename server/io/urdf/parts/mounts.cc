@@ -98,10 +98,39 @@ void MountWheel(const std::set<int>& free_swivels, const v1::Rover& changes, Urd
   if (found.axle != Vec3::UnitY()) ToProto(found.axle, wheel.mutable_axle());
 }
 
+// Real driven wheels between casters are sprung, and soft contacts in other simulators hide a small
+// difference in height. Here it would leave them in the air.
+void LevelCasters(const UrdfBodies& bodies, const std::set<int>& free_swivels, UrdfWheels& wheels,
+                  ImportNotes& notes) {
+  const auto is_caster = [&](const UrdfWheel& found) {
+    return free_swivels.contains(bodies[found.body].parent);
+  };
+  UrdfWheels others = wheels;
+  std::erase_if(others, is_caster);
+  const WheelBase base = MeasureWheelBase(others);
+  UrdfWheels lower = wheels;
+  const auto depth_of = [&base](const UrdfWheel& found) {
+    return base.ground - (found.hub.z() - found.radius);
+  };
+  std::erase_if(lower, [&](const UrdfWheel& found) { return depth_of(found) < 1e-9; });
+  if (others.empty() || !MeasureWheelBase(lower).is_stable) return;
+  for (UrdfWheel& found : wheels) {
+    const double depth = depth_of(found);
+    if (depth > base.level_tolerance()) {
+      notes.Add("these casters hold the other wheels off the ground", found.wheel.name());
+    } else if (depth > 0 && is_caster(found)) {
+      found.hub.z() += depth + base.caster_clearance();
+      notes.Add("raised these casters slightly, so that the driven wheels reach the ground",
+                found.wheel.name());
+    }
+  }
+}
+
 }  // namespace
 
 void MountUrdfWheels(const std::set<int>& free_swivels, const v1::Rover& changes,
                      UrdfBodies& bodies, UrdfWheels& wheels, ImportNotes& notes) {
+  LevelCasters(bodies, free_swivels, wheels, notes);
   for (UrdfWheel& found : wheels) MountWheel(free_swivels, changes, bodies, found, notes);
 }
 

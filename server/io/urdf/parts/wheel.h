@@ -24,6 +24,10 @@ using UrdfWheels = std::vector<UrdfWheel>;
 
 // With no wheels, there is no ground.
 struct WheelBase {
+  // m; how far a caster may reach below the driven wheels, and still be meant as level with them.
+  double level_tolerance() const { return radius / 20; }
+  // m; the clearance that such a caster is given, so that those wheels bear the load.
+  double caster_clearance() const { return radius / 200; }
   // m; a shape that reaches lower than this counts as touching the ground.
   double clear_height() const { return ground + radius / 10; }
 

@@ -83,6 +83,28 @@ TEST(UrdfDriving, ABallCasterCarriesItsShareOnRigidGroundAndOnSoil) {
   }
 }
 
+TEST(UrdfDriving, CastersAMillimetreTooLowDoNotLiftTheDrivenWheels) {
+  for (const bool are_balls : {false, true}) {
+    std::vector<Part> parts = {WheelPart("left", "base", "0 0.2 0"),
+                               WheelPart("right", "base", "0 -0.2 0")};
+    for (const char* xyz :
+         {"0.4 0.2 -0.001", "0.4 -0.2 -0.001", "-0.4 0.2 -0.001", "-0.4 -0.2 -0.001"}) {
+      const std::string name = absl::StrCat("p", parts.size());
+      if (are_balls) {
+        parts.push_back({.name = name, .type = "fixed", .xyz = xyz, .link = Sphere(0.1)});
+      } else {
+        parts.push_back({.name = name,
+                         .xyz = xyz,
+                         .axis = "0 0 1",
+                         .link = Inertial(0.1, "", 1e-3, 1e-3, 1e-3)});
+        parts.push_back(WheelPart("w" + name, name, "-0.05 0 0"));
+      }
+    }
+    TestRun run(Scene(Urdf(parts), "commands: [{speed: 0.3}]"));
+    EXPECT_NEAR(run.Run(2).Velocity().x(), 0.3, 0.01) << are_balls;
+  }
+}
+
 TEST(UrdfDriving, ARoverWithZDownAndNoMassesDrivesWithAMassAndADifferential) {
   std::vector<Part> parts = {{.name = "left", .xyz = "0 -0.3 -0.4", .link = ""},
                              {.name = "right", .xyz = "0 0.3 -0.4", .link = ""},

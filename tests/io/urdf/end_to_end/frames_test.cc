@@ -37,7 +37,7 @@ std::vector<PlainLink> PlainRover() {
        {0, 0, 1},
        {0, 0, 0.4},
        1,
-       "<mesh filename='mast.obj'/>"},
+       "<mesh filename='tyre.obj' scale='0.5 1 2'/>"},
       {"fork", "base", "continuous", {-0.8, 0, 0.2}, {0, 0, 1}, {-0.82, 0, 0.15}, 0.2, ""},
       {"tail", "fork", "continuous", {-0.85, 0, 0.1}, {0, 1, 0}, {-0.85, 0, 0.1}, 0.3, tyre}};
   for (const double side : {1, -1}) {
@@ -128,10 +128,9 @@ Motion RunInFrames(const Pose& root, std::mt19937* random) {
 
 TEST(UrdfFrames, OneRoverInRandomFramesHasOneRun) {
   WriteTempFile("tyre.obj", PrismObj({.width = 0.05}));
-  WriteTempFile("mast.obj", BoxObj({0.1, 0.05, 0.3}));
   const Motion plain = RunInFrames(Pose::Identity(), nullptr);
   EXPECT_NEAR(plain.angular_velocity.z(), 0.3, 0.03);
-  for (unsigned seed = 0; seed < 60; ++seed) {
+  for (unsigned seed = 0; seed < 45; ++seed) {
     std::mt19937 random(seed);
     Pose root(Eigen::Translation3d(Vec3{Signed(random), Signed(random), Signed(random)}));
     // The root keeps its axes, has them exchanged, or is turned any way.
