@@ -1,4 +1,4 @@
-rodasolo_library(urdf PUBLIC rodasolo::meshes rodasolo::wire PRIVATE rodasolo::text PkgConfig::urdfdom)
+rodasolo_library(urdf PUBLIC rodasolo::meshes rodasolo::wire PRIVATE rodasolo::text PkgConfig::urdfdom pugixml::pugixml)
 
 # The program expands xacro with the Python client's script, which ros/xacro.cc includes as text.
 set(expander ${PROJECT_SOURCE_DIR}/client/python/src/rodasolo/_urdf/expander.py)

@@ -1,1 +1,2 @@
 rodasolo_test(urdf rodasolo::scenario rodasolo::meshes)
+rodasolo_add_subfolders()
