@@ -166,6 +166,19 @@ absl::Status CompleteRover(v1::Rover& rover, const std::string& path, LoadedScen
   return rover.wheels().empty() ? MarkAsHavingNoWheels(rover, path) : absl::OkStatus();
 }
 
+// An empty file with any other extension is most likely a snapshot that a full disk truncated.
+absl::Status CheckMayBeEmpty(const std::filesystem::path& path) {
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  if (path.empty() || extension == ".yaml" || extension == ".yml" || extension == ".json") {
+    return absl::OkStatus();
+  }
+  return Invalid(path.string(),
+                 " is empty. If it was a snapshot, use another copy; for the default ",
+                 "scenario, write {} in it, or end its name in .yaml");
+}
+
+}  // namespace
+
 absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limits) {
   v1::Scenario& scenario = loaded.scenario;
   if (scenario.terrain().surface_case() == v1::Terrain::SURFACE_NOT_SET) {
@@ -202,19 +215,6 @@ absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limi
   RODASOLO_RETURN_IF_ERROR(CheckScenarioSize(scenario, limits));
   return CompleteRoverShapes(scenario, hulls, loaded.warnings, limits);
 }
-
-// An empty file with any other extension is most likely a snapshot that a full disk truncated.
-absl::Status CheckMayBeEmpty(const std::filesystem::path& path) {
-  const std::string extension = absl::AsciiStrToLower(path.extension().string());
-  if (path.empty() || extension == ".yaml" || extension == ".yml" || extension == ".json") {
-    return absl::OkStatus();
-  }
-  return Invalid(path.string(),
-                 " is empty. If it was a snapshot, use another copy; for the default ",
-                 "scenario, write {} in it, or end its name in .yaml");
-}
-
-}  // namespace
 
 absl::StatusOr<LoadedScenario> LoadScenario(const v1::ScenarioSource& source,
                                             const ResourceLimits& limits) {

@@ -1,7 +1,10 @@
+add_subdirectory(rover)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS commands/*.cc console/*.cc run/*.cc)
 add_executable(rodasolo ${sources})
 target_link_libraries(rodasolo PRIVATE rodasolo::command_line rodasolo::builtin rodasolo::check
-  rodasolo::rig rodasolo::sim rodasolo::table rodasolo::terrain_files spdlog::spdlog)
+  rodasolo::inspection rodasolo::rig rodasolo::sim rodasolo::table rodasolo::terrain_files
+  spdlog::spdlog)
 
 # This folder's own files are shared with rodasolo-gpu: `main`, common flags and the `soil` command.
 file(GLOB shared CONFIGURE_DEPENDS *.cc)

@@ -27,6 +27,7 @@ struct Option {
   std::string value_name;  // As the help shows it: "ADDR".
   bool required = false;
   bool is_output = false;  // It names a file to write, which must be none of the command's inputs.
+  bool takes_one_word = false;  // It is a list that leaves the next words to a positional one.
 };
 
 inline Option OutputOption(std::string name, std::string help, std::string* path,
@@ -78,6 +79,7 @@ Command CheckSoilCommand();
 Command RigCommand();
 Command SlopeCommand();
 Command CalibrateCommand();
+Command RoverCommand();
 Command TerrainCommand();
 Command HealthCommand();
 Command BenchmarkCommand();  // Of rodasolo-gpu.

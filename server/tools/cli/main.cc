@@ -26,7 +26,9 @@ CLI::Option* Bind(CLI::App& app, const Option& option, std::optional<double>* va
 
 template <typename T>
 CLI::Option* Bind(CLI::App& app, const Option& option, std::vector<T>* value) {
-  return app.add_option(option.name, *value, option.help)->delimiter(',');
+  CLI::Option* bound = app.add_option(option.name, *value, option.help);
+  return bound->get_positional() ? bound
+                                 : bound->delimiter(',')->allow_extra_args(!option.takes_one_word);
 }
 
 template <typename T>

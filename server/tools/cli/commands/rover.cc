@@ -1,0 +1,78 @@
+#include <cstdio>
+#include <memory>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "base/error.h"
+#include "tools/cli/command.h"
+#include "tools/cli/outputs.h"
+#include "tools/cli/rover/formats.h"
+#include "tools/cli/rover/input.h"
+#include "tools/cli/rover/wording.h"
+
+namespace rodasolo::cli {
+namespace {
+
+struct RoverOptions {
+  inspection::RoverInput input;
+  bool json = false;
+  std::string svg;
+};
+
+absl::StatusOr<int> InspectRover(const RoverOptions& options) {
+  if (absl::EndsWithIgnoreCase(options.svg, ".png")) {
+    return Invalid("--svg writes SVG, which a browser shows; end the file's name in .svg");
+  }
+  RODASOLO_RETURN_IF_ERROR(CheckOutput("--svg", options.svg));
+  const absl::StatusOr<inspection::Inspection> found = inspection::Inspect(options.input);
+  if (!found.ok()) {  // The message may quote names from the file.
+    return Invalid(
+        inspection::Printable(absl::StrReplaceAll(found.status().message(), {{"\n", " "}})));
+  }
+  if (!options.svg.empty()) {
+    RODASOLO_RETURN_IF_ERROR(WriteOutput(options.svg, inspection::AsSvg(*found)));
+  }
+  std::fputs((options.json ? inspection::AsJson(*found) : inspection::AsText(*found)).c_str(),
+             stdout);
+  return 0;
+}
+
+}  // namespace
+
+Command RoverCommand() {
+  const auto options = std::make_shared<RoverOptions>();
+  inspection::RoverInput& input = options->input;
+  return {
+      .name = "rover",
+      .summary = "Describe what was understood of a robot's file, and draw it",
+      .details =
+          R"(It loads the rover as a run does, and lists each guess. Lengths are in metres, in the chassis
+frame: x forward, y left and z up. A xacro file runs code, so open only one that you trust.
+
+Examples:
+  rodasolo rover curiosity --svg curiosity.svg
+  rodasolo rover robot.urdf.xacro mecanum:=true --skip-packages lidar_description
+  rodasolo rover robot.urdf --set 'chassis: {mass: 20}, every_wheel: {max_torque: 5}'
+  rodasolo rover scenario.yaml --json)",
+      .options = {{"FILE", "A URDF or xacro file, a scenario, or a preset's name", &input.file, "",
+                   true},
+                  {"ARGS", "Arguments of a xacro file", &input.xacro_args, "NAME:=VALUE"},
+                  {"--set", "Any keys that a scenario's rover takes", &input.keys, "YAML"},
+                  {.name = "--package-paths",
+                   .help = "Folders that hold ROS packages",
+                   .value = &input.package_paths,
+                   .value_name = "A,B",
+                   .takes_one_word = true},
+                  {.name = "--skip-packages",
+                   .help = "ROS packages to do without",
+                   .value = &input.skip_packages,
+                   .value_name = "A,B",
+                   .takes_one_word = true},
+                  {"--json", "Print one JSON object", &options->json},
+                  OutputOption("--svg", "Draw the top, side and front views, to scale",
+                               &options->svg, "OUT")},
+      .run = [options] { return InspectRover(*options); },
+  };
+}
+
+}  // namespace rodasolo::cli

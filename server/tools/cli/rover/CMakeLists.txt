@@ -1,0 +1,2 @@
+# The parts of `rodasolo rover`.
+rodasolo_library(inspection PUBLIC rodasolo::vehicle PRIVATE rodasolo::sim)
