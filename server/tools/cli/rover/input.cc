@@ -111,9 +111,10 @@ absl::StatusOr<Inspection> InspectOneRover(const RoverInput& input,
   RODASOLO_RETURN_IF_ERROR(ReadRoverKeys(input.keys, limits, loaded));
   v1::Rover& rover = *loaded.scenario.mutable_rovers(0);
   RODASOLO_RETURN_IF_ERROR(AddXacroFlags(input, rover));
+  const std::string file_name = std::filesystem::path(input.file).filename().string();
   if (text) {
     rover.set_urdf(input.file);
-    if (rover.name().empty()) rover.set_name(std::filesystem::path(input.file).filename().string());
+    if (rover.name().empty()) rover.set_name(file_name);
     EscapeNonUtf8(*rover.mutable_name());
   } else {
     rover.set_preset(input.file);
@@ -123,7 +124,10 @@ absl::StatusOr<Inspection> InspectOneRover(const RoverInput& input,
   const absl::Status status = CompleteScenario(loaded, limits);
   absl::StatusOr<Inspection> inspection = status.ok() ? BuildAndDescribe(loaded, limits) : status;
   if (inspection.ok()) {
-    for (std::string& warning : inspection->warnings) warning = WithoutScenarioPath(warning);
+    const std::string label = file_name + ": ";
+    for (std::string& warning : inspection->warnings) {
+      warning = WithoutScenarioPath(absl::StripPrefix(warning, label));
+    }
     return inspection;
   }
   // The importer's errors name the file already. They may ask for keys, unless it is not a URDF.

@@ -14,6 +14,7 @@ namespace {
 struct TableColumn {
   std::string heading;
   bool is_numeric = false;
+  std::string absent = "-";  // Stands for an empty entry.
 };
 
 using TableRow = std::vector<std::string>;
@@ -25,7 +26,8 @@ std::string TableText(const std::vector<TableColumn>& columns, std::vector<Table
   for (size_t c = 0; c < columns.size(); ++c) {
     if (std::ranges::all_of(rows, [c](const TableRow& row) { return row[c].empty(); })) continue;
     std::vector<std::string> cells = {columns[c].heading};
-    for (TableRow& row : rows) cells.push_back(row[c].empty() ? "-" : Printable(std::move(row[c])));
+    for (TableRow& row : rows)
+      cells.push_back(row[c].empty() ? columns[c].absent : Printable(std::move(row[c])));
     constexpr size_t kMaxPadding = 60;  // One very long name must not widen every row.
     const size_t width = std::min(ColumnsOf(std::ranges::max(cells, {}, ColumnsOf)), kMaxPadding);
     for (size_t r = 0; r < cells.size(); ++r) {
@@ -62,10 +64,9 @@ std::string DirectionText(const Vec3& unit) {
   return absl::StrCat("[", part(0), ", ", part(1), ", ", part(2), "]");
 }
 
-// Empty for the usual direction.
-std::string UnusualDirection(const Vec3& unit, const char* usual) {
-  const std::string text = DirectionText(unit);
-  return text == usual ? "" : text;
+std::string AxleText(const Vec3& axle) {
+  const std::string text = DirectionText(axle);
+  return text == "y" ? "" : text;
 }
 
 std::string ParentText(const Mount& parent) { return parent.joint ? parent.name : ""; }
@@ -152,9 +153,8 @@ std::string WheelTable(const RoverDescription& rover) {
          strut ? absl::StrCat(Rounded(strut->model.stiffness), " N/m, ", length(strut->model.upper),
                               " m")
                : "",
-         wheel.roller_angle ? RollerText(*wheel.roller_angle) : "",
-         UnusualDirection(wheel.axle(), "y"), ParentText(wheel.parent),
-         wheel.touches ? "" : length(wheel.height) + " m"});
+         wheel.roller_angle ? RollerText(*wheel.roller_angle) : "", AxleText(wheel.axle()),
+         ParentText(wheel.parent), wheel.touches ? "" : length(wheel.height) + " m"});
   }
   return TableText({{"wheel"},
                     {"x", true},
@@ -167,8 +167,8 @@ std::string WheelTable(const RoverDescription& rover) {
                     {"steering"},
                     {"suspension"},
                     {"rollers"},
-                    {"axle"},
-                    {"on"},
+                    {"axle", false, "y"},
+                    {"on", false, "chassis"},
                     {"off the ground"}},
                    std::move(rows));
 }
@@ -188,7 +188,12 @@ std::string LinkTable(const RoverDescription& rover) {
                     (joint.prismatic ? "along " : "about ") + DirectionText(link.joint.axis),
                     RangeText(joint), LinkKindText(link), ParentText(link.parent)});
   }
-  return TableText({{"link"}, {"mass", true}, {"moves"}, {"range"}, {"kind"}, {"on"}},
+  return TableText({{"link"},
+                    {"mass", true},
+                    {"moves"},
+                    {"range", false, "unlimited"},
+                    {"kind"},
+                    {"on", false, "chassis"}},
                    std::move(rows));
 }
 

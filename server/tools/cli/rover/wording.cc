@@ -56,7 +56,7 @@ std::string Rounded(double value) {
 }
 
 std::string Length(const RoverDescription& rover, double metres) {
-  const int digits = rover.bounds.sizes().maxCoeff() < 0.1 ? 4 : 3;
+  const int digits = rover.bounds.sizes().maxCoeff() < 0.5 ? 4 : 3;
   const bool is_zero = std::abs(metres) < 0.5 * std::pow(10, -digits);
   return absl::StrFormat("%.*f", digits, is_zero ? 0 : metres);
 }

@@ -17,7 +17,7 @@ size_t ColumnsOf(const std::string& text);
 // Four significant digits, with no exponent unless it is very large or very small.
 std::string Rounded(double value);
 
-// Metres, to the millimetre, or finer for a rover that is smaller than a hand. It has no unit.
+// Metres, to the millimetre, or to a tenth of one for a small rover. It has no unit.
 std::string Length(const RoverDescription& rover, double metres);
 
 // Such as "scout" or "a, b, c and 7 more (identical)". It is printable.
