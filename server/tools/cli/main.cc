@@ -27,8 +27,8 @@ CLI::Option* Bind(CLI::App& app, const Option& option, std::optional<double>* va
 template <typename T>
 CLI::Option* Bind(CLI::App& app, const Option& option, std::vector<T>* value) {
   CLI::Option* bound = app.add_option(option.name, *value, option.help);
-  return bound->get_positional() ? bound
-                                 : bound->delimiter(',')->allow_extra_args(!option.takes_one_word);
+  if (bound->get_positional()) return bound;
+  return option.is_repeated ? bound->allow_extra_args(false) : bound->delimiter(',');
 }
 
 template <typename T>

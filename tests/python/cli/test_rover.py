@@ -227,6 +227,25 @@ def test_an_error_that_asks_for_a_key_names_the_flag_that_takes_it():
     assert described("light.urdf", "--set", "chassis: {mass: 7}")["chassis_mass"] == 7
 
 
+def test_a_xacro_file_takes_its_arguments_whole_and_its_packages_from_the_flags():
+    Path("shelf/parts").mkdir(parents=True)
+    Path("shelf/parts/package.xml").write_text("<package><name>parts</name></package>")
+    Path("shelf/parts/body.xacro").write_text(
+        ROCKER.read_text().replace('value="14"', "value=\"${'$(arg load)'.replace(',', '.')}\"")
+    )
+    Path("robot.xacro").write_text(
+        """<robot name="robot" xmlns:xacro="http://www.ros.org/wiki/xacro">
+          <xacro:arg name="load" default="1,1"/>
+          <xacro:include filename="$(find parts)/body.xacro"/>
+          <xacro:include filename="$(find lidar)/lidar.xacro"/>
+        </robot>"""
+    )
+    assert "--set" in refused("robot.xacro", "--package-path", "shelf")
+    flags = ["--package-path", "shelf", "--skip-package", "lidar"]
+    assert described("robot.xacro", *flags)["chassis_mass"] == 1.1
+    assert described("robot.xacro", *flags, "load:=12,5")["chassis_mass"] == 12.5
+
+
 @pytest.mark.parametrize(
     ("arguments", "named"),
     [

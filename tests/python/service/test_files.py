@@ -82,7 +82,10 @@ def test_the_fields_tested_here_are_all_that_name_files():
     kinds = [kind for kind in vars(v1).values() if hasattr(kind, "FromString")]
     fields = [field for kind in kinds for field in kind.DESCRIPTOR.fields]
     naming = [field for field in fields if field.GetOptions().Extensions[v1.rule].path]
-    assert {field.full_name.removeprefix("rodasolo.v1.") for field in naming} == set(FIELDS)
+    assert {field.full_name.removeprefix("rodasolo.v1.") for field in naming} == {
+        *FIELDS,
+        "Rover.package_paths",  # It names folders; test_xacro.py tests it.
+    }
 
 
 @pytest.mark.parametrize("field", FIELDS)
@@ -180,7 +183,6 @@ def test_a_mesh_cannot_name_a_buffer_outside(confined, root):
     scenario = {"terrain": {"bodies": [{"mesh": "rock.gltf"}]}}
     write(root / "data", {"rock.gltf": gltf("sub/triangle.bin")})
     assert create(confined, scenario).step().step == 1
-    # It has no namesake inside, which assimp would take in its place.
     outside = write(root / "outside", {"only.bin": TRIANGLE}) / "only.bin"
     for uri in (outside, "../outside/only.bin", "out-triangle.bin", "door/only.bin"):
         write(root / "data", {"rock.gltf": gltf(uri)})

@@ -9,6 +9,7 @@
 #include "tools/cli/rover/formats.h"
 #include "tools/cli/rover/input.h"
 #include "tools/cli/rover/wording.h"
+#include "tools/cli/user_limits.h"
 
 namespace rodasolo::cli {
 namespace {
@@ -24,7 +25,8 @@ absl::StatusOr<int> InspectRover(const RoverOptions& options) {
     return Invalid("--svg writes SVG, which a browser shows; end the file's name in .svg");
   }
   RODASOLO_RETURN_IF_ERROR(CheckOutput("--svg", options.svg));
-  const absl::StatusOr<inspection::Inspection> found = inspection::Inspect(options.input);
+  const absl::StatusOr<inspection::Inspection> found =
+      inspection::Inspect(options.input, UserLimits());
   if (!found.ok()) {  // The message may quote names from the file.
     return Invalid(
         inspection::Printable(absl::StrReplaceAll(found.status().message(), {{"\n", " "}})));
@@ -51,23 +53,23 @@ frame: x forward, y left and z up. A xacro file runs code, so open only one that
 
 Examples:
   rodasolo rover curiosity --svg curiosity.svg
-  rodasolo rover robot.urdf.xacro mecanum:=true --skip-packages lidar_description
+  rodasolo rover robot.urdf.xacro mecanum:=true --skip-package lidar_description
   rodasolo rover robot.urdf --set 'chassis: {mass: 20}, every_wheel: {max_torque: 5}'
   rodasolo rover scenario.yaml --json)",
       .options = {{"FILE", "A URDF or xacro file, a scenario, or a preset's name", &input.file, "",
                    true},
                   {"ARGS", "Arguments of a xacro file", &input.xacro_args, "NAME:=VALUE"},
                   {"--set", "Any keys that a scenario's rover takes", &input.keys, "YAML"},
-                  {.name = "--package-paths",
-                   .help = "Folders that hold ROS packages",
+                  {.name = "--package-path",
+                   .help = "A folder that holds ROS packages; repeatable",
                    .value = &input.package_paths,
-                   .value_name = "A,B",
-                   .takes_one_word = true},
-                  {.name = "--skip-packages",
-                   .help = "ROS packages to do without",
+                   .value_name = "FOLDER",
+                   .is_repeated = true},
+                  {.name = "--skip-package",
+                   .help = "A ROS package to do without; repeatable",
                    .value = &input.skip_packages,
-                   .value_name = "A,B",
-                   .takes_one_word = true},
+                   .value_name = "NAME",
+                   .is_repeated = true},
                   {"--json", "Print one JSON object", &options->json},
                   OutputOption("--svg", "Draw the top, side and front views, to scale",
                                &options->svg, "OUT")},

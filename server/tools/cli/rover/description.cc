@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "multibody/collision/placement.h"
+#include "vehicle/drive/commands.h"
 
 namespace rodasolo::inspection {
 namespace {
@@ -166,13 +167,10 @@ void DescribeDriving(const RoverModel& model, RoverDescription& out) {
   const DriveModel& drive = model.drive;
   out.drive = DriveName(out, drive.kind);
   Eigen::AlignedBox3d driven;
-  double speed = kInfinity;
   for (const WheelDescription& wheel : out.wheels) {
-    if (!wheel.motor) continue;
-    driven.extend(wheel.solid.center);
-    speed = std::min(speed, wheel.motor->speed * wheel.model.radius);
+    if (wheel.motor) driven.extend(wheel.solid.center);
   }
-  out.top_speed = driven.isEmpty() ? 0 : speed;
+  out.top_speed = TopSpeedOf(model);
   if (drive.kind == DriveKind::kAckermann) {
     if (drive.max_curvature > 0) out.turn_radius = 1 / drive.max_curvature;
   } else if (!driven.isEmpty() && (!drive.Skids() || driven.sizes().y() > 1e-6)) {

@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "io/scenario/presets.h"
 #include "io/scenario/scenario.h"
@@ -48,7 +49,7 @@ absl::StatusOr<Inspection> InspectScenario(const RoverInput& input, const std::s
   if (!input.xacro_args.empty() || !input.package_paths.empty() || !input.skip_packages.empty() ||
       !input.keys.empty()) {
     return Invalid(input.file, " is a scenario, so write its rovers' keys in it; --set, ",
-                   "--package-paths, --skip-packages and NAME:=VALUE are for a URDF or xacro file");
+                   "--package-path, --skip-package and NAME:=VALUE are for a URDF or xacro file");
   }
   if (!loaded.source.lines.contains(kOnlyRover)) {
     loaded.warnings.push_back(input.file + " lists no `rovers`, so it has the default one");
@@ -92,7 +93,11 @@ absl::Status AddXacroFlags(const RoverInput& input, v1::Rover& rover) {
     (*rover.mutable_xacro_args())[argument.substr(0, cut)] = argument.substr(cut + 2);
   }
   for (const std::string& path : input.package_paths) rover.add_package_paths(path);
-  for (const std::string& name : input.skip_packages) rover.add_skip_packages(name);
+  for (const std::string& names : input.skip_packages) {
+    for (const auto name : absl::StrSplit(names, absl::ByAnyChar(", "), absl::SkipEmpty())) {
+      rover.add_skip_packages(std::string(name));
+    }
+  }
   return absl::OkStatus();
 }
 
@@ -149,9 +154,7 @@ bool IsXml(const std::filesystem::path& file, absl::string_view text) {
 
 }  // namespace
 
-absl::StatusOr<Inspection> Inspect(const RoverInput& input) {
-  ResourceLimits limits = ResourceLimits::Unlimited();
-  limits.allows_code = true;
+absl::StatusOr<Inspection> Inspect(const RoverInput& input, const ResourceLimits& limits) {
   const std::filesystem::path file = input.file;
   // A file takes precedence over a preset of the same name, but a folder does not.
   if (std::error_code error;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "base/resource_limits.h"
 #include "tools/cli/rover/description.h"
 
 namespace rodasolo::inspection {
@@ -17,8 +18,7 @@ struct RoverInput {
   std::string keys;  // Any of a rover's keys, as YAML.
 };
 
-// It expands xacro, which runs code, so the input must be the user's own. A scenario's terrain and
-// soil are not opened.
-absl::StatusOr<Inspection> Inspect(const RoverInput& input);
+// A scenario's terrain and soil are not opened.
+absl::StatusOr<Inspection> Inspect(const RoverInput& input, const ResourceLimits& limits);
 
 }  // namespace rodasolo::inspection

@@ -74,7 +74,7 @@ std::string ParentText(const Mount& parent) { return parent.joint ? parent.name 
 std::string DriveText(const RoverDescription& rover) {
   const std::string speed = rover.top_speed > 0
                                 ? absl::StrCat("top speed ", Rounded(rover.top_speed), " m/s")
-                                : "no wheel is driven";
+                                : "no motor drives it";
   const std::string turn =
       !rover.turn_radius ? "it cannot turn"
       : *rover.turn_radius == 0
