@@ -70,6 +70,9 @@ struct LinkDescription {
 };
 
 struct ColliderDescription {
+  // The rover stands on it. A belt does not count, since it touches wherever its wheels do.
+  bool is_foot() const { return touches && shape != "belt"; }
+
   std::string name;
   Mount parent;
   Solid solid;

@@ -79,7 +79,7 @@ std::array<LabelColumn, 2> LabelsOf(const RoverDescription& rover) {
   };
   for (const WheelDescription& wheel : rover.wheels) add(wheel.model.name, wheel.solid.center);
   for (const ColliderDescription& collider : rover.colliders) {
-    if (collider.touches && collider.shape != "belt") add(collider.name, collider.solid.center);
+    if (collider.is_foot()) add(collider.name, collider.solid.center);
   }
   return columns;
 }
@@ -160,9 +160,9 @@ Vec2 DrawSheet(const RoverDescription& rover, double top, Svg& svg) {
   const double top_view_end = views + std::max({size.x(), left.height(), right.height()});
   const View plan = ViewOf(bounds, -Vec3::UnitY(), Vec3::UnitX(), scale, {left_edge, views});
   DrawHeading({left_edge, headings}, "Top", "x, forward", "y, left", -1, svg);
-  DrawView(rover, plan, svg);
   left.Draw(plan, left_edge, -1, views, top_view_end, svg);
   right.Draw(plan, left_edge + size.y(), 1, views, top_view_end, svg);
+  DrawView(rover, plan, svg);
 
   const double column =
       left_edge + std::max(size.y() + right.width(), kMinViewWidth) + 1.5 * kPageMargin;

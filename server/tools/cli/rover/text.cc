@@ -197,11 +197,10 @@ std::string LinkTable(const RoverDescription& rover) {
                    std::move(rows));
 }
 
-// A belt is left out, since it touches wherever its wheels do.
 std::string TouchingTable(const RoverDescription& rover) {
   std::vector<TableRow> rows;
   for (const ColliderDescription& collider : rover.colliders) {
-    if (!collider.touches || collider.shape == "belt") continue;
+    if (!collider.is_foot()) continue;
     const Vec3& center = collider.solid.center;
     rows.push_back({collider.name, Length(rover, center.x()), Length(rover, center.y()),
                     Length(rover, collider.height), collider.shape,

@@ -11,9 +11,8 @@
 namespace rodasolo::inspection {
 namespace {
 
-// The colours are from Okabe and Ito's palette for colour-blind readers.
 constexpr const char* kColliderStyle = R"(fill="#8a94a0" fill-opacity="0.2" stroke="#6b7480")";
-constexpr const char* kTouchingStyle = R"(fill="#d55e00" fill-opacity="0.45" stroke="#d55e00")";
+constexpr const char* kTouchingStyle = R"(fill="#c1121f" fill-opacity="0.45" stroke="#c1121f")";
 constexpr const char* kOutlineStyle = R"(fill="none" stroke="#6b7480" stroke-dasharray="5 4")";
 constexpr const char* kLinkStyle = R"(stroke="#555" stroke-width="2")";
 constexpr const char* kAxleStyle = R"(stroke="#111" stroke-width="1.5")";
@@ -30,10 +29,6 @@ const char* ColourOf(WheelRole role) {
 std::string WheelStyle(const WheelDescription& wheel) {
   return absl::StrFormat(R"(fill="%1$s" fill-opacity="%2$g" stroke="%1$s" stroke-width="2")",
                          ColourOf(wheel.model.role), wheel.motor ? 0.55 : 0.08);
-}
-
-bool IsHighlighted(const ColliderDescription& collider) {
-  return collider.touches && collider.shape != "belt";
 }
 
 // The outline of a convex solid, through its furthest points in many directions of the view.
@@ -149,7 +144,7 @@ class Legend {
   // Each meaning is listed once.
   void Add(const std::string& meaning, const Symbol& symbol) {
     if (!listed_.insert(meaning).second) return;
-    const double width = 44 + Svg::WidthOf(meaning);
+    const double width = 44 + 0.88 * Svg::WidthOf(meaning);
     if (next_.x() > 0 && next_.x() + width > width_) next_ = {0, next_.y() + kRowHeight};
     symbol(corner_ + next_ + Vec2(11, 0));
     svg_.Text(corner_ + next_ + Vec2(29, 0), meaning);
@@ -187,12 +182,19 @@ const char* MeaningOf(WheelRole role) {
 void DrawView(const RoverDescription& rover, const View& view, Svg& svg) {
   if (rover.outline) svg.Polygon(Silhouette(*rover.outline, view), kOutlineStyle);
   for (const ColliderDescription& collider : rover.colliders) {
-    svg.Polygon(Silhouette(collider.solid, view),
-                IsHighlighted(collider) ? kTouchingStyle : kColliderStyle, collider.name);
+    if (collider.is_foot()) continue;
+    svg.Polygon(Silhouette(collider.solid, view), kColliderStyle, collider.name);
   }
   const std::vector<const WheelDescription*> wheels = VisibleWheels(rover, view);
   for (size_t i = wheels.size(); i-- > 0;) {
-    svg.Polygon(Silhouette(wheels[i]->solid, view), WheelStyle(*wheels[i]), wheels[i]->model.name);
+    const std::vector<Vec2> outline = Silhouette(wheels[i]->solid, view);
+    // The white keeps the colours of overlapping wheels from mixing.
+    if (wheels[i]->motor) svg.Polygon(outline, R"(fill="white" fill-opacity="0.85")");
+    svg.Polygon(outline, WheelStyle(*wheels[i]), wheels[i]->model.name);
+  }
+  for (const ColliderDescription& collider : rover.colliders) {
+    if (!collider.is_foot()) continue;
+    svg.Polygon(Silhouette(collider.solid, view), kTouchingStyle, collider.name);
   }
   const auto join = [&](const Mount& parent, const Vec3& point) {
     if (parent.joint) svg.Line(view.At(*parent.joint), view.At(point), kLinkStyle);
@@ -228,7 +230,7 @@ double DrawLegend(const RoverDescription& rover, const Vec2& corner, double widt
         [&](const Vec2& at) { DrawJointSymbol(at, joint, "", svg); });
   }
   for (const ColliderDescription& collider : rover.colliders) {
-    if (IsHighlighted(collider)) {
+    if (collider.is_foot()) {
       legend.AddPatch("collider on the ground", kTouchingStyle);
     } else {
       legend.AddPatch("collider", kColliderStyle);
