@@ -33,6 +33,10 @@ absl::StatusOr<LoadedScenario> LoadScenario(const v1::ScenarioSource& source,
 absl::StatusOr<LoadedScenario> LoadScenarioFile(const std::filesystem::path& path,
                                                 const ResourceLimits& limits);
 
+// The last stage of loading, for a caller that has put the scenario together itself, with absolute
+// paths. An error keeps its field's path, for `loaded.source` to locate.
+absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limits);
+
 // Returns the soil of a loaded file or text. It requires a `soil` key, since the default, rigid
 // ground, is not what someone who asks for a soil means.
 inline absl::StatusOr<v1::Soil> SoilOf(const absl::StatusOr<LoadedScenario>& loaded) {

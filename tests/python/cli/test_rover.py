@@ -59,7 +59,6 @@ def printed(*arguments):
 def refused(*arguments):
     done = cli("rover", *arguments)
     assert (done.returncode, done.stdout) == (1, "")
-    assert len(done.stderr.splitlines()) == 1
     return done.stderr
 
 
@@ -238,6 +237,7 @@ def test_a_xacro_file_takes_its_arguments_whole_and_its_packages_from_the_flags(
           <xacro:arg name="load" default="1,1"/>
           <xacro:include filename="$(find parts)/body.xacro"/>
           <xacro:include filename="$(find lidar)/lidar.xacro"/>
+          <xacro:lidar parent="body"/>
         </robot>"""
     )
     assert "--set" in refused("robot.xacro", "--package-path", "shelf")

@@ -2,7 +2,8 @@
 #include <memory>
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_replace.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "base/error.h"
 #include "tools/cli/command.h"
 #include "tools/cli/outputs.h"
@@ -28,8 +29,9 @@ absl::StatusOr<int> InspectRover(const RoverOptions& options) {
   const absl::StatusOr<inspection::Inspection> found =
       inspection::Inspect(options.input, UserLimits());
   if (!found.ok()) {  // The message may quote names from the file.
-    return Invalid(
-        inspection::Printable(absl::StrReplaceAll(found.status().message(), {{"\n", " "}})));
+    std::vector<std::string> lines = absl::StrSplit(found.status().message(), '\n');
+    for (std::string& line : lines) line = inspection::Printable(line);
+    return Invalid(absl::StrJoin(lines, "\n"));
   }
   if (!options.svg.empty()) {
     RODASOLO_RETURN_IF_ERROR(WriteOutput(options.svg, inspection::AsSvg(*found)));

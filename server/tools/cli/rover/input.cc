@@ -15,10 +15,6 @@
 #include "io/yaml/yaml.h"
 #include "sim/builders/world_builder.h"
 
-namespace rodasolo {
-absl::Status CompleteScenario(LoadedScenario& loaded, const ResourceLimits& limits);  // TEMPORARY
-}
-
 namespace rodasolo::inspection {
 namespace {
 
@@ -138,10 +134,12 @@ absl::StatusOr<Inspection> InspectOneRover(const RoverInput& input,
   // The importer's errors name the file already. They may ask for keys, unless it is not a URDF.
   const bool is_from_importer =
       FieldError::From(inspection.status()).path == JoinPath(kOnlyRover, "urdf");
-  const bool may_need_keys = is_from_importer && text && absl::StrContains(*text, "<robot");
-  return Invalid(is_from_importer ? "" : input.file + ": ",
-                 WithoutScenarioPath(loaded.source.Locate(inspection.status()).message()),
-                 may_need_keys ? " (this command takes a rover's keys as --set 'KEY: VALUE')" : "");
+  std::string message = WithoutScenarioPath(loaded.source.Locate(inspection.status()).message());
+  if (is_from_importer && text && absl::StrContains(*text, "<robot")) {
+    absl::StrAppend(&message, absl::StrContains(message, '\n') ? "\n" : " ",
+                    "(this command takes a rover's keys as --set 'KEY: VALUE, KEY: VALUE')");
+  }
+  return Invalid(is_from_importer ? "" : input.file + ": ", message);
 }
 
 bool IsXml(const std::filesystem::path& file, absl::string_view text) {
