@@ -79,6 +79,7 @@ Command CheckSoilCommand();
 Command RigCommand();
 Command SlopeCommand();
 Command CalibrateCommand();
+Command RoverCommand();
 Command TerrainCommand();
 Command HealthCommand();
 Command BenchmarkCommand();  // Of rodasolo-gpu.

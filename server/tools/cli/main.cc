@@ -27,6 +27,7 @@ CLI::Option* Bind(CLI::App& app, const Option& option, std::optional<double>* va
 template <typename T>
 CLI::Option* Bind(CLI::App& app, const Option& option, std::vector<T>* value) {
   CLI::Option* bound = app.add_option(option.name, *value, option.help);
+  if (bound->get_positional()) return bound;
   return option.is_repeated ? bound->allow_extra_args(false) : bound->delimiter(',');
 }
 
