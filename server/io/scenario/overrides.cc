@@ -134,8 +134,8 @@ absl::StatusOr<v1::Rover> ApplyOverrides(v1::Rover base, v1::Rover changes, cons
 
   if (!changes.name().empty()) base.set_name(changes.name());
   merger.Merge(changes, path, base, path,
-               {"name", "preset", "urdf", "xacro_args", "package_paths", "skip_packages",
-                "every_wheel", "wheels", "links", "couplings"});
+               {"name", "preset", "urdf", "xacro_args", "package_paths", "skip_packages", "urdf_up",
+                "urdf_forward", "every_wheel", "wheels", "links", "couplings"});
   return base;
 }
 

@@ -107,6 +107,8 @@ absl::StatusOr<v1::Rover> LoadBase(const v1::Rover& rover, const std::string& pa
   const char* stray = !rover.xacro_args().empty()      ? ".xacro_args"
                       : !rover.package_paths().empty() ? ".package_paths"
                       : !rover.skip_packages().empty() ? ".skip_packages"
+                      : rover.has_urdf_up()            ? ".urdf_up"
+                      : rover.has_urdf_forward()       ? ".urdf_forward"
                                                        : nullptr;
   if (stray != nullptr) return InvalidField(path + stray, " applies only to a rover with a urdf");
   const bool has_no_base =

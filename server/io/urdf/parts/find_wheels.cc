@@ -133,7 +133,7 @@ absl::StatusOr<UrdfWheels> FindUrdfWheels(const v1::Rover& changes, UrdfBodies& 
                                           UrdfMeshes& meshes, ImportNotes& notes) {
   ChooseGltfAxes(bodies, meshes);
   UrdfWheels wheels = FindCandidates(bodies, changes, meshes);
-  const Mat3 axes = FindRoverAxes(bodies, wheels, meshes, notes);
+  RODASOLO_ASSIGN_OR_RETURN(const Mat3 axes, FindRoverAxes(bodies, wheels, changes, meshes, notes));
   RODASOLO_RETURN_IF_ERROR(meshes.status());
   if (!axes.isIdentity(0)) RotateBodies(axes, bodies);
   for (UrdfWheel& found : wheels) {

@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "base/error.h"
+#include "io/wire/geometry.h"
 
 namespace rodasolo {
 namespace {
@@ -358,19 +360,33 @@ std::optional<double> FindGroundLevel(const UrdfWheels& wheels, const Vec3& up) 
   return bottoms[0];
 }
 
-Mat3 FindRoverAxes(const UrdfBodies& bodies, const UrdfWheels& wheels, UrdfMeshes& meshes,
-                   ImportNotes& notes) {
-  if (wheels.empty()) return Mat3::Identity();
-  const Vec3 up = UpSearch(bodies, wheels, meshes).Find();
-  const UrdfWheels standing = StandingWheels(wheels, up);
-  if (standing.empty()) return Mat3::Identity();
-  const auto [forward, reason] = FindHeading(bodies, standing, up);
+absl::StatusOr<Mat3> FindRoverAxes(const UrdfBodies& bodies, const UrdfWheels& wheels,
+                                   const v1::Rover& changes, UrdfMeshes& meshes,
+                                   ImportNotes& notes) {
+  Vec3 up = Vec3::UnitZ();
+  if (changes.has_urdf_up()) {
+    up = FromProto(changes.urdf_up()).normalized();
+    if (up.isZero()) return Invalid("urdf_up is zero; give a direction, such as [0, 0, -1]");
+  } else if (!wheels.empty()) {
+    up = UpSearch(bodies, wheels, meshes).Find();
+  }
+  Heading heading = FindHeading(bodies, StandingWheels(wheels, up), up);
+  if (changes.has_urdf_forward()) {
+    const Vec3 given = FromProto(changes.urdf_forward()).normalized();
+    if (given.cross(up).norm() < 0.5) {
+      return Invalid("urdf_forward must be a direction across the root link's ",
+                     NameOfDirection(up), ", which is up; change it, or set urdf_up");
+    }
+    heading = {(given - up * up.dot(given)).normalized(), "as given"};
+  }
+  const auto& [forward, reason] = heading;
   Mat3 axes;
   axes << forward.transpose(), up.cross(forward).transpose(), up.transpose();
-  if (!axes.isIdentity(0)) {
-    notes.Add(absl::StrCat("took the root link's ", NameOfDirection(up), " as up, and its ",
-                           NameOfDirection(forward), " as forward (", reason,
-                           "); the scenario's keys have X forward and Z up"));
+  if (!axes.isIdentity(0) && !(changes.has_urdf_up() && changes.has_urdf_forward())) {
+    notes.Add(absl::StrCat(
+        "took the root link's ", NameOfDirection(up), " as up, and its ", NameOfDirection(forward),
+        " as forward (", reason,
+        "); set urdf_up and urdf_forward if not. The other keys have X forward and Z up"));
   }
   return axes;
 }

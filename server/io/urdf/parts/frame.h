@@ -8,9 +8,10 @@ namespace rodasolo {
 
 // Returns the rover's forward, left and up directions in the root link's frame, as rows. `wheels`
 // are all the bodies that could be wheels. The root's own axes are kept unless another choice is
-// clearly better.
-Mat3 FindRoverAxes(const UrdfBodies& bodies, const UrdfWheels& wheels, UrdfMeshes& meshes,
-                   ImportNotes& notes);
+// clearly better, or `changes` gives one.
+absl::StatusOr<Mat3> FindRoverAxes(const UrdfBodies& bodies, const UrdfWheels& wheels,
+                                   const v1::Rover& changes, UrdfMeshes& meshes,
+                                   ImportNotes& notes);
 
 // m along `up`; the level on which the most wheels stand. Absent if no axle is near horizontal.
 std::optional<double> FindGroundLevel(const UrdfWheels& wheels, const Vec3& up);
