@@ -44,6 +44,24 @@ TEST(SoftSoil, ABellySinksByBekkersLawUnderTheLoadThatTheWheelsLeaveIt) {
               0.03 * BekkerSinkage(load, 0.6, 0.4));
 }
 
+TEST(SoftSoil, ADraggedBallRunsAtASteadyDepth) {
+  TestRun run(R"({soil: {bekker: {}}, rovers: [{
+    chassis: {mass: 40, size: [0.8, 0.4, 0.1]}, every_wheel: {radius: 0.25, width: 0.2},
+    wheels: [{position: [0.4, 0.4, -0.1]}, {position: [0.4, -0.4, -0.1]},
+             {position: [-0.4, 0.4, -0.1]}, {position: [-0.4, -0.4, -0.1]}],
+    links: [{name: ball, joint: prismatic, position: [-0.7, 0, -0.33], mass: 1.33,
+             colliders: [{sphere: 0.02, friction: 0.02}]}],
+    commands: [{brake: 1}, {time: 1, speed: 0.1}]}]})");
+  const auto depth = [&] { return 0.35 - run.Position().z() - run.rover().joints(0).position(); };
+  run.Run(1);
+  const double at_rest = depth();
+  run.Run(3);
+  const double moving = depth();
+  run.Run(3);
+  EXPECT_NEAR(depth(), moving, 0.003);
+  EXPECT_LT(depth(), 2 * at_rest);
+}
+
 TEST(SoftSoil, TheTrackedPresetHardlySlipsOnLevelSandAndTurnsWithNoWarning) {
   TestRun run(
       "{soil: {bekker: {preset: dry_sand}}, rovers: [{preset: tracked, commands: [{speed: 0.5}, "

@@ -1,5 +1,4 @@
-// Stands in for the file readers in rodasolo-gpu and in an engine-only build. The linker prefers
-// these definitions to the real ones, and so leaves out their libraries.
+// Stands in for the file readers in rodasolo-gpu and in an engine-only build.
 #include "io/terrain_files/elevation.h"
 #include "io/terrain_files/mesh_file.h"
 #include "io/terrain_files/mesh_surface.h"

@@ -20,6 +20,8 @@ constexpr double kReversalTravel = 0.02;  // m over which a belt's trailing arc 
 // 1/s at which soil fills a gap under the raised side of a loaded body. Otherwise a body that has
 // landed askew would rock in its imprint, on two quadrants, with almost no loss.
 constexpr double kCrumblingRate = 10;
+// The sine of the slope from which a leading face presses all the soil that it meets. Assumed.
+constexpr double kRidingSlope = 0.3;
 // Soil shears within itself rather than slide on a rough face at more than this share of its
 // friction angle, which is the usual design value for steel on sand.
 constexpr double kMaxWallFriction = 2.0 / 3;
@@ -95,6 +97,7 @@ class BodyUpdate {
     double sunk = 0;    // The greatest of the quadrants', over its depth.
     double moved = 0;   // The same, up or down.
     double travel = 0;  // m.
+    double lead = 0;    // The sine of the steepest face that bears and slopes up ahead.
     for (BodyContact& contact : state_.quadrants) {
       if (contact.normal.isZero(0)) continue;
       const double speed = Approach(contact);
@@ -104,6 +107,7 @@ class BodyUpdate {
       moved = std::max(moved, std::abs(share));
       const Vec3 velocity = Travel(contact);
       travel = std::max(travel, velocity.norm() * dt);
+      if (contact.load > 0) lead = std::max(lead, -contact.normal.dot(velocity.normalized()));
       AdvanceNormal(speed, dt, contact);
       contact.gap /= 1 + dt * (2 * velocity.norm() / LengthAlong(velocity) + crumbling);
       AdvanceShear(Sliding(contact), dt, contact);
@@ -130,6 +134,8 @@ class BodyUpdate {
       renewed = std::max(renewed, advance / length);
     }
     if (shape_.is_belt) return;
+    // A face that slopes up ahead, as a ball's does, rides onto new soil however short it is.
+    pressed = std::max(pressed, std::min(1.0, Square(lead / kRidingSlope)));
     state_.pressed =
         (state_.pressed + renewed * std::max(pressed, kMinPressed) + sunk) / (1 + renewed + sunk);
   }

@@ -137,7 +137,7 @@ enum RestoreSnapshotResponse { STATE = 1, WARNINGS = 2 }
 enum RestoreSoilRequest { SIMULATION = 1, EPOCH = 2, DATA = 3 }
 enum RigidSoil { FRICTION = 1 }
 enum Rollers { ANGLE_DEG = 1, RESISTANCE = 2 }
-enum Rover { NAME = 1, PRESET = 2, URDF = 3, CHASSIS = 4, LINKS = 5, WHEELS = 6, EVERY_WHEEL = 7, COUPLINGS = 8, DIFFERENTIALS = 9, ANTI_ROLL_BARS = 10, DRIVE = 11, MAX_TILT_DEG = 12, START = 13, COMMANDS = 14, HEIGHT_SCAN = 15, BELT = 16, XACRO_ARGS = 17, PACKAGE_PATHS = 18, SKIP_PACKAGES = 19 }
+enum Rover { NAME = 1, PRESET = 2, URDF = 3, CHASSIS = 4, LINKS = 5, WHEELS = 6, EVERY_WHEEL = 7, COUPLINGS = 8, DIFFERENTIALS = 9, ANTI_ROLL_BARS = 10, DRIVE = 11, MAX_TILT_DEG = 12, START = 13, COMMANDS = 14, HEIGHT_SCAN = 15, BELT = 16, XACRO_ARGS = 17, PACKAGE_PATHS = 18, SKIP_PACKAGES = 19, URDF_UP = 20, URDF_FORWARD = 21 }
 enum RoverChange { ROVER = 1, CHASSIS = 2, WHEELS = 3, JOINTS = 4 }
 enum RoverCommand { ROVER = 1, COMMAND = 2 }
 enum RoverShape { NAME = 1, SIZE = 2, BOX_CENTER = 3, MASS = 4, LINKS = 5, WHEELS = 6, COLLIDERS = 7, BELTS = 8, BOX_IS_BOUNDS = 9 }
@@ -906,6 +906,8 @@ const MESSAGES: Dictionary = {
 		[17, &"xacro_args", MESSAGE, MAP, &"Rover.XacroArgsEntry"],
 		[18, &"package_paths", STRING, REPEATED, &""],
 		[19, &"skip_packages", STRING, REPEATED, &""],
+		[20, &"urdf_up", VECTOR3, OPTIONAL, &"Vec3"],
+		[21, &"urdf_forward", VECTOR3, OPTIONAL, &"Vec3"],
 	],
 	&"Rover.XacroArgsEntry": [
 		[1, &"key", STRING, PLAIN, &""],
