@@ -38,6 +38,18 @@ TEST(UrdfLayout, UsualRootFramesGiveTheSameRoverWithoutNames) {
   }
 }
 
+TEST(UrdfLayout, GivenAxesOverrideTheGuess) {
+  const std::string xml = Urdf(FourWheels(), TallBody());
+  const auto [rover, warnings] = Import(xml, "urdf_up: [0, 0, 2], urdf_forward: [-1, 0, 0]");
+  EXPECT_THAT(rover.chassis().center_of_mass(), IsAt(-0.05, 0, 0.25));
+  EXPECT_THAT(warnings, Not(HasSubstr("as up")));
+  EXPECT_FALSE(rover.has_urdf_up());
+  EXPECT_THAT(Import(xml, "urdf_up: [0, 0, -1]").rover.chassis().center_of_mass().z(),
+              testing::DoubleNear(-0.25, 1e-9));
+  EXPECT_THAT(LoadUrdf(xml, "urdf_forward: [0, 0, 1]").status().message(),
+              HasSubstr("urdf_forward must be a direction across"));
+}
+
 TEST(UrdfLayout, RosAxesAreKeptForALowBodyADrillOrSwappedSides) {
   std::vector<Part> parts = FourWheels();
   std::swap(parts[0].name, parts[1].name);
