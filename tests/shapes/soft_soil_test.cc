@@ -59,7 +59,8 @@ TEST(SoftSoil, ADraggedBallRunsAtASteadyDepth) {
   const double moving = depth();
   run.Run(3);
   EXPECT_NEAR(depth(), moving, 0.003);
-  EXPECT_LT(depth(), 2 * at_rest);
+  // In motion only its leading half bears, so it runs about twice as deep.
+  EXPECT_NEAR(depth() / at_rest, 2, 0.5);
 }
 
 TEST(SoftSoil, TheTrackedPresetHardlySlipsOnLevelSandAndTurnsWithNoWarning) {

@@ -20,7 +20,7 @@ constexpr double kReversalTravel = 0.02;  // m over which a belt's trailing arc 
 // 1/s at which soil fills a gap under the raised side of a loaded body. Otherwise a body that has
 // landed askew would rock in its imprint, on two quadrants, with almost no loss.
 constexpr double kCrumblingRate = 10;
-// The sine of the slope from which a leading face presses all the soil that it meets. Assumed.
+// The sine of the slope from which a leading face rides fully onto the soil. Assumed.
 constexpr double kRidingSlope = 0.3;
 // Soil shears within itself rather than slide on a rough face at more than this share of its
 // friction angle, which is the usual design value for steel on sand.
@@ -118,6 +118,10 @@ class BodyUpdate {
 
     // A face that is long for its depth presses the soil under itself, as a sledge does. A short
     // one, such as a blade's edge, runs on the floor that it cuts, and bears only as it descends.
+    // A compact body that slopes up ahead, such as a ball, needs only a quarter of that length.
+    const Vec3 size = placed_.mesh().bounds.sizes();
+    const double riding =
+        2 * size.minCoeff() < size.maxCoeff() ? 0 : std::min(1.0, Square(lead / kRidingSlope));
     double pressed = 1;
     double renewed = travel / LengthAlong(body_.linear_velocity);
     const double cell = placed_.surface().cell();
@@ -130,12 +134,11 @@ class BodyUpdate {
       const double advance = std::max(0.0, -Travel(wall).dot(wall.normal)) * dt;
       const double length = LengthAlong(wall.normal);
       wall.slip += advance;
-      pressed = std::min(pressed, length / (2 * std::max(wall.depth, kMinBodyDepth)) - 1);
+      const double aspect = length / std::max(wall.depth, kMinBodyDepth);
+      pressed = std::min(pressed, (1 + 3 * riding) * aspect / 2 - 1);
       renewed = std::max(renewed, advance / length);
     }
     if (shape_.is_belt) return;
-    // A face that slopes up ahead, as a ball's does, rides onto new soil however short it is.
-    pressed = std::max(pressed, std::min(1.0, Square(lead / kRidingSlope)));
     state_.pressed =
         (state_.pressed + renewed * std::max(pressed, kMinPressed) + sunk) / (1 + renewed + sunk);
   }
