@@ -299,6 +299,7 @@ void World::UseSoil(Soil& soil, const SoilTraits& traits) {
   settings_.owns_geometry = traits.owns_geometry;
   settings_.queries_all_bodies = has_tools_ || traits.owns_geometry;
   for (Rover& rover : members_) {
+    rover.workspace.soil_drives = traits.holds_suspension;
     for (size_t w = 0; w < rover.workspace.wheels.size(); ++w) {
       rover.workspace.wheels[w].grousers =
           traits.ignores_grousers ? Grousers{} : rover.model->wheels[w].grousers;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace rodasolo {
 namespace {
@@ -19,26 +20,39 @@ inline ConstraintRow& AddMotorRow(const Rover& rover, ConstraintBuilder& builder
   return row;
 }
 
-// rad/s; the mean of the wheels that are under torque or throttle.
+// rad/s ahead; the mean of the wheels that are under torque or throttle. If there are none, it is
+// the slowest of those under speed control, which grips best. That counts for at least a share of
+// its target, so that a rover too weak to turn still moves.
 double LeadingSpeed(const Rover& rover) {
+  constexpr double kMinShare = 0.25;
   double sum = 0;
   double count = 0;
+  std::optional<double> slowest;
   for (const MotorModel& motor : rover.model->motors) {
-    for (const int wheel : motor.wheels) {
-      const MotorMode mode = rover.state.wheels[wheel].target.mode;
-      if (mode != MotorMode::kTorque && mode != MotorMode::kThrottle) continue;
-      sum += rover.state.body.rates[rover.model->wheels[wheel].spin];
-      ++count;
+    for (const int w : motor.wheels) {
+      const WheelModel& wheel = rover.model->wheels[w];
+      const WheelTarget& target = rover.state.wheels[w].target;
+      const double rate = wheel.ForwardSign() * rover.state.body.rates[wheel.spin];
+      if (target.mode == MotorMode::kTorque || target.mode == MotorMode::kThrottle) {
+        sum += rate;
+        ++count;
+      } else if (target.mode == MotorMode::kSpeed) {
+        const double least = kMinShare * wheel.ForwardSign() * target.value;
+        const double speed = (rate - least) * least > 0 ? rate : least;
+        if (!slowest || std::abs(speed) < std::abs(*slowest)) slowest = speed;
+      }
     }
   }
-  return count > 0 ? sum / count : 0;
+  return count > 0 ? sum / count : slowest.value_or(0);
 }
 
 // A torque that falls with speed ω is a sum of clamped ramps, one for each falling piece of the
 // curve, plus a step at the speed that the motor holds or cannot exceed:
 //   T(ω) = Σᵢ clamp(sᵢ·(ωᵢ - ω), 0, ΔTᵢ) + (ω < ω_max ? T(ω_max) : 0).
 // Each term is an implicit constraint, so even the lightest wheel does not overshoot the curve.
-void AddMotor(const Rover& rover, ConstraintBuilder& builder, int index) {
+// The first motor that follows works out `leading_speed`.
+void AddMotor(const Rover& rover, ConstraintBuilder& builder, int index,
+              std::optional<double>& leading_speed) {
   const RoverModel& model = *rover.model;
   const RoverState& state = rover.state;
   const MotorModel& motor = model.motors[index];
@@ -58,7 +72,8 @@ void AddMotor(const Rover& rover, ConstraintBuilder& builder, int index) {
   }
   if (mode == MotorMode::kFollow) {
     mode = MotorMode::kSpeed;
-    demand *= LeadingSpeed(rover);
+    if (!leading_speed) leading_speed = LeadingSpeed(rover);
+    demand *= *leading_speed;
   }
   const double direction = demand < 0 ? -1 : 1;
   demand = std::abs(demand);
@@ -117,8 +132,9 @@ void AddClutches(const Rover& rover, ConstraintBuilder& builder, int index) {
 
 void AddDrivetrainConstraints(const Rover& rover, ConstraintBuilder& builder) {
   const RoverModel& model = *rover.model;
+  std::optional<double> leading_speed;
   for (int i = 0; i < std::ssize(model.motors); ++i) {
-    AddMotor(rover, builder, i);
+    AddMotor(rover, builder, i, leading_speed);
     AddClutches(rover, builder, i);
   }
   for (int i = 0; i < std::ssize(model.wheels); ++i) {

@@ -35,7 +35,8 @@ struct RoverWorkspace : MultibodyWorkspace {
   // The soil's answers that are not rigid surfaces, completed and sorted by wheel.
   std::vector<const ContactResult*> soil_contacts;
   std::vector<const ContactResult*> body_contacts;  // The same, for its bodies.
-  Wrench ray_wrench;  // On the chassis of a raycast vehicle, about its centre of mass.
+  bool soil_drives = false;  // The soil's own drive force replaces the motors.
+  Wrench ray_wrench;         // On the chassis of a raycast vehicle, about its centre of mass.
   const Terrain* terrain = nullptr;  // That of the last collision detection, if it had one.
   double time = 0;                   // s; when that was.
 };

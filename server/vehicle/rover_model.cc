@@ -44,7 +44,9 @@ bool HasTools(const RoverModel& model) {
 bool IsBallCaster(const RoverModel& model, const Collider& collider) {
   constexpr double kMaxFriction = 0.1;
   if (collider.is_envelope || collider.friction > kMaxFriction) return false;
-  const double bottom = collider.position.z() - collider.solid->radius();
+  const Vec3 down = -collider.rotation.value_or(Mat3::Identity()).row(2).transpose();
+  const double bottom =
+      collider.position.z() - down.dot(SupportPoint(collider.solid->geometry(), down));
   return std::ranges::any_of(model.wheels, [&](const WheelModel& wheel) {
     return bottom < wheel.position.z() - wheel.radius / 2;
   });

@@ -55,6 +55,9 @@ struct PlanView {
 };
 
 struct WheelModel {
+  // The sign of a spin that drives the rover ahead. It is -1 if the axle points to the right.
+  double ForwardSign() const { return axle.y() < 0 ? -1 : 1; }
+
   std::string name;
   int carrier = kBase;           // The link that it is mounted on.
   std::optional<int> strut;      // The suspension's joint, whose position is the compression.
@@ -99,12 +102,21 @@ struct MotorModel {
 
 enum class DriveKind : uint8_t { kSkid, kAckermann, kCorners, kTracks, kOmni };
 
+// How a servo moves a joint, directly or through couplings:  joint = ratio·servo + offset.
+struct Gearing {
+  int servo = 0;  // The joint that has it.
+  double ratio = 1;
+  double offset = 0;  // rad.
+};
+
 // A link with an upright revolute joint that carries wheels: a caster's fork, a hitch or a steered
 // axle.
 struct Swivel : PlanView {
   int joint = 0;
-  std::optional<int> parent;  // The nearest swivel above it.
-  bool is_steered = false;    // The drive sets its servo. Otherwise it turns freely.
+  std::optional<int> parent;        // The nearest swivel above it.
+  std::optional<Gearing> steering;  // Absent if it turns freely.
+  // The servo's target is the sum of  weight·(position - offset)  over the swivels that it steers.
+  double weight = 0;
 };
 
 struct DriveModel {

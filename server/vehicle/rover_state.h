@@ -20,7 +20,7 @@ enum class MotorMode : uint8_t {
   kSpeed,          // The value is rad/s.
   kTorque,         // N·m, within the motor's limits.
   kThrottle,       // The share of what the motor can give.
-  kFollow,         // The share of the speed of the wheels that are under torque or throttle.
+  kFollow,         // The share of the speed of the wheels that lead, on the outside of a turn.
   kOutsideTorque,  // N·m, from a motor that a client owns.
 };
 

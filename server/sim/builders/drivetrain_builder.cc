@@ -90,6 +90,10 @@ absl::Status AddDifferential(const v1::Differential& differential, const std::st
     }
     if (i == 0) {
       joined = *own;
+    } else if (model.wheels[wheel].axle.dot(model.wheels[joined.wheels[0]].axle) < 0) {
+      return InvalidField(item, " is \"", differential.wheels(i),
+                          "\", whose axle opposes that of \"", differential.wheels(0),
+                          "\"; point each `axle` to the left");
     } else {
       joined.wheels.push_back(wheel);
       joined.max_torque += own->max_torque;
@@ -175,7 +179,13 @@ absl::Status BuildDrive(v1::Drive drive, const std::string& path, RoverModel& mo
     return InvalidField(path + ".drive",
                         " needs wheels that steer; give some of them `steering: {}`");
   }
-  if (kind == DriveKind::kTracks) AddTracks(model);
+  if (kind != DriveKind::kTracks) return absl::OkStatus();
+  for (int w = 0; w < std::ssize(model.wheels); ++w) {
+    if (model.wheels[w].axle.y() > 0) continue;
+    return InvalidField(ItemPath(path, "wheels", w) + ".axle",
+                        " must point to the left in a track, as [0, 1, 0] does");
+  }
+  AddTracks(model);
   return absl::OkStatus();
 }
 

@@ -81,7 +81,7 @@ std::optional<std::string> RollersOnSoilWarning(const BuiltRover& rover) {
   for (int i = 0; rover.is_on_soil && i < rover.in.wheels_size(); ++i) {
     if (!rover.model.wheels[i].rollers) continue;
     return absl::StrCat(rover.WheelPath(i),
-                        " has rollers, which turn only on rigid ground; in soft ", "soil \"",
+                        " has rollers, which turn only on rigid ground; in soft soil \"",
                         rover.model.wheels[i].name, "\" acts as a plain wheel");
   }
   return std::nullopt;
@@ -99,8 +99,7 @@ std::optional<std::string> BuriedWheelsWarning(const BuiltRover& rover) {
   if (excess < 1e-6) return std::nullopt;
   return absl::StrFormat(
       "%s.chassis reaches %.3g m below every wheel, so \"%s\" rests on its belly; lower the "
-      "wheels' "
-      "position, or change the chassis's size or box_center",
+      "wheels' position, or change the chassis's size or box_center",
       rover.path, excess, rover.in.name());
 }
 

@@ -93,17 +93,27 @@ void CheckedCommand::AddServoTarget(const RoverModel& model, int joint, double p
       joint, std::clamp(position, model.joints[joint].lower, model.joints[joint].upper));
 }
 
-void CheckedCommand::Apply(const RoverModel& model, RoverState& state) const {
+void CheckedCommand::Apply(Rover& rover) const {
+  const RoverModel& model = *rover.model;
+  RoverState& state = rover.state;
   ApplyDrive(model, drive_, state);
-  // A wheel with a target of its own does not hold the others back.
-  for (const WheelOverride& own : wheels_) {
-    if (own.mode) state.wheels[own.wheel].target.mode = MotorMode::kCoast;
-  }
-  // A plain wheel_speed asks for no path, so each motor does what it can.
-  if (drive_.Turns() || std::holds_alternative<PlanarTwist>(drive_.drive)) {
-    ScaleToTopSpeed(model, state);
-  }
+  if (!rover.workspace.soil_drives) KeepToPath(model, state);
   ApplyOverrides(model, state);
+}
+
+void CheckedCommand::KeepToPath(const RoverModel& model, RoverState& state) const {
+  // A plain wheel_speed asks for no path, so each motor does what it can.
+  const auto* wheels = std::get_if<WheelDrive>(&drive_.drive);
+  if (wheels != nullptr && (wheels->mode != MotorMode::kSpeed || !drive_.Turns())) return;
+  // A wheel with a target of its own does not hold the others back.
+  bool has_own_targets = false;
+  for (const WheelOverride& own : wheels_) {
+    if (!own.mode) continue;
+    state.wheels[own.wheel].target.mode = MotorMode::kCoast;
+    has_own_targets = true;
+  }
+  ScaleToTopSpeed(model, state);
+  if (drive_.Turns() && !has_own_targets) FollowFadingMotors(model, state);
 }
 
 void CheckedCommand::ApplyOverrides(const RoverModel& model, RoverState& state) const {
@@ -115,9 +125,10 @@ void CheckedCommand::ApplyOverrides(const RoverModel& model, RoverState& state) 
   }
   for (const auto& [joint, position] : servo_targets_) {
     state.body.servo_targets[joint] = position;
-    if (std::ranges::count(model.drive.swivels, joint, &Swivel::joint) > 0) {
-      state.steers_swivels = false;
-    }
+    const auto is_steered_by_it = [servo = joint](const Swivel& swivel) {
+      return swivel.steering && swivel.steering->servo == servo;
+    };
+    if (std::ranges::any_of(model.drive.swivels, is_steered_by_it)) state.steers_swivels = false;
   }
 }
 

@@ -17,7 +17,7 @@ class CheckedCommand {
   static absl::StatusOr<CheckedCommand> Build(const v1::Command& command, const Rover& rover,
                                               const std::string& path);
 
-  void Apply(const RoverModel& model, RoverState& state) const;
+  void Apply(Rover& rover) const;
 
   // Warns if it exceeds a motor's top speed, which may be a default.
   std::optional<std::string> TopSpeedWarning(const RoverModel& model,
@@ -35,6 +35,7 @@ class CheckedCommand {
   absl::Status AddWheel(const v1::WheelCommand& command, const RoverModel& model,
                         const std::string& path);
   void AddServoTarget(const RoverModel& model, int joint, double position);
+  void KeepToPath(const RoverModel& model, RoverState& state) const;
   void ApplyOverrides(const RoverModel& model, RoverState& state) const;
 
   DriveCommand drive_;

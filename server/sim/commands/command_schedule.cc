@@ -41,7 +41,7 @@ void CommandSchedule::ApplyTimelines(uint64_t step, std::span<Rover> rovers) {
   for (size_t i = 0; i < rovers_.size(); ++i) {
     auto& [timeline, next, follows_client, standing] = rovers_[i];
     for (; next < timeline.size() && timeline[next].first <= static_cast<double>(step); ++next) {
-      timeline[next].second.Apply(*rovers[i].model, rovers[i].state);
+      timeline[next].second.Apply(rovers[i]);
       follows_client = false;
       standing.reset();
     }
@@ -74,7 +74,7 @@ absl::Status CommandSchedule::ApplyClientCommands(const RoverCommands& commands,
     }
   }
   for (const auto& [rover, built, command] : checked) {
-    built.Apply(*rover->model, rover->state);
+    built.Apply(*rover);
     PerRover& own = rovers_[rover - rovers.data()];
     own.follows_client = true;
     if (kind == CommandKind::kStanding) own.standing = *command;

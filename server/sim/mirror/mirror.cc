@@ -46,7 +46,7 @@ absl::Status Mirror::ApplyTick(const v1::BodyTick& tick, const std::string& path
   if (tick.has_command()) {
     RODASOLO_ASSIGN_OR_RETURN(const CheckedCommand checked,
                               CheckedCommand::Build(tick.command(), mirror, path + ".command"));
-    checked.Apply(model, mirror.state);
+    checked.Apply(mirror);
   }
   mirror.UpdateKinematics();
   Wrench& external = mirror.workspace.external_wrench;

@@ -8,35 +8,59 @@
 namespace rodasolo {
 namespace {
 
-// Sets the servo's target so that the part rolls with no side slip, and returns its motion. One
-// that is asked to stand still keeps its angle.
-PlanMotion Aim(const RoverModel& model, const PlanView& part, int joint, const PlanMotion& parent,
-               RoverState& state) {
-  double& target = state.body.servo_targets[joint];
-  if (const std::optional<double> angle = RollingAngle(part, parent)) {
-    target = JointPositionFor(model.joints[joint], part, *angle);
-  }
-  return Turned(part, parent, AngleAt(model.joints[joint], part, target));
+// rad; the steering joint's position at which the wheel rolls with no side slip. One that is asked
+// to stand still keeps its target, `last`. If its range allows, and `may_flip`, it rolls backward
+// in place of swinging most of half a turn, as it would whenever a sideways course passed 90°.
+double SteeringPosition(const JointModel& joint, const PlanView& part, const PlanMotion& parent,
+                        double last, bool may_flip) {
+  constexpr double kSlack = Radians(3);  // By which the far angle may be out of range.
+  const std::optional<double> near = RollingAngle(part, parent);
+  if (!near) return last;
+  const double position = JointPositionFor(joint, part, *near);
+  if (!may_flip || std::abs(position - last) < Radians(135)) return position;
+  const double far = RollingAngle(part, parent, /*far=*/true).value_or(*near);
+  const double flipped = JointPositionFor(joint, part, far);
+  const double miss = std::remainder(AngleAt(joint, part, flipped) - far, 2 * kPi);
+  const bool is_nearer = std::abs(flipped - last) < std::abs(position - last);
+  return is_nearer && std::abs(miss) < kSlack ? flipped : position;
 }
 
-void AimSwivels(const RoverModel& model, const PlanarTwist& twist, RoverState& state) {
+// Swivels that are asked to stand still keep their angles.
+void AimSwivels(const RoverModel& model, const SteadyMotion& motion, RoverState& state) {
   if (!state.steers_swivels) return;
-  for (const Swivel& swivel : model.drive.swivels) {
-    if (!swivel.is_steered) continue;
-    Aim(model, swivel, swivel.joint,
-        MotionOfSwivel(model, swivel.parent, {twist, model.drive.center}), state);
+  if (motion.twist().velocity.isZero(0) && motion.twist().yaw_rate == 0) return;
+  const std::vector<Swivel>& swivels = model.drive.swivels;
+  std::vector<double>& targets = state.body.servo_targets;
+  for (const Swivel& swivel : swivels) {
+    if (swivel.steering) targets[swivel.steering->servo] = 0;
+  }
+  for (size_t s = 0; s < swivels.size(); ++s) {
+    if (const std::optional<Gearing>& gearing = swivels[s].steering) {
+      targets[gearing->servo] += swivels[s].weight * (motion.PositionOf(s) - gearing->offset);
+    }
+  }
+  for (const Swivel& swivel : swivels) {
+    if (!swivel.steering) continue;
+    const int servo = swivel.steering->servo;
+    targets[servo] =
+        std::clamp(targets[servo], model.joints[servo].lower, model.joints[servo].upper);
   }
 }
 
 // Steers the wheel if it can, and returns its rim's speed (m/s).
-double AimWheel(const RoverModel& model, const WheelModel& wheel, const PlanarTwist& twist,
-                RoverState& state) {
+double AimWheel(const RoverModel& model, const WheelModel& wheel, const SteadyMotion& steady,
+                bool may_flip, RoverState& state) {
   const DriveModel& drive = model.drive;
   if (!drive.Steers() && wheel.role != WheelRole::kFollows) {
-    return UnsteeredRimSpeed(model, wheel, twist);
+    return UnsteeredRimSpeed(model, wheel, steady.twist());
   }
-  PlanMotion motion = MotionOfSwivel(model, wheel.swivel, {twist, drive.center});
-  if (wheel.steer && drive.Steers()) motion = Aim(model, wheel.plan, *wheel.steer, motion, state);
+  PlanMotion motion = steady.Of(wheel.swivel);
+  if (wheel.steer && drive.Steers()) {
+    const JointModel& joint = model.joints[*wheel.steer];
+    double& target = state.body.servo_targets[*wheel.steer];
+    target = SteeringPosition(joint, wheel.plan, motion, target, may_flip);
+    motion = Turned(wheel.plan, motion, AngleAt(joint, wheel.plan, target));
+  }
   return RimSpeedFor(wheel, motion.VelocityAt(wheel.plan.pivot + wheel.plan.trail));
 }
 
@@ -45,21 +69,24 @@ void Apply(const RoverModel& model, PlanarTwist twist, RoverState& state) {
     const double limit = model.drive.max_curvature * std::abs(twist.velocity.x());
     twist.yaw_rate = std::clamp(twist.yaw_rate, -limit, limit);
   }
-  AimSwivels(model, twist, state);
+  const SteadyMotion motion(model, twist);
+  const bool may_flip = model.drive.kind == DriveKind::kCorners;
+  AimSwivels(model, motion, state);
   for (size_t w = 0; w < model.wheels.size(); ++w) {
     const WheelModel& wheel = model.wheels[w];
     state.wheels[w].target = {MotorMode::kSpeed,
-                              AimWheel(model, wheel, twist, state) / wheel.radius};
+                              AimWheel(model, wheel, motion, may_flip, state) / wheel.radius};
   }
 }
 
 void SteerWheels(const RoverModel& model, const WheelDrive& asked, RoverState& state) {
-  const PlanarTwist turn{Vec2::UnitX(), asked.steer * model.drive.max_curvature};
+  const SteadyMotion turn(model, {Vec2::UnitX(), asked.steer * model.drive.max_curvature});
   AimSwivels(model, turn, state);
   for (size_t w = 0; w < model.wheels.size(); ++w) {
-    const double ratio = AimWheel(model, model.wheels[w], turn, state);
-    state.wheels[w].target = {asked.mode,
-                              asked.mode == MotorMode::kSpeed ? asked.value * ratio : asked.value};
+    const WheelModel& wheel = model.wheels[w];
+    const double ratio = AimWheel(model, wheel, turn, /*may_flip=*/false, state);
+    state.wheels[w].target = {
+        asked.mode, asked.value * (asked.mode == MotorMode::kSpeed ? ratio : wheel.ForwardSign())};
   }
 }
 
@@ -107,6 +134,7 @@ void Apply(const RoverModel& model, const WheelDrive& asked, RoverState& state) 
   } else {
     for (size_t w = 0; w < model.wheels.size(); ++w) {
       state.wheels[w].target = SkidTarget(model.drive, model.wheels[w], asked);
+      state.wheels[w].target.value *= model.wheels[w].ForwardSign();
     }
   }
   for (WheelData& wheel : state.wheels) wheel.target.steer = asked.steer;
@@ -143,6 +171,27 @@ void ScaleToTopSpeed(const RoverModel& model, RoverState& state) {
   }
   for (WheelData& wheel : state.wheels) {
     if (wheel.target.mode == MotorMode::kSpeed) wheel.target.value /= excess;
+  }
+}
+
+void FollowFadingMotors(const RoverModel& model, RoverState& state) {
+  if (!model.drive.Skids() || model.motors.empty()) return;
+  const auto speed_ahead = [&](const MotorModel& motor) {
+    return model.wheels[motor.wheels.front()].ForwardSign() * TargetSpeedOf(motor, state);
+  };
+  const MotorModel& fastest = *std::ranges::max_element(model.motors, {}, [&](const auto& motor) {
+    return std::abs(speed_ahead(motor)) / motor.max_speed;
+  });
+  const double lead = speed_ahead(fastest);
+  const Curve& envelope = fastest.envelope;
+  if (envelope.empty() || !(ValueAt(envelope, std::abs(lead)) < envelope.front().y() / 2)) return;
+  for (const MotorModel& motor : model.motors) {
+    if (std::abs(speed_ahead(motor) / lead - 1) < 1e-9) continue;
+    for (const int w : motor.wheels) {
+      WheelTarget& target = state.wheels[w].target;
+      target.mode = MotorMode::kFollow;
+      target.value /= lead;
+    }
   }
 }
 

@@ -32,6 +32,11 @@ double TargetSpeedOf(const MotorModel& motor, const RoverState& state);
 // speed. The rover then keeps to its path.
 void ScaleToTopSpeed(const RoverModel& model, RoverState& state);
 
+// A skid turn needs torque at any speed, which a motor lacks near the end of its torque curve. If
+// the fastest one has under half its peak there, the slower wheels follow the speed that it
+// reaches. Every wheel is under speed control.
+void FollowFadingMotors(const RoverModel& model, RoverState& state);
+
 // m/s straight ahead; 0 if no motor drives it that way.
 double TopSpeedOf(const RoverModel& model);
 

@@ -42,11 +42,47 @@ bool IsUpright(const JointModel& joint) {
          joint.upper - joint.lower >= kMinSwivelRange;
 }
 
-bool IsGearedToAServo(const RoverModel& model, int joint) {
-  return std::ranges::any_of(model.couplings, [&](const CouplingModel& coupling) {
-    return (coupling.joint == joint && model.joints[coupling.follows].servo) ||
-           (coupling.follows == joint && model.joints[coupling.joint].servo);
-  });
+// By link, how a servo moves it, if one does.
+std::vector<std::optional<Gearing>> FindGearings(const RoverModel& model) {
+  std::vector<std::optional<Gearing>> gearings(model.link_count);
+  std::vector<std::vector<const CouplingModel*>> coupled(model.link_count);
+  for (const CouplingModel& coupling : model.couplings) {
+    if (coupling.ratio == 0) continue;
+    coupled[coupling.joint].push_back(&coupling);
+    coupled[coupling.follows].push_back(&coupling);
+  }
+  std::vector<int> reached;
+  for (int j = 0; j < model.link_count; ++j) {
+    if (!model.joints[j].servo) continue;
+    gearings[j] = Gearing{j};
+    reached.push_back(j);
+  }
+  for (size_t i = 0; i < reached.size(); ++i) {
+    const Gearing from = gearings[reached[i]].value_or(Gearing{});
+    for (const CouplingModel* coupling : coupled[reached[i]]) {
+      const auto& [joint, follows, ratio, offset] = *coupling;
+      const int other = joint == reached[i] ? follows : joint;
+      if (gearings[other]) continue;
+      gearings[other] =
+          other == joint ? Gearing{from.servo, ratio * from.ratio, ratio * from.offset + offset}
+                         : Gearing{from.servo, from.ratio / ratio, (from.offset - offset) / ratio};
+      reached.push_back(other);
+    }
+  }
+  return gearings;
+}
+
+// Swivels that share a servo cannot each have their own angle. With the ratios g, the weights
+// sign(g) / Σ|g| keep the sum of their angles, which sets the curvature.
+void WeighSwivels(RoverModel& model) {
+  std::vector<double> sums(model.link_count);
+  for (const Swivel& swivel : model.drive.swivels) {
+    if (swivel.steering) sums[swivel.steering->servo] += std::abs(swivel.steering->ratio);
+  }
+  for (Swivel& swivel : model.drive.swivels) {
+    if (!swivel.steering) continue;
+    swivel.weight = std::copysign(1 / sums[swivel.steering->servo], swivel.steering->ratio);
+  }
 }
 
 // The nearest upright joint among this one and those above it, or kBase.
@@ -63,11 +99,12 @@ void FindSwivels(bool may_steer, RoverModel& model) {
     const int joint = UprightAbove(model, wheel.carrier);
     if (joint != kBase && !wheel.steer) turned[joint].push_back(&wheel);
   }
+  const std::vector<std::optional<Gearing>> gearings = FindGearings(model);
   std::vector<std::optional<int>> nearest(model.joints.size());
   for (int j = 0; j < model.link_count; ++j) {
     const JointModel& joint = model.joints[j];
     if (joint.parent != kBase) nearest[j] = nearest[joint.parent];
-    const bool is_held = joint.servo || IsGearedToAServo(model, j);
+    const bool is_held = gearings[j].has_value();
     if (turned[j].empty() || turned[j].size() == model.wheels.size() || (is_held && !may_steer)) {
       continue;
     }
@@ -77,18 +114,19 @@ void FindSwivels(bool may_steer, RoverModel& model) {
     const WheelModel& first = *turned[j].front();
     const Vec2 pivot = PivotAt(model, j, first.position.z() - first.radius);
     model.drive.swivels.push_back(
-        {{pivot, middle - pivot, first.plan.heading}, j, nearest[j], is_held});
+        {{pivot, middle - pivot, first.plan.heading}, j, nearest[j], gearings[j]});
     nearest[j] = static_cast<int>(model.drive.swivels.size()) - 1;
   }
   for (WheelModel& wheel : model.wheels) {
     if (wheel.carrier != kBase) wheel.swivel = nearest[wheel.carrier];
   }
+  WeighSwivels(model);
 }
 
 WheelRole RoleOf(const RoverModel& model, const WheelModel& wheel, bool is_driven) {
   if (wheel.rollers && !is_driven) return WheelRole::kFollows;
   for (auto s = wheel.swivel; s; s = model.drive.swivels[*s].parent) {
-    if (!model.drive.swivels[*s].is_steered) return WheelRole::kFollows;
+    if (!model.drive.swivels[*s].steering) return WheelRole::kFollows;
   }
   if (wheel.steer) return WheelRole::kSteered;
   return wheel.swivel ? WheelRole::kCarried : WheelRole::kFixed;
@@ -143,6 +181,11 @@ double TurningAxle(Wheels fixed, const Wheels& steered) {
   return middle;
 }
 
+// rad, or m; how far a joint can move from 0, both ways.
+double RangeOf(const JointModel& joint) {
+  return std::max(0.0, std::min(-joint.lower, joint.upper));
+}
+
 // With its pivot at (x, y) from the centre and its wheels d ahead of that, a part reaches the angle
 // δ at the curvature  κ = sin δ / (|y|·sin δ + |x·cos δ + d|),  when it is on the inside of the
 // turn.
@@ -150,11 +193,10 @@ void DescribeSteering(std::optional<DriveKind> kind, RoverModel& model) {
   DriveModel& drive = model.drive;
   bool turns_on_the_spot = true;
   double curvature = kInfinity;
-  const auto add = [&](const PlanView& part, const JointModel& joint) {
+  const auto add = [&](const PlanView& part, const JointModel& joint, double limit) {
     const Vec2 arm = part.pivot - drive.center;
     const double ahead = part.trail.dot(part.heading);
     if (std::abs(arm.x() + ahead) < 1e-6) return;
-    const double limit = std::max(0.0, std::min(-joint.lower, joint.upper));
     const double needed = RollingAngle(part, {{Vec2::Zero(), 1}, drive.center}).value_or(kInfinity);
     turns_on_the_spot &= std::abs(needed) <= limit + Radians(2) && std::abs(ahead) < arm.norm();
     const double angle = std::abs(AngleAt(joint, part, std::min(limit, Radians(80))));
@@ -163,10 +205,16 @@ void DescribeSteering(std::optional<DriveKind> kind, RoverModel& model) {
         curvature, sine / (std::abs(arm.y()) * sine + std::abs(arm.x() * std::cos(angle) + ahead)));
   };
   for (const WheelModel& wheel : model.wheels) {
-    if (wheel.role == WheelRole::kSteered) add(wheel.plan, model.joints[*wheel.steer]);
+    if (wheel.role != WheelRole::kSteered) continue;
+    const JointModel& joint = model.joints[*wheel.steer];
+    add(wheel.plan, joint, RangeOf(joint));
   }
   for (const Swivel& swivel : drive.swivels) {
-    if (swivel.is_steered) add(swivel, model.joints[swivel.joint]);
+    if (!swivel.steering) continue;
+    const JointModel& joint = model.joints[swivel.joint];
+    const double geared =
+        std::abs(swivel.steering->ratio) * RangeOf(model.joints[swivel.steering->servo]);
+    add(swivel, joint, std::min(RangeOf(joint), geared));
   }
   drive.max_curvature = curvature < kInfinity ? curvature : 0;
   drive.kind = kind.value_or(turns_on_the_spot ? DriveKind::kCorners : DriveKind::kAckermann);
@@ -176,8 +224,9 @@ void DescribeSteering(std::optional<DriveKind> kind, RoverModel& model) {
 // times the gradient, about a line that cancels vx, and the rover turns where vy + ω·x is 0.
 void DescribeSkid(RoverModel& model) {
   DriveModel& drive = model.drive;
-  const PlanarTwist turn = SteadySkidTurn(model, drive.center);
   drive.skid_neutral = drive.center.y();
+  if (!DrivesBothSides(model)) return;
+  const PlanarTwist turn = SteadySkidTurn(model, drive.center);
   if (!(turn.yaw_rate > 1 / kMaxSkidFactor)) {
     drive.skid_factor = kMaxSkidFactor;
     return;
@@ -217,12 +266,26 @@ std::vector<bool> DrivenWheels(const RoverModel& model) {
   return driven;
 }
 
+bool DrivesBothSides(const RoverModel& model) {
+  const std::vector<bool> driven = DrivenWheels(model);
+  double left = -kInfinity;
+  double right = kInfinity;
+  for (size_t w = 0; w < driven.size(); ++w) {
+    const WheelModel& wheel = model.wheels[w];
+    if (!driven[w] || !Guides(wheel)) continue;
+    left = std::max(left, wheel.position.y() - wheel.width / 4);
+    right = std::min(right, wheel.position.y() + wheel.width / 4);
+  }
+  return left > right;
+}
+
 bool CanSteer(const RoverModel& model) { return std::ranges::any_of(model.wheels, IsAimed); }
 
 bool CanMoveSideways(const RoverModel& model) {
-  return model.drive.kind == DriveKind::kOmni ||
-         std::ranges::none_of(
-             model.wheels, [](const WheelModel& wheel) { return wheel.role == WheelRole::kFixed; });
+  const auto holds_it_back = [&](const WheelModel& wheel) {
+    return wheel.role == WheelRole::kFixed && !(wheel.rollers && model.drive.Steers());
+  };
+  return model.drive.kind == DriveKind::kOmni || std::ranges::none_of(model.wheels, holds_it_back);
 }
 
 void DescribeDrive(std::optional<DriveKind> kind, RoverModel& model) {

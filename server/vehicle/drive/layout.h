@@ -15,6 +15,10 @@ void DescribeDrive(std::optional<DriveKind> kind, RoverModel& model);
 // Whether a wheel's steering, or a link's servo, can aim any wheel. The drive has been described.
 bool CanSteer(const RoverModel& model);
 
+// Whether its driven, guiding wheels stand apart across it, and so can force a skid turn. Otherwise
+// the wheels just roll with the chassis.
+bool DrivesBothSides(const RoverModel& model);
+
 // Whether it can follow a `side_speed`.
 bool CanMoveSideways(const RoverModel& model);
 

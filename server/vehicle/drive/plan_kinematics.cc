@@ -8,16 +8,19 @@ namespace rodasolo {
 // The pivot moves at the speed s, at the angle φ from the heading. The wheels are d ahead of it, so
 // at the angle δ their side speed is  s·sin(φ - δ) + ω·d.  That is zero for
 //   δ = φ + asin(ω·d / s).
-// The speed is negative in reverse, which keeps φ within a quarter turn.
-std::optional<double> RollingAngle(const PlanView& part, const PlanMotion& parent) {
+// The speed is negative in reverse, which keeps φ within a quarter turn. The far solution has the
+// other sign of s, and φ half a turn away.
+std::optional<double> RollingAngle(const PlanView& part, const PlanMotion& parent, bool far) {
   const Vec2 velocity = parent.VelocityAt(part.pivot);
   if (velocity.isZero(0)) return std::nullopt;
   const double ahead = velocity.dot(part.heading);
   const double left = velocity.dot(LeftOf(part.heading));
   const double course = ahead == 0 ? std::copysign(kPi / 2, left) : std::atan(left / ahead);
-  const double speed = ahead < 0 ? -velocity.norm() : velocity.norm();
+  // A command that decays toward 0 reaches speeds whose squares underflow.
+  const double speed = (ahead < 0 ? -1 : 1) * std::hypot(velocity.x(), velocity.y());
   const double sine = parent.twist.yaw_rate * part.trail.dot(part.heading) / speed;
-  return course + std::asin(std::clamp(sine, -1.0, 1.0));
+  const double lead = std::asin(std::clamp(sine, -1.0, 1.0));
+  return far ? course - std::copysign(kPi, course) - lead : course + lead;
 }
 
 PlanMotion Turned(const PlanView& part, const PlanMotion& parent, double angle) {
@@ -45,14 +48,15 @@ double JointPositionFor(const JointModel& joint, const PlanView& part, double an
   return std::clamp(position, joint.lower, joint.upper);
 }
 
-PlanMotion MotionOfSwivel(const RoverModel& model, std::optional<int> swivel,
-                          const PlanMotion& chassis) {
-  if (!swivel) return chassis;
-  const Swivel& own = model.drive.swivels[*swivel];
-  const JointModel& joint = model.joints[own.joint];
-  const PlanMotion parent = MotionOfSwivel(model, own.parent, chassis);
-  const double position = JointPositionFor(joint, own, RollingAngle(own, parent).value_or(0));
-  return Turned(own, parent, AngleAt(joint, own, position));
+SteadyMotion::SteadyMotion(const RoverModel& model, const PlanarTwist& twist)
+    : chassis_{twist, model.drive.center}, swivels_(model.drive.swivels.size()) {
+  for (size_t s = 0; s < swivels_.size(); ++s) {
+    const Swivel& own = model.drive.swivels[s];
+    const JointModel& joint = model.joints[own.joint];
+    const PlanMotion& parent = Of(own.parent);
+    const double position = JointPositionFor(joint, own, RollingAngle(own, parent).value_or(0));
+    swivels_[s] = {Turned(own, parent, AngleAt(joint, own, position)), position};
+  }
 }
 
 Vec2 GripDirection(const WheelModel& wheel) {

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "absl/container/fixed_array.h"
 #include "sensors/odometry.h"
 #include "vehicle/rover_model.h"
 
@@ -21,8 +22,9 @@ struct PlanMotion {
 };
 
 // rad to the left; the angle about its pivot at which a part rolls with no side slip. It is absent
-// if the pivot stands still.
-std::optional<double> RollingAngle(const PlanView& part, const PlanMotion& parent);
+// if the pivot stands still. There are two, about half a turn apart, and `far` asks for the larger.
+std::optional<double> RollingAngle(const PlanView& part, const PlanMotion& parent,
+                                   bool far = false);
 
 // The motion of a part that is held at that angle.
 PlanMotion Turned(const PlanView& part, const PlanMotion& parent, double angle);
@@ -31,9 +33,27 @@ PlanMotion Turned(const PlanView& part, const PlanMotion& parent, double angle);
 double JointPositionFor(const JointModel& joint, const PlanView& part, double angle);
 double AngleAt(const JointModel& joint, const PlanView& part, double position);
 
-// The motion of a swivel once it has settled, or the chassis's if there is none.
-PlanMotion MotionOfSwivel(const RoverModel& model, std::optional<int> swivel,
-                          const PlanMotion& chassis);
+// The motion of the chassis, and of its swivels once they have settled.
+class SteadyMotion {
+ public:
+  SteadyMotion(const RoverModel& model, const PlanarTwist& twist);
+
+  const PlanarTwist& twist() const { return chassis_.twist; }
+  // That of a swivel, or the chassis's if there is none.
+  const PlanMotion& Of(std::optional<int> swivel) const {
+    return swivel ? swivels_[*swivel].motion : chassis_;
+  }
+  double PositionOf(size_t swivel) const { return swivels_[swivel].position; }
+
+ private:
+  struct Settled {
+    PlanMotion motion;
+    double position = 0;  // rad, of its joint.
+  };
+
+  PlanMotion chassis_;
+  absl::FixedArray<Settled, 64> swivels_;
+};
 
 // m/s; the rim's speed at which a wheel does not slip, if its contact point has that velocity.
 double RimSpeedFor(const WheelModel& wheel, const Vec2& velocity);

@@ -120,7 +120,6 @@ double LeaningShift(const RoverModel& model) {
 PlanarTwist SteadySkidTurn(const RoverModel& model, const Vec2& center) {
   constexpr double kMinShareOfRate = 0.6;
   const std::vector<SlidingWheel> wheels = SlidingWheels(model, center);
-  if (wheels.empty()) return {Vec2::Zero(), 1};
   Vec3 twist = LeastDissipation(WithLoadCentered(wheels, 0));
   const double offset = std::abs(CenterOfLoad(wheels)) - LeaningShift(model);
   for (int eighths = 8; eighths > 0 && offset > 1e-9; --eighths) {

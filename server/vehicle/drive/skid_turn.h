@@ -8,7 +8,7 @@ namespace rodasolo {
 
 // The steady twist at `center` (m, in the chassis's frame) when each driven rim runs at 1 m/s for
 // every metre that it is to the right of that point. With no sliding, the yaw rate would be 1
-// rad/s.
+// rad/s. The rover drives both its sides.
 PlanarTwist SteadySkidTurn(const RoverModel& model, const Vec2& center);
 
 }  // namespace rodasolo

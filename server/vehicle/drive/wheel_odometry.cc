@@ -7,36 +7,36 @@
 namespace rodasolo {
 namespace {
 
-// Each wheel i is at rᵢ and rolls at the velocity uᵢ. About their centroid, the least-squares fit
-// of v + ω × rᵢ = uᵢ  is  v = mean(uᵢ),  ω = Σ rᵢ × uᵢ / Σ |rᵢ|².
+// A wheel at r rolls at the velocity u, and the twist is the least-squares fit of  v + ω × r = u.
+// A wheel with rollers gives only the component along its grip direction.
 PlanarTwist TwistOfSteeredWheels(const Rover& rover) {
   const RoverModel& model = *rover.model;
   const Eigen::Matrix<double, 2, 3> to_chassis = rover.link(kBase).axes.transpose().topRows<2>();
-  Vec2 center = Vec2::Zero();
-  Vec2 velocity = Vec2::Zero();
-  double spread = 0;
-  double moment = 0;
+  Mat3 normal = Mat3::Zero();
+  Vec3 moments = Vec3::Zero();
   for (const int w : model.drive.sensed_wheels) {
     const WheelModel& wheel = model.wheels[w];
     const Kinematics::Link& link = rover.link(wheel.spin);
-    Vec2 at = to_chassis * link.origin;
+    Vec2 arm = to_chassis * link.origin - model.drive.center;
     // A fixed wheel that is off the turning axle slides sideways, and rolls as if it were on it.
-    if (wheel.role == WheelRole::kFixed) at.x() = model.drive.center.x();
-    const Vec2 rolling =
-        -wheel.radius * rover.state.body.rates[wheel.spin] * LeftOf(to_chassis * link.axis);
-    center += at;
-    velocity += rolling;
-    spread += at.squaredNorm();
-    moment += LeftOf(at).dot(rolling);
+    if (wheel.role == WheelRole::kFixed && !wheel.rollers) arm.x() = 0;
+    const Vec2 axle = to_chassis * link.axis;
+    const Vec2 rolling = -wheel.radius * rover.state.body.rates[wheel.spin] * LeftOf(axle);
+    const auto fit_along = [&](const Vec2& direction) {
+      const Vec3 row(direction.x(), direction.y(), direction.dot(LeftOf(arm)));
+      normal += row * row.transpose();
+      moments += direction.dot(rolling) * row;
+    };
+    if (wheel.rollers) {
+      fit_along(wheel.rollers->axis.y() * axle - wheel.rollers->axis.x() * LeftOf(axle));
+    } else {
+      fit_along(Vec2::UnitX());
+      fit_along(Vec2::UnitY());
+    }
   }
-  const auto count = static_cast<double>(model.drive.sensed_wheels.size());
-  center /= count;
-  velocity /= count;
-  spread -= count * center.squaredNorm();
-  moment -= count * LeftOf(center).dot(velocity);
-  // Wheels that are all in one place say nothing of a turn.
-  const double yaw_rate = spread > 1e-12 ? moment / spread : 0;
-  return {velocity - yaw_rate * LeftOf(center), yaw_rate};
+  const Vec3 twist = RegularizedInverse(normal) * moments;
+  return {PlanMotion{{twist.head<2>(), twist.z()}, model.drive.center}.VelocityAt(Vec2::Zero()),
+          twist.z()};
 }
 
 // With no steering, the wheels' speeds are linear in the twist,  u = A·q,  and the gains are the
@@ -69,9 +69,10 @@ std::vector<Vec3> OdometryGains(const RoverModel& model) {
 void DescribeOdometry(RoverModel& model) {
   DriveModel& drive = model.drive;
   const std::vector<bool> driven = DrivenWheels(model);
+  const bool only_driven = !drive.Steers() && DrivesBothSides(model);
   const auto rank = [&](int w) {
     if (model.wheels[w].role == WheelRole::kFollows) return 0;
-    return drive.Steers() || driven[w] ? 2 : 1;
+    return only_driven && !driven[w] ? 1 : 2;
   };
   int best = 0;
   for (int w = 0; w < std::ssize(driven); ++w) best = std::max(best, rank(w));

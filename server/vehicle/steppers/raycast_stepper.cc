@@ -71,8 +71,10 @@ void HoldJoints(Rover& rover) {
 void DescribeRays(Rover& rover) {
   const RoverModel& model = *rover.model;
   for (size_t w = 0; w < model.wheels.size(); ++w) {
-    const int mount = model.joints[model.wheels[w].spin].parent;
-    rover.workspace.wheels[w].orientation = rover.link(mount).orientation;
+    const JointModel& spin = model.joints[model.wheels[w].spin];
+    Quat& orientation = rover.workspace.wheels[w].orientation;
+    orientation = rover.link(spin.parent).orientation;
+    if (spin.frame) orientation *= *spin.frame;
   }
   for (const MotorModel& motor : model.motors) {
     for (const int w : motor.wheels) {
