@@ -1,1 +1,1 @@
-rodasolo_add_subfolders(NOT_IN_ENGINE workbook)
+rodasolo_add_subfolders(NOT_IN_ENGINE child_process workbook)

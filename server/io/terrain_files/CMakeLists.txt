@@ -10,7 +10,7 @@ else()
   target_link_libraries(rodasolo_chosen_terrain_files INTERFACE
     $<IF:$<BOOL:$<TARGET_PROPERTY:NO_TERRAIN_FILES>>,rodasolo_no_terrain_files,rodasolo_terrain_files>)
   rodasolo_library(terrain_files PUBLIC rodasolo::collision PRIVATE GDAL::GDAL)
-  target_link_libraries(rodasolo_terrain_files PRIVATE rodasolo::text PkgConfig::draco
-    meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json pugixml::pugixml)
+  target_link_libraries(rodasolo_terrain_files PRIVATE rodasolo::child_process rodasolo::text
+    PkgConfig::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json pugixml::pugixml)
   add_subdirectory(unavailable)
 endif()

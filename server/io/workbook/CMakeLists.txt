@@ -1,1 +1,1 @@
-rodasolo_library(workbook PUBLIC rodasolo::base PRIVATE GDAL::GDAL)
+rodasolo_library(workbook PUBLIC rodasolo::base PRIVATE rodasolo::child_process GDAL::GDAL)

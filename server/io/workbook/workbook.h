@@ -18,8 +18,7 @@ struct Sheet {
 // Whether the bytes start as a zip archive or an older Office file does.
 bool LooksLikeWorkbook(const std::string& bytes);
 
-// An error gives the cause; the caller adds the file's name. It forks, so call it before the
-// program starts any thread.
+// An error gives the cause; the caller adds the file's name.
 absl::StatusOr<std::vector<Sheet>> ReadWorkbook(const std::string& bytes);
 
 }  // namespace rodasolo

@@ -18,15 +18,9 @@
 #include <cstring>
 #include <vector>
 
-namespace rodasolo::sandbox {
+#include "io/child_process/child_process.h"
 
-void SendToParent(const void* bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    const ssize_t count = write(STDIN_FILENO, static_cast<const char*>(bytes) + done, size - done);
-    if (count <= 0) _exit(1);
-    done += count;
-  }
-}
+namespace rodasolo::sandbox {
 
 int AskParent(Message kind, const void* bytes, size_t size) {
   static std::atomic_flag busy;  // A driver may have threads.

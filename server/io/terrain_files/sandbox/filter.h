@@ -15,6 +15,4 @@ bool ConfineThisProcess();
 // safe in a signal handler, and exits if the parent has gone.
 int AskParent(Message kind, const void* bytes, size_t size);
 
-void SendToParent(const void* bytes, size_t size);
-
 }  // namespace rodasolo::sandbox

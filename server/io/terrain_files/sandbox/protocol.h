@@ -1,5 +1,4 @@
-// What a program and its raster reader say to each other. The reader is the same executable, which
-// an environment variable diverts before `main`. Its stdin is the socket between them.
+// What a program and its raster reader say to each other.
 //
 // The program sends a job. The reader then sends requests, each of which gets a reply, and at last
 // the result with its heights. It then waits for the next job.
@@ -18,10 +17,9 @@
 
 namespace rodasolo::sandbox {
 
-inline constexpr const char* kReaderVariable = "RODASOLO_RASTER_READER";
+inline constexpr const char* kReaderRole = "raster";
 
 enum class Message : uint64_t {
-  kJob,
   kOpen,        // A path. The reply is an errno, with the open file if that is 0.
   kStat,        // The same, but the file can only be described.
   kCheckNodes,  // A count of grid nodes to allocate. The reply is 0.

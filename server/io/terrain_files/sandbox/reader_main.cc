@@ -1,29 +1,19 @@
 #include "io/terrain_files/sandbox/reader_main.h"
 
-#include <poll.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
-#include <thread>
 
 #include "base/error.h"
+#include "io/child_process/child_process.h"
 #include "io/terrain_files/gdal_session.h"
 #include "io/terrain_files/raster/read_raster.h"
 #include "io/terrain_files/sandbox/filter.h"
 
 namespace rodasolo::sandbox {
 namespace {
-
-void ReceiveFromParent(void* out, size_t size) {
-  for (size_t done = 0; done < size;) {
-    const ssize_t count = read(STDIN_FILENO, static_cast<char*>(out) + done, size - done);
-    if (count <= 0) _exit(0);
-    done += count;
-  }
-}
 
 // The parent enforces its limits when it is asked, by ending this process.
 ResourceLimits LimitsOfParent(bool is_confined) {
@@ -90,22 +80,10 @@ bool RegisterDrivers() {
 }  // namespace
 
 void RunReader() {
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);
+  // Libraries look for settings in the working folder. In this one, they find none.
+  if (chdir("/proc") != 0) _exit(1);
   const ResourceLimits limits = LimitsOfParent(RegisterDrivers());
-  // A damaged file can keep a driver busy for ever, which must not outlast the parent.
-  std::thread([] {
-    pollfd parent{.fd = STDIN_FILENO, .events = POLLRDHUP};
-    while (ppoll(&parent, 1, nullptr, nullptr) <= 0) continue;
-    _exit(0);
-  }).detach();
-  for (;;) {
-    Header header{};
-    ReceiveFromParent(&header, sizeof header);
-    std::string bytes(header.bytes, '\0');
-    ReceiveFromParent(bytes.data(), bytes.size());
-    DoJob(Archive::Read<Job>(bytes), limits);
-  }
+  for (;;) DoJob(Archive::Read<Job>(ReceiveTextFromParent()), limits);
 }
 
 }  // namespace rodasolo::sandbox

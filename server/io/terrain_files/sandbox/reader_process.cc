@@ -1,24 +1,17 @@
 #include "io/terrain_files/sandbox/reader_process.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
-#include <chrono>
-#include <csignal>
-#include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <memory>
 #include <mutex>
 #include <utility>
 
 #include "base/error.h"
 #include "collision/heightfield/grid.h"
+#include "io/child_process/child_process.h"
 #include "io/terrain_files/sandbox/file_broker.h"
 #include "io/terrain_files/sandbox/protocol.h"
 #include "io/terrain_files/sandbox/reader_main.h"
@@ -27,89 +20,22 @@
 namespace rodasolo::sandbox {
 namespace {
 
-[[gnu::constructor]] void RunReaderIfRequested() {
-  if (std::getenv(kReaderVariable) != nullptr) RunReader();
+[[gnu::constructor]] void ReadRastersIfChild() {
+  if (BecomeChild(kReaderRole)) RunReader();
 }
 
-// The destructor kills the process.
-class ReaderProcess {
- public:
-  // It inherits no open files, and no variable that may hold a token.
-  static absl::StatusOr<std::unique_ptr<ReaderProcess>> Start() {
-    const auto failure = [](int error) {
-      return absl::UnavailableError(" cannot be read, since no process could be started for it: " +
-                                    std::generic_category().message(error));
-    };
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return failure(errno);
-    auto process = std::make_unique<ReaderProcess>();
-    process->socket_ = ends[0];
-    // Libraries look for settings under HOME and the working folder. Under /proc they find none.
-    std::vector<std::string> settings = {
-        absl::StrCat(kReaderVariable, "=1"), "HOME=/proc/none", "GDAL_NUM_THREADS=1",
-        "PROJ_USER_WRITABLE_DIRECTORY=/proc/none", "PROJ_NETWORK=OFF"};
-    for (const char* name :
-         {"LD_LIBRARY_PATH", "GDAL_DATA", "GDAL_DRIVER_PATH", "PROJ_DATA", "PROJ_LIB"}) {
-      if (const char* value = std::getenv(name)) settings.push_back(absl::StrCat(name, "=", value));
-    }
-    std::vector<char*> variables(settings.size() + 1);
-    for (size_t i = 0; i < settings.size(); ++i) variables[i] = settings[i].data();
-    std::string name = "rodasolo-raster-reader";
-    const std::array<char*, 2> arguments = {name.data()};
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    posix_spawn_file_actions_addchdir_np(&actions, "/proc");
-    pid_t pid = 0;
-    const int error =
-        posix_spawn(&pid, "/proc/self/exe", &actions, nullptr, arguments.data(), variables.data());
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    if (error != 0) return failure(error);
-    process->pid_ = pid;
-    return process;
-  }
-
-  ReaderProcess() = default;
-  ReaderProcess(const ReaderProcess&) = delete;
-  ReaderProcess& operator=(const ReaderProcess&) = delete;
-
-  ~ReaderProcess() {
-    close(socket_);
-    if (pid_ == 0) return;
-    kill(pid_, SIGKILL);
-    while (waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) continue;
-  }
-
-  int socket() const { return socket_; }
-
-  // True if it has sent something, or has ended.
-  bool Poll(std::chrono::milliseconds timeout) const {
-    pollfd ready{.fd = socket_, .events = POLLIN};
-    return poll(&ready, 1, static_cast<int>(timeout.count())) > 0;
-  }
-
-  uint64_t PrivateBytes() const {
-    uint64_t pages = 0;
-    uint64_t resident = 0;
-    uint64_t shared = 0;
-    std::ifstream(absl::StrCat("/proc/", pid_, "/statm")) >> pages >> resident >> shared;
-    return (resident - std::min(shared, resident)) * sysconf(_SC_PAGESIZE);
-  }
-
- private:
-  int socket_ = -1;
-  pid_t pid_ = 0;
-};
+// Libraries look for settings under HOME. Under /proc they find none.
+absl::StatusOr<std::unique_ptr<ChildProcess>> StartReader() {
+  return ChildProcess::Start(
+      kReaderRole,
+      {"HOME=/proc/none", "PROJ_USER_WRITABLE_DIRECTORY=/proc/none", "PROJ_NETWORK=OFF",
+       "GDAL_NUM_THREADS=1", "GDAL_DATA", "GDAL_DRIVER_PATH", "PROJ_DATA", "PROJ_LIB"});
+}
 
 // Starting a reader takes far longer than reading a small file, so one is kept between jobs.
-std::unique_ptr<ReaderProcess> ExchangeIdleReader(std::unique_ptr<ReaderProcess> reader) {
+std::unique_ptr<ChildProcess> ExchangeIdleReader(std::unique_ptr<ChildProcess> reader) {
   static std::mutex mutex;
-  static std::unique_ptr<ReaderProcess> idle;
+  static std::unique_ptr<ChildProcess> idle;
   const std::scoped_lock lock(mutex);
   return std::exchange(idle, std::move(reader));
 }
@@ -123,15 +49,12 @@ std::string AsUtf8(std::string text) {
 // One job. Nothing that the reader sends is trusted.
 class Conversation {
  public:
-  Conversation(const ReaderProcess& reader, const std::string& path, const ResourceLimits& limits)
+  Conversation(ChildProcess& reader, const std::string& path, const ResourceLimits& limits)
       : reader_(reader), limits_(limits), broker_(path, limits) {}
 
   absl::StatusOr<Elevation> Run(Job job) {
     constexpr uint64_t kMaxMessageBytes = 1 << 20;
-    const std::string bytes = Archive::Write(job);
-    const Header start{Message::kJob, bytes.size()};
-    send(reader_.socket(), &start, sizeof start, MSG_NOSIGNAL);
-    send(reader_.socket(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    reader_.SendText(Archive::Write(job));
     for (;;) {
       Header header{};
       RODASOLO_RETURN_IF_ERROR(Receive(&header, sizeof header));
@@ -144,11 +67,7 @@ class Conversation {
   }
 
  private:
-  static constexpr std::chrono::milliseconds kPollInterval{20};
-
-  static absl::Status Crashed() {
-    return Invalid(" is damaged, and its reader crashed; export it again");
-  }
+  static absl::Status Crashed() { return Prefixed(ChildProcess::Crashed(), " "); }
 
   absl::Status Answer(Message kind, const std::string& body) {
     if (kind == Message::kConnect) {
@@ -167,7 +86,7 @@ class Conversation {
     const int file = broker_.Open(body.substr(0, body.find('\0')), kind == Message::kStat);
     Reply(file < 0 ? -file : 0, file);
     if (file >= 0) close(file);
-    return broker_.refused_sidecar();
+    return broker_.failure();
   }
 
   void Reply(int error, int file) const {
@@ -209,41 +128,22 @@ class Conversation {
     return std::move(out);
   }
 
+  // The reader's budget is a fixed amount, and more for each byte of its files and for each node.
   absl::Status Receive(void* out, size_t size) {
-    for (size_t done = 0; done < size;) {
-      RODASOLO_RETURN_IF_ERROR(Prefixed(limits_.CheckCancelled(), " "));
-      RODASOLO_RETURN_IF_ERROR(CheckReaderMemory());
-      if (!reader_.Poll(kPollInterval)) continue;
-      const ssize_t count = read(reader_.socket(), static_cast<char*>(out) + done, size - done);
-      if (count <= 0) return Crashed();
-      done += count;
-    }
-    return absl::OkStatus();
+    const uint64_t bytes = broker_.opened_bytes();
+    const uint64_t nodes = std::min<uint64_t>(nodes_, kMaxGridNodes);
+    const ChildBudget budget{
+        .bytes = (uint64_t{1} << 30) + 100 * bytes + 40 * nodes,
+        .seconds = earlier_seconds_ + 20 + 1e-5 * static_cast<double>(bytes + nodes)};
+    return Prefixed(reader_.Receive(out, size, budget, limits_), " ");
   }
 
-  // A limit on its address space would be simpler, but libraries reserve far more than they use.
-  absl::Status CheckReaderMemory() {
-    constexpr uint64_t kFixedBytes = uint64_t{1} << 30;
-    constexpr uint64_t kBytesPerFileByte = 100;
-    constexpr uint64_t kBytesPerNode = 40;
-    const auto now = std::chrono::steady_clock::now();
-    if (now - last_check_ < kPollInterval) return absl::OkStatus();
-    last_check_ = now;
-    const uint64_t bytes = reader_.PrivateBytes();
-    if (bytes > kFixedBytes + kBytesPerFileByte * broker_.opened_bytes() +
-                    kBytesPerNode * std::min<uint64_t>(nodes_, kMaxGridNodes)) {
-      return Invalid(" is damaged, and asks for far more memory than its size could need");
-    }
-    // The server's own memory measurement excludes the reader.
-    return Prefixed(limits_.CheckMemory(bytes), " ");
-  }
-
-  const ReaderProcess& reader_;
+  ChildProcess& reader_;
+  const double earlier_seconds_ = reader_.CpuSeconds();
   const ResourceLimits& limits_;
   FileBroker broker_;
   uint64_t nodes_ = 0;  // Of the largest grid that was allowed.
   int grids_ = 0;
-  std::chrono::steady_clock::time_point last_check_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace
@@ -255,9 +155,11 @@ absl::StatusOr<Elevation> ReadRasterInSandbox(const std::string& path,
                                               const ElevationOptions& options,
                                               const ResourceLimits& limits) {
   constexpr uint64_t kMaxIdleBytes = uint64_t{64} << 20;
-  std::unique_ptr<sandbox::ReaderProcess> reader = sandbox::ExchangeIdleReader(nullptr);
+  std::unique_ptr<ChildProcess> reader = sandbox::ExchangeIdleReader(nullptr);
   if (reader == nullptr || reader->Poll({})) {
-    RODASOLO_ASSIGN_OR_RETURN(reader, sandbox::ReaderProcess::Start());
+    absl::StatusOr<std::unique_ptr<ChildProcess>> started = sandbox::StartReader();
+    RODASOLO_RETURN_IF_ERROR(Prefixed(started.status(), " "));
+    reader = *std::move(started);
   }
   std::error_code error;
   const std::filesystem::path named(path);

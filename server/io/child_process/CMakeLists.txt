@@ -1,0 +1,1 @@
+rodasolo_library(child_process PUBLIC rodasolo::base)
