@@ -55,6 +55,17 @@ TEST(RasterFormats, ThoseOfGdalKeepTheirHeightsAndCells) {
   }
 }
 
+TEST(RasterFormats, DepthsLieBelowZero) {
+  for (const auto& [system, sign] : {std::pair("EPSG:32612+5715", -1), {"EPSG:32612+5714", 1}}) {
+    const RasterFile file{.map = {{500000, 2, 0, 4e6, 0, -1}}, .system = system};
+    ExpectTheUsualGrid(Must(Load(WriteRaster("sea.tif", file))), sign);
+  }
+}
+
+TEST(RasterFormats, AnArchiveIsNamedAsOne) {
+  EXPECT_THAT(Load(WriteTempFile("tile.zip", "PK\3\4 tile")), FailsWith("unpack it"));
+}
+
 TEST(RasterFormats, AnSrtmTileIsPlacedByItsNameAndItsVoidsAreNoData) {
   std::string bytes(2 * 1201 * 1201, '\1');
   bytes.replace(2 * (600 * 1201 + 600), 2, "\x80\0", 2);

@@ -1,12 +1,17 @@
 // No raster reaches the network or leaves its folder. Every file and port here is the test's own.
 #include <netinet/in.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
+#include <fstream>
 #include <thread>
 
 #include "absl/strings/substitute.h"
+#include "io/child_process/child_process.h"
 #include "io/terrain_files/raster_files.h"
 
 namespace rodasolo::test {
@@ -38,16 +43,26 @@ TEST(RasterSandbox, AHeaderReadsPixelsOnlyFromItsOwnFolder) {
   std::filesystem::create_symlink(outside, folder / "link.bin");
   std::filesystem::create_directory_symlink(outside.parent_path(), folder / "door");
   WriteTempFile("inside/c.idx", std::string(15, '\0') + '\4');
-  for (const auto& [name, header] : kPointingHeaders) {
+  ResourceLimits only_inside = kNoLimits;
+  only_inside.file_policy = nullptr;
+  only_inside.AllowFolder(folder);
+  for (const auto& pointing : kPointingHeaders) {
+    const char* name = pointing.first;
+    const char* header = pointing.second;
     SCOPED_TRACE(name);
     // MRF takes a name with a folder to start at the working folder.
     const std::string start = name == std::string("c.mrf") ? folder.string() + "/" : "";
     EXPECT_THAT(
         Must(ReadInside(name, absl::Substitute(header, start + "sub/pixels.bin"))).grid.heights,
         testing::ElementsAre(3, 4, 1, 2));
-    for (const char* path : {"../outside/pixels.bin", "link.bin", "door/pixels.bin"}) {
-      const absl::Status status = ReadInside(name, absl::Substitute(header, start + path)).status();
-      EXPECT_TRUE(absl::IsPermissionDenied(status)) << path << ": " << status;
+    const auto read = [&](const std::string& path, const ResourceLimits& limits) {
+      const std::string text = absl::Substitute(header, start + path);
+      return ReadElevation(WriteTempFile(absl::StrCat("inside/", name), text), {}, limits).status();
+    };
+    EXPECT_TRUE(absl::IsPermissionDenied(read("../outside/pixels.bin", kNoLimits)));
+    for (const char* link : {"link.bin", "door/pixels.bin"}) {
+      EXPECT_EQ(read(link, kNoLimits), absl::OkStatus());
+      EXPECT_TRUE(absl::IsPermissionDenied(read(link, only_inside))) << link;
     }
   }
 }
@@ -123,6 +138,66 @@ TEST(RasterSandbox, ReadsThatRunTogetherOrAreCancelledLeaveTheNextOneWorking) {
   std::jthread(read).join();
   const std::jthread other(read);
   read();
+}
+
+TEST(RasterSandbox, AnIdleReaderThatHasDiedIsReplaced) {
+  const std::string file = WriteRaster("shared.tif", {});
+  // A reader that fails is not kept, so the next one is this thread's only child.
+  EXPECT_FALSE(ReadInside("damaged.tif", "II*").ok());
+  ExpectTheUsualGrid(Must(Load(file)));
+  pid_t reader = 0;
+  if (!(std::ifstream("/proc/thread-self/children") >> reader))
+    GTEST_SKIP() << "no list of children";
+  kill(reader, SIGKILL);
+  siginfo_t ended{};
+  waitid(P_PID, reader, &ended, WEXITED | WNOWAIT);
+  ExpectTheUsualGrid(Must(Load(file)));
+}
+
+TEST(RasterSandbox, ASidecarThatCannotBeOpenedIsAnError) {
+  const std::string file = WriteRaster("busy/a.png", {.driver = "PNG", .type = GDT_Byte});
+  rlimit usual{};
+  getrlimit(RLIMIT_NOFILE, &usual);
+  ResourceLimits limits = kNoLimits;
+  limits.file_policy = [&](const std::filesystem::path& path) {
+    const rlimit none{0, usual.rlim_max};
+    setrlimit(RLIMIT_NOFILE, path.filename() == "a.png.aux.xml" ? &none : &usual);
+    return absl::OkStatus();
+  };
+  const absl::StatusOr<Elevation> read = ReadElevation(file, {}, limits);
+  setrlimit(RLIMIT_NOFILE, &usual);
+  EXPECT_THAT(read, FailsWith("a.png.aux.xml, which cannot be opened"));
+}
+
+TEST(RasterSandbox, AMissingDatabaseOfProjectionsGetsAWarning) {
+  const std::string file = WriteRaster("ease.tif", {.system = "EPSG:6933"});
+  ExpectTheUsualGrid(Must(Load(WriteRaster("shared.tif", {}))));
+  const char* usual = std::getenv("PROJ_DATA");
+  if (usual != nullptr) GTEST_SKIP() << "PROJ_DATA is set";
+  // Each failure ends the idle reader, which has the earlier variables.
+  EXPECT_FALSE(ReadInside("damaged.tif", "II*").ok());
+  setenv("PROJ_DATA", "/absent", 1);
+  const absl::StatusOr<Elevation> read = ReadElevation(file, {}, kNoLimits);
+  unsetenv("PROJ_DATA");
+  EXPECT_FALSE(ReadInside("damaged.tif", "II*").ok());
+  EXPECT_THAT(Must(read).warnings, testing::ElementsAre(testing::HasSubstr("proj.db")));
+}
+
+[[gnu::constructor]] void SpinIfChild() {
+  if (!BecomeChild("spinning")) return;
+  for (volatile bool is_busy = true; is_busy;) continue;
+}
+
+TEST(ChildProcess, ABusyOneIsStoppedAtItsBudgetAndEndsWithItsParent) {
+  const auto child = Must(ChildProcess::Start("spinning"));
+  char byte = 0;
+  EXPECT_THAT(child->Receive(&byte, 1, {.bytes = UINT64_MAX, .seconds = 0.05}, kNoLimits),
+              FailsWith("takes far longer"));
+  EXPECT_THAT(child->Receive(&byte, 1, {.bytes = 1, .seconds = 60}, kNoLimits),
+              FailsWith("far more memory"));
+  shutdown(child->socket(), SHUT_WR);
+  EXPECT_EQ(child->Receive(&byte, 1, {.bytes = UINT64_MAX, .seconds = 60}, kNoLimits),
+            ChildProcess::Crashed());
 }
 
 }  // namespace

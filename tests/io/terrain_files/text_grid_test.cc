@@ -45,6 +45,31 @@ TEST(TextGrid, ItsNumbersAreReadHoweverTheyAreSpelled) {
               ElementsAre(4, testing::IsNan(), 6, testing::IsNan(), 2, 3));
 }
 
+TEST(TextGrid, AGrassOneKeepsItsZerosAndTakesItsMultiplier) {
+  const std::string header = "north: 4\nsouth: 0\neast: 4\nwest: 0\nrows: 2\ncols: 2\n";
+  EXPECT_THAT(Must(ReadText("g.txt", header + "null: *\n0 2\n* 6\n")).grid.heights,
+              ElementsAre(testing::IsNan(), 6, 0, 2));
+  EXPECT_THAT(Must(ReadText("g.txt", header + "null: 2\nmultiplier: 0.5\n0 2\n4 6\n")).grid.heights,
+              ElementsAre(2, 3, 0, testing::IsNan()));
+}
+
+TEST(TextGrid, CellsOfHalfAMinuteWithNoCoordinateSystemGetAWarning) {
+  const auto warnings = [](const char* corner) {
+    return Must(ReadText("a.asc", absl::StrCat("ncols 2\nnrows 2\n", corner,
+                                               "cellsize 0.00833333\n1 2\n3 4\n")))
+        .warnings;
+  };
+  EXPECT_THAT(warnings("xllcorner -112\nyllcorner 38\n"), ElementsAre(HasSubstr("degrees")));
+  EXPECT_THAT(warnings("xllcorner 0\nyllcorner 0\n"), ElementsAre());
+}
+
+TEST(TextGrid, AnEmptyFirstCellIsAHoleInAMatrixAndAnErrorInPoints) {
+  EXPECT_THAT(Must(ReadText("m.csv", ",2,3,4\n-1,6,9,8\n9,1,1,2\n")).grid.heights,
+              ElementsAre(9, 1, 1, 2, -1, 6, 9, 8, testing::IsNan(), 2, 3, 4));
+  EXPECT_THAT(ReadText("p.csv", "x,y,z\n0,0,1\n,0,1\n0,1,1\n1,1,1\n"),
+              FailsWith("no x or y on line 3"));
+}
+
 TEST(TextGrid, AMatrixIsReadAsSpreadsheetsAndPandasSaveIt) {
   for (const char* text :
        {"1.5,2,3,4\n5,6,7,8\n9,9,9,0\n", "Survey of 2024;;;\n;;;\n1,5;2;3;4\n5;6;7;8\n9;9;9;0\n",
@@ -87,7 +112,7 @@ TEST(TextGrid, PointsInAnyOrderMakeTheGridThatTheyLieOn) {
 TEST(Sentinel, OneThatStandsApartIsNoDataWithAWarning) {
   // The floor of Hellas is at -8,200 m.
   for (const char* ground : {"10", "-820"}) {
-    for (const char* sentinel : {"-9999", "-32768", "-32767", "-99999", "32767"}) {
+    for (const char* sentinel : {"-9999", "-32768", "-32767", "-99999", "9999", "32767"}) {
       const std::string text = absl::StrReplaceAll(absl::StrCat(kThreeByTwo, "G1 S S\nG2 G5 G9\n"),
                                                    {{"G", ground}, {"S", sentinel}});
       const Elevation read = Must(ReadText("s.asc", text));
@@ -97,6 +122,15 @@ TEST(Sentinel, OneThatStandsApartIsNoDataWithAWarning) {
       EXPECT_EQ(Must(ReadText("s.asc", text, {.nodata = 0})).grid.At(1, 1), std::stod(sentinel));
     }
   }
+}
+
+TEST(Sentinel, TheLargestUnsignedValueInAMapIsNoData) {
+  const RasterFile map{
+      .type = GDT_UInt16, .system = "EPSG:32612", .value = [](int column, int row) {
+        return column == 2 && row == 1 ? 65535 : 900 + column;
+      }};
+  EXPECT_TRUE(
+      std::isnan(Must(ReadElevation(WriteRaster("u.tif", map), {}, kNoLimits)).grid.At(2, 1)));
 }
 
 TEST(Sentinel, ARealHeightOfThatValueIsKept) {

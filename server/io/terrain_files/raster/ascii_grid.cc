@@ -6,6 +6,7 @@
 #include <map>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "base/error.h"
 #include "io/terrain_files/raster/text_cells.h"
 #include "io/text/text.h"
@@ -17,6 +18,16 @@ bool IsHeaderLine(const std::vector<std::string_view>& cells) {
   constexpr size_t kMaxWords = 2;
   return cells.size() <= kMaxWords && !cells[0].empty() && absl::ascii_isalpha(cells[0][0]) &&
          !NumberInCell(cells[0]);
+}
+
+// GDAL ignores the multiplier of a GRASS grid, and takes its `null: *` for a no-data value of 0.
+void ReadGrassKey(const std::string& line, std::optional<double>& nodata, double& multiplier) {
+  std::pair<std::string, std::string> parts = absl::StrSplit(line, absl::MaxSplits(':', 1));
+  auto& [key, text] = parts;
+  absl::StripAsciiWhitespace(&key);
+  absl::StripAsciiWhitespace(&text);
+  if (absl::EqualsIgnoreCase(key, "null")) nodata = NumberInCell(text);
+  if (absl::EqualsIgnoreCase(key, "multiplier")) multiplier = NumberInCell(text).value_or(NAN);
 }
 
 // Rows may be wrapped over lines in any way. But if there is a line for each row, each must be
@@ -85,6 +96,8 @@ absl::StatusOr<HeightGrid> ReadGridBody(const std::string& path, const GridBody&
   HeightGrid pixels = BlankPixels(window);
   RowLengths lengths(body);
   CellReader reader;
+  std::optional<double> nodata = body.nodata;
+  double multiplier = 1;
   std::vector<std::string_view> cells;
   for (std::string line;;) {
     RODASOLO_ASSIGN_OR_RETURN(const bool more, lines.Next(line));
@@ -92,6 +105,7 @@ absl::StatusOr<HeightGrid> ReadGridBody(const std::string& path, const GridBody&
     SplitCells(line, ' ', cells);
     if (body.header_lines ? lines.number() <= *body.header_lines
                           : lengths.values() == 0 && IsHeaderLine(cells)) {
+      ReadGrassKey(line, nodata, multiplier);
       continue;
     }
     int64_t index = lengths.values();
@@ -102,7 +116,7 @@ absl::StatusOr<HeightGrid> ReadGridBody(const std::string& path, const GridBody&
       const int64_t row =
           (body.starts_in_south ? body.rows - 1 - stored_row : stored_row) - window.row;
       if (column < 0 || column >= window.columns || row < 0 || row >= window.rows) continue;
-      pixels.heights[row * window.columns + column] = value == body.nodata ? NAN : value;
+      pixels.heights[row * window.columns + column] = value == nodata ? NAN : value * multiplier;
     }
     lengths.Add(lines.number(), std::ssize(cells));
   }

@@ -1,5 +1,6 @@
 // Grids that are a header and then a list of numbers. GDAL reads text in a cell as 0, and does not
-// count the values, so they are read here.
+// count the values, so they are read here. So is an ESRI header, which GDAL refuses with a
+// byte-order mark or in UTF-16, and which then needs no child process.
 #pragma once
 
 #include "io/terrain_files/raster/raster.h"

@@ -8,6 +8,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "base/error.h"
+#include "base/math.h"
 #include "io/text/text.h"
 
 namespace rodasolo {
@@ -23,16 +24,6 @@ struct ArrayLayout {
   bool is_by_column = false;
 };
 
-// IEEE 754 binary16.
-double HalfValue(uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31);
-  const auto fraction = static_cast<double>(bits & 1023);
-  if (exponent == 31) return NAN;
-  const double size =
-      exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-  return bits >> 15 != 0 ? -size : size;
-}
-
 double DecodeValue(const char* bytes, const ArrayLayout& layout) {
   uint64_t bits = 0;
   for (int i = 0; i < layout.bytes; ++i) {
@@ -43,7 +34,8 @@ double DecodeValue(const char* bytes, const ArrayLayout& layout) {
     return static_cast<double>(static_cast<int64_t>(bits << spare) >> spare);
   }
   if (layout.kind != 'f') return static_cast<double>(bits);
-  if (layout.bytes == 2) return HalfValue(bits);
+  if (layout.bytes == 2)
+    return static_cast<float>(std::bit_cast<Eigen::half>(static_cast<uint16_t>(bits)));
   if (layout.bytes == 4) return std::bit_cast<float>(static_cast<uint32_t>(bits));
   return std::bit_cast<double>(bits);
 }

@@ -1,4 +1,5 @@
 // Arrays of numbers with no georeference. Their first row is the northernmost, as in a picture.
+// GDAL has no driver for .npy, and reads bare pixels only through a header file.
 #pragma once
 
 #include "io/terrain_files/raster/raster.h"

@@ -42,10 +42,14 @@ absl::StatusOr<GdalDataset> OpenFile(const std::string& path) {
   if (GdalDataset dataset = OpenDataset(path)) return dataset;
   const std::string reason = GdalSession::LastError();
   if (GdalDataset dataset = OpenThroughLabel(path)) return dataset;
-  if (RasterExtension(path) == ".exr" && GDALGetDriverByName("EXR") == nullptr) {
+  const std::string extension = RasterExtension(path);
+  if (extension == ".exr" && GDALGetDriverByName("EXR") == nullptr) {
     return Invalid(
         " is an OpenEXR picture, which this build of GDAL does not read; export it as "
         "a TIFF of floats, or as .r32");
+  }
+  if (std::ranges::count(std::array{".zip", ".gz", ".tar", ".tgz", ".npz"}, extension) > 0) {
+    return Invalid(" is an archive; unpack it, and name the raster that it holds");
   }
   return absl::UnimplementedError(absl::StrCat(
       " cannot be read as a GeoTIFF or any other raster", reason,

@@ -162,6 +162,12 @@ Vec2 MiddleOnMap(const GeoTransform& map, const PixelWindow& window) {
          Vec2(map[2], map[5]) * static_cast<double>(2 * window.row + window.rows) / 2;
 }
 
+// Global models have cells of up to a minute of arc. A scan as fine in metres lies near its origin.
+bool MayBeDegrees(double cell, const Vec2& middle) {
+  const bool is_on_globe = std::abs(middle.x()) <= 360 && std::abs(middle.y()) <= 90;
+  return cell <= 0.001 || (cell < 0.02 && is_on_globe && middle.norm() > 10);
+}
+
 }  // namespace
 
 double HeightUnit(const Raster& raster, std::vector<std::string>& warnings) {
@@ -184,6 +190,20 @@ double HeightUnit(const Raster& raster, std::vector<std::string>& warnings) {
   return 1;
 }
 
+bool HoldsDepths(const Raster& raster) {
+  OGRAxisOrientation up = OAO_Up;
+  if (raster.system != nullptr && OSRIsVertical(raster.system.get()) != 0) {
+    OSRGetAxis(raster.system.get(), "VERT_CS", 0, &up);
+  }
+  return up == OAO_Down;
+}
+
+bool HasProjDatabase() {
+  constexpr int kWgs84 = 4326;
+  const SpatialReference system = OwnSystem(OSRNewSpatialReference(nullptr));
+  return OSRImportFromEPSG(system.get(), kWgs84) == OGRERR_NONE;
+}
+
 absl::StatusOr<Georeference> ReadGeoreference(const Raster& raster, const PixelWindow& window,
                                               const ElevationOptions& options,
                                               std::vector<std::string>& warnings) {
@@ -202,7 +222,8 @@ absl::StatusOr<Georeference> ReadGeoreference(const Raster& raster, const PixelW
       }
       RODASOLO_ASSIGN_OR_RETURN(const Matrix2 unit,
                                 MapUnit(system, MiddleOnMap(map, window), options, warnings));
-      if (system == nullptr && !options.body_radius && out.across.norm() <= 0.001) {
+      if (system == nullptr && !options.body_radius &&
+          MayBeDegrees(out.across.norm(), MiddleOnMap(map, window))) {
         warnings.push_back(absl::StrCat(" has no coordinate system, so its cells were taken as ",
                                         out.across.norm(),
                                         " m. If they are degrees, give a body radius"));

@@ -31,4 +31,10 @@ std::string WktOf(const SpatialReference& system);
 std::optional<MapFrame> FrameOf(const Raster& raster, const PixelWindow& window,
                                 const Georeference& reference, const HeightGrid& grid);
 
+// Whether its vertical axis points down.
+bool HoldsDepths(const Raster& raster);
+
+// Without it, GDAL drops a coordinate system that a file gives by its code, with no error.
+bool HasProjDatabase();
+
 }  // namespace rodasolo

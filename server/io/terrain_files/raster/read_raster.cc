@@ -188,6 +188,11 @@ absl::StatusOr<Elevation> ReadRaster(const std::string& path, const ElevationOpt
   RODASOLO_ASSIGN_OR_RETURN(const Raster raster,
                             OpenRaster(path, options, with_gdal, limits, out.warnings));
   out.format = raster.format;
+  if (with_gdal && raster.transform && !HasProjDatabase()) {
+    out.warnings.emplace_back(
+        " may have the wrong scale, since PROJ's proj.db is missing or is of another version; "
+        "install proj-data, or correct the variables PROJ_DATA and PROJ_LIB");
+  }
   RODASOLO_ASSIGN_OR_RETURN(const PixelWindow window, ChooseWindow(raster, options, limits));
   // A class has no unit, and the scale of a placed map is the terrain's.
   std::vector<std::string> ignored;
@@ -202,8 +207,13 @@ absl::StatusOr<Elevation> ReadRaster(const std::string& path, const ElevationOpt
   RODASOLO_ASSIGN_OR_RETURN(HeightGrid pixels, raster.read(window));
   LookUpPalette(raster, options, pixels);
   // A picture uses its whole range for heights.
-  if (!options.is_categorical && !options.nodata && !raster.is_unsigned) {
+  const bool is_picture = raster.is_unsigned && raster.system == nullptr;
+  if (!options.is_categorical && !options.nodata && !is_picture) {
     RemoveSentinels(pixels, out.warnings);
+  }
+  if (!options.is_categorical && HoldsDepths(raster)) {
+    unit = -unit;
+    out.warnings.emplace_back(" holds depths, by its coordinate system, so they were negated");
   }
   ConvertToMetres(raster, unit, options.nodata, pixels);
   if (!options.classes.empty()) out.absent_classes = AbsentClasses(pixels, options.classes);

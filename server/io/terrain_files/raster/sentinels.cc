@@ -15,8 +15,8 @@ namespace {
 bool IsSentinel(double value) {
   static constexpr auto kSentinels = std::to_array<double>(
       {-999, -999.9, -999.99, -9999, -9999.9, -9999.99, -32766, -32767, -32768, -99999, -999999,
-       -9999999, -2147483648, 32767, 99999, 999999, 2147483647});
-  if (value > kSentinels[0] && value < 32767) return false;
+       -9999999, -2147483648, 9999, 32767, 65535, 99999, 999999, 2147483647});
+  if (value > kSentinels[0] && value < 9999) return false;
   // A file may hold it in single precision.
   return std::ranges::any_of(kSentinels, [value](double sentinel) {
     return value == sentinel || value == static_cast<float>(sentinel);

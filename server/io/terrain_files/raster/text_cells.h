@@ -1,4 +1,6 @@
 // The lines and numbers of a grid that is written as text.
+// libcsv is not used, since it cannot take a run of blanks as one separator, and a grid may be too
+// large to hold as strings.
 #pragma once
 
 #include <cstdint>

@@ -270,6 +270,7 @@ void TakeAxes(NumberTable& table, Raster& raster, std::vector<std::string>& warn
   if (is_plane) return;
   const bool are_indices = dx == 1 && dy == 1 && x->first == y->first && x->first <= 1;
   if (!are_indices) {
+    if (std::min(x->count, y->count) < 3) return;  // Any two numbers are evenly spaced.
     raster.transform = {table.At(1, 0) - dx / 2, dx, 0, table.At(0, 1) - dy / 2, 0, dy};
   }
   warnings.push_back(absl::StrCat(" has a blank corner, so its first row and column were taken as ",
@@ -327,6 +328,10 @@ absl::StatusOr<Raster> OpenTextTable(const std::string& path, const ResourceLimi
     if (raster) return *std::move(raster);
   }
   if (must_be_points) {
+    for (size_t i = 0; i < table->height(); ++i) {
+      if (std::isfinite(table->At(0, i) + table->At(1, i))) continue;
+      return Invalid(" has a point with no x or y on line ", table->lines[i]);
+    }
     return Invalid(" has ", table->height(),
                    " points whose x and y are not on an evenly spaced grid; gdal_grid "
                    "interpolates scattered points to one");

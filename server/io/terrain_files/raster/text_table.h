@@ -1,4 +1,5 @@
 // Tables with no header of a grid format: a matrix of heights, or the x, y and z of a grid's nodes.
+// GDAL reads no matrix. Its XYZ driver needs sorted rows, keeps only 32 bits, and reads text as 0.
 #pragma once
 
 #include "io/terrain_files/raster/raster.h"

@@ -38,34 +38,33 @@ const std::vector<fs::path>& LibraryFolders() {
 
 // Libraries look in these for their settings, whatever the raster is.
 bool IsSystemPath(const fs::path& path) {
-  return std::ranges::any_of(
-      std::array{"/proc", "/sys", "/dev", "/etc", "/usr", "/lib", "/var/run"},
-      [&](const char* folder) { return IsInside(path, folder); });
-}
-
-int OpenPlainFile(const fs::path& path, bool only_to_describe) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (!fs::is_regular_file(status) && !fs::is_directory(status)) return -ENOENT;
-  const int file =
-      open(path.c_str(), O_CLOEXEC | (only_to_describe ? O_PATH : O_RDONLY | O_NONBLOCK));
-  return file < 0 ? -errno : file;
+  return path.stem() == "proj" ||
+         std::ranges::any_of(
+             std::array{"/proc", "/sys", "/dev", "/etc", "/usr", "/lib", "/var/run"},
+             [&](const char* folder) { return IsInside(path, folder); });
 }
 
 }  // namespace
 
 FileBroker::FileBroker(const fs::path& raster, const ResourceLimits& limits)
-    : folder_(raster.parent_path()), limits_(limits) {
-  std::error_code error;
-  follows_links_ = fs::is_symlink(raster, error);
-}
+    : folder_(raster.parent_path()), limits_(limits) {}
 
-absl::Status FileBroker::CheckInFolder(const fs::path& resolved) const {
-  if (!limits_.file_policy) return absl::PermissionDeniedError("is not allowed in this call");
-  RODASOLO_RETURN_IF_ERROR(limits_.file_policy(resolved));
-  if (follows_links_ || IsInside(resolved, folder_)) return absl::OkStatus();
-  return absl::PermissionDeniedError(
-      "is a link to another folder; name the raster in that folder, or copy the file");
+int FileBroker::OpenPlainFile(const fs::path& path, bool only_to_describe) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(path, ignored);
+  if (!fs::is_regular_file(status) && !fs::is_directory(status)) return -ENOENT;
+  const int file =
+      open(path.c_str(), O_CLOEXEC | (only_to_describe ? O_PATH : O_RDONLY | O_NONBLOCK));
+  if (file >= 0) return file;
+  const int error = errno;
+  // A driver that may not list a folder asks for each sidecar by name.
+  if (error != EACCES || !fs::is_directory(status)) {
+    failure_.Update(
+        {error == EACCES ? absl::StatusCode::kPermissionDenied : absl::StatusCode::kUnavailable,
+         absl::StrCat(" needs ", path.filename().string(),
+                      ", which cannot be opened: ", std::generic_category().message(error))});
+  }
+  return -error;
 }
 
 int FileBroker::Open(const fs::path& requested, bool only_to_describe) {
@@ -92,9 +91,11 @@ int FileBroker::Open(const fs::path& requested, bool only_to_describe) {
   if (error) return -ENOENT;
   // The folder's list of names is needed to find sidecars, even where only single files are
   // allowed.
-  if (const absl::Status status = CheckInFolder(resolved); !status.ok() && resolved != folder_) {
-    refused_sidecar_.Update(
-        Prefixed(status, " needs ", path.filename().string(), ", a file that "));
+  const absl::Status status = limits_.file_policy
+                                  ? limits_.file_policy(resolved)
+                                  : absl::PermissionDeniedError("is not allowed in this call");
+  if (!status.ok() && resolved != folder_) {
+    failure_.Update(Prefixed(status, " needs ", path.filename().string(), ", a file that "));
     return -ENOENT;
   }
   const uintmax_t size = fs::file_size(resolved, error);
