@@ -304,7 +304,12 @@ absl::StatusOr<Elevation> LoadHeightfield(const v1::Heightfield& message,
   RODASOLO_ASSIGN_OR_RETURN(Elevation elevation, message.file().empty()
                                                      ? ElevationInline(message, limits)
                                                      : ElevationInFile(message, limits));
-  const double scale = message.scale();
+  double scale = message.scale();
+  if (elevation.holds_depths && scale > 0) {
+    scale = -scale;
+    elevation.warnings.push_back(message.file() +
+                                 " holds depths, by its coordinate system, so they were negated");
+  }
   const double offset = message.offset() + message.corner().z();
   for (double& height : elevation.grid.heights) height = height * scale + offset;
   if (!message.file().empty()) SubtractPlanetRadius(message, elevation);

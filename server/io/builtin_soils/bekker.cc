@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "io/scenario/presets.h"
 #include "io/terrain_files/elevation.h"
+#include "io/terrain_files/placed_map.h"
 #include "io/text/text.h"
 #include "io/wire/geometry.h"
 #include "soil/bekker/presets.h"
@@ -18,12 +19,13 @@ constexpr int kMaxMappedSoils = 255;
 
 // Returns the pixels' values as heights. Error paths are relative to the map.
 absl::StatusOr<HeightGrid> PixelsOf(const v1::SoilMap& map, const ResourceLimits& limits) {
-  if (map.file().empty() == map.rows().empty()) {
+  const bool is_placed = map.file() == kPlacedMap && !map.rows().empty();
+  if (!is_placed && map.file().empty() == map.rows().empty()) {
     return InvalidField("file", map.file().empty()
                                     ? " is missing; give a picture of the soils, or rows"
                                     : " cannot be given with rows; keep one source");
   }
-  if (!map.file().empty()) {
+  if (map.rows().empty()) {
     ElevationOptions options{.is_categorical = true};
     if (map.has_size()) options.size = FromProto(map.size());
     for (const v1::MappedSoil& soil : map.soils()) options.classes.push_back(soil.value());
@@ -38,11 +40,11 @@ absl::StatusOr<HeightGrid> PixelsOf(const v1::SoilMap& map, const ResourceLimits
   for (int row = grid.rows - 1; row >= 0; --row) {
     const std::string& digits = map.rows(row);
     if (digits.empty() || std::ssize(digits) != grid.columns ||
-        digits.find_first_not_of("0123456789") != std::string::npos) {
+        (!is_placed && digits.find_first_not_of("0123456789") != std::string::npos)) {
       return InvalidField(IndexPath("rows", row), " is ", Quoted(digits),
                           "; each row must be digits, and as many as the first has");
     }
-    for (const char digit : digits) grid.heights.push_back(digit - '0');
+    for (const uint8_t byte : digits) grid.heights.push_back(is_placed ? byte : byte - '0');
   }
   grid.cell = FromProto(map.size()).cwiseQuotient(Vec2(grid.columns, grid.rows));
   return grid;

@@ -46,6 +46,7 @@ struct Elevation {
   std::optional<MapFrame> frame;       // Absent if the file is not georeferenced.
   std::optional<double> body_radius;   // m; of the planet, if the file gives it.
   std::vector<double> absent_classes;  // Those of the options that no pixel of the file has.
+  bool holds_depths = false;           // The file says that its values count downward.
 };
 
 // A raster is centred on the origin, unless it is placed on a terrain. Errors and warnings start

@@ -284,6 +284,12 @@ absl::StatusOr<Elevation> SurfaceOfMesh(std::vector<Triangle> faces,
     for (Triangle& face : faces) {
       for (Vec3& corner : face) corner -= middle;
     }
+    const double unit = options.mesh.scale;
+    out.frame = MapFrame{.origin = middle.head<2>() / unit,
+                         .x_axis = Vec2::UnitX() / unit,
+                         .y_axis = Vec2::UnitY() / unit,
+                         .low = -size.head<2>() / 2,
+                         .high = size.head<2>() / 2};
     out.warnings.push_back(absl::StrFormat(
         " is in map coordinates, so its middle, at x %.12g and y %.12g, became the origin",
         middle.x(), middle.y()));

@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "base/error.h"
 #include "io/terrain_files/elevation.h"
+#include "io/terrain_files/placed_map.h"
 #include "io/wire/geometry.h"
 
 namespace rodasolo {
@@ -19,9 +20,8 @@ namespace {
 // Snapshots store files under these names, so their formats are fixed.
 // A line with MapFrame's ten numbers, and then its WKT.
 constexpr const char* kFrameFile = "(terrain georeference)";
-// An array of bytes. Each is 0, or a soil's number in the map's list, from 1.
-constexpr const char* kPlacedPixelsFile = "(placed map).npy";
-// A line with the array's centre and size, and then the numbers of the soils that it has.
+// A line with the centre, the size, and the columns and rows of kPlacedMap. That has a byte for
+// each pixel, from the north-west: 0, or a soil's number in the map's list, from 1.
 constexpr const char* kPlacementFile = "(placed map).txt";
 
 std::string LineOfPoints(std::initializer_list<Vec2> points) {
@@ -47,6 +47,10 @@ v1::BekkerSoil* SoilWithMapFile(v1::Soil& soil) {
   return own.bekker().map().file().empty() ? nullptr : own.mutable_bekker();
 }
 
+std::string PathOfMap(const v1::Soil& soil) {
+  return soil.has_remote() ? "soil.remote.fallback.bekker.map" : "soil.bekker.map";
+}
+
 // The soil itself reports what is wrong with any other.
 bool CanBePlaced(const v1::SoilMap& map) {
   std::set<double> values;
@@ -57,28 +61,18 @@ bool CanBePlaced(const v1::SoilMap& map) {
 
 void AddPlacedMap(const HeightGrid& grid, const Vec2& center, const std::vector<double>& classes,
                   SoilFiles& files) {
-  const std::string header = absl::StrFormat(
-      "{'descr': '|u1', 'fortran_order': False, 'shape': (%d, %d)}\n", grid.rows, grid.columns);
-  std::string array =
-      std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header;
   std::map<double, uint8_t> number_of;
   for (size_t i = 0; i < classes.size(); ++i) number_of[classes[i]] = i + 1;
-  std::vector<bool> is_present(classes.size() + 1);
+  std::string& pixels = files[kPlacedMap];
   for (int row = grid.rows - 1; row >= 0; --row) {
     for (int column = 0; column < grid.columns; ++column) {
       const double value = grid.At(column, row);
       const auto found = std::isnan(value) ? number_of.end() : number_of.find(value);
-      const uint8_t number = found == number_of.end() ? 0 : found->second;
-      is_present[number] = true;
-      array.push_back(static_cast<char>(number));
+      pixels.push_back(static_cast<char>(found == number_of.end() ? 0 : found->second));
     }
   }
-  files[kPlacedPixelsFile] = std::move(array);
-  std::string& placement = files[kPlacementFile];
-  placement = LineOfPoints({center, grid.cell.cwiseProduct(Vec2(grid.columns, grid.rows))});
-  for (size_t number = 1; number < is_present.size(); ++number) {
-    if (is_present[number]) absl::StrAppend(&placement, number, " ");
-  }
+  const Vec2 counts(grid.columns, grid.rows);
+  files[kPlacementFile] = LineOfPoints({center, grid.cell.cwiseProduct(counts), counts});
 }
 
 // Reads the map with those options, and adds it to `files`. Error paths are relative to the map.
@@ -111,29 +105,34 @@ absl::StatusOr<std::unique_ptr<Soil>> MakeWithPlacedMap(const SoilFactory& soils
                                                         const ResourceLimits& limits) {
   v1::BekkerSoil& bekker = *SoilWithMapFile(soil);
   const std::vector<double> numbers = NumbersOnLine(files.at(kPlacementFile));
-  if (numbers.size() < 4 || !(numbers[2] > 0 && numbers[3] > 0) ||
-      !files.contains(kPlacedPixelsFile)) {
+  const auto pixels = files.find(kPlacedMap);
+  if (numbers.size() != 6 || !(numbers[2] > 0 && numbers[3] > 0) || pixels == files.end() ||
+      std::min(numbers[4], numbers[5]) < 1 ||
+      numbers[4] * numbers[5] != static_cast<double>(pixels->second.size())) {
     return Invalid("the snapshot's soil map is damaged");
   }
   v1::SoilMap placed;
-  placed.set_file(kPlacedPixelsFile);
+  placed.set_file(kPlacedMap);
+  // A row costs about as much as 8 pixels.
+  const auto cost = static_cast<uint64_t>((numbers[4] + 8) * numbers[5] * (sizeof(double) + 2));
+  RODASOLO_RETURN_IF_ERROR(AtField(limits.CheckMemory(cost), PathOfMap(soil), " "));
+  for (const auto row :
+       absl::StrSplit(pixels->second, absl::ByLength(static_cast<ptrdiff_t>(numbers[4])))) {
+    placed.add_rows(row.data(), row.size());
+  }
   placed.mutable_center()->set_x(numbers[0]);
   placed.mutable_center()->set_y(numbers[1]);
   placed.mutable_size()->set_x(numbers[2]);
   placed.mutable_size()->set_y(numbers[3]);
   // A soil that lies only beyond the terrain is left out.
   for (int number = 1; number <= bekker.map().soils_size(); ++number) {
-    if (std::find(numbers.begin() + 4, numbers.end(), number) == numbers.end()) continue;
+    if (pixels->second.find(static_cast<char>(number)) == std::string::npos) continue;
     v1::MappedSoil& listed = *placed.add_soils() = bekker.map().soils(number - 1);
     listed.set_value(number);
   }
-  *bekker.mutable_map() = placed;
-  if (placed.soils().empty()) bekker.clear_map();
-  return MakeSoilFromFiles(soils, std::move(soil), files, limits);
-}
-
-std::string PathOfMap(const v1::Soil& soil) {
-  return soil.has_remote() ? "soil.remote.fallback.bekker.map" : "soil.bekker.map";
+  *bekker.mutable_map() = std::move(placed);
+  if (bekker.map().soils().empty()) bekker.clear_map();
+  return soils(soil, limits);
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // Puts a soil's map on the terrain. A soil is made without seeing the terrain, so it is given the
-// placed map as a plain array with a centre and a size. Snapshots keep that array, and the
+// placed map as rows of pixels with a centre and a size. Snapshots keep those, and the
 // terrain's georeference, among the soil's files.
 #pragma once
 

@@ -59,6 +59,7 @@ TEST(RasterFormats, DepthsLieBelowZero) {
   for (const auto& [system, sign] : {std::pair("EPSG:32612+5715", -1), {"EPSG:32612+5714", 1}}) {
     const RasterFile file{.map = {{500000, 2, 0, 4e6, 0, -1}}, .system = system};
     ExpectTheUsualGrid(Must(Load(WriteRaster("sea.tif", file))), sign);
+    ExpectTheUsualGrid(Must(Load(WriteRaster("sea.tif", file), "scale: -1")), -1);
   }
 }
 

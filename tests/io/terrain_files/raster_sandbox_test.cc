@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
@@ -185,7 +186,8 @@ TEST(RasterSandbox, AMissingDatabaseOfProjectionsGetsAWarning) {
 
 [[gnu::constructor]] void SpinIfChild() {
   if (!BecomeChild("spinning")) return;
-  for (volatile bool is_busy = true; is_busy;) continue;
+  // ThreadSanitizer delivers a signal only at an atomic operation or a library's call.
+  for (const std::atomic<bool> is_busy = true; is_busy;) continue;
 }
 
 TEST(ChildProcess, ABusyOneIsStoppedAtItsBudgetAndEndsWithItsParent) {

@@ -113,6 +113,28 @@ TEST_F(SoilMapOnTerrain, ItKeepsItsPlaceThroughASwapAndASnapshot) {
   ExpectSnowFrom({4, 6});
 }
 
+TEST_F(SoilMapOnTerrain, ItLinesUpWithAMeshInMapCoordinates) {
+  const std::string mesh = WriteTempFile(
+      "site.obj", "v 499980 -20 0\nv 500030 -20 0\nv 500030 20 0\nv 499980 20 0\nf 1 2 3 4\n");
+  Start("terrain: {heightfield: {file: '" + mesh + "'}}\n" +
+        SoilYaml(NorthEastMap({499990, 2, 0, 300, 0, -2})));
+  ExpectSnowFrom({-1, 6});
+}
+
+TEST_F(SoilMapOnTerrain, ItNeedsNoTemporaryFolderAndMayHaveManySoils) {
+  constexpr int kSoils = 200;
+  const RasterFile stripes{.type = GDT_Byte, .map = {}, .columns = kSoils, .rows = 1};
+  std::string yaml = "soil: {bekker: {map: {file: '" + WriteRaster("stripes.tif", stripes) +
+                     "', size: [200, 1], soils: [";
+  for (int i = 0; i < kSoils; ++i) absl::StrAppend(&yaml, "{value: ", i, ", bekker: {}}, ");
+  const std::string usual = std::filesystem::temp_directory_path();
+  setenv("TMPDIR", "/absent", 1);
+  const auto simulation = Create(yaml + "]}}}\n", soils);
+  setenv("TMPDIR", usual.c_str(), 1);
+  ASSERT_EQ(simulation.status(), absl::OkStatus());
+  for (int i = 0; i < kSoils; ++i) EXPECT_EQ(map.At({i - 99.5, 0}), i + 1);
+}
+
 // Release 0.1 stored the map's file, and nothing else.
 Snapshot AsReleased(Simulation& simulation, const std::string& file) {
   Snapshot snapshot = Must(simulation.TakeSnapshot());

@@ -202,6 +202,7 @@ absl::StatusOr<Elevation> ReadRaster(const std::string& path, const ElevationOpt
   RODASOLO_ASSIGN_OR_RETURN(const Georeference reference,
                             ReadGeoreference(raster, window, options, notes));
   out.has_size = reference.has_size;
+  out.holds_depths = HoldsDepths(raster);
   out.body_radius = BodyRadiusOf(raster, unit);
 
   RODASOLO_ASSIGN_OR_RETURN(HeightGrid pixels, raster.read(window));
@@ -210,10 +211,6 @@ absl::StatusOr<Elevation> ReadRaster(const std::string& path, const ElevationOpt
   const bool is_picture = raster.is_unsigned && raster.system == nullptr;
   if (!options.is_categorical && !options.nodata && !is_picture) {
     RemoveSentinels(pixels, out.warnings);
-  }
-  if (!options.is_categorical && HoldsDepths(raster)) {
-    unit = -unit;
-    out.warnings.emplace_back(" holds depths, by its coordinate system, so they were negated");
   }
   ConvertToMetres(raster, unit, options.nodata, pixels);
   if (!options.classes.empty()) out.absent_classes = AbsentClasses(pixels, options.classes);

@@ -123,9 +123,10 @@ class Archive {
   }
 
   void Visit(Result& result) {
-    auto& [grid, format, has_size, warnings, frame, body_radius, absent_classes] = result.elevation;
+    auto& [grid, format, has_size, warnings, frame, body_radius, absent_classes, holds_depths] =
+        result.elevation;
     VisitAll(result.code, result.message, grid.columns, grid.rows, grid.cell, grid.corner, format,
-             has_size, warnings, frame, body_radius, absent_classes);
+             has_size, warnings, frame, body_radius, absent_classes, holds_depths);
   }
 
   std::string written_;
