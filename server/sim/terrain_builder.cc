@@ -304,14 +304,15 @@ absl::StatusOr<Elevation> LoadHeightfield(const v1::Heightfield& message,
   RODASOLO_ASSIGN_OR_RETURN(Elevation elevation, message.file().empty()
                                                      ? ElevationInline(message, limits)
                                                      : ElevationInFile(message, limits));
-  double scale = message.scale();
-  if (elevation.holds_depths && scale > 0) {
-    scale = -scale;
-    elevation.warnings.push_back(message.file() +
-                                 " holds depths, by its coordinate system, so they were negated");
-  }
+  const double scale = message.scale();
   const double offset = message.offset() + message.corner().z();
   for (double& height : elevation.grid.heights) height = height * scale + offset;
+  // Many files of the sea floor name a datum for depths, but hold heights.
+  if (elevation.holds_depths && scale > 0 &&
+      std::ranges::none_of(elevation.grid.heights, [](double z) { return z < 0; })) {
+    elevation.warnings.push_back(
+        message.file() + " may hold depths, by its coordinate system; if so, give a scale of -1");
+  }
   if (!message.file().empty()) SubtractPlanetRadius(message, elevation);
   if (message.has_corner()) {
     const Vec2 corner = FromProto(message.corner()).head<2>();

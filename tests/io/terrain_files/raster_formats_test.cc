@@ -55,12 +55,16 @@ TEST(RasterFormats, ThoseOfGdalKeepTheirHeightsAndCells) {
   }
 }
 
-TEST(RasterFormats, DepthsLieBelowZero) {
-  for (const auto& [system, sign] : {std::pair("EPSG:32612+5715", -1), {"EPSG:32612+5714", 1}}) {
+TEST(RasterFormats, ThatOneMayHoldDepthsGetsAWarning) {
+  const auto warnings_of = [](const char* system, const char* keys) {
     const RasterFile file{.map = {{500000, 2, 0, 4e6, 0, -1}}, .system = system};
-    ExpectTheUsualGrid(Must(Load(WriteRaster("sea.tif", file))), sign);
-    ExpectTheUsualGrid(Must(Load(WriteRaster("sea.tif", file), "scale: -1")), -1);
-  }
+    std::string warnings;
+    Must(Load(WriteRaster("sea.tif", file), keys, &warnings));
+    return warnings;
+  };
+  EXPECT_THAT(warnings_of("EPSG:32612+5715", ""), HasSubstr("depths"));
+  EXPECT_EQ(warnings_of("EPSG:32612+5715", "scale: -1"), "");
+  EXPECT_EQ(warnings_of("EPSG:32612+5714", ""), "");
 }
 
 TEST(RasterFormats, AnArchiveIsNamedAsOne) {

@@ -92,6 +92,11 @@ constexpr auto kAllowedCalls = std::to_array<int>({
     SYS_rseq,
     SYS_set_robust_list,
     SYS_restart_syscall,
+    // UBSan writes an object to a pipe to see whether it can be read.
+    SYS_pipe2,
+#ifdef __x86_64__
+    SYS_pipe,
+#endif
 });
 
 // The calls that OnTrappedCall carries out.
