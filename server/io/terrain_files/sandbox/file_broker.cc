@@ -36,7 +36,8 @@ const std::vector<fs::path>& LibraryFolders() {
   return folders;
 }
 
-// Libraries look in these for their settings, whatever the raster is.
+// Libraries look in these for their settings, whatever the raster is. PROJ looks for proj.db and
+// proj.ini wherever its variables say.
 bool IsSystemPath(const fs::path& path) {
   return path.stem() == "proj" ||
          std::ranges::any_of(

@@ -1,4 +1,5 @@
 // Finds the table in a text: its separator, its header and its row of units.
+// libcsv splits the cells, but finds neither the separator nor the header.
 #pragma once
 
 #include <optional>
