@@ -307,6 +307,12 @@ absl::StatusOr<Elevation> LoadHeightfield(const v1::Heightfield& message,
   const double scale = message.scale();
   const double offset = message.offset() + message.corner().z();
   for (double& height : elevation.grid.heights) height = height * scale + offset;
+  // Many files of the sea floor name a datum for depths, but hold heights.
+  if (elevation.holds_depths && scale > 0 &&
+      std::ranges::none_of(elevation.grid.heights, [](double z) { return z < 0; })) {
+    elevation.warnings.push_back(
+        message.file() + " may hold depths, by its coordinate system; if so, give a scale of -1");
+  }
   if (!message.file().empty()) SubtractPlanetRadius(message, elevation);
   if (message.has_corner()) {
     const Vec2 corner = FromProto(message.corner()).head<2>();

@@ -55,6 +55,22 @@ TEST(RasterFormats, ThoseOfGdalKeepTheirHeightsAndCells) {
   }
 }
 
+TEST(RasterFormats, ThatOneMayHoldDepthsGetsAWarning) {
+  const auto warnings_of = [](const char* system, const char* keys) {
+    const RasterFile file{.map = {{500000, 2, 0, 4e6, 0, -1}}, .system = system};
+    std::string warnings;
+    Must(Load(WriteRaster("sea.tif", file), keys, &warnings));
+    return warnings;
+  };
+  EXPECT_THAT(warnings_of("EPSG:32612+5715", ""), HasSubstr("depths"));
+  EXPECT_EQ(warnings_of("EPSG:32612+5715", "scale: -1"), "");
+  EXPECT_EQ(warnings_of("EPSG:32612+5714", ""), "");
+}
+
+TEST(RasterFormats, AnArchiveIsNamedAsOne) {
+  EXPECT_THAT(Load(WriteTempFile("tile.zip", "PK\3\4 tile")), FailsWith("unpack it"));
+}
+
 TEST(RasterFormats, AnSrtmTileIsPlacedByItsNameAndItsVoidsAreNoData) {
   std::string bytes(2 * 1201 * 1201, '\1');
   bytes.replace(2 * (600 * 1201 + 600), 2, "\x80\0", 2);

@@ -188,6 +188,11 @@ absl::StatusOr<Elevation> ReadRaster(const std::string& path, const ElevationOpt
   RODASOLO_ASSIGN_OR_RETURN(const Raster raster,
                             OpenRaster(path, options, with_gdal, limits, out.warnings));
   out.format = raster.format;
+  if (with_gdal && raster.transform && !HasProjDatabase()) {
+    out.warnings.emplace_back(
+        " may have the wrong scale, since PROJ's proj.db is missing or is of another version; "
+        "install proj-data, or correct the variables PROJ_DATA and PROJ_LIB");
+  }
   RODASOLO_ASSIGN_OR_RETURN(const PixelWindow window, ChooseWindow(raster, options, limits));
   // A class has no unit, and the scale of a placed map is the terrain's.
   std::vector<std::string> ignored;
@@ -197,12 +202,14 @@ absl::StatusOr<Elevation> ReadRaster(const std::string& path, const ElevationOpt
   RODASOLO_ASSIGN_OR_RETURN(const Georeference reference,
                             ReadGeoreference(raster, window, options, notes));
   out.has_size = reference.has_size;
+  out.holds_depths = HoldsDepths(raster);
   out.body_radius = BodyRadiusOf(raster, unit);
 
   RODASOLO_ASSIGN_OR_RETURN(HeightGrid pixels, raster.read(window));
   LookUpPalette(raster, options, pixels);
   // A picture uses its whole range for heights.
-  if (!options.is_categorical && !options.nodata && !raster.is_unsigned) {
+  const bool is_picture = raster.is_unsigned && raster.system == nullptr;
+  if (!options.is_categorical && !options.nodata && !is_picture) {
     RemoveSentinels(pixels, out.warnings);
   }
   ConvertToMetres(raster, unit, options.nodata, pixels);

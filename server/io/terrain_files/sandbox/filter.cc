@@ -18,15 +18,9 @@
 #include <cstring>
 #include <vector>
 
-namespace rodasolo::sandbox {
+#include "io/child_process/child_process.h"
 
-void SendToParent(const void* bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    const ssize_t count = write(STDIN_FILENO, static_cast<const char*>(bytes) + done, size - done);
-    if (count <= 0) _exit(1);
-    done += count;
-  }
-}
+namespace rodasolo::sandbox {
 
 int AskParent(Message kind, const void* bytes, size_t size) {
   static std::atomic_flag busy;  // A driver may have threads.
@@ -98,6 +92,11 @@ constexpr auto kAllowedCalls = std::to_array<int>({
     SYS_rseq,
     SYS_set_robust_list,
     SYS_restart_syscall,
+    // UBSan writes an object to a pipe to see whether it can be read.
+    SYS_pipe2,
+#ifdef __x86_64__
+    SYS_pipe,
+#endif
 });
 
 // The calls that OnTrappedCall carries out.
