@@ -5,14 +5,15 @@
 #include "base/error.h"
 #include "io/urdf/file/parse.h"
 #include "io/urdf/parts/chassis.h"
-#include "io/urdf/parts/find_wheels.h"
 #include "io/urdf/parts/links.h"
 #include "io/urdf/parts/missing_keys.h"
-#include "io/urdf/parts/motors.h"
-#include "io/urdf/parts/mounts.h"
-#include "io/urdf/parts/rollers.h"
 #include "io/urdf/parts/simplify.h"
 #include "io/urdf/parts/swivels.h"
+#include "io/urdf/wheels/find_wheels.h"
+#include "io/urdf/wheels/motors.h"
+#include "io/urdf/wheels/mounts.h"
+#include "io/urdf/wheels/rollers.h"
+#include "io/urdf/wheels/tracks.h"
 
 namespace rodasolo {
 
@@ -32,6 +33,7 @@ absl::StatusOr<v1::Rover> ImportUrdf(const std::filesystem::path& file, const v1
   SetUrdfRollers(bodies, changes, wheels, notes);
 
   v1::Rover rover;
+  if (FindUrdfTracks(wheels, bodies, meshes, notes)) rover.set_drive(v1::DRIVE_TRACKS);
   const std::optional<v1::JointCoupling> differential =
       AddUrdfLinks(bodies, wheels, free_swivels, changes, rover, notes);
   RODASOLO_RETURN_IF_ERROR(CheckMissingKeys(bodies[0], wheels, differential, changes, notes));
@@ -41,7 +43,6 @@ absl::StatusOr<v1::Rover> ImportUrdf(const std::filesystem::path& file, const v1
     v1::Wheel& wheel = *rover.add_wheels() = found.wheel;
     if (found.carrier > 0) wheel.set_parent(bodies[found.carrier].name);
   }
-  ApplyWheelMimics(bodies, wheels, rover, notes);
 
   for (const std::string& note : notes.lines()) {
     const std::string warning = absl::StrCat(file.filename().string(), ": ", note);

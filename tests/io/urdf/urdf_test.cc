@@ -222,7 +222,7 @@ TEST(Urdf, OneUprightBoxIsTheChassisBoxAndSoAreAllShapesIfTheScenarioAsks) {
   const std::string hull =
       Inertial(10) + R"(<collision><origin xyz="0 0 0.2" rpy="0 0 1.5707963267948966"/>
     <geometry><box size="0.4 1 0.2"/></geometry></collision>)";
-  const auto [rover, warnings] = Import(Urdf(WithRearAxle({}), hull));
+  const auto [rover, warnings] = Import(Urdf(FourWheels(), hull));
   EXPECT_THAT(rover.chassis().size(), IsAt(1, 0.4, 0.2));
   EXPECT_THAT(rover.chassis().box_center(), IsAt(0, 0, 0.2));
   EXPECT_EQ(rover.chassis().colliders_size(), 0);
@@ -284,7 +284,7 @@ TEST(Urdf, MeshesAreFoundBesideTheFileOrInItsPackageAndTheRestAreOneWarning) {
     }
     v1::ScenarioSource source;
     source.mutable_scenario()->add_rovers()->set_urdf(
-        WriteTempFile("bot/urdf/r.urdf", Urdf(WithRearAxle({}), base)));
+        WriteTempFile("bot/urdf/r.urdf", Urdf(FourWheels(), base)));
     return Must(LoadScenario(source, limits));
   };
   const LoadedScenario found = load({"../meshes/body.obj", "package://bot/meshes/body.obj",

@@ -346,3 +346,10 @@ def test_names_stay_text():
     assert any(
         each.text.startswith('</text><script a="&">') for each in drawing.iter(SVG + "title")
     )
+
+
+def test_it_says_which_motor_limits_are_defaults():
+    assert "default" not in printed(ROCKER)
+    Path("bare.urdf").write_text(re.sub(r'<limit effort="10"[^>]*>', "", ROCKER.read_text()))
+    assert "no max_torque or max_speed is given" in printed("bare.urdf")
+    assert "no max_speed is given" in printed("bare.urdf", "--set", "every_wheel: {max_torque: 3}")

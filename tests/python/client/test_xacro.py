@@ -329,6 +329,15 @@ def test_only_the_meshes_that_the_importer_may_read_are_uploaded(root, lab):
         assert sent.names == ["r.urdf", "ball.PLY", "bare.dae", "hull.bin", "hull.gltf"]
 
 
+def test_a_buffer_that_is_a_link_is_sent_only_if_it_stays_beside_its_mesh(root, lab):
+    write(root, {"src/a.gltf": gltf("a.bin"), "src/a.bin": TRIANGLE, "key": b"secret"})
+    write(root, {"bot/b.gltf": gltf("b.bin")})
+    for name, target in {"a.gltf": "src/a.gltf", "a.bin": "src/a.bin", "b.bin": "key"}.items():
+        (root / "bot" / name).symlink_to(root / target)
+    with lab.upload([root / "bot/a.gltf", root / "bot/b.gltf"]) as sent:
+        assert sorted(sent.names) == ["a.bin", "a.gltf", "b.gltf"]
+
+
 def test_the_written_urdf_loads_on_a_server_with_its_meshes(robot, root, lab):
     arguments = ["xacro", str(robot), "kg:=9", "--out", str(lab.data / "written")]
     assert (main(arguments), main(arguments)) == (0, 1)  # It does not overwrite.

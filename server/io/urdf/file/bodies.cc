@@ -26,6 +26,11 @@ std::vector<std::string> WordsOfName(const std::string& name) {
   return absl::StrSplit(spaced, ' ', absl::SkipEmpty());
 }
 
+bool HasWord(const std::string& name, std::initializer_list<std::string_view> words) {
+  const std::vector<std::string> own = WordsOfName(name);
+  return std::ranges::find_first_of(own, words) != own.end();
+}
+
 bool IsBeyond(const UrdfBodies& bodies, int body, int ancestor) {
   while (body > ancestor) body = bodies[body].parent;
   return body == ancestor;

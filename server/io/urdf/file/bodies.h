@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/math.h"
@@ -108,6 +109,9 @@ using UrdfBodies = std::vector<UrdfBody>;
 
 // The lower-case words of a name, which are split at punctuation, digits and capitals.
 std::vector<std::string> WordsOfName(const std::string& name);
+
+// Whether one of the name's words is among the lower-case `words`.
+bool HasWord(const std::string& name, std::initializer_list<std::string_view> words);
 
 // Whether `body` is `ancestor`, or is beyond it in the tree.
 bool IsBeyond(const UrdfBodies& bodies, int body, int ancestor);

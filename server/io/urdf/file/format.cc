@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
 
+#include "absl/strings/ascii.h"
 #include "base/error.h"
 #include "io/text/text.h"
 
@@ -12,6 +14,7 @@ namespace {
 // The XML parsers recurse on nesting, and a model's destructor on a chain of links.
 constexpr int kMaxXmlDepth = 100;
 constexpr int kMaxUrdfLinks = 2000;
+constexpr int kMaxUrdfShapes = 10000;  // Each may be a mesh to look for, and a hull to copy.
 
 std::string WithoutXmlComments(const std::string& xml) {
   std::string rest;
@@ -23,9 +26,17 @@ std::string WithoutXmlComments(const std::string& xml) {
   return rest;
 }
 
+// Whether the text starts with an element's opening tag.
+bool IsOpeningTag(std::string_view text) {
+  return text.size() > 1 &&
+         (absl::ascii_isalpha(text[1]) || text[1] == '_' || !absl::ascii_isascii(text[1]));
+}
+
 // The position of the ">" that ends the tag at `start`, or npos.
 size_t EndOfXmlTag(std::string_view xml, size_t start) {
-  if (xml.substr(start).starts_with("<![CDATA[")) return xml.find("]]>", start);
+  const std::string_view rest = xml.substr(start);
+  if (rest.starts_with("<![CDATA[")) return xml.find('>', xml.find("]]>", start));
+  if (!IsOpeningTag(rest)) return xml.find('>', start);
   size_t at = xml.find_first_of("\"'>", start);
   while (at != std::string_view::npos && xml[at] != '>') {
     at = xml.find(xml[at], at + 1);
@@ -39,16 +50,23 @@ struct XmlOutline {
   bool has_robot = false;
   int depth = 0;  // Of the deepest element.
   int links = 0;
+  int shapes = 0;
 };
 
-XmlOutline OutlineOfXml(std::string_view xml) {
+// It also blanks all markup other than elements. The parsers disagree on where that ends, so it
+// could hide elements from this count.
+XmlOutline OutlineOfXml(std::string& text) {
+  const std::string_view xml = text;
   XmlOutline outline;
   int depth = 0;
   for (size_t at = xml.find('<'); at < xml.size(); at = xml.find('<', at)) {
     const size_t end = std::min(EndOfXmlTag(xml, at), xml.size());
     const std::string_view tag = xml.substr(at + 1, end - at - 1);
-    at = end;
-    if (tag.starts_with('?') || tag.starts_with('!')) continue;
+    const size_t start = std::exchange(at, end);
+    if (!tag.starts_with('/') && !IsOpeningTag(xml.substr(start))) {
+      std::fill(text.data() + start, text.data() + std::min(end + 1, text.size()), ' ');
+      continue;
+    }
     if (tag.starts_with('/')) {
       depth = std::max(depth - 1, 0);
       continue;
@@ -57,6 +75,7 @@ XmlOutline OutlineOfXml(std::string_view xml) {
     if (outline.root.empty()) outline.root = name;
     outline.has_robot |= name == "robot";
     outline.links += name == "link" ? 1 : 0;
+    outline.shapes += name == "geometry" ? 1 : 0;
     if (!tag.ends_with('/')) outline.depth = std::max(outline.depth, ++depth);
   }
   return outline;
@@ -93,7 +112,8 @@ absl::StatusOr<std::string> UrdfTextOf(const std::string& bytes) {
     return Invalid("its elements are nested over ", kMaxXmlDepth, " deep");
   }
   if (outline.links > kMaxUrdfLinks) return Invalid("it has over ", kMaxUrdfLinks, " links");
-  return xml;
+  if (outline.shapes > kMaxUrdfShapes) return Invalid("it has over ", kMaxUrdfShapes, " shapes");
+  return R"(<?xml version="1.0" encoding="UTF-8"?>)" + xml;
 }
 
 }  // namespace rodasolo

@@ -58,8 +58,7 @@ absl::StatusOr<std::shared_ptr<urdf::ModelInterface>> ParseUrdf(const std::strin
   urdf::ModelInterfaceSharedPtr model = UrdfErrorLog::Parse(xml, errors);
   if (!errors.empty()) {
     if (absl::StrContains(xml, "${")) {
-      return Invalid("it has ${…}, as a xacro template does; expand it first, as in ",
-                     "xacro rover.xacro > rover.urdf");
+      return Invalid("it has ${…}, as a xacro template does; if it is one, end its name in .xacro");
     }
     RODASOLO_ASSIGN_OR_RETURN(const std::optional<std::string> corrected, CheckUrdfNumbers(xml));
     if (corrected) model = UrdfErrorLog::Parse(*corrected, errors);

@@ -128,6 +128,26 @@ Bounds3 AddShapes(const UrdfBodies& bodies, const UrdfWheels& wheels, const v1::
   return box;
 }
 
+// Wheels in one line need a caster or a skid, which may be absent or in a mesh that was not found.
+void NoteIfFreeToTip(const UrdfBodies& bodies, const UrdfWheels& wheels, UrdfMeshes& meshes,
+                     ImportNotes& notes) {
+  const WheelBase base = MeasureWheelBase(wheels);
+  if (wheels.empty() || base.is_stable || bodies[0].mass.center.z() < base.hubs.min().z()) return;
+  std::set<int> parts = LinkBodies(bodies, wheels);
+  parts.insert(0);
+  for (const int i : parts) {
+    for (const UrdfShape& shape : bodies[i].collisions) {
+      const double radius = shape.kind == UrdfShape::Kind::kSphere ? shape.half.x() : 0;
+      for (const Vec3& point : meshes.PointsOf(shape)) {
+        if (point.z() - radius < base.ground + base.radius / 2) return;
+      }
+    }
+  }
+  notes.Add(
+      "its wheels are in one line and it has no caster, so it tips over unless your controller "
+      "balances it");
+}
+
 // An empty `box` leaves the size to the loader.
 void SetChassis(const UrdfBody& body, const Bounds3& box, const v1::Chassis& changes,
                 v1::Chassis& chassis, ImportNotes& notes) {
@@ -137,7 +157,12 @@ void SetChassis(const UrdfBody& body, const Bounds3& box, const v1::Chassis& cha
   }
   ToProto(body.mass.mass > 0 ? body.mass.center : FromProto(chassis.box_center()),
           chassis.mutable_center_of_mass());
-  if (body.mass.mass > 0) chassis.set_mass(body.mass.mass);
+  if (body.mass.mass > 0) {
+    chassis.set_mass(body.mass.mass);
+  } else if (!changes.has_center_of_mass()) {
+    notes.Add(
+        "put the chassis's centre of mass in the middle of its box (see chassis.center_of_mass)");
+  }
 
   if (IsPositiveDefinite(body.mass.inertia, 1e-9)) {
     ToProto(body.mass.inertia, chassis.mutable_inertia());
@@ -153,6 +178,7 @@ void AddUrdfChassisAndShapes(const UrdfBodies& bodies, const UrdfWheels& wheels,
                              v1::Rover& rover, ImportNotes& notes) {
   UrdfColliderReader reader(wheels, meshes, notes);
   const Bounds3 box = AddShapes(bodies, wheels, changes, shapes, reader, rover, notes);
+  if (changes.chassis().colliders().empty()) NoteIfFreeToTip(bodies, wheels, meshes, notes);
   SetChassis(bodies[0], box, changes.chassis(), *rover.mutable_chassis(), notes);
 }
 

@@ -3,7 +3,7 @@
 
 #include "io/urdf/import.h"
 #include "io/urdf/notes.h"
-#include "io/urdf/parts/wheel.h"
+#include "io/urdf/wheels/wheel.h"
 
 namespace rodasolo {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/urdf/notes.h"
-#include "io/urdf/parts/wheel.h"
+#include "io/urdf/wheels/wheel.h"
 
 namespace rodasolo {
 

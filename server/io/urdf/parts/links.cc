@@ -4,28 +4,13 @@
 #include <map>
 #include <set>
 
-#include "io/urdf/parts/motors.h"
+#include "io/urdf/wheels/motors.h"
 #include "io/wire/geometry.h"
 
 namespace rodasolo {
 namespace {
 
 using LeaderMap = std::map<int, int>;  // From a follower's index to its leader's.
-
-// Whether it has wheels on both sides of its pivot, so that it needs no motor to stay up.
-bool IsRocker(const UrdfBodies& bodies, int body, const UrdfWheels& wheels) {
-  const UrdfJoint& joint = bodies[body].joint;
-  if (joint.is_prismatic || std::abs(joint.axis.z()) > 0.5) return false;
-  bool raises = false;
-  bool lowers = false;
-  for (const UrdfWheel& wheel : wheels) {
-    if (!IsBeyond(bodies, wheel.carrier, body)) continue;
-    const double lever = joint.axis.cross(wheel.hub - joint.position).z();
-    raises |= lever > 0.1 * wheel.radius;
-    lowers |= lever < -0.1 * wheel.radius;
-  }
-  return raises && lowers;
-}
 
 LeaderMap FindMimics(const UrdfBodies& bodies, const std::set<int>& links, ImportNotes& notes) {
   LeaderMap pairs;

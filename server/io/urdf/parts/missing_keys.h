@@ -5,7 +5,7 @@
 
 #include "absl/status/status.h"
 #include "io/urdf/notes.h"
-#include "io/urdf/parts/wheel.h"
+#include "io/urdf/wheels/wheel.h"
 
 namespace rodasolo {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/urdf/parts/tyres.h"
-#include "io/urdf/parts/wheel.h"
+#include "io/urdf/wheels/tyres.h"
+#include "io/urdf/wheels/wheel.h"
 
 namespace rodasolo {
 namespace {

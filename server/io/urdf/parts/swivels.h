@@ -4,7 +4,7 @@
 #include <set>
 
 #include "io/urdf/notes.h"
-#include "io/urdf/parts/wheel.h"
+#include "io/urdf/wheels/wheel.h"
 
 namespace rodasolo {
 

@@ -1,2 +1,2 @@
 # The parts of `rodasolo rover`.
-rodasolo_library(inspection PUBLIC rodasolo::vehicle PRIVATE rodasolo::sim)
+rodasolo_library(inspection PUBLIC rodasolo::vehicle rodasolo::wire PRIVATE rodasolo::sim)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/wire/geometry.h"
 #include "multibody/collision/placement.h"
 #include "vehicle/drive/commands.h"
 
@@ -180,8 +181,8 @@ void DescribeDriving(const RoverModel& model, RoverDescription& out) {
 
 }  // namespace
 
-RoverDescription Describe(Rover rover, const Vec3& center) {
-  rover.state.body.base = {.position = center};
+RoverDescription Describe(Rover rover, const v1::Rover& keys) {
+  rover.state.body.base = {.position = FromProto(keys.chassis().center_of_mass())};
   rover.UpdateKinematics();
   RoverDescription out;
   DescribeMasses(rover, out);
@@ -190,6 +191,12 @@ RoverDescription Describe(Rover rover, const Vec3& center) {
   DescribeColliders(rover, out);
   MeasureHeights(*rover.model, out);
   if (out.wheels.empty()) return out;
+  for (int w = 0; w < keys.wheels_size(); ++w) {
+    const v1::Wheel& wheel = keys.wheels(w);
+    if (!out.wheels[w].motor || !wheel.torque_curve().empty()) continue;
+    out.has_default_torque |= !wheel.has_max_torque();
+    out.has_default_speed |= !wheel.has_max_speed();
+  }
   MeasureWheelbase(out);
   DescribeDriving(*rover.model, out);
   return out;

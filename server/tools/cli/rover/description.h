@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "rodasolo/v1/rover.pb.h"
 #include "vehicle/rover.h"
 
 namespace rodasolo::inspection {
@@ -99,6 +100,8 @@ struct RoverDescription {
   std::string drive;                  // A value of the key `drive`; empty if it has no wheels.
   double top_speed = 0;               // m/s, straight ahead.
   std::optional<double> turn_radius;  // m; 0 if it turns in place, and absent if it cannot turn.
+  bool has_default_torque = false;    // Some motor has no `max_torque` or `torque_curve`.
+  bool has_default_speed = false;     // Likewise for `max_speed`.
 
   std::vector<WheelDescription> wheels;
   std::vector<LinkDescription> links;
@@ -111,7 +114,7 @@ struct Inspection {
   std::vector<std::string> warnings;
 };
 
-// The rover has just been built. `center` (m) is its chassis's centre of mass in the user's frame.
-RoverDescription Describe(Rover rover, const Vec3& center);
+// The rover has just been built. `keys` are those of the completed scenario.
+RoverDescription Describe(Rover rover, const v1::Rover& keys);
 
 }  // namespace rodasolo::inspection

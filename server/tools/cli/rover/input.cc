@@ -11,7 +11,6 @@
 #include "io/scenario/presets.h"
 #include "io/scenario/scenario.h"
 #include "io/text/text.h"
-#include "io/wire/geometry.h"
 #include "io/yaml/yaml.h"
 #include "sim/builders/world_builder.h"
 
@@ -28,9 +27,9 @@ absl::StatusOr<Inspection> BuildAndDescribe(LoadedScenario& loaded, const Resour
   std::map<const RoverModel*, size_t> described;
   int index = 0;
   for (const Rover& rover : world->rovers()) {
-    const v1::Chassis& chassis = loaded.scenario.rovers(index++).chassis();
+    const v1::Rover& keys = loaded.scenario.rovers(index++);
     const auto [entry, is_new] = described.emplace(rover.model.get(), out.rovers.size());
-    if (is_new) out.rovers.push_back(Describe(rover, FromProto(chassis.center_of_mass())));
+    if (is_new) out.rovers.push_back(Describe(rover, keys));
     out.rovers[entry->second].names.push_back(rover.name);
   }
   return out;

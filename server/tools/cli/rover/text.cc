@@ -125,6 +125,12 @@ std::string SummaryText(const RoverDescription& rover) {
   }
   line("colliders", ColliderCounts(rover));
   line("drive", rover.wheels.empty() ? "none, since it has no wheels" : DriveText(rover));
+  std::vector<std::string> defaults;
+  if (rover.has_default_torque) defaults.emplace_back("max_torque");
+  if (rover.has_default_speed) defaults.emplace_back("max_speed");
+  if (!defaults.empty()) {
+    line("motors", "no ", absl::StrJoin(defaults, " or "), " is given, so the default applies");
+  }
   return text;
 }
 

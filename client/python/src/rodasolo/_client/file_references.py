@@ -112,7 +112,10 @@ def _sidecar_files(path: Path) -> list[Path]:
     except (OSError, ValueError, LookupError, TypeError, AttributeError, struct.error):
         return []  # The server reports what is wrong with it.
     inside = (name for name in map(Path, names) if not name.anchor and ".." not in name.parts)
-    return sorted({file for name in inside if is_file(file := path.parent / name)} - {path})
+    files = {file for name in inside if is_file(file := path.parent / name)} - {path}
+    # A symlink may lead to where the file itself really is, as in an installed ROS package.
+    folders = path.parent.resolve(), path.resolve().parent
+    return sorted(file for file in files if any(map(file.resolve().is_relative_to, folders)))
 
 
 @functools.cache

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/urdf/notes.h"
-#include "io/urdf/parts/wheel.h"
+#include "io/urdf/wheels/wheel.h"
 
 namespace rodasolo {
 

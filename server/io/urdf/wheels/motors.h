@@ -5,7 +5,7 @@
 #include <set>
 
 #include "io/urdf/notes.h"
-#include "io/urdf/parts/wheel.h"
+#include "io/urdf/wheels/wheel.h"
 
 namespace rodasolo {
 
@@ -21,9 +21,5 @@ MotorLimits LimitsOfMotor(const UrdfJoint& joint);
 // of the `free_swivels` are undriven.
 void SetUrdfMotors(const UrdfBodies& bodies, const std::set<int>& free_swivels,
                    const v1::Rover& changes, UrdfWheels& wheels, ImportNotes& notes);
-
-// A URDF describes tracks with mimic joints that leave one driven wheel on each side.
-void ApplyWheelMimics(const UrdfBodies& bodies, const UrdfWheels& wheels, v1::Rover& rover,
-                      ImportNotes& notes);
 
 }  // namespace rodasolo

@@ -3,7 +3,7 @@
 
 #include "absl/status/statusor.h"
 #include "io/urdf/notes.h"
-#include "io/urdf/parts/wheel.h"
+#include "io/urdf/wheels/wheel.h"
 
 namespace rodasolo {
 

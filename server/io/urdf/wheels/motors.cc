@@ -1,4 +1,4 @@
-#include "io/urdf/parts/motors.h"
+#include "io/urdf/wheels/motors.h"
 
 #include <algorithm>
 #include <cmath>
@@ -107,33 +107,6 @@ void SetUrdfMotors(const UrdfBodies& bodies, const std::set<int>& free_swivels,
   for (UrdfWheel& found : wheels) {
     SetWheelDynamics(bodies[found.body], found.wheel);
     SetWheelMotor(bodies[found.body], changes, found.wheel, notes);
-  }
-}
-
-void ApplyWheelMimics(const UrdfBodies& bodies, const UrdfWheels& wheels, v1::Rover& rover,
-                      ImportNotes& notes) {
-  std::vector<const UrdfJoint*> followers;
-  bool are_tracks = true;
-  for (const UrdfWheel& wheel : wheels) {
-    const UrdfJoint& joint = bodies[wheel.body].joint;
-    are_tracks &= !wheel.wheel.has_steering();
-    if (!joint.mimic) continue;
-    followers.push_back(&joint);
-    const UrdfMimic& mimic = *joint.mimic;
-    are_tracks &= std::ranges::any_of(wheels, [&](const UrdfWheel& leader) {
-      const UrdfJoint& lead = bodies[leader.body].joint;
-      const double rim_ratio =
-          mimic.ratio * joint.axis.dot(lead.axis) * wheel.radius / leader.radius;
-      return lead.name == mimic.joint && std::abs(rim_ratio - 1) < 0.02 &&
-             std::abs(leader.hub.y() - wheel.hub.y()) < wheel.radius;
-    });
-  }
-  if (are_tracks && !followers.empty() && followers.size() + 2 == wheels.size()) {
-    rover.set_drive(v1::DRIVE_TRACKS);
-    return;
-  }
-  for (const UrdfJoint* joint : followers) {
-    notes.Add("ignored mimics on axles, since the drive sets each wheel's speed", joint->name);
   }
 }
 

@@ -1,6 +1,7 @@
-#include "io/urdf/parts/find_wheels.h"
+#include "io/urdf/wheels/find_wheels.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <tuple>
 
@@ -88,6 +89,84 @@ void DropWheelsInTheAir(const UrdfBodies& bodies, const v1::Rover& changes, Urdf
   });
 }
 
+// A sweeper's brush or a digger's drum spins near the ground. One that is on it must roll, or it
+// would drag.
+void DropRaisedTools(const UrdfBodies& bodies, const v1::Rover& changes, UrdfWheels& wheels,
+                     ImportNotes& notes) {
+  const WheelBase base = MeasureWheelBase(wheels);
+  std::erase_if(wheels, [&](const UrdfWheel& found) {
+    const std::string& name = bodies[found.body].name;
+    if (!HasWord(name, {"auger", "broom", "brush", "bucket", "cutter", "drum", "reel"}) ||
+        FindNamed(changes.wheels(), name) != nullptr) {
+      return false;
+    }
+    if (found.hub.z() - found.radius > base.clear_height()) return true;
+    notes.Add("took these tools as wheels, since they are on the ground (or list one under links)",
+              name);
+    return false;
+  });
+}
+
+// The body with only the shapes whose centres are from `low` to `high` along `axle`, and with half
+// of its mass and motor.
+UrdfBody PartOfAxle(UrdfBody body, const Vec3& axle, double low, double high) {
+  const auto is_outside = [&](const UrdfShape& shape) {
+    return shape.center.dot(axle) < low || shape.center.dot(axle) > high;
+  };
+  std::erase_if(body.collisions, is_outside);
+  std::erase_if(body.visuals, is_outside);
+  UrdfJoint& joint = body.joint;
+  for (double* value : {&body.mass.mass, &joint.effort, &joint.damping, &joint.friction})
+    *value /= 2;
+  body.mass.inertia /= 2;
+  return body;
+}
+
+// One link with a tyre at each end would otherwise be a roller as wide as the rover. Dual tyres,
+// which are less than a radius apart, stay one wheel.
+void SplitSolidAxles(const v1::Rover& changes, UrdfBodies& bodies, UrdfMeshes& meshes,
+                     UrdfWheels& wheels, ImportNotes& notes) {
+  for (size_t w = 0, count = wheels.size(); w < count; ++w) {
+    const UrdfWheel whole = wheels[w];
+    const UrdfBody body = bodies[whole.body];
+    if (body.collisions.empty() || FindNamed(changes.wheels(), body.name) != nullptr) continue;
+    const auto along = [&whole](const UrdfShape& shape) { return shape.center.dot(whole.axle); };
+    const double low = along(*std::ranges::min_element(body.collisions, {}, along));
+    const double high = along(*std::ranges::max_element(body.collisions, {}, along));
+    const double quarter = (high - low) / 4;
+    if (high - low <= whole.tyre.radius) continue;
+    std::array ends = {PartOfAxle(body, whole.axle, high - quarter, kInfinity),
+                       PartOfAxle(body, whole.axle, -kInfinity, low + quarter)};
+    const UrdfBody shaft = PartOfAxle(body, whole.axle, low + quarter, high - quarter);
+    const UrdfTyre left = MeasureTyre(ends[0], meshes);
+    const UrdfTyre right = MeasureTyre(ends[1], meshes);
+    const double radius = std::min(left.radius, right.radius);
+    const double gap = std::abs(left.offset - right.offset) - (left.width + right.width) / 2;
+    if (gap <= radius || MeasureTyre(shaft, meshes).radius >= 0.8 * radius) continue;
+
+    ends[0].name += "_left";
+    ends[1].name += "_right";
+    const int added = static_cast<int>(bodies.size());
+    bodies[whole.body] = std::move(ends[0]);
+    bodies.push_back(std::move(ends[1]));
+    bodies[body.parent].children.push_back(added);
+    wheels[w] = SizeWheel(bodies[whole.body], whole.body, changes, meshes);
+    wheels.push_back(SizeWheel(bodies[added], added, changes, meshes));
+    wheels[w].axle = wheels.back().axle = whole.axle;
+    notes.Add("split these solid axles into two wheels, which may turn at different speeds",
+              body.name);
+  }
+}
+
+// Files for viewers often fix their wheels to the chassis.
+void NoteNoWheels(const UrdfBody& chassis, ImportNotes& notes) {
+  notes.Add("it has no wheel, so it stands on its collision shapes");
+  for (const UrdfShape& shape : chassis.collisions) {
+    if (!HasWord(shape.link, {"wheel"})) continue;
+    notes.Add("these links are on fixed joints (make them continuous, to drive it)", shape.link);
+  }
+}
+
 // A lander has shapes to stand on, and nothing that may have been meant as a wheel.
 bool IsMeantToHaveNoWheels(const UrdfBodies& bodies) {
   const auto is_like_a_wheel = [](const UrdfBody& body) {
@@ -112,6 +191,13 @@ absl::Status NoWheelsError(const UrdfBodies& bodies) {
 
 void NoteSize(const v1::Rover& changes, UrdfWheel& found, ImportNotes& notes) {
   v1::Wheel& wheel = found.wheel;
+  constexpr double kMaxLikelyRadius = 2.5;  // m; a mining truck's tyres have about 2.
+  if (wheel.radius() > kMaxLikelyRadius && wheel.radius() == found.tyre.radius) {
+    notes.Add(absl::StrCat("these wheels have a radius of over ", kMaxLikelyRadius,
+                           " m; URDF's lengths are in metres, so convert a file that is in "
+                           "millimetres or centimetres"),
+              wheel.name());
+  }
   if (found.tyre.radius > 0 && !wheel.has_width()) {
     // The wheels of TurtleBot3, MiR100 and Husky are 0.55, 0.51 and 0.69 radii wide.
     constexpr double kWidthOverRadius = 0.6;
@@ -143,8 +229,10 @@ absl::StatusOr<UrdfWheels> FindUrdfWheels(const v1::Rover& changes, UrdfBodies& 
     found.axle = points_left ? axle : -axle;
   }
   DropWheelsInTheAir(bodies, changes, wheels);
+  DropRaisedTools(bodies, changes, wheels, notes);
+  SplitSolidAxles(changes, bodies, meshes, wheels, notes);
   if (wheels.empty() && !IsMeantToHaveNoWheels(bodies)) return NoWheelsError(bodies);
-  if (wheels.empty()) notes.Add("it has no wheel, so it stands on its collision shapes");
+  if (wheels.empty()) NoteNoWheels(bodies[0], notes);
 
   std::vector<bool> is_axle(bodies.size());
   for (const UrdfWheel& found : wheels) is_axle[found.body] = true;

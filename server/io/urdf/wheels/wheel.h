@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/urdf/parts/tyres.h"
+#include "io/urdf/wheels/tyres.h"
 #include "rodasolo/v1/rover.pb.h"
 
 namespace rodasolo {
@@ -47,6 +47,9 @@ bool IsSwivelJoint(const UrdfJoint& joint, const Vec3& up = Vec3::UnitZ());
 
 // Whether such a joint is between the chassis and the wheel.
 bool CanSwivel(const UrdfBodies& bodies, const UrdfWheel& wheel, const Vec3& up = Vec3::UnitZ());
+
+// Whether the body has wheels on both sides of its pivot, so that it needs no motor to stay up.
+bool IsRocker(const UrdfBodies& bodies, int body, const UrdfWheels& wheels);
 
 // Whether the axle is turned further from Y, seen from above, than any toe angle.
 bool IsCrosswise(const Vec3& axle);

@@ -1,4 +1,4 @@
-#include "io/urdf/parts/rollers.h"
+#include "io/urdf/wheels/rollers.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,9 +14,7 @@ bool MentionsRollers(const UrdfBody& body, const char* kind) {
       names += " " + shape.mesh.substr(shape.mesh.find_last_of("/\\") + 1);
     }
   }
-  return std::ranges::any_of(WordsOfName(names), [kind](const std::string& word) {
-    return word == kind || word == std::string(kind) + "wheel";
-  });
+  return HasWord(names, {kind, std::string(kind) + "wheel"});
 }
 
 // Degrees. Files also lower the side friction of plain wheels, to ease skid turns, so only a

@@ -1,4 +1,4 @@
-#include "io/urdf/parts/tyres.h"
+#include "io/urdf/wheels/tyres.h"
 
 #include <algorithm>
 #include <cmath>

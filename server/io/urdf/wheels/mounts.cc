@@ -1,10 +1,11 @@
-#include "io/urdf/parts/mounts.h"
+#include "io/urdf/wheels/mounts.h"
+#include "absl/strings/str_format.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "io/urdf/parts/motors.h"
+#include "io/urdf/wheels/motors.h"
 #include "io/wire/geometry.h"
 
 namespace rodasolo {
@@ -126,12 +127,40 @@ void LevelCasters(const UrdfBodies& bodies, const std::set<int>& free_swivels, U
   }
 }
 
+// A wheel that is drawn a little high tilts its rocker, and with it the kingpins. A steered wheel
+// then rolls on its edge, half its width from where the drive takes it to be. Real tyres flatten.
+void LevelRockers(const UrdfBodies& bodies, UrdfWheels& wheels, ImportNotes& notes) {
+  const WheelBase base = MeasureWheelBase(wheels);
+  const auto height_of = [&base](const UrdfWheel& found) {
+    return found.hub.z() - found.radius - base.ground;
+  };
+  const auto steers_on_rocker = [&](const UrdfWheel& found) {
+    return found.wheel.has_steering() && IsRocker(bodies, found.carrier, wheels);
+  };
+  double highest = 0;
+  for (const UrdfWheel& found : wheels) {
+    if (found.wheel.has_suspension() || found.axle.z() != 0) return;
+    highest = std::max(highest, height_of(found));
+  }
+  if (highest < base.caster_clearance() || highest > base.level_tolerance() ||
+      std::ranges::none_of(wheels, steers_on_rocker)) {
+    return;
+  }
+  for (UrdfWheel& found : wheels) {
+    found.hub.z() -= height_of(found);
+    found.wheel.mutable_position()->set_z(found.hub.z());
+  }
+  notes.Add(absl::StrFormat("lowered wheels by up to %.2g mm, so that the rockers rest level",
+                            1000 * highest));
+}
+
 }  // namespace
 
 void MountUrdfWheels(const std::set<int>& free_swivels, const v1::Rover& changes,
                      UrdfBodies& bodies, UrdfWheels& wheels, ImportNotes& notes) {
   LevelCasters(bodies, free_swivels, wheels, notes);
   for (UrdfWheel& found : wheels) MountWheel(free_swivels, changes, bodies, found, notes);
+  LevelRockers(bodies, wheels, notes);
 }
 
 }  // namespace rodasolo

@@ -1,4 +1,4 @@
-#include "io/urdf/parts/wheel.h"
+#include "io/urdf/wheels/wheel.h"
 
 #include <algorithm>
 #include <cmath>
@@ -44,6 +44,20 @@ bool CanSwivel(const UrdfBodies& bodies, const UrdfWheel& wheel, const Vec3& up)
     if (IsSwivelJoint(bodies[i].joint, up)) return true;
   }
   return false;
+}
+
+bool IsRocker(const UrdfBodies& bodies, int body, const UrdfWheels& wheels) {
+  const UrdfJoint& joint = bodies[body].joint;
+  if (joint.is_prismatic || std::abs(joint.axis.z()) > 0.5) return false;
+  bool raises = false;
+  bool lowers = false;
+  for (const UrdfWheel& wheel : wheels) {
+    if (!IsBeyond(bodies, wheel.carrier, body)) continue;
+    const double lever = joint.axis.cross(wheel.hub - joint.position).z();
+    raises |= lever > 0.1 * wheel.radius;
+    lowers |= lever < -0.1 * wheel.radius;
+  }
+  return raises && lowers;
 }
 
 bool IsCrosswise(const Vec3& axle) {
