@@ -69,7 +69,7 @@ def test_every_block_is_run_or_says_why_not():
     for block in (block for page in PAGES for block in blocks(page)):
         problems += [f"{block.where}: unknown mark {m!r}" for m, _ in block.marks if m not in MARKS]
         reasons = block.marked("not run") + block.marked("excerpt of")
-        if not all(reasons) or not (reasons or block.language in RUNNERS):
+        if not all(reasons) or not (reasons or block.marked("file") or block.language in RUNNERS):
             problems.append(
                 f"{block.where}: needs <!-- excerpt of: FILE --> or <!-- not run: WHY -->"
             )
