@@ -129,6 +129,7 @@ struct DriveModel {
   // m; the y at which a rim keeps the commanded speed in a skid turn. It differs from the centre's
   // if one side carries more.
   double skid_neutral = 0;
+  double skid_drift = 0;  // m that it gains ahead for each radian of a skid turn, either way.
   // For each sensed wheel, the twist (m/s, m/s, rad/s) of the centre of mass for a spin of 1 rad/s.
   // It is empty if the rover steers, since the gains then depend on the steering angles.
   std::vector<Vec3> odometry_gains;

@@ -10,6 +10,7 @@
 #include "io/wire/shapes.h"
 #include "sim/builders/collider_builder.h"
 #include "sim/builders/drivetrain_builder.h"
+#include "sim/builders/skid_calibration.h"
 #include "sim/names.h"
 #include "vehicle/wheels/tyre_spring.h"
 
@@ -134,6 +135,7 @@ class RoverBuilder {
         model_, {belt.grouser_height(),
                  belt.has_grouser_pitch() ? belt.grouser_pitch() : 3 * belt.grouser_height()});
     LimitServoAccelerations(gravity);
+    CalibrateSkidTurn(gravity, model_);
     return std::move(model_);
   }
 

@@ -69,6 +69,7 @@ void Apply(const RoverModel& model, PlanarTwist twist, RoverState& state) {
     const double limit = model.drive.max_curvature * std::abs(twist.velocity.x());
     twist.yaw_rate = std::clamp(twist.yaw_rate, -limit, limit);
   }
+  twist.velocity.x() -= model.drive.skid_drift * std::abs(twist.yaw_rate);
   const SteadyMotion motion(model, twist);
   const bool may_flip = model.drive.kind == DriveKind::kCorners;
   AimSwivels(model, motion, state);

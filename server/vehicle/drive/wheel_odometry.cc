@@ -74,6 +74,7 @@ void DescribeOdometry(RoverModel& model) {
     if (model.wheels[w].role == WheelRole::kFollows) return 0;
     return only_driven && !driven[w] ? 1 : 2;
   };
+  drive.sensed_wheels.clear();
   int best = 0;
   for (int w = 0; w < std::ssize(driven); ++w) best = std::max(best, rank(w));
   for (int w = 0; w < std::ssize(driven); ++w) {
@@ -92,6 +93,7 @@ PlanarTwist TwistOfWheels(const Rover& rover) {
     twist +=
         rover.state.body.rates[model.wheels[drive.sensed_wheels[i]].spin] * drive.odometry_gains[i];
   }
+  twist.x() += drive.skid_drift * std::abs(twist.z());
   return {twist.head<2>(), twist.z()};
 }
 
