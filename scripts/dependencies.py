@@ -62,7 +62,7 @@ def read_targets(build: Path) -> dict[str, Target]:
     targets = {}
     for row in (build / "targets.tsv").read_text().splitlines():
         name, folder, sources, links, exports = row.split("\t")
-        files = [(Path(folder) / source).resolve() for source in sources.split(";")]
+        files = [(Path(folder) / source).resolve() for source in sources.split(";") if source]
         own = [file for file in files if not file.is_relative_to(build)]
         targets[name] = Target(name, own, names_in(links), names_in(exports))
     return targets

@@ -78,7 +78,7 @@ constexpr double kMaxLeanCosine = 0.7071;  // Of 45°.
 
 absl::StatusOr<Vec3> AxleOf(const v1::Wheel& wheel, const std::string& path) {
   if (!wheel.has_axle()) return Vec3(Vec3::UnitY());
-  const Vec3 axle = FromProto(wheel.axle()).normalized();
+  Vec3 axle = FromProto(wheel.axle()).normalized();
   if (axle.head<2>().norm() >= kMaxLeanCosine) return axle;
   return InvalidField(path + ".axle",
                       " must be a direction within 45° of level, such as [0, 1, 0]");

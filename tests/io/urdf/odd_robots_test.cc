@@ -9,7 +9,7 @@ std::string CylinderAt(double radius, double length, double y) {
                    absl::Substitute(R"(xyz="0 $0 0" rpy="1.5707963267948966 0 0")", y));
 }
 
-std::string Repeated(const std::string& text, int count) {
+std::string RepeatedXml(const std::string& text, int count) {
   return absl::StrJoin(std::vector<std::string>(count, text), "");
 }
 
@@ -118,8 +118,8 @@ TEST(OddRobots, AGuessedCentreOfMassIsReported) {
 }
 
 TEST(OddRobots, NoMarkupHidesDeepNestingFromTheLimit) {
-  const std::string deep = "<gazebo reference='base'>" + Repeated("<a>", 200000) +
-                           Repeated("</a>", 200000) + "</gazebo>";
+  const std::string deep = "<gazebo reference='base'>" + RepeatedXml("<a>", 200000) +
+                           RepeatedXml("</a>", 200000) + "</gazebo>";
   for (const auto& [open, close] : {std::pair("<?a ' ?>", "<?a ' ?>"), {"<1 '>", "<1 '>"}}) {
     EXPECT_THAT(LoadUrdf(WithElements(Urdf(FourWheels()), open + deep + close)).status().message(),
                 HasSubstr("nested over"));
@@ -129,7 +129,7 @@ TEST(OddRobots, NoMarkupHidesDeepNestingFromTheLimit) {
 }
 
 TEST(OddRobots, TooManyShapesAreRefused) {
-  EXPECT_THAT(LoadUrdf(Urdf(FourWheels(), Repeated(Sphere(1), 10000))).status().message(),
+  EXPECT_THAT(LoadUrdf(Urdf(FourWheels(), RepeatedXml(Sphere(1), 10000))).status().message(),
               HasSubstr("over 10000 shapes"));
 }
 

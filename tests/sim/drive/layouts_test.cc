@@ -146,14 +146,17 @@ TEST(Layouts, ABallCasterCarriesItsShareAndIsNoChassisContact) {
   }
 }
 
-// Friction at the ground rocks a tall rocker, and moves the load onto one diagonal.
-TEST(Layouts, ASkidRoverOnTallRockersTurnsAsAskedAndStaysInPlace) {
+// Friction at the ground rocks the bogies, and moves load between their wheels.
+TEST(Layouts, ASkidRoverOnRockerBogiesTurnsAsAskedAndStaysInPlace) {
   TestRun run(WithRover(R"(
     chassis: {mass: 40, size: [0.5, 0.4, 0.1], center_of_mass: [0, 0, 0.35], box_center: [0, 0, 0.35]},
-    links: [{name: l, position: [0, 0.3, 0.3], mass: 1}, {name: r, position: [0, -0.3, 0.3], mass: 1}],
+    links: [{name: l, position: [0, 0.3, 0.3], mass: 1}, {name: r, position: [0, -0.3, 0.3], mass: 1},
+            {name: bl, parent: l, position: [-0.2, 0.3, 0.22], mass: 0.5},
+            {name: br, parent: r, position: [-0.2, -0.3, 0.22], mass: 0.5}],
     couplings: [{link: r, follows: l, ratio: -1}], every_wheel: {radius: 0.12},
-    wheels: [{parent: l, position: [0.35, 0.35, 0.12]}, {parent: r, position: [0.35, -0.35, 0.12]},
-             {parent: l, position: [-0.35, 0.35, 0.12]}, {parent: r, position: [-0.35, -0.35, 0.12]}])"));
+    wheels: [{parent: l, position: [0.4, 0.35, 0.12]}, {parent: r, position: [0.4, -0.35, 0.12]},
+             {parent: bl, position: [0, 0.35, 0.12]}, {parent: br, position: [0, -0.35, 0.12]},
+             {parent: bl, position: [-0.4, 0.35, 0.12]}, {parent: br, position: [-0.4, -0.35, 0.12]}])"));
   for (const auto& [speed, yaw_rate] : {std::pair(0.4, 0.2), {0.4, -0.3}, {0.0, 0.3}}) {
     const double heading = run.Command(Substitute("speed: $0 yaw_rate: $1", speed, yaw_rate))
                                .Run(3)
@@ -161,7 +164,7 @@ TEST(Layouts, ASkidRoverOnTallRockersTurnsAsAskedAndStaysInPlace) {
                                .odometry()
                                .heading();
     run.Run(1);
-    EXPECT_NEAR(OwnVelocity(run).x(), speed, 0.015);
+    EXPECT_NEAR(OwnVelocity(run).x(), speed, 0.01);
     EXPECT_NEAR(run.Spin().z() / yaw_rate, 1, 0.05);
     EXPECT_NEAR((run.rover().odometry().heading() - heading) / run.Spin().z(), 1, 0.05);
   }

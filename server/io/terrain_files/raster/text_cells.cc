@@ -25,8 +25,9 @@ std::string_view Trimmed(std::string_view text, std::string_view padding) {
 
 std::optional<double> PlainNumber(std::string_view text) {
   double value = 0;
-  const char* end = text.data() + text.size();
-  const std::from_chars_result result = std::from_chars(text.data(), end, value);
+  const char* const begin = text.data();
+  const char* const end = begin + text.size();
+  const std::from_chars_result result = std::from_chars(begin, end, value);
   if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
   return value;
 }

@@ -75,7 +75,7 @@ class Archive {
     if (!unread_) {
       written_.append(reinterpret_cast<const char*>(&number), sizeof number);
     } else if (unread_->size() >= sizeof number) {
-      std::memcpy(&number, unread_->data(), sizeof number);
+      unread_->copy(reinterpret_cast<char*>(&number), sizeof number);
       unread_->remove_prefix(sizeof number);
     }
   }

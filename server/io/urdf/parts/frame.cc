@@ -157,7 +157,7 @@ class UpSearch {
         supports.push_back({ball.points[0], Vec3::Zero(), ball.radius});
       }
     }
-    std::ranges::stable_sort(supports, std::greater(), &Support::radius);
+    std::ranges::sort(supports, std::greater(), &Support::radius);
     const size_t count = std::min(supports.size(), kMaxSupports);
     for (size_t a = 0; a < count; ++a) {
       for (size_t b = a + 1; b < count; ++b) {

@@ -50,7 +50,7 @@ class LabelColumn {
   // Each label is level with its part if there is room, and all lie between `top` and `bottom`.
   // `edge` is the view's side, and `outward` is -1 on the left and 1 on the right.
   void Draw(const View& view, double edge, double outward, double top, double bottom, Svg& svg) {
-    std::ranges::stable_sort(labels_, {}, [](const Label& label) { return -label.point.x(); });
+    std::ranges::sort(labels_, {}, [](const Label& label) { return -label.point.x(); });
     std::vector<double> rows;
     for (const Label& label : labels_) {
       double row = std::max(view.At(label.point).y(), top);

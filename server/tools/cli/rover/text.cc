@@ -26,8 +26,8 @@ std::string TableText(const std::vector<TableColumn>& columns, std::vector<Table
   for (size_t c = 0; c < columns.size(); ++c) {
     if (std::ranges::all_of(rows, [c](const TableRow& row) { return row[c].empty(); })) continue;
     std::vector<std::string> cells = {columns[c].heading};
-    for (TableRow& row : rows)
-      cells.push_back(row[c].empty() ? columns[c].absent : Printable(std::move(row[c])));
+    for (const TableRow& row : rows)
+      cells.push_back(row[c].empty() ? columns[c].absent : Printable(row[c]));
     constexpr size_t kMaxPadding = 60;  // One very long name must not widen every row.
     const size_t width = std::min(ColumnsOf(std::ranges::max(cells, {}, ColumnsOf)), kMaxPadding);
     for (size_t r = 0; r < cells.size(); ++r) {

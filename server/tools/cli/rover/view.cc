@@ -121,8 +121,8 @@ std::vector<const WheelDescription*> VisibleWheels(const RoverDescription& rover
   std::vector<const WheelDescription*> wheels;
   wheels.reserve(rover.wheels.size());
   for (const WheelDescription& wheel : rover.wheels) wheels.push_back(&wheel);
-  std::ranges::stable_sort(wheels, {}, [&](const WheelDescription* wheel) {
-    return -view.toward_viewer().dot(wheel->solid.center);
+  std::ranges::sort(wheels, {}, [&](const WheelDescription* wheel) {
+    return std::pair(-view.toward_viewer().dot(wheel->solid.center), wheel);
   });
   std::vector<const WheelDescription*> visible;
   for (const WheelDescription* wheel : wheels) {

@@ -107,7 +107,7 @@ ColumnMatch MatchColumn(const std::string& column, const std::vector<std::string
 
 std::string ColumnLabel(const std::vector<std::string>& header, size_t index) {
   if (index >= header.size() || header[index].empty()) return "column " + ColumnLetter(index);
-  const std::string text = Quoted(SingleSpaced(header[index]));
+  std::string text = Quoted(SingleSpaced(header[index]));
   if (std::ranges::count(header, header[index]) == 1) return text;
   return absl::StrCat(text, " (column ", ColumnLetter(index), ")");
 }

@@ -1,6 +1,7 @@
 #include "tools/rig/measurements/selection.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -50,9 +51,9 @@ class ColumnSelector {
     }
     // A force that is given absolutely is preferred to the same over the load.
     const auto rank = [](const SelectedColumn& column) {
-      return std::pair(column.type.naming, column.type.over_load);
+      return std::tuple(column.type.naming, column.type.over_load, column.index);
     };
-    std::ranges::stable_sort(named, {}, rank);
+    std::ranges::sort(named, {}, rank);
     absl::Status ambiguity;
     for (const SelectedColumn& column : named) {
       std::optional<SelectedColumn>& slot = Slot(column.type.measure);
@@ -61,7 +62,7 @@ class ColumnSelector {
         ambiguity.Update(Ambiguous(column.type, {slot->index, column.index}));
       }
     }
-    std::ranges::stable_sort(axes, {}, rank);
+    std::ranges::sort(axes, {}, rank);
     AssumeAxes(axes);
     RODASOLO_RETURN_IF_ERROR(CheckNoneIsMissing());
     RODASOLO_RETURN_IF_ERROR(ambiguity);

@@ -224,6 +224,7 @@ class TableReader {
   // Those with a header or a value.
   std::vector<size_t> UnusedColumns() const {
     std::vector<bool> is_unused;
+    is_unused.reserve(layout_.header.size());
     for (const std::string& cell : layout_.header) is_unused.push_back(!cell.empty());
     for (const CsvRecord& row : layout_.rows) {
       for (size_t i = 0; i < std::min(row.cells.size(), is_unused.size()); ++i) {
@@ -293,6 +294,7 @@ absl::StatusOr<MeasuredTable> ReadTableIn(const TableText& text, const TableSche
   std::optional<TableLayout> layout = FindLayout(text, schema, flags);
   if (!layout) {
     std::vector<std::string> names;
+    names.reserve(schema.readings.size());
     for (const Measure reading : schema.readings) names.emplace_back(NameOf(reading));
     return absl::NotFoundError(
         absl::StrCat(text.Name(), ": it holds no table; the columns must give slip, and ",
