@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "base/error.h"
 #include "io/text/text.h"
+#include "io/urdf/ros/xml_text.h"
 
 namespace rodasolo {
 namespace {
@@ -15,16 +16,6 @@ namespace {
 constexpr int kMaxXmlDepth = 100;
 constexpr int kMaxUrdfLinks = 2000;
 constexpr int kMaxUrdfShapes = 10000;  // Each may be a mesh to look for, and a hull to copy.
-
-std::string WithoutXmlComments(const std::string& xml) {
-  std::string rest;
-  for (size_t at = 0; at < xml.size();) {
-    const size_t open = std::min(xml.find("<!--", at), xml.size());
-    rest.append(xml, at, open - at);
-    at = std::min(xml.find("-->", open), xml.size()) + 3;
-  }
-  return rest;
-}
 
 // Whether the text starts with an element's opening tag.
 bool IsOpeningTag(std::string_view text) {
@@ -94,7 +85,7 @@ absl::StatusOr<std::string> UrdfTextOf(const std::string& bytes) {
     return Invalid("it is USD, not URDF; convert it with Isaac Sim's File > URDF Exporter");
   }
   RODASOLO_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes));
-  std::string xml = WithoutXmlComments(text);
+  std::string xml = StripXmlComments(text);
   const XmlOutline outline = OutlineOfXml(xml);
   if (outline.root == "sdf" || (outline.root == "gazebo" && !outline.has_robot)) {
     return Invalid("it is Gazebo's SDF, not URDF; name the URDF or xacro file that it was made ",
