@@ -23,10 +23,12 @@ class FirmGround final : public Soil {
                                  std::vector<ContactResult>& contacts) override {
     constexpr double kFriction = 0.8;  // The default of the rigid soil.
     for (const WheelState& wheel : query.wheels) {
-      if (!wheel.ground) continue;
-      Ground ground = *wheel.ground;
-      ground.friction = kFriction;
-      contacts.push_back({.wheel_id = wheel.id, .rigid = ground});
+      const auto answer = [&](Ground ground) {
+        ground.friction = kFriction;
+        contacts.push_back({.wheel_id = wheel.id, .rigid = ground});
+      };
+      if (wheel.ground) answer(*wheel.ground);
+      std::ranges::for_each(wheel.more_ground, answer);
     }
     return absl::OkStatus();
   }

@@ -1,7 +1,6 @@
 #include "tools/rig/measurements/selection.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -51,9 +50,12 @@ class ColumnSelector {
     }
     // A force that is given absolutely is preferred to the same over the load.
     const auto rank = [](const SelectedColumn& column) {
-      return std::tuple(column.type.naming, column.type.over_load, column.index);
+      return std::pair(column.type.naming, column.type.over_load);
     };
-    std::ranges::sort(named, {}, rank);
+    const auto order = [&](const SelectedColumn& column) {
+      return std::pair(rank(column), column.index);
+    };
+    std::ranges::sort(named, {}, order);
     absl::Status ambiguity;
     for (const SelectedColumn& column : named) {
       std::optional<SelectedColumn>& slot = Slot(column.type.measure);
@@ -62,7 +64,7 @@ class ColumnSelector {
         ambiguity.Update(Ambiguous(column.type, {slot->index, column.index}));
       }
     }
-    std::ranges::sort(axes, {}, rank);
+    std::ranges::sort(axes, {}, order);
     AssumeAxes(axes);
     RODASOLO_RETURN_IF_ERROR(CheckNoneIsMissing());
     RODASOLO_RETURN_IF_ERROR(ambiguity);
