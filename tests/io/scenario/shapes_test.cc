@@ -4,6 +4,7 @@
 #include "io/meshes/mesh_keys.h"
 #include "io/scenario/load.h"
 #include "io/scenario/mesh_files.h"
+#include "support/readers.h"
 
 namespace rodasolo::test {
 namespace {
@@ -38,6 +39,7 @@ double EnclosedVolume(const v1::Mesh& mesh) {
 }
 
 TEST(Colliders, AMeshBecomesItsHullInMetresWithZUpAndKeepsItsOrigin) {
+  SKIP_WITHOUT_MESH_READERS();
   const std::string file = ObjFile(BoxObj({100, 200, 300}) + "v 50 50 50\nf 1 2 9\n");
   const v1::Collider collider = LoadRover("chassis: {colliders: [{mesh: " + file +
                                           ", mesh_scale: 0.001, mesh_up: y, position: [1, 0, 0]}]}")
@@ -52,6 +54,7 @@ TEST(Colliders, AMeshBecomesItsHullInMetresWithZUpAndKeepsItsOrigin) {
 }
 
 TEST(Colliders, AFineMeshIsReducedTo256Vertices) {
+  SKIP_WITHOUT_MESH_READERS();
   const std::string file = ObjFile(PrismObj({.sides = 400}));
   const v1::Mesh hull =
       LoadRover("chassis: {colliders: [{mesh: " + file + "}]}").chassis().colliders(0).hull();
@@ -99,6 +102,7 @@ TEST(Colliders, AnglesSurviveARoundTripThroughTheirRotation) {
 }
 
 TEST(WheelMeshes, AFileBecomesAWeldedSurfaceThatFacesOutward) {
+  SKIP_WITHOUT_MESH_READERS();
   const std::string obj = PrismObj({.radius = 100, .width = 80, .axle = 2});
   for (const std::string& text : {obj, absl::StrReplaceAll(obj, {{"-3 -2 -1", "-1 -2 -3"}})}) {
     const v1::Rover rover =
@@ -111,6 +115,7 @@ TEST(WheelMeshes, AFileBecomesAWeldedSurfaceThatFacesOutward) {
 }
 
 TEST(WheelMeshes, AMisfitIsGivenItsLikelyCause) {
+  SKIP_WITHOUT_MESH_READERS();
   const std::string good = PrismObj({});
   const std::string flipped = good.substr(0, good.size() - 9) + "-1 -2 -3\n";
   for (const auto& [obj, cause] : std::vector<std::pair<std::string, std::string>>{
@@ -138,6 +143,7 @@ TEST(WheelMeshes, AMisfitIsGivenItsLikelyCause) {
 }
 
 TEST(Shapes, ALoadedScenarioNeedsNoFileAndLoadsAsItself) {
+  SKIP_WITHOUT_MESH_READERS();
   const std::string wheel = ObjFile(PrismObj({.axle = 0}));
   v1::ScenarioSource source;
   *source.mutable_scenario() =

@@ -8,6 +8,7 @@
 #include "io/meshes/collider_bounds.h"
 #include "io/scenario/mesh_files.h"
 #include "io/urdf/load_urdf.h"
+#include "support/readers.h"
 
 namespace rodasolo::test {
 namespace {
@@ -275,6 +276,7 @@ TEST(Urdf, ShapesBecomeCollidersInTheirLinksFramesThroughFixedJoints) {
 }
 
 TEST(Urdf, MeshesAreFoundBesideTheFileOrInItsPackageAndTheRestAreOneWarning) {
+  SKIP_WITHOUT_MESH_READERS();
   const std::string file = WriteTempFile("bot/meshes/body.obj", BoxObj({100, 200, 300})).string();
   WriteTempFile("bot/meshes/junk.stl", "junk");
   const auto load = [](const std::vector<std::string>& names, const ResourceLimits& limits) {

@@ -6,6 +6,7 @@
 #include "io/meshes/collider_bounds.h"
 #include "io/scenario/mesh_files.h"
 #include "io/urdf/load_urdf.h"
+#include "support/readers.h"
 
 namespace rodasolo::test {
 namespace {
@@ -41,6 +42,7 @@ std::vector<double> RollerAngles(const v1::Rover& rover) {
 }
 
 TEST(UrdfWheels, AMeshGivesTheRadiusTheWidthAndTheHub) {
+  SKIP_WITHOUT_MESH_READERS();
   WriteTempFile("tyre.obj", PrismObj({.radius = 120, .width = 50, .center = {0, 30, 0}}));
   const std::string scale = "scale='0.001 0.001 0.001'";
   const std::string hub = Collision("<cylinder radius='0.02' length='0.2'/>", "rpy='1.5708 0 0'");
@@ -57,6 +59,7 @@ TEST(UrdfWheels, AMeshGivesTheRadiusTheWidthAndTheHub) {
 }
 
 TEST(UrdfWheels, ADaeKeepsItsUnitButNotItsUpAxis) {
+  SKIP_WITHOUT_MESH_READERS();
   std::string points;
   std::string faces;
   for (int i = 0; i < 24; ++i) {
@@ -82,6 +85,7 @@ TEST(UrdfWheels, ADaeKeepsItsUnitButNotItsUpAxis) {
 }
 
 TEST(UrdfWheels, AGltfIsReadWithWhicheverUpAxisMakesTheTyresRound) {
+  SKIP_WITHOUT_MESH_READERS();
   for (const int axle : {1, 2}) {
     std::vector<float> points;
     for (int i = 0; i < 24; ++i) {
@@ -103,6 +107,7 @@ TEST(UrdfWheels, AGltfIsReadWithWhicheverUpAxisMakesTheTyresRound) {
 }
 
 TEST(UrdfWheels, ASphereTakesItsWidthFromAVisualOrGetsAWarnedGuess) {
+  SKIP_WITHOUT_MESH_READERS();
   WriteTempFile("thin.obj", PrismObj({.width = 0.03}));
   const auto [seen, none] =
       Import(Urdf(FourWheelsOf(Sphere(0.1) + MeshShape("visual", "thin.obj"))));
@@ -268,6 +273,7 @@ TEST(UrdfWheels, RollersOnJointsJoinTheirWheelAndGiveItsAngle) {
 }
 
 TEST(UrdfWheels, AHullThatIncludesTheWheelsIsRaisedOffTheGround) {
+  SKIP_WITHOUT_MESH_READERS();
   WriteTempFile("all.obj", BoxObj({0.4, 0.8, 0.3}));
   const std::string body =
       Collision("<mesh filename='all.obj'/>", "xyz='0.4 -0.2 -0.1' rpy='0 0 1.5707963267948966'");

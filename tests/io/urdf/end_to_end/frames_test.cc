@@ -6,6 +6,7 @@
 #include "io/meshes/mesh_keys.h"
 #include "io/scenario/mesh_files.h"
 #include "support/files.h"
+#include "support/readers.h"
 #include "support/test_run.h"
 
 namespace rodasolo::test {
@@ -127,6 +128,7 @@ Motion RunInFrames(const Pose& root, std::mt19937* random) {
 }
 
 TEST(UrdfFrames, OneRoverInRandomFramesHasOneRun) {
+  SKIP_WITHOUT_MESH_READERS();
   WriteTempFile("tyre.obj", PrismObj({.width = 0.05}));
   const Motion plain = RunInFrames(Pose::Identity(), nullptr);
   EXPECT_NEAR(plain.angular_velocity.z(), 0.3, 0.03);
