@@ -92,10 +92,6 @@ Bounds3 AddShapes(const UrdfBodies& bodies, const UrdfWheels& wheels, const v1::
                   ImportNotes& notes) {
   const WheelBase base = MeasureWheelBase(wheels);
   const std::set<int> links = LinkBodies(bodies, wheels);
-  const auto carries_wheels = [&](int body) {
-    return std::ranges::any_of(
-        wheels, [&](const UrdfWheel& wheel) { return IsBeyond(bodies, wheel.carrier, body); });
-  };
   if (shapes == UrdfShapes::kAll && IsOneUprightBox(bodies[0])) shapes = UrdfShapes::kOfLinks;
   size_t count = shapes == UrdfShapes::kAll ? bodies[0].collisions.size() : 0;
   for (const int i : links) count += bodies[i].collisions.size();
@@ -108,7 +104,8 @@ Bounds3 AddShapes(const UrdfBodies& bodies, const UrdfWheels& wheels, const v1::
   // A chassis with no mass has no centre for a guessed box, so put that at its rockers' pivots.
   UrdfBody chassis = bodies[0];
   for (const int i : links) {
-    if (chassis.mass.mass > 0 || bodies[i].parent > 0 || !carries_wheels(i)) continue;
+    if (chassis.mass.mass > 0 || bodies[i].parent > 0 || !CarriesWheels(bodies, i, wheels))
+      continue;
     chassis.mass.center.z() = std::max(chassis.mass.center.z(), bodies[i].joint.position.z());
   }
   Bounds3 box;
@@ -121,7 +118,7 @@ Bounds3 AddShapes(const UrdfBodies& bodies, const UrdfWheels& wheels, const v1::
   if (shapes == UrdfShapes::kNone) return box;
   int index = 0;
   for (const int i : links) {
-    const UrdfColliders found = reader.Read(bodies[i], carries_wheels(i));
+    const UrdfColliders found = reader.Read(bodies[i], CarriesWheels(bodies, i, wheels));
     rover.mutable_links(index++)->mutable_colliders()->Add(found.colliders.begin(),
                                                            found.colliders.end());
   }

@@ -105,13 +105,10 @@ UrdfWheels StandingWheels(const UrdfWheels& wheels, const Vec3& up) {
 // The root's axis that `up` stands for, if the difference is a rounding error, or a rake such as
 // unequal wheels or an extended strut give.
 std::optional<Vec3> RootAxisNear(const Vec3& up) {
-  Eigen::Index largest = 0;
-  const double along = up.cwiseAbs().maxCoeff(&largest);
+  const double along = up.cwiseAbs().maxCoeff();
   const bool is_rake = along > std::cos(Radians(10)) && up.cwiseAbs().minCoeff() < 0.01;
   if (!is_rake && along < std::cos(Radians(1.5))) return std::nullopt;
-  Vec3 axis = Vec3::Zero();
-  axis[largest] = up[largest] > 0 ? 1 : -1;
-  return axis;
+  return NearestAxis(up);
 }
 
 // Tries the root's axes and the planes on which three wheels or balls could stand.
@@ -285,8 +282,7 @@ double VoteOfSwivels(const UrdfBodies& bodies, const UrdfWheels& wheels, const V
   const double radius = NominalRadius(wheels);
   double vote = 0;
   for (const UrdfWheel& wheel : wheels) {
-    int i = wheel.carrier;
-    while (i > 0 && !IsSwivelJoint(bodies[i].joint, up)) i = bodies[i].parent;
+    const int i = NearestSwivel(bodies, wheel.carrier, up);
     if (i == 0) continue;
     const double trail = -bodies[i].joint.RadialTo(wheel.hub).dot(forward);
     const double lead =

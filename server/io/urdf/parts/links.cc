@@ -159,10 +159,7 @@ std::optional<v1::JointCoupling> AddUrdfLinks(const UrdfBodies& bodies, const Ur
     if (limits.effort) servo.set_max_effort(*limits.effort);
     if (limits.speed) servo.set_max_speed(*limits.speed);
     if (change != nullptr) continue;
-    const auto is_carried = [&](const UrdfWheel& wheel) {
-      return IsBeyond(bodies, wheel.carrier, i);
-    };
-    notes.Add(IsSwivelJoint(body.joint) && std::ranges::any_of(wheels, is_carried)
+    notes.Add(IsSwivelJoint(body.joint) && CarriesWheels(bodies, i, wheels)
                   ? "took these links as steering (servo: none frees one)"
                   : "servos hold these links (servo: none frees one)",
               body.name);

@@ -22,8 +22,7 @@ struct UrdfSwivel {
 std::map<int, UrdfSwivel> MeasureSwivels(const UrdfBodies& bodies, const UrdfWheels& wheels) {
   std::map<int, UrdfSwivel> swivels;
   for (const UrdfWheel& wheel : wheels) {
-    int i = wheel.carrier;
-    while (i > 0 && !IsSwivelJoint(bodies[i].joint)) i = bodies[i].parent;
+    const int i = NearestSwivel(bodies, wheel.carrier);
     if (i > 0) swivels[i].wheels.push_back(&wheel);
   }
   const double nominal = NominalRadius(wheels);

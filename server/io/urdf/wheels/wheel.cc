@@ -39,11 +39,18 @@ bool IsSwivelJoint(const UrdfJoint& joint, const Vec3& up) {
          std::abs(joint.axis.dot(up)) > std::cos(Radians(44.9));
 }
 
+int NearestSwivel(const UrdfBodies& bodies, int body, const Vec3& up) {
+  while (body > 0 && !IsSwivelJoint(bodies[body].joint, up)) body = bodies[body].parent;
+  return body;
+}
+
 bool CanSwivel(const UrdfBodies& bodies, const UrdfWheel& wheel, const Vec3& up) {
-  for (int i = bodies[wheel.body].parent; i > 0; i = bodies[i].parent) {
-    if (IsSwivelJoint(bodies[i].joint, up)) return true;
-  }
-  return false;
+  return NearestSwivel(bodies, bodies[wheel.body].parent, up) > 0;
+}
+
+bool CarriesWheels(const UrdfBodies& bodies, int body, const UrdfWheels& wheels) {
+  return std::ranges::any_of(
+      wheels, [&](const UrdfWheel& wheel) { return IsBeyond(bodies, wheel.carrier, body); });
 }
 
 bool IsRocker(const UrdfBodies& bodies, int body, const UrdfWheels& wheels) {
@@ -64,14 +71,18 @@ bool IsCrosswise(const Vec3& axle) {
   return std::abs(axle.x()) > std::tan(Radians(15)) * std::abs(axle.y());
 }
 
-Vec3 SnapToAxis(const Vec3& direction) {
-  // 3.14 is 0.09° short of π, and a chain of joints may round it three times.
-  constexpr double kRounding = Radians(0.3);
+Vec3 NearestAxis(const Vec3& direction) {
   Eigen::Index largest = 0;
-  if (direction.cwiseAbs().maxCoeff(&largest) < std::cos(kRounding)) return direction;
+  direction.cwiseAbs().maxCoeff(&largest);
   Vec3 axis = Vec3::Zero();
   axis[largest] = direction[largest] > 0 ? 1 : -1;
   return axis;
+}
+
+Vec3 SnapToAxis(const Vec3& direction) {
+  // 3.14 is 0.09° short of π, and a chain of joints may round it three times.
+  constexpr double kRounding = Radians(0.3);
+  return direction.cwiseAbs().maxCoeff() < std::cos(kRounding) ? direction : NearestAxis(direction);
 }
 
 std::set<int> LinkBodies(const UrdfBodies& bodies, const UrdfWheels& wheels) {

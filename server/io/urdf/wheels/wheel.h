@@ -45,14 +45,23 @@ double NominalRadius(const UrdfWheels& wheels);
 // Whether the joint turns about an axis within 45° of `up`, as a kingpin or a hitch does.
 bool IsSwivelJoint(const UrdfJoint& joint, const Vec3& up = Vec3::UnitZ());
 
+// The first body with such a joint on the way from `body` to the chassis, or else the chassis, 0.
+int NearestSwivel(const UrdfBodies& bodies, int body, const Vec3& up = Vec3::UnitZ());
+
 // Whether such a joint is between the chassis and the wheel.
 bool CanSwivel(const UrdfBodies& bodies, const UrdfWheel& wheel, const Vec3& up = Vec3::UnitZ());
+
+// Whether any wheel is mounted on the body, or on one beyond it.
+bool CarriesWheels(const UrdfBodies& bodies, int body, const UrdfWheels& wheels);
 
 // Whether the body has wheels on both sides of its pivot, so that it needs no motor to stay up.
 bool IsRocker(const UrdfBodies& bodies, int body, const UrdfWheels& wheels);
 
 // Whether the axle is turned further from Y, seen from above, than any toe angle.
 bool IsCrosswise(const Vec3& axle);
+
+// The coordinate axis, in either sense, that is nearest to the direction.
+Vec3 NearestAxis(const Vec3& direction);
 
 // The exact axis, if the unit vector differs from one only as much as a rounded π would explain.
 Vec3 SnapToAxis(const Vec3& direction);
